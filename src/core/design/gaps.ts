@@ -1,0 +1,70 @@
+import { editFormula, withoutTerms } from '../formula/edit';
+import { indicesWhere } from '../linalg/codes';
+import type { Model } from '../model/model';
+import { refuse, type Fix, type Refusal } from '../model/notice';
+import { listOf, plural } from '../model/wording';
+import { isNumeric } from '../table/column';
+import type { Table } from '../table/table';
+import { allOf, type Roles } from './roles';
+import type { Study } from './study';
+import { columnNamed, isFactor, isPresent } from './variable';
+
+/** Rows that one reason takes out of the model. Reasons may overlap. */
+export interface Gap {
+  reason: string;
+  sources: string[];
+  rows: Uint32Array;
+}
+
+/** Why rows cannot be used, costliest first. */
+export function findGaps(table: Table, roles: Roles): Gap[] {
+  const gaps = new Map<string, Gap>();
+  const add = (reason: string, sources: string[], test: (row: number) => boolean): void => {
+    if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: indicesWhere(table.rowCount, test) });
+  };
+  for (const variable of allOf(roles).filter(({ hasGaps }) => hasGaps)) {
+    const { sources, label } = variable.atom;
+    const tests = sources.map((name) => {
+      const column = columnNamed(table, name);
+      const isMissing = isNumeric(column)
+        ? (row: number): boolean => Number.isNaN(column.values[row])
+        : (row: number): boolean => column.codes[row] === column.levels.length;
+      add(`${name} is missing`, [name], isMissing);
+      return isMissing;
+    });
+    const reason = `${label} is ${variable.atom.expression.kind === 'column' ? 'infinite' : 'infinite or undefined'}`;
+    add(reason, sources, (row) => !isPresent(variable, row) && !tests.some((isMissing) => isMissing(row)));
+  }
+  for (const weight of [roles.weights, roles.frequency]) {
+    if (weight) add(`the weight ${weight.atom.label} is zero`, weight.atom.sources, (row) => weight.values[row] === 0);
+  }
+  return [...gaps.values()].filter(({ rows }) => rows.length > 0).sort((a, b) => b.rows.length - a.rows.length);
+}
+
+/** Ways to get rows back: gaps as a level, or doing without the predictors that cost most. */
+export function gapFixes(study: Study, model: Model, roles: Roles, costly: Gap[]): Fix[] {
+  const fixes: Fix[] = [];
+  if (roles.predictors.some((variable) => isFactor(variable) && variable.hasGaps)) {
+    fixes.push({ title: 'Treat missing categories as a level', patch: { missing: 'level' } });
+  }
+  const blamed = costly.flatMap(({ sources }) => sources);
+  const removable = [...new Set(roles.predictors.flatMap(({ atom, hasGaps }) => (hasGaps ? atom.sources : [])))].filter(
+    (name) => blamed.includes(name),
+  );
+  if (removable.length > 0) {
+    const formula = editFormula(model.formula ?? '', study.scope(model), (terms) =>
+      withoutTerms(terms, (term) => term.some(({ sources }) => sources.some((name) => removable.includes(name)))),
+    );
+    fixes.push({ title: `Remove ${listOf(removable, 3)}`, patch: { formula } });
+  }
+  return fixes;
+}
+
+export function refuseNoRows(study: Study, model: Model, roles: Roles): Refusal {
+  const { table } = study;
+  const gaps = findGaps(table, roles);
+  const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
+  const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > table.rowCount / 4);
+  const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level (--missing level).`;
+  return refuse('no-complete-rows', message, { fixes: gapFixes(study, model, roles, costly) });
+}

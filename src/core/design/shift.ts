@@ -1,0 +1,72 @@
+import type { Block, BlockMatrix, DiagonalRun } from '../linalg/block-matrix';
+import { unit, type Sparse } from '../linalg/vector';
+import { memoize } from '../model/memoize';
+import type { Columns, DesignColumn } from './columns';
+import type { Piece } from './pieces';
+
+/** The design with its numeric columns shifted by their means, wherever that leaves the span as it is. */
+export interface Shifted {
+  matrix: BlockMatrix;
+  /** Each shifted column as a combination of the design's columns. */
+  recipes: Sparse[];
+  /** The combination of design columns that is 1 on every row, if the coding shows one. */
+  constant?: Sparse;
+}
+
+/** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
+export function shiftColumns({ frame, columns, eliminateAbove }: Columns): Shifted {
+  const indicators = new Map<Block, number[]>();
+  const pieces = new Map<Piece, number[]>();
+  columns.forEach(({ block, piece }, index) => {
+    if (block.values) memoize(pieces, piece, () => []).push(index);
+    else memoize(indicators, block, () => []).push(index);
+  });
+  const isSingle = (index: number): boolean => columns[index].cells.indices.length === 1;
+  const complete = [...indicators].find(
+    ([block, members]) => members.length === block.size && members.every(isSingle),
+  )?.[1];
+  const constant = complete && { indices: complete, values: complete.map(() => 1) };
+
+  const matrix: BlockMatrix = {
+    rowCount: frame.rowCount,
+    columns: [...columns],
+    run: findRun(indicators, columns, eliminateAbove),
+  };
+  const recipes = columns.map((_, index) => unit(index));
+  for (const [{ factors }, members] of pieces) {
+    const block = frame.block(factors, []);
+    const twins = indicators.get(block) ?? [];
+    const byCells = new Map(twins.map((twin) => [columns[twin].cells.indices.join(), twin]));
+    const indicatorOf = ({ cells }: DesignColumn): Sparse | undefined => {
+      const twin = byCells.get(cells.indices.join());
+      if (twin !== undefined) return unit(twin);
+      if (!constant || cells.indices.length > 1 || twins.length !== block.size - 1 || !twins.every(isSingle))
+        return undefined;
+      return { indices: [...constant.indices, ...twins], values: [...constant.values, ...twins.map(() => -1)] };
+    };
+    const found = members.map((index) => indicatorOf(columns[index]));
+    if (!found.every((indicator) => indicator !== undefined)) continue;
+    const { shifted } = frame.shift(columns[members[0]].block);
+    members.forEach((index, at) => {
+      matrix.columns[index] = { block: shifted, cells: columns[index].cells };
+      recipes[index] = {
+        indices: [index, ...found[at].indices],
+        values: [1, ...found[at].values.map((weight) => -shifted.shift * weight)],
+      };
+    });
+  }
+  return { matrix, recipes, constant };
+}
+
+/** The largest run of plain indicators of one block. No row has two of them, so their Gram block is diagonal. */
+function findRun(indicators: Map<Block, number[]>, columns: DesignColumn[], eliminateAbove: number): DiagonalRun {
+  let run = { start: 0, count: 0 };
+  for (const [block, members] of indicators) {
+    const isRun =
+      !!block.codes &&
+      members.every((index, at) => index === members[0] + at && columns[index].cells.indices.length === 1);
+    if (isRun && members.length > Math.max(eliminateAbove, run.count))
+      run = { start: members[0], count: members.length };
+  }
+  return run;
+}

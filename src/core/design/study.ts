@@ -1,0 +1,55 @@
+import type { Atom, Scope } from '../formula/terms';
+import { indicesWhere } from '../linalg/codes';
+import { memoizeRecent } from '../model/memoize';
+import { clusterOf, type Model } from '../model/model';
+import { findName } from '../model/names';
+import { isRefusal, type Refusal } from '../model/notice';
+import type { Table } from '../table/table';
+import { Frame } from './frame';
+import { evaluate, isPresent, type NumberVariable, type Variable } from './variable';
+
+/** A table, with the variables and frames that successive models on it share. */
+export class Study {
+  private readonly variables = new Map<string, Variable>();
+  private readonly frames = new Map<string, Frame>();
+
+  /** A factor with more than `eliminateAbove` columns is eliminated before the dense factorisation. */
+  constructor(
+    readonly table: Table,
+    readonly eliminateAbove = 64,
+  ) {}
+
+  /** `.` leaves out identifiers, an index, and columns that serve as weights or clusters. */
+  scope(model: Model): Scope {
+    const { names, hasIndex } = this.table.layout;
+    const busy = [model.weights, model.frequency, clusterOf(model)].map((name) =>
+      name === undefined ? -1 : findName(names, name),
+    );
+    const dot = names.filter(
+      (_, index) => this.table.columns[index].type !== 'text' && !busy.includes(index) && !(hasIndex && index === 0),
+    );
+    return { names, dot };
+  }
+
+  variable(atom: Atom, model: Model): Variable | Refusal {
+    const variable = this.variables.get(atom.key) ?? evaluate(atom, this.table, model);
+    if (isRefusal(variable)) return variable;
+    return { ...memoizeRecent(this.variables, this.table.columns.length + 32, atom.key, () => variable), atom };
+  }
+
+  /** The rows in which every variable is present and no weight is zero. */
+  frame(variables: Variable[], weights: NumberVariable[] = []): Frame {
+    const gappy = variables.filter(({ hasGaps }) => hasGaps);
+    const zeroed = weights.filter(({ values }) => values.includes(0));
+    const key = JSON.stringify([gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => atom.key))].sort()));
+    return memoizeRecent(this.frames, 2, key, () => {
+      const { rowCount } = this.table;
+      if (gappy.length + zeroed.length === 0) return new Frame(rowCount);
+      const rows = indicesWhere(
+        rowCount,
+        (row) => gappy.every((variable) => isPresent(variable, row)) && zeroed.every(({ values }) => values[row] !== 0),
+      );
+      return new Frame(rows.length, rows);
+    });
+  }
+}

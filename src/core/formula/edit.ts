@@ -1,0 +1,39 @@
+import { isRefusal } from '../model/notice';
+import { parseFormula } from './parse';
+import { print, walk } from './syntax';
+import { expandFormula, termKey, type Scope, type Term, type Terms } from './terms';
+import { quoteName } from './tokens';
+
+export function printTerm(term: Term): string {
+  return term.map(({ expression }) => print(expression, quoteName)).join(':');
+}
+
+/** A formula that lists its terms one by one. */
+export function printFormula({ target, terms, offsets, intercept }: Terms): string {
+  const parts = [...terms, ...offsets.map((offset) => [offset])].map(printTerm);
+  const right = parts.length ? parts.join(' + ') + (intercept ? '' : ' - 1') : intercept ? '1' : '0';
+  return `${printTerm([target])} ~ ${right}`;
+}
+
+/**
+ * Changes a formula's terms. A formula with `.` keeps it where terms are only removed or the intercept is, since
+ * spelling out eighty columns would bury what the user wrote.
+ */
+export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => Terms): string {
+  const before = expandFormula(text, scope);
+  const syntax = parseFormula(text);
+  if (isRefusal(before) || isRefusal(syntax)) return text;
+  const after = edit(before);
+  const listed = printFormula(after);
+  if (![...walk(syntax.terms)].some(({ kind }) => kind === 'dot')) return listed;
+  const kept = new Set(after.terms.map(termKey));
+  const removed = before.terms.filter((term) => !kept.has(termKey(term))).map(printTerm);
+  if (before.intercept && !after.intercept) removed.push('1');
+  const subtracted = [text.trimEnd(), ...removed].join(' - ');
+  const check = expandFormula(subtracted, scope);
+  return !isRefusal(check) && printFormula(check) === listed ? subtracted : listed;
+}
+
+export function withoutTerms(terms: Terms, isRemoved: (term: Term) => boolean): Terms {
+  return { ...terms, terms: terms.terms.filter((term) => !isRemoved(term)) };
+}

@@ -1,0 +1,21 @@
+import { refuse, type Fix, type Refusal, type Span } from '../model/notice';
+
+/** Unwinds a recursive descent. `catchFault` turns it into a value, so it never leaves this stage. */
+class FormulaFault extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.error.message);
+  }
+}
+
+export function fail(code: string, message: string, { start, end }: Span, fixes?: Fix[]): never {
+  throw new FormulaFault(refuse(code, message, { span: { start, end }, fixes }));
+}
+
+export function catchFault<Result>(work: () => Result): Result | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof FormulaFault) return error.refusal;
+    throw error;
+  }
+}

@@ -1,0 +1,216 @@
+import { limits } from '../model/limits';
+import { closestName, findName, suggestName } from '../model/names';
+import { isRefusal, type Refusal } from '../model/notice';
+import { formatCount } from '../model/wording';
+import { catchFault, fail } from './fault';
+import { parseFormula } from './parse';
+import { print, walk, type Expression, type Operator } from './syntax';
+import { quoteName } from './tokens';
+
+/** A column or a function of columns, before it meets the data. */
+export interface Atom {
+  /** Formula text that is equal for atoms that mean the same. */
+  key: string;
+  /** How design columns spell it. */
+  label: string;
+  expression: Expression;
+  /** The columns of the file that it reads. */
+  sources: string[];
+}
+
+/** A product of atoms. */
+export type Term = Atom[];
+
+export interface Terms {
+  target: Atom;
+  intercept: boolean;
+  /** By degree, then as written. */
+  terms: Term[];
+  offsets: Atom[];
+}
+
+/** The file's columns, and those of them that `.` may stand for. */
+export interface Scope {
+  names: string[];
+  dot: string[];
+}
+
+/** Parses a formula, matches its names with the file's, and multiplies it out into terms. */
+export function expandFormula(text: string, scope: Scope): Terms | Refusal {
+  const formula = parseFormula(text);
+  if (isRefusal(formula)) return formula;
+  return catchFault(() => {
+    for (const node of [...walk(formula.target), ...walk(formula.terms)]) {
+      if (node.kind === 'column') node.name = resolveName(node, text, scope.names);
+    }
+    if (formula.target.kind !== 'column' && formula.target.kind !== 'call') {
+      fail(
+        'formula-syntax',
+        'The target must be one column, or a function of columns such as log(y) or I(a / b).',
+        formula.target,
+      );
+    }
+    const target = toAtom(formula.target);
+    if (target.sources.length === 0 || isOffset(target))
+      fail('formula-syntax', 'The target must be made from a column.', formula.target);
+    const dot = scope.dot.filter((name) => !target.sources.includes(name));
+    const { terms, intercept = true } = expand(formula.terms, dot);
+    const all = [...terms.values()];
+    const mixed = all.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
+    if (mixed) fail('formula-syntax', 'An offset cannot be part of an interaction. Add it with +.', mixed.expression);
+    const ordinary = all.filter(([atom]) => !isOffset(atom)).sort((a, b) => a.length - b.length);
+    return { target, intercept, terms: ordinary, offsets: all.map(([atom]) => atom).filter(isOffset) };
+  });
+}
+
+export function columnAtom(name: string, { start, end } = { start: 0, end: 0 }): Atom {
+  return toAtom({ kind: 'column', name, start, end });
+}
+
+export function termKey(term: Term): string {
+  return term
+    .map(({ key }) => key)
+    .sort()
+    .join(':');
+}
+
+function isOffset({ expression }: Atom): boolean {
+  return expression.kind === 'call' && expression.name === 'offset';
+}
+
+function resolveName(node: Expression & { name: string }, text: string, names: string[]): string {
+  const index = findName(names, node.name);
+  if (index >= 0) return names[index];
+  const closest = closestName(names, node.name);
+  const formula = text.slice(0, node.start) + quoteName(closest ?? '') + text.slice(node.end);
+  const fixes = closest === undefined ? undefined : [{ title: `Use ${closest}`, patch: { formula } }];
+  fail('unknown-column', `The file has no column ${node.name}. ${suggestName(names, node.name)}`, node, fixes);
+}
+
+function toAtom(expression: Expression): Atom {
+  const sources = new Set<string>();
+  for (const node of walk(expression)) {
+    if (node.kind === 'column') sources.add(node.name);
+    const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':');
+    if (isTermSyntax) fail('formula-syntax', 'Inside a function only arithmetic is allowed: + - * / and **.', node);
+    if (node !== expression && node.kind === 'call' && (node.name === 'C' || node.name === 'offset')) {
+      fail('formula-syntax', `${node.written}() must be the outermost function.`, node);
+    }
+  }
+  return {
+    key: print(expression, quoteName, true),
+    label: print(expression, (name) => name),
+    expression,
+    sources: [...sources],
+  };
+}
+
+interface TermSet {
+  terms: Map<string, Term>;
+  /** True after `+ 1`, false after `+ 0` or `- 1`. */
+  intercept?: boolean;
+}
+
+function setOf(terms: Term[]): TermSet {
+  return { terms: new Map(terms.map((term) => [termKey(term), term])) };
+}
+
+function expand(expression: Expression, dot: string[]): TermSet {
+  switch (expression.kind) {
+    case 'number':
+      if (expression.text === '0' || expression.text === '1')
+        return { ...setOf([]), intercept: expression.text === '1' };
+      return fail(
+        'formula-syntax',
+        `${expression.text} is not a term. Put arithmetic in I(), and a name that is a number in backticks.`,
+        expression,
+      );
+    case 'dot':
+      return checkSize(setOf(dot.map((name) => [columnAtom(name, expression)])), expression);
+    case 'group':
+      return expand(expression.inner, dot);
+    case 'sign':
+      return combine(setOf([]), expression.operator, expression.inner, dot);
+    case 'chain':
+      return expression.rest.reduce(
+        (left, { operator, operand }) => checkSize(combine(left, operator, operand, dot), expression),
+        expand(expression.first, dot),
+      );
+    default:
+      return setOf([[toAtom(expression)]]);
+  }
+}
+
+/** Applies an operator, reusing `left`. */
+function combine(left: TermSet, operator: Operator, operand: Expression, dot: string[]): TermSet {
+  if (operator === '/') fail('formula-syntax', 'Write a ratio as I(a / b), and nesting as a + a:b.', operand);
+  if (operator === '**') return power(left, operand);
+  const right = expand(operand, dot);
+  if (operator === '-') {
+    for (const key of right.terms.keys()) left.terms.delete(key);
+    return { terms: left.terms, intercept: right.intercept === undefined ? left.intercept : !right.intercept };
+  }
+  if (operator === '+') return { terms: addAll(left, right).terms, intercept: right.intercept ?? left.intercept };
+  if (left.intercept !== undefined || right.intercept !== undefined) {
+    fail('formula-syntax', '0 and 1 cannot be part of an interaction. Add them with + at the end.', operand);
+  }
+  const products = interact(left, right, operand);
+  return operator === ':' ? products : addAll(addAll(left, right), products);
+}
+
+function addAll(set: TermSet, more: TermSet): TermSet {
+  for (const [key, term] of more.terms) if (!set.terms.has(key)) set.terms.set(key, term);
+  return set;
+}
+
+function power(base: TermSet, exponent: Expression): TermSet {
+  if (exponent.kind !== 'number' || !/^[1-9]\d*$/.test(exponent.text)) {
+    fail(
+      'formula-syntax',
+      'After ** comes a whole number, as in (a + b) ** 2. For a power of a column, write I(x ** 0.5).',
+      exponent,
+    );
+  }
+  const [first] = base.terms.values();
+  if (base.terms.size === 1 && first.length === 1 && exponent.text !== '1') {
+    // R and patsy read x ** 2 as x, which silently fits another model than was meant.
+    fail(
+      'formula-syntax',
+      `Outside I(), ** crosses terms and would leave ${first[0].label} as it is. For a power, write I(${first[0].key} ** ${exponent.text}).`,
+      exponent,
+    );
+  }
+  const result = { ...base, terms: new Map(base.terms) };
+  for (let degree = 1, size = 0; degree < Number(exponent.text) && result.terms.size > size; degree++) {
+    size = result.terms.size;
+    checkSize(addAll(result, interact(result, base, exponent)), exponent);
+  }
+  return result;
+}
+
+function interact(left: TermSet, right: TermSet, place: Expression): TermSet {
+  const products = setOf([]);
+  for (const a of left.terms.values()) {
+    for (const b of right.terms.values()) {
+      const term = [...a, ...b.filter(({ key }) => !a.some((atom) => atom.key === key))];
+      if (term.length > limits.termDegree) {
+        fail(
+          'too-many-terms',
+          `An interaction may have at most ${limits.termDegree} parts. Cross fewer columns.`,
+          place,
+        );
+      }
+      checkSize(addAll(products, setOf([term])), place);
+    }
+  }
+  return products;
+}
+
+function checkSize(set: TermSet, place: Expression): TermSet {
+  if (set.terms.size <= limits.terms) return set;
+  fail(
+    'too-many-terms',
+    `The formula expands to more than the limit of ${formatCount(limits.terms)} terms. Use fewer columns or a lower power.`,
+    place,
+  );
+}

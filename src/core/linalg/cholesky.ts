@@ -1,0 +1,220 @@
+import type { Checkpoint } from '../model/checkpoint';
+import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
+import type { Sparse } from './vector';
+
+/** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
+export type Judge = (column: number, pivot: number, factor: Cholesky) => boolean;
+
+/**
+ * The Cholesky factorisation of the kept columns of an arrow matrix [D B; Bᵀ C]. The diagonal run is eliminated
+ * first, through E = D⁻¹B, and the Schur complement S = C − BᵀE is factorised as LLᵀ, a row at a time.
+ */
+export class Cholesky {
+  readonly kept: Uint8Array;
+  /** L in the rows done so far, and the lower triangle of S in the others. A skipped column's row and column are 0. */
+  private readonly lower: Float64Array;
+  /** E's non-zero entries: row d is at `rowStarts[d]` up to `rowStarts[d + 1]`. */
+  private rowStarts = new Int32Array();
+  private positions = new Int32Array();
+  private ratios = new Float64Array();
+  private inverted?: Float64Array;
+  private pivot = 0;
+
+  constructor(
+    readonly gram: Gram,
+    private readonly checkpoint: Checkpoint,
+    judge: Judge = (column, pivot) => pivot > 1e-14 * gramEntry(gram, column, column),
+  ) {
+    const { run, width, diagonal } = gram;
+    this.kept = new Uint8Array(width + run.count);
+    this.lower = gram.dense.slice();
+    for (let d = 0; d < run.count; d++) this.kept[run.start + d] = diagonal[d] > 0 ? 1 : 0;
+    this.eliminateRun();
+    for (let i = 0; i < width; i++) {
+      if (i % 16 === 0) checkpoint('Fitting', (i / width) ** 3);
+      const column = denseColumn(run, i);
+      this.reduceRow(i);
+      if (judge(column, this.pivot, this)) {
+        this.kept[column] = 1;
+        this.lower[i * width + i] = Math.sqrt(this.pivot);
+      } else this.lower.fill(0, i * width, i * width + i + 1);
+    }
+  }
+
+  get rank(): number {
+    return this.kept.reduce((count, flag) => count + flag, 0);
+  }
+
+  get logDeterminant(): number {
+    const { width, diagonal } = this.gram;
+    let total = diagonal.reduce((sum, value) => sum + (value > 0 ? Math.log(value) : 0), 0);
+    for (let i = 0; i < width; i++) total += 2 * Math.log(this.lower[i * width + i] || 1);
+    return total;
+  }
+
+  /** For a judge: gives the column under judgement new cross products with all columns, itself included. */
+  replaceColumn(column: number, products: Float64Array): void {
+    const { gram, lower } = this;
+    const { run, width } = gram;
+    const i = densePosition(run, column);
+    products.forEach((value, other) => setGramEntry(gram, other, column, value));
+    this.compressRun();
+    const schur = this.eliminateFrom(products);
+    for (let j = 0; j < width; j++) lower[Math.max(i, j) * width + Math.min(i, j)] = schur[j];
+    this.reduceRow(i);
+  }
+
+  /** Solves Gx = b in the kept columns; the others get 0. */
+  solve(b: Float64Array): Float64Array {
+    const { lower, kept, rowStarts, positions, ratios } = this;
+    const { run, width, diagonal } = this.gram;
+    const y = this.eliminateFrom(b);
+    for (let i = 0; i < width; i++) {
+      y[i] = kept[denseColumn(run, i)] ? (y[i] - dotRange(lower, i * width, y, 0, i)) / lower[i * width + i] : 0;
+    }
+    const x = new Float64Array(b.length);
+    for (let i = width - 1; i >= 0; i--) {
+      if (!kept[denseColumn(run, i)]) continue;
+      const value = (x[denseColumn(run, i)] = y[i] /= lower[i * width + i]);
+      for (let j = 0; j < i; j++) y[j] -= lower[i * width + j] * value;
+    }
+    for (let d = 0; d < run.count; d++) {
+      let value = diagonal[d] > 0 ? b[run.start + d] / diagonal[d] : 0;
+      for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) value -= ratios[at] * y[positions[at]];
+      x[run.start + d] = value;
+    }
+    return x;
+  }
+
+  /** Splits v into its part in the run, by index in the run, and v_dense − Eᵀv_run, by dense position. */
+  split({ indices, values }: Sparse): { inRun: Sparse; dense: Sparse } {
+    const { run } = this.gram;
+    const inRun: Sparse = { indices: [], values: [] };
+    const dense: Sparse = { indices: [], values: [] };
+    indices.forEach((column, entry) => {
+      if (!this.kept[column]) return;
+      const isEliminated = isInRun(run, column);
+      const part = isEliminated ? inRun : dense;
+      const d = column - run.start;
+      part.indices.push(isEliminated ? d : densePosition(run, column));
+      part.values.push(values[entry]);
+      if (!isEliminated) return;
+      for (let at = this.rowStarts[d]; at < this.rowStarts[d + 1]; at++) {
+        dense.indices.push(this.positions[at]);
+        dense.values.push(-values[entry] * this.ratios[at]);
+      }
+    });
+    return { inRun, dense };
+  }
+
+  /** vᵀG⁻¹v */
+  inverseForm(v: Sparse): number {
+    const { width, diagonal } = this.gram;
+    const inverse = this.schurInverse();
+    const { inRun, dense } = this.split(v);
+    const { indices, values } = dense;
+    let total = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
+    for (let s = 0; s < indices.length; s++) {
+      const row = indices[s] * width;
+      let sum = 0;
+      for (let t = 0; t < s; t++) sum += values[t] * inverse[row + indices[t]];
+      total += values[s] * (2 * sum + values[s] * inverse[row + indices[s]]);
+    }
+    return total;
+  }
+
+  /** S⁻¹ = L⁻ᵀL⁻¹, with zeros for the skipped columns. */
+  schurInverse(): Float64Array {
+    if (this.inverted) return this.inverted;
+    const { lower } = this;
+    const { width } = this.gram;
+    const inverse = new Float64Array(width * width);
+    // Row j of the upper triangle first holds column j of L⁻¹, and is then overwritten by row j of S⁻¹.
+    for (let j = 0; j < width; j++) {
+      if (j % 16 === 0) this.checkpoint('Standard errors', j / width / 2);
+      for (let i = j; i < width; i++) {
+        const pivot = lower[i * width + i];
+        if (pivot > 0)
+          inverse[j * width + i] =
+            (Number(i === j) - dotRange(lower, i * width + j, inverse, j * width + j, i - j)) / pivot;
+      }
+    }
+    for (let j = 0; j < width; j++) {
+      if (j % 16 === 0) this.checkpoint('Standard errors', 0.5 + j / width / 2);
+      for (let i = j; i < width; i++) {
+        inverse[j * width + i] = inverse[i * width + j] = dotRange(
+          inverse,
+          j * width + i,
+          inverse,
+          i * width + i,
+          width - i,
+        );
+      }
+    }
+    return (this.inverted = inverse);
+  }
+
+  private compressRun(): void {
+    const { run, width, diagonal, cross } = this.gram;
+    let count = 0;
+    for (let at = 0; at < cross.length; at++) if (cross[at] !== 0) count++;
+    const [positions, ratios] = [new Int32Array(count), new Float64Array(count)];
+    this.rowStarts = new Int32Array(run.count + 1);
+    for (let d = 0, at = 0; d < run.count; d++) {
+      for (let j = 0; j < width && diagonal[d] > 0; j++) {
+        if (cross[d * width + j] === 0) continue;
+        positions[at] = j;
+        ratios[at++] = cross[d * width + j] / diagonal[d];
+      }
+      this.rowStarts[d + 1] = at;
+    }
+    [this.positions, this.ratios] = [positions, ratios];
+  }
+
+  private eliminateRun(): void {
+    this.compressRun();
+    const { lower, rowStarts, positions, ratios } = this;
+    const { run, width, diagonal } = this.gram;
+    for (let d = 0; d < run.count; d++) {
+      if (d % 256 === 0) this.checkpoint('Fitting', d / run.count);
+      for (let s = rowStarts[d]; s < rowStarts[d + 1]; s++) {
+        const row = positions[s] * width;
+        const scale = ratios[s] * diagonal[d];
+        for (let t = rowStarts[d]; t <= s; t++) lower[row + positions[t]] -= scale * ratios[t];
+      }
+    }
+  }
+
+  /** b_dense − Eᵀb_run */
+  private eliminateFrom(b: Float64Array): Float64Array {
+    const { rowStarts, positions, ratios } = this;
+    const { run, width } = this.gram;
+    const y = new Float64Array(width).map((_, i) => b[denseColumn(run, i)]);
+    for (let d = 0; d < run.count; d++) {
+      const value = b[run.start + d];
+      if (value !== 0) for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) y[positions[at]] -= ratios[at] * value;
+    }
+    return y;
+  }
+
+  private reduceRow(i: number): void {
+    const { lower } = this;
+    const { width } = this.gram;
+    const row = i * width;
+    for (let j = 0; j < i; j++) {
+      const pivot = lower[j * width + j];
+      lower[row + j] = pivot > 0 ? (lower[row + j] - dotRange(lower, row, lower, j * width, j)) / pivot : 0;
+    }
+    this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
+  }
+}
+
+function dotRange(a: Float64Array, aStart: number, b: Float64Array, bStart: number, count: number): number {
+  let even = 0;
+  let odd = count % 2 ? a[aStart + count - 1] * b[bStart + count - 1] : 0;
+  for (let i = 1; i < count; i += 2) {
+    even += a[aStart + i - 1] * b[bStart + i - 1];
+    odd += a[aStart + i] * b[bStart + i];
+  }
+  return even + odd;
+}

@@ -1,0 +1,165 @@
+import type { Checkpoint } from '../model/checkpoint';
+import type { Block, BlockMatrix, DiagonalRun } from './block-matrix';
+import type { CrossProducts, CrossTable } from './cross-products';
+import { addScaled, type Sparse } from './vector';
+
+/**
+ * A symmetric matrix shaped like an arrow: the columns of `run` meet each other only on the diagonal. The other
+ * `width` columns are "dense" and have positions 0 … width − 1.
+ */
+export interface Gram {
+  run: DiagonalRun;
+  width: number;
+  diagonal: Float64Array;
+  /** run.count × width, by rows. */
+  cross: Float64Array;
+  /** width × width. */
+  dense: Float64Array;
+}
+
+export function emptyGram(size: number, run: DiagonalRun): Gram {
+  const width = size - run.count;
+  return {
+    run,
+    width,
+    diagonal: new Float64Array(run.count),
+    cross: new Float64Array(run.count * width),
+    dense: new Float64Array(width * width),
+  };
+}
+
+export function isInRun({ start, count }: DiagonalRun, column: number): boolean {
+  return column >= start && column < start + count;
+}
+
+export function densePosition({ start, count }: DiagonalRun, column: number): number {
+  return column < start ? column : column - count;
+}
+
+export function denseColumn({ start, count }: DiagonalRun, position: number): number {
+  return position < start ? position : position + count;
+}
+
+export function gramEntry({ run, width, diagonal, cross, dense }: Gram, a: number, b: number): number {
+  if (isInRun(run, a))
+    return isInRun(run, b)
+      ? a === b
+        ? diagonal[a - run.start]
+        : 0
+      : cross[(a - run.start) * width + densePosition(run, b)];
+  return isInRun(run, b)
+    ? cross[(b - run.start) * width + densePosition(run, a)]
+    : dense[densePosition(run, a) * width + densePosition(run, b)];
+}
+
+/** Sets an entry and its mirror image. */
+export function setGramEntry({ run, width, diagonal, cross, dense }: Gram, a: number, b: number, value: number): void {
+  const i = densePosition(run, a);
+  const j = densePosition(run, b);
+  if (isInRun(run, a) && a === b) diagonal[a - run.start] = value;
+  else if (isInRun(run, a)) cross[(a - run.start) * width + j] = value;
+  else if (isInRun(run, b)) cross[(b - run.start) * width + i] = value;
+  else dense[i * width + j] = dense[j * width + i] = value;
+}
+
+export function gramColumn(gram: Gram, column: number): Float64Array {
+  return new Float64Array(gram.width + gram.run.count).map((_, other) => gramEntry(gram, other, column));
+}
+
+export function copyGram(gram: Gram): Gram {
+  return { ...gram, diagonal: gram.diagonal.slice(), cross: gram.cross.slice(), dense: gram.dense.slice() };
+}
+
+/** a + scale · b */
+export function addGram(a: Gram, b: Gram, scale: number): Gram {
+  const total = copyGram(a);
+  for (const part of ['diagonal', 'cross', 'dense'] as const) addScaled(total[part], b[part], scale);
+  return total;
+}
+
+/** Adds scale · vvᵀ. At most one index of v may be in the run, and none may repeat. */
+export function addOuterProduct(gram: Gram, { indices, values }: Sparse, scale: number): void {
+  for (let s = 0; s < indices.length; s++) {
+    for (let t = s; t < indices.length; t++) {
+      setGramEntry(
+        gram,
+        indices[s],
+        indices[t],
+        gramEntry(gram, indices[s], indices[t]) + scale * values[s] * values[t],
+      );
+    }
+  }
+}
+
+export function multiplyGram({ run, width, diagonal, cross, dense }: Gram, v: Float64Array): Float64Array {
+  const result = new Float64Array(v.length);
+  const x = new Float64Array(width).map((_, j) => v[denseColumn(run, j)]);
+  const y = new Float64Array(width);
+  for (let d = 0; d < run.count; d++) {
+    const own = v[run.start + d];
+    let sum = diagonal[d] * own;
+    for (let j = 0; j < width; j++) {
+      sum += cross[d * width + j] * x[j];
+      y[j] += cross[d * width + j] * own;
+    }
+    result[run.start + d] = sum;
+  }
+  for (let i = 0; i < width; i++) {
+    let sum = y[i];
+    for (let j = 0; j < width; j++) sum += dense[i * width + j] * x[j];
+    result[denseColumn(run, i)] = sum;
+  }
+  return result;
+}
+
+/** vᵀGv */
+export function quadraticForm(gram: Gram, { indices, values }: Sparse): number {
+  let total = 0;
+  indices.forEach((a, s) => {
+    if (isInRun(gram.run, a)) total += values[s] ** 2 * gramEntry(gram, a, a);
+    else
+      indices.forEach(
+        (b, t) => (total += (isInRun(gram.run, b) ? 2 : 1) * values[s] * values[t] * gramEntry(gram, a, b)),
+      );
+  });
+  return total;
+}
+
+/** XᵀWX, from the cross products of the matrix's blocks. */
+export function assembleGram(matrix: BlockMatrix, products: CrossProducts, checkpoint: Checkpoint): Gram {
+  const groups = new Map<Block, number[]>();
+  matrix.columns.forEach(({ block }, column) => groups.get(block)?.push(column) ?? groups.set(block, [column]));
+  products.prepare([...groups.keys()], checkpoint);
+  const gram = emptyGram(matrix.columns.length, matrix.run);
+  for (const [a, rows] of groups) {
+    checkpoint('Fitting');
+    for (const [b, columns] of groups) {
+      const table = products.get(a, b);
+      if (table === undefined) continue;
+      for (const i of rows) {
+        const partners = a === b && isInRun(matrix.run, i) ? [i] : columns;
+        for (const j of partners)
+          setGramEntry(
+            gram,
+            i,
+            j,
+            weighTable(table, a === b ? 0 : b.size, matrix.columns[i].cells, matrix.columns[j].cells),
+          );
+      }
+    }
+  }
+  return gram;
+}
+
+/** aᵀ · table · b, where a width of 0 marks a diagonal table. */
+function weighTable(table: CrossTable, width: number, a: Sparse, b: Sparse): number {
+  if (typeof table === 'number') return a.values[0] * b.values[0] * table;
+  let total = 0;
+  for (let s = 0; s < a.indices.length; s++) {
+    for (let t = 0; t < b.indices.length; t++) {
+      if (width > 0 || a.indices[s] === b.indices[t])
+        total += a.values[s] * b.values[t] * table[a.indices[s] * width + b.indices[t]];
+    }
+  }
+  return total;
+}

@@ -1,0 +1,111 @@
+/** Entries by index. An index may repeat, in which case its values add up. */
+export interface Sparse {
+  indices: number[];
+  values: number[];
+}
+
+export function unit(index: number): Sparse {
+  return { indices: [index], values: [1] };
+}
+
+export function toSparse(dense: Float64Array): Sparse {
+  const sparse: Sparse = { indices: [], values: [] };
+  for (let index = 0; index < dense.length; index++) {
+    if (dense[index] === 0) continue;
+    sparse.indices.push(index);
+    sparse.values.push(dense[index]);
+  }
+  return sparse;
+}
+
+export function addSparse(target: Float64Array, { indices, values }: Sparse, scale = 1): Float64Array {
+  for (let at = 0; at < indices.length; at++) target[indices[at]] += scale * values[at];
+  return target;
+}
+
+export function sparseDot({ indices, values }: Sparse, dense: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < indices.length; at++) sum += values[at] * dense[indices[at]];
+  return sum;
+}
+
+/** Σ weights[k] · columns[k], for a square matrix given by its columns. */
+export function combine(columns: Sparse[], weights: Float64Array): Float64Array {
+  const sum = new Float64Array(weights.length);
+  for (let k = 0; k < weights.length; k++) if (weights[k] !== 0) addSparse(sum, columns[k], weights[k]);
+  return sum;
+}
+
+export function transpose(columns: Sparse[], length = columns.length): Sparse[] {
+  const rows = Array.from({ length }, (): Sparse => ({ indices: [], values: [] }));
+  columns.forEach(({ indices, values }, column) => {
+    for (let at = 0; at < indices.length; at++) {
+      rows[indices[at]].indices.push(column);
+      rows[indices[at]].values.push(values[at]);
+    }
+  });
+  return rows;
+}
+
+export function addScaled(target: Float64Array, source: Float64Array, scale = 1): Float64Array {
+  for (let index = 0; index < target.length; index++) target[index] += scale * source[index];
+  return target;
+}
+
+/** Sums of long vectors are taken in runs of this length, which keeps their rounding error small. */
+export const runLength = 1024;
+
+/** Σ w·a·b */
+export function dot(a: Float64Array, b: Float64Array, w?: Float64Array): number {
+  let total = 0;
+  for (let start = 0; start < a.length; start += runLength) {
+    const end = Math.min(a.length, start + runLength);
+    let sum = 0;
+    if (w) for (let i = start; i < end; i++) sum += w[i] * a[i] * b[i];
+    else for (let i = start; i < end; i++) sum += a[i] * b[i];
+    total += sum;
+  }
+  return total;
+}
+
+export function norm(a: Float64Array): number {
+  return Math.sqrt(dot(a, a));
+}
+
+export function sum(a: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i];
+  return total;
+}
+
+export function largest(a: ArrayLike<number>): number {
+  let most = 0;
+  for (let i = 0; i < a.length; i++) most = Math.max(most, Math.abs(a[i]));
+  return most;
+}
+
+/** The mean, corrected by a second pass, so that equal values give exactly that value. */
+export function mean(a: Float64Array, w?: Float64Array): number {
+  const total = w ? sum(w) : a.length;
+  const rough = (w ? dot(a, w) : sum(a)) / total;
+  let correction = 0;
+  for (let i = 0; i < a.length; i++) correction += (w ? w[i] : 1) * (a[i] - rough);
+  return rough + correction / total;
+}
+
+export function product(a: Float64Array, b: Float64Array | undefined): Float64Array {
+  if (!b) return a;
+  const result = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) result[i] = a[i] * b[i];
+  return result;
+}
+
+export function minus(a: Float64Array, amount: number): Float64Array {
+  const result = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) result[i] = a[i] - amount;
+  return result;
+}
+
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}

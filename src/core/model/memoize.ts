@@ -1,0 +1,22 @@
+interface Store<Key, Value> {
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+export function memoize<Key, Value>(store: Store<Key, Value>, key: Key, compute: () => Value): Value {
+  let value = store.get(key);
+  if (value === undefined) store.set(key, (value = compute()));
+  return value;
+}
+
+/** As `memoize`, but keeps only the `most` entries that were used last. */
+export function memoizeRecent<Key, Value>(store: Map<Key, Value>, most: number, key: Key, compute: () => Value): Value {
+  const value = store.get(key) ?? compute();
+  store.delete(key);
+  store.set(key, value);
+  for (const oldest of store.keys()) {
+    if (store.size <= most) break;
+    store.delete(oldest);
+  }
+  return value;
+}

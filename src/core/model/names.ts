@@ -1,0 +1,36 @@
+import { distance } from 'fastest-levenshtein';
+import { listOf } from './wording';
+
+/** The index of a name: exactly, or else in one way only when letter case is ignored. Otherwise −1. */
+export function findName(names: string[], written: string): number {
+  const name = written.normalize();
+  const exact = names.indexOf(name);
+  if (exact >= 0) return exact;
+  const matches = sameButForCase(names, name);
+  return matches.length === 1 ? names.indexOf(matches[0]) : -1;
+}
+
+/** The name that was probably meant, if one is close. */
+export function closestName(names: string[], written: string): string | undefined {
+  const wanted = written.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.max(1, Math.floor(wanted.length / 3)) + 1;
+  for (const name of names) {
+    const apart = distance(wanted, name.toLowerCase());
+    if (apart < bestDistance) [best, bestDistance] = [name, apart];
+  }
+  return best ?? names.find((name) => wanted.length > 2 && name.toLowerCase().startsWith(wanted));
+}
+
+/** A sentence that helps the user from an unknown name to a known one. */
+export function suggestName(names: string[], written: string): string {
+  const twins = sameButForCase(names, written);
+  if (twins.length > 1) return `Did you mean ${twins.join(' or ')}?`;
+  const closest = closestName(names, written);
+  return closest === undefined ? `There are ${listOf(names, 8) || 'none'}.` : `Did you mean ${closest}?`;
+}
+
+function sameButForCase(names: string[], name: string): string[] {
+  const lower = name.toLowerCase();
+  return names.filter((each) => each.toLowerCase() === lower);
+}

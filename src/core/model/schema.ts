@@ -1,0 +1,69 @@
+import * as v from 'valibot';
+
+const described = <Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<Schema, undefined> =>
+  v.optional(v.pipe(schema, v.description(description)) as v.GenericSchema as Schema);
+
+const texts = v.array(v.string());
+
+const readSchema = v.strictObject({
+  delimiter: described(
+    v.pipe(v.string(), v.regex(/^[^"\r\n]$/, 'must be one character, not a quote')),
+    'The character between cells.',
+  ),
+  decimal: described(v.picklist(['.', ',']), 'The decimal mark.'),
+  encoding: described(v.string(), 'How bytes become text, such as windows-1252. A byte-order mark overrides it.'),
+  dateOrder: described(v.picklist(['dmy', 'mdy', 'ymd']), 'The order of day, month and year in dates.'),
+  header: described(v.boolean(), 'Whether the first row holds names. Without one the columns are V1, V2, …'),
+  skip: described(v.pipe(v.number(), v.integer(), v.minValue(0)), 'Lines to skip above the header.'),
+  units: described(v.boolean(), 'Whether the row under the header holds units, and is skipped.'),
+  na: described(texts, 'Texts that mean missing, in place of the defaults.'),
+});
+
+const columnSchema = v.strictObject({
+  name: v.string(),
+  type: described(v.picklist(['number', 'date', 'category', 'text']), 'Overrides the type that was inferred.'),
+  reference: described(v.string(), 'The level to drop.'),
+  na: described(texts, 'Texts that mean missing in this column.'),
+  merge: described(v.array(v.strictObject({ into: v.string(), levels: texts })), 'Levels to treat as one.'),
+});
+
+const penaltySchema = v.strictObject({
+  kind: described(v.picklist(['none', 'ridge', 'lasso', 'elastic-net']), 'The penalty on the coefficients.'),
+  alpha: described(
+    v.union(
+      [v.pipe(v.number(), v.minValue(0), v.maxValue(1e100)), v.literal('cv')],
+      'must be a number from 0 up, or cv',
+    ),
+    'The strength of the penalty, or "cv" to choose it by cross-validation.',
+  ),
+  l1Ratio: described(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), 'The share of lasso in an elastic net.'),
+  intercept: described(v.boolean(), 'Whether the intercept is penalised too.'),
+  standardize: described(v.boolean(), 'Whether numeric columns are penalised at unit standard deviation.'),
+});
+
+export const modelSchema = v.strictObject({
+  version: v.literal(1),
+  data: described(v.string(), 'The CSV, relative to this file.'),
+  read: described(readSchema, 'Overrides how the file is read.'),
+  formula: described(v.string(), 'The target and the terms, such as log(price) ~ size + city.'),
+  columns: described(v.array(columnSchema), 'Choices for single columns.'),
+  coding: described(v.picklist(['auto', 'treatment', 'one-hot', 'sum']), 'How a category becomes columns.'),
+  omit: described(texts, 'Design columns to leave out.'),
+  missing: described(v.picklist(['drop', 'level']), 'Whether a missing category drops the row or is a level.'),
+  family: described(v.picklist(['auto', 'gaussian', 'binomial', 'poisson']), 'The distribution of the target.'),
+  positive: described(v.string(), 'The class that counts as 1.'),
+  penalty: described(penaltySchema, 'Ridge, lasso or elastic net.'),
+  solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),
+  se: described(
+    v.pipe(
+      v.string(),
+      v.regex(/^(classical|hc1|hc3|cluster:[\s\S]+)$/, 'must be classical, hc1, hc3 or cluster:COLUMN'),
+    ),
+    'Standard errors: classical, hc1, hc3 or cluster:COLUMN.',
+  ),
+  weights: described(v.string(), 'A column of precision weights.'),
+  frequency: described(v.string(), 'A column that says how many rows each row stands for.'),
+});

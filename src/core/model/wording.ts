@@ -1,0 +1,41 @@
+/** 2667 → "2,667". Written out because the first use of Intl costs the command line a tenth of its start-up. */
+export function formatCount(count: number): string {
+  return Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : formatNumber(count);
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}
+
+/** "a, b and c", or "a, b and 4 more". */
+export function listOf(items: string[], most = 6, total = items.length): string {
+  const shown = items.slice(0, most);
+  if (total > shown.length) shown.push(`${formatCount(total - shown.length)} more`);
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+export function linesOf(lines: number[], total: number): string {
+  return `${total === 1 ? 'line' : 'lines'} ${listOf(lines.map(String), 5, total)}`;
+}
+
+export function quoted(text: string): string {
+  return `"${text.length > 60 ? `${text.slice(0, 59)}…` : text}"`;
+}
+
+/** A number for reading: so many significant digits, but never rounding the whole part. */
+export function formatNumber(value: number | null | undefined, digits = 4): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return '–';
+  const size = Math.abs(value);
+  if (size === Infinity) return value > 0 ? '∞' : '-∞';
+  if (size !== 0 && (size < 1e-4 || size >= 1e12)) {
+    return Number(value.toPrecision(digits)).toExponential().replace('e+', 'e');
+  }
+  if (size < 10 ** digits) return String(Number(value.toPrecision(digits)));
+  return formatCount(Math.round(value));
+}
+
+export function formatPValue(value: number | null): string {
+  if (value === null) return '–';
+  if (value < 1e-300) return '<1e-300';
+  return value < 0.001 ? value.toExponential(1) : value.toFixed(3);
+}

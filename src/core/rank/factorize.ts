@@ -1,0 +1,121 @@
+import type { Columns } from '../design/columns';
+import { shiftColumns, type Shifted } from '../design/shift';
+import { multiplyInto, transposeMultiply, vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
+import { Cholesky } from '../linalg/cholesky';
+import { assembleGram, copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
+import { addScaled, combine, dot, norm, toSparse, unit, type Sparse } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
+
+/** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
+const suspectShare = 1e-3;
+/** A residual this small, against the sizes that went into it, is rounding noise in the data. */
+export const exactTolerance = 1e-13;
+
+/** A combination of shifted columns that is zero on every row, with weight 1 on the column that was found dependent. */
+export interface Relation {
+  weights: Sparse;
+  /** The length of the rounding noise that was left, and the most that would have passed. Both 0 if shown from counts. */
+  noise: number;
+  allowed: number;
+}
+
+export interface Factorization {
+  shifted: Shifted;
+  /** The lengths of the shifted columns. */
+  lengths: Float64Array;
+  /** The shifted columns, with a stand-in for each that is nearly dependent. */
+  matrix: BlockMatrix;
+  /** Each column of `matrix` as a combination of shifted columns. */
+  standIns: Sparse[];
+  factor: Cholesky;
+  relations: Map<number, Relation>;
+}
+
+/** Factorises the Gram matrix. That squares the condition number, so it only raises suspicion: the rows decide. */
+export function factorize(design: Columns, checkpoint: Checkpoint): Factorization {
+  const shifted = shiftColumns(design);
+  const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
+  const { columns, rowCount } = matrix;
+  const gram = assembleGram(matrix, design.frame.products, checkpoint);
+  const lengths = Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
+  const standIns = columns.map((_, column) => unit(column));
+  const relations = new Map<number, Relation>();
+  /** The Gram matrix as it was before the first stand-in. */
+  let original = gram;
+  let sizes: Float64Array | undefined;
+  const standInSizes = new Float64Array(columns.length);
+
+  const judge = (column: number, pivot: number, factor: Cholesky): boolean => {
+    if (pivot > suspectShare * lengths[column] ** 2) return true;
+    if (lengths[column] === 0 && !columns[column].block.values) return false;
+    checkpoint('Checking dependencies');
+    const weights = factor.solve(gramColumn(gram, column)).map((weight) => -weight);
+    weights[column] = 1;
+    const counted = countedRelation(design, original, combine(standIns, weights), column);
+    if (counted) {
+      relations.set(column, { weights: counted, noise: 0, allowed: 0 });
+      return false;
+    }
+
+    const residual = multiplyInto(new Float64Array(rowCount), columns, weights);
+    for (let step = 0; step < 2; step++) {
+      const correction = factor.solve(transposeMultiply(columns, residual, factor.kept));
+      multiplyInto(residual, columns, correction, -1);
+      addScaled(weights, correction, -1);
+    }
+    const expanded = combine(standIns, weights);
+    sizes ??= roundingSizes(design, matrix, lengths);
+    const size = weightedLength(expanded, sizes);
+    // A stand-in carries the rounding error of its own making.
+    const inherited = weightedLength(weights, standInSizes);
+    const allowed = exactTolerance * size + 4 * Number.EPSILON * inherited;
+    if (norm(residual) <= allowed || factor.rank >= rowCount) {
+      const noise = Math.max(norm(residual), Number.EPSILON * (size + inherited));
+      relations.set(column, { weights: toSparse(expanded), noise, allowed });
+      return false;
+    }
+
+    if (original === gram) original = copyGram(gram);
+    columns[column] = vectorColumn(residual);
+    standIns[column] = toSparse(expanded);
+    standInSizes[column] = weightedLength(expanded, lengths) + inherited;
+    factor.replaceColumn(column, transposeMultiply(columns, residual));
+    return true;
+  };
+
+  const factor = new Cholesky(gram, checkpoint, judge);
+  factor.kept.forEach((isKept, column) => {
+    if (!isKept && !relations.has(column)) relations.set(column, { weights: unit(column), noise: 0, allowed: 0 });
+  });
+  return { shifted, lengths, matrix, standIns, factor, relations };
+}
+
+/** Among indicators the Gram matrix holds exact counts, so whole weights with vᵀGv = 0 need no look at the rows. */
+function countedRelation({ columns }: Columns, gram: Gram, weights: Float64Array, column: number): Sparse | undefined {
+  if (columns[column].block.values) return undefined;
+  const whole = toSparse(weights.map((weight, index) => (columns[index].block.values ? 0 : Math.round(weight))));
+  return whole.values.every((weight) => Math.abs(weight) < 1000) && quadraticForm(gram, whole) === 0
+    ? whole
+    : undefined;
+}
+
+/** The size that each column's rounding error is relative to: its length before the shift, unless it holds whole numbers. */
+function roundingSizes({ frame, columns }: Columns, matrix: BlockMatrix, lengths: Float64Array): Float64Array {
+  return lengths.map((length, index) => {
+    const { block, piece, levels } = columns[index];
+    const { shift } = matrix.columns[index].block;
+    if (shift === 0 || frame.shift(block).isWhole) return length;
+    const rows = Math.min(
+      frame.rowCount,
+      ...piece.factors.map(({ counts }, at) =>
+        columns[index].cells.indices.length > 1 ? Infinity : counts[levels[at]],
+      ),
+    );
+    return length + Math.abs(shift) * Math.sqrt(rows);
+  });
+}
+
+function weightedLength(weights: Float64Array, sizes: Float64Array): number {
+  const parts = weights.map((weight, index) => weight * sizes[index]);
+  return Math.sqrt(dot(parts, parts));
+}

@@ -1,0 +1,116 @@
+import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
+import type { ColumnChoice } from '../model/model';
+import type { CategoryColumn, NumberColumn, Sighting } from './column';
+import type { RawColumn } from './column-builder';
+import { parseDate } from './dates';
+import type { Evidence, Reading } from './infer';
+import { missingAmongLevels } from './missing';
+import { parseNumber } from './numbers';
+import { linesShown } from './part-reader';
+import { cleanCell } from './rows';
+
+export function toNumberColumn(
+  name: string,
+  raw: RawColumn,
+  { texts, tokens }: Evidence,
+  reading: Extract<Reading, { decimal: unknown }>,
+): NumberColumn {
+  const units = new Set(raw.counts[0] ? [''] : []);
+  let isPlain = true;
+  const valueOf = Float64Array.from(texts, (text) => {
+    if (tokens.has(text)) return NaN;
+    if (reading.type === 'date') return parseDate(text, reading.dateOrder);
+    const number = parseNumber(text, reading.decimal);
+    if (number) units.add(number.unit);
+    if (number && Number(text.replace(reading.decimal, '.')) !== number.value) isPlain = false;
+    return number?.value ?? NaN;
+  });
+  // A token such as -999 also stands for -999.0.
+  const sentinels = [...tokens].flatMap((token) =>
+    reading.type === 'number' ? (parseNumber(token, reading.decimal)?.value ?? []) : [],
+  );
+  const { codes, numbers } = raw;
+  let values = numbers ?? new Float64Array(codes?.length ?? 0);
+  let missing = 0;
+  if (codes || sentinels.length) {
+    values = values.slice();
+    for (let row = 0; row < values.length; row++) {
+      if (codes?.[row]) values[row] = valueOf[codes[row]];
+      if (sentinels.length && sentinels.includes(values[row])) values[row] = NaN;
+      if (Number.isNaN(values[row])) missing++;
+    }
+  }
+  const unreadable = sight(raw, texts, (code) => Number.isNaN(valueOf[code]) && !tokens.has(texts[code]));
+  return {
+    name,
+    ...reading,
+    values,
+    missing,
+    missingTokens: sightTokens(raw, texts, tokens),
+    unreadable,
+    units: [...units],
+    isPlain,
+  };
+}
+
+export function toCategoryColumn(
+  name: string,
+  raw: RawColumn,
+  texts: string[],
+  choice: ColumnChoice | undefined,
+  na: string[] | undefined,
+): CategoryColumn {
+  const tokens = new Set(['', ...(na?.map(cleanCell) ?? missingAmongLevels(texts))]);
+  const merged = new Map(
+    choice?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)] as const)),
+  );
+  const labels = texts.map((text) => (tokens.has(text) ? undefined : (merged.get(text) ?? text)));
+  const levels = sortLevels([...new Set(labels)].filter((label) => label !== undefined));
+  const indexOf = new Map(levels.map((level, index) => [level, index]));
+  const mapping = Uint32Array.from(labels, (label) =>
+    label === undefined ? levels.length : (indexOf.get(label) ?? 0),
+  );
+  const counts = new Array<number>(levels.length + 1).fill(0);
+  raw.counts.forEach((count, code) => (counts[mapping[code]] += count));
+  const missing = counts.pop() ?? 0;
+  const written = raw.codes ?? new Uint8Array();
+  const codes = recodeInto(allocateCodes(written.length, levels.length + 1), written, mapping);
+  const isText = levels.length > 20 && levels.length > (codes.length - missing) / 2;
+  const type = choice?.type === 'category' || choice?.type === 'text' ? choice.type : isText ? 'text' : 'category';
+  return { name, type, codes, levels, counts, missing, missingTokens: sightTokens(raw, texts, tokens) };
+}
+
+function sortLevels(levels: string[]): string[] {
+  // UTF-16 order differs from code point order only where surrogate pairs meet U+E000 and above.
+  if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
+  else levels.sort();
+  for (const mark of ['.', ','] as const) {
+    if (!levels.every((level) => parseNumber(level, mark))) continue;
+    const valued = levels.map((level) => ({ level, value: parseNumber(level, mark)?.value ?? 0 }));
+    return valued.sort((a, b) => a.value - b.value).map(({ level }) => level);
+  }
+  return levels;
+}
+
+function byCodePoint(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+function sightTokens(raw: RawColumn, texts: string[], tokens: Set<string>): Sighting[] {
+  const seen = new Set(texts.filter((text) => text !== '' && tokens.has(text)));
+  return [...seen].flatMap((token) => sight(raw, texts, (code) => texts[code] === token) ?? []);
+}
+
+function sight(
+  { codes, counts }: RawColumn,
+  texts: string[],
+  matches: (code: number) => boolean,
+): Sighting | undefined {
+  const flags = texts.map((_, code) => code > 0 && matches(code));
+  const count = counts.reduce((sum, each, code) => sum + (flags[code] ? each : 0), 0);
+  if (!codes || count === 0) return undefined;
+  const rows = [...indicesWhere(codes.length, (row) => flags[codes[row]], Math.min(count, linesShown))];
+  return { text: texts[codes[rows[0]]], count, rows };
+}

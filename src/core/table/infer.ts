@@ -1,0 +1,104 @@
+import type { ColumnChoice, ReadOptions } from '../model/model';
+import type { RawColumn } from './column-builder';
+import { parseDate, type DateOrder } from './dates';
+import { defaultMissing, placeholders } from './missing';
+import { isCode, parseNumber, type DecimalMark } from './numbers';
+import { cleanCell } from './rows';
+
+/** What a column's cells say about how to read it. Counts are of rows. */
+export interface Evidence {
+  /** The raw column's texts, trimmed and normalised. */
+  texts: string[];
+  /** The texts that would mean missing among numbers or dates. */
+  tokens: Set<string>;
+  present: number;
+  numbers: Record<DecimalMark, number>;
+  /** The only decimal mark that suits the column, if its cells tell. */
+  provenMark?: DecimalMark;
+  ambiguous?: string;
+  hasCodes: boolean;
+}
+
+/** How a column will be read. */
+export type Reading =
+  | { type: 'number' | 'date'; decimal: DecimalMark; dateOrder: DateOrder; ambiguous?: string }
+  | { type: 'category' | 'text' | 'levels' };
+
+const valueShare = 0.8;
+
+export function weighEvidence(raw: RawColumn, na: string[] | undefined): Evidence {
+  const texts = raw.texts.map(cleanCell);
+  const tokens = new Set(['', ...(na?.map(cleanCell) ?? [...defaultMissing, ...placeholders])]);
+  const [plain] = raw.counts;
+  const numbers = { '.': plain, ',': plain };
+  const proofs = { '.': 0, ',': 0 };
+  if (raw.mark && raw.provesMark) proofs[raw.mark] = 1;
+  let { ambiguous } = raw;
+  let present = plain;
+  let hasCodes = false;
+  let hasFractions = false;
+  for (let code = 1; code < texts.length; code++) {
+    const text = texts[code];
+    if (tokens.has(text)) continue;
+    const count = raw.counts[code];
+    present += count;
+    const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
+    if (point) numbers['.'] += count;
+    if (comma) numbers[','] += count;
+    if (!point !== !comma) proofs[point ? '.' : ','] += count;
+    else if (point?.value !== comma?.value) ambiguous ??= text;
+    hasCodes ||= isCode(text);
+    hasFractions ||= point?.value !== comma?.value;
+  }
+  hasCodes &&= !hasFractions && !raw.provesMark && !raw.ambiguous;
+  const provenMark = proofs['.'] + proofs[','] === 0 ? undefined : proofs[','] > proofs['.'] ? ',' : '.';
+  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes };
+}
+
+/** `fileMark` is the one decimal mark that the file's other columns prove, if there is one. */
+export function chooseReading(
+  raw: RawColumn,
+  evidence: Evidence,
+  choice: ColumnChoice | undefined,
+  file: { read: ReadOptions; delimiter: string; fileMark?: DecimalMark },
+): Reading {
+  if (choice?.type === 'category' || choice?.type === 'text') return { type: choice.type };
+  const isEuropean = file.delimiter === ';';
+  const known = file.read.decimal ?? evidence.provenMark ?? file.fileMark;
+  const isComma = evidence.ambiguous?.includes(',');
+  const decimal = known ?? (isEuropean && isComma ? ',' : '.');
+  const enough = Math.max(1, valueShare * evidence.present);
+  const isNumber = evidence.numbers[decimal] >= enough && !evidence.hasCodes;
+  if (choice?.type === 'number' || (!choice?.type && isNumber)) {
+    // 1.234 is taken at face value, unless semicolons hint at a land of decimal commas.
+    const ambiguous = !known && (isEuropean || isComma) ? evidence.ambiguous : undefined;
+    return { type: 'number', decimal, dateOrder: 'ymd', ambiguous };
+  }
+  const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
+  if (choice?.type === 'date' || dates.count >= enough) {
+    return { type: 'date', decimal, dateOrder: dates.order, ambiguous: dates.ambiguous };
+  }
+  return { type: 'levels' };
+}
+
+function weighDates(
+  raw: RawColumn,
+  { texts, tokens, present }: Evidence,
+  stated: DateOrder | undefined,
+  isEuropean: boolean,
+): { count: number; order: DateOrder; ambiguous?: string } {
+  const counts = { dmy: 0, mdy: 0 };
+  let failures = raw.counts[0];
+  let ambiguous: string | undefined;
+  for (let code = 1; code < texts.length && failures <= (1 - valueShare) * present + 1; code++) {
+    if (tokens.has(texts[code])) continue;
+    const [dayFirst, monthFirst] = [parseDate(texts[code], stated ?? 'dmy'), parseDate(texts[code], stated ?? 'mdy')];
+    if (!Number.isNaN(dayFirst)) counts.dmy += raw.counts[code];
+    if (!Number.isNaN(monthFirst)) counts.mdy += raw.counts[code];
+    if (Number.isNaN(dayFirst) && Number.isNaN(monthFirst)) failures += raw.counts[code];
+    if (Math.abs(dayFirst - monthFirst) > 0) ambiguous ??= texts[code];
+  }
+  const count = Math.max(counts.dmy, counts.mdy);
+  if (counts.dmy !== counts.mdy) return { count, order: counts.dmy > counts.mdy ? 'dmy' : 'mdy' };
+  return { count, order: stated ?? (isEuropean || /^\d+\./.test(ambiguous ?? '') ? 'dmy' : 'mdy'), ambiguous };
+}

@@ -1,0 +1,77 @@
+export type DecimalMark = '.' | ',';
+
+const powersOfTen = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * Reads a number with no separators or signs of unit, such as `-12.5` or `3e-7`; anything else gives NaN, and so
+ * does a whole number that may be a code. Up to 15 digits, integer ÷ power of ten is rounded exactly as `Number` rounds.
+ */
+export function parsePlain(cell: string, markCode: number): number {
+  let end = cell.length;
+  let at = 0;
+  while (at < end && cell.charCodeAt(at) === 32) at++;
+  while (at < end && cell.charCodeAt(end - 1) === 32) end--;
+  if (at === end) return NaN;
+  const negative = cell.charCodeAt(at) === 45;
+  if (negative) at++;
+  const first = at;
+  let digits = 0;
+  let markAt = -1;
+  for (; at < end; at++) {
+    const code = cell.charCodeAt(at);
+    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+    else if (code === markCode && markAt < 0) markAt = at;
+    else return (code | 32) === 101 ? parseLong(cell, markCode) : NaN;
+  }
+  const count = end - first - (markAt < 0 ? 0 : 1);
+  if (count === 0) return NaN;
+  if (markAt < 0 && (count > 15 || (count > 1 && cell.charCodeAt(first) === 48))) return NaN;
+  if (count > 15) return parseLong(cell, markCode);
+  const value = markAt < 0 ? digits : digits / powersOfTen[end - markAt - 1];
+  return negative ? 0 - value : value;
+}
+
+function parseLong(cell: string, markCode: number): number {
+  if (cell.includes('x') || cell.includes('X') || (markCode === 44 && cell.includes('.'))) return NaN;
+  return Number(markCode === 44 ? cell.replace(',', '.') : cell);
+}
+
+export interface WrittenNumber {
+  value: number;
+  /** The currency or percent sign, if any. It does not change the value. */
+  unit: string;
+}
+
+const unit = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
+const outline = new RegExp(
+  String.raw`^([-+−]?)\s*(${unit})?\s*([-+−]?)([\d.,](?:[\d.,'’\s]*[\d.,])?)([eE][-+]?\d+)?\s*(${unit})?$`,
+  'u',
+);
+const digitsPattern = (mark: string, separators: string): RegExp =>
+  new RegExp(
+    String.raw`^(\d*|[1-9]\d{0,2}([${separators}'’ \u00a0\u2009\u202f])(?:\d{3}\2)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:[${mark}](\d*))?$`,
+  );
+const digitPatterns = { '.': digitsPattern('.', ','), ',': digitsPattern(',', '.') };
+
+/** Reads a number as people write it: `$1,941.50`, `1.941,50 €`, `12%`, `(300)`, `−4`, `inf`. */
+export function parseNumber(text: string, mark: DecimalMark): WrittenNumber | undefined {
+  if (/^[-+−]?(inf|infinity|∞)$/i.test(text)) return { value: /^[-−]/.test(text) ? -Infinity : Infinity, unit: '' };
+  const bracketed = /^(\p{Sc}?)\s*\(([^-+−].*)\)$/u.exec(text);
+  const match = outline.exec(bracketed ? `-${bracketed[1]}${bracketed[2]}` : text);
+  if (!match) return undefined;
+  const [, outerSign, before = '', innerSign, digits, exponent = '', after = ''] = match;
+  const parts = digitPatterns[mark].exec(digits);
+  if (!parts || parts[1].includes(mark) || !/\d/.test(digits) || (outerSign && innerSign)) return undefined;
+  const size = Number(`${parts[1].replace(/\D/g, '')}.${parts[3] ?? ''}${exponent}`);
+  return { value: /[-−]/.test(outerSign + innerSign) ? 0 - size : size, unit: before + after };
+}
+
+/** Whether a cell such as `1.234` or `1,234` is a different number under each decimal mark. */
+export function readsBothWays(cell: string): boolean {
+  return /^\s*-?[1-9]\d{0,2}[.,]\d{3}\s*$/.test(cell);
+}
+
+/** A whole number whose spelling a double would lose: a leading zero, or more than 2^53. */
+export function isCode(text: string): boolean {
+  return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && BigInt(text.replace('-', '')) > 2n ** 53n);
+}

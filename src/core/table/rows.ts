@@ -1,0 +1,34 @@
+import Papa from 'papaparse';
+import { limits } from '../model/limits';
+import { refuse, type Refusal } from '../model/notice';
+import { formatCount } from '../model/wording';
+import type { RowBatch, SplitFault } from './row-splitter';
+
+export function parseRows(batch: RowBatch, delimiter: string): string[][] {
+  if (batch.text === '') return [['']];
+  return Papa.parse<string[]>(batch.text, { delimiter, newline: '\n' }).data;
+}
+
+export function lineOfRow(batch: RowBatch, row: number): number {
+  return batch.firstLine + (batch.starts ? batch.starts[row] : row);
+}
+
+export function isEmptyRow(cells: string[]): boolean {
+  for (const cell of cells) if (cell.trim() !== '') return false;
+  return true;
+}
+
+export function cleanCell(cell: string): string {
+  return cell.trim().normalize();
+}
+
+export function refuseSplit({ fault, line: index }: SplitFault): Refusal {
+  const line = index + 1;
+  const advice = 'Close the quote, and write a quote inside a quoted cell twice.';
+  const messages = {
+    'unclosed-quote': `The quote that opens on line ${line} never closes. ${advice}`,
+    'long-cell': `A cell on line ${line} is longer than the limit of ${formatCount(limits.cellLength)} characters. Shorten it or, if a quote opens there and never closes, close it.`,
+    'long-row': `Line ${line} is longer than the limit of ${formatCount(limits.rowLength)} characters. Check that this file is a table with a row on each line.`,
+  };
+  return refuse(fault, messages[fault], { line });
+}

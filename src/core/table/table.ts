@@ -1,0 +1,86 @@
+import type { Checkpoint } from '../model/checkpoint';
+import type { ColumnChoice, Model } from '../model/model';
+import { findName } from '../model/names';
+import type { Column } from './column';
+import { toCategoryColumn, toNumberColumn } from './convert';
+import { chooseReading, weighEvidence } from './infer';
+import type { Layout } from './layout';
+import type { LineTally } from './part-reader';
+import type { RawTable } from './raw-table';
+
+export interface Table {
+  layout: Layout;
+  rowCount: number;
+  columns: Column[];
+  /** The line on which each row starts, counted from 0. */
+  lines: Uint32Array;
+  ragged: LineTally;
+  /** The columns that hold U+FFFD, with the first row that does; −1 is the header. */
+  undecodable: { name: string; row: number }[];
+}
+
+/** Some columns were parsed as numbers but need their text: read the file again with this layout. */
+export interface ReadAgain {
+  readAgain: Layout;
+}
+
+/** Decides each column's type, from its cells and the model's choices, and converts it. */
+export function typeTable(raw: RawTable, model: Model, checkpoint: Checkpoint): Table | ReadAgain {
+  const { layout } = raw;
+  const read = model.read ?? {};
+  const choices = choicesByColumn(layout.names, model);
+  const evidence = raw.columns.map((column, index) => {
+    checkpoint('Reading');
+    return weighEvidence(column, choices[index]?.na ?? read.na);
+  });
+  const proven = new Set(
+    evidence.flatMap(({ provenMark, numbers, present }) =>
+      provenMark && numbers[provenMark] > present / 2 ? [provenMark] : [],
+    ),
+  );
+  const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
+  const readings = raw.columns.map((column, index) => chooseReading(column, evidence[index], choices[index], file));
+
+  const needsText = raw.columns.map((column, index) => {
+    const reading = readings[index];
+    if (column.counts[0] === 0) return false;
+    if (reading.type !== 'number') return true;
+    // Evidence counts plain numbers for both marks, so it cannot settle a column in which both marks occur.
+    const { numbers } = evidence[index];
+    const other = column.mark === '.' ? ',' : '.';
+    const hasMark = column.provesMark || column.ambiguous !== undefined;
+    return hasMark && (reading.decimal === other || numbers[other] > numbers[reading.decimal]);
+  });
+  if (needsText.includes(true)) {
+    return { readAgain: { ...layout, marks: layout.marks.map((mark, index) => (needsText[index] ? null : mark)) } };
+  }
+
+  const columns = raw.columns.map((column, index): Column => {
+    checkpoint('Reading');
+    const [name, reading, choice] = [layout.names[index], readings[index], choices[index]];
+    if ('decimal' in reading) return toNumberColumn(name, column, evidence[index], reading);
+    return toCategoryColumn(name, column, evidence[index].texts, choice, choice?.na ?? read.na);
+  });
+  const undecodable = layout.names.flatMap((name, index) => {
+    const { texts, codes } = raw.columns[index];
+    const code = texts.findIndex((text) => text.includes('\ufffd'));
+    if (name.includes('\ufffd')) return [{ name, row: -1 }];
+    return code < 0 || !codes ? [] : [{ name, row: codes.indexOf(code) }];
+  });
+  return { layout, rowCount: raw.lines.length, columns, lines: raw.lines, ragged: raw.ragged, undecodable };
+}
+
+/** Each column's choices. Entries that spell one column's name in different letter cases are combined. */
+export function choicesByColumn(names: string[], model: Model): (ColumnChoice | undefined)[] {
+  const choices = new Array<ColumnChoice | undefined>(names.length).fill(undefined);
+  for (const choice of model.columns ?? []) {
+    const index = findName(names, choice.name);
+    if (index >= 0) choices[index] = { ...choices[index], ...choice };
+  }
+  return choices;
+}
+
+/** The lines of some rows, counted from 1 as the user sees them. */
+export function linesOfRows(table: Table, rows: Iterable<number>): number[] {
+  return Array.from(rows, (row) => table.lines[row] + 1);
+}
