@@ -6,7 +6,7 @@ const watch = process.argv.includes('--watch');
 const shared = { bundle: true, outdir: 'dist', minify: !watch, sourcemap: watch, logLevel: 'warning' };
 const builds = [
   {
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', 'part-worker': 'src/engine/part-worker.ts' },
     platform: 'node',
     target: 'node20',
     external: ['vscode'],

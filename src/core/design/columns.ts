@@ -46,6 +46,16 @@ export function labelOf(variables: Variable[]): string {
   return variables.map(({ atom }) => atom.label).join(':') || 'Intercept';
 }
 
+/** The names of the levels that meet in a cell of these factors' block. */
+export function levelsOfCell(factors: Factor[], cell: number): string[] {
+  let rest = cell;
+  return factors.map(({ levels }) => {
+    const level = levels[rest % levels.length];
+    rest = Math.floor(rest / levels.length);
+    return level;
+  });
+}
+
 /** `droppedLevel` gives the level that a reduced factor leaves out. */
 export function createColumns(
   frame: Frame,

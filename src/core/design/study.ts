@@ -16,7 +16,7 @@ export class Study {
   /** A factor with more than `eliminateAbove` columns is eliminated before the dense factorisation. */
   constructor(
     readonly table: Table,
-    readonly eliminateAbove = 64,
+    readonly eliminateAbove = 400,
   ) {}
 
   /** `.` leaves out identifiers, an index, and columns that serve as weights or clusters. */

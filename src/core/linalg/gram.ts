@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../model/checkpoint';
-import type { Block, BlockMatrix, DiagonalRun } from './block-matrix';
+import type { Block, BlockColumn, BlockMatrix, DiagonalRun } from './block-matrix';
 import type { CrossProducts, CrossTable } from './cross-products';
-import { addScaled, type Sparse } from './vector';
+import { addScaled, unit, type Sparse } from './vector';
 
 /**
  * A symmetric matrix shaped like an arrow: the columns of `run` meet each other only on the diagonal. The other
@@ -151,6 +151,29 @@ export function assembleGram(matrix: BlockMatrix, products: CrossProducts, check
   return gram;
 }
 
+/** XᵀWv, where v is a block of one cell. */
+export function crossWith(
+  columns: BlockColumn[],
+  v: Block,
+  products: CrossProducts,
+  checkpoint: Checkpoint,
+): Float64Array {
+  products.prepare([...new Set([...columns.map(({ block }) => block), v])], checkpoint);
+  // With one cell on one side, a table reads the same in either orientation.
+  return Float64Array.from(columns, ({ block, cells }) =>
+    weighTable(products.get(block, v) ?? products.get(v, block) ?? 0, 1, cells, unit(0)),
+  );
+}
+
+/** Sets the rows and columns that are not kept to zero, in place. */
+export function maskGram(gram: Gram, kept: Uint8Array | undefined): Gram {
+  kept?.forEach((isKept, column) => {
+    if (isKept || isInRun(gram.run, column)) return;
+    for (let other = 0; other < kept.length; other++) setGramEntry(gram, other, column, 0);
+  });
+  return gram;
+}
+
 /** aᵀ · table · b, where a width of 0 marks a diagonal table. */
 function weighTable(table: CrossTable, width: number, a: Sparse, b: Sparse): number {
   if (typeof table === 'number') return a.values[0] * b.values[0] * table;
@@ -162,4 +185,12 @@ function weighTable(table: CrossTable, width: number, a: Sparse, b: Sparse): num
     }
   }
   return total;
+}
+
+/** A plain symmetric matrix, from its entries. */
+export function denseGram(size: number, entry: (row: number, column: number) => number): Gram {
+  const gram = emptyGram(size, { start: 0, count: 0 });
+  for (let i = 0; i < size; i++)
+    for (let j = 0; j <= i; j++) gram.dense[i * size + j] = gram.dense[j * size + i] = entry(i, j);
+  return gram;
 }

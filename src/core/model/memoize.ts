@@ -20,3 +20,8 @@ export function memoizeRecent<Key, Value>(store: Map<Key, Value>, most: number, 
   }
   return value;
 }
+
+export function once<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}

@@ -31,6 +31,22 @@ export function columnPatch(model: Model, name: string, change: Partial<ColumnCh
   return { columns: columns.length ? columns : null };
 }
 
+/** One patch that changes the choices of several columns. */
+export function columnsPatch(model: Model, changes: [string, Partial<ColumnChoice>][]): Patch {
+  const changed = changes.reduce(
+    (current, [name, change]) => applyPatch(current, columnPatch(current, name, change)),
+    model,
+  );
+  return { columns: changed.columns ?? null };
+}
+
+/** Adds a merge of levels, any of which may be the result of an earlier merge. */
+export function withMerge(merges: ColumnChoice['merge'] = [], into: string, levels: string[]): ColumnChoice['merge'] {
+  const absorbed = merges.filter((merge) => merge.into === into || levels.includes(merge.into));
+  const members = new Set([...absorbed.flatMap((merge) => merge.levels), ...levels]);
+  return [...merges.filter((merge) => !absorbed.includes(merge)), { into, levels: [...members] }];
+}
+
 export function penaltyOf(model: Model): Penalty {
   return { kind: 'none', alpha: 1, l1Ratio: 0.5, intercept: false, standardize: false, ...model.penalty };
 }

@@ -1,7 +1,7 @@
 import type { Columns } from '../design/columns';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
-import type { Sparse } from '../linalg/vector';
+import { transpose, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { factorize } from './factorize';
 import { designRecipes, nullVector } from './null-vector';
@@ -51,4 +51,9 @@ export function decideRank(design: Columns, checkpoint: Checkpoint): Rank {
 export function basisOf(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
   const part = factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint);
   return { matrix: part.matrix, factor: part.factor, recipes: designRecipes(part), constant: part.shifted.constant };
+}
+
+/** Each coefficient as a combination of the independent working columns. */
+export function coefficientRows({ recipes, factor }: Basis): Sparse[] {
+  return transpose(recipes.map((recipe, column) => (factor.kept[column] ? recipe : { indices: [], values: [] })));
 }

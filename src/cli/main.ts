@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { isRefusal, refuse, type Refusal } from '../core/model/notice';
+import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
+import { addModelFlags } from './flags';
+import type { Invocation } from './session';
+import { printJson, printLines } from './terminal';
+
+const program = new Command('fullrank')
+  .description('Fit a model to a CSV, and find its linearly dependent columns.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: () => undefined })
+  .addHelpText(
+    'after',
+    '\nExample:\n  fullrank fit houses.csv "log(price) ~ log(size) + city"\n\nExit status: 0 done, 1 check found an exact dependency, 2 refused.',
+  );
+
+function define<Extra>(name: string, description: string, run: (invocation: Invocation<Extra>) => Outcome): Command {
+  const command = program
+    .command(name)
+    .description(description)
+    .argument('[file]', 'a CSV or TSV')
+    .argument('[formula]', 'such as "price ~ size + city"');
+  return addModelFlags(command)
+    .option('--json', 'print the report as JSON')
+    .action(async (file: string | undefined, formula: string | undefined, flags: Invocation<Extra>['flags']) => {
+      const outcome = await run({ file, formula, flags });
+      if (isRefusal(outcome)) printRefusal(outcome, formula);
+      else process.exitCode = outcome;
+    });
+}
+
+define('check', 'list the exact dependencies among the columns or, with a formula, in its design matrix', runCheck);
+define('fit', 'fit the model and print its coefficients', runFit);
+define('design', 'print the design matrix as CSV', runDesign);
+define('encodings', 'fit the model under each choice of dropped level', runEncodings);
+
+function printRefusal({ error }: Refusal, formula?: string): void {
+  const { span } = error;
+  const pointer =
+    span && formula !== undefined && formula.length < 160 && span.end <= formula.length
+      ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]
+      : [];
+  printLines(process.stderr, [`fullrank: ${error.message}`, ...pointer]);
+  if (process.argv.includes('--json')) printJson({ error });
+  process.exitCode = 2;
+}
+
+// The reader of a pipe, such as `head`, may leave once it has seen enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE')
+    printLines(process.stderr, [`fullrank: The output could not be written: ${error.message}`]);
+  process.exit(error.code === 'EPIPE' ? undefined : 2);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError))
+    printRefusal(
+      refuse(
+        'internal',
+        `Fullrank failed: ${String(error)}. If the file is very large, memory may have run out; otherwise this is a bug.`,
+      ),
+    );
+  else if (error.code === 'commander.help') process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error.exitCode !== 0)
+    printRefusal(refuse('usage', `${error.message.replace(/^error: /, '').replaceAll('\n', ' ')} (see --help)`));
+});

@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import type { Checkpoint } from '../core/model/checkpoint';
+
+/** Shows control characters, and those that reorder text, as escapes, so that a file cannot drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
+    character === '\n' ? '\\n' : escapeOf(character),
+  );
+}
+
+function escapeOf(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
+  clearProgress();
+  if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  clearProgress();
+  // JSON escapes the first 32 control characters itself.
+  process.stdout.write(
+    `${JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeOf)}\n`,
+  );
+}
+
+/** Writes data, such as CSV, as it is to a file or pipe, and with control characters escaped to a terminal. */
+export async function printData(pieces: Iterable<string>): Promise<void> {
+  clearProgress();
+  for (const piece of pieces) {
+    const text = process.stdout.isTTY ? piece.split('\n').map(printable).join('\n') : piece;
+    if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
+}
+
+let shownAt = 0;
+
+/** Shows the stage on a terminal once work has taken half a second. Ctrl+C needs no help from it. */
+export const showProgress: Checkpoint = (stage, fraction) => {
+  if (!process.stderr.isTTY || performance.now() < Math.max(500, shownAt + 100)) return;
+  shownAt = performance.now();
+  process.stderr.write(`\r\x1b[K${stage}…${fraction === undefined ? '' : ` ${Math.round(100 * fraction)}%`}`);
+};
+
+function clearProgress(): void {
+  if (shownAt > 0) process.stderr.write('\r\x1b[K');
+  shownAt = 0;
+}
+
+/** Aligns cells in columns: the first `textColumns` to the left, the others to the right. */
+export function alignColumns(rows: string[][], textColumns = 1): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => (column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column])))
+      .join('  ')
+      .trimEnd(),
+  );
+}

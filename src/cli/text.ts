@@ -1,0 +1,125 @@
+import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core/model/wording';
+import { figures, fitTitle, headline } from '../core/report/headline';
+import type { Coefficient, ColumnReport, Dependency, Encodings, Report } from '../core/report/report';
+import { alignColumns } from './terminal';
+
+// The report as lines for people.
+
+export function checkText(report: Report): string[] {
+  const rows = report.table.columns.map((column) => [
+    column.name,
+    column.type,
+    summarizeColumn(column),
+    formatCount(column.missing),
+  ]);
+  const columns = report.design ? [] : ['', ...alignColumns([['column', 'type', 'values', 'missing'], ...rows], 3)];
+  const none = report.design ? 'The design has full rank.' : 'No exact dependencies.';
+  return [
+    headline(report),
+    ...columns,
+    ...(report.dependencies.length ? dependencyText(report.dependencies) : ['', none]),
+  ];
+}
+
+function summarizeColumn({ levels, distinct, range }: ColumnReport): string {
+  if (levels)
+    return `${plural(levels.length, 'level')}: ${listOf(
+      levels.map(({ name }) => name.slice(0, 20)),
+      3,
+    )}`;
+  return range ? range.join(' to ') : `${formatCount(distinct ?? 0)} distinct`;
+}
+
+function dependencyText(dependencies: Dependency[]): string[] {
+  return dependencies.flatMap(({ title, cause, message, fixes, severity }) => [
+    '',
+    `${severity === 'warning' ? 'Dependent' : 'Note'} (${cause}): ${title}`,
+    `  ${message}`,
+    ...(severity === 'warning' && fixes.length
+      ? [`  Fixes: ${fixes.map((fix) => fix.title).join(' | ')}. --fix applies the first.`]
+      : []),
+  ]);
+}
+
+export function fitText(report: Report): string[] {
+  const { coefficients = [], terms = [], statistics, fit, model } = report;
+  const isGaussian = model.family === 'gaussian';
+  const hasErrors = coefficients.some(({ stdError }) => stdError !== null);
+  const columns: [string, (coefficient: Coefficient) => string][] = [
+    ['', ({ name }) => name],
+    ['estimate', ({ estimate }) => formatNumber(estimate, 6)],
+  ];
+  if (hasErrors) {
+    columns.push(
+      ['std error', ({ stdError }) => formatNumber(stdError)],
+      [isGaussian ? 't' : 'z', ({ statistic }) => statistic?.toFixed(2) ?? '–'],
+      ['p', ({ pValue }) => formatPValue(pValue)],
+      ['95% low', ({ low }) => formatNumber(low)],
+      ['95% high', ({ high }) => formatNumber(high)],
+    );
+  }
+  if (!isGaussian)
+    columns.push([model.family === 'binomial' ? 'odds ratio' : 'rate ratio', ({ ratio }) => formatNumber(ratio)]);
+  columns.push(['', ({ estimable, unbounded }) => (unbounded ? 'unbounded' : estimable ? '' : 'undetermined')]);
+
+  const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), ''];
+  const table = alignColumns([
+    columns.map(([title]) => title),
+    ...coefficients.map((coefficient) => columns.map(([, cell]) => cell(coefficient))),
+  ]);
+  const tests = terms.map(({ name, df, statistic, pValue, vif }) => [
+    name,
+    String(df),
+    formatNumber(statistic),
+    formatPValue(pValue),
+    formatNumber(vif, 3),
+  ]);
+  const rest =
+    hasErrors && tests.length
+      ? ['', ...alignColumns([['term', 'df', isGaussian ? 'F' : 'χ²', 'p', 'GVIF'], ...tests])]
+      : [];
+  rest.push(
+    '',
+    figures(report)
+      .map((figure) => figure.join(' '))
+      .join(' · '),
+  );
+  if (statistics?.confusion && fit?.classes) {
+    const { trueNegative, falsePositive, falseNegative, truePositive } = statistics.confusion;
+    const counts = [
+      [trueNegative, falsePositive],
+      [falseNegative, truePositive],
+    ];
+    rest.push(
+      '',
+      ...alignColumns([
+        ['', ...fit.classes.map((name) => `predicted ${name}`)],
+        ...fit.classes.map((name, at) => [`is ${name}`, ...counts[at].map(formatCount)]),
+      ]),
+    );
+  }
+  if (fit?.crossValidation)
+    rest.push(
+      `Cross-validation: the least error is at α = ${fit.crossValidation.best}; α = ${fit.crossValidation.oneStandardError} is within one standard error.`,
+    );
+  if (fit?.descent)
+    rest.push(
+      `Gradient descent took ${plural(fit.descent.iterations, 'step')}, from a loss of ${formatNumber(fit.descent.curve[0].loss)} to ${formatNumber(fit.descent.curve.at(-1)?.loss)}.`,
+    );
+  return [lines, table, rest, dependencyText(report.dependencies)].flat();
+}
+
+const estimatesShown = 6;
+
+export function encodingsText({ verdict, names, variants }: Encodings): string[] {
+  const rows = variants.map(({ title, predictionShift, estimates }) => [
+    title,
+    formatNumber(predictionShift < 1e-9 ? 0 : predictionShift, 3),
+    ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
+  ]);
+  return [
+    verdict,
+    '',
+    ...alignColumns([['encoding', 'prediction moves by', ...names.slice(0, estimatesShown)], ...rows]),
+  ];
+}

@@ -1,0 +1,123 @@
+import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { CrossProducts } from '../linalg/cross-products';
+import { assembleGram, crossWith, maskGram, multiplyGram, type Gram } from '../linalg/gram';
+import { addScaled, dot, minus, product } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
+import { once } from '../model/memoize';
+import type { Coordinates } from './coordinates';
+import type { Response } from './response';
+
+/** The deviance at some working weights. */
+export interface Point {
+  deviance: number;
+  /** Minus half the gradient: ZᵀW(y − μ). */
+  score: () => Float64Array;
+  /** Half the Hessian. */
+  curvature: () => Gram;
+}
+
+export interface RowPoint extends Point {
+  /** y − μ */
+  residuals: Float64Array;
+  /** For least squares, less the centre and the offset. */
+  predictor: Float64Array;
+  /** Cross products under the weights of the curvature. */
+  products: () => CrossProducts;
+}
+
+export interface Loss<Result extends Point = Point> {
+  isQuadratic: boolean;
+  at(working: Float64Array): Result;
+}
+
+/** The deviance, computed from the rows. */
+export function rowLoss(
+  { matrix, kept, centre }: Coordinates,
+  response: Response,
+  checkpoint: Checkpoint,
+): Loss<RowPoint> {
+  const { family, weights, offset } = response;
+  const isQuadratic = family.name === 'gaussian';
+  // Least squares takes the centre off the target, where it costs no digits.
+  const y = isQuadratic && centre !== 0 ? minus(response.y, centre) : response.y;
+  const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
+  const fixedGram = once(() => gramUnder(response.products));
+  return {
+    isQuadratic,
+    at(working) {
+      checkpoint('Fitting');
+      const predictor = new Float64Array(y.length);
+      if (!isQuadratic) predictor.fill(centre);
+      if (!isQuadratic && offset) addScaled(predictor, offset);
+      multiplyInto(predictor, matrix.columns, kept ? working.map((weight, column) => weight * kept[column]) : working);
+      const residuals = new Float64Array(y.length);
+      const deviance = family.measure(y, predictor, weights, residuals);
+      const products = once(() =>
+        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, residuals, predictor)),
+      );
+      const score = once(() => transposeMultiply(matrix.columns, product(residuals, weights), kept));
+      return {
+        deviance,
+        residuals,
+        predictor,
+        products,
+        score,
+        curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
+      };
+    },
+  };
+}
+
+export function curvatureWeights(
+  { family, weights }: Response,
+  residuals: Float64Array,
+  predictor: Float64Array,
+): Float64Array {
+  const variances = new Float64Array(residuals.length);
+  // For two classes |y − μ| is μ or 1 − μ, and keeps its digits when μ is near 1.
+  const isBinomial = family.name === 'binomial';
+  for (let i = 0; i < variances.length; i++)
+    variances[i] = family.variance(isBinomial ? Math.abs(residuals[i]) : family.mean(predictor[i]));
+  return product(variances, weights);
+}
+
+/** All that least squares needs of the rows: ZᵀWZ, ZᵀWy and yᵀWy. */
+export interface Moments {
+  gram: Gram;
+  cross: Float64Array;
+  total: number;
+}
+
+export function momentsOf(
+  { matrix, kept, centre }: Coordinates,
+  { blocks, products }: Response,
+  checkpoint: Checkpoint,
+): Moments {
+  const target = centre === 0 ? blocks.plain : blocks.centred;
+  const cross = crossWith(matrix.columns, target, products, checkpoint).map((value, column) =>
+    kept && !kept[column] ? 0 : value,
+  );
+  return {
+    gram: maskGram(assembleGram(matrix, products, checkpoint), kept),
+    cross,
+    total: products.get(target, target) as number,
+  };
+}
+
+/** The residual sum of squares, without a look at the rows. */
+export function quadraticLoss({ gram, cross, total }: Moments): Loss {
+  return {
+    isQuadratic: true,
+    at(working) {
+      const score = addScaled(cross.slice(), multiplyGram(gram, working), -1);
+      return { deviance: total - dot(working, cross) - dot(working, score), score: () => score, curvature: () => gram };
+    },
+  };
+}
+
+/** The cheapest form of the loss, for solvers that evaluate it many times. */
+export function quickLoss(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Loss {
+  return response.family.name === 'gaussian'
+    ? quadraticLoss(momentsOf(coordinates, response, checkpoint))
+    : rowLoss(coordinates, response, checkpoint);
+}

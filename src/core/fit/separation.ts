@@ -1,0 +1,46 @@
+import { largest, range } from '../linalg/vector';
+import { coefficientRows } from '../rank/rank';
+import type { Fit, Problem } from './fit';
+
+export interface Separation {
+  /** The rows that the model predicts with certainty, as rows of the frame. */
+  rows: number[];
+  /** The columns whose coefficients grow without end. */
+  culprits: number[];
+  /** 1 for each coefficient that the remaining rows do not determine. */
+  unbounded: Uint8Array;
+}
+
+/**
+ * A direction that moves every row towards its own outcome or not at all proves that the likelihood has no maximum.
+ * Newton's last step is such a direction if any is.
+ */
+export function findSeparation(
+  { design, rank, target }: Problem,
+  { escape, information }: Fit,
+): Separation | undefined {
+  if (!escape || !information) return undefined;
+  const isBinomial = target.family.name === 'binomial';
+  const gains = escape.predictor.map((move, row) =>
+    target.y[row] === 0 ? -move : isBinomial ? move : -Math.abs(move),
+  );
+  if (gains.some((gain) => gain < -1e-3) || !gains.some((gain) => gain > 0.1)) return undefined;
+  const rows = range(gains.length).filter((row) => gains[row] > 1e-3);
+  const reach = Float64Array.from(design.columns, ({ block: { values }, piece }, column) =>
+    piece.term < 0
+      ? 0
+      : Math.abs(escape.coefficients[column]) * (values ? largest(values.map((value) => value - values[0])) : 1),
+  );
+  const culprits = range(reach.length).filter((column) => reach[column] > 0.02 * largest(reach));
+  // The separated rows now weigh nothing, so a coefficient that rests on them has an enormous variance.
+  const typicalWeight = largest(target.weights ?? [1]);
+  const unbounded = Uint8Array.from(coefficientRows(rank), (row) =>
+    Number(
+      row.indices.some((column) => !information.factor.kept[column]) ||
+        typicalWeight * information.factor.inverseForm(row) > 1e4 * rank.factor.inverseForm(row),
+    ),
+  );
+  if (rows.length === gains.length) unbounded.fill(1);
+  for (const column of culprits) unbounded[column] = 1;
+  return { rows, culprits, unbounded };
+}

@@ -1,0 +1,137 @@
+import { labelOf } from '../design/columns';
+import { Cholesky } from '../linalg/cholesky';
+import { chiSquaredTail, fTail } from '../linalg/distributions';
+import { assembleGram, denseGram, gramEntry, maskGram } from '../linalg/gram';
+import { dot, range } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
+import { memoize } from '../model/memoize';
+import { basisOf, coefficientRows, type Basis } from '../rank/rank';
+import { classicalCovariance, type Covariance } from './covariance';
+import type { Fit, Problem } from './fit';
+import { submodelDeviance } from './submodel';
+
+export interface TermTest {
+  name: string;
+  df: number;
+  statistic: number | null;
+  pValue: number | null;
+  vif: number | null;
+}
+
+/** Beyond this many columns, refitting without them is cheaper than their covariance matrix. */
+const mostWaldColumns = 40;
+const mostRobustColumns = 500;
+
+/** Type II tests: each term against the model without it, leaving out the terms that contain it. No covariance, no tests. */
+export function testTerms(
+  problem: Problem,
+  fit: Fit,
+  covariance: Covariance | undefined,
+  checkpoint: Checkpoint,
+): TermTest[] {
+  const { design, rank, target } = problem;
+  const { columns, terms } = design;
+  const byTerm = terms.map((): number[] => []);
+  columns.forEach(({ piece }, column) => byTerm[piece.term]?.push(column));
+  const isRobust = (design.model.se ?? 'classical') !== 'classical';
+  const isGaussian = target.family.name === 'gaussian';
+  const bases = new Map<string, Basis>();
+  const deviances = new Map<Basis, number>([[rank, fit.deviance]]);
+  const without = (left: number[]): Basis => {
+    const removed = new Set(left);
+    return left.length
+      ? memoize(bases, left.join(), () => basisOf(design, (column) => !removed.has(column), checkpoint))
+      : rank;
+  };
+  const devianceOf = (basis: Basis): number =>
+    memoize(deviances, basis, () => submodelDeviance(basis, target, fit, checkpoint));
+  const wald = waldStatistic(problem, fit, checkpoint);
+  const inflation = varianceInflation(problem, fit, without, checkpoint);
+
+  return terms.map((term, index) => {
+    checkpoint('Testing terms', index / terms.length);
+    bases.clear();
+    for (const basis of deviances.keys()) if (basis !== rank) deviances.delete(basis);
+    const own = byTerm[index];
+    const higher = terms.flatMap((other, at) =>
+      other.length > term.length && term.every((variable) => other.includes(variable)) ? byTerm[at] : [],
+    );
+    const both = [...higher, ...own];
+    const isEstimable = both.every((column) => rank.estimable[column]);
+    const df = isEstimable ? own.length : without(higher).factor.rank - without(both).factor.rank;
+    const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
+    if (!covariance || df === 0) return result;
+    const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isGaussian ? mostWaldColumns : 0);
+    if (isRobust && !byWald) return result;
+    const dispersion = isGaussian ? fit.deviance / covariance.df : 1;
+    const chiSquared = byWald
+      ? wald(covariance, both) - wald(covariance, higher)
+      : (devianceOf(without(both)) - devianceOf(without(higher))) / dispersion;
+    if (!Number.isFinite(chiSquared)) return result;
+    const statistic = Math.max(0, chiSquared) / (isGaussian ? df : 1);
+    return {
+      ...result,
+      statistic,
+      pValue: isGaussian ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
+    };
+  });
+}
+
+/** θᵀV⁻¹θ for some estimable coefficients; NaN if their covariance is singular, as with few clusters. */
+export function waldStatistic(
+  { rank }: Problem,
+  fit: Fit,
+  checkpoint: Checkpoint,
+): (covariance: Covariance, columns: number[]) => number {
+  const rows = coefficientRows(rank);
+  return (covariance, columns) => {
+    const entry = columns.length <= mostRobustColumns && covariance.among(columns.map((column) => rows[column]));
+    if (!entry) return NaN;
+    const matrix = denseGram(columns.length, entry);
+    const factor = new Cholesky(
+      matrix,
+      checkpoint,
+      (column, pivot) => pivot > 1e-11 * gramEntry(matrix, column, column),
+    );
+    const estimates = Float64Array.from(columns, (column) => fit.coefficients[column]);
+    return factor.rank < columns.length ? NaN : dot(estimates, factor.solve(estimates));
+  };
+}
+
+/**
+ * The generalised VIF of Fox and Monette: det(G of the term, centred) · det(its block of G⁻¹). The working basis has
+ * determinant 1, so determinants come straight from the pivots. Null where it is infinite.
+ */
+function varianceInflation(
+  { design, rank, target }: Problem,
+  fit: Fit,
+  without: (columns: number[]) => Basis,
+  checkpoint: Checkpoint,
+): (own: number[]) => number | null {
+  const products = fit.information?.products ?? target.products;
+  const weighted = ({ matrix, factor }: Basis): Cholesky =>
+    products.weights
+      ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), factor.kept), checkpoint)
+      : factor;
+  const whole = fit.information?.factor ?? weighted(rank);
+  const rows = coefficientRows(rank);
+  const intercept = design.columns[0].piece.term < 0 ? [0] : [];
+  const logDeterminant = (kept: number[]): number =>
+    weighted(basisOf({ ...design, columns: kept.map((column) => design.columns[column]) }, () => true, checkpoint))
+      .logDeterminant;
+  const base = logDeterminant(intercept);
+  return (own) => {
+    if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;
+    const entry =
+      own.length <= mostWaldColumns && classicalCovariance(whole, 1, 0).among(own.map((column) => rows[column]));
+    const inverted = entry
+      ? new Cholesky(denseGram(own.length, entry), checkpoint).logDeterminant
+      : weighted(without(own)).logDeterminant - whole.logDeterminant;
+    const vif = Math.exp(logDeterminant([...intercept, ...own]) - base + inverted);
+    return Number.isFinite(vif) ? vif : null;
+  };
+}
+
+export function slopeColumns({ design }: Problem): number[] {
+  return range(design.columns.length).filter((column) => design.columns[column].piece.term >= 0);
+}

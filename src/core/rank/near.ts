@@ -1,0 +1,82 @@
+import type { Columns, DesignColumn } from '../design/columns';
+import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, unit, type Sparse } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
+import { basisOf, coefficientRows, type Basis } from './rank';
+
+/** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
+const nearInflation = 1000;
+
+export interface NearRelation {
+  weights: Sparse;
+  /** The share of the column's variance that the others explain. */
+  rSquared: number;
+  sources: string[];
+}
+
+/** Relations among different columns of the file that almost hold, such as a total rounded to cents. */
+export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
+  const { columns, frame } = design;
+  if (frame.rowCount < basis.factor.rank + 5) return [];
+  const rows = coefficientRows(basis);
+  const found: NearRelation[] = [];
+  const covered = new Set<number>();
+  let counts: Float64Array | undefined;
+  for (let column = columns.length - 1; column >= 0; column--) {
+    const { piece, block } = columns[column];
+    if (piece.variables.length !== 1 || !block.values || !basis.factor.kept[column] || covered.has(column)) continue;
+    const variance = basis.factor.inverseForm(rows[column]);
+    if (variance * spreadOf(design, columns[column], checkpoint) < nearInflation) continue;
+    // A column of G⁻¹ is the regression of that design column on all the others.
+    const weights = combine(
+      basis.recipes,
+      basis.factor.solve(addSparse(new Float64Array(columns.length), rows[column])),
+    );
+    const spread = (index: number): number =>
+      columns[index].block.values
+        ? spreadOf(design, columns[index], checkpoint)
+        : (counts ??= transposeMultiply(columns, new Float64Array(frame.rowCount).fill(1)))[index];
+    const matters = (index: number): boolean =>
+      columns[index].piece.term < 0 || weights[index] ** 2 * Math.abs(spread(index)) > 25 * variance;
+    const support = toSparse(weights).indices.filter((index) => index === column || matters(index));
+    for (const index of support) covered.add(index);
+    const plain = support.map((index) => columns[index].piece.variables);
+    const sources = [...new Set(plain.flat().flatMap(({ atom }) => atom.sources))];
+    // Powers of one column, and a column with its own interactions, are collinear by construction.
+    if (sources.length < 2 || plain.some((variables) => variables.length > 1)) continue;
+    const relation = regress(design, column, support, checkpoint);
+    if (relation.rSquared > 1 - 2 / nearInflation) found.push({ ...relation, sources });
+  }
+  return found;
+}
+
+/** The sum of squares about the mean of a number column, from the cached cross products. */
+export function spreadOf({ frame }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
+  const { shifted } = frame.shift(block);
+  frame.products.prepare([shifted], checkpoint);
+  const table = frame.products.get(shifted, shifted) ?? 0;
+  return typeof table === 'number' ? table : Math.abs(sparseDot(cells, table));
+}
+
+function regress(
+  design: Columns,
+  column: number,
+  support: number[],
+  checkpoint: Checkpoint,
+): Omit<NearRelation, 'sources'> {
+  const others = support.filter((index) => index !== column);
+  const { matrix, factor, recipes } = basisOf(design, (index) => others.includes(index), checkpoint);
+  const values = design.columns[column].block.values as Float64Array;
+  const working = factor.solve(transposeMultiply(matrix.columns, values));
+  const residual = multiplyInto(values.slice(), matrix.columns, working, -1);
+  const centred = minus(values, mean(values));
+  const weights = unit(column);
+  const noise = Math.sqrt(dot(residual, residual) / values.length);
+  combine(recipes, working).forEach((weight, at) => {
+    // A constant within the rounding of the columns is not worth a mention.
+    if (design.columns[others[at]].piece.term < 0 && Math.abs(weight) < 3 * noise) return;
+    weights.indices.push(others[at]);
+    weights.values.push(-weight);
+  });
+  return { weights, rSquared: 1 - dot(residual, residual) / dot(centred, centred) };
+}

@@ -1,0 +1,117 @@
+import { levelsOfCell, type DesignColumn } from '../design/columns';
+import type { Piece } from '../design/pieces';
+import { isFactor } from '../design/variable';
+import { addSparse, type Sparse } from '../linalg/vector';
+import { memoize } from '../model/memoize';
+import { formatCount } from '../model/wording';
+
+/** One cell of a piece: a number column, or the indicator of a level. */
+export interface Part {
+  piece: Piece;
+  cell: number;
+  weight: number;
+}
+
+/** constant + Σ weight · part = 0 */
+export interface Parts {
+  constant: number;
+  parts: Part[];
+}
+
+/**
+ * A relation in terms that do not depend on the coding. A factor's weights are taken relative to the one that most
+ * rows have, which leaves the levels that a person would mention.
+ */
+export function relationParts(columns: DesignColumn[], { indices, values }: Sparse): Parts {
+  const byPiece = new Map<Piece, Float64Array>();
+  for (const at of indices.map((_, position) => position).sort((a, b) => indices[a] - indices[b])) {
+    const { piece, block, cells } = columns[indices[at]];
+    addSparse(
+      memoize(byPiece, piece, () => new Float64Array(block.size)),
+      cells,
+      values[at],
+    );
+  }
+  const result: Parts = { constant: 0, parts: [] };
+  let constantSize = 0;
+  for (const [piece, weights] of byPiece) {
+    const isIndicator = piece.numbers.length === 0 && piece.factors.length < 2;
+    const usual = isIndicator ? commonestWeight(weights, piece.factors[0]?.counts ?? [1]) : 0;
+    result.constant += usual;
+    constantSize += Math.abs(usual);
+    weights.forEach((weight, cell) => {
+      if (Math.abs(weight - usual) > 1e-9 * Math.abs(usual)) result.parts.push({ piece, cell, weight: weight - usual });
+    });
+  }
+  if (Math.abs(result.constant) < 1e-9 * constantSize) result.constant = 0;
+  return result;
+}
+
+function commonestWeight(weights: Float64Array, counts: number[]): number {
+  const rows = new Map<string, number>();
+  let [commonest, most] = [0, 0];
+  weights.forEach((weight, level) => {
+    const key = weight.toPrecision(9);
+    const count = (rows.get(key) ?? 0) + counts[level];
+    rows.set(key, count);
+    if (count > most) [commonest, most] = [weight, count];
+  });
+  return commonest;
+}
+
+export function partLabel({ piece, cell }: Part): string {
+  const levels = levelsOfCell(piece.factors, cell);
+  return piece.variables
+    .map((variable) => variable.atom.label + (isFactor(variable) ? `[${levels[piece.factors.indexOf(variable)]}]` : ''))
+    .join(':');
+}
+
+const partsShown = 8;
+
+/** Solves a relation for the part that gives the simplest equation: `cnt = casual + registered`. */
+export function writeEquation({ constant, parts }: Parts, isExact = true): { text: string; subject?: Part } {
+  const numeric = parts.filter(({ piece }) => piece.numbers.length > 0);
+  const spell = (weight: number): string => shortestDecimal(Math.abs(weight), isExact);
+  let best: { cost: number; subject: Part; multiple: number } | undefined;
+  for (const subject of (numeric.length ? numeric : parts).slice(-partsShown)) {
+    for (let multiple = 1; multiple <= (isExact ? 12 : 1); multiple++) {
+      const weights = [
+        constant,
+        ...parts
+          .slice(0, 50)
+          .filter((part) => part !== subject)
+          .map(({ weight }) => weight),
+      ].map((weight) => (-multiple * weight) / subject.weight);
+      const cost = weights.reduce(
+        (sum, weight) => sum + spell(weight).length + (weight < 0 ? 1.5 : 0),
+        multiple > 1 ? 4 : 0,
+      );
+      if (!best || cost < best.cost || (cost === best.cost && multiple === 1)) best = { cost, subject, multiple };
+    }
+  }
+  if (!best) return { text: '' };
+  const { subject, multiple } = best;
+  const scale = -multiple / subject.weight;
+  const times = (weight: number, part: Part): string =>
+    (spell(weight) === '1' ? '' : `${spell(weight)} × `) + partLabel(part);
+  const others = parts.filter((part) => part !== subject);
+  const summands = others
+    .slice(0, partsShown)
+    .map((part) => ({ weight: scale * part.weight, text: times(scale * part.weight, part) }));
+  if (constant !== 0) summands.unshift({ weight: scale * constant, text: spell(scale * constant) });
+  const lead = summands.findIndex(({ weight }) => weight > 0);
+  if (lead > 0) summands.unshift(...summands.splice(lead, 1));
+  const right = summands
+    .map(({ weight, text }, at) => (at === 0 ? (weight < 0 ? '−' : '') : weight < 0 ? ' − ' : ' + ') + text)
+    .join('');
+  const more = others.length > partsShown ? ` + … (${formatCount(others.length - partsShown)} more)` : '';
+  return { text: `${times(multiple, subject)} ${isExact ? '=' : '≈'} ${right || '0'}${more}`, subject };
+}
+
+function shortestDecimal(value: number, isExact: boolean): string {
+  for (let digits = 1; digits <= 10; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.abs(rounded - value) <= (isExact ? 1e-12 : 1e-3) * value) return String(rounded);
+  }
+  return String(Number(value.toPrecision(6)));
+}

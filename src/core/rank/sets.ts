@@ -1,0 +1,131 @@
+import type { Columns } from '../design/columns';
+import type { Variable } from '../design/variable';
+import { range, type Sparse } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
+import { memoize } from '../model/memoize';
+import { NullSpan } from './null-span';
+import { isConstant, relate, relatedPairs } from './pairs';
+import { decideRank, type Rank } from './rank';
+import { relationParts } from './relation';
+import { cellCounts, columnsByPiece, dummyTraps, emptyColumns } from './structure';
+
+export type Cause = 'constant' | 'empty-cell' | 'dummy-trap' | 'equivalent' | 'nested' | 'too-few-rows' | 'combination';
+
+/** Variables that are linearly dependent, from which none can be removed. */
+export interface DependentSet {
+  cause: Cause;
+  /** For `constant` the constant one comes first, and for `nested` the one that determines the other. */
+  variables: Variable[];
+  sources: string[];
+  /** Null vectors that earlier sets left unexplained. Over all sets they are a basis of the null space. */
+  relations: Sparse[];
+}
+
+/** Reduces the null space to small sets: those that level codes show, then single variables, pairs and the rest. */
+export function findDependentSets(design: Columns, rank: Rank, checkpoint: Checkpoint): DependentSet[] {
+  const span = new NullSpan(rank.dependent);
+  const sets = new Map<string, DependentSet>();
+  const record = (variables: Variable[], candidates: Sparse[], known?: Cause): void => {
+    const relations = candidates.filter((vector) => span.add(vector));
+    if (relations.length === 0) return;
+    const sources = [...new Set(variables.flatMap(({ atom }) => atom.sources))];
+    const found = classify(design, variables, relations, known);
+    const set = memoize(sets, JSON.stringify([found.cause, [...sources].sort()]), () => ({
+      ...found,
+      sources,
+      relations: [],
+    }));
+    set.relations = set.relations.concat(relations);
+  };
+  const variablesOf = (vectors: Sparse[]): Variable[] => {
+    const used = new Set(vectors.flatMap(({ indices }) => indices.map((index) => design.columns[index].piece)));
+    return [
+      ...new Set(
+        [...columnsByPiece(design.columns).keys()]
+          .filter((piece) => used.has(piece))
+          .flatMap((piece) => piece.variables),
+      ),
+    ];
+  };
+  /** The unexplained relations among these variables alone. */
+  const within = (variables: Variable[]): { relations: Sparse[]; nullity: number; rank: number } => {
+    const indices = range(design.columns.length).filter((index) =>
+      design.columns[index].piece.variables.every((variable) => variables.includes(variable)),
+    );
+    const part =
+      indices.length === design.columns.length
+        ? rank
+        : decideRank({ ...design, columns: indices.map((index) => design.columns[index]) }, checkpoint);
+    const relations = part.nullVectors.map((vector) => ({
+      indices: vector.indices.map((index) => indices[index]),
+      values: vector.values,
+    }));
+    return {
+      relations: relations.filter((vector) => !span.contains(vector)),
+      nullity: relations.length,
+      rank: part.rank,
+    };
+  };
+
+  if (span.isComplete) return [];
+  for (const { variables, relations } of emptyColumns(design)) record(variables, relations, 'empty-cell');
+  for (const { variables, relations } of dummyTraps(design)) {
+    if (span.isComplete) break;
+    record(variables, relations, 'dummy-trap');
+  }
+  const involved = span.isComplete ? [] : variablesOf(rank.nullVectors);
+  const constants = involved.filter(isConstant);
+  const pairs = relatedPairs(
+    involved.filter((variable) => !constants.includes(variable)),
+    () => checkpoint('Checking dependencies'),
+  );
+  for (const variables of [...constants.map((variable) => [variable]), ...pairs.map((pair) => pair.variables)]) {
+    if (!span.isComplete) record(variables, within(variables).relations);
+  }
+
+  const isSaturated = (count: number): boolean => count >= design.frame.rowCount;
+  const leftOver: Sparse[] = [];
+  for (const vector of [...rank.nullVectors].sort((a, b) => a.indices.length - b.indices.length)) {
+    while (!span.isComplete && !span.contains(vector)) {
+      let variables = variablesOf([vector]);
+      let found = isSaturated(vector.indices.length - 1) ? undefined : within(variables);
+      // With a single relation among them, no variable can be spared.
+      for (const spare of found && found.nullity > 1 ? variables : []) {
+        const fewer = variables.filter((variable) => variable !== spare);
+        const smaller = within(fewer);
+        if (smaller.relations.length > 0) [variables, found] = [fewer, smaller];
+      }
+      if (!found || isSaturated(found.rank)) {
+        leftOver.push(vector);
+        break;
+      }
+      record(variables, found.relations.length ? found.relations : [vector]);
+    }
+  }
+  record(variablesOf(leftOver.filter((vector) => !span.contains(vector))), leftOver, 'too-few-rows');
+  return [...sets.values()];
+}
+
+/** The first cause that applies. */
+function classify(
+  design: Columns,
+  all: Variable[],
+  relations: Sparse[],
+  known?: Cause,
+): Pick<DependentSet, 'cause' | 'variables'> {
+  if (known === 'too-few-rows') return { cause: known, variables: all };
+  const constant = all.find(isConstant);
+  if (constant) return { cause: 'constant', variables: [constant, ...all.filter((variable) => variable !== constant)] };
+  if (known) return { cause: known, variables: all };
+  const crossed = [...columnsByPiece(design.columns).keys()].find(
+    ({ factors, variables }) =>
+      factors.length > 1 && variables.length === all.length && all.every((variable) => variables.includes(variable)),
+  );
+  if (crossed && cellCounts(design, crossed.factors).includes(0))
+    return { cause: 'empty-cell', variables: crossed.variables };
+  // Without an intercept, a factor may take part only by supplying the constant.
+  const parts = relations.slice(0, 20).flatMap((relation) => relationParts(design.columns, relation).parts);
+  const active =
+    all.length === 2 ? all : all.filter((variable) => parts.some(({ piece }) => piece.variables.includes(variable)));
+  return (active.length === 2 ? relate(active[0], active[1]) : undefined) ?? { cause: 'combination', variables: all };
+}

@@ -1,0 +1,182 @@
+import { labelOf, levelsOfCell, type Columns } from '../design/columns';
+import { isFactor, type Factor, type Variable } from '../design/variable';
+import { range } from '../linalg/vector';
+import { formatNumber, listOf, plural } from '../model/wording';
+import { partLabel, relationParts, writeEquation, type Part } from '../rank/relation';
+import type { DependentSet } from '../rank/sets';
+import { cellCounts } from '../rank/structure';
+import type { CrossTable } from './report';
+
+/** A dependent set in words. */
+export interface Explanation {
+  title: string;
+  equation: string;
+  /** What holds, and what that means. */
+  statement: string;
+  /** The variable that a person would do without. */
+  spare?: Variable;
+  crossTable?: CrossTable;
+}
+
+export function explain(design: Columns, set: DependentSet): Explanation {
+  const { variables, relations } = set;
+  const [first, second] = variables.map(({ atom }) => atom.label);
+  const shortest = relations
+    .slice(0, 50)
+    .map((relation) => relationParts(design.columns, relation))
+    .reduce((a, b) => (b.parts.length < a.parts.length ? b : a));
+  const { text: equation, subject } = writeEquation(shortest);
+  const crossTable = tabulate(design, variables);
+  const rows = plural(design.frame.rowCount, 'row');
+  switch (set.cause) {
+    case 'constant': {
+      const [variable] = variables;
+      const value = isFactor(variable) ? variable.levels[0] : formatNumber(variable.values[0], 10);
+      return {
+        title: `${first} is always ${value}`,
+        equation: `${first} = ${value}`,
+        statement: `${first} is ${value} in all ${rows}, so it adds nothing.`,
+        spare: variable,
+      };
+    }
+    case 'empty-cell':
+      return { ...explainEmptyCells(design, variables.filter(isFactor)), crossTable };
+    case 'dummy-trap':
+      return explainTrap(design, set);
+    case 'equivalent': {
+      const spare = variables.every(isFactor) ? variables[1] : (subject?.piece.variables[0] ?? variables[1]);
+      if (!variables.some(isFactor))
+        return {
+          title: equation,
+          equation,
+          statement: `${equation} in all ${rows}, so the two columns carry the same information.`,
+          spare,
+        };
+      const title = `${second} relabels ${first}`;
+      const pairs = examplePairs(variables[0], variables[1], '↔');
+      return {
+        title,
+        equation: pairs,
+        statement: `${first} and ${second} are the same information under other labels (${pairs}).`,
+        spare,
+        crossTable,
+      };
+    }
+    case 'nested': {
+      const title = `${first} determines ${second}`;
+      const pairs = examplePairs(variables[0], variables[1], '→');
+      return {
+        title,
+        equation: pairs,
+        statement: `${title} (${pairs}), so beside ${first}, ${second} adds nothing.`,
+        spare: variables[1],
+        crossTable,
+      };
+    }
+    case 'too-few-rows': {
+      const title = `${plural(design.columns.length, 'column')} for ${rows}`;
+      return {
+        title,
+        equation: title,
+        statement: `The design has ${title}, and so few rows cannot tell more than ${plural(design.frame.rowCount, 'column')} apart, whatever they hold.`,
+      };
+    }
+    case 'combination':
+      return {
+        ...explainCombination(set, shortest.parts, equation, rows),
+        equation,
+        spare: subject?.piece.variables[0],
+        crossTable,
+      };
+  }
+}
+
+function explainCombination(
+  { relations, variables }: DependentSet,
+  parts: Part[],
+  equation: string,
+  rows: string,
+): Pick<Explanation, 'title' | 'statement'> {
+  const more =
+    relations.length > 1
+      ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
+      : '';
+  const isIndicator = ({ piece }: Part): boolean => piece.numbers.length === 0;
+  if (parts.length === 2 && parts.every(isIndicator) && !/[−+]/.test(equation)) {
+    return {
+      title: equation,
+      statement: `${partLabel(parts[0])} and ${partLabel(parts[1])} mark exactly the same rows, so their effects cannot be told apart.${more}`,
+    };
+  }
+  const key = parts.some(isIndicator)
+    ? `, where ${partLabel(parts.find(isIndicator) as Part)} is 1 at that level and 0 elsewhere`
+    : '';
+  return {
+    title: equation,
+    statement: `${equation} in all ${rows}${key}. Each of these follows from the others, so their effects cannot be told apart.${more}`,
+  };
+}
+
+function explainEmptyCells(design: Columns, factors: Factor[]): Omit<Explanation, 'spare'> {
+  const counts = cellCounts(design, factors);
+  const empty = range(counts.length).filter((cell) => counts[cell] === 0);
+  const cells = empty.slice(0, 4).map((cell) => {
+    const [level, ...others] = levelsOfCell(factors, cell).map((name, at) =>
+      /^[-\d.]+$/.test(name) ? `${factors[at].atom.label} ${name}` : name,
+    );
+    return `no ${level} on ${others.join(' with ')}`;
+  });
+  const equation = listOf(cells, 4, empty.length);
+  const statement = `${labelOf(factors)} has ${plural(empty.length, 'combination')} without rows (${equation}), and the data say nothing about what never occurs.`;
+  return { title: `${labelOf(factors)}: ${listOf(cells, 1, empty.length)}`, equation, statement };
+}
+
+function explainTrap({ columns }: Columns, { relations }: DependentSet): Explanation {
+  const { indices, values } = relations[0];
+  const [low, high] = [-1, 1].map((sign) =>
+    indices.filter((_, at) => values[at] === sign).map((index) => columns[index]),
+  );
+  const add = (side: typeof low): string =>
+    (side.length > 4
+      ? [side[0].name, side[1].name, '…', side[side.length - 1].name]
+      : side.map(({ name }) => name)
+    ).join(' + ');
+  const term = labelOf(high[0].piece.variables);
+  const whole = low.length === 1 ? low[0].name : `the same as ${labelOf(low[0].piece.variables)}'s`;
+  const title = `${term}: ${plural(high.length, high[0].piece.numbers.length ? 'column' : 'indicator')} sum to ${whole}`;
+  const statement = `Every level of ${term} is kept, and on each row they sum to ${whole} (the dummy trap).`;
+  return { title, equation: `${add(high)} = ${add(low)}`, statement };
+}
+
+/** A few values of one variable with the value of the other that goes with each. */
+function examplePairs(from: Variable, to: Variable, arrow: string): string {
+  const spell = (variable: Variable, row: number): string =>
+    isFactor(variable) ? variable.levels[variable.codes[row]] : formatNumber(variable.values[row], 8);
+  const examples = new Map<string, string>();
+  const rowCount = Math.min(5000, isFactor(from) ? from.codes.length : from.values.length);
+  for (let row = 0; row < rowCount && examples.size < 4; row++)
+    if (!examples.has(spell(to, row))) examples.set(spell(to, row), spell(from, row));
+  const pairs = [...examples].map(([value, level]) => `${level} ${arrow} ${value}`);
+  return (
+    pairs.slice(0, 3).join(', ') +
+    (pairs.length > 3 || (isFactor(from) && from.levels.length > pairs.length) ? ', …' : '')
+  );
+}
+
+const [mostRows, mostColumns] = [10, 6];
+
+function tabulate({ frame }: Columns, variables: Variable[]): CrossTable | undefined {
+  if (variables.length !== 2 || !variables.every(isFactor)) return undefined;
+  const [a, b] = variables[0].levels.length >= variables[1].levels.length ? variables : [variables[1], variables[0]];
+  const [rows, columns] = [a.levels.slice(0, mostRows), b.levels.slice(0, mostColumns)];
+  const counts = rows.map(() => columns.map(() => 0));
+  for (let row = 0; row < frame.rowCount; row++)
+    if (a.codes[row] < mostRows && b.codes[row] < mostColumns) counts[a.codes[row]][b.codes[row]]++;
+  return {
+    names: [a.atom.label, b.atom.label],
+    rows,
+    columns,
+    counts,
+    isCut: a.levels.length > mostRows || b.levels.length > mostColumns,
+  };
+}

@@ -1,0 +1,55 @@
+import { formatCount, formatNumber, plural } from '../model/wording';
+import type { Report } from './report';
+
+/** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
+export function headline({ table, design, statistics }: Report): string {
+  if (!design) return `${plural(table.rows, 'row')} · ${plural(table.columns.length, 'column')}`;
+  const parts = [
+    `${formatCount(design.rows)} of ${plural(table.rows, 'row')}`,
+    `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
+  ];
+  if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
+  else if (typeof statistics?.rSquared === 'number')
+    parts.push(`${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}`);
+  else if (statistics) parts.push(`deviance ${formatNumber(statistics.deviance)}`);
+  return parts.join(' · ');
+}
+
+/** The other figures of a fit that exist, with their names. */
+export function figures({ statistics, model }: Report): [string, string][] {
+  if (!statistics) return [];
+  const isGaussian = model.family === 'gaussian';
+  const all: [string, number | null | undefined][] = [
+    ['adjusted R²', statistics.adjustedRSquared],
+    ['residual SD', statistics.residualSd],
+    ['residual df', statistics.dfResidual],
+    ['F', statistics.fStatistic],
+    [
+      isGaussian ? 'residual sum of squares' : 'deviance',
+      isGaussian && statistics.residualSd !== null ? null : statistics.deviance,
+    ],
+    ['null deviance', isGaussian ? null : statistics.nullDeviance],
+    ['AIC', statistics.aic],
+    ['BIC', statistics.bic],
+    ['observations', model.frequency === undefined ? null : statistics.observations],
+  ];
+  return all.flatMap(([name, value]) =>
+    typeof value === 'number' ? [[name, formatNumber(value, name.endsWith('IC') ? 5 : 4)] as [string, string]] : [],
+  );
+}
+
+/** The model's kind with the settings that its numbers depend on. */
+export function fitTitle({ fit, model }: Report): string {
+  const { kind = 'none', alpha = 1, l1Ratio = 0.5 } = model.penalty ?? {};
+  const details = [
+    kind !== 'none' && `α = ${alpha}${fit?.crossValidation ? ' by cross-validation' : ''}`,
+    kind === 'elastic-net' && `ρ = ${l1Ratio}`,
+    fit?.classes && `${fit.classes[1]} against ${fit.classes[0]}`,
+    kind === 'none' &&
+      model.se &&
+      model.se !== 'classical' &&
+      (model.se.startsWith('hc') ? `${model.se.toUpperCase()} errors` : `errors clustered by ${model.se.slice(8)}`),
+    model.weights !== undefined && `weighted by ${model.weights}`,
+  ];
+  return [fit?.title, ...details].filter(Boolean).join(', ');
+}

@@ -1,0 +1,96 @@
+import { readFileSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { Study } from '../core/design/study';
+import type { Checkpoint } from '../core/model/checkpoint';
+import type { Model } from '../core/model/model';
+import { isRefusal, refuse, type Refusal } from '../core/model/notice';
+import { findLayout, type Layout } from '../core/table/layout';
+import { mergeParts, type RawTable } from '../core/table/raw-table';
+import { typeTable } from '../core/table/table';
+import { readParts, type Threads } from './parallel';
+import { readHead } from './read-part';
+import { FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
+
+/** A file on disk, text that an editor has already decoded, or the bytes of a file that only the editor can reach. */
+export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
+
+export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
+  return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
+}
+
+/** Reads one origin into a study, and reads it again only when the file or the way to read it changes. */
+export class Loader {
+  private raw?: { key: string; table: RawTable };
+  private study?: { key: string; study: Study };
+  /** A pipe can be read only once. */
+  private piped?: Uint8Array;
+
+  constructor(
+    private readonly origin: Origin,
+    private readonly threads: Threads,
+  ) {}
+
+  async load(model: Model, checkpoint: Checkpoint): Promise<Study | Refusal> {
+    try {
+      // A file that changed while it was read may have given rows of both versions.
+      for (let attempt = 0; attempt < 3; attempt++) {
+        const stamp = this.stamp();
+        const study = await this.loadVersion(model, stamp, checkpoint);
+        if (this.stamp() === stamp) return study;
+      }
+      return refuse('file-changing', 'The file keeps changing while it is read. Try again when it has been written.');
+    } catch (error) {
+      return refuseFile('path' in this.origin ? this.origin.path : 'The file', error);
+    }
+  }
+
+  private stamp(): string {
+    const stats = 'path' in this.origin && !this.piped ? statSync(this.origin.path) : undefined;
+    return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
+  }
+
+  private async loadVersion(model: Model, stamp: string, checkpoint: Checkpoint): Promise<Study | Refusal> {
+    const { delimiter, encoding, header, skip, units } = model.read ?? {};
+    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units]);
+    const choices = model.columns
+      ?.filter(({ type, na, merge }) => type ?? na ?? merge)
+      .map(({ name, type, na, merge }) => [name, type, na, merge]);
+    const key = JSON.stringify([rawKey, model.read, choices ?? []]);
+    if (this.study?.key === key) return this.study.study;
+    this.study = undefined;
+    if (this.raw?.key !== rawKey) this.raw = undefined;
+    for (let layout: Layout | undefined; ;) {
+      const raw = this.raw?.table ?? (await this.readRaw(model, layout, checkpoint));
+      if (isRefusal(raw)) return raw;
+      this.raw = { key: rawKey, table: raw };
+      const table = typeTable(raw, model, checkpoint);
+      if (!('readAgain' in table)) return (this.study = { key, study: new Study(table) }).study;
+      [layout, this.raw] = [table.readAgain, undefined];
+    }
+  }
+
+  private async readRaw(
+    { read = {} }: Model,
+    known: Layout | undefined,
+    checkpoint: Checkpoint,
+  ): Promise<RawTable | Refusal> {
+    const source = this.open(read.encoding);
+    try {
+      const { head, isWhole } = readHead(source);
+      const layout = refuseSize(source.size) ?? known ?? findLayout(head, isWhole, read);
+      return isRefusal(layout) ? layout : mergeParts(layout, await readParts(source, layout, this.threads, checkpoint));
+    } finally {
+      if (source instanceof FileSource) source.close();
+    }
+  }
+
+  private open(encoding: string | undefined): Source {
+    const { origin } = this;
+    if ('text' in origin) return textSource(origin.text);
+    if ('path' in origin && !this.piped && statSync(origin.path).isFile()) return new FileSource(origin.path, encoding);
+    const bytes = 'bytes' in origin ? origin.bytes : (this.piped ??= readFileSync(origin.path));
+    return textSource(new TextDecoder(getBOMEncoding(bytes) ?? encoding).decode(bytes));
+  }
+}

@@ -1,0 +1,90 @@
+import { Worker } from 'node:worker_threads';
+import type { Checkpoint } from '../core/model/checkpoint';
+import type { Layout } from '../core/table/layout';
+import type { Part } from '../core/table/part-reader';
+import { readPart } from './read-part';
+import { FileSource, type Source } from './source';
+
+export interface Threads {
+  count: number;
+  /** The script that parses one part. */
+  script: string;
+  /** A thread is worth starting for this many bytes. */
+  leastBytes: number;
+}
+
+export interface PartTask {
+  path: string;
+  encoding: string;
+  layout: Layout;
+  bounds: number[];
+  index: number;
+}
+
+/**
+ * Reads a source as parts. A large file is cut after line breaks, and each thread assumes that its cut is outside
+ * quotes. The part before it proves that or reads on through it, so the result is the same for any number of threads.
+ */
+export async function readParts(
+  source: Source,
+  layout: Layout,
+  threads: Threads,
+  checkpoint: Checkpoint,
+): Promise<Part[]> {
+  const bounds = source instanceof FileSource ? findBounds(source, threads) : [0, source.size];
+  const { path, encoding } = source as FileSource;
+  const helpers = bounds
+    .slice(2)
+    .map((_, at) => startHelper(threads.script, { path, encoding, layout, bounds, index: at + 1 }));
+  try {
+    let { part, next } = readPart(source, layout, bounds, 0, checkpoint);
+    const parts = [part];
+    while (next < bounds.length - 1) {
+      ({ part, next } = await whileChecking(helpers[next - 1].result, checkpoint));
+      parts.push(part);
+    }
+    return parts;
+  } finally {
+    for (const { worker } of helpers) void worker.terminate();
+  }
+}
+
+function findBounds(file: FileSource, { count, leastBytes }: Threads): number[] {
+  // In these encodings a byte 10 is not always a line break.
+  const parts = /^(utf-16|iso-2022)/.test(file.encoding)
+    ? 1
+    : Math.max(1, Math.min(count, Math.floor(file.size / leastBytes)));
+  const bounds = [0];
+  for (let part = 1; part < parts; part++) {
+    const start = Math.floor((part * file.size) / parts);
+    const lineEnd = file.bytes(start, 2 ** 20).indexOf(10);
+    const bound = start + lineEnd + 1;
+    if (lineEnd >= 0 && bound > bounds[bounds.length - 1] && bound < file.size) bounds.push(bound);
+  }
+  return [...bounds, file.size];
+}
+
+type PartResult = ReturnType<typeof readPart>;
+
+function startHelper(script: string, task: PartTask): { worker: Worker; result: Promise<PartResult> } {
+  const worker = new Worker(script, { workerData: task });
+  const result = new Promise<PartResult>((resolve, reject) => {
+    worker
+      .once('message', resolve)
+      .once('error', reject)
+      .once('exit', () => reject(new Error('A reading thread stopped early.')));
+  });
+  // A helper whose part is never needed is ended, and nobody awaits it.
+  result.catch(() => undefined);
+  return { worker, result };
+}
+
+async function whileChecking<Result>(work: Promise<Result>, checkpoint: Checkpoint): Promise<Result> {
+  for (;;) {
+    let timer: NodeJS.Timeout | undefined;
+    const pause = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, 100, undefined)));
+    const result = await Promise.race([work, pause]).finally(() => clearTimeout(timer));
+    if (result !== undefined) return result;
+    checkpoint('Reading', 1);
+  }
+}

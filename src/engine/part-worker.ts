@@ -1,0 +1,13 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { neverCancel } from '../core/model/checkpoint';
+import type { PartTask } from './parallel';
+import { readPart } from './read-part';
+import { FileSource } from './source';
+
+// A thread that parses one part of a file into shared arrays. It is cancelled by being ended.
+
+const { path, encoding, layout, bounds, index } = workerData as PartTask;
+const file = new FileSource(path, encoding);
+const result = readPart(file, layout, bounds, index, neverCancel, (bytes) => new SharedArrayBuffer(bytes));
+file.close();
+parentPort?.postMessage(result);

@@ -1,0 +1,85 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { limits } from '../core/model/limits';
+import { refuse, type Refusal } from '../core/model/notice';
+
+/** Text that can be read in pieces, more than once. */
+export interface Source {
+  /** In bytes for a file, in characters for text. */
+  size: number;
+  /** Calls `take` with each piece and the position after it, until that returns false. */
+  read(start: number, end: number, take: (text: string, position: number) => boolean): void;
+}
+
+/** Small enough that a piece's cells die young, before the garbage collector has to move them. */
+const pieceSize = 2 ** 16;
+
+export function textSource(text: string): Source {
+  return {
+    size: text.length,
+    read(start, end, take) {
+      for (let at = text.startsWith('\ufeff') ? Math.max(start, 1) : start; at < end; at += pieceSize) {
+        const next = Math.min(end, at + pieceSize);
+        if (!take(text.slice(at, next), next)) return;
+      }
+    },
+  };
+}
+
+/** An open file. Close it when done. */
+export class FileSource implements Source {
+  readonly size: number;
+  readonly encoding: string;
+  private readonly descriptor: number;
+
+  /** Throws if the file cannot be opened or the encoding is unknown: see `refuseFile`. */
+  constructor(
+    readonly path: string,
+    encoding = 'utf-8',
+  ) {
+    const stated = new TextDecoder(encoding).encoding;
+    this.descriptor = openSync(path, 'r');
+    this.size = fstatSync(this.descriptor).size;
+    this.encoding = getBOMEncoding(this.bytes(0, 3)) ?? stated;
+  }
+
+  bytes(start: number, length: number): Uint8Array {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(this.descriptor, buffer, 0, length, start));
+  }
+
+  read(start: number, end: number, take: (text: string, position: number) => boolean): void {
+    const decoder = new TextDecoder(this.encoding, { ignoreBOM: start > 0 });
+    for (let at = start; at < end; at += pieceSize) {
+      const next = Math.min(end, at + pieceSize);
+      if (!take(decoder.decode(this.bytes(at, next - at), { stream: next < end }), next)) return;
+    }
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}
+
+export function refuseSize(size: number): Refusal | undefined {
+  if (size <= limits.bytes) return undefined;
+  return refuse(
+    'file-too-large',
+    `The file is larger than the limit of ${limits.bytes / 2 ** 30} GiB. Take a sample of its rows, or keep fewer columns.`,
+  );
+}
+
+/** Puts a failure of the file system into words. Anything else is thrown on. */
+export function refuseFile(path: string, error: unknown): Refusal {
+  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (error instanceof RangeError && /encoding/i.test(message)) {
+    return refuse(
+      'unknown-encoding',
+      'That encoding is not known. Use a name such as utf-8, windows-1252, utf-16le or shift_jis.',
+      { fixes: [{ title: 'Use UTF-8', patch: { read: { encoding: null } } }] },
+    );
+  }
+  if (!syscall) throw error;
+  if (code === 'ENOENT') return refuse('file-not-found', `There is no file ${path}. Check its name and folder.`);
+  return refuse('unreadable-file', `${path} cannot be read: ${code === 'EACCES' ? 'permission is denied' : message}.`);
+}
