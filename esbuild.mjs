@@ -1,21 +1,44 @@
 // Builds everything that runs into dist/. With --watch it rebuilds on each change.
-import { rmSync } from 'node:fs';
-import { context } from 'esbuild';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { build, context } from 'esbuild';
 
 const watch = process.argv.includes('--watch');
 const shared = { bundle: true, outdir: 'dist', minify: !watch, sourcemap: watch, logLevel: 'warning' };
-const builds = [
+const bundles = [
   {
-    entryPoints: { cli: 'src/cli/main.ts', 'part-worker': 'src/engine/part-worker.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      extension: 'src/extension/main.ts',
+      worker: 'src/engine/worker.ts',
+      'part-worker': 'src/engine/part-worker.ts',
+    },
     platform: 'node',
     target: 'node20',
     external: ['vscode'],
   },
+  { entryPoints: { webview: 'webview/main.tsx' }, platform: 'browser', target: 'chrome120' },
 ];
 
+/** The JSON schema of model files, from the schema that validates them. */
+async function modelJsonSchema() {
+  const contents = `
+    import { toJsonSchema } from '@valibot/to-json-schema';
+    import { modelSchema } from './src/core/model/schema';
+    export default { title: 'Fullrank model', ...toJsonSchema(modelSchema) };`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: '.' },
+    bundle: true,
+    format: 'esm',
+    write: false,
+  });
+  return (await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)).default;
+}
+
 rmSync('dist', { recursive: true, force: true });
-for (const build of builds) {
-  const builder = await context({ ...shared, ...build });
+mkdirSync('dist');
+writeFileSync('dist/model.schema.json', JSON.stringify(await modelJsonSchema(), null, 2));
+for (const bundle of bundles) {
+  const builder = await context({ ...shared, ...bundle });
   await builder.rebuild();
   await (watch ? builder.watch() : builder.dispose());
 }

@@ -9,12 +9,10 @@ import { isRefusal, refuse, type Refusal } from '../core/model/notice';
 import { findLayout, type Layout } from '../core/table/layout';
 import { mergeParts, type RawTable } from '../core/table/raw-table';
 import { typeTable } from '../core/table/table';
+import type { Origin } from '../protocol/engine';
 import { readParts, type Threads } from './parallel';
 import { readHead } from './read-part';
 import { FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
-
-/** A file on disk, text that an editor has already decoded, or the bytes of a file that only the editor can reach. */
-export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };

@@ -1,0 +1,54 @@
+import { formatCount, listOf, plural } from '../model/wording';
+import { headline } from './headline';
+import type { ColumnReport, Dependency, Report, TableReport } from './report';
+
+export type DependencyOutline = Omit<Dependency, 'relations' | 'columns'>;
+
+/** The little of a report that the text editor shows: lenses, diagnostics and hovers. */
+export interface Outline extends Omit<TableReport, 'columns'> {
+  headline: string;
+  columns: { name: string; facts: string[] }[];
+  dependencies: DependencyOutline[];
+  /** Columns that the scan did not look at. */
+  skipped: string[];
+}
+
+export function outlineOf(report: Report, designNames: string[] = []): Outline {
+  const designColumns = (name: string): string[] => {
+    const groups = report.design?.groups.filter(({ sources }) => sources.includes(name)) ?? [];
+    const total = groups.reduce((sum, { count }) => sum + count, 0);
+    const names = groups.flatMap(({ start, count }) => designNames.slice(start, start + Math.min(count, 8)));
+    return report.design ? [`Design columns: ${listOf(names, 8, total) || 'none'}`] : [];
+  };
+  return {
+    ...report.table,
+    headline: headline(report),
+    columns: report.table.columns.map((column) => ({
+      name: column.name,
+      facts: [
+        `Type: ${column.type}`,
+        `Missing: ${formatCount(column.missing)} of ${plural(report.table.rows, 'row')}`,
+        describeValues(column),
+        ...designColumns(column.name),
+      ],
+    })),
+    dependencies: report.dependencies.map((dependency) => ({
+      ...dependency,
+      relations: undefined,
+      columns: undefined,
+    })),
+    skipped: report.notices.find(({ code }) => code === 'scan-skipped')?.sources ?? [],
+  };
+}
+
+function describeValues({ levels, range, distinct = 0 }: ColumnReport): string {
+  if (levels)
+    return `Levels: ${
+      listOf(
+        levels.slice(0, 8).map(({ name, count }) => `${name} (${formatCount(count)})`),
+        8,
+        levels.length,
+      ) || 'none'
+    }`;
+  return range ? `Range: ${range.join(' to ')}` : `Distinct values: ${formatCount(distinct)}`;
+}

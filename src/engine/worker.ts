@@ -1,0 +1,54 @@
+import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import type { Checkpoint } from '../core/model/checkpoint';
+import { refuse } from '../core/model/notice';
+import type { Answer, ClientFunctions, EngineFunctions, QuestionName, Request } from '../protocol/engine';
+import { OpenFile } from './open-file';
+
+// The engine's thread. It holds the open files and answers one request at a time.
+
+class Cancellation extends Error {}
+
+const files = new Map<string, OpenFile>();
+let queue: Promise<unknown> = Promise.resolve();
+
+const functions: EngineFunctions = {
+  update: (file, origin) => void files.set(file, new OpenFile(origin)),
+  close: (file) => void files.delete(file),
+  openFiles: () => [...files.keys()],
+  ask(request) {
+    const answered = queue.then(() => answer(request));
+    queue = answered;
+    return answered;
+  },
+};
+
+const client = createBirpc<ClientFunctions, EngineFunctions>(functions, {
+  post: (message) => parentPort?.postMessage(message),
+  on: (listener) => parentPort?.on('message', listener),
+  eventNames: ['progress'],
+});
+
+async function answer({ id, file, model, name, inputs, cancelled }: Request): Promise<Answer<QuestionName>> {
+  let reportedAt = Date.now();
+  const checkpoint: Checkpoint = (stage, fraction) => {
+    if (Atomics.load(cancelled, 0)) throw new Cancellation();
+    if (Date.now() - reportedAt < 100) return;
+    reportedAt = Date.now();
+    void client.progress(id, { stage, fraction });
+  };
+  try {
+    checkpoint('Reading');
+    return await files.get(file)?.answer(name, inputs, model, checkpoint);
+  } catch (error) {
+    if (error instanceof Cancellation) return undefined;
+    if (error instanceof RangeError && /alloc|Invalid (typed )?array length|maximum size/i.test(error.message)) {
+      return refuse(
+        'out-of-memory',
+        'There is not enough memory for this. The model is kept; use fewer rows, columns or levels.',
+      );
+    }
+    console.error(error);
+    return refuse('internal', `Fullrank failed, which is a bug: ${String(error)}. The model is kept.`);
+  }
+}

@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+import type { Origin } from '../protocol/engine';
+import type { Content } from './engine-client';
+
+const languages = ['csv', 'tsv', 'csv (semicolon)', 'csv (pipe)', 'dynamic csv'];
+
+export const tableDocuments: vscode.DocumentSelector = [
+  ...languages.map((language) => ({ language })),
+  { pattern: '**/*.{csv,tsv,CSV,TSV}' },
+];
+
+export function isTable(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(tableDocuments, document) > 0;
+}
+
+/** Above this many lines, a saved document is read from disk, because copying its text would hold up the editor. */
+const mostLinesCopied = 20_000;
+
+let lastVersion = 0;
+
+/** The content of a URI as the user sees it: the open document, saved or not, or else the file. */
+export class FileContent implements Content {
+  readonly key: string;
+  version = ++lastVersion;
+
+  constructor(readonly uri: vscode.Uri) {
+    this.key = uri.toString();
+  }
+
+  get name(): string {
+    return posix.basename(this.uri.path);
+  }
+
+  get document(): vscode.TextDocument | undefined {
+    return vscode.workspace.textDocuments.find(
+      (document) => !document.isClosed && document.uri.toString() === this.key,
+    );
+  }
+
+  get isReadFromDocument(): boolean {
+    const { document } = this;
+    if (!document) return false;
+    return (
+      document.isDirty ||
+      this.uri.scheme !== 'file' ||
+      document.lineCount <= mostLinesCopied ||
+      !document.encoding.startsWith('utf8')
+    );
+  }
+
+  /** Makes every request about the content so far stale. */
+  invalidate(): void {
+    this.version = ++lastVersion;
+  }
+
+  async origin(): Promise<Origin> {
+    if (this.isReadFromDocument) return { text: this.document?.getText() ?? '' };
+    return this.uri.scheme === 'file'
+      ? { path: this.uri.fsPath }
+      : { bytes: await vscode.workspace.fs.readFile(this.uri) };
+  }
+}
+
+/** Calls back when the file is created, changed or deleted. */
+export function watchFile(uri: vscode.Uri, onChange: () => void): vscode.Disposable {
+  if (uri.scheme === 'untitled') return new vscode.Disposable(() => undefined);
+  // A name may hold characters that a glob would act on, so the folder is watched and the name compared.
+  const watcher = vscode.workspace.createFileSystemWatcher(
+    new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
+  );
+  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
+    event((changed) => changed.toString() === uri.toString() && onChange());
+  return watcher;
+}

@@ -1,0 +1,81 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import * as vscode from 'vscode';
+import type { Packed } from '../protocol/engine';
+import type { Focus, HostFunctions, ViewFunctions } from '../protocol/panel';
+import type { DataFile } from './data-file';
+import { panelHtml } from './panel-html';
+import { revealLine } from './reveal';
+
+/** One file's webview. It shows the file's session, and passes the user's edits to it. */
+export class Panel {
+  private readonly view: BirpcReturn<ViewFunctions, HostFunctions>;
+  private isReady = false;
+  private pendingFocus?: Focus;
+  private sent: (Packed | undefined)[] = [];
+
+  constructor(
+    readonly frame: vscode.WebviewPanel,
+    readonly file: DataFile,
+    dist: vscode.Uri,
+  ) {
+    const { webview } = frame;
+    const session = file.requireSession();
+    const functions: HostFunctions = {
+      ready: () => {
+        [this.isReady, this.sent] = [true, []];
+        this.update();
+        if (this.pendingFocus) this.focus(this.pendingFocus);
+      },
+      edit: (patch, gesture) => session.edit(patch, gesture),
+      undo: () => session.step('undo'),
+      redo: () => session.step('redo'),
+      fixAll: () => session.fixAll(),
+      refit: () => void session.refit(),
+      cancel: () => session.cancel(),
+      reveal: (line) => revealLine(file.uri, line),
+      ask: (name, inputs) => session.ask(name, inputs),
+    };
+    this.view = createBirpc<ViewFunctions, HostFunctions>(functions, {
+      post: (message) => this.isReady && webview.postMessage(message),
+      on: (listener) => webview.onDidReceiveMessage(listener),
+      eventNames: ['showState', 'showReport', 'showProgress', 'focus'],
+    });
+    const subscriptions = vscode.Disposable.from(
+      file.onDidChange(() => this.update()),
+      file.onDidProgress((progress) => void this.view.showProgress(progress)),
+    );
+    frame.onDidDispose(() => {
+      this.isReady = false;
+      subscriptions.dispose();
+      session.cancelQuestions();
+    });
+    webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    webview.html = panelHtml(webview, dist);
+  }
+
+  focus(focus: Focus): void {
+    this.pendingFocus = this.isReady ? undefined : focus;
+    if (this.isReady) void this.view.focus(focus);
+  }
+
+  private update(): void {
+    const { session, uri, content, scan, modelFile } = this.file;
+    if (!this.isReady || !session) return;
+    const reports = [session.report, session.tableReport];
+    for (const report of reports) if (report && !this.sent.includes(report)) void this.view.showReport(report);
+    this.sent = reports;
+    const { model, error, isBusy, history, notices } = session;
+    const fileNotices = modelFile.problem ? [{ ...modelFile.problem, sources: [] }] : [];
+    void this.view.showState({
+      uri: uri.toString(),
+      name: content.name,
+      model,
+      error,
+      isBusy,
+      canUndo: history.canUndo,
+      canRedo: history.canRedo,
+      notices: [...fileNotices, ...notices],
+      scanned: scan?.dependencies ?? [],
+    });
+  }
+}

@@ -1,0 +1,63 @@
+import type { Model } from '../core/model/model';
+import type { Notice, Refusal } from '../core/model/notice';
+import type { DesignWindow, Window } from '../core/report/design-report';
+import type { Outline } from '../core/report/outline';
+import type { Encodings } from '../core/report/report';
+
+/** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
+export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
+
+/** A report as UTF-8 JSON. It can be megabytes, so the extension host passes it on without reading it. */
+export type Packed = Uint8Array;
+
+/** How far a model got: to a fit, to a design, or only to the table. */
+export interface Analysis {
+  /** A fitted report or, beside an error, one with the table alone. */
+  report?: Packed;
+  outline?: Outline;
+  error?: Refusal['error'];
+}
+
+/** What can be asked about one file under one model. Any answer may be a refusal instead. */
+export interface Questions {
+  scan(): Outline;
+  firstModel(): { model: Model; notice?: Notice };
+  analyze(): Analysis;
+  fixAll(): Model;
+  designWindow(window: Window): DesignWindow;
+  meaning(column: number): string;
+  encodings(): Encodings;
+}
+
+export type QuestionName = keyof Questions;
+export type Inputs<Name extends QuestionName> = Parameters<Questions[Name]>;
+
+/** Every request ends in a result, a refusal or a cancellation. */
+export type Answer<Name extends QuestionName> = ReturnType<Questions[Name]> | Refusal | undefined;
+
+export interface Request<Name extends QuestionName = QuestionName> {
+  id: number;
+  file: string;
+  model: Model;
+  name: Name;
+  inputs: Inputs<Name>;
+  /** Shared memory: a busy worker receives no messages, but sees this turn 1. */
+  cancelled: Int32Array;
+}
+
+export interface Progress {
+  stage: string;
+  fraction?: number;
+}
+
+export interface EngineFunctions {
+  /** Says where a file's content is, and that it has changed. */
+  update(file: string, origin: Origin): void;
+  close(file: string): void;
+  ask(request: Request): Promise<Answer<QuestionName>>;
+  openFiles(): string[];
+}
+
+export interface ClientFunctions {
+  progress(id: number, progress: Progress): void;
+}

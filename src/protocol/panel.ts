@@ -1,0 +1,60 @@
+import type { Model, Patch } from '../core/model/model';
+import type { Notice, Refusal } from '../core/model/notice';
+import type { DependencyOutline } from '../core/report/outline';
+import type { Answer, Inputs, Packed, Progress, QuestionName } from './engine';
+
+export type TabName = 'coefficients' | 'design' | 'dependencies' | 'encodings';
+
+export interface PanelState {
+  uri: string;
+  name: string;
+  /** As the user last left it, which may be broken. */
+  model: Model;
+  /** Why the report is not that of `model`. */
+  error?: Refusal['error'];
+  isBusy: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** Notices about the model that do not come from fitting it. */
+  notices: Notice[];
+  /** What the scan found among all columns of the file. */
+  scanned: DependencyOutline[];
+}
+
+/** Where the panel should take the user. */
+export interface Focus {
+  tab: TabName;
+  /** The title of a dependency to single out. */
+  dependency?: string;
+}
+
+export interface HostFunctions {
+  ready(): void;
+  /** Resolves when the refit has ended. Successive edits of one `gesture`, such as typing, are undone together. */
+  edit(patch: Patch, gesture?: string): Promise<void>;
+  undo(): void;
+  redo(): void;
+  fixAll(): Promise<void>;
+  refit(): void;
+  cancel(): void;
+  /** Shows a line of the file, counted from 1. */
+  reveal(line: number): Promise<void>;
+  /** Asks about the last model that could be fitted. A new question cancels the last one of its name. */
+  ask(name: QuestionName, inputs: Inputs<QuestionName>): Promise<Answer<QuestionName>>;
+}
+
+export interface ViewFunctions {
+  showState(state: PanelState): void;
+  showReport(report: Packed): void;
+  showProgress(progress: Progress | undefined): void;
+  focus(focus: Focus): void;
+}
+
+/** What the webview keeps across a reload of the window. */
+export interface StoredView {
+  version: 1;
+  uri: string;
+  tab: TabName;
+  /** The sections that are unfolded. */
+  open: string[];
+}

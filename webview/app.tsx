@@ -1,0 +1,136 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { codingOf } from '../src/core/model/model';
+import { fitTitle } from '../src/core/report/headline';
+import type { Focus, PanelState, TabName } from '../src/protocol/panel';
+import { Section, Tabs } from './controls/layout';
+import { Findings } from './findings';
+import { Header, ProgressBar } from './header';
+import { editor, host, useShown, type Shown } from './host';
+import { Columns } from './model/columns';
+import { FormulaBox } from './model/formula-box';
+import { codingTitles, Options } from './model/options';
+import { describeReading, Reading } from './model/reading';
+import { viewTerms } from './model/terms-view';
+import { Coefficients } from './tabs/coefficients';
+import { Dependencies } from './tabs/dependencies';
+import { DesignMatrix } from './tabs/design-matrix';
+import { Encodings } from './tabs/encodings';
+
+const tabTitles: Record<TabName, string> = {
+  coefficients: 'Coefficients',
+  design: 'Design matrix',
+  dependencies: 'Dependencies',
+  encodings: 'Encodings',
+};
+
+export function App(): VNode | null {
+  const shown = useShown();
+  return shown.state ? <Panel {...shown} state={shown.state} /> : null;
+}
+
+function Panel({ state, report, table, progress, focus: requested }: Shown & { state: PanelState }): VNode {
+  const { model, error, isBusy } = state;
+  const [focus, setFocus] = useState<Focus>({ tab: editor.getState()?.tab ?? 'coefficients' });
+  const [open, setOpen] = useState(editor.getState()?.open ?? []);
+  const results = useRef<HTMLDivElement>(null);
+  const { tab } = focus;
+  const goTo = (place: Focus): void => {
+    setFocus(place);
+    requestAnimationFrame(
+      () => (results.current?.getBoundingClientRect().top ?? 0) > innerHeight / 2 && results.current?.scrollIntoView(),
+    );
+  };
+  useEffect(() => void editor.setState({ version: 1, uri: state.uri, tab, open }), [tab, open]);
+  useEffect(() => requested && goTo(requested), [requested]);
+  useEffect(() => void (error?.code === 'no-target' && setOpen([...open, 'Columns'])), [error?.code]);
+  useEffect(() => {
+    addEventListener('keydown', undoFromKeyboard);
+    return () => removeEventListener('keydown', undoFromKeyboard);
+  }, []);
+
+  const view = useMemo(() => table && viewTerms(model, table, report), [model.formula, table, report]);
+  const section = (title: string): { title: string; isOpen: boolean; onToggle: () => void } => ({
+    title,
+    isOpen: open.includes(title),
+    onToggle: () => setOpen(open.includes(title) ? open.filter((other) => other !== title) : [...open, title]),
+  });
+  const used = new Set(view?.terms?.terms.flat().flatMap(({ sources }) => sources));
+  const tabs = (Object.keys(tabTitles) as TabName[]).map((name) => ({
+    name,
+    title: tabTitles[name],
+    count: name === 'dependencies' ? report?.dependencies.length : undefined,
+  }));
+  return (
+    <main aria-busy={isBusy}>
+      <Header state={state} report={report} />
+      <FormulaBox
+        formula={model.formula ?? ''}
+        names={table?.columns.map(({ name }) => name) ?? []}
+        fault={isBusy ? undefined : error?.span}
+      />
+      {error && <Findings error={error} hasReport={!!report} />}
+      {table && view && (
+        <>
+          <Section
+            {...section('Columns')}
+            hint={
+              view.terms
+                ? `${view.terms.target.label} from ${used.size} of ${table.columns.length - view.terms.target.sources.length} columns`
+                : 'choose a target'
+            }
+          >
+            <Columns model={model} table={table} report={report} view={view} />
+          </Section>
+          <Section
+            {...section('Options')}
+            hint={report ? `${fitTitle(report)} · ${codingTitles[codingOf(report.model)].toLowerCase()}` : ''}
+          >
+            <Options model={model} table={table} report={report} view={view} />
+          </Section>
+        </>
+      )}
+      <Section {...section('File')} hint={table ? describeReading(table) : ''}>
+        <Reading model={model} />
+      </Section>
+      <Findings
+        dependencies={error ? [] : report?.dependencies}
+        notices={[...state.notices, ...(error ? [] : (report?.notices ?? []))]}
+        onExplain={(dependency) => goTo({ tab: 'dependencies', dependency })}
+      />
+      {(report ?? tab === 'dependencies') && (
+        <div ref={results} class="results">
+          <Tabs tabs={tabs} selected={tab} onSelect={(name) => setFocus({ tab: name })} />
+          <div
+            role="tabpanel"
+            aria-label={tabTitles[tab]}
+            class={error ? 'outdated' : isBusy ? 'refitting' : undefined}
+          >
+            {tab === 'coefficients' && report && <Coefficients report={report} />}
+            {tab === 'design' && report?.design && (
+              <DesignMatrix report={report} design={report.design} focus={focus} />
+            )}
+            {tab === 'dependencies' && (
+              <Dependencies report={report} scanned={state.scanned} focus={focus} onFocus={goTo} />
+            )}
+            {tab === 'encodings' && report && <Encodings report={report} />}
+          </div>
+        </div>
+      )}
+      {(isBusy || progress) && <ProgressBar progress={progress} />}
+    </main>
+  );
+}
+
+/** In a text field the keys keep their usual meaning. */
+function undoFromKeyboard(event: KeyboardEvent): void {
+  const key = event.key.toLowerCase();
+  if (
+    !(event.ctrlKey || event.metaKey) ||
+    (key !== 'z' && key !== 'y') ||
+    (event.target as Element).matches('textarea, vscode-text-field')
+  )
+    return;
+  event.preventDefault();
+  void (key === 'y' || event.shiftKey ? host.redo() : host.undo());
+}

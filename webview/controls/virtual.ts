@@ -1,0 +1,104 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+/** Browsers cap an element's size, so longer content is mapped onto this many pixels in proportion. */
+const longestTrack = 4_000_000;
+
+export interface VirtualAxis {
+  /** The size to give the scrolled content. */
+  track: number;
+  /** The size of the scroller's visible part. */
+  viewport: number;
+  /** The items to draw. */
+  first: number;
+  count: number;
+  /** Where an item starts in the visible part. */
+  place(item: number): number;
+  /** Scrolls as little as shows the item, or so that it comes first. */
+  reveal(item: number, toStart?: boolean): void;
+}
+
+/** One direction of a scroller with `total` items of one size, after a header of size `lead` that stays in place. */
+export function useVirtualAxis(
+  scroller: RefObject<HTMLElement | null>,
+  axis: 'x' | 'y',
+  total: number,
+  size: number,
+  lead: number,
+): VirtualAxis {
+  const [viewport, setViewport] = useState(0);
+  const [wanted, setPosition] = useState(0);
+  const written = useRef(-1);
+  const [scroll, client] =
+    axis === 'x' ? (['scrollLeft', 'clientWidth'] as const) : (['scrollTop', 'clientHeight'] as const);
+  const length = lead + total * size;
+  const track = Math.min(length, longestTrack);
+  const farthest = Math.max(0, length - viewport);
+  const ratio = length > track ? farthest / (track - viewport) : 1;
+  const position = Math.min(wanted, farthest);
+
+  const moveTo = (target: number): void => {
+    const element = scroller.current;
+    if (!element) return;
+    const clamped = Math.max(0, Math.min(target, length - element[client]));
+    element[scroll] = clamped / ratio;
+    written.current = element[scroll];
+    setPosition(clamped);
+  };
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return undefined;
+    const observer = new ResizeObserver(() => setViewport(element[client]));
+    observer.observe(element);
+    setViewport(element[client]);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const element = scroller.current;
+    element?.addEventListener(
+      'scroll',
+      () =>
+        element[scroll] === written.current ||
+        ((written.current = -1), setPosition(Math.ceil(element[scroll]) * ratio)),
+      listening,
+    );
+    // Where a pixel of the track is many rows, the wheel moves by rows, so that none is out of reach.
+    const onWheel = (event: WheelEvent): void => {
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+      event.preventDefault();
+      moveTo(position + event.deltaY);
+    };
+    if (ratio > 1 && axis === 'y')
+      element?.addEventListener('wheel', onWheel, { signal: listening.signal, passive: false });
+    return () => listening.abort();
+  });
+
+  const first = Math.floor(position / size);
+  return {
+    track,
+    viewport,
+    first,
+    count: Math.max(0, Math.min(total - first, Math.ceil((viewport - lead) / size) + 1)),
+    place: (item) => lead + item * size - position,
+    reveal: (item, toStart) =>
+      moveTo(toStart ? item * size : Math.min(item * size, Math.max(position, lead + (item + 1) * size - viewport))),
+  };
+}
+
+/** Where an up or down key moves from `row` in a list of `total`, if it is such a key. */
+export function rowAfterKey({ key }: KeyboardEvent, row: number, total: number, page: number): number | undefined {
+  const next = {
+    ArrowDown: row + 1,
+    ArrowUp: row - 1,
+    PageDown: row + page,
+    PageUp: row - page,
+    Home: 0,
+    End: total - 1,
+  }[key];
+  return next === undefined ? undefined : Math.max(0, Math.min(total - 1, next));
+}
+
+export function itemsOf({ first, count }: VirtualAxis): number[] {
+  return Array.from({ length: count }, (_, offset) => first + offset);
+}

@@ -1,0 +1,84 @@
+import { createBirpc } from 'birpc';
+import { useEffect, useState } from 'preact/hooks';
+import type { Patch } from '../src/core/model/model';
+import type { Report, TableReport } from '../src/core/report/report';
+import type { Answer, Inputs, Progress, QuestionName } from '../src/protocol/engine';
+import type { Focus, HostFunctions, PanelState, StoredView, ViewFunctions } from '../src/protocol/panel';
+
+/** All that the extension has said. */
+export interface Shown {
+  state?: PanelState;
+  /** The last fitted report. */
+  report?: Report;
+  /** The table as it is now, which is newer than the report's while the model has an error. */
+  table?: TableReport;
+  progress?: Progress;
+  focus?: Focus;
+}
+
+export const editor = acquireVsCodeApi<StoredView>();
+
+let shown: Shown = {};
+let redraw: ((shown: Shown) => void) | undefined;
+
+function show(change: Shown): void {
+  shown = { ...shown, ...change };
+  redraw?.(shown);
+}
+
+export const host = createBirpc<HostFunctions, ViewFunctions>(
+  {
+    showState: (state) => show({ state }),
+    showProgress: (progress) => show({ progress }),
+    focus: (focus) => show({ focus }),
+    showReport(packed) {
+      const report = JSON.parse(new TextDecoder().decode(packed)) as Report;
+      show(report.design ? { report, table: report.table } : { table: report.table });
+    },
+  },
+  {
+    post: (message) => editor.postMessage(message),
+    on: (listener) => addEventListener('message', ({ data }) => void listener(data)),
+    timeout: -1,
+  },
+);
+
+export function useShown(): Shown {
+  const [value, setValue] = useState(shown);
+  useEffect(() => {
+    redraw = setValue;
+    void host.ready();
+  }, []);
+  return value;
+}
+
+export function edit(patch: Patch, gesture?: string): void {
+  void host.edit(patch, gesture);
+}
+
+export interface Asked<Name extends QuestionName> {
+  /** The latest answer, kept while a newer one is awaited. */
+  answer: Answer<Name>;
+  status: 'waiting' | 'answered' | 'cancelled';
+  retry: () => void;
+}
+
+/** Asks the engine, again whenever the report or the inputs change. An answer to an earlier question is dropped. */
+export function useAnswer<Name extends QuestionName>(report: Report, name: Name, ...inputs: Inputs<Name>): Asked<Name> {
+  const [result, setResult] = useState<Omit<Asked<Name>, 'retry'>>({ answer: undefined, status: 'waiting' });
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => {
+    let isCurrent = true;
+    setResult(({ answer }) => ({ answer, status: 'waiting' }));
+    void host.ask(name, inputs).then((answer) => {
+      if (isCurrent)
+        setResult((last) =>
+          answer === undefined || answer === null
+            ? { ...last, status: 'cancelled' }
+            : { answer: answer as Answer<Name>, status: 'answered' },
+        );
+    });
+    return () => void (isCurrent = false);
+  }, [report, name, JSON.stringify(inputs), attempt]);
+  return { ...result, retry: () => setAttempt(attempt + 1) };
+}

@@ -1,0 +1,97 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Span } from '../../src/core/model/notice';
+import { edit } from '../host';
+import { complete, type Completions } from './completion';
+
+/** The formula as text. A copy behind the input, in the same type, carries the underline and sets the height. */
+export function FormulaBox({ formula, names, fault }: { formula: string; names: string[]; fault?: Span }): VNode {
+  const input = useRef<HTMLTextAreaElement>(null);
+  const unconfirmed = useRef<string[]>([]);
+  const [text, setText] = useState(formula);
+  const [menu, setMenu] = useState<Completions & { active: number }>();
+  useLayoutEffect(() => {
+    // An echo of what was typed a moment ago must not replace what has been typed since.
+    const echo = unconfirmed.current.indexOf(formula);
+    unconfirmed.current = echo < 0 ? [] : unconfirmed.current.slice(echo + 1);
+    if (echo < 0) setText(formula);
+  }, [formula]);
+
+  const suggest = ({ value, selectionStart }: HTMLTextAreaElement, isAskedFor = false): void => {
+    const completions = complete(value, selectionStart, names, isAskedFor);
+    setMenu(completions.choices.length ? { ...completions, active: 0 } : undefined);
+  };
+  const change = (value: string): void => {
+    setText(value);
+    unconfirmed.current.push(value);
+    edit({ formula: value }, 'formula');
+  };
+  const accept = (choice: string): void => {
+    if (!menu || !input.current) return;
+    input.current.setRangeText(choice, menu.start, menu.end, 'end');
+    change(input.current.value);
+    setMenu(undefined);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key } = event;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (key === ' ' && event.ctrlKey && input.current) suggest(input.current, true);
+    else if (menu && step)
+      setMenu({ ...menu, active: (menu.active + step + menu.choices.length) % menu.choices.length });
+    else if (menu && (key === 'Enter' || key === 'Tab')) accept(menu.choices[menu.active]);
+    else if (menu && key === 'Escape') setMenu(undefined);
+    else if (key !== 'Enter') return void (/^(Arrow|Home|End)/.test(key) && setMenu(undefined));
+    event.preventDefault();
+  };
+
+  const span = text === formula ? fault : undefined;
+  return (
+    <div class="formula">
+      <div class="formula-copy" aria-hidden="true">
+        {text.slice(0, span?.start)}
+        {span && <mark>{text.slice(span.start, span.end)}</mark>}
+        {span && text.slice(span.end)}{' '}
+      </div>
+      <textarea
+        ref={input}
+        value={text}
+        rows={1}
+        spellcheck={false}
+        placeholder="target ~ column + column"
+        aria-label="Formula"
+        aria-invalid={!!span}
+        aria-autocomplete="list"
+        aria-controls="completions"
+        aria-activedescendant={menu && `completion-${menu.active}`}
+        onInput={({ currentTarget }) => {
+          change(currentTarget.value);
+          suggest(currentTarget);
+        }}
+        onKeyDown={onKeyDown}
+        onBlur={() => setMenu(undefined)}
+      />
+      {menu && (
+        <ul
+          id="completions"
+          class="completions"
+          role="listbox"
+          aria-label="Completions"
+          onMouseDown={(event) => event.preventDefault()}
+        >
+          {menu.choices.map((choice, index) => (
+            <li
+              key={choice}
+              id={`completion-${index}`}
+              role="option"
+              class="clip"
+              aria-selected={index === menu.active}
+              onClick={() => accept(choice)}
+            >
+              {choice}
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,153 @@
+import type { VNode } from 'preact';
+import { familyTitles, whyNotSolver } from '../../src/core/model/availability';
+import { clusterOf, codingOf, penaltyOf, type Model, type Patch } from '../../src/core/model/model';
+import { listOf } from '../../src/core/model/wording';
+import type { Report, TableReport } from '../../src/core/report/report';
+import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
+import { Field } from '../controls/layout';
+import { edit } from '../host';
+import { PenaltyOptions } from './penalty-options';
+import type { TermsView } from './terms-view';
+
+export const codingTitles = { treatment: 'Drop one level', 'one-hot': 'Keep all levels', sum: 'Sum coding' };
+
+export function Options({
+  model,
+  table,
+  report,
+  view,
+}: {
+  model: Model;
+  table: TableReport;
+  report?: Report;
+  view: TermsView;
+}): VNode {
+  const fittedFamily = report?.model.family;
+  const family =
+    model.family && model.family !== 'auto'
+      ? model.family
+      : fittedFamily && fittedFamily !== 'auto'
+        ? fittedFamily
+        : 'gaussian';
+  const classes = report?.fit?.classes;
+  const noErrors = penaltyOf(model).kind === 'none' ? undefined : 'A penalised fit has no standard errors';
+  const cluster = clusterOf(model);
+  const columns = table.columns.slice(0, 500);
+  const numbers = [
+    { value: undefined, label: 'None' },
+    ...columns
+      .filter(({ type }) => type === 'number')
+      .map(({ name }) => ({ value: name as string | undefined, label: name })),
+  ];
+  // The first choice is the default, which the model leaves unsaid.
+  const picker = <Key extends 'coding' | 'family' | 'solver' | 'missing'>(
+    label: string,
+    key: Key,
+    choices: Choice<NonNullable<Model[Key]>>[],
+  ): VNode => (
+    <Dropdown
+      label={label}
+      value={model[key] ?? choices[0].value}
+      choices={choices}
+      onChange={(value) => edit({ [key]: value === choices[0].value ? null : value } satisfies Patch)}
+    />
+  );
+  const solvers = choicesOf({
+    auto: 'Automatic',
+    'normal-equation': 'Normal equation',
+    'gradient-descent': 'Gradient descent',
+  });
+  return (
+    <>
+      <Field label="Coding">
+        {picker(
+          'Coding',
+          'coding',
+          choicesOf({
+            auto: `Automatic: ${codingTitles[codingOf({ ...model, coding: 'auto' })].toLowerCase()}`,
+            ...codingTitles,
+          }),
+        )}
+        <Checkbox checked={view.terms?.intercept ?? true} onChange={(intercept) => edit(view.setIntercept(intercept))}>
+          Intercept
+        </Checkbox>
+      </Field>
+      {!!model.omit?.length && (
+        <Field label="Omitted">
+          <span>{listOf(model.omit, 4)}</span>
+          <Button onClick={() => edit({ omit: null })}>Restore</Button>
+        </Field>
+      )}
+      <Field label="Family">{picker('Family', 'family', choicesOf({ auto: 'Automatic', ...familyTitles }))}</Field>
+      {classes && (
+        <Field label="Counts as 1">
+          <Dropdown
+            label="Positive class"
+            value={classes[1]}
+            choices={classes.toSorted().map((value) => ({ value, label: value }))}
+            onChange={(positive) => edit({ positive })}
+          />
+        </Field>
+      )}
+      <PenaltyOptions model={model} report={report} hasIntercept={view.terms?.intercept ?? true} />
+      <Field label="Solver">
+        {picker(
+          'Solver',
+          'solver',
+          solvers.map((solver) => ({ ...solver, whyNot: whyNotSolver(solver.value, model, family) })),
+        )}
+      </Field>
+      <Field label="Standard errors" note={noErrors}>
+        <Dropdown
+          label="Standard errors"
+          value={cluster === undefined ? (model.se ?? 'classical') : 'cluster'}
+          choices={choicesOf<string>({
+            classical: 'Classical',
+            hc1: 'Robust (HC1)',
+            hc3: 'Robust (HC3)',
+            cluster: 'Clustered',
+          })}
+          whyNot={noErrors}
+          onChange={(se) =>
+            edit({
+              se:
+                se === 'classical'
+                  ? null
+                  : se === 'cluster'
+                    ? `cluster:${(columns.find(({ levels }) => levels) ?? columns[0]).name}`
+                    : se,
+            })
+          }
+        />
+        {cluster !== undefined && (
+          <Dropdown
+            label="Cluster by"
+            value={cluster}
+            choices={columns.map(({ name }) => ({ value: name, label: `by ${name}` }))}
+            whyNot={noErrors}
+            onChange={(name) => edit({ se: `cluster:${name}` })}
+          />
+        )}
+      </Field>
+      <Field label="Precision weights">
+        <Dropdown
+          label="Precision weights"
+          value={model.weights}
+          choices={numbers}
+          onChange={(weights) => edit({ weights: weights ?? null })}
+        />
+      </Field>
+      <Field label="Frequency weights">
+        <Dropdown
+          label="Frequency weights"
+          value={model.frequency}
+          choices={numbers}
+          onChange={(frequency) => edit({ frequency: frequency ?? null })}
+        />
+      </Field>
+      <Field label="Missing category">
+        {picker('Missing category', 'missing', choicesOf({ drop: 'Drop the row', level: 'A level of its own' }))}
+      </Field>
+    </>
+  );
+}

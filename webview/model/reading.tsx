@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import type { Model, ReadOptions } from '../../src/core/model/model';
+import type { TableReport } from '../../src/core/report/report';
+import { Checkbox, Dropdown, TextField } from '../controls';
+import { Field } from '../controls/layout';
+import { edit } from '../host';
+
+const delimiters = new Map([
+  [',', 'Comma'],
+  [';', 'Semicolon'],
+  ['\t', 'Tab'],
+  ['|', 'Pipe'],
+  [' ', 'Space'],
+]);
+
+export function describeReading({ delimiter, hasHeader, headerLine }: TableReport): string {
+  return `${delimiters.get(delimiter)?.toLowerCase() ?? delimiter}-separated, ${hasHeader ? `header on line ${headerLine}` : 'no header'}`;
+}
+
+/** Overrides for how the file is read. */
+export function Reading({ model: { read = {} } }: { model: Model }): VNode {
+  const set = <Key extends keyof ReadOptions>(key: Key, value: ReadOptions[Key]): void =>
+    edit({ read: { [key]: value ?? null } });
+  const picker = <Key extends keyof ReadOptions>(
+    label: string,
+    key: Key,
+    choices: [ReadOptions[Key], string][],
+  ): VNode => (
+    <Dropdown
+      label={label}
+      value={read[key]}
+      choices={[{ value: undefined, label: 'Automatic' }, ...choices.map(([value, text]) => ({ value, label: text }))]}
+      onChange={(value) => set(key, value)}
+    />
+  );
+  const tokens = (text: string): string[] | undefined =>
+    text.trim()
+      ? text
+          .split(',')
+          .map((token) => token.trim())
+          .filter(Boolean)
+      : undefined;
+  return (
+    <>
+      <Field label="Delimiter">{picker('Delimiter', 'delimiter', [...delimiters])}</Field>
+      <Field label="Decimal mark">
+        {picker('Decimal mark', 'decimal', [
+          ['.', 'Point: 1,234.5'],
+          [',', 'Comma: 1.234,5'],
+        ])}
+      </Field>
+      <Field label="Date order">
+        {picker('Date order', 'dateOrder', [
+          ['dmy', 'Day first'],
+          ['mdy', 'Month first'],
+          ['ymd', 'Year first'],
+        ])}
+      </Field>
+      <Field label="First row">
+        {picker('First row', 'header', [
+          [true, 'Names'],
+          [false, 'Data'],
+        ])}
+      </Field>
+      <Field label="Starts on line">
+        <TextField
+          label="Starts on line"
+          placeholder="Automatic"
+          value={read.skip === undefined ? '' : String(read.skip + 1)}
+          onChange={(text) => set('skip', /^\s*[1-9]\d*\s*$/.test(text) ? Number(text) - 1 : undefined)}
+        />
+        <Checkbox checked={!!read.units} onChange={(units) => set('units', units || undefined)}>
+          Skip a row of units
+        </Checkbox>
+      </Field>
+      <Field label="Means missing" note="Comma-separated; a lone comma for none.">
+        <TextField
+          label="Texts that mean missing"
+          placeholder="NA, N/A, NULL, …"
+          value={read.na ? read.na.join(', ') || ',' : ''}
+          onChange={(text) => set('na', tokens(text))}
+        />
+      </Field>
+      <Field label="Encoding" note="For a file too large to open. Otherwise use Reopen with Encoding.">
+        <TextField
+          label="Encoding"
+          placeholder="utf-8"
+          value={read.encoding ?? ''}
+          onChange={(text) => set('encoding', text.trim() || undefined)}
+        />
+      </Field>
+    </>
+  );
+}

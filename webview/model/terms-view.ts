@@ -1,0 +1,79 @@
+import { editFormula, withoutTerms } from '../../src/core/formula/edit';
+import { columnAtom, expandFormula, termKey, type Atom, type Terms } from '../../src/core/formula/terms';
+import { quoteName } from '../../src/core/formula/tokens';
+import type { Model, Patch } from '../../src/core/model/model';
+import { isRefusal } from '../../src/core/model/notice';
+import type { Report, TableReport } from '../../src/core/report/report';
+
+/** The formula as the pickers see it, and the patches that they make to it. */
+export interface TermsView {
+  terms?: Terms;
+  /** The predictors that read a column. */
+  atomsOf(name: string): Atom[];
+  setTarget(name: string): Patch;
+  setIncluded(name: string, isIncluded: boolean): Patch;
+  /** Wraps a number column in C(), or unwraps it, putting it in if it was out. */
+  setCategorical(name: string, isCategorical: boolean): Patch;
+  setIntercept(intercept: boolean): Patch;
+}
+
+/** While the formula is broken, the pickers show and edit the last one that worked. */
+export function viewTerms(model: Model, table: TableReport, report: Report | undefined): TermsView {
+  const names = table.columns.map(({ name }) => name);
+  const scope = {
+    names,
+    dot:
+      report?.design?.dot.filter((name) => names.includes(name)) ??
+      table.columns.filter(({ type }) => type !== 'text').map(({ name }) => name),
+  };
+  const [usable] = [model.formula, report?.model.formula].flatMap((text = '') => {
+    const terms = expandFormula(text, scope);
+    return isRefusal(terms) ? [] : { text, terms };
+  });
+  const change = (edit: (terms: Terms) => Terms): Patch =>
+    usable ? { formula: editFormula(usable.text, scope, edit) } : {};
+  const without = (terms: Terms, name: string): Terms =>
+    withoutTerms(terms, (term) => term.some(({ sources }) => sources.includes(name)));
+  const atoms = usable?.terms.terms.flat() ?? [];
+  const atomsOf = (name: string): Atom[] => atoms.filter(({ sources }) => sources.includes(name));
+  return {
+    terms: usable?.terms,
+    atomsOf,
+    setTarget: (name) => ({
+      ...(usable
+        ? change((terms) => ({ ...without(terms, name), target: columnAtom(name) }))
+        : { formula: `${quoteName(name)} ~ .` }),
+      family: null,
+      positive: null,
+    }),
+    setIncluded: (name, isIncluded) =>
+      change((terms) =>
+        isIncluded ? { ...terms, terms: [...terms.terms, [columnAtom(name)]] } : without(terms, name),
+      ),
+    setCategorical: (name, isCategorical) =>
+      change((terms) => {
+        const plain = columnAtom(name);
+        const wanted = isCategorical ? categorical(plain) : plain;
+        const swap = (atom: Atom): Atom =>
+          atom.sources.length === 1 && atom.sources[0] === name && isCategoricalAtom(atom) !== isCategorical
+            ? wanted
+            : atom;
+        const swapped = atomsOf(name).length ? terms.terms.map((term) => term.map(swap)) : [...terms.terms, [wanted]];
+        return { ...terms, terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+      }),
+    setIntercept: (intercept) => change((terms) => ({ ...terms, intercept })),
+  };
+}
+
+export function isCategoricalAtom({ expression }: Atom): boolean {
+  return expression.kind === 'call' && expression.name === 'C';
+}
+
+function categorical({ key, label, expression, sources }: Atom): Atom {
+  return {
+    key: `C(${key})`,
+    label: `C(${label})`,
+    sources,
+    expression: { kind: 'call', name: 'C', written: 'C', inputs: [expression], start: 0, end: 0 },
+  };
+}

@@ -1,0 +1,58 @@
+import type { TermTest } from '../../src/core/fit/term-tests';
+import type { Coefficient, Report } from '../../src/core/report/report';
+
+export type CoefficientRow =
+  | { kind: 'term'; label: string; test?: TermTest }
+  | { kind: 'reference'; label: string }
+  /** `reach` is the largest size in the term, which its bars share as their scale. */
+  | {
+      kind: 'coefficient';
+      label: string;
+      column: number;
+      coefficient: Coefficient;
+      reach: number;
+      isNested: boolean;
+      test?: TermTest;
+    };
+
+/** The coefficients grouped by term, with a heading and the reference level for each factor. */
+export function coefficientRows(
+  { design, coefficients = [], terms = [], model }: Report,
+  filter: string,
+): CoefficientRow[] {
+  const wanted = filter.toLowerCase();
+  const tests = new Map(terms.map((test) => [test.name, test]));
+  return (design?.groups ?? []).flatMap(({ term, start, count, reference, sources }): CoefficientRow[] => {
+    const own = coefficients.slice(start, start + count);
+    const test = sources.length ? tests.get(term) : undefined;
+    const isNested = count > 1 || own[0].name !== term;
+    const reach = own.reduce(
+      (most, { estimate, low, high, unbounded }) =>
+        unbounded ? most : Math.max(most, Math.abs(low ?? estimate), Math.abs(high ?? estimate)),
+      0,
+    );
+    const shorten = (name: string): string =>
+      name.startsWith(`${term}[`) && name.endsWith(']')
+        ? name.slice(term.length + 1 + (reference === undefined ? 0 : 2), -1)
+        : name;
+    const rows = own.flatMap((coefficient, offset): CoefficientRow[] =>
+      coefficient.name.toLowerCase().includes(wanted)
+        ? [
+            {
+              kind: 'coefficient',
+              label: shorten(coefficient.name),
+              column: start + offset,
+              coefficient,
+              reach,
+              isNested,
+              test: isNested ? undefined : test,
+            },
+          ]
+        : [],
+    );
+    if (!isNested || rows.length === 0) return rows;
+    const dropped: CoefficientRow[] = reference === undefined ? [] : [{ kind: 'reference', label: reference }];
+    const heading: CoefficientRow = { kind: 'term', label: term, test };
+    return (model.coding === 'sum' ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
+  });
+}

@@ -1,0 +1,67 @@
+import type { VNode } from 'preact';
+import { formatNumber } from '../../src/core/model/wording';
+import type { Encodings as Comparison, Report } from '../../src/core/report/report';
+import { Awaited } from '../controls/awaited';
+import { edit, useAnswer } from '../host';
+import { Chart } from '../plots/chart';
+import { encodingDots } from '../plots/solver-plots';
+
+const mostColumns = 30;
+
+export function Encodings({ report }: { report: Report }): VNode {
+  return (
+    <Awaited asked={useAnswer(report, 'encodings')}>
+      {(encodings) => (
+        <>
+          <p class="verdict" role="status">
+            {encodings.verdict}
+          </p>
+          {encodings.variants.length > 1 && (
+            <>
+              <Chart title="Each coefficient under each encoding" data={encodings} draw={encodingDots}>
+                <span class="muted">A ring is the model with all levels; a dot, one with levels dropped.</span>
+              </Chart>
+              <Variants encodings={encodings} />
+            </>
+          )}
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Variants({ encodings: { names, variants, maxPredictionShift, verdict } }: { encodings: Comparison }): VNode {
+  const isSame = verdict.includes('are the same');
+  return (
+    <div class="overflow tall">
+      <table class="grid sticky" aria-label="Encodings">
+        <tr>
+          <th>Click to adopt</th>
+          <th title="The most that a prediction differs from the model with all levels">prediction moves</th>
+          {names.slice(0, mostColumns).map((name) => (
+            <th key={name} title={name}>
+              {name}
+            </th>
+          ))}
+        </tr>
+        {variants.map(({ title, patch, isCurrent, estimates, predictionShift }) => (
+          <tr key={title} aria-current={isCurrent}>
+            <th title={title}>
+              <button class="link" onClick={() => edit(patch)}>
+                {title}
+              </button>
+            </th>
+            <td class={!isSame && predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
+              {isSame ? '0' : formatNumber(predictionShift, 3)}
+            </td>
+            {estimates.slice(0, mostColumns).map((estimate, column) => (
+              <td key={column} class={estimate === null ? 'muted' : undefined}>
+                {estimate === null ? 'dropped' : formatNumber(estimate, 3)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </table>
+    </div>
+  );
+}
