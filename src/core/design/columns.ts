@@ -20,6 +20,8 @@ export interface Columns {
   frame: Frame;
   columns: DesignColumn[];
   eliminateAbove: number;
+  /** A column that must be judged in its place, and not eliminated first with the rest of its factor. */
+  judged?: number;
 }
 
 /** Refuses a design that is too wide, before anything is allocated for it. */

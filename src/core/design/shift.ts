@@ -14,7 +14,7 @@ export interface Shifted {
 }
 
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
-export function shiftColumns({ frame, columns, eliminateAbove }: Columns): Shifted {
+export function shiftColumns({ frame, columns, eliminateAbove, judged }: Columns): Shifted {
   const indicators = new Map<Block, number[]>();
   const pieces = new Map<Piece, number[]>();
   columns.forEach(({ block, piece }, index) => {
@@ -30,7 +30,7 @@ export function shiftColumns({ frame, columns, eliminateAbove }: Columns): Shift
   const matrix: BlockMatrix = {
     rowCount: frame.rowCount,
     columns: [...columns],
-    run: findRun(indicators, columns, eliminateAbove),
+    run: findRun(indicators, columns, eliminateAbove, judged),
   };
   const recipes = columns.map((_, index) => unit(index));
   for (const [{ factors }, members] of pieces) {
@@ -59,9 +59,15 @@ export function shiftColumns({ frame, columns, eliminateAbove }: Columns): Shift
 }
 
 /** The largest run of plain indicators of one block. No row has two of them, so their Gram block is diagonal. */
-function findRun(indicators: Map<Block, number[]>, columns: DesignColumn[], eliminateAbove: number): DiagonalRun {
+function findRun(
+  indicators: Map<Block, number[]>,
+  columns: DesignColumn[],
+  eliminateAbove: number,
+  judged?: number,
+): DiagonalRun {
   let run = { start: 0, count: 0 };
-  for (const [block, members] of indicators) {
+  for (const [block, all] of indicators) {
+    const members = all.filter((index) => index !== judged);
     const isRun =
       !!block.codes &&
       members.every((index, at) => index === members[0] + at && columns[index].cells.indices.length === 1);

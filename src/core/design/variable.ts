@@ -16,6 +16,8 @@ export interface NumberVariable {
   /** Not finite where the row cannot be used. */
   values: Float64Array;
   hasGaps: boolean;
+  /** The values are days since 1970-01-01. */
+  isDate?: boolean;
 }
 
 export interface Factor {
@@ -69,7 +71,7 @@ export function evaluate(atom: Atom, table: Table, model: Model): Variable | Ref
   }
   const values = compute(inner, table);
   if (isCategorical) return toFactor(atom, values, column?.type === 'date' ? formatDate : String);
-  return { kind: 'number', atom, values, hasGaps: hasNonFinite(values) };
+  return { kind: 'number', atom, values, hasGaps: hasNonFinite(values), isDate: column?.type === 'date' };
 }
 
 /** Makes a factor's gaps a level of their own, sorted last. */

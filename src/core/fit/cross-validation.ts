@@ -1,6 +1,7 @@
 import { selectRows } from '../linalg/block-matrix';
 import { indicesWhere } from '../linalg/codes';
 import { addGram, gramEntry } from '../linalg/gram';
+import { shuffle } from '../linalg/shuffle';
 import { addScaled, range, sum } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { penaltyOf } from '../model/model';
@@ -18,14 +19,7 @@ const pathLength = 50;
 /** Each row's fold: ten folds of equal size, shuffled by a fixed seed, so that every run gives the same. */
 export function assignFolds(rowCount: number): Uint8Array {
   const folds = new Uint8Array(rowCount).map((_, row) => row % foldCount);
-  let state = 20_061;
-  for (let row = rowCount - 1; row > 0; row--) {
-    // Park and Miller's minimal standard generator.
-    state = (state * 48_271) % 2_147_483_647;
-    const other = state % (row + 1);
-    [folds[row], folds[other]] = [folds[other], folds[row]];
-  }
-  return folds;
+  return shuffle(folds, 20_061);
 }
 
 export interface CrossValidated {

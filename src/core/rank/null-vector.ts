@@ -54,7 +54,7 @@ interface Refit {
 function refitOn(design: Columns, support: number[], column: number, checkpoint: Checkpoint): Refit | undefined {
   const order = [...support.filter((index) => index !== column).sort((a, b) => a - b), column];
   const last = order.length - 1;
-  const part = factorize({ ...design, columns: order.map((index) => design.columns[index]) }, checkpoint);
+  const part = factorize({ ...design, columns: order.map((index) => design.columns[index]), judged: last }, checkpoint);
   const relation = part.relations.get(last);
   if (!relation) return undefined;
   const { indices, values } = unshift(part.shifted.recipes, relation.weights);

@@ -11,6 +11,7 @@ import { findNearRelations, type NearRelation } from './near';
 import { isConstant, relatedPairs, type Pair } from './pairs';
 import { decideRank } from './rank';
 import { isRecognizable } from './recognizable';
+import { narrowest, searchGroups, spareRows } from './search-groups';
 import { findDependentSets, type DependentSet } from './sets';
 
 /** A dependent set of the file's columns, with the small design, on its own rows, that its relations refer to. */
@@ -24,11 +25,6 @@ export interface Scan {
   near: { design: Columns; relation: NearRelation }[];
   skipped: string[];
 }
-
-/** A relation must hold on this many more rows than it has free weights. */
-const spareRows = 5;
-/** The work, in rows × columns², that all searches on gappy columns may take together. */
-const searchBudget = 4e9;
 
 /** Finds the exact dependencies among a file's columns, each on every row where its own columns are present. */
 export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpoint): Scan {
@@ -57,6 +53,7 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
   );
 
   const seen = new Set<string>();
+  let searched = 0;
   for (const variables of searchGroups(
     varying.filter((variable) => !determined.has(variable)),
     study.table.rowCount,
@@ -70,8 +67,14 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
       seen.add(key);
       confirm(varying.filter(({ atom }) => sources.includes(atom.label)));
     }
-    if (!design.frame.rows)
-      scan.near = findNearRelations(design, rank, checkpoint).map((relation) => ({ design, relation }));
+    // The first two groups are the broadest. Among few rows, columns would be nearly dependent by chance.
+    if (++searched > 2 || (design.frame.rows && design.frame.rowCount < 4 * rank.rank)) continue;
+    for (const relation of findNearRelations(design, rank, checkpoint)) {
+      const isKnown = scan.near.some((known) =>
+        known.relation.sources.every((name) => relation.sources.includes(name)),
+      );
+      if (!isKnown) scan.near.push({ design, relation });
+    }
   }
   return scan;
 }
@@ -80,16 +83,6 @@ function isFittable(variable: Variable): boolean {
   if (isFactor(variable)) return true;
   const size = largest(variable.hasGaps ? variable.values.filter(Number.isFinite) : variable.values);
   return size === 0 || (size < 1e70 && size > 1e-70);
-}
-
-/** As many variables as fit, narrowest first, in their own order. */
-function narrowest(variables: Variable[], fits: (width: number) => boolean): Variable[] {
-  const widthOf = (variable: Variable): number => (isFactor(variable) ? variable.levels.length - 1 : 1);
-  let width = 1;
-  const kept = new Set(
-    [...variables].sort((a, b) => widthOf(a) - widthOf(b)).filter((variable) => fits((width += widthOf(variable)))),
-  );
-  return variables.filter((variable) => kept.has(variable));
 }
 
 /** Reports the pairs that do not follow from earlier ones. Returns the variables that another makes redundant. */
@@ -108,62 +101,6 @@ function reportPairs(pairs: Pair[], confirm: (variables: Variable[]) => boolean)
     if (!kept.hasGaps && !redundant.has(kept) && isFactor(kept) === isFactor(spare)) redundant.add(spare);
   }
   return redundant;
-}
-
-/**
- * Groups of variables to search together, each on the rows where all of it is present: the complete ones; for each
- * gappy one, those that are complete beside it; and as many gappy ones as leave enough rows.
- */
-function* searchGroups(variables: Variable[], rowCount: number): Generator<Variable[]> {
-  const gaps = new Map(
-    variables.map((variable) => [
-      variable,
-      indicesWhere(variable.hasGaps ? rowCount : 0, (row) => !isPresent(variable, row)),
-    ]),
-  );
-  const gapsOf = (variable: Variable): Uint32Array => gaps.get(variable) as Uint32Array;
-  const gappy = variables.filter(({ hasGaps }) => hasGaps).sort((a, b) => gapsOf(a).length - gapsOf(b).length);
-  const seen = new Set<string>();
-  let work = 0;
-  function* offer(lost: Uint8Array, among: Variable[]): Generator<Variable[]> {
-    const rows = rowCount - lost.reduce((sum, flag) => sum + flag, 0);
-    const group = narrowest(
-      among.filter((variable) => gapsOf(variable).every((row) => lost[row])),
-      (width) => width + spareRows <= rows,
-    );
-    const key = group.map((variable) => variables.indexOf(variable)).join();
-    if (group.length < 2 || seen.has(key) || work > searchBudget) return;
-    seen.add(key);
-    work += rows * group.length ** 2;
-    yield group;
-  }
-  const lose = (lost: Uint8Array, variable: Variable): Uint8Array => {
-    const more = lost.slice();
-    for (const row of gapsOf(variable)) more[row] = 1;
-    return more;
-  };
-
-  const none = new Uint8Array(rowCount);
-  yield* offer(none, variables);
-  let lost: Uint8Array = none;
-  for (const variable of gappy) {
-    const more = lose(lost, variable);
-    if (
-      rowCount - more.reduce((sum, flag) => sum + flag, 0) >=
-      Math.min(rowCount / 4, 2 * variables.length + spareRows)
-    )
-      lost = more;
-  }
-  yield* offer(lost, variables);
-  for (const variable of gappy) yield* offer(lose(none, variable), variables);
-  // Gaps that together leave too few rows may still spare any three numbers, such as a total and its parts.
-  const numbers = gappy.filter((variable) => !isFactor(variable) && !gapsOf(variable).every((row) => lost[row]));
-  const allNumbers = variables.filter((variable) => !isFactor(variable));
-  const partners = gappy.filter((variable) => !isFactor(variable)).slice(0, 12);
-  for (const a of numbers.slice(0, 12)) {
-    for (const [at, b] of partners.entries())
-      for (const c of partners.slice(at)) yield* offer([a, b, c].reduce(lose, none), allNumbers);
-  }
 }
 
 /** Treatment coding with an intercept, on the rows where all the variables are present. */

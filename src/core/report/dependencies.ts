@@ -1,6 +1,7 @@
 import type { Columns } from '../design/columns';
 import { buildDesign, type Design } from '../design/design';
 import type { Study } from '../design/study';
+import { isFactor } from '../design/variable';
 import type { Checkpoint } from '../model/checkpoint';
 import { applyPatch, isPenalized, type Model } from '../model/model';
 import { isRefusal, type Refusal } from '../model/notice';
@@ -38,17 +39,21 @@ export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkp
 
 export function scanDependency({ design, set }: Finding): Dependency {
   const explanation = explain(design, set);
-  const advice =
-    set.cause === 'constant'
-      ? 'Leave it out of models.'
-      : `In a model, leave ${set.cause === 'nested' ? explanation.spare?.atom.label : 'one of them'} out.`;
   return {
     ...describe(design, set, explanation),
     severity: 'warning',
-    message: `${explanation.statement} ${advice}`,
+    message: `${explanation.statement} ${scanAdvice(set, explanation)}`,
     columns: [],
     fixes: [],
   };
+}
+
+function scanAdvice({ cause, variables }: DependentSet, { spare, isAmongLevels }: Explanation): string {
+  if (cause === 'constant') return 'Leave it out of models.';
+  if (isAmongLevels) return 'In a model with these columns, omit the indicator of one of those levels.';
+  // A category can say more than a number that it spans, so there the choice is not free.
+  const isForced = cause === 'nested' || (cause === 'combination' && variables.some(isFactor));
+  return `In a model, leave ${isForced && spare ? spare.atom.label : 'one of them'} out.`;
 }
 
 function describe(

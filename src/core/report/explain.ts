@@ -5,6 +5,7 @@ import { formatNumber, listOf, plural } from '../model/wording';
 import { partLabel, relationParts, writeEquation, type Part } from '../rank/relation';
 import type { DependentSet } from '../rank/sets';
 import { cellCounts } from '../rank/structure';
+import { formatDate } from '../table/dates';
 import type { CrossTable } from './report';
 
 /** A dependent set in words. */
@@ -15,6 +16,8 @@ export interface Explanation {
   statement: string;
   /** The variable that a person would do without. */
   spare?: Variable;
+  /** Whether the relation ties some levels only, so that leaving out a whole column would lose information. */
+  isAmongLevels?: boolean;
   crossTable?: CrossTable;
 }
 
@@ -26,12 +29,15 @@ export function explain(design: Columns, set: DependentSet): Explanation {
     .map((relation) => relationParts(design.columns, relation))
     .reduce((a, b) => (b.parts.length < a.parts.length ? b : a));
   const { text: equation, subject } = writeEquation(shortest);
+  const days = variables.some((variable) => !isFactor(variable) && variable.isDate)
+    ? ', with dates as days since 1970-01-01'
+    : '';
   const crossTable = tabulate(design, variables);
   const rows = plural(design.frame.rowCount, 'row');
   switch (set.cause) {
     case 'constant': {
       const [variable] = variables;
-      const value = isFactor(variable) ? variable.levels[0] : formatNumber(variable.values[0], 10);
+      const value = valueAt(variable, 0);
       return {
         title: `${first} is always ${value}`,
         equation: `${first} = ${value}`,
@@ -49,7 +55,7 @@ export function explain(design: Columns, set: DependentSet): Explanation {
         return {
           title: equation,
           equation,
-          statement: `${equation} in all ${rows}, so the two columns carry the same information.`,
+          statement: `${equation} in all ${rows}${days}, so the two columns carry the same information.`,
           spare,
         };
       const title = `${second} relabels ${first}`;
@@ -68,7 +74,7 @@ export function explain(design: Columns, set: DependentSet): Explanation {
       return {
         title,
         equation: pairs,
-        statement: `${title} (${pairs}), so beside ${first}, ${second} adds nothing.`,
+        statement: `${title} in all ${rows} (${pairs}), so ${second} adds nothing to a model that has ${first}.`,
         spare: variables[1],
         crossTable,
       };
@@ -83,7 +89,7 @@ export function explain(design: Columns, set: DependentSet): Explanation {
     }
     case 'combination':
       return {
-        ...explainCombination(set, shortest.parts, equation, rows),
+        ...explainCombination(design, set, shortest.parts, equation, rows + days),
         equation,
         spare: subject?.piece.variables[0],
         crossTable,
@@ -92,28 +98,33 @@ export function explain(design: Columns, set: DependentSet): Explanation {
 }
 
 function explainCombination(
+  design: Columns,
   { relations, variables }: DependentSet,
   parts: Part[],
   equation: string,
   rows: string,
-): Pick<Explanation, 'title' | 'statement'> {
+): Pick<Explanation, 'title' | 'statement' | 'isAmongLevels'> {
   const more =
     relations.length > 1
       ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
       : '';
   const isIndicator = ({ piece }: Part): boolean => piece.numbers.length === 0;
-  if (parts.length === 2 && parts.every(isIndicator) && !/[−+]/.test(equation)) {
+  const isAmongLevels = parts.every(isIndicator);
+  if (parts.length === 2 && isAmongLevels && equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`) {
+    const count = cellCounts(design, parts[0].piece.factors)[parts[0].cell];
     return {
       title: equation,
-      statement: `${partLabel(parts[0])} and ${partLabel(parts[1])} mark exactly the same rows, so their effects cannot be told apart.${more}`,
+      statement: `${partLabel(parts[1])} and ${partLabel(parts[0])} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`,
+      isAmongLevels,
     };
   }
   const key = parts.some(isIndicator)
-    ? `, where ${partLabel(parts.find(isIndicator) as Part)} is 1 at that level and 0 elsewhere`
+    ? `, where a level such as ${partLabel(parts.find(isIndicator) as Part)} counts 1 in its rows and 0 elsewhere`
     : '';
   return {
     title: equation,
-    statement: `${equation} in all ${rows}${key}. Each of these follows from the others, so their effects cannot be told apart.${more}`,
+    statement: `${equation} in all ${rows}${key}. Any one of them follows from the rest, so their effects cannot be told apart.${more}`,
+    isAmongLevels,
   };
 }
 
@@ -148,15 +159,21 @@ function explainTrap({ columns }: Columns, { relations }: DependentSet): Explana
   return { title, equation: `${add(high)} = ${add(low)}`, statement };
 }
 
+function valueAt(variable: Variable, row: number): string {
+  if (isFactor(variable)) return variable.levels[variable.codes[row]];
+  return variable.isDate ? formatDate(variable.values[row]) : formatNumber(variable.values[row], 10);
+}
+
 /** A few values of one variable with the value of the other that goes with each. */
 function examplePairs(from: Variable, to: Variable, arrow: string): string {
-  const spell = (variable: Variable, row: number): string =>
-    isFactor(variable) ? variable.levels[variable.codes[row]] : formatNumber(variable.values[row], 8);
-  const examples = new Map<string, string>();
+  const examples = new Map<string, number>();
   const rowCount = Math.min(5000, isFactor(from) ? from.codes.length : from.values.length);
   for (let row = 0; row < rowCount && examples.size < 4; row++)
-    if (!examples.has(spell(to, row))) examples.set(spell(to, row), spell(from, row));
-  const pairs = [...examples].map(([value, level]) => `${level} ${arrow} ${value}`);
+    if (!examples.has(valueAt(to, row))) examples.set(valueAt(to, row), row);
+  const order = isFactor(from) ? from.codes : from.values;
+  const pairs = [...examples]
+    .sort(([, a], [, b]) => order[a] - order[b])
+    .map(([value, row]) => `${valueAt(from, row)} ${arrow} ${value}`);
   return (
     pairs.slice(0, 3).join(', ') +
     (pairs.length > 3 || (isFactor(from) && from.levels.length > pairs.length) ? ', …' : '')

@@ -1,0 +1,10 @@
+/** Shuffles in place, the same way for the same seed, with Park and Miller's minimal standard generator. */
+export function shuffle<Items extends { length: number; [index: number]: unknown }>(items: Items, seed: number): Items {
+  let state = seed;
+  for (let index = items.length - 1; index > 0; index--) {
+    state = (state * 48_271) % 2_147_483_647;
+    const other = state % (index + 1);
+    [items[index], items[other]] = [items[other], items[index]];
+  }
+  return items;
+}

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { editFormula, printFormula, withoutTerms } from '../../../src/core/formula/edit';
+import { expandFormula } from '../../../src/core/formula/terms';
+import { accepted, refused } from '../oracle/run';
+
+const names = ['y', 'a', 'b', 'size', 'Sepal.Length', 'größe', 'body mass'];
+const scope = { names, dot: ['y', 'a', 'b', 'size'] };
+
+test.each([
+  ['y ~ a * b', 'y ~ a + b + a:b'],
+  ['y ~ a:b + size', 'y ~ size + a:b'],
+  ['y ~ (a + b + size) ** 2', 'y ~ a + b + size + a:b + a:size + b:size'],
+  ['y ~ a * (b + size) - b:a', 'y ~ a + b + size + a:size'],
+  ['y ~ a:a', 'y ~ a'],
+  ['y ~ -1 + a', 'y ~ a - 1'],
+  ['y ~ a + 0', 'y ~ a - 1'],
+  ['y ~ a - 1 + 1', 'y ~ a'],
+  ['log(y) ~ . - b', 'log(y) ~ a + size'],
+  ['Y ~ SIZE + Sepal.Length + größe + `body mass`', 'y ~ size + Sepal.Length + größe + `body mass`'],
+  ['y ~ offset(log(size)) + C(a) + factor(a)', 'y ~ C(a) + offset(log(size))'],
+  ['y ~ I(-a^2/b)', 'y ~ I(-a ** 2 / b)'],
+])('%s expands to %s', (formula, expanded) => {
+  expect(printFormula(accepted(expandFormula(formula, scope)))).toBe(expanded);
+});
+
+test.each([
+  ['y ~ a + sise', 'unknown-column', 'sise', 'Did you mean size?'],
+  ['y ~ sqr(a)', 'unknown-function', 'sqr', 'Did you mean sqrt?'],
+  ['y ~ a +', 'formula-syntax', '+', 'ends where a column'],
+  ['y ~ (a + b', 'formula-syntax', 'b', 'where ) should follow'],
+  ['y ~ body mass', 'formula-syntax', 'mass', 'backticks'],
+  ['y ~ `body mass', 'formula-syntax', '`', 'never closes'],
+  ['a + b', 'formula-syntax', 'a + b', 'needs a target'],
+  ['y + a ~ b', 'formula-syntax', 'y + a', 'one column'],
+  ['y ~ size ** 2', 'formula-syntax', '2', 'I(size ** 2)'],
+  ['y ~ a / b', 'formula-syntax', 'b', 'I(a / b)'],
+  ['y ~ 2 * a', 'formula-syntax', '2', 'not a term'],
+  ['y ~ pmin(a)', 'formula-syntax', 'pmin(a)', 'two or more'],
+  ['y ~ log(C(a))', 'formula-syntax', 'C(a)', 'outermost'],
+  ['y ~ a:offset(b)', 'formula-syntax', 'offset(b)', 'interaction'],
+  ['y ~ a; b', 'formula-syntax', ';', 'character 6'],
+])('%s is refused as %s, pointing at %s', (formula, code, pointedAt, said) => {
+  const error = refused(expandFormula(formula, scope));
+  expect([error.code, formula.slice(error.span?.start, error.span?.end)]).toEqual([code, pointedAt]);
+  expect(error.message).toContain(said);
+});
+
+test.each([
+  ['y ~ .', 'y ~ . - b'],
+  ['y ~ a * b - 1', 'y ~ a + a:b - 1'],
+  ['y ~ b', 'y ~ 1'],
+])('removing b from %s gives %s', (formula, edited) => {
+  expect(
+    editFormula(formula, scope, (terms) => withoutTerms(terms, (term) => term.length === 1 && term[0].key === 'b')),
+  ).toBe(edited);
+});

@@ -1,0 +1,84 @@
+import { expect } from 'vitest';
+import { Study } from '../../../src/core/design/study';
+import { neverCancel } from '../../../src/core/model/checkpoint';
+import type { Model } from '../../../src/core/model/model';
+import { isRefusal, type Refusal } from '../../../src/core/model/notice';
+import { check, fit, scan, type Checked, type Fitted } from '../../../src/core/report/analyze';
+import type { Report } from '../../../src/core/report/report';
+import { defaultThreads, Loader } from '../../../src/engine/loader';
+
+/** A table by columns. An empty text is a gap. */
+export type Data = Record<string, (number | string)[]>;
+export type Choices = Omit<Model, 'version'>;
+
+/** Above so many columns a factor is eliminated first: never in these tables, or always. */
+export const paths = [
+  { path: 'dense', eliminateAbove: 400 },
+  { path: 'eliminated factor', eliminateAbove: 0 },
+];
+
+export function accepted<Value>(value: Value | Refusal): Value {
+  if (isRefusal(value)) throw new Error(`Refused: ${value.error.message}`);
+  return value;
+}
+
+export function refused(value: unknown): Refusal['error'] {
+  if (!isRefusal(value)) throw new Error('Expected a refusal.');
+  return value.error;
+}
+
+export async function studyOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Study> {
+  const columns = Object.values(data);
+  const lines = [Object.keys(data), ...columns[0].map((_, row) => columns.map((column) => column[row]))];
+  const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
+  const read = { delimiter: ',', decimal: '.', header: true, skip: 0 } as const;
+  return new Study(accepted(await loader.load({ version: 1, read, ...choices }, neverCancel)).table, eliminateAbove);
+}
+
+export async function scanData(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Report> {
+  return accepted(scan(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, 2000, neverCancel));
+}
+
+export async function checkData(data: Data, choices: Choices, eliminateAbove?: number): Promise<Checked> {
+  return accepted(check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel));
+}
+
+export async function tryFit(data: Data, choices: Choices, eliminateAbove?: number): Promise<Fitted | Refusal> {
+  const checked = check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel);
+  return isRefusal(checked) ? checked : fit(checked, neverCancel);
+}
+
+export async function fitData(data: Data, choices: Choices, eliminateAbove?: number): Promise<Fitted> {
+  return accepted(await tryFit(data, choices, eliminateAbove));
+}
+
+export function namesOf({ design }: Checked): string[] {
+  return design.columns.map(({ name }) => name);
+}
+
+export function estimatesOf({ report }: Fitted): number[] {
+  return (report.coefficients ?? []).map(({ estimate }) => estimate);
+}
+
+export function noticeCodes({ notices }: Report): string[] {
+  return notices.map(({ code }) => code);
+}
+
+export function pickRows(data: Data, rows: number[]): Data {
+  return Object.fromEntries(Object.entries(data).map(([name, cells]) => [name, rows.map((row) => cells[row])]));
+}
+
+type Numbers = ArrayLike<number | null | undefined>;
+
+/** Each value is within `tolerance · (|expected| + floor)`, and is null exactly where the expected one is. */
+export function expectClose(actual: Numbers, expected: Numbers, label = '', tolerance = 1e-7, floor = 1): void {
+  const rounded = Array.from(actual, (value, at) => {
+    const wanted = expected[at];
+    const isClose =
+      typeof value === 'number' &&
+      typeof wanted === 'number' &&
+      Math.abs(value - wanted) <= tolerance * (Math.abs(wanted) + floor);
+    return isClose ? wanted : value;
+  });
+  expect(rounded, label).toEqual(Array.from(expected));
+}
