@@ -13,15 +13,19 @@ import { codingTitles, Options } from './model/options';
 import { describeReading, Reading } from './model/reading';
 import { viewTerms } from './model/terms-view';
 import { Coefficients } from './tabs/coefficients';
+import { Compare } from './tabs/compare';
 import { Dependencies } from './tabs/dependencies';
 import { DesignMatrix } from './tabs/design-matrix';
 import { Encodings } from './tabs/encodings';
+import { Plots } from './tabs/plots';
 
 const tabTitles: Record<TabName, string> = {
   coefficients: 'Coefficients',
   design: 'Design matrix',
   dependencies: 'Dependencies',
   encodings: 'Encodings',
+  plots: 'Plots',
+  compare: 'Compare',
 };
 
 export function App(): VNode | null {
@@ -114,6 +118,10 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
               <Dependencies report={report} scanned={state.scanned} focus={focus} onFocus={goTo} />
             )}
             {tab === 'encodings' && report && <Encodings report={report} />}
+            {tab === 'plots' && report && <Plots report={report} />}
+            {tab === 'compare' && report && (
+              <Compare report={report} current={error ? undefined : model} pinned={state.pinned} />
+            )}
           </div>
         </div>
       )}

@@ -2,9 +2,17 @@ import type { VNode } from 'preact';
 import { headline } from '../src/core/report/headline';
 import type { Report } from '../src/core/report/report';
 import type { Progress } from '../src/protocol/engine';
-import type { PanelState } from '../src/protocol/panel';
+import type { PanelCommand, PanelState } from '../src/protocol/panel';
 import { Button } from './controls';
 import { host } from './host';
+
+const commands: [PanelCommand, string, string][] = [
+  ['saveModel', 'Save model', 'M2.5 2.5h9l2 2v9h-11zM5 2.5v3.5h5V2.5M4.5 13.5v-5h7v5'],
+  ['predict', 'Predict on another CSV', 'M1.5 13 5 8.5l3 2L14 3m-4 0h4v4'],
+  ['exportScript', 'Export script', 'M5 4.5 1.5 8 5 11.5m6-7L14.5 8 11 11.5M9.2 3 6.8 13'],
+  ['exportCoefficients', 'Export coefficients', 'M2 3.5h12M2 6.5h5m2 0h5M2 9.5h5m2 0h5M2 12.5h5m2 0h5'],
+  ['exportDesign', 'Export design matrix', 'M2.5 2.5h11v11h-11zM6.2 2.5v11m3.6-11v11M2.5 6.2h11m-11 3.6h11'],
+];
 
 export function Header({ state, report }: { state: PanelState; report?: Report }): VNode {
   return (
@@ -14,6 +22,17 @@ export function Header({ state, report }: { state: PanelState; report?: Report }
         {report && headline(report)}
       </span>
       <span class="tools">
+        {commands.map(([command, label, path]) => (
+          <Button
+            key={command}
+            kind="icon"
+            label={label}
+            whyNot={state.error || !report ? `${label}: the model is not fitted` : undefined}
+            onClick={() => void host.run(command)}
+          >
+            <Icon path={path} />
+          </Button>
+        ))}
         <Button
           kind="icon"
           label="Undo"

@@ -3,7 +3,9 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { isRefusal, refuse, type Refusal } from '../core/model/notice';
 import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
-import { addModelFlags } from './flags';
+import { runExport } from './export';
+import { addModelFlags, choice } from './flags';
+import { runPredict } from './predict';
 import type { Invocation } from './session';
 import { printJson, printLines } from './terminal';
 
@@ -36,6 +38,19 @@ define('check', 'list the exact dependencies among the columns or, with a formul
 define('fit', 'fit the model and print its coefficients', runFit);
 define('design', 'print the design matrix as CSV', runDesign);
 define('encodings', 'fit the model under each choice of dropped level', runEncodings);
+define('export', 'print a script that reads the file and fits the model', runExport).option(
+  '--to <target>',
+  'statsmodels, sklearn or r',
+);
+define('predict', 'predict each row of another CSV', runPredict)
+  .requiredOption('--on <new>', 'the CSV to predict')
+  .addOption(
+    choice('--unseen <rule>', 'for a level that training lacked: no prediction, every indicator 0, or refuse', [
+      'missing',
+      'zeros',
+      'error',
+    ]),
+  );
 
 function printRefusal({ error }: Refusal, formula?: string): void {
   const { span } = error;

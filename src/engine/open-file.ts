@@ -1,19 +1,27 @@
 import type { Study } from '../core/design/study';
+import { designCsv } from '../core/export/design-csv';
+import { exportScript } from '../core/export/script';
+import { coefficientCsv, coefficientMarkdown, predictionCsv } from '../core/export/tables';
 import type { Checkpoint } from '../core/model/checkpoint';
 import { limits } from '../core/model/limits';
 import type { Model } from '../core/model/model';
 import { isRefusal, type Refusal } from '../core/model/notice';
 import { check, fit, scan, type Checked, type Fitted } from '../core/report/analyze';
+import { compareModels } from '../core/report/comparison';
+import { dataPlots } from '../core/report/data-plots';
 import { fixAll } from '../core/report/dependencies';
 import { designWindow } from '../core/report/design-report';
 import { compareEncodings } from '../core/report/encodings';
 import { firstModel } from '../core/report/first-model';
 import { coefficientMeaning } from '../core/report/meaning';
 import { outlineOf } from '../core/report/outline';
+import { describeTestError, predict, readingOfNewData } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
+import { residualPlots } from '../core/report/residual-plots';
 import { describeTable } from '../core/report/table-report';
 import type { Analysis, Answer, Inputs, Origin, QuestionName } from '../protocol/engine';
 import { defaultThreads, Loader } from './loader';
+import { writePieces } from './write-file';
 
 type Answerers = { [Name in QuestionName]: (...inputs: Inputs<Name>) => Answer<Name> | Promise<Answer<Name>> };
 
@@ -49,6 +57,18 @@ export class OpenFile {
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
       meaning: (column) => withFit((fitted) => coefficientMeaning(fitted, column)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
+      dataPlots: (choice) => withFit((fitted) => dataPlots(fitted, choice, checkpoint)),
+      residualPlots: () => withFit((fitted) => residualPlots(fitted, checkpoint)),
+      compare: async (models, onCommonRows) => {
+        const entries = [];
+        for (const each of models) entries.push({ model: each, study: await this.loader.load(each, checkpoint) });
+        return compareModels(entries, onCommonRows, checkpoint);
+      },
+      predict: (origin) => withFit((fitted) => predictOn(origin, fitted, checkpoint)),
+      script: (target, file) => withFit((fitted) => exportScript(fitted, target, file)),
+      coefficientTable: (format) =>
+        withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report))),
+      writeDesign: (path) => withFit(({ design }) => writePieces(path, designCsv(design), checkpoint)),
     };
     return answerers[name](...inputs);
   }
@@ -83,4 +103,16 @@ export class OpenFile {
       error: fitted.error,
     };
   }
+}
+
+async function predictOn(origin: Origin, fitted: Fitted, checkpoint: Checkpoint): Promise<Answer<'predict'>> {
+  const fresh = await new Loader(origin, defaultThreads()).load(readingOfNewData(fitted), checkpoint);
+  const prediction = isRefusal(fresh) ? fresh : predict(fitted, fresh.table, 'missing', checkpoint);
+  if (isRefusal(prediction)) return prediction;
+  const { testError, notices } = prediction;
+  return {
+    csv: [...predictionCsv(prediction)].join(''),
+    summary: testError && describeTestError(testError),
+    warnings: notices.map(({ message }) => message),
+  };
 }

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
+import { applyPatch, type Patch } from '../core/model/model';
 import type { Focus } from '../protocol/panel';
 import type { DataFile } from './data-file';
 import { allTabs, tabUri, type DataFiles } from './data-files';
 import { isTable } from './file-content';
 import { inert } from './inert';
 import type { Panels } from './panels';
+import { exportCoefficients, exportDesign, exportScript, predictOnAnother, saveModel, saveSvg } from './results';
 import { openSample } from './samples';
 
 export function registerCommands(
@@ -43,6 +45,12 @@ export function registerCommands(
     onFile('showDesign', (file) => show(file, { tab: 'design' })),
     onFile('compareEncodings', (file) => show(file, { tab: 'encodings' })),
     onFile('findDependencies', (file) => show(file, { tab: 'dependencies' }).then(() => file.findDependencies())),
+    onFile('predict', predictOnAnother),
+    onFile('saveModel', saveModel),
+    onFile('exportScript', exportScript),
+    onFile('exportCoefficients', exportCoefficients),
+    onFile('exportDesign', exportDesign),
+    onFile('saveSvg', saveSvg),
     onFile('showFinding', show),
     onFile('fixAll', (file) => file.session?.fixAll()),
     onFile('applyFix', ({ session }, dependency: string, fix: string) => {
@@ -54,6 +62,15 @@ export function registerCommands(
     onFile('forgetModel', (file) => {
       panels.close(file.uri);
       file.forgetModel();
+    }),
+    // The walkthrough's buttons: a sample under a given model, on a given tab.
+    vscode.commands.registerCommand('fullrank.showSample', async (name: string, patch: Patch, focus: Focus) => {
+      const uri = await openSample(context, name);
+      if (!uri) return;
+      const file = files.open(uri);
+      await file.opened;
+      void file.requireSession().adopt(applyPatch({ version: 1 }, patch));
+      panels.show(file, focus);
     }),
     vscode.commands.registerCommand(
       'fullrank.openSample',

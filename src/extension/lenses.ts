@@ -81,5 +81,6 @@ function lensCommands({ uri, session, outline, modelFile }: DataFile): vscode.Co
       ...showCommand(`${plural(skipped.length, 'column')} not scanned`, uri, { tab: 'dependencies' }),
       tooltip: `The scan stops at 2,000 design columns, and skipped ${listOf(skipped)}.`,
     });
-  return commands;
+  // Beside the panel the line is short, so a model's findings and their fixes come first.
+  return session && !session.error ? [...commands.slice(1), commands[0]] : commands;
 }

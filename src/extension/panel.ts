@@ -32,6 +32,10 @@ export class Panel {
       fixAll: () => session.fixAll(),
       refit: () => void session.refit(),
       cancel: () => session.cancel(),
+      setPinned: (pinned) => session.setPinned(pinned),
+      adopt: (model) => session.adopt(model),
+      run: (command) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri),
+      saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
       reveal: (line) => revealLine(file.uri, line),
       ask: (name, inputs) => session.ask(name, inputs),
     };
@@ -64,7 +68,7 @@ export class Panel {
     const reports = [session.report, session.tableReport];
     for (const report of reports) if (report && !this.sent.includes(report)) void this.view.showReport(report);
     this.sent = reports;
-    const { model, error, isBusy, history, notices } = session;
+    const { model, error, isBusy, history, notices, pinned } = session;
     const fileNotices = modelFile.problem ? [{ ...modelFile.problem, sources: [] }] : [];
     void this.view.showState({
       uri: uri.toString(),
@@ -74,6 +78,7 @@ export class Panel {
       isBusy,
       canUndo: history.canUndo,
       canRedo: history.canRedo,
+      pinned,
       notices: [...fileNotices, ...notices],
       scanned: scan?.dependencies ?? [],
     });

@@ -1,8 +1,13 @@
 import type { Model } from '../core/model/model';
 import type { Notice, Refusal } from '../core/model/notice';
+import type { Comparison } from '../core/report/comparison';
+import type { DataPlots } from '../core/report/data-plots';
 import type { DesignWindow, Window } from '../core/report/design-report';
 import type { Outline } from '../core/report/outline';
 import type { Encodings } from '../core/report/report';
+import type { ResidualPlots } from '../core/report/residual-plots';
+
+export type ScriptTarget = 'statsmodels' | 'sklearn' | 'r';
 
 /** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
 export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
@@ -27,6 +32,14 @@ export interface Questions {
   designWindow(window: Window): DesignWindow;
   meaning(column: number): string;
   encodings(): Encodings;
+  dataPlots(choice: { number?: string; factor?: string }): DataPlots;
+  residualPlots(): ResidualPlots;
+  compare(models: Model[], onCommonRows: boolean): Comparison;
+  /** The predictions as CSV, and what the user should be told about them. */
+  predict(origin: Origin): { csv: string; summary?: string; warnings: string[] };
+  script(target: ScriptTarget, file: { path: string; encoding: string }): string;
+  coefficientTable(format: 'markdown' | 'csv'): string;
+  writeDesign(path: string): true;
 }
 
 export type QuestionName = keyof Questions;

@@ -3,7 +3,9 @@ import type { Notice, Refusal } from '../core/model/notice';
 import type { DependencyOutline } from '../core/report/outline';
 import type { Answer, Inputs, Packed, Progress, QuestionName } from './engine';
 
-export type TabName = 'coefficients' | 'design' | 'dependencies' | 'encodings';
+export type TabName = 'coefficients' | 'design' | 'dependencies' | 'encodings' | 'plots' | 'compare';
+
+export type PanelCommand = 'saveModel' | 'predict' | 'exportScript' | 'exportCoefficients' | 'exportDesign';
 
 export interface PanelState {
   uri: string;
@@ -15,6 +17,7 @@ export interface PanelState {
   isBusy: boolean;
   canUndo: boolean;
   canRedo: boolean;
+  pinned: Model[];
   /** Notices about the model that do not come from fitting it. */
   notices: Notice[];
   /** What the scan found among all columns of the file. */
@@ -37,6 +40,11 @@ export interface HostFunctions {
   fixAll(): Promise<void>;
   refit(): void;
   cancel(): void;
+  setPinned(pinned: Model[]): void;
+  /** Replaces the whole model, as one step that can be undone. */
+  adopt(model: Model): Promise<void>;
+  run(command: PanelCommand): void;
+  saveSvg(title: string, svg: string): void;
   /** Shows a line of the file, counted from 1. */
   reveal(line: number): Promise<void>;
   /** Asks about the last model that could be fitted. A new question cancels the last one of its name. */

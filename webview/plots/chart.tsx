@@ -3,17 +3,22 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatNumber } from '../../src/core/model/wording';
 import { host } from '../host';
+import { toSvgFile } from './svg';
 
 /** Colours by way of the stylesheet, so that a change of theme needs no redraw. */
 export const colours = { mark: 'var(--accent)', model: 'var(--contrast)', faint: 'var(--muted)' };
 export const palette = ['blue', 'orange', 'green', 'purple', 'red', 'yellow'].map((name) => `var(--series-${name})`);
 
-export const tick = (value: number): string =>
-  Math.abs(value) >= 1e4 && Math.abs(value) < 1e9
-    ? Math.abs(value) >= 1e6
-      ? `${formatNumber(value / 1e6)}M`
-      : `${formatNumber(value / 1e3)}k`
-    : formatNumber(value);
+/** A number short enough for an axis. Years stay whole. */
+export function tick(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e9) return Number(value.toPrecision(4)).toExponential().replace('e+', 'e');
+  return size >= 1e6
+    ? `${formatNumber(value / 1e6)}M`
+    : size >= 1e4
+      ? `${formatNumber(value / 1e3)}k`
+      : formatNumber(value);
+}
 
 /** The margin and tick format for a vertical axis of names. */
 export function nameAxis(names: string[], width: number): { marginLeft: number; y: PlotOptions['y'] } {
@@ -64,6 +69,15 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
     <figure class="chart" aria-label={title}>
       <figcaption>
         <strong>{title}</strong>
+        <button
+          class="link small"
+          aria-label={`Save ${title} as SVG`}
+          onClick={() =>
+            place.current?.firstElementChild && void host.saveSvg(title, toSvgFile(place.current.firstElementChild))
+          }
+        >
+          Save SVG
+        </button>
       </figcaption>
       <div ref={place} />
       {children && <div class="row small">{children}</div>}

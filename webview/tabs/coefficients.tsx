@@ -163,7 +163,9 @@ function Cells({
           {hasErrors && [
             cell(formatNumber(stdError, 3)),
             cell(
-              statistic === null ? '–' : statistic.toFixed(Math.abs(statistic) < 100 ? 2 : 0),
+              statistic === null
+                ? '–'
+                : statistic.toFixed(Math.abs(statistic) < 10 ? 2 : Math.abs(statistic) < 100 ? 1 : 0),
               hasRatio ? 'wide' : undefined,
             ),
             cell(formatPValue(pValue)),

@@ -106,7 +106,11 @@ export function DesignMatrix({
                 return (
                   <span
                     key={start}
-                    class="group clip"
+                    class={
+                      /^\S*\[.*\]/s.test(names[start].name.slice(term.length)) || count > 1
+                        ? 'group clip'
+                        : 'group single'
+                    }
                     title={term}
                     style={{
                       left: `${from}px`,

@@ -1,0 +1,156 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { formatCount, plural } from '../../src/core/model/wording';
+import type { DataPlots } from '../../src/core/report/data-plots';
+import type { Report } from '../../src/core/report/report';
+import type { ResidualPlots } from '../../src/core/report/residual-plots';
+import { Dropdown } from '../controls';
+import { Awaited } from '../controls/awaited';
+import { useAnswer } from '../host';
+import { Chart } from '../plots/chart';
+import { boxPlot, coefficientPlot, facetPlot, sharePlot } from '../plots/data-plots';
+import { leverageAgainstResidual, normalQuantiles, residualsAgainstFitted, rocCurve } from '../plots/residual-plots';
+
+type Choice = Pick<DataPlots, 'number' | 'factor'>;
+
+const mostCoefficients = 30;
+
+const note = (...parts: (string | false)[]): VNode | undefined =>
+  parts.some(Boolean) ? <span class="muted">{parts.filter(Boolean).join(' ')}</span> : undefined;
+const sampled = (shown: number, rows: number): string | false =>
+  shown < rows && `A sample of ${formatCount(shown)} of ${plural(rows, 'row')}, with the extremes kept.`;
+
+export function Plots({ report }: { report: Report }): VNode {
+  const [choice, setChoice] = useState<Choice>({});
+  const [data, residuals] = [useAnswer(report, 'dataPlots', choice), useAnswer(report, 'residualPlots')];
+  return (
+    <>
+      <Awaited asked={data}>
+        {(plots) => (
+          <OfData
+            plots={plots}
+            hasClasses={!!report.fit?.classes}
+            onChoose={(change) => setChoice({ ...choice, ...change })}
+          />
+        )}
+      </Awaited>
+      <Awaited asked={residuals}>{(plots) => <OfFit plots={plots} report={report} />}</Awaited>
+    </>
+  );
+}
+
+function OfData({
+  plots,
+  hasClasses,
+  onChoose,
+}: {
+  plots: DataPlots;
+  hasClasses: boolean;
+  onChoose: (choice: Choice) => void;
+}): VNode {
+  const { target, number, numbers, factor, factors, levelCount, boxes, facets } = plots;
+  const picker = (label: string, key: keyof Choice, names: string[]): VNode | false =>
+    names.length > 1 && (
+      <Dropdown
+        label={label}
+        value={plots[key]}
+        choices={names.slice(0, 500).map((value) => ({ value, label: value }))}
+        onChange={(name) => onChoose({ [key]: name })}
+      />
+    );
+  const commonest = (shown: number): string | false =>
+    shown < levelCount && `The ${shown} commonest of ${plural(levelCount, 'level')}.`;
+  const total = (count: (facet: (typeof facets)[number]) => number): number =>
+    facets.reduce((sum, facet) => sum + count(facet), 0);
+  return (
+    <>
+      <p class="row plot-choices">
+        {picker('Factor to plot', 'factor', factors)}
+        {picker('Number to plot', 'number', numbers)}
+        <span class="muted">Click a point to go to its line.</span>
+      </p>
+      <div class="charts">
+        {factor !== undefined && (
+          <Chart title={`${target} by ${factor}`} data={plots} draw={hasClasses ? sharePlot : boxPlot}>
+            {note(
+              commonest(boxes.length),
+              !hasClasses &&
+                boxes.some(({ outliers }) => outliers.length >= 30) &&
+                'Only the most extreme outliers are drawn.',
+            )}
+          </Chart>
+        )}
+        {number !== undefined && (
+          <Chart title={`${target} against ${number}`} data={plots} draw={facetPlot}>
+            {note(
+              facets.some(({ curve }) => curve.length > 1)
+                ? 'The line is the model, with other columns at their typical values there.'
+                : `No line: ${number} cannot vary alone, because it depends on other columns.`,
+              commonest(facets.length),
+              sampled(
+                total(({ points }) => points.length),
+                total(({ count }) => count),
+              ),
+            )}
+          </Chart>
+        )}
+      </div>
+    </>
+  );
+}
+
+function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
+  const { points, rows, roc } = plots;
+  const isGaussian = report.model.family === 'gaussian';
+  const slopes = useMemo(() => (report.coefficients ?? []).filter(({ name }) => name !== 'Intercept'), [report]);
+  const shown = useMemo(() => {
+    const determined = slopes.filter(({ estimable, unbounded }) => estimable && !unbounded);
+    const clearest = new Set(
+      determined
+        .toSorted((a, b) => Math.abs(b.statistic ?? b.estimate) - Math.abs(a.statistic ?? a.estimate))
+        .slice(0, mostCoefficients),
+    );
+    return determined.filter((coefficient) => clearest.has(coefficient));
+  }, [slopes]);
+  const sample = sampled(points.length, rows);
+  const exact = points.filter(({ leverage = 0 }) => leverage > 1 - 1e-9).length;
+  const hasSpread = points.some(({ standardized }) => standardized !== null);
+  return (
+    <div class="charts">
+      {roc && <Chart title={`ROC curve, AUC ${report.statistics?.auc?.toFixed(3)}`} data={plots} draw={rocCurve} />}
+      <Chart
+        title={`${isGaussian ? 'Residuals' : 'Pearson residuals'} against fitted values`}
+        data={plots}
+        draw={residualsAgainstFitted}
+      >
+        {note(sample)}
+      </Chart>
+      {isGaussian && hasSpread && (
+        <Chart title="Normal Q-Q" data={plots} draw={normalQuantiles}>
+          {note(sample)}
+        </Chart>
+      )}
+      {points.some(({ cook }) => typeof cook === 'number') && (
+        <Chart title="Leverage against residual" data={plots} draw={leverageAgainstResidual}>
+          {note(
+            "Area shows Cook's distance; the three largest have their line numbers.",
+            exact > 0 && 'Rows of leverage 1 are fitted exactly, and not drawn.',
+            sample,
+          )}
+        </Chart>
+      )}
+      {shown.length > 0 && (
+        <Chart
+          title={shown[0].low === null ? 'Coefficients' : 'Coefficients with 95% intervals'}
+          data={shown}
+          draw={coefficientPlot}
+        >
+          {note(
+            shown.length < slopes.length &&
+              `${shown.length} of ${formatCount(slopes.length)}: the clearest of those that the data determine.`,
+          )}
+        </Chart>
+      )}
+    </div>
+  );
+}
