@@ -1,5 +1,5 @@
 import type { Block, BlockMatrix, DiagonalRun } from '../linalg/block-matrix';
-import { unit, type Sparse } from '../linalg/vector';
+import { largest, unit, type Sparse } from '../linalg/vector';
 import { memoize } from '../model/memoize';
 import type { Columns, DesignColumn } from './columns';
 import type { Piece } from './pieces';
@@ -67,7 +67,7 @@ function findRun(
 ): DiagonalRun {
   let run = { start: 0, count: 0 };
   for (const [block, all] of indicators) {
-    const members = all.filter((index) => index !== judged);
+    const members = besideIntercept(all, block, columns).filter((index) => index !== judged);
     const isRun =
       !!block.codes &&
       members.every((index, at) => index === members[0] + at && columns[index].cells.indices.length === 1);
@@ -75,4 +75,17 @@ function findRun(
       run = { start: members[0], count: members.length };
   }
   return run;
+}
+
+/** Past this many empty cells at the end of a block, sparing the intercept would widen the dense part too much. */
+const mostTrailingCells = 64;
+
+/**
+ * A run of every level would make the intercept the dependent column. Each relation's constant would then be spread
+ * over the levels, and drown the differences among them. So the run stops short of the last level that occurs.
+ */
+function besideIntercept(members: number[], { size, codes }: Block, columns: DesignColumn[]): number[] {
+  if (!codes || members.length < size || columns[0].piece.term >= 0) return members;
+  const last = largest(codes);
+  return size - last <= mostTrailingCells ? members.slice(0, last) : members;
 }

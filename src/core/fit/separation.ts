@@ -17,13 +17,16 @@ export interface Separation {
  */
 export function findSeparation(
   { design, rank, target }: Problem,
-  { escape, information }: Fit,
+  { escape, information, residuals }: Fit,
 ): Separation | undefined {
   if (!escape || !information) return undefined;
   const isBinomial = target.family.name === 'binomial';
-  const gains = escape.predictor.map((move, row) =>
-    target.y[row] === 0 ? -move : isBinomial ? move : -Math.abs(move),
-  );
+  const gains = escape.predictor.map((move, row) => {
+    if (!isBinomial && target.y[row] > 0) return -Math.abs(move);
+    // A row that is already certain weighs nothing in the step, which may then move it either way.
+    if (Math.abs(residuals[row]) < 1e-14) return Math.abs(move);
+    return target.y[row] === 0 ? -move : move;
+  });
   if (gains.some((gain) => gain < -1e-3) || !gains.some((gain) => gain > 0.1)) return undefined;
   const rows = range(gains.length).filter((row) => gains[row] > 1e-3);
   const reach = Float64Array.from(design.columns, ({ block: { values }, piece }, column) =>

@@ -58,6 +58,12 @@ function refitOn(design: Columns, support: number[], column: number, checkpoint:
   const relation = part.relations.get(last);
   if (!relation) return undefined;
   const { indices, values } = unshift(part.shifted.recipes, relation.weights);
+  // Undoing a shift can add a huge multiple of another null vector, which would drown this one's digits.
+  if (indices.some((index) => index !== last && part.relations.has(index))) {
+    const independent = order.filter((_, index) => !part.relations.has(index));
+    const alone = refitOn(design, independent, column, checkpoint);
+    if (alone) return alone;
+  }
   const rows = transpose(designRecipes(part));
   const isCertain = (index: number, at: number): boolean =>
     index === last || Math.abs(values[at]) > 4 * relation.noise * Math.sqrt(part.factor.inverseForm(rows[index]));

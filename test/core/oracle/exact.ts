@@ -42,3 +42,12 @@ export function writeDecimal(digits: bigint, exponent: number): string {
   const text = String(digits < 0n ? -digits : digits).padStart(1 - exponent, '0');
   return `${digits < 0n ? '-' : ''}${text.slice(0, exponent)}.${text.slice(exponent)}`;
 }
+
+/** Solves (XᵀX + diag(penalties) / denominator) θ = Xᵀy, and rounds only the result. */
+export function exactRidge(columns: bigint[][], y: bigint[], penalties: bigint[], denominator = 1n): number[] {
+  const cross = (a: bigint[], b: bigint[]): bigint =>
+    denominator * a.reduce((sum, value, row) => sum + value * b[row], 0n);
+  const system = [...columns, y].map((a, i) => columns.map((b, j) => cross(a, b) + (i === j ? penalties[i] : 0n)));
+  const [solution] = exactNullSpace(system);
+  return columns.map((_, at) => Number((-solution[at] * 10n ** 60n) / solution[columns.length]) / 1e60);
+}
