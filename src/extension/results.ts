@@ -110,7 +110,7 @@ function refuseOverwritingData({ uri }: DataFile, destination: vscode.Uri): void
 /** The session, once the model on screen is fitted. Its last good fit is not what the user would expect to get. */
 async function fittedSession(file: DataFile): Promise<NonNullable<DataFile['session']>> {
   const session = file.requireSession();
-  if (session.isBusy) await session.refit();
+  if (session.lastGood !== session.model || !session.report) await session.refit();
   if (session.error) throw new Error(session.error.message);
   return session;
 }

@@ -77,6 +77,7 @@ withEngine(
     assert.match(session.error!.message, /worker stopped.*model is kept/);
     assert.equal(session.model.formula, 'y ~ g * x');
     await session.edit({ penalty: null });
+    await until(() => !session.error, 'a fit from the new worker');
     assert.match(session.outline!.headline, /18 columns/);
   },
 );
@@ -121,7 +122,7 @@ withEngine('a panel closed during a fit leaves no worker', async ({ engine, file
   panels.show(file);
   const { threadId } = await until(() => engine.worker, 'a worker');
   const worker = engine.worker!;
-  assert.ok(threadId > 0 && file.session!.isBusy);
+  assert.ok(threadId > 0 && !file.session!.report);
   panels.close(file.uri);
   await until(() => worker.threadId === -1 && !engine.worker, 'the worker to end');
 });
@@ -146,8 +147,9 @@ withEngine('two huge factors crossed are refused, and the last fit stays', async
   );
   const session = heldSession(files, await workspaceFile('huge.csv', `a,b,x,y\n${rows.join('\n')}`));
   await session.edit({ formula: 'y ~ x' });
+  await until(() => session.lastGood === session.model, 'the fit');
   await session.edit({ formula: 'y ~ a * b' });
-  assert.equal(session.error?.code, 'too-wide');
+  assert.equal((await until(() => session.error, 'a refusal')).code, 'too-wide');
   assert.equal(session.lastGood?.formula, 'y ~ x');
 });
 

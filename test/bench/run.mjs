@@ -1,0 +1,104 @@
+// npm run bench [-- --all]. Prints Fullrank's time and memory against its peers'. With --all, the slow peers run too.
+import { cpus } from 'node:os';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { projectRoot } from '../editor/project.mjs';
+import { hasPeers, peersAdvice, python, rscript } from '../exports/peers.mjs';
+import { measure, medians } from './measure.mjs';
+import { folder, workload } from './workloads.mjs';
+
+const inProject = (name) => path.join(projectRoot, name);
+const node = process.execPath;
+const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file, formula, '--json'];
+const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
+const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
+const ratio = (name, value, most) =>
+  console.log(`  ${name} ratio ${value.toFixed(2)} (goal: at most ${most})${value > most ? ' MISSED' : ''}`);
+
+/** Fails if an estimate is off by more than 1% of its standard error, or a standard error by more than 0.1%. */
+function checkAgreement(ours, peerOutput) {
+  const coefficients = new Map(JSON.parse(ours.output).coefficients.map((each) => [each.name, each]));
+  const lines = peerOutput
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '));
+  let worst = 0;
+  for (const [name, estimate, stdError] of lines) {
+    const own = coefficients.get(name);
+    worst = Math.max(worst, Math.abs(own.estimate - estimate) / own.stdError);
+    if (!(worst < 0.01) || (stdError && Math.abs(stdError / own.stdError - 1) > 1e-3))
+      throw new Error(`${name} disagrees with the peer.`);
+  }
+  console.log(`  ${lines.length} coefficients agree, to ${worst.toExponential(0)} of a standard error`);
+}
+
+async function showStages(file, formula, ...more) {
+  const { output } = await measure([node, path.join(folder, 'warm-engine.js'), file, formula, ...more]);
+  const { stages, refits, longestGap } = JSON.parse(output);
+  const parts = Object.entries(stages).map(([name, seconds]) => `${name} ${seconds.toFixed(2)} s`);
+  console.log(`  stages: ${parts.join(', ')}; longest wait for a cancel ${longestGap.toFixed(2)} s`);
+  const first = Object.values(stages).reduce((a, b) => a + b);
+  for (const [name, seconds] of Object.entries(refits))
+    ratio(`refit, ${name}: ${Math.round(1000 * seconds)} ms,`, seconds / first, 0.1);
+}
+
+async function againstPeer(title, { file, formula }, target, goals, ...more) {
+  console.log(title);
+  const [ours, peer] = await medians(
+    [fullrank(file, formula(target)), ...(hasPeers() ? [fixest(file, target, 'absorbed')] : [])],
+    3,
+  );
+  console.log(`  Fullrank ${figures(ours)}${peer ? `; fread + fixest, factors absorbed ${figures(peer)}` : ''}`);
+  if (peer) {
+    ratio('time', ours.seconds / peer.seconds, goals.time);
+    ratio('memory', ours.megabytes / peer.megabytes, goals.memory);
+    checkAgreement(ours, (await measure(fixest(file, target, 'levels'))).output);
+  }
+  await showStages(file, formula(target), ...more);
+  return ours;
+}
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+if (!hasPeers()) console.log(peersAdvice);
+const levelCounts = [3, 7, 12, 30, 50, 200];
+const million = workload(1_000_000, levelCounts);
+const entryPoints = {
+  'warm-engine': inProject('test/bench/warm-engine.ts'),
+  'part-worker': inProject('src/engine/part-worker.ts'),
+};
+await build({ entryPoints, bundle: true, platform: 'node', outdir: folder });
+
+const base = await againstPeer('1,000,000 rows, least squares', million, 'y', { time: 0.75, memory: 1 }, 'refits');
+if (hasPeers() && process.argv.includes('--all')) {
+  const others = {
+    'pandas + scikit-learn sparse ridge': [python, inProject('test/bench/peer.py'), million.file, 'sklearn'],
+    'fread + fixest, every coefficient': fixest(million.file, 'y', 'full'),
+    'pandas + statsmodels': [python, inProject('test/bench/peer.py'), million.file, 'statsmodels'],
+  };
+  for (const [name, command] of Object.entries(others)) {
+    const run = await measure(command);
+    console.log(`  ${name} ${figures(run)}`);
+    checkAgreement(base, run.output);
+  }
+}
+await againstPeer('1,000,000 rows, logistic', million, 'z', { time: 0.75, memory: 1 });
+await againstPeer('500,000 rows, a factor of 50,000 levels', workload(500_000, [5, 40, 50_000]), 'y', {
+  time: 1.5,
+  memory: 2,
+});
+
+console.log('10,000,000 rows, against 1,000,000');
+const tenfold = workload(10_000_000, levelCounts);
+const large = await measure(fullrank(tenfold.file, tenfold.formula('y')));
+console.log(`  Fullrank ${figures(large)}`);
+ratio('time', large.seconds / base.seconds, 12);
+ratio('memory', large.megabytes / base.megabytes, 10);
+await showStages(tenfold.file, tenfold.formula('y'));
+
+console.log('The seven-row table, against node -e 0');
+const [toy, bare] = await medians(
+  [fullrank(inProject('media/samples/toy.csv'), 'var3 ~ var1 + var2'), [node, '-e', '0']],
+  21,
+);
+console.log(`  Fullrank ${Math.round(1000 * toy.seconds)} ms; Node ${Math.round(1000 * bare.seconds)} ms`);
+ratio('time', toy.seconds / bare.seconds, 3);

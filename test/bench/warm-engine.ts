@@ -1,0 +1,57 @@
+// usage: warm-engine FILE FORMULA [refits]. Prints, as JSON, the seconds that each stage takes in one engine.
+import type { Model } from '../../src/core/model/model';
+import { isRefusal, type Refusal } from '../../src/core/model/notice';
+import { check, fit } from '../../src/core/report/analyze';
+import { defaultThreads, Loader } from '../../src/engine/loader';
+
+const [path, formula, withRefits] = process.argv.slice(2);
+let [lastCheck, longestGap] = [performance.now(), 0];
+
+/** A cancellation is noticed at the next checkpoint, so the longest gap between two is the worst delay. */
+function checkpoint() {
+  longestGap = Math.max(longestGap, performance.now() - lastCheck);
+  lastCheck = performance.now();
+}
+
+async function time<Result>(
+  seconds: Record<string, number>,
+  name: string,
+  work: () => Result | Refusal | Promise<Result | Refusal>,
+) {
+  const started = performance.now();
+  const result = await work();
+  if (isRefusal(result)) throw new Error(result.error.message);
+  seconds[name] = (performance.now() - started) / 1000;
+  return result;
+}
+
+async function main() {
+  const [stages, refits] = [{}, {}];
+  const model: Model = { version: 1, formula };
+  const loader = new Loader({ path }, defaultThreads());
+  const study = await time(stages, 'read', () => loader.load(model, checkpoint));
+  const checked = await time(stages, 'Gram and rank', () => check(study, model, checkpoint));
+  const { report } = await time(stages, 'fit and tests', () => fit(checked, checkpoint));
+  await time(stages, 'JSON', () => JSON.stringify(report));
+  checkpoint();
+  const changes: Record<string, Partial<Model>> = {
+    'reference level': { columns: [{ name: 'f2', reference: 'b_3' }] },
+    'one-hot coding': { coding: 'one-hot' },
+    'sum coding': { coding: 'sum' },
+    'removing a term': { formula: formula.replace(' + f3', '') },
+    ridge: { penalty: { kind: 'ridge' } },
+    'another α': { penalty: { kind: 'ridge', alpha: 30 } },
+  };
+  for (const [name, change] of Object.entries(withRefits ? changes : {})) {
+    await time(refits, name, async () => {
+      const changed = { ...model, ...change };
+      const reloaded = await loader.load(changed, checkpoint);
+      const again = isRefusal(reloaded) ? reloaded : check(reloaded, changed, checkpoint);
+      const fitted = isRefusal(again) ? again : fit(again, checkpoint);
+      return isRefusal(fitted) ? fitted : JSON.stringify(fitted.report);
+    });
+  }
+  console.log(JSON.stringify({ stages, refits, longestGap: longestGap / 1000 }));
+}
+
+void main();
