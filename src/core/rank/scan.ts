@@ -9,7 +9,7 @@ import { largest } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { findNearRelations, type NearRelation } from './near';
 import { isConstant, relatedPairs, type Pair } from './pairs';
-import { decideRank } from './rank';
+import { decideRank, type Rank } from './rank';
 import { isRecognizable } from './recognizable';
 import { narrowest, searchGroups, spareRows } from './search-groups';
 import { findDependentSets, type DependentSet } from './sets';
@@ -53,14 +53,14 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
   );
 
   const seen = new Set<string>();
+  const cleared = new Set<Variable>();
+  const searchable = varying.filter((variable) => !determined.has(variable));
   let searched = 0;
-  for (const variables of searchGroups(
-    varying.filter((variable) => !determined.has(variable)),
-    study.table.rowCount,
-  )) {
+  for (const variables of searchGroups(searchable, study.table.rowCount, cleared)) {
     const design = designOn(study, variables);
     if (!design) continue;
     const rank = decideRank(design, checkpoint);
+    if (searched === 1) for (const variable of unrelated(design, rank, variables, searchable)) cleared.add(variable);
     for (const { sources, cause } of findDependentSets(design, rank, checkpoint)) {
       const key = JSON.stringify([...sources].sort());
       if (cause !== 'combination' || seen.has(key)) continue;
@@ -77,6 +77,22 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
     }
   }
   return scan;
+}
+
+/**
+ * A relation on more rows would hold on these too. So a variable that has all its levels here, and is in no null
+ * vector, is in no relation with the rest of the group, provided that the group was not cut to fit its rows.
+ */
+function unrelated({ frame, columns }: Columns, { estimable }: Rank, group: Variable[], all: Variable[]): Variable[] {
+  if (narrowest(all, (width) => width < frame.rowCount).length < all.length) return [];
+  const involved = new Set(
+    columns.flatMap(({ piece }, column) => (estimable[column] ? [] : piece.variables.map(({ atom }) => atom))),
+  );
+  return group.filter(
+    (variable) =>
+      !involved.has(variable.atom) &&
+      (!isFactor(variable) || frame.restrict(variable).levels.length === variable.levels.length),
+  );
 }
 
 function isFittable(variable: Variable): boolean {

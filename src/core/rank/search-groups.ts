@@ -14,10 +14,14 @@ const narrowTable = 60;
 
 /**
  * Groups of variables to search together, each on the rows where all of it is present: the complete ones; as many
- * gappy ones as leave enough rows; for each gappy one, those that are complete beside it; and other choices of gappy
- * ones, if some were left out.
+ * gappy ones as leave most rows, then enough rows; for each gappy one, those that are complete beside it; and other choices of gappy
+ * ones, if some were left out. The caller adds to `cleared` the variables that a group has shown to be in no relation.
  */
-export function* searchGroups(variables: Variable[], rowCount: number): Generator<Variable[]> {
+export function* searchGroups(
+  variables: Variable[],
+  rowCount: number,
+  cleared: ReadonlySet<Variable>,
+): Generator<Variable[]> {
   const gaps = new Map(
     variables.map((variable) => [
       variable,
@@ -56,9 +60,12 @@ export function* searchGroups(variables: Variable[], rowCount: number): Generato
     }, none);
 
   yield* offer(none, variables);
+  const leastBroad = Math.max(0.75 * rowCount, 2 * sum(variables.map(widthOf)));
+  yield* offer(loseWhileEnough(gappy, leastBroad), variables);
   const lost = loseWhileEnough(gappy, Math.min(rowCount / 4, 2 * variables.length + spareRows));
   yield* offer(lost, variables);
-  for (const variable of gappy) if (work <= searchBudget) yield* offer(lose(none, variable), variables);
+  for (const variable of gappy)
+    if (work <= searchBudget && !cleared.has(variable)) yield* offer(lose(none, variable), variables);
 
   // Gaps that together leave too few rows may still spare any three numbers, such as a total and its parts.
   const numbers = variables.filter((variable) => !isFactor(variable));
