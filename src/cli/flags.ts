@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { applyPatch, columnPatch, penaltyOf, type ColumnChoice, type Model, type Patch } from '../core/model/model';
+import { applyPatch, columnPatch, penaltyOf, type Model, type Patch } from '../core/model/model';
 import { findName, suggestName } from '../core/model/names';
 import { isRefusal, refuse, type Refusal } from '../core/model/notice';
 import { validateModel } from '../core/model/validate';
@@ -33,6 +33,11 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 function toNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+function toThreadCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 up.');
   return Number(text);
 }
 
@@ -96,7 +101,7 @@ export function addModelFlags(command: Command): Command {
     .option('--no-header', 'the first row is data, and the columns are V1, V2, …')
     .option('--skip <lines>', 'lines above the header', toNumber)
     .option('--units-row', 'skip the row under the header')
-    .option('--threads <count>', 'the most threads that parse a large file', toNumber)
+    .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
     .optionsGroup('Output:');
 }
 
@@ -171,10 +176,7 @@ export function applyColumnFlags(base: Model, flags: Flags, names: string[]): Mo
       const tokens = value.split(',').filter(Boolean);
       if (name !== undefined) {
         if (flag === 'na') stated.set(name, [...(stated.get(name) ?? []), ...tokens]);
-        model = applyPatch(
-          model,
-          columnPatch(model, name, { [flag]: flag === 'na' ? stated.get(name) : value } as Partial<ColumnChoice>),
-        );
+        model = applyPatch(model, columnPatch(model, name, { [flag]: flag === 'na' ? stated.get(name) : value }));
       } else if (flag === 'na' && !/\w=/.test(text)) everywhere = [...(everywhere ?? []), ...tokens];
       else {
         const [written] = text.split('=');

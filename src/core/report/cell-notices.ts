@@ -1,12 +1,13 @@
 import { indicesWhere } from '../linalg/codes';
 import { sum } from '../linalg/vector';
 import { memoize } from '../model/memoize';
-import { columnPatch, columnsPatch, withMerge, type Model } from '../model/model';
+import { columnPatch, columnsPatch, withMerge, type ColumnChoice, type Model } from '../model/model';
 import type { Fix, Notice } from '../model/notice';
 import { linesOf, listOf, plural, quoted } from '../model/wording';
 import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../table/column';
 import { defaultMissing, placeholders } from '../table/missing';
-import { linesOfRows, type Table } from '../table/table';
+import { findWords, groupSimilar } from '../table/odd-levels';
+import { choicesByColumn, linesOfRows, type Table } from '../table/table';
 
 /** What the reader had to decide about the cells of some columns. */
 export function cellNotices(table: Table, columns: Column[], model: Model): Notice[] {
@@ -16,11 +17,17 @@ export function cellNotices(table: Table, columns: Column[], model: Model): Noti
   return [
     units,
     ...numbers.map((column) =>
-      units && column.unreadable?.count === 1 ? undefined : unreadableCells(table, column, model),
+      units && column.unreadable?.count === 1 && column.unreadable.rows[0] === 0
+        ? undefined
+        : unreadableCells(table, column, model),
     ),
-    ...numbers.flatMap((column) => [ambiguity(column), mixedUnits(column)]),
+    ...numbers.flatMap((column) => [ambiguity(table, column), doubtfulCentury(table, column), mixedUnits(column)]),
     missingTokens(table, categories, model),
-    ...categories.flatMap((column) => [placeholderLevels(table, column, model), similarLevels(table, column, model)]),
+    ...categories.flatMap((column) => [
+      mostlyNumbers(table, column, model),
+      placeholderLevels(table, column, model),
+      similarLevels(table, column, model),
+    ]),
   ].filter((notice) => notice !== undefined);
 }
 
@@ -36,8 +43,11 @@ function unitsRow(table: Table, columns: NumberColumn[], model: Model): Notice |
     return undefined;
   const lines = linesOfRows(table, [0]);
   const examples = numbers.filter(isUnit).map(({ unreadable }) => quoted(unreadable?.text ?? ''));
-  const message = `Line ${lines[0]} looks like a row of units (${listOf(examples, 3)}), so its cells in columns of numbers count as missing. Skip it with --units-row.`;
-  const fixes = [{ title: 'Skip the units row', patch: { read: { units: true } } }];
+  const message = `Line ${lines[0]} looks like a row of units (${listOf(examples, 3)}), so its cells in columns of numbers count as missing. Skip it with --units-row or, if it holds the names, start there with --skip ${lines[0] - 1}.`;
+  const fixes: Fix[] = [
+    { title: 'Skip the units row', patch: { read: { units: true } } },
+    { title: 'It is the header', patch: { read: { skip: lines[0] - 1, header: true }, formula: null, columns: null } },
+  ];
   return {
     code: 'unreadable-cells',
     message,
@@ -63,25 +73,38 @@ function unreadableCells(table: Table, { name, type, unreadable }: NumberColumn,
   };
 }
 
-function ambiguity(column: NumberColumn): Notice | undefined {
+function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
   const { name, type, ambiguous, decimal, dateOrder } = column;
   if (ambiguous === undefined) return undefined;
   const count = column.values.length - column.missing;
+  const lines = linesOfRows(
+    table,
+    indicesWhere(table.rowCount, (row) => !Number.isNaN(column.values[row]), Math.min(count, 5)),
+  );
   if (type === 'date') {
     const fixes: Fix[] = [
       { title: 'Day first', patch: { read: { dateOrder: 'dmy' } } },
       { title: 'Month first', patch: { read: { dateOrder: 'mdy' } } },
     ];
-    const message = `The ${plural(count, 'date')} in ${name}, such as ${ambiguous}, read both ways, and were taken ${dateOrder === 'dmy' ? 'day' : 'month'} first. Say which is right (--date-order dmy or mdy).`;
-    return { code: 'ambiguous-date', message, sources: [name], count, fixes };
+    const mayStartWithYear = /^\d\d\D\d\d?\D\d\d?(?!\d)/.test(ambiguous);
+    if (mayStartWithYear) fixes.push({ title: 'Year first', patch: { read: { dateOrder: 'ymd' } } });
+    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and were taken ${dateOrder === 'dmy' ? 'day' : 'month'} first. Say which is right (--date-order ${mayStartWithYear ? 'dmy, mdy or ymd' : 'dmy or mdy'}).`;
+    return { code: 'ambiguous-date', message, sources: [name], count, lines, fixes };
   }
   const fixes: Fix[] = [
     { title: 'Decimal point', patch: { read: { decimal: '.' } } },
     { title: 'Decimal comma', patch: { read: { decimal: ',' } } },
   ];
   const taken = ambiguous.includes(decimal) ? 'the decimal mark' : 'a thousands separator';
-  const message = `Numbers in ${name}, such as ${ambiguous}, read both ways, and the mark was taken as ${taken}. Say which is the decimal mark (--decimal).`;
-  return { code: 'ambiguous-number', message, sources: [name], count, fixes };
+  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and the mark was taken as ${taken}. Say which is the decimal mark (--decimal).`;
+  return { code: 'ambiguous-number', message, sources: [name], count, lines, fixes };
+}
+
+function doubtfulCentury(table: Table, { name, doubtfulCentury: seen }: NumberColumn): Notice | undefined {
+  if (!seen) return undefined;
+  const lines = linesOfRows(table, seen.rows);
+  const message = `${name} has ${plural(seen.count, 'date')} with a two-digit year, such as ${seen.text} (${linesOf(lines, seen.count)}), placed in 2040 to 2068. If the century before is meant, write the years with four digits.`;
+  return { code: 'two-digit-year', message, sources: [name], count: seen.count, lines };
 }
 
 function mixedUnits({ name, units }: NumberColumn): Notice | undefined {
@@ -114,6 +137,10 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
   return { code: 'missing-token', message, sources, count, lines, fixes };
 }
 
+function choiceFor({ layout: { names } }: Table, name: string, model: Model): ColumnChoice | undefined {
+  return choicesByColumn(names, model)[names.indexOf(name)];
+}
+
 function sightLevels(
   table: Table,
   { codes, counts }: CategoryColumn,
@@ -130,11 +157,24 @@ function sightLevels(
   };
 }
 
+/** Too many words for a column of numbers, yet too few to be sure that a category was meant. */
+function mostlyNumbers(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
+  const { name, levels, counts } = column;
+  const words = memoize(wordLevels, column, () => findWords(column));
+  const count = sum(words.map((level) => counts[level]));
+  if (count === 0 || count >= sum(counts) / 2 || choiceFor(table, name, model)?.type) return undefined;
+  const { lines } = sightLevels(table, column, words);
+  const message = `${name} holds mostly numbers, but is read as a category because of ${plural(count, 'cell')} such as ${quoted(levels[words[0]])} (${linesOf(lines, count)}). To read those as missing, set the column's type to number.`;
+  const fixes = [{ title: `Read ${name} as numbers`, patch: columnPatch(model, name, { type: 'number' }) }];
+  return { code: 'mostly-numbers', message, sources: [name], count, lines, fixes };
+}
+
+const wordLevels = new WeakMap<CategoryColumn, number[]>();
+
 function placeholderLevels(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
   const { name, levels } = column;
-  const stated = model.columns?.find((choice) => choice.name === name)?.na ?? model.read?.na;
   const found = placeholders.filter((text) => text !== 'None' && levels.includes(text));
-  if (stated || found.length === 0) return undefined;
+  if (found.length === 0 || (choiceFor(table, name, model)?.na ?? model.read?.na)) return undefined;
   const { count, lines } = sightLevels(
     table,
     column,
@@ -155,23 +195,6 @@ function placeholderLevels(table: Table, column: CategoryColumn, model: Model): 
 
 const similarGroups = new WeakMap<CategoryColumn, number[][]>();
 
-/** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
-function groupSimilar({ levels, counts }: CategoryColumn): number[][] {
-  const groups = new Map<string, number[]>();
-  levels.forEach((level, index) => {
-    // Marks between digits and signs at either end carry meaning: 1.5 and 15, A- and A.
-    const isNumber =
-      /^[-\d.]+$/.test(level) && !/^0\d/.test(level) && level.length < 16 && Number.isFinite(Number(level));
-    const key = isNumber
-      ? String(Number(level))
-      : level.toLowerCase().replace(/(?<=\D)[\s.,_'’/-]+(?=.)|[\s.,_'’/-]+(?=\D)|(?<=.)\.$/g, '');
-    memoize(groups, key, () => []).push(index);
-  });
-  return [...groups.values()]
-    .filter((group) => group.length > 1)
-    .map((group) => group.sort((a, b) => counts[b] - counts[a]));
-}
-
 function similarLevels(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
   const { name, levels } = column;
   const groups = memoize(similarGroups, column, () => groupSimilar(column));
@@ -190,7 +213,7 @@ function similarLevels(table: Table, column: CategoryColumn, model: Model): Noti
         levels[group[0]],
         group.map((level) => levels[level]),
       ),
-    model.columns?.find((choice) => choice.name === name)?.merge,
+    choiceFor(table, name, model)?.merge,
   );
   return {
     code: 'similar-levels',

@@ -28,6 +28,8 @@ export interface NumberColumn extends ColumnFacts {
   dateOrder: DateOrder;
   /** A cell that reads in two ways, where nothing in the file or the options decided between them. */
   ambiguous?: string;
+  /** Dates with a two-digit year that may belong to the century before. */
+  doubtfulCentury?: Sighting;
   /** The currency and percent signs seen, with '' for cells that have none. */
   units: string[];
   /** Whether every value is written as a plain number, with no separators or signs of unit. */

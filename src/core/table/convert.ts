@@ -2,7 +2,7 @@ import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
 import type { ColumnChoice } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
 import type { RawColumn } from './column-builder';
-import { parseDate } from './dates';
+import { hasDoubtfulCentury, parseDate } from './dates';
 import type { Evidence, Reading } from './infer';
 import { missingAmongLevels } from './missing';
 import { parseNumber } from './numbers';
@@ -48,6 +48,8 @@ export function toNumberColumn(
     missing,
     missingTokens: sightTokens(raw, texts, tokens),
     unreadable,
+    doubtfulCentury:
+      reading.type === 'date' ? sight(raw, texts, (code) => hasDoubtfulCentury(texts[code], valueOf[code])) : undefined,
     units: [...units],
     isPlain,
   };

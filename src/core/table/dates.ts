@@ -1,7 +1,21 @@
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 const months = 'january february march april may june july august september october november december'.split(' ');
-const clock = String.raw`(?:(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]m)? *(?:Z|(?:UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?))?`;
+/** Hours east of UTC. Abbreviations that stand for several zones, such as CST and IST, are left out. */
+const zones: Record<string, number> = {
+  EST: -5,
+  EDT: -4,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
+  CET: 1,
+  CEST: 2,
+  EET: 2,
+  EEST: 3,
+  JST: 9,
+};
+const clock = String.raw`(?:(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]m)? *(?:Z|(${Object.keys(zones).join('|')})|(?:UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?)(?: \([a-z ]+\))?)?`;
 const part = String.raw`(\d{1,4}|[a-z]{3,9})`;
 const pattern = new RegExp(
   String.raw`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?${part}(?:st|nd|rd|th)?([-/.]|\.? +)${part}(?:st|nd|rd|th)?(?:[-/.]|\.?,? +)(\d{1,4})${clock}$`,
@@ -13,7 +27,9 @@ const pattern = new RegExp(
  * as UTC, so the result is the same on every machine.
  */
 export function parseDate(text: string, order: DateOrder): number {
-  const match = pattern.exec(text);
+  if (text.length > 100) return NaN;
+  // SAS and Stata write 15JAN2024.
+  const match = pattern.exec(text) ?? pattern.exec(text.replace(/^(\d\d?)([a-z]{3})(?=\d\d)/i, '$1 $2 '));
   if (!match) return NaN;
   const [
     ,
@@ -25,6 +41,7 @@ export function parseDate(text: string, order: DateOrder): number {
     minute = '0',
     seconds = '0',
     half,
+    zoneName,
     sign,
     zoneHours = '0',
     zoneMinutes = '0',
@@ -36,7 +53,9 @@ export function parseDate(text: string, order: DateOrder): number {
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const wholeSeconds = Number(seconds.replace(',', '.'));
   if (hours > 24 || Number(minute) > 59 || wholeSeconds >= 61) return NaN;
-  const zone = (sign === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
+  const zone = zoneName
+    ? 60 * zones[zoneName.toUpperCase()]
+    : (sign === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
   return midnight + (60 * (60 * hours + Number(minute) - zone) + wholeSeconds) / 86_400;
 }
 
@@ -56,6 +75,11 @@ function calendarDay(yearText: string, monthText: string, dayText: string): numb
   const month = /^\d/.test(name) ? Number(name) - 1 : months.findIndex((each) => each.startsWith(name));
   const date = new Date(Date.UTC(year, month, Number(dayText)));
   return date.getUTCMonth() === month && date.getUTCFullYear() === year ? date.getTime() / 86_400_000 : NaN;
+}
+
+/** Whether a date with a two-digit year was put in 2040 to 2068, where the century before is as likely. */
+export function hasDoubtfulCentury(text: string, days: number): boolean {
+  return days >= Date.UTC(2040, 0, 1) / 86_400_000 && !/(?<![+\d])\d{4}/.test(text);
 }
 
 export function formatDate(days: number): string {

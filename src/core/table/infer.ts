@@ -21,7 +21,7 @@ export interface Evidence {
 
 /** How a column will be read. */
 export type Reading =
-  | { type: 'number' | 'date'; decimal: DecimalMark; dateOrder: DateOrder; ambiguous?: string }
+  | { type: 'number' | 'date'; decimal: DecimalMark; dateOrder: DateOrder; ambiguous?: string; provesOrder?: boolean }
   | { type: 'category' | 'text' | 'levels' };
 
 const valueShare = 0.8;
@@ -70,15 +70,27 @@ export function chooseReading(
   const enough = Math.max(1, valueShare * evidence.present);
   const isNumber = evidence.numbers[decimal] >= enough && !evidence.hasCodes;
   if (choice?.type === 'number' || (!choice?.type && isNumber)) {
-    // 1.234 is taken at face value, unless semicolons hint at a land of decimal commas.
-    const ambiguous = !known && (isEuropean || isComma) ? evidence.ambiguous : undefined;
+    // A comma cannot well be both the delimiter and the decimal mark, so there another column's word is not enough.
+    const isSettled =
+      file.read.decimal ?? evidence.provenMark ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
+    const ambiguous = isSettled ? undefined : evidence.ambiguous;
     return { type: 'number', decimal, dateOrder: 'ymd', ambiguous };
   }
   const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
   if (choice?.type === 'date' || dates.count >= enough) {
-    return { type: 'date', decimal, dateOrder: dates.order, ambiguous: dates.ambiguous };
+    return { type: 'date', decimal, dateOrder: dates.order, ambiguous: dates.ambiguous, provesOrder: dates.isProven };
   }
   return { type: 'levels' };
+}
+
+/** Dates that read both ways are guessed to follow the file's other dates, if those agree. */
+export function alignDateOrders(readings: Reading[]): Reading[] {
+  const orders = new Set(
+    readings.flatMap((each) => (each.type === 'date' && each.provesOrder ? [each.dateOrder] : [])),
+  );
+  if (orders.size !== 1) return readings;
+  const [dateOrder] = orders;
+  return readings.map((each) => (each.type === 'date' && each.ambiguous ? { ...each, dateOrder } : each));
 }
 
 function weighDates(
@@ -86,19 +98,35 @@ function weighDates(
   { texts, tokens, present }: Evidence,
   stated: DateOrder | undefined,
   isEuropean: boolean,
-): { count: number; order: DateOrder; ambiguous?: string } {
+): { count: number; order: DateOrder; isProven: boolean; ambiguous?: string } {
   const counts = { dmy: 0, mdy: 0 };
   let failures = raw.counts[0];
   let ambiguous: string | undefined;
   for (let code = 1; code < texts.length && failures <= (1 - valueShare) * present + 1; code++) {
     if (tokens.has(texts[code])) continue;
-    const [dayFirst, monthFirst] = [parseDate(texts[code], stated ?? 'dmy'), parseDate(texts[code], stated ?? 'mdy')];
+    const dayFirst = parseDate(texts[code], stated ?? 'dmy');
+    const monthFirst = stated || /^\d{4}/.test(texts[code]) ? dayFirst : parseDate(texts[code], 'mdy');
     if (!Number.isNaN(dayFirst)) counts.dmy += raw.counts[code];
     if (!Number.isNaN(monthFirst)) counts.mdy += raw.counts[code];
     if (Number.isNaN(dayFirst) && Number.isNaN(monthFirst)) failures += raw.counts[code];
     if (Math.abs(dayFirst - monthFirst) > 0) ambiguous ??= texts[code];
   }
   const count = Math.max(counts.dmy, counts.mdy);
-  if (counts.dmy !== counts.mdy) return { count, order: counts.dmy > counts.mdy ? 'dmy' : 'mdy' };
-  return { count, order: stated ?? (isEuropean || /^\d+\./.test(ambiguous ?? '') ? 'dmy' : 'mdy'), ambiguous };
+  const usual = isEuropean || /^\d+\./.test(ambiguous ?? '') ? 'dmy' : 'mdy';
+  const isProven = counts.dmy !== counts.mdy;
+  const order = isProven ? (counts.dmy > counts.mdy ? 'dmy' : 'mdy') : (stated ?? usual);
+  if (isProven) ambiguous = undefined;
+  if (!stated && count >= valueShare * present) ambiguous ??= yearFirstExample(texts, order);
+  return { count, order, isProven, ambiguous };
+}
+
+/** 24-01-15 may start with its year. That is suspected if all the dates can be read so, and then lie closer together. */
+function yearFirstExample(texts: string[], order: DateOrder): string | undefined {
+  const dates = texts.filter((text) => /^\d\d[-/.]\d\d?[-/.]\d\d?(?!\d)/.test(text));
+  const span = (reading: DateOrder): number => {
+    const days = dates.map((text) => parseDate(text, reading));
+    return days.reduce((a, b) => Math.max(a, b), -Infinity) - days.reduce((a, b) => Math.min(a, b), Infinity);
+  };
+  const yearFirst = span('ymd');
+  return Number.isNaN(yearFirst) || yearFirst >= span(order) ? undefined : dates[0];
 }

@@ -2,10 +2,11 @@ import { limits } from '../model/limits';
 import type { ReadOptions } from '../model/model';
 import { refuse, type Refusal } from '../model/notice';
 import { formatCount } from '../model/wording';
+import { chooseDelimiter } from './delimiter';
 import { findHeader } from './header';
 import { parsePlain, type DecimalMark } from './numbers';
 import { refuseSplit } from './rows';
-import { chooseDelimiter, takeSample, type SampleRow } from './sample';
+import { lineAfter, takeSample, usedWidth, type SampleRow } from './sample';
 
 /** Where the table is in the text, as decided from the first rows. Lines count from 0. */
 export interface Layout {
@@ -36,15 +37,20 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
   if (isBinary(head)) {
     return refuse(
       'binary-file',
-      'This is a spreadsheet or another binary file, not text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding (--encoding utf-16le).',
+      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding (--encoding utf-16le).',
     );
   }
-  const stated = /^"?sep=(.)"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
+  const stated = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
   const skip = Math.max(read.skip ?? 0, stated ? 1 : 0);
   const delimiter = read.delimiter ?? stated;
   const sample = delimiter ? takeSample(head, isWhole, delimiter, skip) : chooseDelimiter(head, isWhole, skip);
   if (sample.rows.length === 0) {
     if (sample.fault) return refuseSplit(sample.fault);
+    if (!isWhole && read.skip)
+      return refuse(
+        'long-preamble',
+        `The start of the file holds no table after line ${skip}. Skip fewer lines, or delete those above the header.`,
+      );
     if (!isWhole)
       return refuse(
         'long-row',
@@ -57,18 +63,23 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
         : 'The file is empty. Add a header and some rows.',
     );
   }
-  if (sample.width > limits.columns) {
+  const widest = Math.max(sample.width, usedWidth(sample.rows[0]));
+  if (widest > limits.columns) {
     return refuse(
       'too-many-columns',
-      `The file has ${formatCount(sample.width)} columns; the limit is ${formatCount(limits.columns)}. Keep only the columns that you need.`,
+      `The file has ${formatCount(widest)} columns; the limit is ${formatCount(limits.columns)}. Keep only the columns that you need.`,
     );
   }
 
   const { titles, header, body } = findHeader(sample, read);
   const rows = read.units && header ? body.slice(1) : body;
-  const written = header ? withoutTrailingEmpty(header.cells) : [];
+  const written = header ? header.cells.slice(0, usedWidth(header)) : [];
   const filled = filledWidth(rows, sample.width);
-  const hasRowNames = !!header && header.cells.length === sample.width - 1 && filled === sample.width;
+  // One row as wide as the header is enough to show that the others have a cell too many.
+  const hasRowNames =
+    header?.cells.length === sample.width - 1 &&
+    filled === sample.width &&
+    rows.every(({ cells }) => cells.length !== header.cells.length);
   const isAligned = !header || header.cells.length >= sample.width;
   const width = hasRowNames ? filled : Math.max(written.length, isAligned ? filled : 0, 1);
   const cells = Array.from({ length: width }, (_, column) => written[hasRowNames ? column - 1 : column] ?? '');
@@ -93,23 +104,20 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
 }
 
 function isBinary(head: string): boolean {
-  return /^(PK\p{Cc}|%PDF-|PAR1\p{Cc}|\{\\rtf|<\?xml)/u.test(head) || head.slice(0, 8192).includes('\0');
+  return (
+    /^(PK\p{Cc}|%PDF-|PAR1\p{Cc}|\{\\rtf|<\?xml|\s*<!doctype html|\s*<html)/iu.test(head) ||
+    hasManyNuls(head.slice(0, 8192))
+  );
 }
 
-function lineAfter({ line, cells }: SampleRow): number {
-  return line + cells.join('').split('\n').length;
-}
-
-function withoutTrailingEmpty(cells: string[]): string[] {
-  return cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1);
+/** A stray NUL in a cell does not make a file binary. */
+function hasManyNuls(text: string): boolean {
+  return text.split('\0').length - 1 > Math.max(2, text.length / 1000);
 }
 
 /** The number of columns up to the last that holds anything, in rows of the usual width. */
 function filledWidth(rows: SampleRow[], width: number): number {
-  return Math.max(
-    0,
-    ...rows.filter(({ cells }) => cells.length === width).map(({ cells }) => withoutTrailingEmpty(cells).length),
-  );
+  return Math.max(0, ...rows.filter(({ cells }) => cells.length === width).map(usedWidth));
 }
 
 function uniqueNames(cells: string[]): Pick<Layout, 'names' | 'renamed'> {

@@ -53,8 +53,13 @@ const digitsPattern = (mark: string, separators: string): RegExp =>
   );
 const digitPatterns = { '.': digitsPattern('.', ','), ',': digitsPattern(',', '.') };
 
+/** The largest double has 309 digits. The patterns would take quadratic time on a cell far longer than that. */
+const longestNumber = 500;
+
 /** Reads a number as people write it: `$1,941.50`, `1.941,50 €`, `12%`, `(300)`, `−4`, `inf`. */
-export function parseNumber(text: string, mark: DecimalMark): WrittenNumber | undefined {
+export function parseNumber(written: string, mark: DecimalMark): WrittenNumber | undefined {
+  if (written.length > longestNumber) return undefined;
+  const text = /[–\uff01-\uff5e]/.test(written) ? written.replace('–', '-').normalize('NFKC') : written;
   if (/^[-+−]?(inf|infinity|∞)$/i.test(text)) return { value: /^[-−]/.test(text) ? -Infinity : Infinity, unit: '' };
   const bracketed = /^(\p{Sc}?)\s*\(([^-+−].*)\)$/u.exec(text);
   const match = outline.exec(bracketed ? `-${bracketed[1]}${bracketed[2]}` : text);
@@ -73,5 +78,5 @@ export function readsBothWays(cell: string): boolean {
 
 /** A whole number whose spelling a double would lose: a leading zero, or more than 2^53. */
 export function isCode(text: string): boolean {
-  return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && BigInt(text.replace('-', '')) > 2n ** 53n);
+  return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && BigInt(text.replace('-', '').slice(0, 20)) > 2n ** 53n);
 }

@@ -9,6 +9,8 @@ import { isEmptyRow, lineOfRow, parseRows } from './rows';
 export interface LineTally {
   count: number;
   lines: number[];
+  /** Line breaks inside the quoted cells of those rows. */
+  breaks: number;
 }
 
 export const linesShown = 5;
@@ -32,7 +34,7 @@ export class PartReader {
   private readonly splitter: RowSplitter;
   private readonly builders: ColumnBuilder[];
   private readonly lineSegments: Uint32Array[] = [];
-  private readonly ragged: LineTally = { count: 0, lines: [] };
+  private readonly ragged: LineTally = { count: 0, lines: [], breaks: 0 };
   private rowCount = 0;
   private fault?: SplitFault;
 
@@ -89,12 +91,17 @@ export class PartReader {
       if (this.fits(cells)) {
         lines[kept] = line;
         rows[kept++] = cells;
-      } else if (this.ragged.count++ < linesShown) this.ragged.lines.push(line);
+      } else this.leaveOut(cells, line);
     }
     rows.length = kept;
     this.rowCount += kept;
     this.lineSegments.push(lines.subarray(0, kept));
     for (const builder of this.builders) builder.add(rows);
+  }
+
+  private leaveOut(cells: string[], line: number): void {
+    if (this.ragged.count++ < linesShown) this.ragged.lines.push(line);
+    for (const cell of cells) if (cell.includes('\n')) this.ragged.breaks += cell.split('\n').length - 1;
   }
 
   /** An empty cell at the end is ignored only where it cannot be the sign of a shifted row. */

@@ -27,12 +27,13 @@ export function mergeParts(layout: Layout, parts: Part[]): RawTable | Refusal {
     );
   }
   const lines = new Uint32Array(rowCount);
-  const ragged: LineTally = { count: 0, lines: [] };
+  const ragged: LineTally = { count: 0, lines: [], breaks: 0 };
   let [firstLine, row] = [0, 0];
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
     for (let index = 0; index < part.lines.length; index++) lines[row++] = firstLine + part.lines[index];
     ragged.count += part.ragged.count;
+    ragged.breaks += part.ragged.breaks;
     ragged.lines = [...ragged.lines, ...part.ragged.lines.map((line) => firstLine + line)].slice(0, linesShown);
     firstLine += part.lineCount;
   }

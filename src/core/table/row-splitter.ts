@@ -89,7 +89,7 @@ interface Scan {
 
 /** Finds the whole rows of `text`, which ends with a line break. */
 function scanRows(text: string, delimiter: string): Scan {
-  const isBlank = (at: number): boolean => text[at] !== delimiter && /[ \t\u00a0]/.test(text[at]);
+  const isBlank = (at: number): boolean => text[at] !== delimiter && /[ \t\u00a0\ufeff]/.test(text[at]);
   const endsCell = (at: number): boolean => text[at] === delimiter || text[at] === '\n';
   const edits: { from: number; to: number; cell: string }[] = [];
   const scan: Scan = { text, length: 0, lines: 0, starts: [], faultLine: 0, mayClose: false };

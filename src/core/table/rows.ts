@@ -18,8 +18,14 @@ export function isEmptyRow(cells: string[]): boolean {
   return true;
 }
 
+const invisibleEnds = /^[\u200b\u200e\u200f]|[\u200b\u200e\u200f]$/;
+
 export function cleanCell(cell: string): string {
-  return cell.trim().normalize();
+  const text = cell.trim();
+  // Text copied from a web page may have zero-width spaces or direction marks at its ends.
+  return (
+    invisibleEnds.test(text) ? text.replace(/^[\u200b\u200e\u200f]+|[\u200b\u200e\u200f]{1,4}$/g, '').trim() : text
+  ).normalize();
 }
 
 export function refuseSplit({ fault, line: index }: SplitFault): Refusal {

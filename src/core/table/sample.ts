@@ -8,6 +8,8 @@ export interface SampleRow {
   cells: string[];
   /** Counted from 0. */
   line: number;
+  /** A space follows every delimiter, as one follows the commas of a sentence. */
+  isSpaced: boolean;
 }
 
 /** The first rows of a file under one delimiter, without the empty ones. */
@@ -20,39 +22,46 @@ export interface Sample {
 }
 
 const sampleRows = 200;
+const mostComments = 1800;
 
 export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): Sample {
   const splitter = new RowSplitter(delimiter, skipLines);
   const rows: SampleRow[] = [];
   let fault: SplitFault | undefined;
+  let comments = 0;
+  const written: string[] = [];
   // Line by line, so that the rows above a broken quote still count.
   for (const { 0: line, index } of head.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
-    const batch = splitter.push(line, isWhole && index + line.length === head.length);
+    written.push(line);
+    const batch = splitter.push(line.replace(/\r$/, '\n'), isWhole && index + line.length === head.length);
     if (batch && 'fault' in batch) fault = batch;
     else if (batch) {
       parseRows(batch, delimiter).forEach((cells, row) => {
-        if (!isEmptyRow(cells)) rows.push({ cells: cells.map(cleanCell), line: lineOfRow(batch, row) });
+        if (isEmptyRow(cells)) return;
+        const found = { cells: cells.map(cleanCell), line: lineOfRow(batch, row) };
+        // The splitter has removed the spaces before quotes.
+        const text = written.slice(found.line, found.line + cells.join('').split('\n').length).join('');
+        const spacesCells = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
+        rows.push({ ...found, isSpaced: spacesCells || text.includes(`${delimiter} "`) });
+        if (comments === rows.length - 1 && isComment(rows[comments])) comments++;
       });
     }
-    if (fault || rows.length >= sampleRows) break;
+    if (fault || rows.length >= sampleRows + Math.min(comments, mostComments)) break;
   }
-  return { delimiter, rows, width: commonestWidth(rows), fault };
+  return { delimiter, rows, width: tableWidth(rows), fault };
 }
 
-/** Chooses by trial parses: the most rows of one width, then the most cells that are numbers. */
-export function chooseDelimiter(head: string, isWhole: boolean, skipLines: number): Sample {
-  const trial = (delimiter: string): Sample => takeSample(head, isWhole, delimiter, skipLines);
-  const candidates = ['\t', ';', '|', ','].filter((delimiter) => head.includes(delimiter)).map(trial);
-  const tables = candidates.filter(({ width }) => width > 1);
-  if (tables.length < 2) return tables[0] ?? candidates.find(({ delimiter }) => delimiter === ',') ?? trial(',');
-  const scores = tables.map(({ rows, width, fault }) => {
-    const regular = rows.filter(({ cells }) => cells.length === width);
-    const cells = regular.slice(0, 20).flatMap((row) => row.cells);
-    const hasHeader = regular[0].cells.every((cell) => !isValue(cell));
-    const valueShare = cells.filter(isValue).length / cells.length;
-    return regular.length / rows.length + (hasHeader ? 0.5 : 0) + valueShare / 1000 - (fault ? 0.25 : 0);
-  });
-  return tables[scores.indexOf(Math.max(...scores))];
+export function isComment({ cells }: SampleRow): boolean {
+  return /^(#(?!N\/A|[A-Z/0]+[!?])|\/\/)/.test(cells[0]);
+}
+
+/** The number of cells up to the last that holds anything. */
+export function usedWidth({ cells }: SampleRow): number {
+  return cells.findLastIndex((cell) => cell !== '') + 1;
+}
+
+export function lineAfter({ line, cells }: SampleRow): number {
+  return line + cells.join('').split('\n').length;
 }
 
 export function isValue(cell: string): boolean {
@@ -63,20 +72,25 @@ export function isValue(cell: string): boolean {
   );
 }
 
-/** The columns that hold numbers or dates in most of these rows. */
+/** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
 export function valueColumns(rows: SampleRow[], width: number): number[] {
-  const regular = rows.filter(({ cells }) => cells.length === width).slice(-40);
   return Array.from({ length: width }, (_, column) => column).filter((column) => {
-    const present = regular.map(({ cells }) => cells[column]).filter((cell) => !mayMeanMissing(cell));
-    return present.filter(isValue).length > present.length / 2;
+    const present = rows.map(({ cells }) => cells[column]).filter((cell) => !mayMeanMissing(cell));
+    return present.filter(isValue).length >= Math.max(1, present.length / 2);
   });
+}
+
+/** Comments and undivided lines at the top have no say, as there may be more of them than rows. */
+function tableWidth(rows: SampleRow[]): number {
+  const start = rows.findIndex((row) => !isComment(row) && (row.cells.length > 1 || isValue(row.cells[0])));
+  return commonestWidth(start >= 0 && start < rows.length - 1 ? rows.slice(start) : rows);
 }
 
 function commonestWidth(rows: SampleRow[]): number {
   const counts = new Map<number, number>();
   let commonest = 0;
   for (const { cells } of rows) {
-    const count = (counts.get(cells.length) ?? 0) + (cells[0].startsWith('#') ? 0.01 : 1);
+    const count = (counts.get(cells.length) ?? 0) + 1;
     counts.set(cells.length, count);
     if (count >= (counts.get(commonest) ?? 0)) commonest = cells.length;
   }

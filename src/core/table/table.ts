@@ -3,7 +3,7 @@ import type { ColumnChoice, Model } from '../model/model';
 import { findName } from '../model/names';
 import type { Column } from './column';
 import { toCategoryColumn, toNumberColumn } from './convert';
-import { chooseReading, weighEvidence } from './infer';
+import { alignDateOrders, chooseReading, weighEvidence } from './infer';
 import type { Layout } from './layout';
 import type { LineTally } from './part-reader';
 import type { RawTable } from './raw-table';
@@ -39,7 +39,9 @@ export function typeTable(raw: RawTable, model: Model, checkpoint: Checkpoint): 
     ),
   );
   const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
-  const readings = raw.columns.map((column, index) => chooseReading(column, evidence[index], choices[index], file));
+  const readings = alignDateOrders(
+    raw.columns.map((column, index) => chooseReading(column, evidence[index], choices[index], file)),
+  );
 
   const needsText = raw.columns.map((column, index) => {
     const reading = readings[index];

@@ -1,0 +1,41 @@
+import { isValue, takeSample, type Sample } from './sample';
+
+const delimiters = ['\t', ';', '|', ','];
+
+/**
+ * Chooses by trial parses. The true delimiter gives rows of one width, splits the header as well as the data, and
+ * leaves few other delimiters inside the cells.
+ */
+export function chooseDelimiter(head: string, isWhole: boolean, skipLines: number): Sample {
+  const trial = (delimiter: string): Sample => takeSample(head, isWhole, delimiter, skipLines);
+  const candidates = delimiters.filter((delimiter) => head.includes(delimiter)).map(trial);
+  const tables = candidates.filter(({ width }) => width > 1).map(withoutPreamble);
+  if (tables.length === 0) return candidates.find(({ delimiter }) => delimiter === ',') ?? trial(',');
+  const firstLine = Math.min(...tables.map(({ rows }) => rows[0].line));
+  const scores = tables.map((table) => (tables.length > 1 ? score(table, firstLine) : 0));
+  const best = tables[scores.indexOf(Math.max(...scores))];
+  return candidates.find(({ delimiter }) => delimiter === best.delimiter) ?? best;
+}
+
+/** The rows from the first that is split like the data, and that no undivided line follows closely. */
+function withoutPreamble(sample: Sample): Sample {
+  const { rows, width } = sample;
+  const end = rows.findLastIndex(({ cells }) => cells.length === width);
+  const start = rows.findIndex(
+    ({ cells, isSpaced }, index) =>
+      cells.length >= Math.max(2, width - 1) &&
+      (!isSpaced || rows[end].isSpaced) &&
+      rows.slice(index, Math.min(end, index + 5)).every((row) => row.cells.length > 1),
+  );
+  return { ...sample, rows: rows.slice(start) };
+}
+
+function score({ rows, width, fault }: Sample, firstLine: number): number {
+  const regular = rows.filter(({ cells }) => cells.length === width);
+  const cells = regular.slice(-20).flatMap((row) => row.cells.slice(0, 100));
+  const whole = cells.filter((cell) => !/[\t;|"]|,\S/.test(cell) || isValue(cell));
+  const startsFirst = rows[0].line === firstLine;
+  return (
+    regular.length / rows.length + (startsFirst ? 0.5 : 0) + (0.4 * whole.length) / cells.length - (fault ? 0.25 : 0)
+  );
+}
