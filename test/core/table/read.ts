@@ -1,0 +1,44 @@
+import { neverCancel } from '../../../src/core/model/checkpoint';
+import type { Model } from '../../../src/core/model/model';
+import { isRefusal, type Notice, type Refusal } from '../../../src/core/model/notice';
+import { cellNotices } from '../../../src/core/report/cell-notices';
+import { fileNotices } from '../../../src/core/report/file-notices';
+import { isNumeric, type Column } from '../../../src/core/table/column';
+import type { Table } from '../../../src/core/table/table';
+import { defaultThreads, Loader } from '../../../src/engine/loader';
+import type { Origin } from '../../../src/protocol/engine';
+import { accepted, type Choices } from '../oracle/run';
+
+export type Cell = string | number | null;
+
+export async function tryRead(
+  input: string | Origin,
+  choices: Choices = {},
+  threads = defaultThreads(1),
+): Promise<Table | Refusal> {
+  const loader = new Loader(typeof input === 'string' ? { text: input } : input, threads);
+  const study = await loader.load({ version: 1, ...choices }, neverCancel);
+  return isRefusal(study) ? study : study.table;
+}
+
+export async function read(...input: Parameters<typeof tryRead>): Promise<Table> {
+  return accepted(await tryRead(...input));
+}
+
+export function cellsOf(column: Column): Cell[] {
+  return isNumeric(column)
+    ? Array.from(column.values, (value) => (Number.isNaN(value) ? null : value))
+    : Array.from(column.codes, (code) => column.levels[code] ?? null);
+}
+
+/** The names, then the rows. */
+export function gridOf({ columns, rowCount }: Table): Cell[][] {
+  const cells = columns.map(cellsOf);
+  const rows = Array.from({ length: rowCount }, (_, row) => cells.map((column) => column[row]));
+  return [columns.map(({ name }) => name), ...rows];
+}
+
+export function noticesOf(table: Table, choices: Choices = {}): Notice[] {
+  const model: Model = { version: 1, ...choices };
+  return [...fileNotices(table, model), ...cellNotices(table, table.columns, model)];
+}

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import type { Threads } from '../../src/engine/parallel';
+import { refused } from '../core/oracle/run';
+import { gridOf, read, tryRead, type Cell } from '../core/table/read';
+import { useBundle } from './bundle';
+
+const scratch = useBundle({ 'part-worker': 'src/engine/part-worker.ts' });
+const threads = (count: number): Threads => ({ count, script: join(scratch.folder, 'part-worker.js'), leastBytes: 16 });
+
+describe.each(['utf8', 'utf16le'] as const)('the pieces of a file in %s', (encoding) => {
+  // A row is repeated past the first piece, and shifted so that each of its bytes falls at the cut.
+  const row = '1,"é😀""\r\n漢"\r\n';
+  const shifts = encoding === 'utf8' ? Buffer.byteLength(row) : row.length;
+  it('may end inside a character, a quote or a line end', async () => {
+    for (let shift = 0; shift < shifts; shift++) {
+      const text = `\ufeffy,g${' '.repeat(shift)}\r\n${row.repeat(4000)}`;
+      const table = await read({ path: scratch.write('pieces.csv', Buffer.from(text, encoding)) });
+      expect(table.columns[1]).toMatchObject({ levels: ['é😀"\n漢'], counts: [4000] });
+      expect(table.lines.at(-1)).toBe(7999);
+    }
+  });
+});
+
+describe.each([1, 2, 3, 7])('%d threads', (count) => {
+  it.each([
+    ['line breaks inside quotes at the cuts', (row: number) => `a${'\n7,7,b'.repeat(20)}\n"${row % 3}`],
+    ['one cell that spans several cuts', (row: number) => (row === 30 ? `a${'\n7,7,b'.repeat(2000)}` : 'c')],
+    ['plain rows', (row: number) => `level ${row % 7}`],
+  ])('read %s', async (_, note) => {
+    const grid: Cell[][] = [['y', 'code', 'note']];
+    const lines: number[] = [];
+    let text = 'Title\r\ny,code,note\r\n';
+    let raggedLine = 0;
+    for (let row = 0, line = 2; row < 240; row++) {
+      if (row === 200) [text, raggedLine] = [`${text}1,2\r\n`, line++];
+      // The last code changes the type of its column.
+      const code = row === 239 ? '007' : String(row % 5);
+      grid.push([row + 0.5, code, note(row)]);
+      lines.push(line);
+      text += `${row + 0.5},${code},"${note(row).replaceAll('"', '""')}"\r\n`;
+      line += note(row).split('\n').length;
+    }
+    const table = await read({ path: scratch.write('threads.csv', text) }, {}, threads(count));
+    expect(gridOf(table)).toEqual(grid);
+    expect([...table.lines]).toEqual(lines);
+    expect(table.ragged).toEqual({ count: 1, lines: [raggedLine], breaks: 0 });
+  });
+
+  it('name the line of a quote that never closes', async () => {
+    const path = scratch.write('open.csv', `y,g\n${'1,a\n'.repeat(300)}2,"b\n${'1,a\n'.repeat(200)}`);
+    expect(refused(await tryRead({ path }, {}, threads(count)))).toMatchObject({ code: 'unclosed-quote', line: 302 });
+  });
+});
