@@ -29,7 +29,7 @@ export interface DataPlan {
   frequency?: string;
   cluster?: string;
   /** A variable's column in the data frame. */
-  nameOf(variable: Variable): string;
+  nameOf: (variable: Variable) => string;
 }
 
 /** A column of the file that the model reads. */
@@ -148,3 +148,8 @@ export function unitPattern({ units }: NumberColumn): string {
     .map(literalPattern)
     .join('|');
 }
+
+/** The time zones that Fullrank knows by name, with their offsets. */
+export const namedZones = 'est-05 edt-04 mst-07 mdt-06 pst-08 pdt-07 cet+01 cest+02 eet+02 eest+03 jst+09'
+  .split(' ')
+  .map((zone) => [zone.slice(0, -3), zone.slice(-3)]);

@@ -1,6 +1,7 @@
 import { lassoShare, penaltyScales } from '../fit/penalty';
 import { penaltyOf, type FamilyName } from '../model/model';
 import type { Fitted } from '../report/analyze';
+import { findTies } from './ties';
 
 /** How a script gets from the design matrix to the coefficients. */
 export interface FitPlan {
@@ -13,9 +14,9 @@ export interface FitPlan {
   /** Whether the first column is an intercept that no penalty touches. */
   hasFreeIntercept: boolean;
   penalty?: PenaltyPlan;
-  /** Without a penalty: columns that the others span, and all those whose coefficients the data leave open. */
+  /** Without a penalty: columns that the others span, and the others that take part in spanning them. */
   dependent: string[];
-  undetermined: string[];
+  involved: string[];
   errors?: 'classical' | 'hc1' | 'hc3' | 'cluster';
   /** Where a lasso has many solutions, the coefficients that differ among them, as Fullrank has them. */
   tied: { name: string; estimate: number }[];
@@ -36,7 +37,8 @@ export interface PenaltyPlan {
 /** The most cells of a dense design matrix that a script is asked to hold: 2 GB. */
 export const mostCells = 250_000_000;
 
-export function planFit({ design, rank, problem, fit, search, covariance, report }: Fitted): FitPlan {
+export function planFit(fitted: Fitted): FitPlan {
+  const { design, rank, problem, fit, search, covariance, report } = fitted;
   const { columns, model, roles } = design;
   const { target, alpha } = problem;
   const family = target.family.name;
@@ -56,7 +58,7 @@ export function planFit({ design, rank, problem, fit, search, covariance, report
     !!roles.frequency?.values.every(Number.isInteger) &&
     target.observations * columns.length <= mostCells / 25;
   const hasIntercept = columns[0].piece.term < 0;
-  const tied = new Set(fit.interchangeable?.length ? [...(hasIntercept ? [0] : []), ...fit.interchangeable] : []);
+  const dependent = new Set(rank.dependent);
   const se = roles.cluster ? 'cluster' : model.se === 'hc1' || model.se === 'hc3' ? model.se : 'classical';
   return {
     family,
@@ -66,8 +68,8 @@ export function planFit({ design, rank, problem, fit, search, covariance, report
     hasFreeIntercept: hasIntercept && !(alpha > 0 && stated.intercept),
     penalty: alpha > 0 ? penalty : undefined,
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
-    undetermined: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column]),
+    involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && (repeatsRows || !roles.frequency) ? se : undefined,
-    tied: [...tied].map((column) => ({ name: names[column], estimate: fit.coefficients[column] })),
+    tied: findTies(fitted).map((column) => ({ name: names[column], estimate: fit.coefficients[column] })),
   };
 }

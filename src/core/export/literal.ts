@@ -30,12 +30,13 @@ export function pythonList(items: (string | number)[]): string {
 
 export function rVector(items: (string | number)[]): string {
   const literals = items.map((item) => (typeof item === 'string' ? rString(item) : String(item)));
+  if (literals.length === 0) return 'character()';
   return literals.length === 1 ? literals[0] : enclose('c(', literals, ')', '  ');
 }
 
 /** A short list stays on its line; a long one fills indented lines. */
 function enclose(open: string, items: string[], close: string, indent: string): string {
-  if (items.join(', ').length <= lineWidth / 2) return open + items.join(', ') + close;
+  if (items.join(', ').length <= 0.6 * lineWidth) return open + items.join(', ') + close;
   const lines: string[] = [];
   for (const item of items) {
     const last = lines.at(-1);

@@ -48,7 +48,8 @@ export function pythonCells(plan: ReadingPlan): Paragraph[] {
         '    if file.read(1) != "\\ufeff":  # Skip a byte-order mark.\n        file.seek(0)',
       ...read,
       ...(reader === 'pandas' ? [] : keepWholeRows(plan)),
-      'cells = cells.apply(lambda column: column.str.strip())',
+      'cells = cells.apply(lambda column: column.str.strip().str.strip("\\u200b\\u200e\\u200f\\ufeff "))',
+      'cells = cells.replace("", np.nan)',
     ],
   ];
 }

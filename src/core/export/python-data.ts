@@ -1,6 +1,6 @@
 import { isNumeric } from '../table/column';
 import { pythonArithmetic, pythonColumn } from './arithmetic';
-import { isFormatted, unitPattern, type DataPlan, type FactorPlan, type Source } from './data-plan';
+import { isFormatted, namedZones, unitPattern, type DataPlan, type FactorPlan, type Source } from './data-plan';
 import { argumentsOf, pythonList, pythonString, type Paragraph } from './literal';
 
 /** Leaves `data`, the model's variables on the rows used. */
@@ -36,9 +36,8 @@ function convert(source: Source): Paragraph {
   const { column, missing, sentinels, merges, accented } = source;
   const own = pythonColumn(column.name);
   const cells = `cells[${pythonString(column.name)}]${accented.length ? '.str.normalize("NFC")' : ''}`;
-  // Empty lines, which are no rows to Fullrank, reach a script as empty cells.
-  const tokens = [...new Set(['', ...missing])];
-  const text = `${cells}.replace(${tokens.length > 1 ? pythonList(tokens) : '""'}, np.nan)`;
+  const tokens = missing.filter((token) => token !== '');
+  const text = tokens.length ? `${cells}.replace(${pythonList(tokens)}, np.nan)` : cells;
   if (!isNumeric(column)) {
     const pairs = merges.flatMap(({ into, levels }) =>
       levels.map((level) => `    ${pythonString(level)}: ${pythonString(into)},`),
@@ -70,7 +69,7 @@ const readNumbers = String.raw`def read_numbers(text, decimal, units=None):
     """Reads numbers such as $1,941.50, 12% and (300). Anything else is missing."""
     if units:
         text = text.str.replace(units, "", regex=True).str.strip()
-    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("\u2212", "-")
+    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("[\u2212\u2013]", "-", regex=True)
     thousands = "[" + ("," if decimal == "." else ".") + "'\u2019 \u00a0\u2009\u202f]"
     text = text.str.replace(rf"(?<=\d){thousands}(?=(\d\d,)*\d{{3}}(?!\d))", "", regex=True)
     is_number = text.str.fullmatch(rf"[-+]?\s*(\d+[{decimal}]?\d*|[{decimal}]\d+)([eE][-+]?\d+)?\s*", na=False)
@@ -78,11 +77,15 @@ const readNumbers = String.raw`def read_numbers(text, decimal, units=None):
 
 const readDate = String.raw`def read_date(text, order):
     """Days since 1970-01-01 UTC. The order of day, month and year settles what the text leaves open."""
+    text = re.sub(r"^(\d\d?)([a-z]{3})(?=\d\d)", r"\1 \2 ", text.lower())
+    text = re.sub(r" \([a-z ]+\)$", "", text)
+    zones = {${namedZones.map(([name, offset]) => `"${name}": "${offset}"`).join(', ')}}
+    text = re.sub(r"[a-z]+$", lambda word: zones.get(word[0], word[0]), text)
     match = re.fullmatch(
         r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
         r"(\d+|[a-z]{3,})(?:st|nd|rd|th)?[-/. ]+(\d+|[a-z]{3,})(?:st|nd|rd|th)?[-/., ]+(\d+)"
         r"(?:[t, ]+(\d+):(\d\d)(?::([\d.,]+))? *([ap]m)? *(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?)?",
-        text.lower(),
+        text,
     )
     if not match:
         return np.nan

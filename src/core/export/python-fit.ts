@@ -33,7 +33,7 @@ export function pythonMatrix({ dependent, penalty }: FitPlan): string {
 
 /** Leaves `y` and, where the model has them, `weights`, `offset` and `alpha`. */
 export function pythonResponse(plan: FitPlan, data: DataPlan): Paragraph[] {
-  const { repeatsRows, isWeighted, hasOffset, penalty, dependent } = plan;
+  const { repeatsRows, isWeighted, hasOffset, penalty, dependent, involved } = plan;
   const { positiveClass, frequency } = data;
   const target = pythonColumn(data.target);
   const positive = typeof positiveClass === 'string' ? pythonString(positiveClass) : positiveClass;
@@ -55,8 +55,10 @@ export function pythonResponse(plan: FitPlan, data: DataPlan): Paragraph[] {
     ],
     dependent.length
       ? [
-          '# The other columns span these, so the fit is the same without them.',
-          `independent = X.drop(columns=${pythonList(dependent)})`,
+          '# The dependent columns are combinations of the involved ones, so the fit is the same without them.',
+          `dependent = ${pythonList(dependent)}`,
+          `involved = ${pythonList(involved)}`,
+          'independent = X.drop(columns=dependent)',
         ]
       : [],
     penalty?.standardized.length
@@ -86,10 +88,11 @@ export function pythonResult({ dependent, penalty, tied }: FitPlan): Paragraph[]
     dependent.length
       ? [
           '# Many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
-          'q, r = np.linalg.qr(independent)',
-          'expansion = np.linalg.solve(r, q.T @ X.to_numpy())  # X = independent @ expansion',
-          'q, r = np.linalg.qr(expansion.T)',
-          'coefficients = pd.Series(q @ np.linalg.solve(r.T, coefficients), index=X.columns)',
+          'q, r = np.linalg.qr(X[involved])',
+          'relations = np.linalg.solve(r, q.T @ X[dependent].to_numpy())',
+          'null_space = np.linalg.qr(np.vstack([relations, -np.eye(len(dependent))]))[0]',
+          'coefficients = coefficients.reindex(X.columns, fill_value=0.0)',
+          'coefficients[involved + dependent] -= null_space @ (null_space.T @ coefficients[involved + dependent])',
         ]
       : [],
     tied.length

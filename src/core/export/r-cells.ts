@@ -31,7 +31,7 @@ export function rCells(plan: ReadingPlan): Paragraph[] {
           ]
         : splitCells(plan)),
       `names(cells) <- ${rVector(names)}`,
-      'cells[] <- lapply(cells, trimws, whitespace = "[\\\\h\\\\v]")',
+      'cells[] <- lapply(cells, trimws, whitespace = "[\\\\h\\\\v\\u200b\\u200e\\u200f\\ufeff]")',
     ],
   ];
 }

@@ -1,6 +1,6 @@
 import { isNumeric } from '../table/column';
 import { rArithmetic, rColumn } from './arithmetic';
-import { isFormatted, unitPattern, type DataPlan, type FactorPlan, type Source } from './data-plan';
+import { isFormatted, namedZones, unitPattern, type DataPlan, type FactorPlan, type Source } from './data-plan';
 import { argumentsOf, rString, rVector, type Paragraph } from './literal';
 
 /** Leaves `data`, the model's variables on the rows used. */
@@ -76,7 +76,7 @@ const recode = 'recode <- function(text, from, to) ifelse(text %in% from, to[mat
 const readNumbers = String.raw`# Reads numbers such as $1,941.50, 12% and (300). Anything else is missing.
 read_numbers <- function(text, decimal, units = NULL) {
   if (!is.null(units)) text <- trimws(gsub(units, "", text, perl = TRUE), whitespace = "\\h")
-  text <- gsub("\u2212", "-", sub("^\\((.*)\\)$", "-\\1", text))
+  text <- gsub("\u2212|\u2013", "-", sub("^\\((.*)\\)$", "-\\1", text))
   thousands <- paste0("[", if (decimal == ".") "," else ".", "'\u2019 \u00a0\u2009\u202f]")
   text <- gsub(paste0("(?<=\\d)", thousands, "(?=(\\d\\d,)*\\d{3}(?!\\d))"), "", text, perl = TRUE)
   number <- sprintf("^[-+]?\\h*(\\d+[%s]?\\d*|[%s]\\d+)([eE][-+]?\\d+)?$", decimal, decimal)
@@ -91,7 +91,12 @@ read_date <- function(text, order) {
     "(\\d+|[a-z]{3,})(?:st|nd|rd|th)?[-/. ]+(\\d+|[a-z]{3,})(?:st|nd|rd|th)?[-/., ]+(\\d+)",
     "(?:[t, ]+(\\d+):(\\d\\d)(?::([\\d.,]+))? *([ap]m)? *(?:z|utc|gmt)?(?:([-+])(\\d\\d):?(\\d\\d)?)?)?$"
   )
-  parts <- regmatches(tolower(text), regexec(pattern, tolower(text), perl = TRUE))[[1]][-1]
+  text <- sub("^(\\d\\d?)([a-z]{3})(?=\\d\\d)", "\\1 \\2 ", tolower(text), perl = TRUE)
+  text <- sub(" \\([a-z ]+\\)$", "", text)
+  zones <- c(${namedZones.map(([name, offset]) => `${name} = "${offset}"`).join(', ')})
+  word <- sub(".*[^a-z]", "", text)
+  if (word %in% names(zones)) text <- sub("[a-z]+$", zones[[word]], text)
+  parts <- regmatches(text, regexec(pattern, text, perl = TRUE))[[1]][-1]
   if (length(parts) == 0) return(NA_real_)
   is_name <- grepl("[a-z]", parts)
   if (is_name[1]) {

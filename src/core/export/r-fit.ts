@@ -38,13 +38,19 @@ function response({ repeatsRows, isWeighted, hasOffset }: FitPlan, data: DataPla
 }
 
 function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
-  const { family, isWeighted, hasOffset, dependent } = plan;
+  const { family, isWeighted, hasOffset, dependent, involved } = plan;
   const matrix = dependent.length ? 'independent' : 'X';
   const given = argumentsOf(`y ~ 0 + ${matrix}`, isWeighted && 'weights = weights', hasOffset && 'offset = offset');
   return [
     [
-      dependent.length > 0 && '# The other columns span these, so the fit is the same without them.',
-      dependent.length > 0 && `independent <- X[, !colnames(X) %in% ${rVector(dependent)}, drop = FALSE]`,
+      ...(dependent.length
+        ? [
+            '# The dependent columns are combinations of the involved ones, so the fit is the same without them.',
+            `dependent <- ${rVector(dependent)}`,
+            `involved <- ${rVector(involved)}`,
+            'independent <- X[, setdiff(colnames(X), dependent), drop = FALSE]',
+          ]
+        : []),
       family === 'gaussian'
         ? `fit <- lm(${given}, tol = 1e-14)`
         : `fit <- glm(${given}, family = ${family}(), epsilon = 1e-12, maxit = 200)`,
@@ -54,15 +60,17 @@ function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
     dependent.length
       ? [
           '# Many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
-          'expansion <- qr.coef(qr(independent, tol = 1e-14), X)  # X = independent %*% expansion',
-          'parts <- svd(expansion)',
-          'coefficients <- setNames(drop(parts$v %*% (crossprod(parts$u, coefficients) / parts$d)), colnames(X))',
+          'relations <- qr.coef(qr(X[, involved, drop = FALSE], tol = 1e-14), X[, dependent, drop = FALSE])',
+          'null_space <- qr(rbind(relations, -diag(length(dependent))), tol = 1e-14)',
+          'coefficients[dependent] <- 0',
+          'coefficients[c(involved, dependent)] <- qr.resid(null_space, coefficients[c(involved, dependent)])',
+          'coefficients <- coefficients[colnames(X)]',
         ]
       : [],
   ];
 }
 
-function standardErrors({ errors, isWeighted, undetermined }: FitPlan, data: DataPlan, matrix: string): Paragraph {
+function standardErrors({ errors, isWeighted, involved }: FitPlan, data: DataPlan, matrix: string): Paragraph {
   if (!errors) return [];
   const influence = `influence <- (${isWeighted ? 'weights * ' : ''}(y - fitted(fit)) * ${matrix}) %*% summary(fit)$cov.unscaled`;
   const variances = {
@@ -79,8 +87,7 @@ function standardErrors({ errors, isWeighted, undetermined }: FitPlan, data: Dat
   return [
     ...variances,
     `standard_errors <- setNames(sqrt(variances), colnames(${matrix}))`,
-    undetermined.length > 0 && '# The data do not determine these coefficients, so they have no standard errors.',
-    undetermined.length > 0 &&
-      `standard_errors <- standard_errors[!names(standard_errors) %in% ${rVector(undetermined)}]`,
+    involved.length > 0 &&
+      'standard_errors <- standard_errors[!names(standard_errors) %in% involved]  # The data do not determine those.',
   ];
 }

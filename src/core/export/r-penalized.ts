@@ -62,8 +62,8 @@ function glmnet(
 ): Paragraph {
   const isRescaled = family === 'gaussian' && l1Ratio < 1;
   const given = argumentsOf(
-    hasFreeIntercept ? `${matrix}[, -1]` : matrix,
-    isRescaled ? 'y / spread' : 'y',
+    `x = ${matrix}${hasFreeIntercept ? '[, -1]' : ''}`,
+    isRescaled ? 'y = y / spread' : 'y = y',
     `family = "${family}"`,
     isWeighted && 'weights = weights',
     hasOffset && 'offset = offset',
@@ -77,11 +77,16 @@ function glmnet(
           `lambda <- absolute + alpha * (1 - ${l1Ratio})`,
         ]
       : []),
-    'fit <- glmnet::glmnet(',
+    'control <- list(thresh = 1e-20, maxit = 1e7)',
+    'if (packageVersion("glmnet") >= "5.0") control <- list(control = control)',
+    'fit <- do.call(glmnet::glmnet, c(control, list(',
     `  ${given},`,
-    `  ${isRescaled ? 'lambda = lambda, alpha = absolute / lambda' : `lambda = alpha, alpha = ${l1Ratio}`},`,
-    `  ${argumentsOf(!hasFreeIntercept && 'intercept = FALSE', 'standardize = FALSE, thresh = 1e-20, maxit = 1e7')}`,
-    ')',
+    `  ${argumentsOf(
+      isRescaled ? 'lambda = lambda, alpha = absolute / lambda' : `lambda = alpha, alpha = ${l1Ratio}`,
+      !hasFreeIntercept && 'intercept = FALSE',
+      'standardize = FALSE',
+    )}`,
+    ')))',
     'stopifnot("The fit did not converge" = fit$jerr == 0)',
     `coefficients <- ${isRescaled ? 'spread * ' : ''}as.numeric(coef(fit))${hasFreeIntercept ? '' : '[-1]'}`,
   ];

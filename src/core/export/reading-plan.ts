@@ -35,14 +35,14 @@ export function planReading(table: Table, sources: Source[], file: { path: strin
   );
   const blanks = `[${[' ', '\\t'].filter((_, at) => delimiter !== ' \t'[at]).join('')}]*`;
   const end = delimiter === '\t' ? '\\t' : literalPattern(delimiter);
-  const above = hasHeader ? `the header${dataLine > 1 ? ' and all else above the first row' : ''}` : 'the top';
   return {
     path: file.path,
     encoding: codecOf(file.encoding),
     mayBeUndecodable: table.undecodable.length > 0 || table.ragged.count > 0 || dataLine > Number(hasHeader),
     delimiter,
     skip: dataLine,
-    skipped: `Skip ${above} (${plural(dataLine, 'line')}).`,
+    skipped:
+      hasHeader && dataLine === 1 ? 'Skip the header.' : `Skip the ${plural(dataLine, 'line')} above the first row.`,
     width: names.length,
     trailing,
     raggedRows: table.ragged.count,

@@ -19,6 +19,9 @@ export function sklearnFit(plan: FitPlan): Estimator {
       : []),
     !penalty && '# The solver sees orthogonal columns, so its tolerances do not depend on their units.',
     !penalty && `q, r = np.linalg.qr(${matrix} / np.sqrt(len(y)))`,
+    name === 'LogisticRegression' &&
+      !!penalty?.l1Ratio &&
+      'assert LogisticRegression().l1_ratio == 0, "Before 1.8, scikit-learn would ignore l1_ratio"',
     `model = ${name}(${argumentsOf(...options, !fitsIntercept && 'fit_intercept=False')})`,
     `model.fit(${argumentsOf(
       fitsIntercept ? 'features - centre' : penalty ? matrix : 'q * np.sqrt(len(y))',
@@ -53,7 +56,7 @@ function chooseEstimator({ family, penalty, isWeighted, hasOffset }: FitPlan): {
     return { name: 'LogisticRegression', options: [`C=${penalty ? `1 / ${strength}` : 'np.inf'}`, solver] };
   }
   if (!penalty) return { name: 'LinearRegression', options: [] };
-  if (penalty.l1Ratio === 0) return { name: 'Ridge', options: [`alpha=${strength}`, 'solver="svd"'] };
+  if (penalty.l1Ratio === 0) return { name: 'Ridge', options: [`alpha=${strength}`, 'solver="cholesky"'] };
   const isLasso = penalty.l1Ratio === 1;
   return {
     name: isLasso ? 'Lasso' : 'ElasticNet',

@@ -1,57 +1,69 @@
 import { pythonColumn } from './arithmetic';
 import type { DataPlan } from './data-plan';
 import type { FitPlan, PenaltyPlan } from './fit-plan';
-import { argumentsOf, pythonList, type Paragraph } from './literal';
+import { argumentsOf, type Paragraph } from './literal';
 import { pythonMatrix, type Estimator } from './python-fit';
 
-export function statsmodelsFit(plan: FitPlan, data: DataPlan): Estimator {
-  const steps = plan.penalty ? [ridge(plan, plan.penalty)] : [unpenalized(plan, data), standardErrors(plan)];
-  return { library: 'import statsmodels.api as sm', steps };
+export function statsmodelsFit(plan: FitPlan, { cluster = '' }: DataPlan): Estimator {
+  const library = 'import statsmodels.api as sm';
+  if (plan.penalty) return { library, steps: [ridge(plan, plan.penalty)] };
+  const { family, errors, involved } = plan;
+  const steps = [
+    [
+      errors === 'cluster' && `clusters = pd.factorize(${pythonColumn(cluster)})[0]`,
+      ...(family === 'gaussian' ? leastSquares(plan) : glm(plan)),
+      'coefficients = fit.params',
+    ],
+    errors
+      ? [
+          ...(family === 'gaussian' || errors === 'classical'
+            ? ['standard_errors = fit.bse  # fit.summary() has the tests and intervals.']
+            : sandwich(errors)),
+          involved.length > 0 && 'standard_errors = standard_errors.drop(involved)  # The data do not determine these.',
+        ]
+      : [],
+  ];
+  return { library, steps };
 }
 
-function unpenalized(plan: FitPlan, { cluster = '' }: DataPlan): Paragraph {
-  const { family, isWeighted, hasOffset, errors } = plan;
+function leastSquares(plan: FitPlan): Paragraph {
   const matrix = pythonMatrix(plan);
-  const clusters =
-    errors === 'cluster' &&
-    `cov_type="cluster", cov_kwds={"groups": clusters}, use_t=${family === 'gaussian' ? 'True' : 'False'}`;
-  const robust = (errors === 'hc1' || errors === 'hc3') && `cov_type="${errors.toUpperCase()}", use_t=True`;
-  const glm = argumentsOf(
-    `y, ${matrix}, family=sm.families.${family === 'binomial' ? 'Binomial' : 'Poisson'}()`,
-    hasOffset && 'offset=offset',
-    isWeighted && 'var_weights=weights',
-  );
+  const covariance = {
+    classical: undefined,
+    hc1: 'cov_type="HC1", use_t=True',
+    hc3: 'cov_type="HC3", use_t=True',
+    cluster: 'cov_type="cluster", cov_kwds={"groups": clusters}, use_t=True',
+  }[plan.errors ?? 'classical'];
   return [
-    clusters && `clusters = pd.factorize(${pythonColumn(cluster)})[0]`,
-    ...(family === 'gaussian'
-      ? [
-          `model = ${isWeighted ? `sm.WLS(y, ${matrix}, weights=weights)` : `sm.OLS(y, ${matrix})`}`,
-          `fit = model.fit(${argumentsOf('method="qr"', clusters, robust)})`,
-        ]
-      : [
-          `model = sm.GLM(${glm})`,
-          `fit = model.fit(${argumentsOf('tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"', clusters)})`,
-        ]),
-    'coefficients = fit.params',
+    `model = ${plan.isWeighted ? `sm.WLS(y, ${matrix}, weights=weights)` : `sm.OLS(y, ${matrix})`}`,
+    `fit = model.fit(${argumentsOf('method="qr"', covariance)})`,
   ];
 }
 
-function standardErrors({ family, errors, undetermined }: FitPlan): Paragraph {
-  if (!errors) return [];
-  const isByHand = family !== 'gaussian' && (errors === 'hc1' || errors === 'hc3');
+function glm(plan: FitPlan): Paragraph {
+  const given = argumentsOf(
+    `y, ${pythonMatrix(plan)}, family=sm.families.${plan.family === 'binomial' ? 'Binomial' : 'Poisson'}()`,
+    plan.hasOffset && 'offset=offset',
+    plan.isWeighted && 'var_weights=weights',
+  );
+  return [`model = sm.GLM(${given})`, 'fit = model.fit(tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr")'];
+}
+
+/** A statsmodels GLM reads HC1 and HC3 as HC0, and does not vouch for clusters with weights. */
+function sandwich(errors: 'hc1' | 'hc3' | 'cluster'): Paragraph {
+  const adjustment = {
+    hc1: ['influence *= np.sqrt(len(y) / fit.df_resid)'],
+    hc3: ['influence /= 1 - fit.get_hat_matrix_diag()[:, None]'],
+    cluster: [
+      'influence = pd.DataFrame(influence).groupby(clusters).sum()',
+      'influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(y) - 1) / fit.df_resid)',
+    ],
+  }[errors];
   return [
-    ...(isByHand
-      ? [
-          `# ${errors.toUpperCase()} errors, from the scores. Those in fit.summary() are classical.`,
-          'influence = model.score_obs(fit.params) @ fit.cov_params().to_numpy()',
-          errors === 'hc1'
-            ? 'influence *= np.sqrt(fit.nobs / fit.df_resid)'
-            : 'influence /= 1 - fit.get_hat_matrix_diag()[:, None]',
-          'standard_errors = pd.Series(np.linalg.norm(influence, axis=0), index=fit.params.index)',
-        ]
-      : ['standard_errors = fit.bse  # fit.summary() has the tests and intervals.']),
-    undetermined.length > 0 && '# The data do not determine these coefficients, so they have no standard errors.',
-    undetermined.length > 0 && `standard_errors = standard_errors.drop(${pythonList(undetermined)}, errors="ignore")`,
+    `# ${errors === 'cluster' ? 'Clustered' : errors.toUpperCase()} errors. Those in fit.summary() are classical.`,
+    'influence = model.score_obs(fit.params) @ fit.cov_params().to_numpy()',
+    ...adjustment,
+    'standard_errors = pd.Series(np.linalg.norm(influence, axis=0), index=fit.params.index)',
   ];
 }
 
