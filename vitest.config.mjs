@@ -3,7 +3,15 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/editor/**'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/editor/**', 'test/exports/**'],
+          testTimeout: 60_000,
+        },
+      },
+      { test: { name: 'exports', include: ['test/exports/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 500_000 } },
       {
         test: {
           name: 'browser',
