@@ -16,7 +16,13 @@ export interface Planted {
  * Plants relations in a table of small whole numbers, with weights of 1 to 9. Then it scales each column by 1e-8 to
  * 1e8, offsets it by up to 1e9 times its spread, adds gaps, shuffles the columns and writes decimal text.
  */
-export function plantRelations(random: Random, rowCount: number, gapShare: number, interactions: boolean): Planted {
+export function plantRelations(
+  random: Random,
+  rowCount: number,
+  gapShare: number,
+  interactions: boolean,
+  extraTotals = 0,
+): Planted {
   const numbers: Record<string, number[]> = {};
   const categories: Record<string, string[]> = {};
   const relations: Planted['relations'] = [];
@@ -76,11 +82,15 @@ export function plantRelations(random: Random, rowCount: number, gapShare: numbe
   };
   times(random.integer(1, 4), () => random.pick(interactions ? [...planters, emptyCell] : planters)());
   times(random.integer(1, 2), () => number(draw(0, 20)));
-  if (random.chance(0.3)) {
+  // Through a chain of totals at the largest offsets, a near miss can fall within the tolerance of 1e-13.
+  if (random.chance(0.3) && extraTotals === 0) {
     // A total that is one off in every fourth row is close, but no relation.
     const near = total([number(draw(0, 9)), number(draw(0, 9))]);
     numbers[near] = numbers[near].map((value, row) => value + Number(row % 4 === 0));
   }
+
+  // These overlap with the other relations, so they have no one right set of sources and are not listed.
+  times(extraTotals, () => total(random.shuffle(Object.keys(numbers)).slice(0, random.integer(2, 4))));
 
   const written = Object.entries(numbers).map(([name, values]) => [name, disguise(random, values)] as const);
   const gappy = random.shuffle([...written, ...Object.entries(categories)]).map(([name, cells]) => {

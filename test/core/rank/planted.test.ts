@@ -70,6 +70,14 @@ describe.each(paths)('planted relations, $path', ({ eliminateAbove }) => {
       );
     }));
 
+  test('totals of totals are found exactly too', () =>
+    forSeeds(30, async (random) => {
+      const { data, terms, columns } = plantRelations(random, 70, 0.01, true, random.integer(1, 3));
+      data.y = data[terms[0]].map(() => random.integer(0, 99));
+      const choices = { formula: `y ~ ${terms.join(' + ')}`, coding: random.pick(codings), columns };
+      expectExactFindings(data, await checkData(data, choices, eliminateAbove));
+    }));
+
   test('with more columns than rows, the findings still account for the exact null space', () =>
     forSeeds(30, async (random) => {
       const { data, terms, columns } = plantRelations(random, random.integer(5, 9), 0, true);
