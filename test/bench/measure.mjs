@@ -3,10 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 
+/** Loading extra certificates slows the start of every Node process, which would flatter the ratio to `node -e 0`. */
+const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 /** Wall time, output, and peak resident memory where /proc tells it. */
 export async function measure([program, ...args]) {
   const started = performance.now();
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], env: environment });
   const [output, errors] = [[], []];
   child.stdout.on('data', (chunk) => output.push(chunk));
   child.stderr.on('data', (chunk) => errors.push(chunk));

@@ -62,11 +62,21 @@ export function Tabs<Name extends string>({
         <button
           key={name}
           role="tab"
+          aria-label={title}
           aria-selected={name === selected}
           tabIndex={name === selected ? 0 : -1}
           onClick={() => onSelect(name)}
         >
-          {title}
+          {title.split(' ').map((word, index) =>
+            index ? (
+              <span key={word} class="spare-word">
+                {' '}
+                {word}
+              </span>
+            ) : (
+              word
+            ),
+          )}
           {count ? <span class="badge">{count}</span> : null}
         </button>
       ))}

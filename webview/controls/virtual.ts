@@ -45,34 +45,28 @@ export function useVirtualAxis(
     written.current = element[scroll];
     setPosition(clamped);
   };
+  const latest = useRef({ ratio, position, moveTo });
+  latest.current = { ratio, position, moveTo };
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return undefined;
     const observer = new ResizeObserver(() => setViewport(element[client]));
     observer.observe(element);
     setViewport(element[client]);
-    return () => observer.disconnect();
-  }, []);
-  useLayoutEffect(() => {
-    const listening = new AbortController();
-    const element = scroller.current;
-    element?.addEventListener(
-      'scroll',
-      () =>
-        element[scroll] === written.current ||
-        ((written.current = -1), setPosition(Math.ceil(element[scroll]) * ratio)),
-      listening,
-    );
+    element.addEventListener('scroll', () => {
+      if (element[scroll] === written.current) return;
+      written.current = -1;
+      setPosition(Math.ceil(element[scroll]) * latest.current.ratio);
+    });
     // Where a pixel of the track is many rows, the wheel moves by rows, so that none is out of reach.
     const onWheel = (event: WheelEvent): void => {
-      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+      if (latest.current.ratio === 1 || event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
       event.preventDefault();
-      moveTo(position + event.deltaY);
+      latest.current.moveTo(latest.current.position + event.deltaY);
     };
-    if (ratio > 1 && axis === 'y')
-      element?.addEventListener('wheel', onWheel, { signal: listening.signal, passive: false });
-    return () => listening.abort();
-  });
+    if (axis === 'y') element.addEventListener('wheel', onWheel, { passive: false });
+    return () => observer.disconnect();
+  }, []);
 
   const first = Math.floor(position / size);
   return {

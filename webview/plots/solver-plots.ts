@@ -64,7 +64,7 @@ export function coefficientPath(search: Search): PlotOptions {
   };
 }
 
-const mostDotRows = 24;
+export const mostDotRows = 24;
 
 export function encodingDots({ names, variants }: Encodings, width: number): PlotOptions {
   const rows = names.map((name, column) => {

@@ -1,6 +1,8 @@
 import type { TermTest } from '../../src/core/fit/term-tests';
 import type { Coefficient, Report } from '../../src/core/report/report';
 
+import { levelsIn } from './names';
+
 export type CoefficientRow =
   | { kind: 'term'; label: string; test?: TermTest }
   | { kind: 'reference'; label: string }
@@ -34,7 +36,7 @@ export function coefficientRows(
     const shorten = (name: string): string =>
       name.startsWith(`${term}[`) && name.endsWith(']')
         ? name.slice(term.length + 1 + (reference === undefined ? 0 : 2), -1)
-        : name;
+        : (isNested && levelsIn(name).join(' × ')) || name;
     const rows = own.flatMap((coefficient, offset): CoefficientRow[] =>
       coefficient.name.toLowerCase().includes(wanted)
         ? [

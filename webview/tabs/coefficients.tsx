@@ -7,6 +7,7 @@ import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { useAnswer } from '../host';
 import { coefficientRows, type CoefficientRow } from './coefficient-rows';
 import { FitDetails } from './fit-details';
+import { narrowNumber } from './names';
 
 const rowHeight = 24;
 
@@ -154,14 +155,14 @@ function Cells({
       <span role="rowheader" class={`name ${row.isNested ? 'nested' : ''}`} title={name} aria-label={name}>
         {row.label}
       </span>
-      {cell(formatNumber(estimate), doubt && 'doubtful')}
+      {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
       {doubt ? (
         cell(doubt, 'remark doubt')
       ) : (
         <>
-          {hasRatio && cell(formatNumber(ratio, 3))}
+          {hasRatio && cell(narrowNumber(ratio, 3))}
           {hasErrors && [
-            cell(formatNumber(stdError, 3)),
+            cell(narrowNumber(stdError, 3)),
             cell(
               statistic === null
                 ? '–'
@@ -169,7 +170,7 @@ function Cells({
               hasRatio ? 'wide' : undefined,
             ),
             cell(formatPValue(pValue)),
-            cell(`${formatNumber(low, 3)} to ${formatNumber(high, 3)}`, 'wide'),
+            cell(`${narrowNumber(low, 3)} to ${narrowNumber(high, 3)}`, 'wide'),
           ]}
           <IntervalBar coefficient={row.coefficient} reach={row.reach} />
           {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}

@@ -108,7 +108,7 @@ function SideBySide({
   isGaussian: boolean;
 }): VNode {
   const fixed = (value: number): string => value.toFixed(3);
-  const rounded = (value: number): string => formatNumber(value, 5);
+  const rounded = (value: number): string => value.toFixed(1);
   /** Each with the sign of what is better, or 0 where more is not better. */
   const measures: [string, (model: ComparedModel) => number | null | undefined, (value: number) => string, number][] = [
     ['rows', ({ rows }) => rows, formatCount, 0],
@@ -163,11 +163,13 @@ function SideBySide({
         {coefficients.map(({ name, estimates, changesSign }) => (
           <tr key={name} class={changesSign ? 'changes-sign warning' : undefined}>
             <th title={name}>
-              {name}
+              <div>{name}</div>
               {changesSign && <div class="small">changes sign</div>}
             </th>
             {estimates.map((estimate, index) => (
-              <td key={index}>{estimate === null ? '' : formatNumber(estimate)}</td>
+              <td key={index}>
+                {typeof estimate === 'number' ? formatNumber(estimate) : <span class="doubtful">{estimate}</span>}
+              </td>
             ))}
           </tr>
         ))}

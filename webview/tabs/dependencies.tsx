@@ -88,7 +88,7 @@ function Card({
       </h3>
       {equation !== title && <p class="equation">{equation}</p>}
       <p>{message}</p>
-      {crossTable && <Counts table={crossTable} />}
+      {crossTable && cause !== 'combination' && <Counts table={crossTable} />}
       {children}
     </article>
   );

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isRefusal } from '../../src/core/model/notice';
-import { formatCount, formatNumber } from '../../src/core/model/wording';
+import { formatCount } from '../../src/core/model/wording';
 import type { DesignReport, Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
+import { levelsIn, narrowNumber } from './names';
 
-const [rowHeight, headerHeight, columnWidth] = [22, 46, 76];
+const [rowHeight, headerHeight, columnWidth] = [22, 46, 84];
 /** Windows are fetched on this grid, a page beyond what is visible, so that most scrolling needs no fetch. */
 const [pageRows, pageColumns] = [40, 10];
 
@@ -106,11 +107,7 @@ export function DesignMatrix({
                 return (
                   <span
                     key={start}
-                    class={
-                      /^\S*\[.*\]/s.test(names[start].name.slice(term.length)) || count > 1
-                        ? 'group clip'
-                        : 'group single'
-                    }
+                    class={names[start].name !== term ? 'group clip' : 'group single'}
                     title={term}
                     style={{
                       left: `${from}px`,
@@ -130,7 +127,7 @@ export function DesignMatrix({
                   title={names[index].name}
                   aria-label={names[index].name}
                 >
-                  {[...names[index].name.matchAll(/\[(?:[TS]\.)?(.*?)\](?=:|$)/gs)].map(([, level]) => level).join(':')}
+                  <Levels name={names[index].name} />
                 </span>
               ))}
               <span class="gutter corner" style={{ width: `${gutter}px` }}>
@@ -165,7 +162,7 @@ export function DesignMatrix({
                       style={left(at)}
                       title={kind ? undefined : String(value)}
                     >
-                      {value === undefined ? '' : <span>{formatNumber(value, 5)}</span>}
+                      {value === undefined ? '' : <span>{narrowNumber(value, 5)}</span>}
                     </span>
                   );
                 })}
@@ -175,5 +172,13 @@ export function DesignMatrix({
         </div>
       </div>
     </>
+  );
+}
+
+/** The levels of an interaction go on two lines. */
+function Levels({ name }: { name: string }): VNode {
+  const [first, ...others] = levelsIn(name);
+  return (
+    <span class={others.length ? 'crossed' : undefined}>{others.length ? `${first}\n${others.join(':')}` : first}</span>
   );
 }

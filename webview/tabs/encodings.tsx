@@ -4,7 +4,7 @@ import type { Encodings as Comparison, Report } from '../../src/core/report/repo
 import { Awaited } from '../controls/awaited';
 import { edit, useAnswer } from '../host';
 import { Chart } from '../plots/chart';
-import { encodingDots } from '../plots/solver-plots';
+import { encodingDots, mostDotRows } from '../plots/solver-plots';
 
 const mostColumns = 30;
 
@@ -19,7 +19,11 @@ export function Encodings({ report }: { report: Report }): VNode {
           {encodings.variants.length > 1 && (
             <>
               <Chart title="Each coefficient under each encoding" data={encodings} draw={encodingDots}>
-                <span class="muted">A ring is the model with all levels; a dot, one with levels dropped.</span>
+                <span class="muted">
+                  A ring is the model with all levels; a dot, one with levels dropped.
+                  {encodings.names.length > mostDotRows &&
+                    ` These ${mostDotRows} move most among the first ${encodings.names.length}.`}
+                </span>
               </Chart>
               <Variants encodings={encodings} />
             </>

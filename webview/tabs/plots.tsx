@@ -84,7 +84,7 @@ function OfData({
           <Chart title={`${target} against ${number}`} data={plots} draw={facetPlot}>
             {note(
               facets.some(({ curve }) => curve.length > 1)
-                ? 'The line is the model, with other columns at their typical values there.'
+                ? 'The line is the model, with the other columns as in a typical row.'
                 : `No line: ${number} cannot vary alone, because it depends on other columns.`,
               commonest(facets.length),
               sampled(

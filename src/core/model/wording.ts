@@ -31,7 +31,7 @@ export function formatNumber(value: number | null | undefined, digits = 4): stri
     return Number(value.toPrecision(digits)).toExponential().replace('e+', 'e');
   }
   if (size < 10 ** digits) return String(Number(value.toPrecision(digits)));
-  return formatCount(Math.round(value));
+  return size < 1e4 ? String(Math.round(value)) : formatCount(Math.round(value));
 }
 
 export function formatPValue(value: number | null): string {

@@ -19,10 +19,12 @@ import { decideRank } from '../rank/rank';
 import { listCoefficients } from './inference';
 import { solve, type Solution } from './solve';
 
+type Estimate = number | 'undetermined' | null;
+
 export interface Comparison {
   models: ComparedModel[];
-  /** `estimates` has one entry for each model: null where it lacks the coefficient, or leaves it undetermined. */
-  coefficients: { name: string; estimates: (number | null)[]; changesSign: boolean }[];
+  /** `estimates` has one entry for each model: null where it lacks the coefficient. */
+  coefficients: { name: string; estimates: Estimate[]; changesSign: boolean }[];
   /** Whether the models would become comparable, or more so, on the rows that they share. */
   offersCommonRows: boolean;
 }
@@ -61,7 +63,7 @@ export function compareModels(
   });
   const base = solutions.find((solution): solution is Solution => !isRefusal(solution))?.problem;
   const models: ComparedModel[] = [];
-  const estimates = new Map<string, (number | null)[]>();
+  const estimates = new Map<string, Estimate[]>();
   solutions.forEach((solution, index) => {
     const formula = entries[index].model.formula ?? '';
     if (isRefusal(solution)) return void models.push({ formula, error: solution.error.message });
@@ -76,7 +78,10 @@ export function compareModels(
     ).slice(0, mostCoefficients)) {
       estimates.set(
         name,
-        (estimates.get(name) ?? entries.map(() => null)).with(index, estimable && !unbounded ? estimate : null),
+        (estimates.get(name) ?? entries.map(() => null)).with(
+          index,
+          estimable && !unbounded ? estimate : 'undetermined',
+        ),
       );
     }
     const error = design.frame.rowCount > 2 ? crossValidate(problem, [alpha], checkpoint)[0].error : undefined;
@@ -99,7 +104,9 @@ export function compareModels(
   const coefficients = [...estimates].map(([name, values]) => ({
     name,
     estimates: values,
-    changesSign: values.some((value) => (value ?? 0) > 0) && values.some((value) => (value ?? 0) < 0),
+    // The intercept means something else in each model, so its sign tells nothing.
+    changesSign:
+      name !== 'Intercept' && values.some((value) => Number(value) > 0) && values.some((value) => Number(value) < 0),
   }));
   return {
     models,
@@ -174,8 +181,8 @@ function nestedTest(
   );
   const measure = (at: number): string =>
     isGaussian ? (models[at].statistics?.rSquared?.toFixed(3) ?? '–') : formatNumber(models[at].statistics?.deviance);
-  const test = isGaussian ? `F(${df}, ${formatCount(dfResidual)})` : `likelihood ratio χ²(${df})`;
+  const test = isGaussian ? `F(${df}, ${dfResidual})` : `likelihood ratio χ²(${df})`;
   const change = `${grows ? 'Adding' : 'Removing'} ${added ? `${added} (${plural(df, 'column')})` : plural(df, 'column')}`;
-  const sentence = `${change} takes ${isGaussian ? 'R²' : 'the deviance'} from ${measure(against)} to ${measure(index)}: ${test} = ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}.`;
+  const sentence = `${change} takes ${isGaussian ? 'R²' : 'the deviance'} from ${measure(against)} to ${measure(index)}: ${test} = ${formatNumber(statistic, 3)}, p ${pValue < 1e-300 ? '' : '= '}${formatPValue(pValue)}.`;
   return { against, statistic, df, pValue, sentence };
 }

@@ -1,8 +1,9 @@
 import type { Design } from '../design/design';
-import { columnNamed, evaluate, isFactor, type Factor, type NumberVariable } from '../design/variable';
+import { columnNamed, evaluate, isFactor, type Factor, type NumberVariable, type Variable } from '../design/variable';
+import { fittedValues } from '../fit/fit';
 import { predictRows } from '../fit/predict';
 import { gather, indicesWhere } from '../linalg/codes';
-import { range } from '../linalg/vector';
+import { addScaled, dot, mean, minus, range } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { isRefusal } from '../model/notice';
 import { isNumeric, type Column } from '../table/column';
@@ -37,7 +38,7 @@ export interface Facet {
   level: string;
   count: number;
   points: { line: number; x: number; y: number }[];
-  /** The model's prediction, with the other columns at their median or commonest value in this facet. */
+  /** The model's prediction, with the other columns as in a typical row of this facet. */
   curve: { x: number; y: number }[];
 }
 
@@ -54,8 +55,12 @@ export function dataPlots(
   const numbers = predictors.filter(
     (variable): variable is NumberVariable => !isFactor(variable) && variable.atom.sources.length > 0,
   );
-  const factor = factors.find(({ atom }) => atom.label === choice.factor) ?? factors.at(0);
-  const number = numbers.find(({ atom }) => atom.label === choice.number) ?? numbers.at(0);
+  const strength = new Map(fitted.report.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
+  const pick = <Kind extends Variable>(among: Kind[], wanted?: string): Kind | undefined =>
+    among.find(({ atom }) => atom.label === wanted) ??
+    among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
+  const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
+  const predictions = fittedValues(problem, fitted.fit);
   const { classes } = problem.target;
   const y = isFactor(target) || classes ? problem.target.y : target.values;
   const groups = (most: number): { level: string; rows: Uint32Array }[] =>
@@ -82,7 +87,18 @@ export function dataPlots(
         x: xs[at],
         y: ys[at],
       }));
-      return { level, count: rows.length, points, curve: curveOf(fitted, number as NumberVariable, rows, checkpoint) };
+      return {
+        level,
+        count: rows.length,
+        points,
+        curve: curveOf(
+          fitted,
+          number as NumberVariable,
+          rows,
+          rows[typicalRow(xs, gather(predictions, rows))],
+          checkpoint,
+        ),
+      };
     }),
   };
 }
@@ -106,14 +122,21 @@ function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array
   const beyond = [...rows.filter((row) => y[row] < low || y[row] > high)].sort((a, b) => y[a] - y[b]);
   const extreme =
     beyond.length > 2 * mostOutliers ? [...beyond.slice(0, mostOutliers), ...beyond.slice(-mostOutliers)] : beyond;
-  const mean = sorted.reduce((sum, value) => sum + value, 0) / rows.length;
+
   return {
     level,
     count: rows.length,
-    mean,
+    mean: mean(sorted),
     quartiles: [low, first, median, third, high],
     outliers: extreme.map((row) => ({ line: lineOf(design, row), value: y[row] })),
   };
+}
+
+/** The row whose prediction is nearest their trend along x. Unlike medians, a real row keeps the relations among columns. */
+function typicalRow(xs: Float64Array, predictions: Float64Array): number {
+  const [x, y] = [minus(xs, mean(xs)), minus(predictions, mean(predictions))];
+  const distances = addScaled(y, x, -dot(x, y) / dot(x, x) || 0).map(Math.abs);
+  return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
 }
 
 /** Predicts a made-up table in which only the number's own column varies, so that its powers and interactions follow. */
@@ -121,6 +144,7 @@ function curveOf(
   { design, problem, fit }: Fitted,
   { atom }: NumberVariable,
   rows: Uint32Array,
+  typical: number,
   checkpoint: Checkpoint,
 ): Facet['curve'] {
   const { table } = design.study;
@@ -130,20 +154,14 @@ function curveOf(
   ];
   const columns = names.map((name): Column => {
     const column = columnNamed(table, name);
-    if (!isNumeric(column)) {
-      const counts = new Uint32Array(column.levels.length + 1);
-      for (const row of tableRows) counts[column.codes[row]]++;
-      return {
-        ...column,
-        codes: new Uint32Array(curvePoints).fill(counts.indexOf(counts.reduce((a, b) => Math.max(a, b)))),
-      };
-    }
-    const sorted = gather(column.values, tableRows).sort();
-    const observed = (share: number): number => sorted[Math.round(share * (sorted.length - 1))];
-    const sweep = (step: number): number => observed(0) + (step / (curvePoints - 1)) * (observed(1) - observed(0));
+    const row = design.frame.tableRow(typical);
+    if (!isNumeric(column)) return { ...column, codes: new Uint32Array(curvePoints).fill(column.codes[row]) };
+    if (name !== atom.sources[0]) return { ...column, values: new Float64Array(curvePoints).fill(column.values[row]) };
+    const observed = gather(column.values, tableRows);
+    const [low, high] = [observed.reduce((a, b) => Math.min(a, b)), observed.reduce((a, b) => Math.max(a, b))];
     return {
       ...column,
-      values: Float64Array.from(range(curvePoints), (step) => (name === atom.sources[0] ? sweep(step) : observed(0.5))),
+      values: Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low)),
     };
   });
   const grid = { ...table, rowCount: curvePoints, columns, layout: { ...table.layout, names } };
