@@ -1,5 +1,5 @@
 import { expandFormula, type Atom, type Terms } from '../formula/terms';
-import { largest } from '../linalg/vector';
+import { extentOf } from '../linalg/vector';
 import { codingOf, columnPatch, type Coding, type Model } from '../model/model';
 import { findName, suggestName } from '../model/names';
 import { isRefusal, refuse, type Refusal } from '../model/notice';
@@ -150,7 +150,9 @@ function findOmitted(columns: DesignColumn[], { omit = [] }: Model): Set<DesignC
 /** Sums of squares of such values would overflow or vanish, and every result with them. */
 function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refusal | undefined {
   for (const term of [[target], ...terms, ...offsets.map((offset) => [offset])]) {
-    const sizes = term.flatMap((variable) => (isFactor(variable) ? [] : largest(variable.values)));
+    const sizes = term.flatMap((variable) =>
+      isFactor(variable) ? [] : Math.max(-extentOf(variable.values).low, extentOf(variable.values).high),
+    );
     const size = sizes.reduce((a, b) => a * b, 1);
     if (sizes.includes(0) || (size < 1e70 && size > 1e-70)) continue;
     return refuse(

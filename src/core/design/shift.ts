@@ -86,6 +86,7 @@ const mostTrailingCells = 64;
  */
 function besideIntercept(members: number[], { size, codes }: Block, columns: DesignColumn[]): number[] {
   if (!codes || members.length < size || columns[0].piece.term >= 0) return members;
-  const last = largest(codes);
+  // A single factor has only the levels that occur.
+  const last = columns[members[0]].piece.factors.length === 1 ? size - 1 : largest(codes);
   return size - last <= mostTrailingCells ? members.slice(0, last) : members;
 }

@@ -1,6 +1,7 @@
 import type { Expression, FunctionName, Operator } from '../formula/syntax';
 import type { Atom } from '../formula/terms';
 import { allocateCodes, type Codes } from '../linalg/codes';
+import { extentOf } from '../linalg/vector';
 import { columnPatch, type Model } from '../model/model';
 import { refuse, type Refusal } from '../model/notice';
 import { isNumeric, type Column } from '../table/column';
@@ -71,7 +72,13 @@ export function evaluate(atom: Atom, table: Table, model: Model): Variable | Ref
   }
   const values = compute(inner, table);
   if (isCategorical) return toFactor(atom, values, column?.type === 'date' ? formatDate : String);
-  return { kind: 'number', atom, values, hasGaps: hasNonFinite(values), isDate: column?.type === 'date' };
+  return {
+    kind: 'number',
+    atom,
+    values,
+    hasGaps: extentOf(values).finiteCount < values.length,
+    isDate: column?.type === 'date',
+  };
 }
 
 /** Makes a factor's gaps a level of their own, sorted last. */
@@ -129,11 +136,6 @@ function compute(expression: Expression, table: Table): Float64Array {
     case 'dot':
       throw new Error('A dot is expanded before evaluation.');
   }
-}
-
-function hasNonFinite(values: Float64Array): boolean {
-  for (let row = 0; row < values.length; row++) if (!Number.isFinite(values[row])) return true;
-  return false;
 }
 
 function toFactor(atom: Atom, values: Float64Array, spell: (value: number) => string): Factor {

@@ -1,4 +1,4 @@
-import { multiplyInto } from '../linalg/block-matrix';
+import { multiplyInto } from '../linalg/multiply';
 import { dot, mean, minus } from '../linalg/vector';
 import { refuse, type Refusal } from '../model/notice';
 import { formatCount, plural } from '../model/wording';

@@ -1,4 +1,4 @@
-import { multiplyInto } from '../linalg/block-matrix';
+import { multiplyInto } from '../linalg/multiply';
 import { dot, range } from '../linalg/vector';
 import { lassoShare, penaltyScales } from '../fit/penalty';
 import { totalWeight } from '../fit/response';

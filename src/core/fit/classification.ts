@@ -1,3 +1,4 @@
+import { gather, indicesWhere } from '../linalg/codes';
 import type { Response } from './response';
 
 export interface Classification {
@@ -32,7 +33,10 @@ export function traceRoc(
 ): void {
   const [negatives, positives] = [0, 1].map((label) => {
     if (!weights) {
-      const sorted = scores.filter((_, row) => y[row] === label).sort();
+      const sorted = gather(
+        scores,
+        indicesWhere(y.length, (row) => y[row] === label),
+      ).sort();
       return { sorted, weights: undefined, total: sorted.length };
     }
     const rows = [...y.keys()].filter((row) => y[row] === label).sort((a, b) => scores[a] - scores[b]);

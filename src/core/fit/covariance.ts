@@ -25,10 +25,21 @@ export function classicalCovariance(factor: Cholesky, dispersion: number, df: nu
     df,
     variance: (combination) => dispersion * factor.inverseForm(combination),
     among(combinations) {
-      const solved = combinations.map((combination) =>
-        factor.solve(addSparse(new Float64Array(factor.kept.length), combination)),
+      const { width, diagonal } = factor.gram;
+      const inverse = factor.schurInverse();
+      const parts = combinations.map((combination) => factor.split(combination));
+      const solved = parts.map(({ dense }) =>
+        new Float64Array(width).map((_, i) => sparseDot(dense, inverse.subarray(i * width, (i + 1) * width))),
       );
-      return (a, b) => dispersion * sparseDot(combinations[a], solved[b]);
+      return (a, b) => {
+        // A coefficient involves at most one column of the run.
+        const [first, second] = [parts[a].inRun, parts[b].inRun];
+        const shared =
+          first.indices.length > 0 && first.indices[0] === second.indices[0]
+            ? (first.values[0] * second.values[0]) / diagonal[first.indices[0]]
+            : 0;
+        return dispersion * (shared + sparseDot(parts[a].dense, solved[b]));
+      };
     },
   };
 }

@@ -39,8 +39,9 @@ const binomial: Family = {
       const sign = 2 * y[i] - 1;
       const margin = sign * predictor[i];
       const odds = Math.exp(-Math.abs(margin));
-      residuals[i] = (sign * (margin < 0 ? 1 : odds)) / (1 + odds);
-      const wrongSide = margin < 0 ? -margin : 0;
+      // Arithmetic instead of branches, which the processor would guess wrong half the time.
+      residuals[i] = (sign * (odds + +(margin < 0) * (1 - odds))) / (1 + odds);
+      const wrongSide = (Math.abs(margin) - margin) / 2;
       if (weights || odds < 1e-3) total += (weights ? weights[i] : 1) * (wrongSide + Math.log1p(odds));
       else {
         total += wrongSide;

@@ -1,5 +1,5 @@
 import type { Design } from '../design/design';
-import { multiplyInto } from '../linalg/block-matrix';
+import { multiplyInto } from '../linalg/multiply';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
 import { orthonormalize, projectOff } from '../linalg/orthogonal';
@@ -22,6 +22,7 @@ import { momentsOf, quadraticLoss, quickLoss, rowLoss, type RowPoint } from './l
 import { newton, type NewtonResult } from './newton';
 import { solveNormalEquation } from './normal-equation';
 import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
+import { quasiNewton } from './quasi-newton';
 import { centreOf, totalWeight, type Target } from './response';
 
 export interface Problem {
@@ -96,7 +97,8 @@ function fitSmooth(
       { ridge, factor: known },
       checkpoint,
     );
-  }
+  } else if (!ridge && !target.weights)
+    start.working = approach(coordinates, rank, target, checkpoint) ?? start.working;
   const { working, point, factor, step, outcome } = newton(
     rowLoss(coordinates, target, checkpoint),
     start.working,
@@ -122,6 +124,26 @@ function fitSmooth(
     information: { factor, products: point.products() },
     escape,
   };
+}
+
+/** Gets near the minimum on the unweighted Gram matrix alone. Near separation it leaves the whole way to Newton's method. */
+function approach(
+  coordinates: Coordinates,
+  rank: Rank,
+  target: Target,
+  checkpoint: Checkpoint,
+): Float64Array | undefined {
+  const { family } = target;
+  const stretch = 1 / family.variance(family.mean(coordinates.centre));
+  const start = new Float64Array(rank.recipes.length);
+  const found = quasiNewton(
+    rowLoss(coordinates, target, checkpoint),
+    start,
+    rank.factor,
+    stretch,
+    (deviance) => 1e-17 * (deviance + 1),
+  );
+  return found && largest(found.point.predictor) < 20 ? found.working : undefined;
 }
 
 function measures({ deviance, residuals, predictor }: RowPoint): Pick<Fit, 'deviance' | 'residuals' | 'predictor'> {

@@ -1,5 +1,5 @@
 import { Cholesky } from '../linalg/cholesky';
-import { denseGram, gramColumn, gramEntry, multiplyGram } from '../linalg/gram';
+import { denseGram, gramColumn, gramEntry, multiplyGram, type Gram } from '../linalg/gram';
 import { addScaled, dot, range } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { coordinateDescent, slopeAt, type LassoProblem } from './coordinate-descent';
@@ -92,7 +92,7 @@ export function interchangeableColumns(problem: LassoProblem, working: Float64Ar
       const weights = factor.solve(crossOf(j));
       return [j, ...active.filter((k, at) => Math.abs(weights[at]) * length(k) > 1e-6 * length(j))];
     });
-  if (factor.rank < active.length) return withPartners(active.filter((_, at) => !factor.kept[at]));
+  const movers = active.filter((_, at) => !factor.kept[at]);
 
   // Seek u ≥ 0 with Σu = 1 for which the ready columns, signed and scaled, sum into the span of the active ones.
   const solved = ready.map((j) => factor.solve(crossOf(j)));
@@ -102,14 +102,28 @@ export function interchangeableColumns(problem: LassoProblem, working: Float64Ar
       (Math.sign(slope[i] * slope[j]) * (gramEntry(gram, i, j) - dot(crossOf(i), solved[b]))) / (length(i) * length(j))
     );
   });
-  const shares = new Float64Array(ready.length);
-  for (let sweep = 0; sweep < 2000 && ready.length > 0; sweep++) {
-    for (let a = 0; a < ready.length; a++) {
-      let pull = -1;
-      for (let b = 0; b < ready.length; b++) pull += (gramEntry(rest, a, b) + 1) * shares[b];
-      shares[a] = Math.max(0, shares[a] - pull / (gramEntry(rest, a, a) + 1));
-    }
-    if (dot(shares, multiplyGram(rest, shares)) < 1e-10) return withPartners(ready.filter((_, a) => shares[a] > 1e-6));
+  // A ready column that lies in that span can move by itself.
+  const isLoose = (a: number): boolean => gramEntry(rest, a, a) < 1e-10;
+  movers.push(...ready.filter((_, a) => isLoose(a)));
+  for (let open = range(ready.length).filter((a) => !isLoose(a)); open.length > 0;) {
+    const shares = nullMixture(denseGram(open.length, (a, b) => gramEntry(rest, open[a], open[b])));
+    if (!shares) break;
+    movers.push(...open.filter((_, at) => shares[at] > 1e-6).map((a) => ready[a]));
+    open = open.filter((_, at) => shares[at] <= 1e-6);
   }
-  return [];
+  return withPartners(movers);
+}
+
+/** Shares u ≥ 0 that sum to 1 with uᵀGu = 0, if there are any, by coordinate descent on uᵀGu + (Σu − 1)². */
+function nullMixture(gram: Gram): Float64Array | undefined {
+  const shares = new Float64Array(gram.width);
+  for (let sweep = 0; sweep < 2000; sweep++) {
+    for (let a = 0; a < gram.width; a++) {
+      let pull = -1;
+      for (let b = 0; b < gram.width; b++) pull += (gramEntry(gram, a, b) + 1) * shares[b];
+      shares[a] = Math.max(0, shares[a] - pull / (gramEntry(gram, a, a) + 1));
+    }
+    if (dot(shares, multiplyGram(gram, shares)) < 1e-10) return shares;
+  }
+  return undefined;
 }

@@ -1,7 +1,7 @@
-import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { forEachRun, multiplier, totaller } from '../linalg/multiply';
 import { CrossProducts } from '../linalg/cross-products';
 import { assembleGram, crossWith, maskGram, multiplyGram, type Gram } from '../linalg/gram';
-import { addScaled, dot, minus, product } from '../linalg/vector';
+import { addScaled, dot, minus, product, runLength } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { once } from '../model/memoize';
 import type { Coordinates } from './coordinates';
@@ -38,30 +38,59 @@ export function rowLoss(
 ): Loss<RowPoint> {
   const { family, weights, offset } = response;
   const isQuadratic = family.name === 'gaussian';
-  // Least squares takes the centre off the target, where it costs no digits.
-  const y = isQuadratic && centre !== 0 ? minus(response.y, centre) : response.y;
+  const { y } = response;
   const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
   const fixedGram = once(() => gramUnder(response.products));
+  const scratch = Array.from({ length: 4 }, () => new Float64Array(Math.min(runLength, y.length)));
+
+  /** One pass over the rows gives the deviance and the score. It keeps each row's values only if asked to. */
+  const pass = (
+    working: Float64Array,
+    keepsRows: boolean,
+  ): Pick<RowPoint, 'deviance' | 'predictor' | 'residuals'> & { score: Float64Array } => {
+    const addPredictor = multiplier(
+      matrix.columns,
+      kept ? working.map((weight, column) => weight * kept[column]) : working,
+    );
+    const totals = totaller(matrix.columns, kept);
+    const [predictor, residuals] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
+    let deviance = 0;
+    forEachRun(y, (targets, start) => {
+      if (start % (64 * runLength) === 0) checkpoint('Fitting');
+      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
+      const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(residuals, keepsRows ? start : 0)];
+      linear.fill(isQuadratic ? 0 : centre);
+      if (!isQuadratic && offset) addScaled(linear, at(offset));
+      addPredictor(linear, start);
+      // Least squares takes the centre off the target, where it costs no digits.
+      const observed = isQuadratic ? minus(targets, centre, at(scratch[2], 0)) : targets;
+      deviance += family.measure(observed, linear, weights && at(weights), errors);
+      totals.add(product(errors, weights && at(weights), at(scratch[3], 0)), start);
+    });
+    return { deviance, predictor, residuals, score: totals.result() };
+  };
+
   return {
     isQuadratic,
     at(working) {
-      checkpoint('Fitting');
-      const predictor = new Float64Array(y.length);
-      if (!isQuadratic) predictor.fill(centre);
-      if (!isQuadratic && offset) addScaled(predictor, offset);
-      multiplyInto(predictor, matrix.columns, kept ? working.map((weight, column) => weight * kept[column]) : working);
-      const residuals = new Float64Array(y.length);
-      const deviance = family.measure(y, predictor, weights, residuals);
+      // Least squares ends at its first point, while other families pass through many whose rows nobody asks for.
+      const first = pass(working, isQuadratic);
+      const rows = once(() => (isQuadratic ? first : pass(working, true)));
       const products = once(() =>
-        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, residuals, predictor)),
+        isQuadratic
+          ? response.products
+          : new CrossProducts(y.length, curvatureWeights(response, rows().residuals, rows().predictor)),
       );
-      const score = once(() => transposeMultiply(matrix.columns, product(residuals, weights), kept));
       return {
-        deviance,
-        residuals,
-        predictor,
+        deviance: first.deviance,
+        get residuals() {
+          return rows().residuals;
+        },
+        get predictor() {
+          return rows().predictor;
+        },
         products,
-        score,
+        score: () => first.score,
         curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
       };
     },

@@ -7,10 +7,9 @@ import type { Ridge } from './penalty';
 
 export interface NewtonOptions {
   ridge?: Ridge;
-  /** The factorised Hessian, or one near it, to take the first step with. */
+  /** The factorised Hessian at the start, if it is known. */
   factor?: Cholesky;
-  /** Only the least deviance is wanted, and only until the gain left is this small. The Hessian is then kept while it serves. */
-  enough?: (deviance: number) => number;
+
   /** A direction with less than this share of its curvature left is held still. */
   flatShare?: number;
 }
@@ -34,7 +33,7 @@ export function newton<Result extends Point>(
   options: NewtonOptions,
   checkpoint: Checkpoint,
 ): NewtonResult<Result> {
-  const { ridge, enough, flatShare = 1e-14 } = options;
+  const { ridge, flatShare = 1e-14 } = options;
   const objective = (point: Point, at: Float64Array): number => point.deviance + (ridge?.value(at) ?? 0);
   const factorize = (point: Point): Cholesky => {
     const hessian = ridge ? ridge.addTo(point.curvature()) : point.curvature();
@@ -59,7 +58,7 @@ export function newton<Result extends Point>(
       gain,
       outcome,
     });
-    if (gain <= (enough?.(point.deviance) ?? (loss.isQuadratic ? 1e-22 : 1e-17) * scale)) return finish('converged');
+    if (gain <= (loss.isQuadratic ? 1e-22 : 1e-17) * scale) return finish('converged');
     // Refinement that no longer gains has reached rounding noise.
     if (loss.isQuadratic && isSlow) return finish('converged');
     if (!ridge && isSlow && gain < 1e-11 * scale) return finish('diverging');
@@ -73,7 +72,7 @@ export function newton<Result extends Point>(
       [working, point] = [trial, next];
       break;
     }
-    if (!loss.isQuadratic && (!enough || isSlow)) factor = factorize(point);
+    if (!loss.isQuadratic) factor = factorize(point);
     previousGain = gain;
   }
 }

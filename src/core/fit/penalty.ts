@@ -1,5 +1,5 @@
 import type { Columns } from '../design/columns';
-import { multiplyInto } from '../linalg/block-matrix';
+import { multiplyInto } from '../linalg/multiply';
 import { addOuterProduct, copyGram, type Gram } from '../linalg/gram';
 import { dot, mean, minus, product, sparseDot, sum, transpose } from '../linalg/vector';
 import type { Penalty } from '../model/model';

@@ -1,4 +1,4 @@
-import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { dot, largest, mean, minus, unit } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import type { Basis } from '../rank/rank';

@@ -1,13 +1,15 @@
-import { transposeMultiply } from '../linalg/block-matrix';
+import type { Block } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';
-import { assembleGram, maskGram } from '../linalg/gram';
-import { addScaled, dot, minus, product } from '../linalg/vector';
+import { assembleGram, crossWith, maskGram } from '../linalg/gram';
+import { addScaled, dot } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
+import { memoize } from '../model/memoize';
 import type { Basis } from '../rank/rank';
 import { basisCoordinates, toCoefficients } from './coordinates';
 import type { Fit } from './fit';
 import { momentsOf, rowLoss } from './loss';
 import { newton } from './newton';
+import { quasiNewton } from './quasi-newton';
 import { centreOf, type Response } from './response';
 
 /** Unpenalised least squares on a basis, from the cached cross products wherever those leave enough digits. */
@@ -15,32 +17,47 @@ export function leastSquares(
   basis: Basis,
   response: Response,
   checkpoint: Checkpoint,
-): { deviance: number; coefficients: Float64Array } {
+): { deviance: number; coefficients: Float64Array; factor: Cholesky } {
   const coordinates = basisCoordinates(basis, centreOf(response));
   const { gram, cross, total } = momentsOf(coordinates, response, checkpoint);
   const factor = response.weights ? new Cholesky(gram, checkpoint) : basis.factor;
   const working = factor.solve(cross);
   const deviance = total - dot(working, cross);
-  if (deviance > 1e-3 * total) return { deviance, coefficients: toCoefficients(coordinates, working) };
+  if (deviance > 1e-3 * total) return { deviance, coefficients: toCoefficients(coordinates, working), factor };
   const refined = newton(rowLoss(coordinates, response, checkpoint), working, { factor }, checkpoint);
-  return { deviance: refined.point.deviance, coefficients: toCoefficients(coordinates, refined.working) };
+  return { deviance: refined.point.deviance, coefficients: toCoefficients(coordinates, refined.working), factor };
 }
 
-/** The least deviance of a model within an unpenalised fit. That fit's curvature gives the start and the first steps. */
-export function submodelDeviance(basis: Basis, response: Response, whole: Fit, checkpoint: Checkpoint): number {
-  if (response.family.name === 'gaussian') return leastSquares(basis, response, checkpoint).deviance;
-  const coordinates = basisCoordinates(basis, centreOf(response));
-  const loss = rowLoss(coordinates, response, checkpoint);
-  const products = whole.converged ? whole.information?.products : undefined;
-  if (!products) return newton(loss, new Float64Array(basis.recipes.length), {}, checkpoint).point.deviance;
-  const factor = new Cholesky(
-    maskGram(assembleGram(basis.matrix, products, checkpoint), basis.factor.kept),
-    checkpoint,
-  );
-  const wanted = minus(whole.predictor, coordinates.centre);
-  if (response.offset) addScaled(wanted, response.offset, -1);
-  const start = factor.solve(transposeMultiply(basis.matrix.columns, product(wanted, products.weights)));
-  const enough = (deviance: number): number => 1e-7 * Math.max(deviance - whole.deviance, 1e-3);
-  const { point, gain } = newton(loss, start, { factor, enough }, checkpoint);
-  return point.deviance - gain;
+/** Gives the least deviance of models within an unpenalised fit. That fit's curvature sets the start and the steps. */
+export function submodelDeviances(response: Response, whole: Fit, checkpoint: Checkpoint): (basis: Basis) => number {
+  const predictors = new Map<number, Block>();
+  const predictorAbout = (shift: number): Block =>
+    memoize(predictors, shift, () => ({
+      size: 1,
+      shift,
+      values: response.offset ? addScaled(whole.predictor.slice(), response.offset, -1) : whole.predictor,
+    }));
+  // The gain that is left is estimated and subtracted, so the statistic is closer still. Past 1000 its p-value is about 0.
+  const enough = (deviance: number): number => {
+    const statistic = Math.max(deviance - whole.deviance, 1e-3);
+    return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
+  };
+  return (basis) => {
+    if (response.family.name === 'gaussian') return leastSquares(basis, response, checkpoint).deviance;
+    const coordinates = basisCoordinates(basis, centreOf(response));
+    const loss = rowLoss(coordinates, response, checkpoint);
+    const products = whole.converged ? whole.information?.products : undefined;
+    if (products) {
+      const factor = new Cholesky(
+        maskGram(assembleGram(basis.matrix, products, checkpoint), basis.factor.kept),
+        checkpoint,
+      );
+      const start = factor.solve(
+        crossWith(basis.matrix.columns, predictorAbout(coordinates.centre), products, checkpoint),
+      );
+      const found = quasiNewton(loss, start, factor, 1, enough);
+      if (found) return found.point.deviance - found.gain;
+    }
+    return newton(loss, new Float64Array(basis.recipes.length), {}, checkpoint).point.deviance;
+  };
 }

@@ -1,4 +1,5 @@
 import { labelOf } from '../design/columns';
+import { shiftColumns } from '../design/shift';
 import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { assembleGram, denseGram, gramEntry, maskGram } from '../linalg/gram';
@@ -8,7 +9,7 @@ import { memoize } from '../model/memoize';
 import { basisOf, coefficientRows, type Basis } from '../rank/rank';
 import { classicalCovariance, type Covariance } from './covariance';
 import type { Fit, Problem } from './fit';
-import { submodelDeviance } from './submodel';
+import { submodelDeviances } from './submodel';
 
 export interface TermTest {
   name: string;
@@ -43,8 +44,8 @@ export function testTerms(
       ? memoize(bases, left.join(), () => basisOf(design, (column) => !removed.has(column), checkpoint))
       : rank;
   };
-  const devianceOf = (basis: Basis): number =>
-    memoize(deviances, basis, () => submodelDeviance(basis, target, fit, checkpoint));
+  const refit = submodelDeviances(target, fit, checkpoint);
+  const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));
   const wald = waldStatistic(problem, fit, checkpoint);
   const inflation = varianceInflation(problem, fit, without, checkpoint);
 
@@ -116,9 +117,13 @@ function varianceInflation(
   const whole = fit.information?.factor ?? weighted(rank);
   const rows = coefficientRows(rank);
   const intercept = design.columns[0].piece.term < 0 ? [0] : [];
-  const logDeterminant = (kept: number[]): number =>
-    weighted(basisOf({ ...design, columns: kept.map((column) => design.columns[column]) }, () => true, checkpoint))
-      .logDeterminant;
+  const logDeterminant = (kept: number[]): number => {
+    const part = { ...design, columns: kept.map((column) => design.columns[column]) };
+    // Counts are exact, so indicators need no check on the rows.
+    if (part.columns.some(({ block }) => block.values))
+      return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;
+    return new Cholesky(assembleGram(shiftColumns(part).matrix, products, checkpoint), checkpoint).logDeterminant;
+  };
   const base = logDeterminant(intercept);
   return (own) => {
     if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;

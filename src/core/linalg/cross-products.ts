@@ -13,11 +13,17 @@ interface Tile {
   weighted: Float64Array;
 }
 
+/** A partner of a job's block, and the table that collects their products. */
+interface Pair {
+  tile: Tile;
+  table: Float64Array;
+}
+
 interface Job {
   tile: Tile;
-  partners: Tile[];
-  tables: (Float64Array | undefined)[];
-  sums: Float64Array;
+  /** Partners that add no cells to the table: those without codes, and the block itself. */
+  flat: Pair[];
+  crossed: Pair[];
 }
 
 /**
@@ -42,28 +48,40 @@ export class CrossProducts {
     const tiles = new Map<Block, Tile>();
     const tileOf = (block: Block): Tile =>
       tiles.get(block) ?? (tiles.set(block, this.createTile(block)).get(block) as Tile);
-    const jobs = blocks.flatMap((block, index): Job[] => {
-      const partners = blocks
+    // Blocks with codes go first, so that in a mixed pair the codes are always the job's own.
+    const ordered = blocks.toSorted((a, b) => Number(!a.codes) - Number(!b.codes));
+    const jobs = ordered.flatMap((block, index): Job[] => {
+      const partners = ordered
         .slice(index)
         .filter((other) => (this.get(block, other) ?? this.get(other, block)) === undefined);
-      if (partners.length === 0) return [];
-      const tables = partners.map((other) =>
-        block.codes || other.codes ? new Float64Array(block.size * (other === block ? 1 : other.size)) : undefined,
-      );
-      return [{ tile: tileOf(block), partners: partners.map(tileOf), tables, sums: new Float64Array(partners.length) }];
+      const isFlat = (other: Block): boolean => other === block || !other.codes;
+      const pair = (other: Block): Pair => ({
+        tile: tileOf(other),
+        table: new Float64Array(block.size * (isFlat(other) ? 1 : other.size)),
+      });
+      return partners.length
+        ? [
+            {
+              tile: tileOf(block),
+              flat: partners.filter(isFlat).map(pair),
+              crossed: partners.filter((other) => !isFlat(other)).map(pair),
+            },
+          ]
+        : [];
     });
     for (let start = 0; jobs.length > 0 && start < this.rowCount; start += runLength) {
       const count = Math.min(runLength, this.rowCount - start);
       for (const tile of tiles.values()) this.load(tile, start, count);
-      for (const job of jobs) {
-        checkpoint('Fitting', start / this.rowCount);
-        accumulate(job, count);
+      for (let at = 0; at < jobs.length; at++) {
+        if (at % 64 === 0) checkpoint('Fitting', start / this.rowCount);
+        accumulate(jobs[at], count);
       }
     }
-    for (const { tile, partners, tables, sums } of jobs) {
+    for (const { tile, flat, crossed } of jobs) {
       const known = this.tables.get(tile.block) ?? new WeakMap<Block, CrossTable>();
       this.tables.set(tile.block, known);
-      partners.forEach(({ block }, at) => known.set(block, tables[at] ?? sums[at]));
+      for (const { tile: other, table } of [...flat, ...crossed])
+        known.set(other.block, tile.block.codes ? table : table[0]);
     }
   }
 
@@ -82,29 +100,63 @@ export class CrossProducts {
   }
 }
 
-function accumulate({ tile, partners, tables, sums }: Job, count: number): void {
-  for (let at = 0; at < partners.length; at++) {
-    const other = partners[at];
-    const table = tables[at];
-    if (!table) sums[at] += dotRun(tile.weighted, other.values, count);
-    else if (other === tile || !other.block.codes) scatter(table, tile.codes, tile.weighted, other.values, count);
-    else if (!tile.block.codes) scatter(table, other.codes, tile.weighted, other.values, count);
-    else scatterPairs(table, tile, other, count);
-  }
+/** Three partners to a loop, since its cost is mostly the loop's. */
+function accumulate({ tile, flat, crossed }: Job, count: number): void {
+  let at = 0;
+  for (; at + 2 < flat.length; at += 3)
+    (tile.block.codes ? scatterThree : dotThree)(tile, flat[at], flat[at + 1], flat[at + 2], count);
+  for (; at < flat.length; at++) (tile.block.codes ? scatter : dotRun)(tile, flat[at], count);
+  for (const { tile: other, table } of crossed) scatterPairs(table, tile, other, count);
 }
 
-function dotRun(a: Float64Array, b: Float64Array, count: number): number {
-  let even = 0;
-  let odd = count % 2 ? a[count - 1] * b[count - 1] : 0;
-  for (let i = 1; i < count; i += 2) {
-    even += a[i - 1] * b[i - 1];
-    odd += a[i] * b[i];
-  }
-  return even + odd;
+function dotRun({ weighted }: Tile, { tile: { values }, table }: Pair, count: number): void {
+  let total = 0;
+  for (let i = 0; i < count; i++) total += weighted[i] * values[i];
+  table[0] += total;
 }
 
-function scatter(table: Float64Array, codes: Int32Array, a: Float64Array, b: Float64Array, count: number): void {
-  for (let i = 0; i < count; i++) table[codes[i]] += a[i] * b[i];
+function dotThree({ weighted }: Tile, a: Pair, b: Pair, c: Pair, count: number): void {
+  const x = a.tile.values;
+  const y = b.tile.values;
+  const z = c.tile.values;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  for (let i = 0; i < count; i++) {
+    const weight = weighted[i];
+    first += weight * x[i];
+    second += weight * y[i];
+    third += weight * z[i];
+  }
+  a.table[0] += first;
+  b.table[0] += second;
+  c.table[0] += third;
+}
+
+function scatter({ codes, weighted }: Tile, { tile: { values }, table }: Pair, count: number): void {
+  for (let i = 0; i < count; i++) table[codes[i]] += weighted[i] * values[i];
+}
+
+function scatterThree({ codes, weighted }: Tile, a: Pair, b: Pair, c: Pair, count: number): void {
+  const {
+    table: s,
+    tile: { values: x },
+  } = a;
+  const {
+    table: t,
+    tile: { values: y },
+  } = b;
+  const {
+    table: u,
+    tile: { values: z },
+  } = c;
+  for (let i = 0; i < count; i++) {
+    const cell = codes[i];
+    const weight = weighted[i];
+    s[cell] += weight * x[i];
+    t[cell] += weight * y[i];
+    u[cell] += weight * z[i];
+  }
 }
 
 function scatterPairs(

@@ -130,14 +130,26 @@ export function assembleGram(matrix: BlockMatrix, products: CrossProducts, check
   const groups = new Map<Block, number[]>();
   matrix.columns.forEach(({ block }, column) => groups.get(block)?.push(column) ?? groups.set(block, [column]));
   products.prepare([...groups.keys()], checkpoint);
+  const plainCells = new Map<Block, Int32Array>();
+  for (const [block, members] of groups) {
+    if (members.every((column) => matrix.columns[column].cells.indices.length === 1)) {
+      plainCells.set(
+        block,
+        Int32Array.from(members, (column) => matrix.columns[column].cells.indices[0]),
+      );
+    }
+  }
   const gram = emptyGram(matrix.columns.length, matrix.run);
   for (const [a, rows] of groups) {
     checkpoint('Fitting');
     for (const [b, columns] of groups) {
       const table = products.get(a, b);
       if (table === undefined) continue;
-      for (const i of rows) {
-        const partners = a === b && isInRun(matrix.run, i) ? [i] : columns;
+      const isPlain = a !== b && typeof table !== 'number' && plainCells.has(a) && plainCells.has(b);
+      if (isPlain)
+        copyTable(gram, table, b.size, rows, plainCells.get(a) as Int32Array, columns, plainCells.get(b) as Int32Array);
+      for (const i of isPlain ? [] : rows) {
+        const partners = a === b && plainCells.has(a) ? [i] : columns;
         for (const j of partners)
           setGramEntry(
             gram,
@@ -149,6 +161,33 @@ export function assembleGram(matrix: BlockMatrix, products: CrossProducts, check
     }
   }
   return gram;
+}
+
+/** The fast way in for a table between two blocks whose columns are single cells. */
+function copyTable(
+  { run, width, cross, dense }: Gram,
+  table: Float64Array,
+  tableWidth: number,
+  rows: number[],
+  rowCells: Int32Array,
+  columns: number[],
+  columnCells: Int32Array,
+): void {
+  // A place in the run is written as its complement, which is negative.
+  const placeOf = (column: number): number =>
+    isInRun(run, column) ? ~(column - run.start) : densePosition(run, column);
+  const columnPlaces = Int32Array.from(columns, placeOf);
+  for (let s = 0; s < rows.length; s++) {
+    const i = placeOf(rows[s]);
+    const offset = rowCells[s] * tableWidth;
+    for (let t = 0; t < columnPlaces.length; t++) {
+      const j = columnPlaces[t];
+      const value = table[offset + columnCells[t]];
+      if (i < 0) cross[~i * width + j] = value;
+      else if (j < 0) cross[~j * width + i] = value;
+      else dense[i * width + j] = dense[j * width + i] = value;
+    }
+  }
 }
 
 /** XᵀWv, where v is a block of one cell. */

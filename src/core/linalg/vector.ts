@@ -1,3 +1,5 @@
+import { memoize } from '../model/memoize';
+
 /** Entries by index. An index may repeat, in which case its values add up. */
 export interface Sparse {
   indices: number[];
@@ -74,14 +76,50 @@ export function norm(a: Float64Array): number {
 
 export function sum(a: ArrayLike<number>): number {
   let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i];
+  for (let start = 0; start < a.length; start += runLength) {
+    const end = Math.min(a.length, start + runLength);
+    let run = 0;
+    for (let i = start; i < end; i++) run += a[i];
+    total += run;
+  }
   return total;
 }
 
+/** The largest absolute value, or NaN if there is one. */
 export function largest(a: ArrayLike<number>): number {
   let most = 0;
-  for (let i = 0; i < a.length; i++) most = Math.max(most, Math.abs(a[i]));
+  for (let i = 0; i < a.length; i++) {
+    const size = Math.abs(a[i]);
+    if (!(size <= most)) most = Math.max(most, size);
+  }
   return most;
+}
+
+export interface Extent {
+  low: number;
+  high: number;
+  finiteCount: number;
+}
+
+const extents = new WeakMap<Float64Array, Extent>();
+
+/** The range of a column's finite values. It is remembered, so the column must never change. */
+export function extentOf(values: Float64Array): Extent {
+  return memoize(extents, values, () => measureExtent(values));
+}
+
+function measureExtent(values: Float64Array): Extent {
+  let low = Infinity;
+  let high = -Infinity;
+  let finiteCount = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (!Number.isFinite(value)) continue;
+    finiteCount++;
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return { low, high, finiteCount };
 }
 
 /** The mean, corrected by a second pass, so that equal values give exactly that value. */
@@ -89,19 +127,29 @@ export function mean(a: Float64Array, w?: Float64Array): number {
   const total = w ? sum(w) : a.length;
   const rough = (w ? dot(a, w) : sum(a)) / total;
   let correction = 0;
-  for (let i = 0; i < a.length; i++) correction += (w ? w[i] : 1) * (a[i] - rough);
+  for (let start = 0; start < a.length; start += runLength) correction += deviationRun(a, w, rough, start);
   return rough + correction / total;
 }
 
-export function product(a: Float64Array, b: Float64Array | undefined): Float64Array {
+function deviationRun(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
+  let total = 0;
+  for (let i = start, end = Math.min(a.length, start + runLength); i < end; i++)
+    total += (w ? w[i] : 1) * (a[i] - centre);
+  return total;
+}
+
+export function product(a: Float64Array, b: Float64Array | undefined, into?: Float64Array): Float64Array {
   if (!b) return a;
-  const result = new Float64Array(a.length);
+  const result = into ?? new Float64Array(a.length);
   for (let i = 0; i < a.length; i++) result[i] = a[i] * b[i];
   return result;
 }
 
-export function minus(a: Float64Array, amount: number): Float64Array {
-  const result = new Float64Array(a.length);
+export function minus(
+  a: Float64Array,
+  amount: number,
+  result: Float64Array = new Float64Array(a.length),
+): Float64Array {
   for (let i = 0; i < a.length; i++) result[i] = a[i] - amount;
   return result;
 }

@@ -1,6 +1,7 @@
 import type { Columns } from '../design/columns';
 import { shiftColumns, type Shifted } from '../design/shift';
-import { multiplyInto, transposeMultiply, vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
+import { vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { Cholesky } from '../linalg/cholesky';
 import { assembleGram, copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
 import { addScaled, combine, dot, norm, toSparse, unit, type Sparse } from '../linalg/vector';

@@ -1,5 +1,5 @@
 import type { Columns, DesignColumn } from '../design/columns';
-import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, unit, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { basisOf, coefficientRows, type Basis } from './rank';

@@ -6,7 +6,7 @@ import { crossValidate } from '../fit/cross-validation';
 import type { Problem } from '../fit/fit';
 import { findSeparation } from '../fit/separation';
 import { summarize, type Statistics } from '../fit/statistics';
-import { multiplyInto, transposeMultiply } from '../linalg/block-matrix';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { gramEntry } from '../linalg/gram';
 import { norm, range } from '../linalg/vector';

@@ -73,7 +73,7 @@ function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefin
   };
 }
 
-function identifier(design: Design, { atom, levels }: Factor): Notice | undefined {
+function identifier(design: Design, { atom, levels, codes, counts }: Factor): Notice | undefined {
   const { table } = design.study;
   const isText = atom.sources.some((name) => columnNamed(table, name).type === 'text');
   if (!isText && (levels.length <= 20 || levels.length <= design.frame.rowCount / 2)) return undefined;
@@ -83,6 +83,12 @@ function identifier(design: Design, { atom, levels }: Factor): Notice | undefine
     message,
     sources: atom.sources,
     count: levels.length,
+    lines: linesOfRows(
+      table,
+      indicesWhere(design.frame.rowCount, (row) => counts[codes[row]] === 1, 5).map((row) =>
+        design.frame.tableRow(row),
+      ),
+    ),
     fixes: [removalFix(design, atom.sources[0])],
   };
 }

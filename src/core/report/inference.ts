@@ -3,6 +3,7 @@ import { classicalCovariance, sandwichCovariance, type Covariance } from '../fit
 import { fitModel, type Fit, type Problem } from '../fit/fit';
 import type { Separation } from '../fit/separation';
 import { finiteOrNull, isPerfect } from '../fit/statistics';
+import { leastSquares } from '../fit/submodel';
 import { testTerms, type TermTest } from '../fit/term-tests';
 import { criticalValue, fTail } from '../linalg/distributions';
 import type { Checkpoint } from '../model/checkpoint';
@@ -94,7 +95,16 @@ export function listTerms(
     return testTerms(problem, fit, covariance, checkpoint);
   const twin = { ...problem, design: recoded, rank: decideRank(recoded, checkpoint) };
   if (!covariance) return testTerms(twin, { ...fit, information: undefined }, undefined, checkpoint);
-  const refit = fitModel(twin, checkpoint);
+  // Classical tests of least squares need no residuals, so the cached cross products are enough for them.
+  const isClassical = problem.target.family.name === 'gaussian' && (design.model.se ?? 'classical') === 'classical';
+  const quick = isClassical && leastSquares(twin.rank, problem.target, checkpoint);
+  const refit = quick
+    ? {
+        ...fit,
+        coefficients: quick.coefficients,
+        information: { factor: quick.factor, products: problem.target.products },
+      }
+    : fitModel(twin, checkpoint);
   const twinCovariance = isRefusal(refit) ? refit : chooseCovariance(twin, refit, checkpoint);
   return isRefusal(refit) || isRefusal(twinCovariance)
     ? testTerms(problem, fit, covariance, checkpoint)

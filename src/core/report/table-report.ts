@@ -1,3 +1,5 @@
+import { forEachRun } from '../linalg/multiply';
+import { extentOf } from '../linalg/vector';
 import { memoize } from '../model/memoize';
 import { formatNumber } from '../model/wording';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
@@ -33,17 +35,18 @@ function describeColumn(column: Column): ColumnReport {
 }
 
 function describeValues({ values, type }: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
-  let low = Infinity;
-  let high = -Infinity;
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < low && values[row] > -Infinity) low = values[row];
-    if (values[row] > high && values[row] < Infinity) high = values[row];
-  }
+  const { low, high } = extentOf(values);
   if (low > high) return {};
   const counts = new Int32Array(binCount);
   const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;
-  for (let row = 0; row < values.length; row++)
-    if (Number.isFinite(values[row])) counts[((values[row] - low) * scale) | 0]++;
+  forEachRun(values, (run) => countBins(counts, run, low, scale));
   const spell = (value: number): string => (type === 'date' ? formatDate(value) : formatNumber(value, 6));
   return { range: [spell(low), spell(high)], histogram: [...counts] };
+}
+
+function countBins(counts: Int32Array, values: Float64Array, low: number, scale: number): void {
+  for (let row = 0; row < values.length; row++) {
+    const bin = (values[row] - low) * scale;
+    if (bin >= 0 && bin < binCount) counts[bin | 0]++;
+  }
 }

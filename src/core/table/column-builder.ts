@@ -1,5 +1,5 @@
 import { allocateCodes, type Allocate, type Codes } from '../linalg/codes';
-import { parsePlain, readsBothWays, type DecimalMark } from './numbers';
+import { parsePlain, parseShort, readsBothWays, type DecimalMark } from './numbers';
 
 /** A column before its type is known. Each cell is either a plain number or a text. */
 export interface RawColumn {
@@ -34,7 +34,11 @@ export class ColumnBuilder {
   add(rows: string[][]): void {
     const { mark } = this.column;
     const numbers = mark ? this.parseNumbers(rows, mark) : undefined;
-    this.segments.push({ length: rows.length, numbers, codes: this.encodeTexts(rows, numbers) });
+    this.segments.push({
+      length: rows.length,
+      numbers,
+      codes: numbers && !numbers.includes(NaN) ? this.countPlain(rows.length) : this.encodeTexts(rows, numbers),
+    });
   }
 
   finish(rowCount: number, allocate: Allocate): RawColumn {
@@ -54,14 +58,20 @@ export class ColumnBuilder {
     const { index, column } = this;
     const markCode = mark.charCodeAt(0);
     const numbers = new Float64Array(rows.length);
-    for (let row = 0; row < rows.length; row++) numbers[row] = parsePlain(rows[row][index], markCode);
+    for (let row = 0; row < rows.length; row++) numbers[row] = parseShort(rows[row][index], markCode);
+    for (let row = 0; row < rows.length; row++)
+      if (Number.isNaN(numbers[row])) numbers[row] = parsePlain(rows[row][index], markCode);
     for (let row = 0; row < rows.length && !column.provesMark; row++) {
       const cell = rows[row][index];
-      if (Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
+      if (cell.length === 1 || Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }
     return numbers;
+  }
+
+  private countPlain(count: number): undefined {
+    this.column.counts[0] += count;
   }
 
   private encodeTexts(rows: string[][], numbers?: Float64Array): Codes | undefined {

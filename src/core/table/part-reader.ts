@@ -3,7 +3,7 @@ import { limits } from '../model/limits';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Layout } from './layout';
 import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
-import { isEmptyRow, lineOfRow, parseRows } from './rows';
+import { isEmptyRow, lineOfRow, rowParser } from './rows';
 
 /** A count of lines, with the first few of them, counted from 0. */
 export interface LineTally {
@@ -32,6 +32,7 @@ export function exceedsSize(rows: number, columns: number): boolean {
 /** Turns text, piece by piece, into a part. */
 export class PartReader {
   private readonly splitter: RowSplitter;
+  private readonly parseRows: ReturnType<typeof rowParser>;
   private readonly builders: ColumnBuilder[];
   private readonly lineSegments: Uint32Array[] = [];
   private readonly ragged: LineTally = { count: 0, lines: [], breaks: 0 };
@@ -43,6 +44,7 @@ export class PartReader {
     isFirstPart: boolean,
   ) {
     this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0);
+    this.parseRows = rowParser(layout.delimiter);
     this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark));
   }
 
@@ -78,7 +80,7 @@ export class PartReader {
       this.fault = batch;
       return;
     }
-    const rows = parseRows(batch, this.layout.delimiter);
+    const rows = this.parseRows(batch);
     const lines = new Uint32Array(rows.length);
     const mayBeLong = batch.text.length > limits.cellLength;
     let kept = 0;

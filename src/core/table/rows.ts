@@ -4,9 +4,10 @@ import { refuse, type Refusal } from '../model/notice';
 import { formatCount } from '../model/wording';
 import type { RowBatch, SplitFault } from './row-splitter';
 
-export function parseRows(batch: RowBatch, delimiter: string): string[][] {
-  if (batch.text === '') return [['']];
-  return Papa.parse<string[]>(batch.text, { delimiter, newline: '\n' }).data;
+/** Uses papaparse's core parser directly: what `Papa.parse` sets up keeps each batch alive and doubles the time. */
+export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
+  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
 }
 
 export function lineOfRow(batch: RowBatch, row: number): number {

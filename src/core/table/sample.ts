@@ -2,7 +2,7 @@ import { parseDate } from './dates';
 import { mayMeanMissing } from './missing';
 import { parseNumber } from './numbers';
 import { RowSplitter, type SplitFault } from './row-splitter';
-import { cleanCell, isEmptyRow, lineOfRow, parseRows } from './rows';
+import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
 
 export interface SampleRow {
   cells: string[];
@@ -26,6 +26,7 @@ const mostComments = 1800;
 
 export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): Sample {
   const splitter = new RowSplitter(delimiter, skipLines);
+  const parseRows = rowParser(delimiter);
   const rows: SampleRow[] = [];
   let fault: SplitFault | undefined;
   let comments = 0;
@@ -36,7 +37,7 @@ export function takeSample(head: string, isWhole: boolean, delimiter: string, sk
     const batch = splitter.push(line.replace(/\r$/, '\n'), isWhole && index + line.length === head.length);
     if (batch && 'fault' in batch) fault = batch;
     else if (batch) {
-      parseRows(batch, delimiter).forEach((cells, row) => {
+      parseRows(batch).forEach((cells, row) => {
         if (isEmptyRow(cells)) return;
         const found = { cells: cells.map(cleanCell), line: lineOfRow(batch, row) };
         // The splitter has removed the spaces before quotes.
