@@ -32,7 +32,10 @@ interface Running {
   remote: BirpcReturn<EngineFunctions, ClientFunctions>;
   /** The version of each file that this worker has. */
   versions: Map<string, number>;
+  wasEnded?: boolean;
 }
+
+const graceMilliseconds = 400;
 
 /** The worker thread, started by the first request and again by the first after it dies. */
 export class EngineClient {
@@ -66,10 +69,12 @@ export class EngineClient {
     if (!isBackground) for (const other of this.pending.values()) if (other.isBackground) other.cancel();
     this.pending.set(id, { ...options, cancel });
     signal?.addEventListener('abort', cancel);
+    let running: Running | undefined;
     try {
       const origin = this.running?.versions.get(key) === version ? undefined : await content.origin();
       if (isStale()) return undefined;
-      const { remote, versions } = (this.running ??= this.start());
+      running = this.running ??= this.start();
+      const { remote, versions } = running;
       if (origin && versions.get(key) !== version) void remote.update(key, origin);
       versions.set(key, version);
       const answer = (await remote.ask({ id, file: key, model, name, inputs, cancelled })) as Answer<Name>;
@@ -78,11 +83,21 @@ export class EngineClient {
         ? await this.ask(content, model, name, inputs, options)
         : answer;
     } catch (error) {
+      if (running?.wasEnded && !isStale()) return await this.ask(content, model, name, inputs, options);
       return isStale() ? undefined : refuse('engine-failed', error instanceof Error ? error.message : String(error));
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', cancel);
     }
+  }
+
+  /**
+   * Ends the worker if it does not soon notice the requests that have been cancelled, as in one long pass over
+   * millions of rows. Its tables are lost, so this is only for the user's own Cancel. Other requests start again.
+   */
+  insistOnCancellation(): void {
+    const cancelled = [...this.pending].filter(([, { signal }]) => signal?.aborted).map(([id]) => id);
+    setTimeout(() => cancelled.some((id) => this.pending.has(id)) && this.dispose(), graceMilliseconds);
   }
 
   /** Frees a file's table, and with the last file the worker. */
@@ -98,6 +113,7 @@ export class EngineClient {
   }
 
   dispose(): void {
+    if (this.running) this.running.wasEnded = true;
     void this.running?.worker.terminate();
     this.running = undefined;
   }

@@ -106,6 +106,7 @@ export class Session {
   cancel(): void {
     if (this.isBusy) [this.outline, this.error] = [undefined, refuse('cancelled', 'The fit was cancelled.').error];
     this.dispose();
+    this.engine.insistOnCancellation();
     this.listener.progressed(undefined);
     this.listener.changed();
   }

@@ -1,7 +1,8 @@
 import type { Columns } from '../design/columns';
 import { shiftColumns } from '../design/shift';
 import type { BlockMatrix } from '../linalg/block-matrix';
-import { isInRun } from '../linalg/gram';
+import type { CrossProducts } from '../linalg/cross-products';
+import { isInRun, type Gram } from '../linalg/gram';
 import { orthonormalize } from '../linalg/orthogonal';
 import { addSparse, combine, unit, type Sparse } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
@@ -17,6 +18,8 @@ export interface Coordinates {
   kept?: Uint8Array;
   constant?: Sparse;
   centre: number;
+  /** The Gram matrix under some cross products, if it is already known. */
+  gram?: { products: CrossProducts; value: Gram };
 }
 
 export function toCoefficients({ recipes, constant, centre }: Coordinates, working: Float64Array): Float64Array {
@@ -25,8 +28,9 @@ export function toCoefficients({ recipes, constant, centre }: Coordinates, worki
 }
 
 /** The independent columns of a basis. */
-export function basisCoordinates({ matrix, recipes, factor, constant }: Basis, centre: number): Coordinates {
-  return { matrix, recipes, kept: factor.kept, constant, centre: constant ? centre : 0 };
+export function basisCoordinates({ matrix, recipes, factor, constant, products }: Basis, centre: number): Coordinates {
+  const gram = factor.kept.includes(0) ? undefined : { products, value: factor.gram };
+  return { matrix, recipes, kept: factor.kept, constant, centre: constant ? centre : 0, gram };
 }
 
 /**

@@ -1,4 +1,5 @@
 import gammaln from '@stdlib/math-base-special-gammaln';
+import { decay } from '../linalg/decay';
 import { dot } from '../linalg/vector';
 import type { FamilyName } from '../model/model';
 
@@ -38,7 +39,7 @@ const binomial: Family = {
     for (let i = 0; i < y.length; i++) {
       const sign = 2 * y[i] - 1;
       const margin = sign * predictor[i];
-      const odds = Math.exp(-Math.abs(margin));
+      const odds = decay(Math.abs(margin));
       // Arithmetic instead of branches, which the processor would guess wrong half the time.
       residuals[i] = (sign * (odds + +(margin < 0) * (1 - odds))) / (1 + odds);
       const wrongSide = (Math.abs(margin) - margin) / 2;

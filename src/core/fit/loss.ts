@@ -118,7 +118,7 @@ export interface Moments {
 }
 
 export function momentsOf(
-  { matrix, kept, centre }: Coordinates,
+  { matrix, kept, centre, gram }: Coordinates,
   { blocks, products }: Response,
   checkpoint: Checkpoint,
 ): Moments {
@@ -127,7 +127,7 @@ export function momentsOf(
     kept && !kept[column] ? 0 : value,
   );
   return {
-    gram: maskGram(assembleGram(matrix, products, checkpoint), kept),
+    gram: gram?.products === products ? gram.value : maskGram(assembleGram(matrix, products, checkpoint), kept),
     cross,
     total: products.get(target, target) as number,
   };

@@ -1,6 +1,7 @@
 import { memoize } from '../model/memoize';
 import type { Block, BlockColumn } from './block-matrix';
 import type { Codes } from './codes';
+import { joinSmallest } from './joint';
 import { addSparse, runLength, sparseDot } from './vector';
 
 // Products of a block matrix with a vector. They go a run of rows at a time, so that the run stays in the cache.
@@ -41,23 +42,24 @@ export function multiplier(columns: BlockColumn[], weights: Float64Array, scale 
         scale * weights[column],
       );
   });
-  return inTrios(perCell, { numbers: addNumbers, indicators: addIndicators, other: addOther });
+  return inTrios(perCell, { numbers: addNumbers, indicators: addIndicators, other: addOther }).step;
 }
 
-/** Collects Xᵀv from the runs of v that it is given. */
+/** Collects Xᵀv from the runs of v that it is given. Ask for the result once. */
 export function totaller(columns: BlockColumn[], wanted?: Uint8Array): { add: RunStep; result: () => Float64Array } {
   const perCell = new Map<Block, Float64Array>();
   columns.forEach(
     ({ block }, column) =>
       (wanted && !wanted[column]) || perCell.has(block) || perCell.set(block, new Float64Array(block.size)),
   );
-  return {
-    add: inTrios(perCell, { numbers: totalNumbers, indicators: totalIndicators, other: totalOther }),
-    result: () =>
-      new Float64Array(columns.length).map((_, at) =>
-        wanted && !wanted[at] ? 0 : sparseDot(columns[at].cells, perCell.get(columns[at].block) as Float64Array),
-      ),
+  const { step, spread } = inTrios(perCell, { numbers: totalNumbers, indicators: totalIndicators, other: totalOther });
+  const result = (): Float64Array => {
+    spread();
+    return new Float64Array(columns.length).map((_, at) =>
+      wanted && !wanted[at] ? 0 : sparseDot(columns[at].cells, perCell.get(columns[at].block) as Float64Array),
+    );
   };
+  return { add: step, result };
 }
 
 /** A block, with a weight or a total for each of its cells. */
@@ -77,14 +79,17 @@ type Kernel = (run: Float64Array, start: number, a: Operand, b: Operand, c: Oper
 function inTrios(
   perCell: Map<Block, Float64Array>,
   kernels: Record<'numbers' | 'indicators' | 'other', Kernel>,
-): RunStep {
+): { step: RunStep; spread: () => void } {
   const operands = [...perCell].map(([{ codes, values, shift }, cells]): Operand => ({ codes, values, shift, cells }));
   const calls = operands
     .filter(({ codes, values }) => !codes === !values)
     .map((a) => ({ kernel: kernels.other, a, b: a, c: a }));
+  const { joined, spread } = joinSmallest(
+    operands.flatMap(({ codes, values, cells }) => (codes && !values ? { codes, cells } : [])),
+  );
   const alike = {
     numbers: operands.filter(({ codes, values }) => values && !codes),
-    indicators: operands.filter(({ codes, values }) => codes && !values),
+    indicators: joined.map(({ codes, cells }): Operand => ({ codes, values: undefined, shift: 0, cells })),
   };
   for (const kind of ['numbers', 'indicators'] as const) {
     for (let at = 0; at < alike[kind].length; at += 3) {
@@ -95,9 +100,10 @@ function inTrios(
       calls.push({ kernel: kernels[kind], a, b, c });
     }
   }
-  return (run, start) => {
+  const step: RunStep = (run, start) => {
     for (const { kernel, a, b, c } of calls) kernel(run, start, a, b, c);
   };
+  return { step, spread };
 }
 
 function addNumbers(run: Float64Array, start: number, a: Operand, b: Operand, c: Operand): void {

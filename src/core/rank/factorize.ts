@@ -9,6 +9,8 @@ import type { Checkpoint } from '../model/checkpoint';
 
 /** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
 const suspectShare = 1e-3;
+/** Indicators have exact counts, and beside a large factor the intercept is left with one level's share of the rows. */
+const suspectShareOfCounts = 1e-6;
 /** A residual this small, against the sizes that went into it, is rounding noise in the data. */
 export const exactTolerance = 1e-13;
 
@@ -47,7 +49,8 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
   const standInSizes = new Float64Array(columns.length);
 
   const judge = (column: number, pivot: number, factor: Cholesky): boolean => {
-    if (pivot > suspectShare * lengths[column] ** 2) return true;
+    if (pivot > (columns[column].block.values ? suspectShare : suspectShareOfCounts) * lengths[column] ** 2)
+      return true;
     if (lengths[column] === 0 && !columns[column].block.values) return false;
     checkpoint('Checking dependencies');
     const weights = factor.solve(gramColumn(gram, column)).map((weight) => -weight);

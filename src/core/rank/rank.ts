@@ -1,6 +1,7 @@
 import type { Columns } from '../design/columns';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
+import type { CrossProducts } from '../linalg/cross-products';
 import { transpose, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { factorize } from './factorize';
@@ -13,6 +14,8 @@ export interface Basis {
   recipes: Sparse[];
   /** Of the unweighted Gram matrix. Its `kept` marks the independent columns. */
   factor: Cholesky;
+  /** The unweighted cross products that it came from. */
+  products: CrossProducts;
   /** The combination of design columns that is 1 on every row, if the coding shows one. */
   constant?: Sparse;
 }
@@ -39,6 +42,7 @@ export function decideRank(design: Columns, checkpoint: Checkpoint): Rank {
     matrix,
     factor,
     recipes: designRecipes(whole),
+    products: design.frame.products,
     constant: shifted.constant,
     rank: factor.rank,
     dependent,
@@ -50,7 +54,13 @@ export function decideRank(design: Columns, checkpoint: Checkpoint): Rank {
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */
 export function basisOf(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
   const part = factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint);
-  return { matrix: part.matrix, factor: part.factor, recipes: designRecipes(part), constant: part.shifted.constant };
+  return {
+    matrix: part.matrix,
+    factor: part.factor,
+    recipes: designRecipes(part),
+    products: design.frame.products,
+    constant: part.shifted.constant,
+  };
 }
 
 /** Each coefficient as a combination of the independent working columns. */

@@ -25,6 +25,8 @@ export function groupSimilar({ levels, counts }: CategoryColumn): number[][] {
 
 /** The levels that are not numbers, if most others are, under the decimal mark that leaves fewer of them. */
 export function findWords({ levels }: CategoryColumn): number[] {
+  const spread = levels.filter((_, index) => index % Math.ceil(levels.length / 100) === 0);
+  if (!spread.some((level) => parseNumber(level, '.') ?? parseNumber(level, ','))) return [];
   const [point, comma] = (['.', ','] as const).map((mark) =>
     levels.flatMap((level, index) => (mayMeanMissing(level) || parseNumber(level, mark) ? [] : [index])),
   );

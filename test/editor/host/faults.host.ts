@@ -127,6 +127,26 @@ withEngine('a panel closed during a fit leaves no worker', async ({ engine, file
   await until(() => worker.threadId === -1 && !engine.worker, 'the worker to end');
 });
 
+withEngine('a cancelled fit says so, and keeps the model for another try', async ({ files }) => {
+  const session = heldSession(files, await workspaceFile('long.csv', long));
+  await until(() => session.report, 'the first fit');
+  const edited = session.edit({ formula: 'y ~ g * x', penalty: { kind: 'lasso', alpha: 'cv' } });
+  session.cancel();
+  await edited;
+  assert.deepEqual([session.error?.code, session.isBusy, session.lastGood?.formula], ['cancelled', false, 'y ~ g + x']);
+  await session.refit();
+  assert.equal(session.lastGood?.formula, 'y ~ g * x');
+});
+
+withEngine('a request that outlives its worker starts again', async ({ engine }) => {
+  const content = new FileContent(await workspaceFile('long.csv', long));
+  const first = engine.ask(content, { version: 1, formula: 'y ~ x' }, 'analyze', []);
+  await until(() => engine.worker, 'a worker');
+  engine.dispose();
+  const analysis = await first;
+  assert.equal(analysis && 'outline' in analysis && analysis.outline?.rows, 700_000);
+});
+
 withEngine('fast typing ends with the result for the last text', async ({ files }) => {
   const editor = await show('typed.csv', totals);
   const session = heldSession(files, editor.document.uri);
