@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Origin } from '../protocol/engine';
 import type { Content } from './engine-client';
@@ -16,6 +17,7 @@ export function isTable(document: vscode.TextDocument): boolean {
 
 /** Above this many lines, a saved document is read from disk, because copying its text would hold up the editor. */
 const mostLinesCopied = 20_000;
+const linesPerStep = 5000;
 
 let lastVersion = 0;
 
@@ -55,11 +57,26 @@ export class FileContent implements Content {
   }
 
   async origin(): Promise<Origin> {
-    if (this.isReadFromDocument) return { text: this.document?.getText() ?? '' };
+    const { document } = this;
+    if (document && this.isReadFromDocument) {
+      return document.lineCount > mostLinesCopied
+        ? { bytes: await copyInSteps(document) }
+        : { text: document.getText() };
+    }
     return this.uri.scheme === 'file'
       ? { path: this.uri.fsPath }
       : { bytes: await vscode.workspace.fs.readFile(this.uri) };
   }
+}
+
+/** A long document as UTF-8, copied with pauses for the editor. The byte-order mark overrides any encoding in the model. */
+async function copyInSteps(document: vscode.TextDocument): Promise<Uint8Array> {
+  const pieces = [Buffer.from('\ufeff')];
+  for (let line = 0; line < document.lineCount; line += linesPerStep) {
+    pieces.push(Buffer.from(document.getText(new vscode.Range(line, 0, line + linesPerStep, 0))));
+    await setImmediate();
+  }
+  return Buffer.concat(pieces);
 }
 
 /** Calls back when the file is created, changed or deleted. */

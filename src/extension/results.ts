@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import type { ScriptTarget } from '../core/export/support';
 import { isRefusal, type Refusal } from '../core/model/notice';
-import type { Answer, Inputs, QuestionName, ScriptTarget } from '../protocol/engine';
+import type { Answer, Inputs, QuestionName } from '../protocol/engine';
 import type { DataFile } from './data-file';
 import { FileContent } from './file-content';
 import { inert } from './inert';

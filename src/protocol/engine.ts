@@ -1,3 +1,4 @@
+import type { ScriptTarget } from '../core/export/support';
 import type { Model } from '../core/model/model';
 import type { Notice, Refusal } from '../core/model/notice';
 import type { Comparison } from '../core/report/comparison';
@@ -6,8 +7,6 @@ import type { DesignWindow, Window } from '../core/report/design-report';
 import type { Outline } from '../core/report/outline';
 import type { Encodings } from '../core/report/report';
 import type { ResidualPlots } from '../core/report/residual-plots';
-
-export type ScriptTarget = 'statsmodels' | 'sklearn' | 'r';
 
 /** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
 export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };

@@ -46,7 +46,7 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
   console.log(title);
   const [ours, peer] = await medians(
     [fullrank(file, formula(target)), ...(hasPeers() ? [fixest(file, target, 'absorbed')] : [])],
-    3,
+    5,
   );
   console.log(`  Fullrank ${figures(ours)}${peer ? `; fread + fixest, factors absorbed ${figures(peer)}` : ''}`);
   if (peer) {

@@ -19,7 +19,7 @@ provideVSCodeDesignSystem().register(
 );
 
 const element = (tag: string, properties: Record<string, unknown>, ...children: ComponentChildren[]): VNode =>
-  h(`vscode-${tag}`, properties, ...children) as VNode;
+  h(`vscode-${tag}`, properties, ...children);
 const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
 
 /** `whyNot` disables a control and says why. */

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { columnPatch, type ColumnType, type Model } from '../../src/core/model/model';
 import { formatCount, plural } from '../../src/core/model/wording';
 import type { ColumnReport, Report, TableReport } from '../../src/core/report/report';
-import { Button, Checkbox, Dropdown, TextField } from '../controls';
+import { Button, Checkbox, Dropdown, TextField, type Choice } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { LevelEditor, ReferencePicker } from './levels';
@@ -27,7 +27,7 @@ export function Columns(props: Props): VNode {
   const targets = matching
     .filter(({ type }) => type !== 'text')
     .slice(0, 5 * mostRows)
-    .map(({ name }) => ({ value: name as string | undefined, label: name }));
+    .map(({ name }): Choice<string | undefined> => ({ value: name, label: name }));
   const current = isPlain ? target.label : undefined;
   if (!targets.some(({ value }) => value === current))
     targets.unshift({ value: current, label: target?.label ?? 'Choose a column' });

@@ -35,9 +35,7 @@ export function Options({
   const columns = table.columns.slice(0, 500);
   const numbers = [
     { value: undefined, label: 'None' },
-    ...columns
-      .filter(({ type }) => type === 'number')
-      .map(({ name }) => ({ value: name as string | undefined, label: name })),
+    ...columns.filter(({ type }) => type === 'number').map(({ name }) => ({ value: name, label: name })),
   ];
   // The first choice is the default, which the model leaves unsaid.
   const picker = <Key extends 'coding' | 'family' | 'solver' | 'missing'>(

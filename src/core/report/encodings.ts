@@ -23,8 +23,8 @@ export function compareEncodings({ design, problem, report }: Fitted, checkpoint
   const current = factors.map((factor) => design.droppedLevels.get(factor) ?? 0);
   const choices = droppedChoices(factors, current);
   const base = { ...report.model, solver: undefined };
-  const plans = [
-    { title: 'All levels', patch: { coding: 'one-hot', omit: null } as Patch, isCurrent: design.coding === 'one-hot' },
+  const plans: Pick<Variant, 'title' | 'patch' | 'isCurrent'>[] = [
+    { title: 'All levels', patch: { coding: 'one-hot', omit: null }, isCurrent: design.coding === 'one-hot' },
     ...choices.slice(0, mostVariants).map((dropped) => {
       const changed =
         factors.length > 3 ? range(factors.length).filter((at) => dropped[at] !== current[at]) : range(factors.length);
@@ -34,7 +34,7 @@ export function compareEncodings({ design, problem, report }: Fitted, checkpoint
       );
       return {
         title: `Drop ${changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`).join(', ') || 'the reference levels'}`,
-        patch: { coding: 'treatment', omit: null, ...references } as Patch,
+        patch: { coding: 'treatment', omit: null, ...references } satisfies Patch,
         isCurrent: design.coding === 'treatment' && dropped.every((level, at) => level === current[at]),
       };
     }),

@@ -6,7 +6,8 @@ import type { RowBatch, SplitFault } from './row-splitter';
 
 /** Uses papaparse's core parser directly: what `Papa.parse` sets up keeps each batch alive and doubles the time. */
 export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
-  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  // Its "fast mode" splits each row through the runtime, which is slower than its own loop.
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
   return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
 }
 

@@ -160,6 +160,17 @@ withEngine('fast typing ends with the result for the last text', async ({ files 
   await run('workbench.action.revertAndCloseActiveEditor');
 });
 
+withEngine('an unsaved edit of a long document reaches the fit, with every row', async ({ files }) => {
+  const editor = await show(
+    'unsaved.csv',
+    `x,y\n${Array.from({ length: 25_000 }, (_, row) => `${row}.5,${row % 7}`).join('\r\n')}`,
+  );
+  const session = heldSession(files, editor.document.uri);
+  await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), '0.25,3\n'));
+  await until(() => session.outline?.headline.startsWith('25,001 of 25,001 rows'), 'the fit of the edited text');
+  await run('workbench.action.revertAndCloseActiveEditor');
+});
+
 withEngine('two huge factors crossed are refused, and the last fit stays', async ({ files }) => {
   const rows = Array.from(
     { length: 300_000 },
