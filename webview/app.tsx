@@ -110,7 +110,7 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
             aria-label={tabTitles[tab]}
             class={error ? 'outdated' : isBusy ? 'refitting' : undefined}
           >
-            {tab === 'coefficients' && report && <Coefficients report={report} />}
+            {tab === 'coefficients' && report && <Coefficients report={report} omitted={model.omit} />}
             {tab === 'design' && report?.design && (
               <DesignMatrix report={report} design={report.design} focus={focus} />
             )}

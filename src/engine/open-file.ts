@@ -15,7 +15,7 @@ import { compareEncodings } from '../core/report/encodings';
 import { firstModel } from '../core/report/first-model';
 import { coefficientMeaning } from '../core/report/meaning';
 import { outlineOf } from '../core/report/outline';
-import { describeTestError, predict, readingOfNewData } from '../core/report/prediction';
+import { describeTestError, predict, readingOfNewData, type UnseenRule } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
 import { residualPlots } from '../core/report/residual-plots';
 import { describeTable } from '../core/report/table-report';
@@ -64,7 +64,7 @@ export class OpenFile {
         for (const each of models) entries.push({ model: each, study: await this.loader.load(each, checkpoint) });
         return compareModels(entries, onCommonRows, checkpoint);
       },
-      predict: (origin) => withFit((fitted) => predictOn(origin, fitted, checkpoint)),
+      predict: (origin, unseen) => withFit((fitted) => predictOn(origin, unseen, fitted, checkpoint)),
       script: (target, file) => withFit((fitted) => exportScript(fitted, target, file)),
       coefficientTable: (format) =>
         withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report))),
@@ -105,9 +105,14 @@ export class OpenFile {
   }
 }
 
-async function predictOn(origin: Origin, fitted: Fitted, checkpoint: Checkpoint): Promise<Answer<'predict'>> {
+async function predictOn(
+  origin: Origin,
+  unseen: UnseenRule,
+  fitted: Fitted,
+  checkpoint: Checkpoint,
+): Promise<Answer<'predict'>> {
   const fresh = await new Loader(origin, defaultThreads()).load(readingOfNewData(fitted), checkpoint);
-  const prediction = isRefusal(fresh) ? fresh : predict(fitted, fresh.table, 'missing', checkpoint);
+  const prediction = isRefusal(fresh) ? fresh : predict(fitted, fresh.table, unseen, checkpoint);
   if (isRefusal(prediction)) return prediction;
   const { testError, notices } = prediction;
   return {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ScriptTarget } from '../core/export/support';
 import { isRefusal, type Refusal } from '../core/model/notice';
+import type { UnseenRule } from '../core/report/prediction';
 import type { Answer, Inputs, QuestionName } from '../protocol/engine';
 import type { DataFile } from './data-file';
 import { FileContent } from './file-content';
@@ -29,7 +30,8 @@ export async function saveModel(file: DataFile): Promise<void> {
 export async function predictOnAnother(file: DataFile, given?: unknown): Promise<void> {
   const options = { title: 'Predict on Another CSV', defaultUri: folderOf(file), openLabel: 'Predict' };
   const uri = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(options))?.[0];
-  const result = uri && (await ask(file, 'Predicting', 'predict', await new FileContent(uri).origin()));
+  const unseen = vscode.workspace.getConfiguration('fullrank', file.uri).get<UnseenRule>('predict.unseen', 'missing');
+  const result = uri && (await ask(file, 'Predicting', 'predict', await new FileContent(uri).origin(), unseen));
   if (!result) return;
   await openNew(result.csv, 'csv', 'predict');
   if (result.summary) void vscode.window.showInformationMessage(result.summary);

@@ -5,6 +5,7 @@ import type { Comparison } from '../core/report/comparison';
 import type { DataPlots } from '../core/report/data-plots';
 import type { DesignWindow, Window } from '../core/report/design-report';
 import type { Outline } from '../core/report/outline';
+import type { UnseenRule } from '../core/report/prediction';
 import type { Encodings } from '../core/report/report';
 import type { ResidualPlots } from '../core/report/residual-plots';
 
@@ -35,7 +36,7 @@ export interface Questions {
   residualPlots(): ResidualPlots;
   compare(models: Model[], onCommonRows: boolean): Comparison;
   /** The predictions as CSV, and what the user should be told about them. */
-  predict(origin: Origin): { csv: string; summary?: string; warnings: string[] };
+  predict(origin: Origin, unseen: UnseenRule): { csv: string; summary?: string; warnings: string[] };
   script(target: ScriptTarget, file: { path: string; encoding: string }): string;
   coefficientTable(format: 'markdown' | 'csv'): string;
   writeDesign(path: string): true;

@@ -4,14 +4,14 @@ import { formatCount, formatNumber, formatPValue } from '../../src/core/model/wo
 import type { Coefficient, Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
-import { useAnswer } from '../host';
+import { edit, useAnswer } from '../host';
 import { coefficientRows, type CoefficientRow } from './coefficient-rows';
 import { FitDetails } from './fit-details';
 import { narrowNumber } from './names';
 
 const rowHeight = 24;
 
-export function Coefficients({ report }: { report: Report }): VNode {
+export function Coefficients({ report, omitted = [] }: { report: Report; omitted?: string[] }): VNode {
   const { coefficients = [], model } = report;
   const [filter, setFilter] = useState('');
   const [selectedName, select] = useState<string>();
@@ -105,6 +105,11 @@ export function Coefficients({ report }: { report: Report }): VNode {
           </div>
         </div>
       </div>
+      {selected?.isNested && (
+        <button class="link small" onClick={() => edit({ omit: [...omitted, selected.coefficient.name] })}>
+          Omit {selected.coefficient.name} from the design
+        </button>
+      )}
       <FitDetails report={report} />
     </>
   );

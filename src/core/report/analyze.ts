@@ -10,7 +10,7 @@ import { slopeColumns, waldStatistic } from '../fit/term-tests';
 import { modelTitle, objectiveOf } from '../model/availability';
 import type { Checkpoint } from '../model/checkpoint';
 import { penaltyOf, type Model } from '../model/model';
-import { isRefusal, type Refusal } from '../model/notice';
+import { isRefusal, type Notice, type Refusal } from '../model/notice';
 import { listOf } from '../model/wording';
 import { findNearRelations } from '../rank/near';
 import { decideRank, type Rank } from '../rank/rank';
@@ -79,7 +79,22 @@ export function readingNotices(design: Design): Report['notices'] {
   const { study, model } = design;
   const used = new Set(allOf(design.unrestricted).flatMap(({ atom }) => atom.sources));
   const columns = study.table.columns.filter(({ name }) => used.has(name));
-  return [...fileNotices(study.table, model), ...cellNotices(study.table, columns, model), ...designNotices(design)];
+  const predictors = new Set(design.roles.predictors.flatMap(({ atom }) => atom.sources));
+  const withFixes = (notice: Notice): Notice =>
+    notice.code === 'duplicate-header'
+      ? {
+          ...notice,
+          fixes: notice.sources
+            .filter((name) => predictors.has(name))
+            .slice(0, 3)
+            .map((name) => removalFix(design, name)),
+        }
+      : notice;
+  return [
+    ...fileNotices(study.table, model).map(withFixes),
+    ...cellNotices(study.table, columns, model),
+    ...designNotices(design),
+  ];
 }
 
 export function fit(checked: Checked, checkpoint: Checkpoint): Fitted | Refusal {

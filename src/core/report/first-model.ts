@@ -79,5 +79,5 @@ function isRowNumber(column: Column): boolean {
   const { values, name } = column;
   if (/(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name))
     return new Set(values.subarray(0, 1000)).size === Math.min(1000, values.length);
-  return values.length >= 10 && values[0] <= 1 && values.every((value, row) => value === values[0] + row);
+  return values.length >= 10 && [0, 1].includes(values[0]) && values.every((value, row) => value === values[0] + row);
 }

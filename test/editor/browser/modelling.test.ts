@@ -28,6 +28,10 @@ test('a lens opens the panel on a fitted model', async () => {
   await coefficient('var1[T.orange]').click();
   await textOf('.meaning').toBe('orange is 22 below apple, other columns held equal.');
   await bench().screenshot('toy');
+  await click('Omit var1[T.orange] from the design');
+  await headline().toContain('5 columns, rank 5');
+  await click('Undo');
+  await headline().toContain('6 columns, rank 6');
 });
 
 test('keeping all levels raises a lens for each set, and its fix removes them', async () => {
