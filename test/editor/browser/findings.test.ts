@@ -3,13 +3,13 @@ import { sample, useWindow } from './window';
 
 // In group a 3 of 4 pass and in group b 1 of 4, so the odds ratio is 1/9.
 const exams = `group,hours,passed\n${['a,1,no', 'a,2,yes', 'a,3,yes', 'a,5,yes', 'b,1,no', 'b,2,no', 'b,3,yes', 'b,4,no'].join('\n')}\n`;
-const { bench, panel, textOf, headline, formula, coefficient, tab, click, model, unfold, choose } = useWindow({
-  files: { 'housing.csv': sample('housing.csv'), 'toy.csv': sample('toy.csv'), 'exams.csv': exams },
-  trusted: false,
-});
+const { bench, panel, textOf, headline, formula, coefficient, tab, click, model, unfold, choose, contextMenu } =
+  useWindow({
+    files: { 'housing.csv': sample('housing.csv'), 'toy.csv': sample('toy.csv'), 'exams.csv': exams },
+    trusted: false,
+  });
 
 test('a scan lens leads to its finding, and the fix from the Problems view clears the diagnostic', async () => {
-  const { page } = bench();
   await bench().open('housing.csv');
   await bench().lens('city determines region').waitFor();
   expect(await (await bench().problems()).count()).toBe(0);
@@ -19,9 +19,7 @@ test('a scan lens leads to its finding, and the fix from the Problems view clear
   const nested = problems.filter({ hasText: 'city determines region' });
   await expect.poll(() => nested.count()).toBe(2);
   await bench().screenshot('dependencies');
-  await nested.first().click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Remove region' }).hover();
-  await page.keyboard.press('Enter');
+  await contextMenu(nested.first(), 'Remove region');
   await expect.poll(() => nested.count()).toBe(0);
   expect(await formula().inputValue()).not.toContain('region');
   await bench().command('View: Toggle Panel Visibility');

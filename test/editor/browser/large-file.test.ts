@@ -7,16 +7,14 @@ const rows = Array.from({ length: rowCount }, (_, row) => {
   return `shop${shop},region${shop % 7},${a}.25,${b}.5,${(3 * a + ((row * row) % 1009)).toFixed(3)}`;
 });
 const text = `shop,region,a,b,y\n${rows.join('\n')}\n`;
-const { bench, panel, textOf, headline, formula, coefficient, tab, click, unfold, choose } = useWindow({
+const { bench, panel, textOf, headline, formula, coefficient, tab, click, unfold, choose, contextMenu } = useWindow({
   files: { 'large.csv': text },
 });
 
 test('a 60 MB file is modelled from the Explorer, with its findings in the panel and the status bar', async () => {
   expect(text.length).toBeGreaterThan(60e6);
   const { page } = bench();
-  await page.locator('.explorer-item', { hasText: 'large.csv' }).click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Model This CSV' }).hover();
-  await page.keyboard.press('Enter');
+  await contextMenu(page.locator('.explorer-item', { hasText: 'large.csv' }), 'Model This CSV');
   await panel().getByRole('button', { name: 'shop determines region' }).waitFor({ timeout: 150_000 });
   await headline().toContain('1,500,000 of 1,500,000 rows · 50,008 columns, rank 50,002');
   await page.locator('.statusbar-item', { hasText: '1 dependent set' }).waitFor();

@@ -1,5 +1,6 @@
 // One workbench for a file's tests, with the gestures that they share.
 import { readFileSync } from 'node:fs';
+import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { startWorkbench, type Workbench } from '../workbench.mjs';
 
@@ -38,6 +39,19 @@ export function useWindow(options: Parameters<typeof startWorkbench>[0]) {
       await bench.open(name);
       await bench.command('Model This CSV');
       await panel().getByRole('heading', { name }).waitFor();
+    },
+    /** An open menu does not learn of new items, so it is opened again until the extension has offered this one. */
+    async contextMenu(target: Locator, name: string) {
+      const { page } = bench;
+      const item = page.getByRole('menuitem', { name });
+      const offersItem = async () => {
+        await target.click({ button: 'right' });
+        await page.getByRole('menuitem').first().waitFor();
+        return (await item.count()) > 0 || page.keyboard.press('Escape');
+      };
+      await expect.poll(offersItem, { timeout: 90_000, interval: 500 }).toBe(true);
+      await item.hover();
+      await page.keyboard.press('Enter');
     },
     async unfold(title: string, isOpen = true) {
       const button = panel().getByRole('region', { name: title }).getByRole('button').first();
