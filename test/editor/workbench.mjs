@@ -18,6 +18,9 @@ const testSettings = { 'files.autoSave': 'off', 'workbench.editor.enablePreview'
 /** Matches the address of a webview's document, and of the files that it loads from an extension. */
 const webviewSource = /\/webview\/browser\/pre\/|vscode-resource/;
 
+/** The editor's own frame around a webview throws when its content is replaced while it loads, as in a walkthrough. */
+const editorFrame = /\/webview\/browser\/pre\/index\.html/;
+
 /**
  * @param {object} [options]
  * @param {Record<string, string | Uint8Array>} [options.files] The workspace's files, by relative path.
@@ -78,7 +81,7 @@ export class Workbench {
       }
     });
     page.context().on('weberror', (event) => {
-      if (webviewSource.test(event.location().url))
+      if (webviewSource.test(event.location().url) && !editorFrame.test(event.location().url))
         this.consoleErrors.push(event.error().stack || event.error().message);
     });
   }
