@@ -1,4 +1,4 @@
-import type { Allocate } from '../core/linalg/codes';
+import { allocateUnshared, type Allocate } from '../core/linalg/codes';
 import type { Checkpoint } from '../core/model/checkpoint';
 import { headLength, type Layout } from '../core/table/layout';
 import { PartReader, type Part } from '../core/table/part-reader';
@@ -23,9 +23,11 @@ export function readPart(
   bounds: number[],
   index: number,
   checkpoint: Checkpoint,
-  allocate?: Allocate,
+  allocate: Allocate = allocateUnshared,
 ): { part: Part; next: number } {
-  const reader = new PartReader(layout, index === 0);
+  // The first part leaves room for the others, which are later joined to it.
+  const length = index === 0 ? source.size : bounds[index + 1] - bounds[index];
+  const reader = new PartReader(layout, index === 0, length, allocate);
   let next = index;
   do {
     const [start, end] = [bounds[next], bounds[++next]];
@@ -36,5 +38,5 @@ export function readPart(
     });
   } while (next < bounds.length - 1 && !reader.isStopped && !reader.endsBetweenRows());
   if (next === bounds.length - 1) reader.push('', true);
-  return { part: reader.finish(allocate), next: reader.isStopped ? bounds.length - 1 : next };
+  return { part: reader.finish(), next: reader.isStopped ? bounds.length - 1 : next };
 }

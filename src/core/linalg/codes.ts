@@ -3,13 +3,36 @@ export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
 export type Allocate = (bytes: number) => ArrayBufferLike;
 
-export function allocateCodes(
-  length: number,
-  distinct: number,
-  allocate: Allocate = (bytes) => new ArrayBuffer(bytes),
-): Codes {
-  if (distinct <= 2 ** 8) return new Uint8Array(allocate(length));
-  return distinct <= 2 ** 16 ? new Uint16Array(allocate(2 * length)) : new Uint32Array(allocate(4 * length));
+export const allocateUnshared: Allocate = (bytes) => new ArrayBuffer(bytes);
+
+interface ArrayKind<Values> {
+  BYTES_PER_ELEMENT: number;
+  new (length: number): Values;
+  new (buffer: ArrayBufferLike, start: number, length: number): Values;
+}
+
+export function codesKind(distinct: number): ArrayKind<Codes> {
+  return distinct <= 2 ** 8 ? Uint8Array : distinct <= 2 ** 16 ? Uint16Array : Uint32Array;
+}
+
+export function allocateCodes(length: number, distinct: number): Codes {
+  return new (codesKind(distinct))(length);
+}
+
+/**
+ * An array of `needed` entries that starts with `values` and goes on with zeros. It stays in their buffer if that has
+ * the room, and else moves to a new one of `capacity` entries. Room costs no memory until it is written to.
+ */
+export function withRoom<Values extends Codes | Float64Array>(
+  kind: ArrayKind<Values>,
+  values: Values | undefined,
+  { needed, capacity }: { needed: number; capacity: number },
+  allocate: Allocate,
+): Values {
+  const fits = values instanceof kind && values.buffer.byteLength >= needed * kind.BYTES_PER_ELEMENT;
+  const grown = new kind(fits ? values.buffer : allocate(capacity * kind.BYTES_PER_ELEMENT), 0, needed);
+  if (values && !fits) grown.set(values);
+  return grown;
 }
 
 /** Writes `mapping[code]` for each code into `target`. */

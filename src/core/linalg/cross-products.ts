@@ -1,29 +1,17 @@
 import type { Checkpoint } from '../model/checkpoint';
+import { memoize } from '../model/memoize';
 import type { Block } from './block-matrix';
+import { addByCell, addByPair, addDots, createTile, lanes, loadPanel, loadTile, type Panel, type Tile } from './tiles';
 import { runLength } from './vector';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
 export type CrossTable = number | Float64Array;
 
-/** A block's next run of rows, unpacked so that the inner loops see one kind of array. */
-interface Tile {
-  block: Block;
-  codes: Int32Array;
-  values: Float64Array;
-  weighted: Float64Array;
-}
-
-/** A partner of a job's block, and the table that collects their products. */
-interface Pair {
-  tile: Tile;
-  table: Float64Array;
-}
-
+/** One block's products with its partners: those with codes one by one, and the others by panels. */
 interface Job {
   tile: Tile;
-  /** Partners that add no cells to the table: those without codes, and the block itself. */
-  flat: Pair[];
-  crossed: Pair[];
+  coded: { other: Tile; table: Float64Array }[];
+  flat: { panel: Panel; totals: Float64Array }[];
 }
 
 /**
@@ -45,126 +33,68 @@ export class CrossProducts {
 
   /** Computes the pairs of these blocks that are not yet known, in one pass over the rows. */
   prepare(blocks: Block[], checkpoint: Checkpoint): void {
-    const tiles = new Map<Block, Tile>();
-    const tileOf = (block: Block): Tile =>
-      tiles.get(block) ?? (tiles.set(block, this.createTile(block)).get(block) as Tile);
-    // Blocks with codes go first, so that in a mixed pair the codes are always the job's own.
-    const ordered = blocks.toSorted((a, b) => Number(!a.codes) - Number(!b.codes));
-    const jobs = ordered.flatMap((block, index): Job[] => {
-      const partners = ordered
-        .slice(index)
-        .filter((other) => (this.get(block, other) ?? this.get(other, block)) === undefined);
-      const isFlat = (other: Block): boolean => other === block || !other.codes;
-      const pair = (other: Block): Pair => ({
-        tile: tileOf(other),
-        table: new Float64Array(block.size * (isFlat(other) ? 1 : other.size)),
-      });
-      return partners.length
-        ? [
-            {
-              tile: tileOf(block),
-              flat: partners.filter(isFlat).map(pair),
-              crossed: partners.filter((other) => !isFlat(other)).map(pair),
-            },
-          ]
-        : [];
-    });
-    for (let start = 0; jobs.length > 0 && start < this.rowCount; start += runLength) {
-      const count = Math.min(runLength, this.rowCount - start);
-      for (const tile of tiles.values()) this.load(tile, start, count);
+    const { rowCount, weights } = this;
+    const { tiles, panels, jobs } = this.plan(blocks);
+    for (let start = 0; jobs.length > 0 && start < rowCount; start += runLength) {
+      for (const tile of tiles) loadTile(tile, start, Math.min(runLength, rowCount - start), weights);
+      for (const panel of panels) loadPanel(panel);
       for (let at = 0; at < jobs.length; at++) {
-        if (at % 64 === 0) checkpoint('Fitting', start / this.rowCount);
-        accumulate(jobs[at], count);
+        if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
+        const { tile, coded, flat } = jobs[at];
+        for (const { other, table } of coded) addByPair(table, tile, other);
+        for (const { panel, totals } of flat) (tile.block.codes ? addByCell : addDots)(totals, tile, panel);
       }
     }
-    for (const { tile, flat, crossed } of jobs) {
-      const known = this.tables.get(tile.block) ?? new WeakMap<Block, CrossTable>();
-      this.tables.set(tile.block, known);
-      for (const { tile: other, table } of [...flat, ...crossed])
-        known.set(other.block, tile.block.codes ? table : table[0]);
+    for (const job of jobs) this.store(job);
+  }
+
+  private has(a: Block, b: Block): boolean {
+    return (this.get(a, b) ?? this.get(b, a)) !== undefined;
+  }
+
+  private plan(blocks: Block[]): { tiles: Tile[]; panels: Panel[]; jobs: Job[] } {
+    const length = lanes * Math.ceil(Math.min(runLength, this.rowCount) / lanes);
+    const tiles = new Map<Block, Tile>();
+    const tileOf = (block: Block): Tile => memoize(tiles, block, () => createTile(block, length, !!this.weights));
+    const panels: Panel[] = [];
+    const places = new Map<Block, Panel>();
+    const panelOf = (block: Block): Panel =>
+      memoize(places, block, () => {
+        if (places.size % lanes === 0) panels.push({ tiles: [], values: new Float64Array(lanes * length) });
+        panels[panels.length - 1].tiles.push(tileOf(block));
+        return panels[panels.length - 1];
+      });
+    // Blocks with codes go first, so that in a mixed pair the codes are always the job's own.
+    const ordered = [...new Set(blocks)].sort((a, b) => Number(!a.codes) - Number(!b.codes));
+    const jobs = ordered.flatMap((block, index): Job[] => {
+      const partners = ordered.slice(index).filter((other) => !this.has(block, other));
+      if (partners.length === 0) return [];
+      const coded = partners
+        .filter(({ codes }) => codes)
+        .map((other) => ({
+          other: tileOf(other),
+          table: new Float64Array(block.size * (other === block ? 1 : other.size)),
+        }));
+      const used = new Set(partners.filter(({ codes }) => !codes).map(panelOf));
+      const flat = [...used].map((panel) => ({ panel, totals: new Float64Array(lanes * block.size) }));
+      return [{ tile: tileOf(block), coded, flat }];
+    });
+    return { tiles: [...tiles.values()], panels, jobs };
+  }
+
+  private store({ tile: { block }, coded, flat }: Job): void {
+    const known = memoize(this.tables, block, () => new WeakMap<Block, CrossTable>());
+    for (const { other, table } of coded) known.set(other.block, table);
+    for (const { panel, totals } of flat) {
+      panel.tiles.forEach(({ block: other }, lane) => {
+        if (!this.has(block, other)) known.set(other, block.codes ? laneOf(totals, lane) : totals[lane]);
+      });
     }
   }
-
-  private createTile(block: Block): Tile {
-    const length = Math.min(runLength, this.rowCount);
-    const values = new Float64Array(length).fill(1);
-    return { block, codes: new Int32Array(length), values, weighted: this.weights ? new Float64Array(length) : values };
-  }
-
-  private load({ block, codes, values, weighted }: Tile, start: number, count: number): void {
-    const { weights } = this;
-    const { values: source, shift } = block;
-    if (block.codes) codes.set(block.codes.subarray(start, start + count));
-    if (source) for (let i = 0; i < count; i++) values[i] = source[start + i] - shift;
-    if (weights) for (let i = 0; i < count; i++) weighted[i] = values[i] * weights[start + i];
-  }
 }
 
-/** Three partners to a loop, since its cost is mostly the loop's. */
-function accumulate({ tile, flat, crossed }: Job, count: number): void {
-  let at = 0;
-  for (; at + 2 < flat.length; at += 3)
-    (tile.block.codes ? scatterThree : dotThree)(tile, flat[at], flat[at + 1], flat[at + 2], count);
-  for (; at < flat.length; at++) (tile.block.codes ? scatter : dotRun)(tile, flat[at], count);
-  for (const { tile: other, table } of crossed) scatterPairs(table, tile, other, count);
-}
-
-function dotRun({ weighted }: Tile, { tile: { values }, table }: Pair, count: number): void {
-  let total = 0;
-  for (let i = 0; i < count; i++) total += weighted[i] * values[i];
-  table[0] += total;
-}
-
-function dotThree({ weighted }: Tile, a: Pair, b: Pair, c: Pair, count: number): void {
-  const x = a.tile.values;
-  const y = b.tile.values;
-  const z = c.tile.values;
-  let first = 0;
-  let second = 0;
-  let third = 0;
-  for (let i = 0; i < count; i++) {
-    const weight = weighted[i];
-    first += weight * x[i];
-    second += weight * y[i];
-    third += weight * z[i];
-  }
-  a.table[0] += first;
-  b.table[0] += second;
-  c.table[0] += third;
-}
-
-function scatter({ codes, weighted }: Tile, { tile: { values }, table }: Pair, count: number): void {
-  for (let i = 0; i < count; i++) table[codes[i]] += weighted[i] * values[i];
-}
-
-function scatterThree({ codes, weighted }: Tile, a: Pair, b: Pair, c: Pair, count: number): void {
-  const {
-    table: s,
-    tile: { values: x },
-  } = a;
-  const {
-    table: t,
-    tile: { values: y },
-  } = b;
-  const {
-    table: u,
-    tile: { values: z },
-  } = c;
-  for (let i = 0; i < count; i++) {
-    const cell = codes[i];
-    const weight = weighted[i];
-    s[cell] += weight * x[i];
-    t[cell] += weight * y[i];
-    u[cell] += weight * z[i];
-  }
-}
-
-function scatterPairs(
-  table: Float64Array,
-  { codes: rows, weighted }: Tile,
-  { codes: columns, values, block }: Tile,
-  count: number,
-): void {
-  const width = block.size;
-  for (let i = 0; i < count; i++) table[rows[i] * width + columns[i]] += weighted[i] * values[i];
+function laneOf(totals: Float64Array, lane: number): Float64Array {
+  const table = new Float64Array(totals.length / lanes);
+  for (let cell = 0; cell < table.length; cell++) table[cell] = totals[lanes * cell + lane];
+  return table;
 }

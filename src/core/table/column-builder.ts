@@ -1,4 +1,5 @@
-import { allocateCodes, type Allocate, type Codes } from '../linalg/codes';
+import { codesKind, withRoom, type Allocate, type Codes } from '../linalg/codes';
+import { Dictionary } from './dictionary';
 import { parsePlain, parseShort, readsBothWays, type DecimalMark } from './numbers';
 
 /** A column before its type is known. Each cell is either a plain number or a text. */
@@ -18,83 +19,98 @@ export interface RawColumn {
   ambiguous?: string;
 }
 
+/** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
+export interface NewRows {
+  cells: string[];
+  starts: Int32Array;
+  /** How many rows came before. */
+  offset: number;
+  /** How many rows to make room for, should a column have to grow. */
+  capacity: number;
+  /** Room for a code in each row, which the columns use in turn. */
+  scratch: Uint32Array;
+}
+
 /** Collects one column from batches of rows. */
 export class ColumnBuilder {
-  private readonly segments: { length: number; numbers?: Float64Array; codes?: Codes }[] = [];
-  private readonly dictionary = new Map<string, number>();
+  private readonly dictionary = new Dictionary();
   private readonly column: RawColumn;
 
   constructor(
     private readonly index: number,
     mark: DecimalMark | null,
+    private readonly allocate: Allocate,
   ) {
-    this.column = { mark, texts: [''], counts: [0], provesMark: false };
+    this.column = { mark, texts: this.dictionary.texts, counts: [0], provesMark: false };
   }
 
-  add(rows: string[][]): void {
-    const { mark } = this.column;
-    const numbers = mark ? this.parseNumbers(rows, mark) : undefined;
-    this.segments.push({
-      length: rows.length,
-      numbers,
-      codes: numbers && !numbers.includes(NaN) ? this.countPlain(rows.length) : this.encodeTexts(rows, numbers),
-    });
-  }
-
-  finish(rowCount: number, allocate: Allocate): RawColumn {
-    const { column } = this;
-    if (column.mark) column.numbers = new Float64Array(allocate(8 * rowCount));
-    if (column.texts.length > 1) column.codes = allocateCodes(rowCount, column.texts.length, allocate);
-    let start = 0;
-    for (const { length, numbers, codes } of this.segments.splice(0)) {
-      if (numbers) column.numbers?.set(numbers, start);
-      if (codes) column.codes?.set(codes, start);
-      start += length;
+  add(rows: NewRows): void {
+    const { column, allocate } = this;
+    const { starts, offset, capacity, scratch } = rows;
+    const end = offset + starts.length;
+    let numbers: Float64Array | undefined;
+    let plain = 0;
+    if (column.mark) {
+      column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
+      numbers = column.numbers.subarray(offset, end);
+      plain = this.parseNumbers(rows, column.mark.charCodeAt(0), numbers);
+      this.weighMark(rows, column.mark, numbers);
     }
-    return column;
+    column.counts[0] += plain;
+    if (plain === starts.length) return;
+    this.encodeTexts(rows, numbers);
+    const kind = codesKind(column.texts.length);
+    column.codes = withRoom(kind, column.codes, { needed: end, capacity }, allocate);
+    column.codes.set(scratch, offset);
   }
 
-  private parseNumbers(rows: string[][], mark: DecimalMark): Float64Array {
+  /** The arrays are the start of buffers that may have room for more rows. */
+  finish(rowCount: number): RawColumn {
+    const { column, allocate } = this;
+    const room = { needed: rowCount, capacity: rowCount };
+    const { mark, numbers, codes, texts } = column;
+    return {
+      ...column,
+      numbers: mark ? withRoom(Float64Array, numbers, room, allocate) : undefined,
+      codes: codes && withRoom(codesKind(texts.length), codes, room, allocate),
+    };
+  }
+
+  /** Returns how many of the cells are plain numbers. */
+  private parseNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+    const { index } = this;
+    let plain = starts.length;
+    for (let row = 0; row < starts.length; row++) {
+      const value = parseShort(cells[starts[row] + index], markCode);
+      numbers[row] = value;
+      if (Number.isNaN(value)) plain--;
+    }
+    for (let row = 0; plain < starts.length && row < starts.length; row++) {
+      if (!Number.isNaN(numbers[row])) continue;
+      numbers[row] = parsePlain(cells[starts[row] + index], markCode);
+      if (!Number.isNaN(numbers[row])) plain++;
+    }
+    return plain;
+  }
+
+  private weighMark({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): void {
     const { index, column } = this;
-    const markCode = mark.charCodeAt(0);
-    const numbers = new Float64Array(rows.length);
-    for (let row = 0; row < rows.length; row++) numbers[row] = parseShort(rows[row][index], markCode);
-    for (let row = 0; row < rows.length; row++)
-      if (Number.isNaN(numbers[row])) numbers[row] = parsePlain(rows[row][index], markCode);
-    for (let row = 0; row < rows.length && !column.provesMark; row++) {
-      const cell = rows[row][index];
+    for (let row = 0; row < starts.length && !column.provesMark; row++) {
+      const cell = cells[starts[row] + index];
       if (cell.length === 1 || Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }
-    return numbers;
   }
 
-  private countPlain(count: number): undefined {
-    this.column.counts[0] += count;
-  }
-
-  private encodeTexts(rows: string[][], numbers?: Float64Array): Codes | undefined {
+  private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {
     const { index, dictionary } = this;
-    const { texts, counts } = this.column;
-    let codes: Codes | undefined;
-    let plain = 0;
-    for (let row = 0; row < rows.length; row++) {
-      if (numbers && !Number.isNaN(numbers[row])) {
-        plain++;
-        continue;
-      }
-      const cell = rows[row][index];
-      let code = dictionary.get(cell);
-      if (code === undefined) {
-        code = texts.push(cell) - 1;
-        counts.push(0);
-        dictionary.set(cell, code);
-      }
-      counts[code]++;
-      (codes ??= allocateCodes(rows.length, texts.length + rows.length))[row] = code;
+    const { counts } = this.column;
+    for (let row = 0; row < starts.length; row++) {
+      const code = numbers && !Number.isNaN(numbers[row]) ? 0 : dictionary.codeOf(cells[starts[row] + index]);
+      scratch[row] = code;
+      if (code === counts.length) counts.push(1);
+      else if (code > 0) counts[code]++;
     }
-    counts[0] += plain;
-    return codes;
   }
 }

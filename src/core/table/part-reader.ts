@@ -1,9 +1,9 @@
-import type { Allocate } from '../linalg/codes';
+import { withRoom, type Allocate } from '../linalg/codes';
 import { limits } from '../model/limits';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Layout } from './layout';
 import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
-import { isEmptyRow, lineOfRow, rowParser } from './rows';
+import { cellParser, isEmptyRow, lineOfRow, type CellList } from './rows';
 
 /** A count of lines, with the first few of them, counted from 0. */
 export interface LineTally {
@@ -32,25 +32,30 @@ export function exceedsSize(rows: number, columns: number): boolean {
 /** Turns text, piece by piece, into a part. */
 export class PartReader {
   private readonly splitter: RowSplitter;
-  private readonly parseRows: ReturnType<typeof rowParser>;
+  private readonly parseCells: ReturnType<typeof cellParser>;
   private readonly builders: ColumnBuilder[];
-  private readonly lineSegments: Uint32Array[] = [];
   private readonly ragged: LineTally = { count: 0, lines: [], breaks: 0 };
-  private rowCount = 0;
+  private lines: Uint32Array = new Uint32Array();
+  private capacity = 0;
   private fault?: SplitFault;
+  /** The length of the text whose rows have been taken. */
+  private taken = 0;
 
+  /** The columns get room for the rows that a text of `expectedLength` seems to have, so that few are ever moved. */
   constructor(
     private readonly layout: Layout,
     isFirstPart: boolean,
+    private readonly expectedLength: number,
+    private readonly allocate: Allocate,
   ) {
     this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0);
-    this.parseRows = rowParser(layout.delimiter);
-    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark));
+    this.parseCells = cellParser(layout.delimiter);
+    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, allocate));
   }
 
   /** Whether reading on is pointless, because the file will be refused. */
   get isStopped(): boolean {
-    return !!this.fault || exceedsSize(this.rowCount, this.builders.length);
+    return !!this.fault || exceedsSize(this.lines.length, this.builders.length);
   }
 
   push(text: string, isLast: boolean): void {
@@ -63,15 +68,10 @@ export class PartReader {
     return this.splitter.isBetweenRows;
   }
 
-  finish(allocate: Allocate = (bytes) => new ArrayBuffer(bytes)): Part {
-    const lines = new Uint32Array(allocate(4 * this.rowCount));
-    let start = 0;
-    for (const segment of this.lineSegments) {
-      lines.set(segment, start);
-      start += segment.length;
-    }
-    const columns = this.isStopped ? [] : this.builders.map((builder) => builder.finish(this.rowCount, allocate));
-    return { columns, lines, lineCount: this.splitter.line, ragged: this.ragged, fault: this.fault };
+  finish(): Part {
+    const { lines, ragged, fault } = this;
+    const columns = this.isStopped ? [] : this.builders.map((builder) => builder.finish(lines.length));
+    return { columns, lines, lineCount: this.splitter.line, ragged, fault };
   }
 
   private take(batch: RowBatch | SplitFault | undefined): void {
@@ -80,25 +80,45 @@ export class PartReader {
       this.fault = batch;
       return;
     }
-    const rows = this.parseRows(batch);
-    const lines = new Uint32Array(rows.length);
+    const list = this.parseCells(batch);
+    const { starts, lines } = this.keepRows(batch, list);
+    const offset = this.lines.length;
+    const needed = offset + starts.length;
+    this.taken += batch.text.length + 1;
+    if (needed > this.capacity) this.capacity = this.chooseCapacity(needed);
+    const { capacity } = this;
+    this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity }, this.allocate);
+    this.lines.set(lines, offset);
+    // The lines are stored, so their array is free.
+    const rows = { cells: list.cells, starts, offset, capacity, scratch: lines };
+    for (const builder of this.builders) builder.add(rows);
+  }
+
+  private chooseCapacity(needed: number): number {
+    const expected = Math.max(1.5 * this.capacity, (1.05 * needed * this.expectedLength) / this.taken);
+    return Math.max(needed, Math.floor(Math.min(expected, limits.rows, limits.cells / this.builders.length)));
+  }
+
+  /** Where the rows that are neither empty nor ragged start, in the list of cells and in the file. */
+  private keepRows(batch: RowBatch, { cells, starts: all }: CellList): { starts: Int32Array; lines: Uint32Array } {
+    const count = all.length - 1;
+    const starts = new Int32Array(count);
+    const lines = new Uint32Array(count);
     const mayBeLong = batch.text.length > limits.cellLength;
     let kept = 0;
-    for (let row = 0; row < rows.length; row++) {
-      const cells = rows[row];
+    for (let row = 0; row < count; row++) {
+      const start = all[row];
+      const end = all[row + 1] - 1;
       const line = lineOfRow(batch, row);
-      if (mayBeLong && cells.some((cell) => cell.length > limits.cellLength))
+      if (mayBeLong && cells.slice(start, end).some((cell) => cell.length > limits.cellLength))
         this.fault ??= { fault: 'long-cell', line };
-      if (isEmptyRow(cells)) continue;
-      if (this.fits(cells)) {
-        lines[kept] = line;
-        rows[kept++] = cells;
-      } else this.leaveOut(cells, line);
+      if (isEmptyRow(cells, start, end)) continue;
+      if (this.fits(cells, start, end)) {
+        starts[kept] = start;
+        lines[kept++] = line;
+      } else this.leaveOut(cells.slice(start, end), line);
     }
-    rows.length = kept;
-    this.rowCount += kept;
-    this.lineSegments.push(lines.subarray(0, kept));
-    for (const builder of this.builders) builder.add(rows);
+    return { starts: starts.subarray(0, kept), lines: lines.subarray(0, kept) };
   }
 
   private leaveOut(cells: string[], line: number): void {
@@ -107,10 +127,10 @@ export class PartReader {
   }
 
   /** An empty cell at the end is ignored only where it cannot be the sign of a shifted row. */
-  private fits(cells: string[]): boolean {
-    const width = this.builders.length;
+  private fits(cells: string[], start: number, end: number): boolean {
+    const full = start + this.builders.length;
     const { trailing } = this.layout;
-    if (cells.length === width) return trailing !== 'always' || cells[width - 1].trim() !== '';
-    return cells.length > width && trailing !== 'never' && isEmptyRow(cells.slice(width));
+    if (end === full) return trailing !== 'always' || cells[end - 1].trim() !== '';
+    return end > full && trailing !== 'never' && isEmptyRow(cells, full, end);
   }
 }

@@ -1,8 +1,9 @@
-import { allocateCodes, recodeInto } from '../linalg/codes';
+import { allocateUnshared, codesKind, recodeInto, withRoom } from '../linalg/codes';
 import { limits } from '../model/limits';
 import { refuse, type Refusal } from '../model/notice';
 import { formatCount, linesOf, plural } from '../model/wording';
 import type { RawColumn } from './column-builder';
+import { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { exceedsSize, linesShown, type LineTally, type Part } from './part-reader';
 import { refuseSplit } from './rows';
@@ -26,12 +27,14 @@ export function mergeParts(layout: Layout, parts: Part[]): RawTable | Refusal {
       `The file is past the limit of ${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells. Take a sample of its rows, or keep fewer columns.`,
     );
   }
-  const lines = new Uint32Array(rowCount);
+  const room = { needed: rowCount, capacity: rowCount };
+  const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room, allocateUnshared);
   const ragged: LineTally = { count: 0, lines: [], breaks: 0 };
   let [firstLine, row] = [0, 0];
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
-    for (let index = 0; index < part.lines.length; index++) lines[row++] = firstLine + part.lines[index];
+    if (part !== parts[0]) shiftInto(lines.subarray(row), part.lines, firstLine);
+    row += part.lines.length;
     ragged.count += part.ragged.count;
     ragged.breaks += part.ragged.breaks;
     ragged.lines = [...ragged.lines, ...part.ragged.lines.map((line) => firstLine + line)].slice(0, linesShown);
@@ -60,31 +63,40 @@ export function mergeParts(layout: Layout, parts: Part[]): RawTable | Refusal {
   return { layout, columns, lines, ragged };
 }
 
+function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): void {
+  for (let row = 0; row < lines.length; row++) target[row] = firstLine + lines[row];
+}
+
+/** The first piece stays where it is, with its codes, and the others are added to it. */
 function mergeColumns(pieces: RawColumn[], lengths: number[], rowCount: number): RawColumn {
-  if (pieces.length === 1) return pieces[0];
-  const merged: RawColumn = {
-    mark: pieces[0].mark,
-    texts: [''],
-    counts: [0],
-    provesMark: pieces.some((piece) => piece.provesMark),
-    ambiguous: pieces.find((piece) => piece.ambiguous)?.ambiguous,
-  };
-  const dictionary = new Map<string, number>();
-  const mappings = pieces.map(({ texts, counts }) =>
-    Uint32Array.from(texts, (text, index) => {
-      let code = index === 0 ? 0 : dictionary.get(text);
-      if (code === undefined) dictionary.set(text, (code = merged.texts.push(text) - 1));
-      merged.counts[code] = (merged.counts[code] ?? 0) + counts[index];
+  const [first, ...others] = pieces;
+  if (others.length === 0) return first;
+  const dictionary = new Dictionary();
+  const { texts } = dictionary;
+  const counts = [0];
+  const mappings = pieces.map((piece) =>
+    new Uint32Array(piece.texts.length).map((_, own) => {
+      const code = own === 0 ? 0 : dictionary.codeOf(piece.texts[own]);
+      counts[code] = (counts[code] ?? 0) + piece.counts[own];
       return code;
     }),
   );
-  if (merged.mark) merged.numbers = new Float64Array(rowCount);
-  if (merged.texts.length > 1) merged.codes = allocateCodes(rowCount, merged.texts.length);
-  let start = 0;
-  pieces.forEach(({ numbers, codes }, index) => {
-    if (numbers) merged.numbers?.set(numbers, start);
-    if (codes && merged.codes) recodeInto(merged.codes.subarray(start), codes, mappings[index]);
-    start += lengths[index];
+  const room = { needed: rowCount, capacity: rowCount };
+  const numbers = first.mark ? withRoom(Float64Array, first.numbers, room, allocateUnshared) : undefined;
+  const codes = texts.length > 1 ? withRoom(codesKind(texts.length), first.codes, room, allocateUnshared) : undefined;
+  let start = lengths[0];
+  others.forEach((piece, index) => {
+    if (piece.numbers) numbers?.set(piece.numbers, start);
+    if (piece.codes && codes) recodeInto(codes.subarray(start), piece.codes, mappings[index + 1]);
+    start += lengths[index + 1];
   });
-  return merged;
+  return {
+    mark: first.mark,
+    numbers,
+    codes,
+    texts,
+    counts,
+    provesMark: pieces.some((piece) => piece.provesMark),
+    ambiguous: pieces.find((piece) => piece.ambiguous)?.ambiguous,
+  };
 }

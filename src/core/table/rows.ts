@@ -11,12 +11,44 @@ export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
   return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
 }
 
+/** The cells of some rows in one list, with a spacer between rows: row r is from `starts[r]` up to `starts[r + 1] − 1`. */
+export interface CellList {
+  cells: string[];
+  starts: number[];
+}
+
+/**
+ * Without quotes, papaparse is a third quicker on one long row than on many short ones. So it is given the batch as
+ * one row, in which each line break is a cell of its own.
+ */
+export function cellParser(delimiter: string): (batch: RowBatch) => CellList {
+  const parseRows = rowParser(delimiter);
+  // The splitter has left no \r.
+  const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });
+  return (batch) => {
+    const starts = [0];
+    if (batch.text === '' || batch.text.includes('"')) {
+      const cells: string[] = [];
+      for (const row of parseRows(batch)) {
+        for (const cell of row) cells.push(cell);
+        starts.push(cells.push('\n'));
+      }
+      return { cells, starts };
+    }
+    const oneRow = batch.text.replace(/\n/g, `${delimiter}\n${delimiter}`);
+    const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
+    for (let end = cells.indexOf('\n'); end >= 0; end = cells.indexOf('\n', end + 1)) starts.push(end + 1);
+    starts.push(cells.length + 1);
+    return { cells, starts };
+  };
+}
+
 export function lineOfRow(batch: RowBatch, row: number): number {
   return batch.firstLine + (batch.starts ? batch.starts[row] : row);
 }
 
-export function isEmptyRow(cells: string[]): boolean {
-  for (const cell of cells) if (cell.trim() !== '') return false;
+export function isEmptyRow(cells: string[], start = 0, end = cells.length): boolean {
+  for (let at = start; at < end; at++) if (cells[at].trim() !== '') return false;
   return true;
 }
 
