@@ -1,5 +1,5 @@
 import type { BlockColumn } from '../linalg/block-matrix';
-import { range, unit } from '../linalg/vector';
+import { range, unit, type Sparse } from '../linalg/vector';
 import { limits } from '../model/limits';
 import type { Coding } from '../model/model';
 import { refuse, type Refusal } from '../model/notice';
@@ -65,47 +65,65 @@ export function createColumns(
   coding: Coding,
   droppedLevel: (factor: Factor) => number,
 ): DesignColumn[] {
-  const columns = pieces.flatMap((piece) => {
+  const columns: DesignColumn[] = [];
+  for (const piece of pieces) {
     const block = frame.block(piece.factors, piece.numbers);
     let made: DesignColumn[] = [{ name: '', piece, block, cells: unit(0), levels: [] }];
     let stride = 1;
     for (const factor of piece.factors) {
       const dropped = piece.full.includes(factor) ? -1 : droppedLevel(factor);
-      const kept = range(factor.levels.length).filter((level) => level !== dropped);
-      made = kept.flatMap((level) =>
-        made.map(({ cells, levels }) => {
-          const crossed = { indices: cells.indices.map((cell) => cell + stride * level), values: cells.values };
-          if (coding === 'sum' && dropped >= 0) {
-            crossed.indices.push(...cells.indices.map((cell) => cell + stride * dropped));
-            crossed.values = [...cells.values, ...cells.values.map((weight) => -weight)];
-          }
-          return { name: '', piece, block, cells: crossed, levels: [...levels, level] };
-        }),
-      );
+      const crossed: DesignColumn[] = [];
+      for (let level = 0; level < factor.levels.length; level++) {
+        for (const { cells, levels } of level === dropped ? [] : made) {
+          const own = moveCells(cells, stride * level);
+          crossed.push({
+            name: '',
+            piece,
+            block,
+            cells: coding === 'sum' && dropped >= 0 ? subtract(own, moveCells(cells, stride * dropped)) : own,
+            levels: levels.length ? [...levels, level] : [level],
+          });
+        }
+      }
+      made = crossed;
       stride *= factor.levels.length;
     }
-    return made;
-  });
+    for (const column of made) columns.push(column);
+  }
   nameColumns(columns, coding);
   return columns;
 }
 
+function moveCells({ indices, values }: Sparse, distance: number): Sparse {
+  return indices.length === 1
+    ? unit(indices[0] + distance)
+    : { indices: indices.map((cell) => cell + distance), values };
+}
+
+function subtract(a: Sparse, b: Sparse): Sparse {
+  return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((weight) => -weight)] };
+}
+
 function nameColumns(columns: DesignColumn[], coding: Coding): void {
-  const spell = ({ piece, levels }: DesignColumn, spelling: (variable: Variable) => string): string =>
-    piece.variables
-      .map((variable) => {
-        if (!isFactor(variable)) return spelling(variable);
-        const prefix = piece.full.includes(variable) ? '' : coding === 'sum' ? 'S.' : 'T.';
-        return `${spelling(variable)}[${prefix}${variable.levels[levels[piece.factors.indexOf(variable)]]}]`;
-      })
-      .join(':') || 'Intercept';
-  const uses = new Map([['Intercept', 1]]);
+  const spell = ({ piece, levels }: DesignColumn, spelling: (variable: Variable) => string): string => {
+    let name = '';
+    for (const variable of piece.variables) {
+      name += name ? `:${spelling(variable)}` : spelling(variable);
+      if (!isFactor(variable)) continue;
+      const opening = piece.full.includes(variable) ? '[' : coding === 'sum' ? '[S.' : '[T.';
+      name += `${opening}${variable.levels[levels[piece.factors.indexOf(variable)]]}]`;
+    }
+    return name || 'Intercept';
+  };
+  const label = ({ atom }: Variable): string => atom.label;
+  const [seen, repeated] = [new Set(['Intercept']), new Set<string>()];
   for (const column of columns) {
-    column.name = spell(column, ({ atom }) => atom.label);
-    if (column.piece.term >= 0) uses.set(column.name, (uses.get(column.name) ?? 0) + 1);
+    column.name = spell(column, label);
+    const before = seen.size;
+    if (column.piece.term >= 0 && seen.add(column.name).size === before) repeated.add(column.name);
   }
   const taken = new Set<string>();
-  for (const column of columns.filter(({ name }) => uses.get(name) !== 1)) {
+  for (const column of repeated.size ? columns.filter(({ name }) => repeated.has(name)) : []) {
     // A source name that would collide keeps its backticks. Levels can still collide, and then get primes.
     column.name = spell(column, ({ atom }) => (atom.key === 'Intercept' ? '`Intercept`' : atom.key));
     while (taken.has(column.name)) column.name += '′';

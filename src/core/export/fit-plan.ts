@@ -1,7 +1,6 @@
 import { lassoShare, penaltyScales } from '../fit/penalty';
 import { penaltyOf, type FamilyName } from '../model/model';
 import type { Fitted } from '../report/analyze';
-import { findTies } from './ties';
 
 /** How a script gets from the design matrix to the coefficients. */
 export interface FitPlan {
@@ -70,6 +69,8 @@ export function planFit(fitted: Fitted): FitPlan {
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && (repeatsRows || !roles.frequency) ? se : undefined,
-    tied: findTies(fitted).map((column) => ({ name: names[column], estimate: fit.coefficients[column] })),
+    tied: (fit.interchangeable ?? [])
+      .toSorted((a, b) => a - b)
+      .map((column) => ({ name: names[column], estimate: fit.coefficients[column] })),
   };
 }

@@ -68,10 +68,12 @@ export function sandwichCovariance(
   const { design, rank, target } = problem;
   const { cluster, frequency } = design.roles;
   const n = target.observations;
-  const scores = fit.residuals.map(
-    (residual, row) =>
-      (residual * (target.weights?.[row] ?? 1)) / (cluster ? 1 : Math.sqrt(frequency?.values[row] ?? 1)),
-  );
+  const scores = fit
+    .rows(checkpoint)
+    .residuals.map(
+      (residual, row) =>
+        (residual * (target.weights?.[row] ?? 1)) / (cluster ? 1 : Math.sqrt(frequency?.values[row] ?? 1)),
+    );
   let correction = n / (n - rank.rank);
   let df = n - rank.rank;
   let groups: number[][] | undefined;

@@ -38,10 +38,7 @@ export interface Fit {
   /** The same fit before the null space was projected off. It uses independent columns only. */
   particular: Float64Array;
   deviance: number;
-  /** y − μ */
-  residuals: Float64Array;
-  /** The linear predictor; for least squares, up to a constant. */
-  predictor: Float64Array;
+  rows: RowPoint['rows'];
   converged: boolean;
   /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
   information?: { factor: Cholesky; products: CrossProducts };
@@ -143,11 +140,11 @@ function approach(
     stretch,
     (deviance) => 1e-17 * (deviance + 1),
   );
-  return found && largest(found.point.predictor) < 20 ? found.working : undefined;
+  return found && largest(found.point.rows(checkpoint).predictor) < 20 ? found.working : undefined;
 }
 
-function measures({ deviance, residuals, predictor }: RowPoint): Pick<Fit, 'deviance' | 'residuals' | 'predictor'> {
-  return { deviance, residuals, predictor };
+function measures({ deviance, rows }: RowPoint): Pick<Fit, 'deviance' | 'rows'> {
+  return { deviance, rows };
 }
 
 function escapeAlong(coordinates: Coordinates, step: Float64Array): Fit['escape'] {
@@ -223,7 +220,7 @@ function fitNet({ design, target, alpha }: Problem, scales: Float64Array, checkp
 }
 
 /** Each row's fitted value, on the scale of the target. */
-export function fittedValues({ target }: Problem, { residuals }: Fit): Float64Array {
-  const fitted = addScaled(target.y.slice(), residuals, -1);
+export function fittedValues({ target }: Problem, { rows }: Fit, checkpoint: Checkpoint): Float64Array {
+  const fitted = addScaled(target.y.slice(), rows(checkpoint).residuals, -1);
   return target.offset && target.family.name === 'gaussian' ? addScaled(fitted, target.offset) : fitted;
 }

@@ -16,11 +16,16 @@ export interface Point {
   curvature: () => Gram;
 }
 
-export interface RowPoint extends Point {
+export interface RowValues {
   /** y − μ */
   residuals: Float64Array;
-  /** For least squares, less the centre and the offset. */
+  /** The linear predictor; for least squares, less the centre and the offset. */
   predictor: Float64Array;
+}
+
+export interface RowPoint extends Point {
+  /** Computed on first use, which may be in a later request than the fit. */
+  rows: (checkpoint: Checkpoint) => RowValues;
   /** Cross products under the weights of the curvature. */
   products: () => CrossProducts;
 }
@@ -43,20 +48,21 @@ export function rowLoss(
   const fixedGram = once(() => gramUnder(response.products));
   const scratch = Array.from({ length: 4 }, () => new Float64Array(Math.min(runLength, y.length)));
 
-  /** One pass over the rows gives the deviance and the score. It keeps each row's values only if asked to. */
+  /** One pass over the rows gives the deviance, and either the score or each row's values. */
   const pass = (
     working: Float64Array,
     keepsRows: boolean,
-  ): Pick<RowPoint, 'deviance' | 'predictor' | 'residuals'> & { score: Float64Array } => {
+    progress: Checkpoint,
+  ): RowValues & { deviance: number; score: Float64Array } => {
     const addPredictor = multiplier(
       matrix.columns,
       kept ? working.map((weight, column) => weight * kept[column]) : working,
     );
-    const totals = totaller(matrix.columns, kept);
+    const totals = totaller(keepsRows ? [] : matrix.columns, kept);
     const [predictor, residuals] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
     let deviance = 0;
     forEachRun(y, (targets, start) => {
-      if (start % (64 * runLength) === 0) checkpoint('Fitting');
+      if (start % (64 * runLength) === 0) progress('Fitting');
       const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
       const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(residuals, keepsRows ? start : 0)];
       linear.fill(isQuadratic ? 0 : centre);
@@ -73,35 +79,24 @@ export function rowLoss(
   return {
     isQuadratic,
     at(working) {
-      // Least squares ends at its first point, while other families pass through many whose rows nobody asks for.
-      const first = pass(working, isQuadratic);
-      const rows = once(() => (isQuadratic ? first : pass(working, true)));
+      const { deviance, score } = pass(working, false, checkpoint);
+      let values: RowValues | undefined;
+      const rows = (progress: Checkpoint): RowValues => (values ??= pass(working, true, progress));
       const products = once(() =>
-        isQuadratic
-          ? response.products
-          : new CrossProducts(y.length, curvatureWeights(response, rows().residuals, rows().predictor)),
+        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows(checkpoint))),
       );
       return {
-        deviance: first.deviance,
-        get residuals() {
-          return rows().residuals;
-        },
-        get predictor() {
-          return rows().predictor;
-        },
+        deviance,
+        rows,
         products,
-        score: () => first.score,
+        score: () => score,
         curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
       };
     },
   };
 }
 
-export function curvatureWeights(
-  { family, weights }: Response,
-  residuals: Float64Array,
-  predictor: Float64Array,
-): Float64Array {
+function curvatureWeights({ family, weights }: Response, { residuals, predictor }: RowValues): Float64Array {
   const variances = new Float64Array(residuals.length);
   // For two classes |y − μ| is μ or 1 − μ, and keeps its digits when μ is near 1.
   const isBinomial = family.name === 'binomial';

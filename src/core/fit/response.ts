@@ -48,6 +48,12 @@ export function prepareTarget(design: Design): Target | Refusal {
   return { ...read, family: families[name], y, blocks, offset, weights: products.weights, products, observations };
 }
 
+/** Has the rank decision's pass over the rows take in the target, whose cross products least squares needs next. */
+export function anticipateTarget({ frame, roles: { target, offsets, weights, frequency } }: Design): void {
+  if (isFactor(target) || offsets.length > 0 || weights || frequency) return;
+  frame.products.includeInNextPass(frame.shift(frame.block([], [target])).shifted);
+}
+
 export function selectResponse(response: Response, rows: Uint32Array): Response {
   const y = gather(response.y, rows);
   const weights = response.weights && gather(response.weights, rows);

@@ -1,4 +1,5 @@
 import { largest, range } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
 import { coefficientRows } from '../rank/rank';
 import type { Fit, Problem } from './fit';
 
@@ -17,9 +18,12 @@ export interface Separation {
  */
 export function findSeparation(
   { design, rank, target }: Problem,
-  { escape, information, residuals }: Fit,
+  fit: Fit,
+  checkpoint: Checkpoint,
 ): Separation | undefined {
+  const { escape, information } = fit;
   if (!escape || !information) return undefined;
+  const { residuals } = fit.rows(checkpoint);
   const isBinomial = target.family.name === 'binomial';
   const gains = escape.predictor.map((move, row) => {
     if (!isBinomial && target.y[row] > 0) return -Math.abs(move);

@@ -32,11 +32,14 @@ export function leastSquares(
 export function submodelDeviances(response: Response, whole: Fit, checkpoint: Checkpoint): (basis: Basis) => number {
   const predictors = new Map<number, Block>();
   const predictorAbout = (shift: number): Block =>
-    memoize(predictors, shift, () => ({
-      size: 1,
-      shift,
-      values: response.offset ? addScaled(whole.predictor.slice(), response.offset, -1) : whole.predictor,
-    }));
+    memoize(predictors, shift, () => {
+      const { predictor } = whole.rows(checkpoint);
+      return {
+        size: 1,
+        shift,
+        values: response.offset ? addScaled(predictor.slice(), response.offset, -1) : predictor,
+      };
+    });
   // The gain that is left is estimated and subtracted, so the statistic is closer still. Past 1000 its p-value is about 0.
   const enough = (deviance: number): number => {
     const statistic = Math.max(deviance - whole.deviance, 1e-3);

@@ -1,5 +1,5 @@
 import { gather, type Codes } from './codes';
-import type { Sparse } from './vector';
+import type { Sparse, SparseDraft } from './vector';
 
 /**
  * `size` columns with one entry per row: row i holds `values[i] − shift` in cell `codes[i]`. Without codes there is
@@ -54,9 +54,9 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
 
 /** Returns a function that gives a row's non-zero entries. */
 export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
-  const users = new Map<Block, (Sparse | undefined)[]>();
+  const users = new Map<Block, (SparseDraft | undefined)[]>();
   columns.forEach(({ block, cells }, column) => {
-    const byCell = users.get(block) ?? new Array<Sparse | undefined>(block.size);
+    const byCell = users.get(block) ?? new Array<SparseDraft | undefined>(block.size);
     users.set(block, byCell);
     cells.indices.forEach((cell, at) => {
       const entries = (byCell[cell] ??= { indices: [], values: [] });
@@ -66,7 +66,7 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
   });
   const blocks = [...users];
   return (row) => {
-    const entries: Sparse = { indices: [], values: [] };
+    const entries: SparseDraft = { indices: [], values: [] };
     for (const [{ codes, values, shift }, byCell] of blocks) {
       const used = byCell[codes ? codes[row] : 0];
       if (!used) continue;

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../model/checkpoint';
+import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
-import type { Sparse } from './vector';
+import type { Sparse, SparseDraft } from './vector';
 
 /** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
 export type Judge = (column: number, pivot: number, factor: Cholesky) => boolean;
@@ -13,10 +14,7 @@ export class Cholesky {
   readonly kept: Uint8Array;
   /** L in the rows done so far, and the lower triangle of S in the others. A skipped column's row and column are 0. */
   private readonly lower: Float64Array;
-  /** E's non-zero entries: row d is at `rowStarts[d]` up to `rowStarts[d + 1]`. */
-  private rowStarts = new Int32Array();
-  private positions = new Int32Array();
-  private ratios = new Float64Array();
+  private ratios: Ratios;
   private inverted?: Float64Array;
   private pivot = 0;
 
@@ -27,9 +25,9 @@ export class Cholesky {
   ) {
     const { run, width, diagonal } = gram;
     this.kept = new Uint8Array(width + run.count);
-    this.lower = gram.dense.slice();
+    this.ratios = ratiosOf(gram);
+    this.lower = schurComplement(gram, this.ratios, checkpoint);
     for (let d = 0; d < run.count; d++) this.kept[run.start + d] = diagonal[d] > 0 ? 1 : 0;
-    this.eliminateRun();
     for (let i = 0; i < width; i++) {
       if (i % 16 === 0) checkpoint('Fitting', (i / width) ** 3);
       const column = denseColumn(run, i);
@@ -58,17 +56,18 @@ export class Cholesky {
     const { run, width } = gram;
     const i = densePosition(run, column);
     products.forEach((value, other) => setGramEntry(gram, other, column, value));
-    this.compressRun();
-    const schur = this.eliminateFrom(products);
+    this.ratios = ratiosOf(gram);
+    const schur = eliminateFrom(gram, this.ratios, products);
     for (let j = 0; j < width; j++) lower[Math.max(i, j) * width + Math.min(i, j)] = schur[j];
     this.reduceRow(i);
   }
 
   /** Solves Gx = b in the kept columns; the others get 0. */
   solve(b: Float64Array): Float64Array {
-    const { lower, kept, rowStarts, positions, ratios } = this;
+    const { lower, kept } = this;
+    const { rowStarts, positions, values: ratios } = this.ratios;
     const { run, width, diagonal } = this.gram;
-    const y = this.eliminateFrom(b);
+    const y = eliminateFrom(this.gram, this.ratios, b);
     for (let i = 0; i < width; i++) {
       y[i] = kept[denseColumn(run, i)] ? (y[i] - dotRange(lower, i * width, y, 0, i)) / lower[i * width + i] : 0;
     }
@@ -89,8 +88,9 @@ export class Cholesky {
   /** Splits v into its part in the run, by index in the run, and v_dense − Eᵀv_run, by dense position. */
   split({ indices, values }: Sparse): { inRun: Sparse; dense: Sparse } {
     const { run } = this.gram;
-    const inRun: Sparse = { indices: [], values: [] };
-    const dense: Sparse = { indices: [], values: [] };
+    const { rowStarts, positions, values: ratios } = this.ratios;
+    const inRun: SparseDraft = { indices: [], values: [] };
+    const dense: SparseDraft = { indices: [], values: [] };
     indices.forEach((column, entry) => {
       if (!this.kept[column]) return;
       const isEliminated = isInRun(run, column);
@@ -99,9 +99,9 @@ export class Cholesky {
       part.indices.push(isEliminated ? d : densePosition(run, column));
       part.values.push(values[entry]);
       if (!isEliminated) return;
-      for (let at = this.rowStarts[d]; at < this.rowStarts[d + 1]; at++) {
-        dense.indices.push(this.positions[at]);
-        dense.values.push(-values[entry] * this.ratios[at]);
+      for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) {
+        dense.indices.push(positions[at]);
+        dense.values.push(-values[entry] * ratios[at]);
       }
     });
     return { inRun, dense };
@@ -109,18 +109,19 @@ export class Cholesky {
 
   /** vᵀG⁻¹v */
   inverseForm(v: Sparse): number {
-    const { width, diagonal } = this.gram;
+    const { run, width, diagonal } = this.gram;
     const inverse = this.schurInverse();
-    const { inRun, dense } = this.split(v);
-    const { indices, values } = dense;
-    let total = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
-    for (let s = 0; s < indices.length; s++) {
-      const row = indices[s] * width;
-      let sum = 0;
-      for (let t = 0; t < s; t++) sum += values[t] * inverse[row + indices[t]];
-      total += values[s] * (2 * sum + values[s] * inverse[row + indices[s]]);
+    const [column] = v.indices;
+    // One level of the run is the commonest question, and its row of E needs no copy.
+    if (v.indices.length === 1 && isInRun(run, column) && this.kept[column]) {
+      const d = column - run.start;
+      const { rowStarts, positions, values } = this.ratios;
+      const form = formOf(inverse, width, positions, values, rowStarts[d], rowStarts[d + 1]);
+      return v.values[0] ** 2 * (1 / diagonal[d] + form);
     }
-    return total;
+    const { inRun, dense } = this.split(v);
+    const own = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
+    return own + formOf(inverse, width, dense.indices, dense.values, 0, dense.indices.length);
   }
 
   /** S⁻¹ = L⁻ᵀL⁻¹, with zeros for the skipped columns. */
@@ -154,49 +155,6 @@ export class Cholesky {
     return (this.inverted = inverse);
   }
 
-  private compressRun(): void {
-    const { run, width, diagonal, cross } = this.gram;
-    let count = 0;
-    for (let at = 0; at < cross.length; at++) if (cross[at] !== 0) count++;
-    const [positions, ratios] = [new Int32Array(count), new Float64Array(count)];
-    this.rowStarts = new Int32Array(run.count + 1);
-    for (let d = 0, at = 0; d < run.count; d++) {
-      for (let j = 0; j < width && diagonal[d] > 0; j++) {
-        if (cross[d * width + j] === 0) continue;
-        positions[at] = j;
-        ratios[at++] = cross[d * width + j] / diagonal[d];
-      }
-      this.rowStarts[d + 1] = at;
-    }
-    [this.positions, this.ratios] = [positions, ratios];
-  }
-
-  private eliminateRun(): void {
-    this.compressRun();
-    const { lower, rowStarts, positions, ratios } = this;
-    const { run, width, diagonal } = this.gram;
-    for (let d = 0; d < run.count; d++) {
-      if (d % 256 === 0) this.checkpoint('Fitting', d / run.count);
-      for (let s = rowStarts[d]; s < rowStarts[d + 1]; s++) {
-        const row = positions[s] * width;
-        const scale = ratios[s] * diagonal[d];
-        for (let t = rowStarts[d]; t <= s; t++) lower[row + positions[t]] -= scale * ratios[t];
-      }
-    }
-  }
-
-  /** b_dense − Eᵀb_run */
-  private eliminateFrom(b: Float64Array): Float64Array {
-    const { rowStarts, positions, ratios } = this;
-    const { run, width } = this.gram;
-    const y = new Float64Array(width).map((_, i) => b[denseColumn(run, i)]);
-    for (let d = 0; d < run.count; d++) {
-      const value = b[run.start + d];
-      if (value !== 0) for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) y[positions[at]] -= ratios[at] * value;
-    }
-    return y;
-  }
-
   private reduceRow(i: number): void {
     const { lower } = this;
     const { width } = this.gram;
@@ -207,6 +165,25 @@ export class Cholesky {
     }
     this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
   }
+}
+
+/** vᵀMv for a symmetric M, and the entries of v from `start` up to `end`. */
+function formOf(
+  matrix: Float64Array,
+  width: number,
+  indices: ArrayLike<number>,
+  values: ArrayLike<number>,
+  start: number,
+  end: number,
+): number {
+  let total = 0;
+  for (let s = start; s < end; s++) {
+    const row = indices[s] * width;
+    let sum = 0;
+    for (let t = start; t < s; t++) sum += values[t] * matrix[row + indices[t]];
+    total += values[s] * (2 * sum + values[s] * matrix[row + indices[s]]);
+  }
+  return total;
 }
 
 function dotRange(a: Float64Array, aStart: number, b: Float64Array, bStart: number, count: number): number {

@@ -2,16 +2,28 @@ import { memoize } from '../model/memoize';
 
 /** Entries by index. An index may repeat, in which case its values add up. */
 export interface Sparse {
+  readonly indices: readonly number[];
+  readonly values: readonly number[];
+}
+
+/** A sparse vector while it is being built. */
+export interface SparseDraft {
   indices: number[];
   values: number[];
 }
 
+export const noEntries: Sparse = { indices: [], values: [] };
+const one = [1];
+const units: Sparse[] = [];
+
+/** Each is made once: a factor of 50,000 levels would otherwise keep the garbage collector busier than the fit. */
 export function unit(index: number): Sparse {
-  return { indices: [index], values: [1] };
+  while (units.length <= index) units.push({ indices: [units.length], values: one });
+  return units[index];
 }
 
 export function toSparse(dense: Float64Array): Sparse {
-  const sparse: Sparse = { indices: [], values: [] };
+  const sparse: SparseDraft = { indices: [], values: [] };
   for (let index = 0; index < dense.length; index++) {
     if (dense[index] === 0) continue;
     sparse.indices.push(index);
@@ -38,12 +50,21 @@ export function combine(columns: Sparse[], weights: Float64Array): Float64Array 
   return sum;
 }
 
+/** The rows of a matrix given by its columns. Most are units, so a row is built only once it proves to be none. */
 export function transpose(columns: Sparse[], length = columns.length): Sparse[] {
-  const rows = Array.from({ length }, (): Sparse => ({ indices: [], values: [] }));
+  const rows = new Array<Sparse>(length).fill(noEntries);
+  const drafts = new Map<number, SparseDraft>();
   columns.forEach(({ indices, values }, column) => {
     for (let at = 0; at < indices.length; at++) {
-      rows[indices[at]].indices.push(column);
-      rows[indices[at]].values.push(values[at]);
+      const row = indices[at];
+      if (rows[row] === noEntries && values[at] === 1) {
+        rows[row] = unit(column);
+        continue;
+      }
+      const draft = memoize(drafts, row, () => ({ indices: [...rows[row].indices], values: [...rows[row].values] }));
+      draft.indices.push(column);
+      draft.values.push(values[at]);
+      rows[row] = draft;
     }
   });
   return rows;
@@ -155,5 +176,7 @@ export function minus(
 }
 
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  const indices: number[] = [];
+  for (let index = 0; index < length; index++) indices.push(index);
+  return indices;
 }

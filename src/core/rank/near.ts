@@ -1,6 +1,6 @@
 import type { Columns, DesignColumn } from '../design/columns';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, unit, type Sparse } from '../linalg/vector';
+import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { basisOf, coefficientRows, type Basis } from './rank';
 
@@ -70,7 +70,7 @@ function regress(
   const working = factor.solve(transposeMultiply(matrix.columns, values));
   const residual = multiplyInto(values.slice(), matrix.columns, working, -1);
   const centred = minus(values, mean(values));
-  const weights = unit(column);
+  const weights = { indices: [column], values: [1] };
   const noise = Math.sqrt(dot(residual, residual) / values.length);
   combine(recipes, working).forEach((weight, at) => {
     // A constant within the rounding of the columns is not worth a mention.

@@ -2,8 +2,9 @@ import type { Columns } from '../design/columns';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
-import { transpose, type Sparse } from '../linalg/vector';
+import { noEntries, transpose, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
+import { memoize } from '../model/memoize';
 import { factorize } from './factorize';
 import { designRecipes, nullVector } from './null-vector';
 
@@ -63,7 +64,12 @@ export function basisOf(design: Columns, isKept: (column: number) => boolean, ch
   };
 }
 
+const knownRows = new WeakMap<Basis, Sparse[]>();
+
 /** Each coefficient as a combination of the independent working columns. */
-export function coefficientRows({ recipes, factor }: Basis): Sparse[] {
-  return transpose(recipes.map((recipe, column) => (factor.kept[column] ? recipe : { indices: [], values: [] })));
+export function coefficientRows(basis: Basis): Sparse[] {
+  const { recipes, factor } = basis;
+  return memoize(knownRows, basis, () =>
+    transpose(recipes.map((recipe, column) => (factor.kept[column] ? recipe : noEntries))),
+  );
 }

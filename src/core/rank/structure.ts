@@ -2,7 +2,7 @@ import type { Columns, DesignColumn } from '../design/columns';
 import { pieceWidth, type Piece } from '../design/pieces';
 import type { Factor, Variable } from '../design/variable';
 import { countCodes } from '../linalg/codes';
-import { unit, type Sparse } from '../linalg/vector';
+import { unit, type Sparse, type SparseDraft } from '../linalg/vector';
 import { memoize } from '../model/memoize';
 
 // Relations that follow from level codes alone.
@@ -54,14 +54,14 @@ export function* dummyTraps({ columns }: Columns): Generator<Structural> {
   pairs.sort((a, b) => a.variables.length - b.variables.length || b.shared.length - a.shared.length);
   for (const { low, high, variables, shared } of pairs) {
     const sharedCells = shared.reduce((cells, { levels }) => cells * levels.length, 1);
-    const sums = new Map<string, Sparse>();
+    const sums = new Map<string, SparseDraft>();
     for (const [[piece, members], sign] of [
       [low, -1],
       [high, 1],
     ] as const) {
       for (const index of members) {
         const cell = shared.map((factor) => columns[index].levels[piece.factors.indexOf(factor)]).join();
-        const sum = memoize(sums, cell, (): Sparse => ({ indices: [], values: [] }));
+        const sum = memoize(sums, cell, (): SparseDraft => ({ indices: [], values: [] }));
         sum.indices.push(index);
         sum.values.push(sign);
       }

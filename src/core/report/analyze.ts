@@ -3,7 +3,7 @@ import { allOf } from '../design/roles';
 import type { Study } from '../design/study';
 import type { Covariance } from '../fit/covariance';
 import { lassoShare } from '../fit/penalty';
-import { suitedFamily } from '../fit/response';
+import { anticipateTarget, suitedFamily } from '../fit/response';
 import { findSeparation } from '../fit/separation';
 import { finiteOrNull, summarize } from '../fit/statistics';
 import { slopeColumns, waldStatistic } from '../fit/term-tests';
@@ -59,11 +59,12 @@ export function scan(study: Study, model: Model, mostColumns: number, checkpoint
 export function check(study: Study, model: Model, checkpoint: Checkpoint): Checked | Refusal {
   const design = buildDesign(study, model);
   if (isRefusal(design)) return design;
+  const family = model.family && model.family !== 'auto' ? model.family : suitedFamily(design.roles.target);
+  if (family === 'gaussian') anticipateTarget(design);
   const rank = decideRank(design, checkpoint);
   const near = findNearRelations(design, rank, checkpoint).map((relation) =>
     nearNotice(design, relation, (name) => removalFix(design, name)),
   );
-  const family = model.family && model.family !== 'auto' ? model.family : suitedFamily(design.roles.target);
   const report: Report = {
     table: describeTable(study.table),
     model: { ...model, coding: design.coding, family, solver: model.solver === 'auto' ? undefined : model.solver },
@@ -101,7 +102,7 @@ export function fit(checked: Checked, checkpoint: Checkpoint): Fitted | Refusal 
   const solution = solve(checked.design, checked.rank, checkpoint);
   if (isRefusal(solution)) return solution;
   const { problem, fit: solved } = solution;
-  const separation = findSeparation(problem, solved);
+  const separation = findSeparation(problem, solved, checkpoint);
   const covariance = solved.converged || separation ? chooseCovariance(problem, solved, checkpoint) : undefined;
   if (isRefusal(covariance)) return covariance;
   const statistics = summarize(problem, solved, checkpoint);

@@ -32,12 +32,13 @@ export function residualPlots({ problem, fit, report }: Fitted, checkpoint: Chec
   const { design, target, rank } = problem;
   const { family } = target;
   const isGaussian = family.name === 'gaussian';
-  const fitted = fittedValues(problem, fit);
+  const { residuals, predictor } = fit.rows(checkpoint);
+  const fitted = fittedValues(problem, fit, checkpoint);
   const leverage = fit.information && leverages(problem, fit.information, checkpoint);
   const spread = isGaussian
     ? (report.statistics?.residualSd ?? Math.sqrt((report.statistics?.deviance ?? 0) / target.observations))
     : 1;
-  const pearson = fit.residuals.map(
+  const pearson = residuals.map(
     (residual, row) =>
       residual && residual * Math.sqrt((design.roles.weights?.values[row] ?? 1) / family.variance(fitted[row])),
   );
@@ -55,7 +56,7 @@ export function residualPlots({ problem, fit, report }: Fitted, checkpoint: Chec
   const points = rows.map((row, at): ResidualPoint => ({
     line: lines[at],
     fitted: fitted[row],
-    residual: isGaussian ? fit.residuals[row] : pearson[row],
+    residual: isGaussian ? residuals[row] : pearson[row],
     standardized: finiteOrNull(standardized[row]),
     theoretical: Number.isFinite(standardized[row])
       ? normalQuantile((countBelow(sorted, standardized[row]) + 0.5) / sorted.length)
@@ -66,7 +67,7 @@ export function residualPlots({ problem, fit, report }: Fitted, checkpoint: Chec
   if (family.name !== 'binomial') return { rows: fitted.length, points };
 
   const roc = [{ falseRate: 0, trueRate: 0, probability: 1 }];
-  traceRoc(target, fit.predictor, (falseRate, trueRate, threshold) => {
+  traceRoc(target, predictor, (falseRate, trueRate, threshold) => {
     const last = roc[roc.length - 1];
     const travelled = falseRate + trueRate;
     if (travelled - last.falseRate - last.trueRate > 0.002 || travelled > 2 - 1e-12)

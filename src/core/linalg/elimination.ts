@@ -1,0 +1,81 @@
+import type { Checkpoint } from '../model/checkpoint';
+import { denseColumn, type Gram } from './gram';
+
+// Eliminates the diagonal run D of an arrow matrix [D B; Bᵀ C].
+
+/** E = D⁻¹B by its non-zero entries: row d is at `rowStarts[d]` up to `rowStarts[d + 1]`. */
+export interface Ratios {
+  rowStarts: Int32Array;
+  positions: Int32Array;
+  values: Float64Array;
+}
+
+export function ratiosOf({ run, width, diagonal, cross }: Gram): Ratios {
+  const [positions, rowStarts] = [new Int32Array(cross.length + 1), new Int32Array(run.count + 1)];
+  let count = 0;
+  for (let d = 0; d < run.count; d++) {
+    if (diagonal[d] > 0) count = listNonZero(cross, d * width, width, positions, count);
+    rowStarts[d + 1] = count;
+  }
+  const values = new Float64Array(count);
+  for (let d = 0; d < run.count; d++) {
+    for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++)
+      values[at] = cross[d * width + positions[at]] / diagonal[d];
+  }
+  return { rowStarts, positions, values };
+}
+
+/** The lower triangle of S = C − BᵀE. */
+export function schurComplement(
+  { run, width, diagonal, dense }: Gram,
+  { rowStarts, positions, values }: Ratios,
+  checkpoint: Checkpoint,
+): Float64Array {
+  const lower = dense.slice();
+  for (let d = 0; d < run.count; d++) {
+    if (d % 256 === 0) checkpoint('Fitting', d / run.count);
+    subtractOuter(lower, width, positions, values, rowStarts[d], rowStarts[d + 1], diagonal[d]);
+  }
+  return lower;
+}
+
+/** b_dense − Eᵀb_run */
+export function eliminateFrom(
+  { run, width }: Gram,
+  { rowStarts, positions, values }: Ratios,
+  b: Float64Array,
+): Float64Array {
+  const y = new Float64Array(width).map((_, i) => b[denseColumn(run, i)]);
+  for (let d = 0; d < run.count; d++) {
+    const value = b[run.start + d];
+    if (value !== 0) for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) y[positions[at]] -= values[at] * value;
+  }
+  return y;
+}
+
+/** Appends the positions of a row's non-zero entries. It has no branch, which would be guessed wrong too often. */
+function listNonZero(rows: Float64Array, start: number, width: number, positions: Int32Array, count: number): number {
+  let next = count;
+  for (let j = 0; j < width; j++) {
+    positions[next] = j;
+    next += +(rows[start + j] !== 0);
+  }
+  return next;
+}
+
+/** Takes scale · vvᵀ off a lower triangle, for the entries of v from `start` up to `end`. */
+function subtractOuter(
+  lower: Float64Array,
+  width: number,
+  positions: Int32Array,
+  values: Float64Array,
+  start: number,
+  end: number,
+  scale: number,
+): void {
+  for (let s = start; s < end; s++) {
+    const row = positions[s] * width;
+    const scaled = values[s] * scale;
+    for (let t = start; t <= s; t++) lower[row + positions[t]] -= scaled * values[t];
+  }
+}
