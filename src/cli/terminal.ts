@@ -17,12 +17,23 @@ export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
   if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function printJson(value: object): void {
   clearProgress();
   // JSON escapes the first 32 control characters itself.
-  process.stdout.write(
-    `${JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeOf)}\n`,
-  );
+  for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonByField(value))
+    process.stdout.write(piece.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeOf));
+}
+
+/** In one string, a single θ would make 50,000 coefficients take two bytes a character, and twice the time. */
+function* jsonByField(value: object): Generator<string> {
+  yield '{';
+  for (const [index, [key, field]] of Object.entries(value)
+    .filter(([, each]) => each !== undefined)
+    .entries()) {
+    yield `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
+    yield JSON.stringify(field);
+  }
+  yield '}\n';
 }
 
 /** Writes data, such as CSV, as it is to a file or pipe, and with control characters escaped to a terminal. */

@@ -54,9 +54,11 @@ function findBounds(file: FileSource, { count, leastBytes }: Threads): number[] 
   const parts = /^(utf-16|iso-2022)/.test(file.encoding)
     ? 1
     : Math.max(1, Math.min(count, Math.floor(file.size / leastBytes)));
+  // This thread reads on while the others start up.
+  const headStart = 0.7 * leastBytes;
   const bounds = [0];
   for (let part = 1; part < parts; part++) {
-    const start = Math.floor((part * file.size) / parts);
+    const start = Math.floor(headStart + (part * (file.size - headStart)) / parts);
     const lineEnd = file.bytes(start, 2 ** 20).indexOf(10);
     const bound = start + lineEnd + 1;
     if (lineEnd >= 0 && bound > bounds[bounds.length - 1] && bound < file.size) bounds.push(bound);

@@ -1,6 +1,7 @@
 import type { Block } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';
-import { assembleGram, crossWith, maskGram } from '../linalg/gram';
+import { assembleGram, crossWith } from '../linalg/assemble';
+import { maskGram } from '../linalg/gram';
 import { addScaled, dot } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';

@@ -2,7 +2,8 @@ import { labelOf } from '../design/columns';
 import { shiftColumns } from '../design/shift';
 import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
-import { assembleGram, denseGram, gramEntry, maskGram } from '../linalg/gram';
+import { assembleGram } from '../linalg/assemble';
+import { denseGram, gramEntry, maskGram } from '../linalg/gram';
 import { dot, range } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
@@ -38,11 +39,14 @@ export function testTerms(
   const isGaussian = target.family.name === 'gaussian';
   const bases = new Map<string, Basis>();
   const deviances = new Map<Basis, number>([[rank, fit.deviance]]);
+  /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
   const without = (left: number[]): Basis => {
-    const removed = new Set(left);
-    return left.length
-      ? memoize(bases, left.join(), () => basisOf(design, (column) => !removed.has(column), checkpoint))
-      : rank;
+    if (left.length === 0) return rank;
+    return memoize(bases, `${left[0]} ${left.length}`, () => {
+      const isRemoved = new Uint8Array(columns.length);
+      for (const column of left) isRemoved[column] = 1;
+      return basisOf(design, (column) => !isRemoved[column], checkpoint);
+    });
   };
   const refit = submodelDeviances(target, fit, checkpoint);
   const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));

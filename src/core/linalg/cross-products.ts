@@ -70,8 +70,9 @@ export class CrossProducts {
         panels[panels.length - 1].tiles.push(tileOf(block));
         return panels[panels.length - 1];
       });
-    // Blocks with codes go first, so that in a mixed pair the codes are always the job's own.
-    const ordered = [...new Set(blocks)].sort((a, b) => Number(!a.codes) - Number(!b.codes));
+    // Blocks with codes go first, so that in a mixed pair the codes are always the job's own. The largest leads, so that
+    // its tables lie in the order of the Gram matrix.
+    const ordered = [...new Set(blocks)].sort((a, b) => Number(!a.codes) - Number(!b.codes) || b.size - a.size);
     const jobs = ordered.flatMap((block, index): Job[] => {
       const partners = ordered.slice(index).filter((other) => !this.has(block, other));
       if (partners.length === 0) return [];
@@ -79,10 +80,10 @@ export class CrossProducts {
         .filter(({ codes }) => codes)
         .map((other) => ({
           other: tileOf(other),
-          table: new Float64Array(block.size * (other === block ? 1 : other.size)),
+          table: zeros(block.size * (other === block ? 1 : other.size)),
         }));
       const used = new Set(partners.filter(({ codes }) => !codes).map(panelOf));
-      const flat = [...used].map((panel) => ({ panel, totals: new Float64Array(lanes * block.size) }));
+      const flat = [...used].map((panel) => ({ panel, totals: zeros(lanes * block.size) }));
       return [{ tile: tileOf(block), coded, flat }];
     });
     return { tiles: [...tiles.values()], panels, jobs };
@@ -97,6 +98,11 @@ export class CrossProducts {
       });
     }
   }
+}
+
+/** Fresh memory that is read before it is written is mapped twice, so it is written first. */
+function zeros(length: number): Float64Array {
+  return new Float64Array(length).fill(0);
 }
 
 function laneOf(totals: Float64Array, lane: number): Float64Array {

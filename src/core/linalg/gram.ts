@@ -1,7 +1,5 @@
-import type { Checkpoint } from '../model/checkpoint';
-import type { Block, BlockColumn, BlockMatrix, DiagonalRun } from './block-matrix';
-import type { CrossProducts, CrossTable } from './cross-products';
-import { addScaled, unit, type Sparse } from './vector';
+import type { DiagonalRun } from './block-matrix';
+import { addScaled, type Sparse } from './vector';
 
 /**
  * A symmetric matrix shaped like an arrow: the columns of `run` meet each other only on the diagonal. The other
@@ -125,85 +123,6 @@ export function quadraticForm(gram: Gram, { indices, values }: Sparse): number {
   return total;
 }
 
-/** XᵀWX, from the cross products of the matrix's blocks. */
-export function assembleGram(matrix: BlockMatrix, products: CrossProducts, checkpoint: Checkpoint): Gram {
-  const groups = new Map<Block, number[]>();
-  matrix.columns.forEach(({ block }, column) => groups.get(block)?.push(column) ?? groups.set(block, [column]));
-  products.prepare([...groups.keys()], checkpoint);
-  const plainCells = new Map<Block, Int32Array>();
-  for (const [block, members] of groups) {
-    if (members.every((column) => matrix.columns[column].cells.indices.length === 1)) {
-      plainCells.set(
-        block,
-        Int32Array.from(members, (column) => matrix.columns[column].cells.indices[0]),
-      );
-    }
-  }
-  const gram = emptyGram(matrix.columns.length, matrix.run);
-  for (const [a, rows] of groups) {
-    checkpoint('Fitting');
-    for (const [b, columns] of groups) {
-      const table = products.get(a, b);
-      if (table === undefined) continue;
-      const isPlain = a !== b && typeof table !== 'number' && plainCells.has(a) && plainCells.has(b);
-      if (isPlain)
-        copyTable(gram, table, b.size, rows, plainCells.get(a) as Int32Array, columns, plainCells.get(b) as Int32Array);
-      for (const i of isPlain ? [] : rows) {
-        const partners = a === b && plainCells.has(a) ? [i] : columns;
-        for (const j of partners)
-          setGramEntry(
-            gram,
-            i,
-            j,
-            weighTable(table, a === b ? 0 : b.size, matrix.columns[i].cells, matrix.columns[j].cells),
-          );
-      }
-    }
-  }
-  return gram;
-}
-
-/** The fast way in for a table between two blocks whose columns are single cells. */
-function copyTable(
-  { run, width, cross, dense }: Gram,
-  table: Float64Array,
-  tableWidth: number,
-  rows: number[],
-  rowCells: Int32Array,
-  columns: number[],
-  columnCells: Int32Array,
-): void {
-  // A place in the run is written as its complement, which is negative.
-  const placeOf = (column: number): number =>
-    isInRun(run, column) ? ~(column - run.start) : densePosition(run, column);
-  const columnPlaces = Int32Array.from(columns, placeOf);
-  for (let s = 0; s < rows.length; s++) {
-    const i = placeOf(rows[s]);
-    const offset = rowCells[s] * tableWidth;
-    for (let t = 0; t < columnPlaces.length; t++) {
-      const j = columnPlaces[t];
-      const value = table[offset + columnCells[t]];
-      if (i < 0) cross[~i * width + j] = value;
-      else if (j < 0) cross[~j * width + i] = value;
-      else dense[i * width + j] = dense[j * width + i] = value;
-    }
-  }
-}
-
-/** XᵀWv, where v is a block of one cell. */
-export function crossWith(
-  columns: BlockColumn[],
-  v: Block,
-  products: CrossProducts,
-  checkpoint: Checkpoint,
-): Float64Array {
-  products.prepare([...new Set([...columns.map(({ block }) => block), v])], checkpoint);
-  // With one cell on one side, a table reads the same in either orientation.
-  return Float64Array.from(columns, ({ block, cells }) =>
-    weighTable(products.get(block, v) ?? products.get(v, block) ?? 0, 1, cells, unit(0)),
-  );
-}
-
 /** Sets the rows and columns that are not kept to zero, in place. */
 export function maskGram(gram: Gram, kept: Uint8Array | undefined): Gram {
   kept?.forEach((isKept, column) => {
@@ -211,19 +130,6 @@ export function maskGram(gram: Gram, kept: Uint8Array | undefined): Gram {
     for (let other = 0; other < kept.length; other++) setGramEntry(gram, other, column, 0);
   });
   return gram;
-}
-
-/** aᵀ · table · b, where a width of 0 marks a diagonal table. */
-function weighTable(table: CrossTable, width: number, a: Sparse, b: Sparse): number {
-  if (typeof table === 'number') return a.values[0] * b.values[0] * table;
-  let total = 0;
-  for (let s = 0; s < a.indices.length; s++) {
-    for (let t = 0; t < b.indices.length; t++) {
-      if (width > 0 || a.indices[s] === b.indices[t])
-        total += a.values[s] * b.values[t] * table[a.indices[s] * width + b.indices[t]];
-    }
-  }
-  return total;
 }
 
 /** A plain symmetric matrix, from its entries. */

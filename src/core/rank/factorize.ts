@@ -3,7 +3,8 @@ import { shiftColumns, type Shifted } from '../design/shift';
 import { vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { Cholesky } from '../linalg/cholesky';
-import { assembleGram, copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
+import { assembleGram } from '../linalg/assemble';
+import { copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
 import { addScaled, combine, dot, norm, toSparse, unit, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 

@@ -1,8 +1,9 @@
-import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
+import { allocateCodes, gather, indicesWhere, recodeInto } from '../linalg/codes';
 import type { ColumnChoice } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
 import type { RawColumn } from './column-builder';
 import { hasDoubtfulCentury, parseDate } from './dates';
+import { Dictionary } from './dictionary';
 import type { Evidence, Reading } from './infer';
 import { missingAmongLevels } from './missing';
 import { parseNumber } from './numbers';
@@ -66,12 +67,12 @@ export function toCategoryColumn(
   const merged = new Map(
     choice?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)] as const)),
   );
-  const labels = texts.map((text) => (tokens.has(text) ? undefined : (merged.get(text) ?? text)));
-  const levels = sortLevels([...new Set(labels)].filter((label) => label !== undefined));
-  const indexOf = new Map(levels.map((level, index) => [level, index]));
-  const mapping = Uint32Array.from(labels, (label) =>
-    label === undefined ? levels.length : (indexOf.get(label) ?? 0),
-  );
+  const dictionary = new Dictionary();
+  const labels = texts.map((text) => (tokens.has(text) ? 0 : dictionary.codeOf(merged.get(text) ?? text)));
+  const levels = sortLevels(dictionary.texts.slice(1));
+  const levelOf = new Uint32Array(levels.length + 1).fill(levels.length);
+  levels.forEach((level, index) => (levelOf[dictionary.codeOf(level)] = index));
+  const mapping = gather(levelOf, new Uint32Array(labels));
   const counts = new Array<number>(levels.length + 1).fill(0);
   raw.counts.forEach((count, code) => (counts[mapping[code]] += count));
   const missing = counts.pop() ?? 0;

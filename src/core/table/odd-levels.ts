@@ -1,26 +1,29 @@
 import { memoize } from '../model/memoize';
 import type { CategoryColumn } from './column';
+import { Dictionary } from './dictionary';
 import { mayMeanMissing } from './missing';
 import { parseNumber } from './numbers';
 
 /** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
 export function groupSimilar({ levels, counts }: CategoryColumn): number[][] {
-  const groups = new Map<string, number[]>();
+  const dictionary = new Dictionary();
+  const firstWith: number[] = [-1];
+  const groups = new Map<number, number[]>();
   levels.forEach((level, index) => {
-    // Marks between digits and signs at either end carry meaning: 1.5 and 15, A- and A.
-    const isNumber =
-      /^[-\d.]+$/.test(level) && !/^0\d/.test(level) && level.length < 16 && Number.isFinite(Number(level));
-    const key = isNumber
-      ? String(Number(level))
-      : level
-          .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
-          .toLowerCase()
-          .replace(/(?<=\D)[\s.,_'’/-]+(?=.)|[\s.,_'’/-]+(?=\D)|(?<=.)\.$/g, '');
-    memoize(groups, key, () => []).push(index);
+    const code = dictionary.codeOf(essenceOf(level));
+    if (code === firstWith.length) firstWith.push(index);
+    else memoize(groups, code, () => [firstWith[code]]).push(index);
   });
-  return [...groups.values()]
-    .filter((group) => group.length > 1)
-    .map((group) => group.sort((a, b) => counts[b] - counts[a]));
+  return [...groups.values()].sort((a, b) => a[0] - b[0]).map((group) => group.sort((a, b) => counts[b] - counts[a]));
+}
+
+/** Marks between digits and signs at either end carry meaning: 1.5 and 15, A- and A. */
+function essenceOf(level: string): string {
+  if (/^(?!0\d)[-\d.]{1,15}$/.test(level) && Number.isFinite(Number(level))) return String(Number(level));
+  const wide = /[\uff01-\uff5e]/g;
+  return (wide.test(level) ? level.replace(wide, (character) => character.normalize('NFKC')) : level)
+    .toLowerCase()
+    .replace(/(?<=\D)[\s.,_'’/-]+(?=.)|[\s.,_'’/-]+(?=\D)|(?<=.)\.$/g, '');
 }
 
 /** The levels that are not numbers, if most others are, under the decimal mark that leaves fewer of them. */
