@@ -29,14 +29,18 @@ const client = createBirpc<ClientFunctions, EngineFunctions>(functions, {
   eventNames: ['progress'],
 });
 
+let current: Pick<Request, 'id' | 'cancelled'> & { reportedAt: number };
+
+/** One for all requests, because a fit keeps it for the work that it leaves to later ones, such as its residuals. */
+const checkpoint: Checkpoint = (stage, fraction) => {
+  if (Atomics.load(current.cancelled, 0)) throw new Cancellation();
+  if (Date.now() - current.reportedAt < 100) return;
+  current.reportedAt = Date.now();
+  void client.progress(current.id, { stage, fraction });
+};
+
 async function answer({ id, file, model, name, inputs, cancelled }: Request): Promise<Answer<QuestionName>> {
-  let reportedAt = Date.now();
-  const checkpoint: Checkpoint = (stage, fraction) => {
-    if (Atomics.load(cancelled, 0)) throw new Cancellation();
-    if (Date.now() - reportedAt < 100) return;
-    reportedAt = Date.now();
-    void client.progress(id, { stage, fraction });
-  };
+  current = { id, cancelled, reportedAt: Date.now() };
   try {
     checkpoint('Reading');
     return await files.get(file)?.answer(name, inputs, model, checkpoint);

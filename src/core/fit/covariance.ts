@@ -69,7 +69,7 @@ export function sandwichCovariance(
   const { cluster, frequency } = design.roles;
   const n = target.observations;
   const scores = fit
-    .rows(checkpoint)
+    .rows()
     .residuals.map(
       (residual, row) =>
         (residual * (target.weights?.[row] ?? 1)) / (cluster ? 1 : Math.sqrt(frequency?.values[row] ?? 1)),

@@ -140,7 +140,7 @@ function approach(
     stretch,
     (deviance) => 1e-17 * (deviance + 1),
   );
-  return found && largest(found.point.rows(checkpoint).predictor) < 20 ? found.working : undefined;
+  return found && largest(found.point.rows().predictor) < 20 ? found.working : undefined;
 }
 
 function measures({ deviance, rows }: RowPoint): Pick<Fit, 'deviance' | 'rows'> {
@@ -220,7 +220,7 @@ function fitNet({ design, target, alpha }: Problem, scales: Float64Array, checkp
 }
 
 /** Each row's fitted value, on the scale of the target. */
-export function fittedValues({ target }: Problem, { rows }: Fit, checkpoint: Checkpoint): Float64Array {
-  const fitted = addScaled(target.y.slice(), rows(checkpoint).residuals, -1);
+export function fittedValues({ target }: Problem, { rows }: Fit): Float64Array {
+  const fitted = addScaled(target.y.slice(), rows().residuals, -1);
   return target.offset && target.family.name === 'gaussian' ? addScaled(fitted, target.offset) : fitted;
 }

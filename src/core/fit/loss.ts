@@ -25,8 +25,8 @@ export interface RowValues {
 }
 
 export interface RowPoint extends Point {
-  /** Computed on first use, which may be in a later request than the fit. */
-  rows: (checkpoint: Checkpoint) => RowValues;
+  /** Computed on first use: most points are never asked. */
+  rows: () => RowValues;
   /** Cross products under the weights of the curvature. */
   products: () => CrossProducts;
 }
@@ -53,7 +53,6 @@ export function rowLoss(
   const pass = (
     working: Float64Array,
     keepsRows: boolean,
-    progress: Checkpoint,
   ): RowValues & { deviance: number; score: Float64Array } => {
     const addPredictor = multiplier(
       matrix.columns,
@@ -63,7 +62,7 @@ export function rowLoss(
     const [predictor, residuals] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
     let deviance = 0;
     forEachRun(y, (targets, start) => {
-      if (start % (64 * runLength) === 0) progress('Fitting');
+      if (start % (64 * runLength) === 0) checkpoint('Fitting');
       const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
       const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(residuals, keepsRows ? start : 0)];
       linear.fill(isQuadratic ? 0 : centre);
@@ -80,11 +79,10 @@ export function rowLoss(
   return {
     isQuadratic,
     at(working) {
-      const { deviance, score } = pass(working, false, checkpoint);
-      let values: RowValues | undefined;
-      const rows = (progress: Checkpoint): RowValues => (values ??= pass(working, true, progress));
+      const { deviance, score } = pass(working, false);
+      const rows = once(() => pass(working, true));
       const products = once(() =>
-        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows(checkpoint))),
+        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows())),
       );
       return {
         deviance,

@@ -1,5 +1,4 @@
 import { largest, range } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
 import { coefficientRows } from '../rank/rank';
 import type { Fit, Problem } from './fit';
 
@@ -18,12 +17,10 @@ export interface Separation {
  */
 export function findSeparation(
   { design, rank, target }: Problem,
-  fit: Fit,
-  checkpoint: Checkpoint,
+  { escape, information, rows: rowValues }: Fit,
 ): Separation | undefined {
-  const { escape, information } = fit;
   if (!escape || !information) return undefined;
-  const { residuals } = fit.rows(checkpoint);
+  const { residuals } = rowValues();
   const isBinomial = target.family.name === 'binomial';
   const gains = escape.predictor.map((move, row) => {
     if (!isBinomial && target.y[row] > 0) return -Math.abs(move);

@@ -75,7 +75,7 @@ export function summarize(problem: Problem, fit: Fit, checkpoint: Checkpoint): S
     logLikelihood: finiteOrNull(logLikelihood),
     aic: finiteOrNull(2 * parameters - 2 * logLikelihood),
     bic: finiteOrNull(Math.log(n) * parameters - 2 * logLikelihood),
-    ...(family.name === 'binomial' ? classify(target, fit.rows(checkpoint).predictor) : {}),
+    ...(family.name === 'binomial' ? classify(target, fit.rows().predictor) : {}),
   };
 }
 

@@ -34,7 +34,7 @@ export function submodelDeviances(response: Response, whole: Fit, checkpoint: Ch
   const predictors = new Map<number, Block>();
   const predictorAbout = (shift: number): Block =>
     memoize(predictors, shift, () => {
-      const { predictor } = whole.rows(checkpoint);
+      const { predictor } = whole.rows();
       return {
         size: 1,
         shift,

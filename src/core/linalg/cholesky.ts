@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../model/checkpoint';
 import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
+import { dotRange, invertProduct, substituteForward } from './triangular';
 import type { Sparse, SparseDraft } from './vector';
 
 /** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
@@ -126,43 +127,14 @@ export class Cholesky {
 
   /** S⁻¹ = L⁻ᵀL⁻¹, with zeros for the skipped columns. */
   schurInverse(): Float64Array {
-    if (this.inverted) return this.inverted;
-    const { lower } = this;
-    const { width } = this.gram;
-    const inverse = new Float64Array(width * width);
-    // Row j of the upper triangle first holds column j of L⁻¹, and is then overwritten by row j of S⁻¹.
-    for (let j = 0; j < width; j++) {
-      if (j % 16 === 0) this.checkpoint('Standard errors', j / width / 2);
-      for (let i = j; i < width; i++) {
-        const pivot = lower[i * width + i];
-        if (pivot > 0)
-          inverse[j * width + i] =
-            (Number(i === j) - dotRange(lower, i * width + j, inverse, j * width + j, i - j)) / pivot;
-      }
-    }
-    for (let j = 0; j < width; j++) {
-      if (j % 16 === 0) this.checkpoint('Standard errors', 0.5 + j / width / 2);
-      for (let i = j; i < width; i++) {
-        inverse[j * width + i] = inverse[i * width + j] = dotRange(
-          inverse,
-          j * width + i,
-          inverse,
-          i * width + i,
-          width - i,
-        );
-      }
-    }
-    return (this.inverted = inverse);
+    return (this.inverted ??= invertProduct(this.lower, this.gram.width, this.checkpoint));
   }
 
   private reduceRow(i: number): void {
     const { lower } = this;
     const { width } = this.gram;
     const row = i * width;
-    for (let j = 0; j < i; j++) {
-      const pivot = lower[j * width + j];
-      lower[row + j] = pivot > 0 ? (lower[row + j] - dotRange(lower, row, lower, j * width, j)) / pivot : 0;
-    }
+    substituteForward(lower, width, lower.subarray(row, row + i), 0);
     this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
   }
 }
@@ -184,14 +156,4 @@ function formOf(
     total += values[s] * (2 * sum + values[s] * matrix[row + indices[s]]);
   }
   return total;
-}
-
-function dotRange(a: Float64Array, aStart: number, b: Float64Array, bStart: number, count: number): number {
-  let even = 0;
-  let odd = count % 2 ? a[aStart + count - 1] * b[bStart + count - 1] : 0;
-  for (let i = 1; i < count; i += 2) {
-    even += a[aStart + i - 1] * b[bStart + i - 1];
-    odd += a[aStart + i] * b[bStart + i];
-  }
-  return even + odd;
 }

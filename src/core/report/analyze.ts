@@ -102,7 +102,7 @@ export function fit(checked: Checked, checkpoint: Checkpoint): Fitted | Refusal 
   const solution = solve(checked.design, checked.rank, checkpoint);
   if (isRefusal(solution)) return solution;
   const { problem, fit: solved } = solution;
-  const separation = findSeparation(problem, solved, checkpoint);
+  const separation = findSeparation(problem, solved);
   const covariance = solved.converged || separation ? chooseCovariance(problem, solved, checkpoint) : undefined;
   if (isRefusal(covariance)) return covariance;
   const statistics = summarize(problem, solved, checkpoint);

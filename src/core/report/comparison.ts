@@ -73,7 +73,7 @@ export function compareModels(
       problem,
       fit,
       undefined,
-      findSeparation(problem, fit, checkpoint),
+      findSeparation(problem, fit),
       checkpoint,
     ).slice(0, mostCoefficients)) {
       estimates.set(

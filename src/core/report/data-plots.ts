@@ -60,7 +60,7 @@ export function dataPlots(
     among.find(({ atom }) => atom.label === wanted) ??
     among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
   const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
-  const predictions = fittedValues(problem, fitted.fit, checkpoint);
+  const predictions = fittedValues(problem, fitted.fit);
   const { classes } = problem.target;
   const y = isFactor(target) || classes ? problem.target.y : target.values;
   const groups = (most: number): { level: string; rows: Uint32Array }[] =>

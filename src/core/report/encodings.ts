@@ -49,7 +49,7 @@ export function compareEncodings({ design, problem, report }: Fitted, checkpoint
     const solution = isRefusal(variant) ? variant : solve(variant, decideRank(variant, progress), progress);
     if (isRefusal(solution)) return solution;
     const { columns } = solution.problem.design;
-    const fitted = fittedValues(solution.problem, solution.fit, checkpoint);
+    const fitted = fittedValues(solution.problem, solution.fit);
     if (!bounds) names = columns.slice(0, namesShown).map(nameWithAllLevels);
     const { first, low, high } = (bounds ??= { first: fitted, low: fitted.slice(), high: fitted.slice() });
     for (let row = 0; row < fitted.length; row++) {

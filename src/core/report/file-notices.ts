@@ -101,6 +101,8 @@ function undecodableText(table: Table): Notice | undefined {
   return { code: 'undecodable-text', message, sources, count: sources.length, lines: [line] };
 }
 
+const summed = new WeakMap<Table, boolean>();
+
 function totalRow(table: Table): Notice | undefined {
   const row = table.rowCount - 1;
   for (const column of table.columns) {
@@ -112,7 +114,7 @@ function totalRow(table: Table): Notice | undefined {
     return { code: 'total-row', message, sources: [column.name], count: 1, lines };
   }
   const filled = table.columns.filter(isNumeric).filter(({ values }) => !Number.isNaN(values[row]));
-  if (filled.length === 0 || !filled.every(endsWithSum)) return undefined;
+  if (filled.length === 0 || !memoize(summed, table, () => filled.every(endsWithSum))) return undefined;
   const lines = linesOfRows(table, [row]);
   const sources = filled.map(({ name }) => name);
   const message = `The last row (line ${lines[0]}) holds the sum of ${listOf(sources, 3)}, and is read as data. If it is a row of totals, delete it.`;

@@ -32,8 +32,8 @@ export function residualPlots({ problem, fit, report }: Fitted, checkpoint: Chec
   const { design, target, rank } = problem;
   const { family } = target;
   const isGaussian = family.name === 'gaussian';
-  const { residuals, predictor } = fit.rows(checkpoint);
-  const fitted = fittedValues(problem, fit, checkpoint);
+  const { residuals, predictor } = fit.rows();
+  const fitted = fittedValues(problem, fit);
   const leverage = fit.information && leverages(problem, fit.information, checkpoint);
   const spread = isGaussian
     ? (report.statistics?.residualSd ?? Math.sqrt((report.statistics?.deviance ?? 0) / target.observations))

@@ -1,7 +1,6 @@
 import { determinant, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
 import { fittedValues } from '../../../src/core/fit/fit';
-import { neverCancel } from '../../../src/core/model/checkpoint';
 import { columnFromName, crossProducts, denseFit, inner } from '../oracle/dense';
 import { exactNullSpace, exactRank, toWhole } from '../oracle/exact';
 import { forSeeds } from '../oracle/random';
@@ -75,7 +74,7 @@ describe.each(paths)('least squares, $path', ({ eliminateAbove }) => {
         const choices = { formula: `y ~ ${right}`, coding, columns: references };
         const { problem, fit } = await fitData(pickRows(data, rows), choices, eliminateAbove);
         expectClose(
-          fittedValues(problem, fit, neverCancel),
+          fittedValues(problem, fit),
           rows.map((row) => Number(data.y[row]) - residuals[row]),
           JSON.stringify(choices),
         );

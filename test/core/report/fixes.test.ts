@@ -23,12 +23,7 @@ async function expectHarmlessFixes(
     const after = await fitData(data, next, eliminateAbove);
     expect(after.rank.rank, label).toBe(before.rank.rank);
     expect(after.rank.dependent.length, label).toBeLessThan(next === fixed ? 1 : nullity);
-    expectClose(
-      fittedValues(after.problem, after.fit, neverCancel),
-      fittedValues(before.problem, before.fit, neverCancel),
-      label,
-      tolerance,
-    );
+    expectClose(fittedValues(after.problem, after.fit), fittedValues(before.problem, before.fit), label, tolerance);
   }
   for (const { patch } of before.report.dependencies.flatMap(({ fixes }) => fixes.slice(1)))
     await checkData(data, applyPatch(model, patch), eliminateAbove);
