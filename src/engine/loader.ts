@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { Study } from '../core/design/study';
 import type { Checkpoint } from '../core/model/checkpoint';
-import type { Model } from '../core/model/model';
+import { readingKey, type Model } from '../core/model/model';
 import { isRefusal, refuse, type Refusal } from '../core/model/notice';
 import { findLayout, type Layout } from '../core/table/layout';
 import { mergeParts, type RawTable } from '../core/table/raw-table';
@@ -52,10 +52,7 @@ export class Loader {
   private async loadVersion(model: Model, stamp: string, checkpoint: Checkpoint): Promise<Study | Refusal> {
     const { delimiter, encoding, header, skip, units } = model.read ?? {};
     const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units]);
-    const choices = model.columns
-      ?.filter(({ type, na, merge }) => type ?? na ?? merge)
-      .map(({ name, type, na, merge }) => [name, type, na, merge]);
-    const key = JSON.stringify([rawKey, model.read, choices ?? []]);
+    const key = `${stamp} ${readingKey(model)}`;
     if (this.study?.key === key) return this.study.study;
     this.study = undefined;
     if (this.raw?.key !== rawKey) this.raw = undefined;

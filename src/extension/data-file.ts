@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Model } from '../core/model/model';
+import { readingKey, type Model } from '../core/model/model';
 import { isRefusal } from '../core/model/notice';
 import type { Outline } from '../core/report/outline';
 import type { Progress } from '../protocol/engine';
@@ -118,13 +118,11 @@ export class DataFile {
   }
 
   private startSession(stored: Omit<StoredModel, 'version'>): Session {
-    const reading = ({ read, columns }: Model): string =>
-      JSON.stringify([read, columns?.filter(({ type, na, merge }) => type ?? na ?? merge) ?? []]);
-    let scannedAs = reading({ version: 1 });
+    let scannedAs = readingKey({ version: 1 });
     const changed = (): void => {
       this.sessionChanged();
-      if (session.isBusy || scannedAs === reading(session.model)) return;
-      scannedAs = reading(session.model);
+      if (session.isBusy || scannedAs === readingKey(session.model)) return;
+      scannedAs = readingKey(session.model);
       void this.rescan();
     };
     const session = new Session(

@@ -15,9 +15,8 @@ export function isTable(document: vscode.TextDocument): boolean {
   return vscode.languages.match(tableDocuments, document) > 0;
 }
 
-/** Above this many lines, a saved document is read from disk, because copying its text would hold up the editor. */
-const mostLinesCopied = 20_000;
-const linesPerStep = 5000;
+/** Copying more characters at once would hold up the editor, so a longer document is read from disk if it is saved. */
+const mostCopied = 2 ** 21;
 
 let lastVersion = 0;
 
@@ -46,7 +45,7 @@ export class FileContent implements Content {
     return (
       document.isDirty ||
       this.uri.scheme !== 'file' ||
-      document.lineCount <= mostLinesCopied ||
+      lengthOf(document) <= mostCopied ||
       !document.encoding.startsWith('utf8')
     );
   }
@@ -59,9 +58,7 @@ export class FileContent implements Content {
   async origin(): Promise<Origin> {
     const { document } = this;
     if (document && this.isReadFromDocument) {
-      return document.lineCount > mostLinesCopied
-        ? { bytes: await copyInSteps(document) }
-        : { text: document.getText() };
+      return lengthOf(document) > mostCopied ? { bytes: await copyInSteps(document) } : { text: document.getText() };
     }
     return this.uri.scheme === 'file'
       ? { path: this.uri.fsPath }
@@ -69,14 +66,26 @@ export class FileContent implements Content {
   }
 }
 
-/** A long document as UTF-8, copied with pauses for the editor. The byte-order mark overrides any encoding in the model. */
+function lengthOf(document: vscode.TextDocument): number {
+  return document.offsetAt(new vscode.Position(document.lineCount, 0));
+}
+
+/**
+ * A long document as UTF-8, copied with pauses for the editor into memory that the engine shares. The byte-order mark
+ * overrides any encoding in the model.
+ */
 async function copyInSteps(document: vscode.TextDocument): Promise<Uint8Array> {
-  const pieces = [Buffer.from('\ufeff')];
-  for (let line = 0; line < document.lineCount; line += linesPerStep) {
-    pieces.push(Buffer.from(document.getText(new vscode.Range(line, 0, line + linesPerStep, 0))));
+  const { version } = document;
+  // A character takes three bytes at most, and those that stay unused take no memory.
+  const bytes = Buffer.from(new SharedArrayBuffer(3 * (lengthOf(document) + 1)));
+  let used = bytes.write('\ufeff');
+  for (let line = 0; line < document.lineCount && document.version === version;) {
+    const start = new vscode.Position(line, 0);
+    line = document.positionAt(document.offsetAt(start) + mostCopied).line + 1;
+    used += bytes.write(document.getText(new vscode.Range(start, new vscode.Position(line, 0))), used);
     await setImmediate();
   }
-  return Buffer.concat(pieces);
+  return document.version === version ? bytes.subarray(0, used) : copyInSteps(document);
 }
 
 /** Calls back when the file is created, changed or deleted. */

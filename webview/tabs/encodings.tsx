@@ -34,8 +34,11 @@ export function Encodings({ report }: { report: Report }): VNode {
   );
 }
 
-function Variants({ encodings: { names, variants, maxPredictionShift, verdict } }: { encodings: Comparison }): VNode {
-  const isSame = verdict.includes('are the same');
+function Variants({
+  encodings: { names, variants, maxPredictionShift, samePredictions },
+}: {
+  encodings: Comparison;
+}): VNode {
   return (
     <div class="overflow tall">
       <table class="grid sticky" aria-label="Encodings">
@@ -55,8 +58,8 @@ function Variants({ encodings: { names, variants, maxPredictionShift, verdict } 
                 {title}
               </button>
             </th>
-            <td class={!isSame && predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
-              {isSame ? '0' : formatNumber(predictionShift, 3)}
+            <td class={!samePredictions && predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
+              {samePredictions ? '0' : formatNumber(predictionShift, 3)}
             </td>
             {estimates.slice(0, mostColumns).map((estimate, column) => (
               <td key={column} class={estimate === null ? 'muted' : undefined}>

@@ -41,6 +41,11 @@ export function isPresent(variable: Variable, row: number): boolean {
   return isFactor(variable) ? variable.codes[row] < variable.levels.length : Number.isFinite(variable.values[row]);
 }
 
+/** The file's columns that these variables are made from, each once. */
+export function sourcesOf(variables: Variable[]): string[] {
+  return [...new Set(variables.flatMap(({ atom }) => atom.sources))];
+}
+
 export function columnNamed(table: Table, name: string): Column {
   return table.columns[table.layout.names.indexOf(name)];
 }

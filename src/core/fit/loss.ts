@@ -50,10 +50,7 @@ export function rowLoss(
   const scratch = Array.from({ length: 4 }, () => new Float64Array(Math.min(runLength, y.length)));
 
   /** One pass over the rows gives the deviance, and either the score or each row's values. */
-  const pass = (
-    working: Float64Array,
-    keepsRows: boolean,
-  ): RowValues & { deviance: number; score: Float64Array } => {
+  const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
     const addPredictor = multiplier(
       matrix.columns,
       kept ? working.map((weight, column) => weight * kept[column]) : working,

@@ -64,3 +64,9 @@ export function codingOf(model: Model): Coding {
 export function clusterOf(model: Model): string | undefined {
   return model.se?.startsWith('cluster:') ? model.se.slice('cluster:'.length) : undefined;
 }
+
+/** Equal for two models that read a file into the same table. */
+export function readingKey({ read = {}, columns = [] }: Model): string {
+  const choices = columns.filter(({ type, na, merge }) => type ?? na ?? merge);
+  return JSON.stringify([read, choices.map(({ name, type, na, merge }) => [name, type, na, merge])]);
+}

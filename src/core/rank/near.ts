@@ -1,4 +1,5 @@
 import type { Columns, DesignColumn } from '../design/columns';
+import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
@@ -41,7 +42,7 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
     const support = toSparse(weights).indices.filter((index) => index === column || matters(index));
     for (const index of support) covered.add(index);
     const plain = support.map((index) => columns[index].piece.variables);
-    const sources = [...new Set(plain.flat().flatMap(({ atom }) => atom.sources))];
+    const sources = sourcesOf(plain.flat());
     // Powers of one column, and a column with its own interactions, are collinear by construction.
     if (sources.length < 2 || plain.some((variables) => variables.length > 1)) continue;
     const relation = regress(design, column, support, checkpoint);

@@ -1,5 +1,5 @@
 import type { Columns } from '../design/columns';
-import type { Variable } from '../design/variable';
+import { sourcesOf, type Variable } from '../design/variable';
 import { range, type Sparse } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
@@ -28,7 +28,7 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
   const record = (variables: Variable[], candidates: Sparse[], known?: Cause): void => {
     const relations = candidates.filter((vector) => span.add(vector));
     if (relations.length === 0) return;
-    const sources = [...new Set(variables.flatMap(({ atom }) => atom.sources))];
+    const sources = sourcesOf(variables);
     const found = classify(design, variables, relations, known);
     const set = memoize(sets, JSON.stringify([found.cause, [...sources].sort()]), () => ({
       ...found,

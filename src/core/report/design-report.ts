@@ -1,5 +1,6 @@
 import { labelOf } from '../design/columns';
 import { choiceName, type Design } from '../design/design';
+import { sourcesOf } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
 import type { Rank } from '../rank/rank';
@@ -21,7 +22,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     const reference = isReduced ? factor.levels[droppedLevels.get(factor) ?? 0] : undefined;
     groups.push({
       term: labelOf(variables),
-      sources: [...new Set(variables.flatMap(({ atom }) => atom.sources))],
+      sources: sourcesOf(variables),
       start,
       count: 1,
       reference,

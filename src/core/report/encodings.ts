@@ -70,10 +70,10 @@ export function compareEncodings({ design, problem, report }: Fitted, checkpoint
   const title = modelTitle(design.model, problem.target.family.name);
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels.`;
-  if (shift <= 1e-7 * largest(minus(problem.target.y, problem.target.blocks.centred.shift)))
-    verdict = `${title}: predictions are the same under ${count}.`;
+  const samePredictions = shift <= 1e-7 * largest(minus(problem.target.y, problem.target.blocks.centred.shift));
+  if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
   if (factors.length === 0) verdict = 'The model has no categories, so there is only one encoding.';
-  return { verdict, maxPredictionShift: shift, names, variants };
+  return { verdict, samePredictions, maxPredictionShift: shift, names, variants };
 }
 
 /** Two factors made from one column each need a reference under their own name. */

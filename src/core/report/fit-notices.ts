@@ -1,4 +1,5 @@
 import type { Columns } from '../design/columns';
+import { sourcesOf } from '../design/variable';
 import type { Fit, Problem } from '../fit/fit';
 
 import type { Separation } from '../fit/separation';
@@ -42,8 +43,8 @@ export function nearNotice(
   return { code: 'near-dependency', message, sources, fixes: fixFor && [fixFor(spare)] };
 }
 
-function sourcesOf({ columns }: Columns, indices: number[]): string[] {
-  return [...new Set(indices.flatMap((index) => columns[index].piece.variables.flatMap(({ atom }) => atom.sources)))];
+function sourcesOfColumns({ columns }: Columns, indices: number[]): string[] {
+  return sourcesOf(indices.flatMap((index) => columns[index].piece.variables));
 }
 
 function perfectFit({ design, rank, target, alpha }: Problem, fit: Fit, checkpoint: Checkpoint): Notice | undefined {
@@ -61,7 +62,7 @@ function perfectFit({ design, rank, target, alpha }: Problem, fit: Fit, checkpoi
     const { values } = design.columns[index].block;
     return Math.abs(coefficients[index]) * (values ? largest(values) : 1) > 1e-7 * spread;
   });
-  const sources = spread > 0 ? sourcesOf(design, leaks) : [];
+  const sources = spread > 0 ? sourcesOfColumns(design, leaks) : [];
   const message = sources.length
     ? `${label} is reproduced exactly by ${listOf(sources)}, so the target leaks into the predictors and tests mean nothing. Remove what would not be known beforehand.`
     : `${label} has the same value in every row used, so there is nothing to explain. Choose another target.`;
@@ -70,7 +71,7 @@ function perfectFit({ design, rank, target, alpha }: Problem, fit: Fit, checkpoi
 
 function separated({ design }: Problem, { rows, culprits }: Separation): Notice {
   const { frame, columns, roles } = design;
-  const sources = sourcesOf(design, culprits);
+  const sources = sourcesOfColumns(design, culprits);
   const isComplete = rows.length === frame.rowCount;
   const { parts } = relationParts(columns, { indices: culprits, values: culprits.map(() => 1) });
   const names = isComplete || parts.length === 0 ? sources : parts.map(partLabel);
@@ -117,7 +118,7 @@ function notUnique({ design }: Problem, { interchangeable = [] }: Fit): Notice |
   return {
     code: 'not-unique',
     message,
-    sources: sourcesOf(design, interchangeable),
+    sources: sourcesOfColumns(design, interchangeable),
     fixes: [{ title: 'Switch to elastic net', patch: { penalty: { kind: 'elastic-net' } } }],
   };
 }
@@ -135,7 +136,7 @@ function unequalScales({ design, alpha }: Problem, checkpoint: Checkpoint): Noti
   return {
     code: 'unequal-scales',
     message,
-    sources: sourcesOf({ ...design, columns: plain }, [wide, narrow]),
+    sources: sourcesOfColumns({ ...design, columns: plain }, [wide, narrow]),
     fixes: [{ title: 'Standardise', patch: { penalty: { standardize: true } } }],
   };
 }

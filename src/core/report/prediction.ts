@@ -1,4 +1,4 @@
-import { columnNamed, evaluate, isFactor } from '../design/variable';
+import { columnNamed, evaluate, isFactor, sourcesOf } from '../design/variable';
 import { predictRows } from '../fit/predict';
 import { finiteOrNull } from '../fit/statistics';
 import { criticalValue } from '../linalg/distributions';
@@ -40,8 +40,8 @@ export interface TestError {
   accuracy?: number;
 }
 
-function sourcesOf({ design: { roles } }: Fitted): string[] {
-  return [...new Set([...roles.predictors, ...roles.offsets].flatMap(({ atom }) => atom.sources))];
+function neededColumns({ design: { roles } }: Fitted): string[] {
+  return sourcesOf([...roles.predictors, ...roles.offsets]);
 }
 
 /** How to read new data: each column as in training, whatever its own cells suggest. The layout is the new file's own. */
@@ -49,7 +49,7 @@ export function readingOfNewData(fitted: Fitted): Model {
   const { model, study, roles } = fitted.design;
   const { names } = study.table.layout;
   const choices = choicesByColumn(names, model);
-  const columns = [...new Set([...sourcesOf(fitted), ...roles.target.atom.sources])].map((name): ColumnChoice => {
+  const columns = [...new Set([...neededColumns(fitted), ...roles.target.atom.sources])].map((name): ColumnChoice => {
     const column = columnNamed(study.table, name);
     const choice = choices[names.indexOf(name)];
     if (isNumeric(column)) return { ...choice, name, type: column.type };
@@ -61,7 +61,7 @@ export function readingOfNewData(fitted: Fitted): Model {
 /** `fresh` must have been read by `readingOfNewData`. */
 export function predict(fitted: Fitted, fresh: Table, rule: UnseenRule, checkpoint: Checkpoint): Prediction | Refusal {
   const { problem, fit, design, report } = fitted;
-  const sources = sourcesOf(fitted);
+  const sources = neededColumns(fitted);
   const lacking = sources.filter((name) => findName(fresh.layout.names, name) < 0);
   if (lacking.length > 0) {
     return refuse(

@@ -129,6 +129,8 @@ export interface FitReport {
 
 export interface Encodings {
   verdict: string;
+  /** Whether the shift is no more than rounding. */
+  samePredictions: boolean;
   maxPredictionShift: number;
   /** The first design columns with every level kept. */
   names: string[];

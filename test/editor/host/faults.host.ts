@@ -163,11 +163,14 @@ withEngine('fast typing ends with the result for the last text', async ({ files 
 withEngine('an unsaved edit of a long document reaches the fit, with every row', async ({ files }) => {
   const editor = await show(
     'unsaved.csv',
-    `x,y\n${Array.from({ length: 25_000 }, (_, row) => `${row}.5,${row % 7}`).join('\r\n')}`,
+    `g,x,y\n${Array.from({ length: 25_000 }, (_, row) => `${'漢😀'.repeat(60)}${row % 2},${row}.5,${row % 7}`).join('\r\n')}`,
   );
   const session = heldSession(files, editor.document.uri);
-  await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), '0.25,3\n'));
-  await until(() => session.outline?.headline.startsWith('25,001 of 25,001 rows'), 'the fit of the edited text');
+  await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'new,0.25,3\n'));
+  await until(
+    () => session.outline?.headline.startsWith('25,001 of 25,001 rows · 4 columns'),
+    'the fit of the edited text',
+  );
   await run('workbench.action.revertAndCloseActiveEditor');
 });
 
