@@ -19,6 +19,7 @@ export interface Shown {
 export const editor = acquireVsCodeApi<StoredView>();
 
 let shown: Shown = {};
+let arriving: Uint8Array | undefined;
 let redraw: ((shown: Shown) => void) | undefined;
 
 function show(change: Shown): void {
@@ -31,8 +32,13 @@ export const host = createBirpc<HostFunctions, ViewFunctions>(
     showState: (state) => show({ state }),
     showProgress: (progress) => show({ progress }),
     focus: (focus) => show({ focus }),
-    showReport(packed) {
-      const report = JSON.parse(new TextDecoder().decode(packed)) as Report;
+    showReport(piece, start, length) {
+      // A page that has just been loaded may get the rest of a report that was meant for the one before it.
+      if (start === 0) arriving = new Uint8Array(length);
+      arriving?.set(piece, start);
+      if (!arriving || start + piece.length < length) return;
+      const report = JSON.parse(new TextDecoder().decode(arriving)) as Report;
+      arriving = undefined;
       show(report.design ? { report, table: report.table } : { table: report.table });
     },
   },

@@ -19,7 +19,7 @@ import { describeTestError, predict, readingOfNewData, type UnseenRule } from '.
 import type { Report } from '../core/report/report';
 import { residualPlots } from '../core/report/residual-plots';
 import { describeTable } from '../core/report/table-report';
-import type { Analysis, Answer, Inputs, Origin, QuestionName } from '../protocol/engine';
+import type { Analysis, Answer, Inputs, Origin, Packed, QuestionName } from '../protocol/engine';
 import { defaultThreads, Loader } from './loader';
 import { writePieces } from './write-file';
 
@@ -94,7 +94,6 @@ export class OpenFile {
         report,
         design.columns.map(({ name }) => name),
       );
-    const pack = (report: Report): Uint8Array => new TextEncoder().encode(JSON.stringify(report));
     if (!isRefusal(fitted)) return { report: pack(fitted.report), outline: outline(fitted) };
     const bare = { table: describeTable(study.table), model, dependencies: [], notices: [] };
     return {
@@ -103,6 +102,13 @@ export class OpenFile {
       error: fitted.error,
     };
   }
+}
+
+function pack(report: Report): Packed {
+  const bytes = new TextEncoder().encode(JSON.stringify(report));
+  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  shared.set(bytes);
+  return shared;
 }
 
 async function predictOn(

@@ -1,10 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
 import type { Packed } from '../protocol/engine';
-import type { Focus, HostFunctions, ViewFunctions } from '../protocol/panel';
+import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../protocol/panel';
 import type { DataFile } from './data-file';
 import { panelHtml } from './panel-html';
 import { revealLine } from './reveal';
+
+/** The editor copies a message several times over, so a report of many megabytes in one would hold it up. */
+const bytesPerMessage = 2 ** 20;
 
 /** One file's webview. It shows the file's session, and passes the user's edits to it. */
 export class Panel {
@@ -12,6 +16,7 @@ export class Panel {
   private isReady = false;
   private pendingFocus?: Focus;
   private sent: (Packed | undefined)[] = [];
+  private outgoing = Promise.resolve();
 
   constructor(
     readonly frame: vscode.WebviewPanel,
@@ -59,18 +64,31 @@ export class Panel {
 
   focus(focus: Focus): void {
     this.pendingFocus = this.isReady ? undefined : focus;
-    if (this.isReady) void this.view.focus(focus);
+    if (this.isReady) this.sendInTurn(() => void this.view.focus(focus));
+  }
+
+  /** A state must not overtake the report that it describes. */
+  private sendInTurn(send: () => Promise<void> | undefined): void {
+    this.outgoing = this.outgoing.then(send);
+  }
+
+  private async sendReport(report: Packed): Promise<void> {
+    for (let start = 0; start < report.length; start += bytesPerMessage) {
+      if (start > 0) await setImmediate();
+      void this.view.showReport(report.slice(start, start + bytesPerMessage), start, report.length);
+    }
   }
 
   private update(): void {
     const { session, uri, content, scan, modelFile } = this.file;
     if (!this.isReady || !session) return;
     const reports = [session.report, session.tableReport];
-    for (const report of reports) if (report && !this.sent.includes(report)) void this.view.showReport(report);
+    for (const report of reports)
+      if (report && !this.sent.includes(report)) this.sendInTurn(() => this.sendReport(report));
     this.sent = reports;
     const { model, error, isBusy, history, notices, pinned } = session;
     const fileNotices = modelFile.problem ? [{ ...modelFile.problem, sources: [] }] : [];
-    void this.view.showState({
+    const state: PanelState = {
       uri: uri.toString(),
       name: content.name,
       model,
@@ -81,6 +99,7 @@ export class Panel {
       pinned,
       notices: [...fileNotices, ...notices],
       scanned: scan?.dependencies ?? [],
-    });
+    };
+    this.sendInTurn(() => void this.view.showState(state));
   }
 }

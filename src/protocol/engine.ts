@@ -12,7 +12,7 @@ import type { ResidualPlots } from '../core/report/residual-plots';
 /** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
 export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
 
-/** A report as UTF-8 JSON. It can be megabytes, so the extension host passes it on without reading it. */
+/** A report as UTF-8 JSON. It can be megabytes, so it is in shared memory, and the extension host passes it on unread. */
 export type Packed = Uint8Array;
 
 /** How far a model got: to a fit, to a design, or only to the table. */

@@ -1,7 +1,7 @@
 import type { Model, Patch } from '../core/model/model';
 import type { Notice, Refusal } from '../core/model/notice';
 import type { DependencyOutline } from '../core/report/outline';
-import type { Answer, Inputs, Packed, Progress, QuestionName } from './engine';
+import type { Answer, Inputs, Progress, QuestionName } from './engine';
 
 export type TabName = 'coefficients' | 'design' | 'dependencies' | 'encodings' | 'plots' | 'compare';
 
@@ -53,7 +53,8 @@ export interface HostFunctions {
 
 export interface ViewFunctions {
   showState(state: PanelState): void;
-  showReport(report: Packed): void;
+  /** A packed report of `length` bytes comes in pieces, in order. */
+  showReport(piece: Uint8Array, start: number, length: number): void;
   showProgress(progress: Progress | undefined): void;
   focus(focus: Focus): void;
 }

@@ -12,6 +12,7 @@ const node = process.execPath;
 const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file, formula, '--json'];
 const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
 const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
+const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 const ratio = (name, value, most) =>
   console.log(`  ${name} ratio ${value.toFixed(2)} (goal: at most ${most})${value > most ? ' MISSED' : ''}`);
 
@@ -32,14 +33,30 @@ function checkAgreement(ours, peerOutput) {
   console.log(`  ${lines.length} coefficients agree, to ${worst.toExponential(0)} of a standard error`);
 }
 
-async function showStages(file, formula, ...more) {
-  const { output } = await measure([node, path.join(folder, 'warm-engine.js'), file, formula, ...more]);
-  const { stages, refits, longestGap } = JSON.parse(output);
-  const parts = Object.entries(stages).map(([name, seconds]) => `${name} ${seconds.toFixed(2)} s`);
-  console.log(`  stages: ${parts.join(', ')}; longest wait for a cancel ${longestGap.toFixed(2)} s`);
-  const first = Object.values(stages).reduce((a, b) => a + b);
-  for (const [name, seconds] of Object.entries(refits))
-    ratio(`refit, ${name}: ${Math.round(1000 * seconds)} ms,`, seconds / first, 0.1);
+async function runScript(name, ...args) {
+  return JSON.parse((await measure([node, path.join(folder, `${name}.js`), ...args])).output);
+}
+
+async function showStages(rounds, ...args) {
+  const runs = [];
+  for (let round = 0; round < rounds; round++) runs.push(await runScript('warm-engine', ...args));
+  const typical = (pick) => median(runs.map(pick));
+  const parts = Object.keys(runs[0].stages).map(
+    (name) => `${name} ${typical(({ stages }) => stages[name]).toFixed(2)} s`,
+  );
+  console.log(`  stages: ${parts.join(', ')}`);
+  for (const name of Object.keys(runs[0].refits)) {
+    const share = typical(({ stages, refits }) => refits[name] / Object.values(stages).reduce((a, b) => a + b));
+    ratio(`refit, ${name}: ${Math.round(1000 * typical(({ refits }) => refits[name]))} ms,`, share, 0.1);
+  }
+}
+
+async function showCancels(file, formula, seconds) {
+  const moments = [0.2, 0.6, 0.7, 0.8, 0.9].map((share) => String(share * seconds));
+  const waits = await runScript('cancel', file, formula, ...moments);
+  const isLate = waits.some(({ waited }) => waited > 0.5);
+  const parts = waits.map(({ stage, waited }) => `${waited.toFixed(2)} s (${stage})`);
+  console.log(`  stopped after Cancel in ${parts.join(', ')} (goal: at most 0.5)${isLate ? ' MISSED' : ''}`);
 }
 
 async function againstPeer(title, { file, formula }, target, goals, ...more) {
@@ -54,7 +71,8 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
     ratio('memory', ours.megabytes / peer.megabytes, goals.memory);
     checkAgreement(ours, (await measure(fixest(file, target, 'levels'))).output);
   }
-  await showStages(file, formula(target), ...more);
+  await showStages(5, file, formula(target), ...more);
+  await showCancels(file, formula(target), ours.seconds);
   return ours;
 }
 
@@ -64,6 +82,8 @@ const levelCounts = [3, 7, 12, 30, 50, 200];
 const million = workload(1_000_000, levelCounts);
 const entryPoints = {
   'warm-engine': inProject('test/bench/warm-engine.ts'),
+  cancel: inProject('test/bench/cancel.ts'),
+  worker: inProject('src/engine/worker.ts'),
   'part-worker': inProject('src/engine/part-worker.ts'),
 };
 await build({ entryPoints, bundle: true, platform: 'node', outdir: folder });
@@ -89,11 +109,15 @@ await againstPeer('500,000 rows, a factor of 50,000 levels', workload(500_000, [
 
 console.log('10,000,000 rows, against 1,000,000');
 const tenfold = workload(10_000_000, levelCounts);
-const large = await measure(fullrank(tenfold.file, tenfold.formula('y')));
-console.log(`  Fullrank ${figures(large)}`);
-ratio('time', large.seconds / base.seconds, 12);
-ratio('memory', large.megabytes / base.megabytes, 10);
-await showStages(tenfold.file, tenfold.formula('y'));
+const [large, small] = await medians(
+  [tenfold, million].map(({ file, formula }) => fullrank(file, formula('y'))),
+  3,
+);
+console.log(`  Fullrank ${figures(large)}; on 1,000,000 rows ${figures(small)}`);
+ratio('time', large.seconds / small.seconds, 12);
+ratio('memory', large.megabytes / small.megabytes, 10);
+await showStages(1, tenfold.file, tenfold.formula('y'));
+await showCancels(tenfold.file, tenfold.formula('y'), large.seconds);
 
 console.log('The seven-row table, against node -e 0');
 const [toy, bare] = await medians(

@@ -1,18 +1,11 @@
 // usage: warm-engine FILE FORMULA [refits]. Prints, as JSON, the seconds that each stage takes in one engine.
+import { neverCancel } from '../../src/core/model/checkpoint';
 import type { Model } from '../../src/core/model/model';
 import { isRefusal, type Refusal } from '../../src/core/model/notice';
 import { check, fit } from '../../src/core/report/analyze';
 import { defaultThreads, Loader } from '../../src/engine/loader';
 
 const [path, formula, withRefits] = process.argv.slice(2);
-let [lastCheck, longestGap] = [performance.now(), 0];
-
-/** A cancellation is noticed at the next checkpoint, so the longest gap between two is the worst delay. */
-function checkpoint() {
-  longestGap = Math.max(longestGap, performance.now() - lastCheck);
-  lastCheck = performance.now();
-}
-
 async function time<Result>(
   seconds: Record<string, number>,
   name: string,
@@ -29,11 +22,10 @@ async function main() {
   const [stages, refits] = [{}, {}];
   const model: Model = { version: 1, formula };
   const loader = new Loader({ path }, defaultThreads());
-  const study = await time(stages, 'read', () => loader.load(model, checkpoint));
-  const checked = await time(stages, 'Gram and rank', () => check(study, model, checkpoint));
-  const { report } = await time(stages, 'fit and tests', () => fit(checked, checkpoint));
+  const study = await time(stages, 'read', () => loader.load(model, neverCancel));
+  const checked = await time(stages, 'Gram and rank', () => check(study, model, neverCancel));
+  const { report } = await time(stages, 'fit and tests', () => fit(checked, neverCancel));
   await time(stages, 'JSON', () => JSON.stringify(report));
-  checkpoint();
   const changes: Record<string, Partial<Model>> = {
     'reference level': { columns: [{ name: 'f2', reference: 'b_3' }] },
     'one-hot coding': { coding: 'one-hot' },
@@ -45,13 +37,13 @@ async function main() {
   for (const [name, change] of Object.entries(withRefits ? changes : {})) {
     await time(refits, name, async () => {
       const changed = { ...model, ...change };
-      const reloaded = await loader.load(changed, checkpoint);
-      const again = isRefusal(reloaded) ? reloaded : check(reloaded, changed, checkpoint);
-      const fitted = isRefusal(again) ? again : fit(again, checkpoint);
+      const reloaded = await loader.load(changed, neverCancel);
+      const again = isRefusal(reloaded) ? reloaded : check(reloaded, changed, neverCancel);
+      const fitted = isRefusal(again) ? again : fit(again, neverCancel);
       return isRefusal(fitted) ? fitted : JSON.stringify(fitted.report);
     });
   }
-  console.log(JSON.stringify({ stages, refits, longestGap: longestGap / 1000 }));
+  console.log(JSON.stringify({ stages, refits }));
 }
 
 void main();

@@ -47,6 +47,19 @@ describe.each([1, 2, 3, 7])('%d threads', (count) => {
     expect(table.ragged).toEqual({ count: 1, lines: [raggedLine], breaks: 0 });
   });
 
+  it('read columns that outgrow their room, their codes and their kind', async () => {
+    // Long rows at the top promise fewer rows than there are. Levels pass 256 and 65,536, and gaps come late.
+    const rows = Array.from({ length: 70_000 }, (_, row) => [
+      row % 20_000 === 19_999 ? null : row + 0.5,
+      row < 1000 ? 'long'.repeat(50) : `g${row % 300}`,
+      `id${row < 2000 ? row % 3 : row}`,
+    ]);
+    const text = `y,g,id\n${rows.map((cells) => cells.map((cell) => cell ?? 'NA').join(',')).join('\n')}`;
+    const table = await read({ path: scratch.write('growing.csv', text) }, {}, threads(count));
+    expect(JSON.stringify(gridOf(table).slice(1)) === JSON.stringify(rows)).toBe(true);
+    expect(table.lines.every((line, row) => line === row + 1)).toBe(true);
+  });
+
   it('name the line of a quote that never closes', async () => {
     const path = scratch.write('open.csv', `y,g\n${'1,a\n'.repeat(300)}2,"b\n${'1,a\n'.repeat(200)}`);
     expect(refused(await tryRead({ path }, {}, threads(count)))).toMatchObject({ code: 'unclosed-quote', line: 302 });

@@ -1,9 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { entryAt, type BlockColumn } from '../../../src/core/linalg/block-matrix';
+import { assembleGram } from '../../../src/core/linalg/assemble';
+import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
+import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { decay } from '../../../src/core/linalg/decay';
+import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
 import { range, unit } from '../../../src/core/linalg/vector';
+import { neverCancel } from '../../../src/core/model/checkpoint';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {
@@ -36,4 +40,34 @@ test('products with many small factors, which are joined, equal sums over the en
   const totals = columns.map((column) => rows.reduce((sum, row) => sum + v[row] * entryAt(column, row), 0));
   expectClose(multiplyInto(new Float64Array(rows.length), columns, weights), product, 'Xw', 1e-12);
   expectClose(transposeMultiply(columns, v), totals, 'Xᵀv', 1e-12);
+});
+
+test.each([1, 5, 1024, 2051])('the Gram matrix of %d rows equals sums over the entries', (rowCount) => {
+  const rows = range(rowCount);
+  const values = (seed: number) => Float64Array.from(rows, (row) => Math.sin((row + 1) * seed));
+  const codes = (size: number) => Uint8Array.from(rows, (row) => (row * row + (row >> 2)) % size);
+  const blocks: Block[] = [
+    { size: 1, shift: 0 },
+    { size: 2, shift: 0, codes: codes(2) },
+    ...[1, 2, 3, 4, 5].map((seed) => ({ size: 1, shift: seed / 10, values: values(seed) })),
+    { size: 5, shift: 0, codes: codes(5) },
+    { size: 3, shift: 0.5, codes: codes(3), values: values(6) },
+  ];
+  const columns = blocks.flatMap((block) => range(block.size).map((cell) => ({ block, cells: unit(cell) })));
+  const pairs = columns.flatMap((_, a) => columns.map((__, b) => [a, b]));
+  for (const weights of [undefined, values(7).map(Math.exp)]) {
+    const products = new CrossProducts(rowCount, weights);
+    // Some pairs are known from an earlier pass.
+    products.prepare([blocks[4], blocks[1], blocks[2]], neverCancel);
+    const gram = assembleGram({ rowCount, columns, run: { start: 8, count: 5 } }, products, neverCancel);
+    const expected = pairs.map(([a, b]) =>
+      rows.reduce((sum, row) => sum + (weights?.[row] ?? 1) * entryAt(columns[a], row) * entryAt(columns[b], row), 0),
+    );
+    expectClose(
+      pairs.map(([a, b]) => gramEntry(gram, a, b)),
+      expected,
+      'XᵀWX',
+      1e-12,
+    );
+  }
 });
