@@ -18,11 +18,10 @@ import {
 } from './coordinates';
 import { descend, type Descent } from './descent';
 import { interchangeableColumns, netPenalty, solveNet } from './lasso';
-import { momentsOf, quadraticLoss, quickLoss, rowLoss, type RowPoint } from './loss';
-import { newton, type NewtonResult } from './newton';
+import { quickLoss, rowLoss, type RowPoint } from './loss';
+import { minimize } from './minimize';
 import { solveNormalEquation } from './normal-equation';
 import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
-import { quasiNewton } from './quasi-newton';
 import { centreOf, totalWeight, type Target } from './response';
 
 export interface Problem {
@@ -40,6 +39,8 @@ export interface Fit {
   deviance: number;
   rows: RowPoint['rows'];
   converged: boolean;
+  /** Least squares that needed no refinement on the rows. */
+  isFromMoments?: boolean;
   /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
   information?: { factor: Cholesky; products: CrossProducts };
   /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
@@ -83,23 +84,11 @@ function fitSmooth(
   const coordinates =
     strength > 0 ? ridgeCoordinates(rank, centreOf(target), scales) : basisCoordinates(rank, centreOf(target));
   const ridge = strength > 0 ? ridgeTerm(coordinates, strength, scales) : undefined;
-  let start: Pick<NewtonResult<RowPoint>, 'working'> & { factor?: Cholesky } = {
-    working: new Float64Array(scales.length),
-  };
-  if (target.family.name === 'gaussian') {
-    const known = ridge || target.weights ? undefined : rank.factor;
-    start = newton(
-      quadraticLoss(momentsOf(coordinates, target, checkpoint)),
-      start.working,
-      { ridge, factor: known },
-      checkpoint,
-    );
-  } else if (!ridge && !target.weights)
-    start.working = approach(coordinates, rank, target, checkpoint) ?? start.working;
-  const { working, point, factor, step, outcome } = newton(
-    rowLoss(coordinates, target, checkpoint),
-    start.working,
-    { ridge, factor: start.factor },
+  const { working, point, factor, step, outcome, isFromMoments } = minimize(
+    coordinates,
+    rank,
+    target,
+    ridge,
     checkpoint,
   );
   if (
@@ -112,7 +101,7 @@ function fitSmooth(
     return refuse('ill-conditioned', message);
   }
   const particular = toCoefficients(coordinates, working);
-  const fit = { ...measures(point), particular, converged: outcome === 'converged' };
+  const fit = { ...measures(point), particular, converged: outcome === 'converged', isFromMoments };
   if (ridge) return { ...fit, coefficients: particular };
   const escape = outcome === 'converged' ? undefined : escapeAlong(coordinates, step);
   return {
@@ -121,26 +110,6 @@ function fitSmooth(
     information: { factor, products: point.products() },
     escape,
   };
-}
-
-/** Gets near the minimum on the unweighted Gram matrix alone. Near separation it leaves the whole way to Newton's method. */
-function approach(
-  coordinates: Coordinates,
-  rank: Rank,
-  target: Target,
-  checkpoint: Checkpoint,
-): Float64Array | undefined {
-  const { family } = target;
-  const stretch = 1 / family.variance(family.mean(coordinates.centre));
-  const start = new Float64Array(rank.recipes.length);
-  const found = quasiNewton(
-    rowLoss(coordinates, target, checkpoint),
-    start,
-    rank.factor,
-    stretch,
-    (deviance) => 1e-17 * (deviance + 1),
-  );
-  return found && largest(found.point.rows().predictor) < 20 ? found.working : undefined;
 }
 
 function measures({ deviance, rows }: RowPoint): Pick<Fit, 'deviance' | 'rows'> {

@@ -33,7 +33,8 @@ export interface RowPoint extends Point {
 
 export interface Loss<Result extends Point = Point> {
   isQuadratic: boolean;
-  at(working: Float64Array): Result;
+  /** Given its deviance, a point puts off all other work until it is asked for. */
+  at(working: Float64Array, deviance?: number): Result;
 }
 
 /** The deviance, computed from the rows. */
@@ -75,17 +76,17 @@ export function rowLoss(
 
   return {
     isQuadratic,
-    at(working) {
-      const { deviance, score } = pass(working, false);
+    at(working, deviance) {
+      const totals = once(() => pass(working, false));
       const rows = once(() => pass(working, true));
       const products = once(() =>
         isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows())),
       );
       return {
-        deviance,
+        deviance: deviance ?? totals().deviance,
         rows,
         products,
-        score: () => score,
+        score: () => totals().score,
         curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
       };
     },

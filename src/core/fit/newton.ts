@@ -5,11 +5,11 @@ import type { Checkpoint } from '../model/checkpoint';
 import type { Loss, Point } from './loss';
 import type { Ridge } from './penalty';
 
-export interface NewtonOptions {
+export interface NewtonOptions<Result extends Point> {
   ridge?: Ridge;
-  /** The factorised Hessian at the start, if it is known. */
+  /** The loss and the factorised Hessian at the start, if they are known. */
+  point?: Result;
   factor?: Cholesky;
-
   /** A direction with less than this share of its curvature left is held still. */
   flatShare?: number;
 }
@@ -30,7 +30,7 @@ export interface NewtonResult<Result extends Point> {
 export function newton<Result extends Point>(
   loss: Loss<Result>,
   start: Float64Array,
-  options: NewtonOptions,
+  options: NewtonOptions<Result>,
   checkpoint: Checkpoint,
 ): NewtonResult<Result> {
   const { ridge, flatShare = 1e-14 } = options;
@@ -40,7 +40,7 @@ export function newton<Result extends Point>(
     return new Cholesky(hessian, checkpoint, (column, pivot) => pivot > flatShare * gramEntry(hessian, column, column));
   };
   let working = start;
-  let point = loss.at(working);
+  let point = options.point ?? loss.at(working);
   let factor = options.factor ?? factorize(point);
   const scale = Math.abs(objective(point, working)) + (loss.isQuadratic ? 0 : 1);
   let previousGain = Infinity;

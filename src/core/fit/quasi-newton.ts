@@ -6,7 +6,7 @@ const mostSteps = 25;
 
 /**
  * BFGS from a Hessian that is only roughly right: `factor` divided by `stretch`. A step then needs no new Gram matrix,
- * which costs several times what the gradient does. Stops when less than `enough` is left to gain; gives up, with
+ * which costs several times what the gradient does. Stops when less than `enough` is left to `gain`; gives up, with
  * undefined, on a problem that needs Newton's method.
  */
 export function quasiNewton<Result extends Point>(
@@ -30,7 +30,7 @@ export function quasiNewton<Result extends Point>(
       addScaled(step, move, shares[history.length - 1 - at] - dot(change, step) / curvature),
     );
     const gain = dot(step, point.score());
-    if (gain >= 0 && gain <= enough(point.deviance)) return { working: addScaled(working.slice(), step), point, gain };
+    if (gain >= 0 && gain <= enough(point.deviance)) return { working, point, gain };
 
     const trial = addScaled(working.slice(), step);
     const next = loss.at(trial);

@@ -3,7 +3,7 @@ import { isFactor, type Variable } from '../design/variable';
 import type { Block } from '../linalg/block-matrix';
 import { gather } from '../linalg/codes';
 import { CrossProducts } from '../linalg/cross-products';
-import { addScaled, mean, sum } from '../linalg/vector';
+import { addScaled, extentOf, mean, sum } from '../linalg/vector';
 import type { FamilyName } from '../model/model';
 import { findName } from '../model/names';
 import { isRefusal, refuse, type Refusal } from '../model/notice';
@@ -84,7 +84,7 @@ const leastSquaresFix = { title: 'Use least squares', patch: { family: 'gaussian
 
 function readClasses({ roles: { target }, model, frame }: Design): Pick<Target, 'y' | 'classes'> | Refusal {
   const { label } = target.atom;
-  const distinct = isFactor(target) ? [] : [...new Set(target.values)].sort((a, b) => a - b);
+  const distinct = isFactor(target) ? [] : distinctValues(target.values);
   const levels = isFactor(target) ? target.levels : distinct.map(String);
   if (levels.length !== 2) {
     const seen =
@@ -109,6 +109,14 @@ function readClasses({ roles: { target }, model, frame }: Design): Pick<Target, 
   const [cells, wanted] = isFactor(target) ? [target.codes, positive] : [target.values, distinct[positive]];
   for (let row = 0; row < y.length; row++) y[row] = cells[row] === wanted ? 1 : 0;
   return { y, classes: [levels[1 - positive], levels[positive]] };
+}
+
+/** In order. Two are expected, and those are found without a set. */
+function distinctValues(values: Float64Array): number[] {
+  const { low, high } = extentOf(values);
+  let others = 0;
+  for (let row = 0; row < values.length; row++) others += +(values[row] !== low) & +(values[row] !== high);
+  return [...new Set(others > 0 ? values : [low, high])].sort((a, b) => a - b);
 }
 
 function readNumbers(design: Design, family: FamilyName): Pick<Target, 'y'> | Refusal {

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
 import type { Block } from './block-matrix';
 import { addByCell, addByPair, addDots, createTile, lanes, loadPanel, loadTile, type Panel, type Tile } from './tiles';
-import { runLength } from './vector';
+import { addScaled, runLength } from './vector';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
 export type CrossTable = number | Float64Array;
@@ -10,9 +10,21 @@ export type CrossTable = number | Float64Array;
 /** One block's products with its partners: those with codes one by one, and the others by panels. */
 interface Job {
   tile: Tile;
-  coded: { other: Tile; table: Float64Array }[];
-  flat: { panel: Panel; totals: Float64Array }[];
+  coded: { other: Tile; sums: Sums }[];
+  flat: { panel: Panel; sums: Sums }[];
 }
+
+/**
+ * The roundings of a long sum of equal values all lean one way. So where cells are few, and each gets many rows, the
+ * rows go into `recent`, which is added to `total` every few runs. Elsewhere the two are one array.
+ */
+interface Sums {
+  total: Float64Array;
+  recent: Float64Array;
+}
+
+const rowsBetweenSettling = 8 * runLength;
+const mostSettledCells = 2048;
 
 /**
  * The blocks of XᵀWX for one set of rows and weights. Each pair of blocks is computed once, so any coding, reference
@@ -47,8 +59,10 @@ export class CrossProducts {
       for (let at = 0; at < jobs.length; at++) {
         if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
         const { tile, coded, flat } = jobs[at];
-        for (const { other, table } of coded) addByPair(table, tile, other);
-        for (const { panel, totals } of flat) (tile.block.codes ? addByCell : addDots)(totals, tile, panel);
+        for (const { other, sums } of coded) addByPair(sums.recent, tile, other);
+        for (const { panel, sums } of flat) (tile.block.codes ? addByCell : addDots)(sums.recent, tile, panel);
+        if (tile.block.codes && start % rowsBetweenSettling === 0)
+          for (const { sums } of [...coded, ...flat]) settle(sums);
       }
     }
     for (const job of jobs) this.store(job);
@@ -80,19 +94,27 @@ export class CrossProducts {
         .filter(({ codes }) => codes)
         .map((other) => ({
           other: tileOf(other),
-          table: zeros(block.size * (other === block ? 1 : other.size)),
+          sums: this.createSums(block, other === block ? 1 : other.size),
         }));
       const used = new Set(partners.filter(({ codes }) => !codes).map(panelOf));
-      const flat = [...used].map((panel) => ({ panel, totals: zeros(lanes * block.size) }));
+      const flat = [...used].map((panel) => ({ panel, sums: this.createSums(block, lanes) }));
       return [{ tile: tileOf(block), coded, flat }];
     });
     return { tiles: [...tiles.values()], panels, jobs };
   }
 
+  private createSums({ codes, size }: Block, width: number): Sums {
+    // Fresh memory that is read before it is written is mapped twice, so it is written first.
+    const total = new Float64Array(size * width).fill(0);
+    const isSettled = codes && this.rowCount > rowsBetweenSettling && total.length <= mostSettledCells;
+    return { total, recent: isSettled ? total.slice() : total };
+  }
+
   private store({ tile: { block }, coded, flat }: Job): void {
     const known = memoize(this.tables, block, () => new WeakMap<Block, CrossTable>());
-    for (const { other, table } of coded) known.set(other.block, table);
-    for (const { panel, totals } of flat) {
+    for (const { other, sums } of coded) known.set(other.block, settle(sums));
+    for (const { panel, sums } of flat) {
+      const totals = settle(sums);
       panel.tiles.forEach(({ block: other }, lane) => {
         if (!this.has(block, other)) known.set(other, block.codes ? laneOf(totals, lane) : totals[lane]);
       });
@@ -100,9 +122,11 @@ export class CrossProducts {
   }
 }
 
-/** Fresh memory that is read before it is written is mapped twice, so it is written first. */
-function zeros(length: number): Float64Array {
-  return new Float64Array(length).fill(0);
+function settle({ total, recent }: Sums): Float64Array {
+  if (recent === total) return total;
+  addScaled(total, recent);
+  recent.fill(0);
+  return total;
 }
 
 function laneOf(totals: Float64Array, lane: number): Float64Array {

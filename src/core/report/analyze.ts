@@ -135,11 +135,11 @@ export function fit(checked: Checked, checkpoint: Checkpoint): Fitted | Refusal 
 
 const pathsShown = 60;
 
-function describeFit({ problem, fit: { converged, descent }, search }: Solution): FitReport {
+function describeFit({ problem, fit: { converged, descent, isFromMoments }, search }: Solution): FitReport {
   const { design, rank, target, alpha } = problem;
   const { model } = design;
   const family = target.family.name;
-  let method = family === 'gaussian' ? 'Cholesky, refined on the rows' : "Newton's method";
+  let method = family !== 'gaussian' ? "Newton's method" : isFromMoments ? 'Cholesky' : 'Cholesky, refined on the rows';
   if (model.solver && model.solver !== 'auto') method = model.solver.replace('-', ' ');
   if (alpha > 0 && lassoShare(penaltyOf(model)) > 0) method = 'coordinate descent';
   if (alpha === 0 && rank.dependent.length > 0) method += ', minimum norm';

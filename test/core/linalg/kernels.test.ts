@@ -42,7 +42,7 @@ test('products with many small factors, which are joined, equal sums over the en
   expectClose(transposeMultiply(columns, v), totals, 'Xᵀv', 1e-12);
 });
 
-test.each([1, 5, 1024, 2051])('the Gram matrix of %d rows equals sums over the entries', (rowCount) => {
+test.each([1, 5, 1024, 9219])('the Gram matrix of %d rows equals sums over the entries', (rowCount) => {
   const rows = range(rowCount);
   const values = (seed: number) => Float64Array.from(rows, (row) => Math.sin((row + 1) * seed));
   const codes = (size: number) => Uint8Array.from(rows, (row) => (row * row + (row >> 2)) % size);
