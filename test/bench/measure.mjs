@@ -28,11 +28,14 @@ function peakMemory(pid) {
   }
 }
 
-/** Runs the commands in turn, several times over, so that a busy moment hits all alike. Gives each one's median run. */
-export async function medians(commands, rounds) {
-  const runs = commands.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, command] of commands.entries()) runs[index].push(await measure(command));
-  }
-  return runs.map((each) => each.sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)]);
+/**
+ * Runs one or two commands in turn, several times over. Gives the round with the median ratio of their times: a busy
+ * spell of the machine slows both runs of a round alike, but not each command's own median.
+ */
+export async function medianRound([command, other], count) {
+  const rounds = [];
+  for (let round = 0; round < count; round++) rounds.push([await measure(command), other && (await measure(other))]);
+  const ratio = ([run, otherRun]) => run.seconds / (otherRun?.seconds ?? 1);
+  rounds.sort((a, b) => ratio(a) - ratio(b));
+  return [...rounds[Math.floor(count / 2)], [ratio(rounds[0]), ratio(rounds.at(-1))]];
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { projectRoot } from '../editor/project.mjs';
 import { hasPeers, peersAdvice, python, rscript } from '../exports/peers.mjs';
-import { measure, medians } from './measure.mjs';
+import { measure, medianRound } from './measure.mjs';
 import { folder, workload } from './workloads.mjs';
 
 const inProject = (name) => path.join(projectRoot, name);
@@ -13,8 +13,11 @@ const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file
 const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
 const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
 const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-const ratio = (name, value, most) =>
-  console.log(`  ${name} ratio ${value.toFixed(2)} (goal: at most ${most})${value > most ? ' MISSED' : ''}`);
+
+function ratio(name, value, most, range) {
+  const spread = range ? `, ${range.map((end) => end.toFixed(2)).join(' to ')} over the rounds` : '';
+  console.log(`  ${name} ratio ${value.toFixed(2)}${spread} (goal: at most ${most})${value > most ? ' MISSED' : ''}`);
+}
 
 /** Fails if an estimate is off by more than 1% of its standard error, or a standard error by more than 0.1%. */
 function checkAgreement(ours, peerOutput) {
@@ -61,13 +64,13 @@ async function showCancels(file, formula, seconds) {
 
 async function againstPeer(title, { file, formula }, target, goals, ...more) {
   console.log(title);
-  const [ours, peer] = await medians(
+  const [ours, peer, range] = await medianRound(
     [fullrank(file, formula(target)), ...(hasPeers() ? [fixest(file, target, 'absorbed')] : [])],
-    5,
+    7,
   );
   console.log(`  Fullrank ${figures(ours)}${peer ? `; fread + fixest, factors absorbed ${figures(peer)}` : ''}`);
   if (peer) {
-    ratio('time', ours.seconds / peer.seconds, goals.time);
+    ratio('time', ours.seconds / peer.seconds, goals.time, range);
     ratio('memory', ours.megabytes / peer.megabytes, goals.memory);
     checkAgreement(ours, (await measure(fixest(file, target, 'levels'))).output);
   }
@@ -109,20 +112,20 @@ await againstPeer('500,000 rows, a factor of 50,000 levels', workload(500_000, [
 
 console.log('10,000,000 rows, against 1,000,000');
 const tenfold = workload(10_000_000, levelCounts);
-const [large, small] = await medians(
+const [large, small, tenfoldRange] = await medianRound(
   [tenfold, million].map(({ file, formula }) => fullrank(file, formula('y'))),
   3,
 );
 console.log(`  Fullrank ${figures(large)}; on 1,000,000 rows ${figures(small)}`);
-ratio('time', large.seconds / small.seconds, 12);
+ratio('time', large.seconds / small.seconds, 12, tenfoldRange);
 ratio('memory', large.megabytes / small.megabytes, 10);
 await showStages(1, tenfold.file, tenfold.formula('y'));
 await showCancels(tenfold.file, tenfold.formula('y'), large.seconds);
 
 console.log('The seven-row table, against node -e 0');
-const [toy, bare] = await medians(
+const [toy, bare, toyRange] = await medianRound(
   [fullrank(inProject('media/samples/toy.csv'), 'var3 ~ var1 + var2'), [node, '-e', '0']],
   21,
 );
 console.log(`  Fullrank ${Math.round(1000 * toy.seconds)} ms; Node ${Math.round(1000 * bare.seconds)} ms`);
-ratio('time', toy.seconds / bare.seconds, 3);
+ratio('time', toy.seconds / bare.seconds, 3, toyRange);

@@ -2,7 +2,7 @@ import { forEachRun, multiplier, totaller } from '../linalg/multiply';
 import { CrossProducts } from '../linalg/cross-products';
 import { assembleGram, crossWith } from '../linalg/assemble';
 import { maskGram, multiplyGram, type Gram } from '../linalg/gram';
-import { addScaled, dot, largest, minus, product, runLength } from '../linalg/vector';
+import { addScaled, dot, minus, product, runLength } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { once } from '../model/memoize';
 import type { Coordinates } from './coordinates';
@@ -130,7 +130,7 @@ export function quadraticLoss({ gram, cross, total }: Moments): Loss {
   return {
     isQuadratic: true,
     at(working) {
-      const score = largest(working) === 0 ? cross : addScaled(cross.slice(), multiplyGram(gram, working), -1);
+      const score = addScaled(cross.slice(), multiplyGram(gram, working), -1);
       return { deviance: total - dot(working, cross) - dot(working, score), score: () => score, curvature: () => gram };
     },
   };

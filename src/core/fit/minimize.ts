@@ -3,7 +3,7 @@ import type { Checkpoint } from '../model/checkpoint';
 import type { Basis } from '../rank/rank';
 import type { Coordinates } from './coordinates';
 import { momentsOf, quadraticLoss, rowLoss, type Loss, type RowPoint } from './loss';
-import { isPreciseEnough } from './moment-error';
+import { preciseDeviance } from './moment-error';
 import { newton, type NewtonResult } from './newton';
 import type { Ridge } from './penalty';
 import { quasiNewton } from './quasi-newton';
@@ -25,12 +25,13 @@ export function minimize(
     return newton(loss, near?.working ?? zero, { ridge, point: near?.point }, checkpoint);
   }
   const moments = momentsOf(coordinates, response, checkpoint);
-  const solved = newton(quadraticLoss(moments), zero, { ridge, factor: known }, checkpoint);
-  const { working, factor } = solved;
-  const { deviance } = quadraticLoss(moments).at(working);
-  return isPreciseEnough(moments, factor, working, deviance, response.y.length)
-    ? { ...solved, point: loss.at(working, deviance), isFromMoments: true }
-    : newton(loss, working, { ridge, factor }, checkpoint);
+  const { working, factor } = known
+    ? { working: known.solve(moments.cross), factor: known }
+    : newton(quadraticLoss(moments), zero, { ridge }, checkpoint);
+  const deviance = preciseDeviance(moments, factor, working, response.y.length);
+  if (deviance === undefined) return newton(loss, working, { ridge, factor }, checkpoint);
+  const point = loss.at(working, deviance);
+  return { working, point, factor, step: zero, gain: 0, outcome: 'converged', isFromMoments: true };
 }
 
 /** Gets near the minimum on the unweighted Gram matrix alone. Near separation it leaves the whole way to Newton's method. */
