@@ -38,7 +38,7 @@ export function buildDesign(study: Study, model: Model, alsoPresent: Variable[] 
     [...allOf(unrestricted), ...alsoPresent],
     [weights, frequency].filter((weight) => weight !== undefined),
   );
-  if (frame.rowCount === 0) return refuseNoRows(study, model, unrestricted);
+  if (frame.rowCount === 0) return refuseNoRows(study, model, frame, unrestricted);
   const roles: Roles = {
     target: frame.restrict(target),
     predictors: predictors.map((variable) => frame.restrict(variable)),

@@ -12,6 +12,7 @@ export class Frame {
   private readonly blocks = new Map<string, Block>();
   private readonly shifts = new WeakMap<Block, { shifted: Block; isWhole: boolean }>();
   private readonly weighted = new Map<string, CrossProducts>();
+  private others?: Uint32Array;
 
   /** `rows` are rows of the table; without them the frame has all `rowCount` of them. */
   constructor(
@@ -23,6 +24,11 @@ export class Frame {
 
   tableRow(row: number): number {
     return this.rows ? this.rows[row] : row;
+  }
+
+  /** The rows of the table that are not this frame's. */
+  leftOut(tableRowCount: number): Uint32Array {
+    return (this.others ??= complement(this.rows, tableRowCount));
   }
 
   /** The variable on this frame's rows, with only the levels that occur in them. */
@@ -76,6 +82,16 @@ export function buildBlock(factors: Factor[], numbers: NumberVariable[]): Block 
     stride *= factor.levels.length;
   }
   return { size, codes, values, shift: 0 };
+}
+
+/** `rows` are in order; without them, every row is meant. */
+function complement(rows: Uint32Array | undefined, rowCount: number): Uint32Array {
+  const others = new Uint32Array(rows ? rowCount - rows.length : 0);
+  for (let row = 0, passed = 0, found = 0; found < others.length; row++) {
+    if (rows?.[passed] === row) passed++;
+    else others[found++] = row;
+  }
+  return others;
 }
 
 /** The count of levels tells a factor from the same one with its gaps as a level. */

@@ -1,10 +1,10 @@
 import { editFormula, withoutTerms } from '../formula/edit';
-import { indicesWhere } from '../linalg/codes';
 import type { Model } from '../model/model';
 import { refuse, type Fix, type Refusal } from '../model/notice';
 import { listOf, plural } from '../model/wording';
 import { isNumeric } from '../table/column';
 import type { Table } from '../table/table';
+import type { Frame } from './frame';
 import { allOf, type Roles } from './roles';
 import type { Study } from './study';
 import { columnNamed, isFactor, isPresent } from './variable';
@@ -16,11 +16,12 @@ export interface Gap {
   rows: Uint32Array;
 }
 
-/** Why rows cannot be used, costliest first. */
-export function findGaps(table: Table, roles: Roles): Gap[] {
+/** Why the rows outside a frame cannot be used, costliest first. */
+export function findGaps(table: Table, frame: Frame, roles: Roles): Gap[] {
+  const leftOut = frame.leftOut(table.rowCount);
   const gaps = new Map<string, Gap>();
   const add = (reason: string, sources: string[], test: (row: number) => boolean): void => {
-    if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: indicesWhere(table.rowCount, test) });
+    if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: leftOut.filter(test) });
   };
   for (const variable of allOf(roles).filter(({ hasGaps }) => hasGaps)) {
     const { sources, label } = variable.atom;
@@ -60,9 +61,9 @@ export function gapFixes(study: Study, model: Model, roles: Roles, costly: Gap[]
   return fixes;
 }
 
-export function refuseNoRows(study: Study, model: Model, roles: Roles): Refusal {
+export function refuseNoRows(study: Study, model: Model, frame: Frame, roles: Roles): Refusal {
   const { table } = study;
-  const gaps = findGaps(table, roles);
+  const gaps = findGaps(table, frame, roles);
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
   const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > table.rowCount / 4);
   const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level (--missing level).`;

@@ -6,7 +6,7 @@ import { findName } from '../model/names';
 import { isRefusal, type Refusal } from '../model/notice';
 import type { Table } from '../table/table';
 import { Frame } from './frame';
-import { evaluate, isPresent, type NumberVariable, type Variable } from './variable';
+import { evaluate, markGaps, type NumberVariable, type Variable } from './variable';
 
 /** A table, with the variables and frames that successive models on it share. */
 export class Study {
@@ -45,10 +45,9 @@ export class Study {
     return memoizeRecent(this.frames, 2, key, () => {
       const { rowCount } = this.table;
       if (gappy.length + zeroed.length === 0) return new Frame(rowCount);
-      const rows = indicesWhere(
-        rowCount,
-        (row) => gappy.every((variable) => isPresent(variable, row)) && zeroed.every(({ values }) => values[row] !== 0),
-      );
+      const isLeftOut = markGaps(gappy, rowCount);
+      for (const { values } of zeroed) values.forEach((weight, row) => (isLeftOut[row] |= +(weight === 0)));
+      const rows = indicesWhere(rowCount, (row) => !isLeftOut[row]);
       return new Frame(rows.length, rows);
     });
   }

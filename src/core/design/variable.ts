@@ -41,6 +41,24 @@ export function isPresent(variable: Variable, row: number): boolean {
   return isFactor(variable) ? variable.codes[row] < variable.levels.length : Number.isFinite(variable.values[row]);
 }
 
+/** 1 for each row in which some of the variables is absent. */
+export function markGaps(variables: Variable[], rowCount: number): Uint8Array {
+  const marks = new Uint8Array(rowCount);
+  for (const variable of variables) {
+    if (isFactor(variable)) markCode(marks, variable.codes, variable.levels.length);
+    else markNotFinite(marks, variable.values);
+  }
+  return marks;
+}
+
+function markCode(marks: Uint8Array, codes: Codes, code: number): void {
+  for (let row = 0; row < marks.length; row++) if (codes[row] === code) marks[row] = 1;
+}
+
+function markNotFinite(marks: Uint8Array, values: Float64Array): void {
+  for (let row = 0; row < marks.length; row++) if (!Number.isFinite(values[row])) marks[row] = 1;
+}
+
 /** The file's columns that these variables are made from, each once. */
 export function sourcesOf(variables: Variable[]): string[] {
   return [...new Set(variables.flatMap(({ atom }) => atom.sources))];

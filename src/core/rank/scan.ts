@@ -2,7 +2,7 @@ import { checkWidth, createColumns, type Columns } from '../design/columns';
 import { Frame } from '../design/frame';
 import { splitTerms } from '../design/pieces';
 import type { Study } from '../design/study';
-import { isFactor, isPresent, type Variable } from '../design/variable';
+import { isFactor, markGaps, type Variable } from '../design/variable';
 import { columnAtom } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
 import { largest } from '../linalg/vector';
@@ -123,9 +123,8 @@ function reportPairs(pairs: Pair[], confirm: (variables: Variable[]) => boolean)
 function designOn(study: Study, variables: Variable[]): Columns | undefined {
   const { rowCount } = study.table;
   const gappy = variables.filter(({ hasGaps }) => hasGaps);
-  const rows = gappy.length
-    ? indicesWhere(rowCount, (row) => gappy.every((variable) => isPresent(variable, row)))
-    : undefined;
+  const hasGap = gappy.length ? markGaps(gappy, rowCount) : undefined;
+  const rows = hasGap && indicesWhere(rowCount, (row) => !hasGap[row]);
   // The frame of all rows is shared with models; the others would only crowd theirs out.
   const frame = rows ? new Frame(rows.length, rows) : study.frame([]);
   const pieces = splitTerms(

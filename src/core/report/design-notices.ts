@@ -32,7 +32,7 @@ function droppedRows({ study, model, frame, unrestricted }: Design): Notice | un
   const { table } = study;
   const count = table.rowCount - frame.rowCount;
   if (count === 0) return undefined;
-  const gaps = findGaps(table, unrestricted);
+  const gaps = findGaps(table, frame, unrestricted);
   const lines = linesOfRows(
     table,
     [...new Set(gaps.flatMap(({ rows }) => [...rows.subarray(0, 5)]))].sort((a, b) => a - b).slice(0, 5),
