@@ -65,6 +65,10 @@ checkExports([
     onClean(family, 'x + a', { frequency: 'share' }, { lacksErrors: true }),
     onClean(family, 'size + I(size ** 2) + a + region'),
     onClean(family, '1'),
+    // Ties among the levels of a factor, which move the intercept too.
+    ...['x + b', 'x + region', 'z + b + region'].map((terms) =>
+      onClean(family, terms, { penalty: { kind: 'lasso', alpha: 0.004 } }),
+    ),
     onClean(family, 'x + I(0 * z)'),
     onClean(family, 'x + I(x) + b + region + C(pmin(n, 1))', { penalty: { kind: 'lasso', alpha: 0.002 } }),
   ]),

@@ -7,7 +7,7 @@ import { addScaled, dot, largest } from '../linalg/vector';
 import type { Checkpoint } from '../model/checkpoint';
 import { penaltyOf } from '../model/model';
 import { refuse, type Refusal } from '../model/notice';
-import type { Rank } from '../rank/rank';
+import { decideRank, type Rank } from '../rank/rank';
 import {
   basisCoordinates,
   centredCoordinates,
@@ -177,8 +177,8 @@ function fitNet({ design, target, alpha }: Problem, scales: Float64Array, checkp
     checkpoint,
   );
   const coefficients = toCoefficients(coordinates, working);
-  const interchangeable =
-    share === 1 && converged ? [...new Set(interchangeableColumns(problem, working, checkpoint))] : [];
+  const tied = share === 1 && converged ? [...new Set(interchangeableColumns(problem, working, checkpoint))] : [];
+  const interchangeable = penalty.hasFreeIntercept && movesIntercept(design, tied, checkpoint) ? [0, ...tied] : tied;
   return {
     ...measures(rowLoss(coordinates, target, checkpoint).at(working)),
     coefficients,
@@ -186,6 +186,12 @@ function fitNet({ design, target, alpha }: Problem, scales: Float64Array, checkp
     converged,
     interchangeable,
   };
+}
+
+/** Tied columns that add up to a constant, as the levels of a factor do, trade weight with the intercept too. */
+function movesIntercept(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
+  const columns = [0, ...tied.toSorted((a, b) => a - b)].map((column) => design.columns[column]);
+  return tied.length > 0 && !decideRank({ ...design, columns }, checkpoint).estimable[0];
 }
 
 /** Each row's fitted value, on the scale of the target. */

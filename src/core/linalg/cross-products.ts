@@ -15,16 +15,14 @@ interface Job {
 }
 
 /**
- * The roundings of a long sum of equal values all lean one way. So where cells are few, and each gets many rows, the
- * rows go into `recent`, which is added to `total` every few runs. Elsewhere the two are one array.
+ * The roundings of a long sum of equal values all lean one way. So rows go into `recent`, which is added to `total`
+ * after every `period` rows: a few for each cell, to keep that cheap. Where there are no more, the two are one array.
  */
 interface Sums {
   total: Float64Array;
   recent: Float64Array;
+  period: number;
 }
-
-const rowsBetweenSettling = 8 * runLength;
-const mostSettledCells = 2048;
 
 /**
  * The blocks of XᵀWX for one set of rows and weights. Each pair of blocks is computed once, so any coding, reference
@@ -59,10 +57,8 @@ export class CrossProducts {
       for (let at = 0; at < jobs.length; at++) {
         if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
         const { tile, coded, flat } = jobs[at];
-        for (const { other, sums } of coded) addByPair(sums.recent, tile, other);
-        for (const { panel, sums } of flat) (tile.block.codes ? addByCell : addDots)(sums.recent, tile, panel);
-        if (tile.block.codes && start % rowsBetweenSettling === 0)
-          for (const { sums } of [...coded, ...flat]) settle(sums);
+        for (const { other, sums } of coded) addByPair(sumsAt(sums, start), tile, other);
+        for (const { panel, sums } of flat) (tile.block.codes ? addByCell : addDots)(sumsAt(sums, start), tile, panel);
       }
     }
     for (const job of jobs) this.store(job);
@@ -106,8 +102,9 @@ export class CrossProducts {
   private createSums({ codes, size }: Block, width: number): Sums {
     // Fresh memory that is read before it is written is mapped twice, so it is written first.
     const total = new Float64Array(size * width).fill(0);
-    const isSettled = codes && this.rowCount > rowsBetweenSettling && total.length <= mostSettledCells;
-    return { total, recent: isSettled ? total.slice() : total };
+    const period = runLength * Math.max(8, Math.ceil((4 * total.length) / runLength));
+    // Without codes, each run is summed by itself already.
+    return { total, recent: codes && this.rowCount > period ? total.slice() : total, period };
   }
 
   private store({ tile: { block }, coded, flat }: Job): void {
@@ -120,6 +117,12 @@ export class CrossProducts {
       });
     }
   }
+}
+
+/** The array that takes the run of rows from `start` on. */
+function sumsAt(sums: Sums, start: number): Float64Array {
+  if (start > 0 && start % sums.period === 0) settle(sums);
+  return sums.recent;
 }
 
 function settle({ total, recent }: Sums): Float64Array {

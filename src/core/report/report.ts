@@ -129,7 +129,7 @@ export interface FitReport {
 
 export interface Encodings {
   verdict: string;
-  /** Whether the shift is no more than rounding. */
+  /** Whether the largest shift is no more than rounding. */
   samePredictions: boolean;
   maxPredictionShift: number;
   /** The first design columns with every level kept. */

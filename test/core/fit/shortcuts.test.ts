@@ -19,7 +19,7 @@ test('a likelihood-ratio test equals the difference of two fits, also when it is
   );
 });
 
-test('a lasso with two separate ties marks the columns of both', async () => {
+test('a lasso with two separate ties marks the columns of both, and the intercept that moves with them', async () => {
   const [a, b] = [
     ['p', 'p', 'q', 'q', 'p', 'p', 'q', 'q'],
     ['u', 'v', 'u', 'v', 'u', 'v', 'u', 'v'],
@@ -28,9 +28,17 @@ test('a lasso with two separate ties marks the columns of both', async () => {
   const { report } = await fitData(data, { formula: 'y ~ a + b + x', penalty: { kind: 'lasso', alpha: 0.01 } });
   expect(noticeCodes(report)).toContain('not-unique');
   expect(report.coefficients!.filter(({ estimable }) => !estimable).map(({ name }) => name)).toEqual([
+    'Intercept',
     'a[p]',
     'a[q]',
     'b[u]',
     'b[v]',
   ]);
+});
+
+test('a tie between two copies of a column leaves the intercept determined', async () => {
+  const x = [3, 1, 4, 1, 5, 9, 2, 6];
+  const data = { x, copy: x, y: [1, 6, 11, 15, 3, 19, 10, 18] };
+  const { report } = await fitData(data, { formula: 'y ~ x + copy', penalty: { kind: 'lasso', alpha: 0.01 } });
+  expect(report.coefficients!.map(({ estimable }) => estimable)).toEqual([true, false, false]);
 });
