@@ -75,7 +75,8 @@ export class Loader {
     try {
       const { head, isWhole } = readHead(source);
       const layout = refuseSize(source.size) ?? known ?? findLayout(head, isWhole, read);
-      return isRefusal(layout) ? layout : mergeParts(layout, await readParts(source, layout, this.threads, checkpoint));
+      if (isRefusal(layout)) return layout;
+      return mergeParts(layout, await readParts(source, layout, this.threads, checkpoint), checkpoint);
     } finally {
       if (source instanceof FileSource) source.close();
     }

@@ -95,7 +95,7 @@ export class OpenFile {
         design.columns.map(({ name }) => name),
       );
     if (!isRefusal(fitted)) return { report: pack(fitted.report), outline: outline(fitted) };
-    const bare = { table: describeTable(study.table), model, dependencies: [], notices: [] };
+    const bare = { table: describeTable(study.table, checkpoint), model, dependencies: [], notices: [] };
     return {
       report: pack(bare),
       outline: isRefusal(checked) ? outlineOf(bare) : outline(checked),

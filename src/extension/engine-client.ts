@@ -35,7 +35,7 @@ interface Running {
   wasEnded?: boolean;
 }
 
-const graceMilliseconds = 400;
+const graceMilliseconds = 300;
 
 /** The worker thread, started by the first request and again by the first after it dies. */
 export class EngineClient {

@@ -1,5 +1,6 @@
 import type { Block, BlockMatrix, DiagonalRun } from '../linalg/block-matrix';
 import { largest, unit, type Sparse } from '../linalg/vector';
+import { neverCancel, type Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
 import type { Columns, DesignColumn } from './columns';
 import type { Piece } from './pieces';
@@ -14,7 +15,10 @@ export interface Shifted {
 }
 
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
-export function shiftColumns({ frame, columns, eliminateAbove, judged }: Columns): Shifted {
+export function shiftColumns(
+  { frame, columns, eliminateAbove, judged }: Columns,
+  checkpoint: Checkpoint = neverCancel,
+): Shifted {
   const indicators = new Map<Block, number[]>();
   const pieces = new Map<Piece, number[]>();
   columns.forEach(({ block, piece }, index) => {
@@ -46,6 +50,7 @@ export function shiftColumns({ frame, columns, eliminateAbove, judged }: Columns
     };
     const found = members.map((index) => indicatorOf(columns[index]));
     if (!found.every((indicator) => indicator !== undefined)) continue;
+    checkpoint('Fitting');
     const { shifted } = frame.shift(columns[members[0]].block);
     members.forEach((index, at) => {
       matrix.columns[index] = { block: shifted, cells: columns[index].cells };

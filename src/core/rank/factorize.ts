@@ -37,7 +37,7 @@ export interface Factorization {
 
 /** Factorises the Gram matrix. That squares the condition number, so it only raises suspicion: the rows decide. */
 export function factorize(design: Columns, checkpoint: Checkpoint): Factorization {
-  const shifted = shiftColumns(design);
+  const shifted = shiftColumns(design, checkpoint);
   const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
   const { columns, rowCount } = matrix;
   const gram = assembleGram(matrix, design.frame.products, checkpoint);

@@ -53,10 +53,12 @@ export function scan(study: Study, model: Model, mostColumns: number, checkpoint
     const message = `The scan skipped ${listOf(skipped)}, past its limit on design columns or on the size of values. To check them, put them in a model.`;
     notices.push({ code: 'scan-skipped', message, sources: skipped, count: skipped.length });
   }
-  return { table: describeTable(table), model, dependencies: findings.map(scanDependency), notices };
+  return { table: describeTable(table, checkpoint), model, dependencies: findings.map(scanDependency), notices };
 }
 
 export function check(study: Study, model: Model, checkpoint: Checkpoint): Checked | Refusal {
+  // First, because it measures the columns between checkpoints, and the design then finds their ranges known.
+  const table = describeTable(study.table, checkpoint);
   const design = buildDesign(study, model);
   if (isRefusal(design)) return design;
   const family = model.family && model.family !== 'auto' ? model.family : suitedFamily(design.roles.target);
@@ -66,7 +68,7 @@ export function check(study: Study, model: Model, checkpoint: Checkpoint): Check
     nearNotice(design, relation, (name) => removalFix(design, name)),
   );
   const report: Report = {
-    table: describeTable(study.table),
+    table,
     model: { ...model, coding: design.coding, family, solver: model.solver === 'auto' ? undefined : model.solver },
     design: describeDesign(design, rank),
     dependencies: modelDependencies(design, rank, checkpoint),

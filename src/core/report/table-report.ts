@@ -1,5 +1,6 @@
 import { forEachRun } from '../linalg/multiply';
 import { extentOf } from '../linalg/vector';
+import type { Checkpoint } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
 import { formatNumber } from '../model/wording';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
@@ -10,7 +11,7 @@ import type { ColumnReport, Level, TableReport } from './report';
 const described = new WeakMap<Table, TableReport>();
 const binCount = 12;
 
-export function describeTable(table: Table): TableReport {
+export function describeTable(table: Table, checkpoint: Checkpoint): TableReport {
   const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
   return memoize(described, table, () => ({
     rows: table.rowCount,
@@ -18,7 +19,10 @@ export function describeTable(table: Table): TableReport {
     headerLine: headerLine + 1,
     hasHeader,
     hasRowNames,
-    columns: table.columns.map(describeColumn),
+    columns: table.columns.map((column) => {
+      checkpoint('Reading', 1);
+      return describeColumn(column);
+    }),
   }));
 }
 

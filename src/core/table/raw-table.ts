@@ -1,4 +1,5 @@
 import { allocateUnshared, codesKind, recodeInto, withRoom } from '../linalg/codes';
+import type { Checkpoint } from '../model/checkpoint';
 import { limits } from '../model/limits';
 import { refuse, type Refusal } from '../model/notice';
 import { formatCount, linesOf, plural } from '../model/wording';
@@ -18,7 +19,7 @@ export interface RawTable {
 }
 
 /** Joins the parts of a file, in order. The result does not depend on where the file was split. */
-export function mergeParts(layout: Layout, parts: Part[]): RawTable | Refusal {
+export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint): RawTable | Refusal {
   const width = layout.names.length;
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
   if (exceedsSize(rowCount, width)) {
@@ -53,13 +54,11 @@ export function mergeParts(layout: Layout, parts: Part[]): RawTable | Refusal {
       line: layout.headerLine + 1,
     });
   const lengths = parts.map((part) => part.lines.length);
-  const columns = layout.names.map((_, index) =>
-    mergeColumns(
-      parts.map((part) => part.columns[index]),
-      lengths,
-      rowCount,
-    ),
-  );
+  const columns = layout.names.map((_, index) => {
+    checkpoint('Reading', 1);
+    const pieces = parts.map((part) => part.columns[index]);
+    return mergeColumns(pieces, lengths, rowCount);
+  });
   return { layout, columns, lines, ragged };
 }
 
