@@ -1,5 +1,5 @@
 import gammaln from '@stdlib/math-base-special-gammaln';
-import { decay } from '../linalg/decay';
+import { decayInto } from '../linalg/decay';
 import { dot } from '../linalg/vector';
 import type { FamilyName } from '../model/model';
 
@@ -33,26 +33,27 @@ const binomial: Family = {
   mean: (predictor) => 1 / (1 + Math.exp(-predictor)),
   variance: (mean) => mean * (1 - mean),
   measure(y, predictor, weights, residuals) {
+    decayInto(residuals, predictor);
     let total = 0;
-    // The logarithm is the dearest step, so factors near 1 are multiplied up before it is taken.
-    let factors = 1;
+    // The logarithm is the dearest step, so the factors 1 + odds are multiplied up first. Less 1, they keep tiny odds.
+    let excess = 0;
     for (let i = 0; i < y.length; i++) {
       const sign = 2 * y[i] - 1;
       const margin = sign * predictor[i];
-      const odds = decay(Math.abs(margin));
+      const odds = residuals[i];
       // Arithmetic instead of branches, which the processor would guess wrong half the time.
       residuals[i] = (sign * (odds + +(margin < 0) * (1 - odds))) / (1 + odds);
       const wrongSide = (Math.abs(margin) - margin) / 2;
-      if (weights || odds < 1e-3) total += (weights ? weights[i] : 1) * (wrongSide + Math.log1p(odds));
+      if (weights) total += weights[i] * (wrongSide + Math.log1p(odds));
       else {
         total += wrongSide;
-        factors *= 1 + odds;
-        if (factors < 1e200) continue;
-        total += Math.log(factors);
-        factors = 1;
+        excess = excess * (1 + odds) + odds;
+        if (excess < 1e200) continue;
+        total += Math.log1p(excess);
+        excess = 0;
       }
     }
-    return 2 * (total + Math.log(factors));
+    return 2 * (total + Math.log1p(excess));
   },
   saturated: () => 0,
 };

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { assembleGram } from '../../../src/core/linalg/assemble';
 import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
-import { decay } from '../../../src/core/linalg/decay';
+import { decayInto } from '../../../src/core/linalg/decay';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
 import { range, unit } from '../../../src/core/linalg/vector';
@@ -11,7 +11,8 @@ import { neverCancel } from '../../../src/core/model/checkpoint';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {
-  const isClose = (x: number) => Math.abs(decay(x) / Math.exp(-x) - 1) < 1e-15;
+  const decay = (x: number) => decayInto(new Float64Array(1), Float64Array.of(x))[0];
+  const isClose = (x: number) => Math.abs(decay(x) / Math.exp(-x) - 1) < 1e-15 && decay(-x) === decay(x);
   fc.assert(
     fc.property(fc.integer({ min: 0, max: 2e9 }), (draw) => isClose(draw / 1e8)),
     { seed: 1, numRuns: 5000 },
