@@ -25,15 +25,11 @@ export function printJson(value: object): void {
 }
 
 /** In one string, a single θ would make 50,000 coefficients take two bytes a character, and twice the time. */
-function* jsonByField(value: object): Generator<string> {
-  yield '{';
-  for (const [index, [key, field]] of Object.entries(value)
-    .filter(([, each]) => each !== undefined)
-    .entries()) {
-    yield `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
-    yield JSON.stringify(field);
-  }
-  yield '}\n';
+function jsonByField(value: object): string[] {
+  const fields = Object.entries(value)
+    .filter(([, field]) => field !== undefined)
+    .flatMap(([key, field], index) => [`${index > 0 ? ',' : ''}${JSON.stringify(key)}:`, JSON.stringify(field)]);
+  return ['{', ...fields, '}\n'];
 }
 
 /** Writes data, such as CSV, as it is to a file or pipe, and with control characters escaped to a terminal. */
