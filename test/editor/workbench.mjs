@@ -101,11 +101,12 @@ export class Workbench {
     await this.#pick([`>${title}`, title]);
   }
 
-  /** The code lenses on screen, or those of them that contain `text`. */
+  /**
+   * The code lenses on screen, or those of them that contain `text`. Only links count: when any extension registers
+   * a lens provider, the editor shows its cached lenses for a moment, as text that ignores a click.
+   */
   lens(/** @type {string | RegExp | undefined} */ text = undefined) {
-    return this.page
-      .locator('.codelens-decoration > *')
-      .filter({ visible: true, hasText: text, hasNotText: /^\s*\|?\s*$/ });
+    return this.page.locator('.codelens-decoration a').filter({ visible: true, hasText: text });
   }
 
   /** The document of the visible webview. */
