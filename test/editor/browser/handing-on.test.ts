@@ -19,10 +19,12 @@ const { bench, panel, textOf, headline, formula, cursor, tab, click, model, unfo
   },
 });
 const inFolder = (name: string) => path.join(bench().folder, name);
+// Results open in the first group. A webview reports its focus late, which can make the panel's group the active one.
 const editorText = () =>
-  expect.poll(async () =>
-    (await bench().page.locator('.editor-group-container.active .view-lines').innerText()).replace(/\s+/g, ' '),
-  );
+  expect.poll(async () => {
+    const group = bench().page.locator('.editor-group-container').first();
+    return (await group.locator('.view-lines').innerText()).replace(/\s+/g, ' ');
+  });
 
 async function answerFileDialog(name: string) {
   const input = bench().page.locator('.quick-input-box input');
