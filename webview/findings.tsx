@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Fix, Notice, Refusal } from '../src/core/model/notice';
-import { plural } from '../src/core/model/wording';
+import type { Fix, Notice, Refusal } from '../src/core/base/notice';
+import { plural } from '../src/core/base/wording';
 import type { Dependency } from '../src/core/report/report';
 import { Button } from './controls';
 import { edit, host } from './host';

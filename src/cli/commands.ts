@@ -1,9 +1,9 @@
+import { check, readingNotices, scan } from '../core/analysis/analyze';
+import { compareEncodings } from '../core/analysis/encodings';
+import { limits } from '../core/base/limits';
+import { isRefusal, type Notice, type Refusal } from '../core/base/notice';
 import { buildDesign } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
-import { limits } from '../core/model/limits';
-import { isRefusal, type Notice, type Refusal } from '../core/model/notice';
-import { check, readingNotices, scan } from '../core/report/analyze';
-import { compareEncodings } from '../core/report/encodings';
 import type { Report } from '../core/report/report';
 import { open, openAndFit, type Invocation } from './session';
 import { printData, printJson, printLines, showProgress } from './terminal';
@@ -15,9 +15,9 @@ export type Outcome = Promise<0 | 1 | Refusal>;
 export async function runCheck(invocation: Invocation): Outcome {
   const opened = await open(invocation, false);
   if (isRefusal(opened)) return opened;
-  const { study, model } = opened;
+  const { store, model } = opened;
   const result =
-    model.formula === undefined ? scan(study, model, limits.levels, showProgress) : check(study, model, showProgress);
+    model.formula === undefined ? scan(store, model, limits.levels, showProgress) : check(store, model, showProgress);
   if (isRefusal(result)) return result;
   const report = 'report' in result ? result.report : result;
   show(invocation, report, checkText);
@@ -33,10 +33,10 @@ export async function runFit(invocation: Invocation): Outcome {
 
 export async function runDesign(invocation: Invocation): Outcome {
   const opened = await open(invocation);
-  const design = isRefusal(opened) ? opened : buildDesign(opened.study, opened.model);
+  const design = isRefusal(opened) ? opened : buildDesign(opened.store, opened.model);
   if (isRefusal(design)) return design;
   if (invocation.flags.json) {
-    const checked = check(design.study, design.model, showProgress);
+    const checked = check(design.store, design.model, showProgress);
     if (isRefusal(checked)) return checked;
     printJson({ ...checked.report, columnNames: design.columns.map(({ name }) => name) });
     return 0;

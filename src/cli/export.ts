@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
+import { isRefusal, refuse } from '../core/base/notice';
 import { exportScript } from '../core/export/script';
 import { scriptTargets } from '../core/export/support';
-import { isRefusal, refuse } from '../core/model/notice';
 import { FileSource } from '../engine/source';
 import { printNotices, type Outcome } from './commands';
 import { openAndFit, type Invocation } from './session';

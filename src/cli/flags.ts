@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { findName, suggestName } from '../core/base/names';
+import { isRefusal, refuse, type Refusal } from '../core/base/notice';
 import { applyPatch, columnPatch, penaltyOf, type Model, type Patch } from '../core/model/model';
-import { findName, suggestName } from '../core/model/names';
-import { isRefusal, refuse, type Refusal } from '../core/model/notice';
 import { validateModel } from '../core/model/validate';
 
 export interface Flags extends Pick<

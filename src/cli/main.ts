@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { isRefusal, refuse, type Refusal } from '../core/model/notice';
+import { isRefusal, refuse, type Refusal } from '../core/base/notice';
 import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
 import { runExport } from './export';
 import { addModelFlags, choice } from './flags';

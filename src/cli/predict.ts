@@ -1,6 +1,6 @@
+import { describeTestError, predictTable, readingOfNewData, type UnseenRule } from '../core/analysis/prediction';
+import { isRefusal } from '../core/base/notice';
 import { predictionCsv } from '../core/export/tables';
-import { isRefusal } from '../core/model/notice';
-import { describeTestError, predict, readingOfNewData, type UnseenRule } from '../core/report/prediction';
 import { defaultThreads, Loader } from '../engine/loader';
 import { printNotices, type Outcome } from './commands';
 import { openAndFit, type Invocation } from './session';
@@ -12,7 +12,7 @@ export async function runPredict(invocation: Invocation<{ on: string; unseen?: U
   if (isRefusal(fitted)) return fitted;
   const fresh = await new Loader({ path: on }, defaultThreads(threads)).load(readingOfNewData(fitted), showProgress);
   if (isRefusal(fresh)) return { error: { ...fresh.error, message: `In the new file: ${fresh.error.message}` } };
-  const prediction = predict(fitted, fresh.table, unseen, showProgress);
+  const prediction = predictTable(fitted, fresh.table, unseen, showProgress);
   if (isRefusal(prediction)) return prediction;
   const notices = [...fitted.report.notices, ...prediction.notices];
   if (json) printJson({ ...fitted.report, ...prediction, notices });

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
-import type { Study } from '../core/design/study';
+import { check, fit, type CheckedModel, type FittedModel } from '../core/analysis/analyze';
+import { isRefusal, refuse, type Refusal } from '../core/base/notice';
+import type { VariableStore } from '../core/design/variable-store';
+import { fixAll } from '../core/findings/dependencies';
 import type { Model } from '../core/model/model';
-import { isRefusal, refuse, type Refusal } from '../core/model/notice';
-import { check, fit, type Checked, type Fitted } from '../core/report/analyze';
-import { fixAll } from '../core/report/dependencies';
 import { defaultThreads, Loader } from '../engine/loader';
 import { readModelFile } from '../engine/model-file';
 import { applyColumnFlags, applyFlags, type Flags } from './flags';
@@ -18,7 +18,7 @@ export interface Invocation<Extra = unknown> {
 
 export interface Opened {
   path: string;
-  study: Study;
+  store: VariableStore;
   model: Model;
 }
 
@@ -40,16 +40,16 @@ export async function open({ file, formula, flags }: Invocation, needsFormula = 
   const first = await loader.load(plain, showProgress);
   const model = isRefusal(first) ? first : applyColumnFlags(plain, flags, first.table.layout.names);
   if (isRefusal(model)) return model;
-  const study = await loader.load(model, showProgress);
-  if (isRefusal(study)) return study;
-  const fixed = flags.fix && model.formula !== undefined ? fixAll(study, model, showProgress) : model;
-  return isRefusal(fixed) ? fixed : { path, study, model: fixed };
+  const store = await loader.load(model, showProgress);
+  if (isRefusal(store)) return store;
+  const fixed = flags.fix && model.formula !== undefined ? fixAll(store, model, showProgress) : model;
+  return isRefusal(fixed) ? fixed : { path, store, model: fixed };
 }
 
-export async function openAndFit(invocation: Invocation): Promise<(Fitted & Opened) | Refusal> {
+export async function openAndFit(invocation: Invocation): Promise<(FittedModel & Opened) | Refusal> {
   const opened = await open(invocation);
   if (isRefusal(opened)) return opened;
-  const checked: Checked | Refusal = check(opened.study, opened.model, showProgress);
+  const checked: CheckedModel | Refusal = check(opened.store, opened.model, showProgress);
   const fitted = isRefusal(checked) ? checked : fit(checked, showProgress);
   return isRefusal(fitted) ? fitted : { ...fitted, ...opened };
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Checkpoint } from '../core/model/checkpoint';
+import type { Checkpoint } from '../core/base/checkpoint';
 
 /** Shows control characters, and those that reorder text, as escapes, so that a file cannot drive the terminal. */
 export function printable(text: string): string {

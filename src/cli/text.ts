@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core/model/wording';
+import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core/base/wording';
 import { figures, fitTitle, headline } from '../core/report/headline';
 import type { Coefficient, ColumnReport, Dependency, Encodings, Report } from '../core/report/report';
 import { alignColumns } from './terminal';

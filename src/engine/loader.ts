@@ -2,12 +2,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { Study } from '../core/design/study';
-import type { Checkpoint } from '../core/model/checkpoint';
+import type { Checkpoint } from '../core/base/checkpoint';
+import { isRefusal, refuse, type Refusal } from '../core/base/notice';
+import { VariableStore } from '../core/design/variable-store';
 import { readingKey, type Model } from '../core/model/model';
-import { isRefusal, refuse, type Refusal } from '../core/model/notice';
-import { findLayout, type Layout } from '../core/table/layout';
-import { mergeParts, type RawTable } from '../core/table/raw-table';
+import { findLayout, type Layout } from '../core/table/split/layout';
+import { mergeParts, type RawTable } from '../core/table/split/raw-table';
 import { typeTable } from '../core/table/table';
 import type { Origin } from '../protocol/engine';
 import { readParts, type Threads } from './parallel';
@@ -18,10 +18,10 @@ export function defaultThreads(count = Math.min(8, availableParallelism())): Thr
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
 }
 
-/** Reads one origin into a study, and reads it again only when the file or the way to read it changes. */
+/** Reads one origin into a store, and reads it again only when the file or the way to read it changes. */
 export class Loader {
   private raw?: { key: string; table: RawTable };
-  private study?: { key: string; study: Study };
+  private store?: { key: string; store: VariableStore };
   /** A pipe can be read only once. */
   private piped?: Uint8Array;
 
@@ -30,13 +30,13 @@ export class Loader {
     private readonly threads: Threads,
   ) {}
 
-  async load(model: Model, checkpoint: Checkpoint): Promise<Study | Refusal> {
+  async load(model: Model, checkpoint: Checkpoint): Promise<VariableStore | Refusal> {
     try {
       // A file that changed while it was read may have given rows of both versions.
       for (let attempt = 0; attempt < 3; attempt++) {
         const stamp = this.stamp();
-        const study = await this.loadVersion(model, stamp, checkpoint);
-        if (this.stamp() === stamp) return study;
+        const store = await this.loadVersion(model, stamp, checkpoint);
+        if (this.stamp() === stamp) return store;
       }
       return refuse('file-changing', 'The file keeps changing while it is read. Try again when it has been written.');
     } catch (error) {
@@ -49,19 +49,19 @@ export class Loader {
     return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
   }
 
-  private async loadVersion(model: Model, stamp: string, checkpoint: Checkpoint): Promise<Study | Refusal> {
+  private async loadVersion(model: Model, stamp: string, checkpoint: Checkpoint): Promise<VariableStore | Refusal> {
     const { delimiter, encoding, header, skip, units } = model.read ?? {};
     const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units]);
     const key = `${stamp} ${readingKey(model)}`;
-    if (this.study?.key === key) return this.study.study;
-    this.study = undefined;
+    if (this.store?.key === key) return this.store.store;
+    this.store = undefined;
     if (this.raw?.key !== rawKey) this.raw = undefined;
     for (let layout: Layout | undefined; ;) {
       const raw = this.raw?.table ?? (await this.readRaw(model, layout, checkpoint));
       if (isRefusal(raw)) return raw;
       this.raw = { key: rawKey, table: raw };
       const table = typeTable(raw, model, checkpoint);
-      if (!('readAgain' in table)) return (this.study = { key, study: new Study(table) }).study;
+      if (!('readAgain' in table)) return (this.store = { key, store: new VariableStore(table) }).store;
       [layout, this.raw] = [table.readAgain, undefined];
     }
   }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import type { Refusal } from '../core/base/notice';
 import type { Model } from '../core/model/model';
 import { parseModelFile } from '../core/model/model-file';
-import type { Refusal } from '../core/model/notice';
 import { refuseFile } from './source';
 
 export function readModelFile(path: string): Model | Refusal {

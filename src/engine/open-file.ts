@@ -1,24 +1,24 @@
-import type { Study } from '../core/design/study';
+import { check, fit, scan, type CheckedModel, type FittedModel } from '../core/analysis/analyze';
+import { compareModels } from '../core/analysis/comparison';
+import { designWindow } from '../core/analysis/design-report';
+import { compareEncodings } from '../core/analysis/encodings';
+import { firstModel } from '../core/analysis/first-model';
+import { dataPlots } from '../core/analysis/plots/data-plots';
+import { residualPlots } from '../core/analysis/plots/residual-plots';
+import { describeTestError, predictTable, readingOfNewData, type UnseenRule } from '../core/analysis/prediction';
+import { describeTable } from '../core/analysis/table-report';
+import type { Checkpoint } from '../core/base/checkpoint';
+import { limits } from '../core/base/limits';
+import { isRefusal, type Refusal } from '../core/base/notice';
+import type { VariableStore } from '../core/design/variable-store';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript } from '../core/export/script';
 import { coefficientCsv, coefficientMarkdown, predictionCsv } from '../core/export/tables';
-import type { Checkpoint } from '../core/model/checkpoint';
-import { limits } from '../core/model/limits';
+import { fixAll } from '../core/findings/dependencies';
+import { coefficientMeaning } from '../core/findings/meaning';
 import type { Model } from '../core/model/model';
-import { isRefusal, type Refusal } from '../core/model/notice';
-import { check, fit, scan, type Checked, type Fitted } from '../core/report/analyze';
-import { compareModels } from '../core/report/comparison';
-import { dataPlots } from '../core/report/data-plots';
-import { fixAll } from '../core/report/dependencies';
-import { designWindow } from '../core/report/design-report';
-import { compareEncodings } from '../core/report/encodings';
-import { firstModel } from '../core/report/first-model';
-import { coefficientMeaning } from '../core/report/meaning';
 import { outlineOf } from '../core/report/outline';
-import { describeTestError, predict, readingOfNewData, type UnseenRule } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
-import { residualPlots } from '../core/report/residual-plots';
-import { describeTable } from '../core/report/table-report';
 import type { Analysis, Answer, Inputs, Origin, Packed, QuestionName } from '../protocol/engine';
 import { defaultThreads, Loader } from './loader';
 import { writePieces } from './write-file';
@@ -28,7 +28,7 @@ type Answerers = { [Name in QuestionName]: (...inputs: Inputs<Name>) => Answer<N
 /** One version of one file in the engine: its table, and its last fit for follow-up questions. */
 export class OpenFile {
   private readonly loader: Loader;
-  private last?: { key: string; fitted: Fitted };
+  private last?: { key: string; fitted: FittedModel };
 
   constructor(origin: Origin) {
     this.loader = new Loader(origin, defaultThreads());
@@ -40,20 +40,20 @@ export class OpenFile {
     model: Model,
     checkpoint: Checkpoint,
   ): Promise<Answer<Name>> {
-    const study = await this.loader.load(model, checkpoint);
-    if (isRefusal(study)) return study;
-    const withFit = <Result>(use: (fitted: Fitted) => Result): Result | Refusal => {
-      const { fitted } = this.fit(study, model, checkpoint);
+    const store = await this.loader.load(model, checkpoint);
+    if (isRefusal(store)) return store;
+    const withFit = <Result>(use: (fitted: FittedModel) => Result): Result | Refusal => {
+      const { fitted } = this.fit(store, model, checkpoint);
       return isRefusal(fitted) ? fitted : use(fitted);
     };
     const answerers: Answerers = {
       scan: () => {
-        const report = scan(study, { version: 1, read: model.read }, limits.automaticScanColumns, checkpoint);
+        const report = scan(store, { version: 1, read: model.read }, limits.automaticScanColumns, checkpoint);
         return isRefusal(report) ? report : outlineOf(report);
       },
-      firstModel: () => firstModel(study, model),
-      analyze: () => this.analyze(study, model, checkpoint),
-      fixAll: () => fixAll(study, model, checkpoint),
+      firstModel: () => firstModel(store, model),
+      analyze: () => this.analyze(store, model, checkpoint),
+      fixAll: () => fixAll(store, model, checkpoint),
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
       meaning: (column) => withFit((fitted) => coefficientMeaning(fitted, column)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
@@ -61,7 +61,7 @@ export class OpenFile {
       residualPlots: () => withFit((fitted) => residualPlots(fitted, checkpoint)),
       compare: async (models, onCommonRows) => {
         const entries = [];
-        for (const each of models) entries.push({ model: each, study: await this.loader.load(each, checkpoint) });
+        for (const each of models) entries.push({ model: each, store: await this.loader.load(each, checkpoint) });
         return compareModels(entries, onCommonRows, checkpoint);
       },
       predict: (origin, unseen) => withFit((fitted) => predictOn(origin, unseen, fitted, checkpoint)),
@@ -74,28 +74,28 @@ export class OpenFile {
   }
 
   private fit(
-    study: Study,
+    store: VariableStore,
     model: Model,
     checkpoint: Checkpoint,
-  ): { checked: Checked | Refusal; fitted: Fitted | Refusal } {
+  ): { checked: CheckedModel | Refusal; fitted: FittedModel | Refusal } {
     const key = JSON.stringify(model);
     const { last } = this;
-    if (last?.key === key && last.fitted.design.study === study) return { checked: last.fitted, fitted: last.fitted };
-    const checked = check(study, model, checkpoint);
+    if (last?.key === key && last.fitted.design.store === store) return { checked: last.fitted, fitted: last.fitted };
+    const checked = check(store, model, checkpoint);
     const fitted = isRefusal(checked) ? checked : fit(checked, checkpoint);
     if (!isRefusal(fitted)) this.last = { key, fitted };
     return { checked, fitted };
   }
 
-  private analyze(study: Study, model: Model, checkpoint: Checkpoint): Analysis {
-    const { checked, fitted } = this.fit(study, model, checkpoint);
-    const outline = ({ report, design }: Checked): Analysis['outline'] =>
+  private analyze(store: VariableStore, model: Model, checkpoint: Checkpoint): Analysis {
+    const { checked, fitted } = this.fit(store, model, checkpoint);
+    const outline = ({ report, design }: CheckedModel): Analysis['outline'] =>
       outlineOf(
         report,
         design.columns.map(({ name }) => name),
       );
     if (!isRefusal(fitted)) return { report: pack(fitted.report), outline: outline(fitted) };
-    const bare = { table: describeTable(study.table, checkpoint), model, dependencies: [], notices: [] };
+    const bare = { table: describeTable(store.table, checkpoint), model, dependencies: [], notices: [] };
     return {
       report: pack(bare),
       outline: isRefusal(checked) ? outlineOf(bare) : outline(checked),
@@ -114,11 +114,11 @@ function pack(report: Report): Packed {
 async function predictOn(
   origin: Origin,
   unseen: UnseenRule,
-  fitted: Fitted,
+  fitted: FittedModel,
   checkpoint: Checkpoint,
 ): Promise<Answer<'predict'>> {
   const fresh = await new Loader(origin, defaultThreads()).load(readingOfNewData(fitted), checkpoint);
-  const prediction = isRefusal(fresh) ? fresh : predict(fitted, fresh.table, unseen, checkpoint);
+  const prediction = isRefusal(fresh) ? fresh : predictTable(fitted, fresh.table, unseen, checkpoint);
   if (isRefusal(prediction)) return prediction;
   const { testError, notices } = prediction;
   return {

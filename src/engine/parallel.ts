@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import type { Checkpoint } from '../core/model/checkpoint';
-import type { Layout } from '../core/table/layout';
-import type { Part } from '../core/table/part-reader';
+import type { Checkpoint } from '../core/base/checkpoint';
+import type { Layout } from '../core/table/split/layout';
+import type { Part } from '../core/table/split/part-reader';
 import { readPart } from './read-part';
 import { FileSource, type Source } from './source';
 

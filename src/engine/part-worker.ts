@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { neverCancel } from '../core/model/checkpoint';
+import { neverCancel } from '../core/base/checkpoint';
 import type { PartTask } from './parallel';
 import { readPart } from './read-part';
 import { FileSource } from './source';

@@ -1,7 +1,7 @@
+import type { Checkpoint } from '../core/base/checkpoint';
 import { allocateUnshared, type Allocate } from '../core/linalg/codes';
-import type { Checkpoint } from '../core/model/checkpoint';
-import { headLength, type Layout } from '../core/table/layout';
-import { PartReader, type Part } from '../core/table/part-reader';
+import { headLength, type Layout } from '../core/table/split/layout';
+import { PartReader, type Part } from '../core/table/split/part-reader';
 import type { Source } from './source';
 
 export function readHead(source: Source): { head: string; isWhole: boolean } {

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { limits } from '../core/model/limits';
-import { refuse, type Refusal } from '../core/model/notice';
+import { limits } from '../core/base/limits';
+import { refuse, type Refusal } from '../core/base/notice';
 
 /** Text that can be read in pieces, more than once. */
 export interface Source {

@@ -1,7 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { Checkpoint } from '../core/model/checkpoint';
-import { refuse } from '../core/model/notice';
+import type { Checkpoint } from '../core/base/checkpoint';
+import { refuse } from '../core/base/notice';
 import type { Answer, ClientFunctions, EngineFunctions, QuestionName, Request } from '../protocol/engine';
 import { OpenFile } from './open-file';
 

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { registerCommands } from './commands';
-import { DataFiles } from './data-files';
-import { Diagnostics } from './diagnostics';
-import { EngineClient } from './engine-client';
-import { tableDocuments } from './file-content';
-import { headerHover } from './hover';
-import { Lenses } from './lenses';
-import { Panels, panelType } from './panels';
-import { showStatus } from './status';
-import { Store } from './store';
+import { registerCommands } from './commands/commands';
+import { DataFiles } from './files/data-files';
+import { tableDocuments } from './files/file-content';
+import { Store } from './files/store';
+import { Diagnostics } from './header/diagnostics';
+import { headerHover } from './header/hover';
+import { Lenses } from './header/lenses';
+import { showStatus } from './header/status';
+import { EngineClient } from './model/engine-client';
+import { Panels, panelType } from './panel/panels';
 
 /** Only registers things: the worker starts with the first question about a file. */
 export function activate(context: vscode.ExtensionContext): void {

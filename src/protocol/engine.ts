@@ -1,13 +1,13 @@
+import type { Comparison } from '../core/analysis/comparison';
+import type { DesignWindow, Window } from '../core/analysis/design-report';
+import type { DataPlots } from '../core/analysis/plots/data-plots';
+import type { ResidualPlots } from '../core/analysis/plots/residual-plots';
+import type { UnseenRule } from '../core/analysis/prediction';
+import type { Notice, Refusal } from '../core/base/notice';
 import type { ScriptTarget } from '../core/export/support';
 import type { Model } from '../core/model/model';
-import type { Notice, Refusal } from '../core/model/notice';
-import type { Comparison } from '../core/report/comparison';
-import type { DataPlots } from '../core/report/data-plots';
-import type { DesignWindow, Window } from '../core/report/design-report';
 import type { Outline } from '../core/report/outline';
-import type { UnseenRule } from '../core/report/prediction';
 import type { Encodings } from '../core/report/report';
-import type { ResidualPlots } from '../core/report/residual-plots';
 
 /** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
 export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };

@@ -1,5 +1,5 @@
+import type { Notice, Refusal } from '../core/base/notice';
 import type { Model, Patch } from '../core/model/model';
-import type { Notice, Refusal } from '../core/model/notice';
 import type { DependencyOutline } from '../core/report/outline';
 import type { Answer, Inputs, Progress, QuestionName } from './engine';
 

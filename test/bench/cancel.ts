@@ -2,7 +2,7 @@
 // and prints as JSON the stage that was cancelled and the seconds until the work had stopped.
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { EngineClient } from '../../src/extension/engine-client';
+import { EngineClient } from '../../src/extension/model/engine-client';
 
 const [path, formula, ...moments] = process.argv.slice(2);
 const content = { key: path, version: 1, origin: () => Promise.resolve({ path }) };

@@ -2,8 +2,8 @@
 import { cpus } from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { projectRoot } from '../editor/project.mjs';
-import { hasPeers, peersAdvice, python, rscript } from '../exports/peers.mjs';
+import { projectRoot } from '../../scripts/project.mjs';
+import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 import { measure, medianRound } from './measure.mjs';
 import { folder, workload } from './workloads.mjs';
 

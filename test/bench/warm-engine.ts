@@ -1,8 +1,8 @@
 // usage: warm-engine FILE FORMULA [refits]. Prints, as JSON, the seconds that each stage takes in one engine.
-import { neverCancel } from '../../src/core/model/checkpoint';
+import { check, fit } from '../../src/core/analysis/analyze';
+import { neverCancel } from '../../src/core/base/checkpoint';
+import { isRefusal, type Refusal } from '../../src/core/base/notice';
 import type { Model } from '../../src/core/model/model';
-import { isRefusal, type Refusal } from '../../src/core/model/notice';
-import { check, fit } from '../../src/core/report/analyze';
 import { defaultThreads, Loader } from '../../src/engine/loader';
 
 const [path, formula, withRefits] = process.argv.slice(2);
@@ -22,8 +22,8 @@ async function main() {
   const [stages, refits] = [{}, {}];
   const model: Model = { version: 1, formula };
   const loader = new Loader({ path }, defaultThreads());
-  const study = await time(stages, 'read', () => loader.load(model, neverCancel));
-  const checked = await time(stages, 'Gram and rank', () => check(study, model, neverCancel));
+  const store = await time(stages, 'read', () => loader.load(model, neverCancel));
+  const checked = await time(stages, 'Gram and rank', () => check(store, model, neverCancel));
   const { report } = await time(stages, 'fit and tests', () => fit(checked, neverCancel));
   await time(stages, 'JSON', () => JSON.stringify(report));
   const changes: Record<string, Partial<Model>> = {

@@ -1,6 +1,6 @@
 // A headless Chromium that can reach loopback and nothing else.
 import { chromium } from 'playwright-core';
-import { chromiumAdvice, findChromium } from './programs.mjs';
+import { chromiumAdvice, findChromium } from '../../scripts/programs.mjs';
 
 export async function launchBrowser() {
   const executablePath = findChromium();

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { launchBrowser } from './browser.mjs';
-import { startCodeServer } from './code-server.mjs';
-import { packagedExtension, testOutput } from './project.mjs';
+import { startCodeServer } from '../../scripts/code-server.mjs';
+import { packagedExtension, testOutput } from '../../scripts/project.mjs';
 
 const themes = {
   light: { name: 'Light Modern', workbenchClass: 'vs', webviewClass: 'vscode-light' },

@@ -3,15 +3,15 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
+import { check, fit } from '../../src/core/analysis/analyze';
+import { isRefusal, type Refusal } from '../../src/core/base/notice';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets, type ScriptTarget } from '../../src/core/export/support';
 import type { Model } from '../../src/core/model/model';
-import { isRefusal, type Refusal } from '../../src/core/model/notice';
-import { check, fit } from '../../src/core/report/analyze';
 import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
 import { FileSource } from '../../src/engine/source';
-import { hasPeers, peersAdvice, python, rscript } from './peers.mjs';
 
 export interface Case {
   title: string;
@@ -46,8 +46,8 @@ export function checkExports(cases: Case[]): void {
       const path = join(folder, `${index} "it's".csv`);
       writeFileSync(path, file);
       const model: Model = { version: 1, ...choices };
-      const study = await new Loader({ path }, { count: 1, script: '', leastBytes: Infinity }).load(model, proceed);
-      const checked = isRefusal(study) ? study : check(study, model, proceed);
+      const store = await new Loader({ path }, { count: 1, script: '', leastBytes: Infinity }).load(model, proceed);
+      const checked = isRefusal(store) ? store : check(store, model, proceed);
       const fitted = isRefusal(checked) ? checked : fit(checked, proceed);
       if (isRefusal(fitted)) throw new Error(`${title}: ${fitted.error.message}`);
       reports.push(fitted.report);

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Span } from '../../src/core/model/notice';
+import type { Span } from '../../src/core/base/notice';
 import { edit } from '../host';
 import { complete, type Completions } from './completion';
 

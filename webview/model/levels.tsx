@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { formatCount, plural } from '../../src/core/base/wording';
 import { columnPatch, withMerge, type Model } from '../../src/core/model/model';
-import { formatCount, plural } from '../../src/core/model/wording';
 import type { FactorReport, Level } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField } from '../controls';
 import { edit } from '../host';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import { listOf } from '../../src/core/base/wording';
 import { familyTitles, whyNotSolver } from '../../src/core/model/availability';
 import { clusterOf, codingOf, penaltyOf, type Model, type Patch } from '../../src/core/model/model';
-import { listOf } from '../../src/core/model/wording';
 import type { Report, TableReport } from '../../src/core/report/report';
 import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
 import { Field } from '../controls/layout';

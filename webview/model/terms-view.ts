@@ -1,8 +1,8 @@
+import { isRefusal } from '../../src/core/base/notice';
 import { editFormula, withoutTerms } from '../../src/core/formula/edit';
 import { columnAtom, expandFormula, termKey, type Atom, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
 import type { Model, Patch } from '../../src/core/model/model';
-import { isRefusal } from '../../src/core/model/notice';
 import type { Report, TableReport } from '../../src/core/report/report';
 
 /** The formula as the pickers see it, and the patches that they make to it. */

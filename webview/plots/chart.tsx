@@ -1,7 +1,7 @@
 import { plot, type PlotOptions } from '@observablehq/plot';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatNumber } from '../../src/core/model/wording';
+import { formatNumber } from '../../src/core/base/wording';
 import { host } from '../host';
 import { toSvgFile } from './svg';
 

@@ -1,6 +1,6 @@
 import { barX, dot, frame, line, pointer, ruleX, ruleY, text, tickX, tip, type PlotOptions } from '@observablehq/plot';
-import { formatCount, formatNumber, plural } from '../../src/core/model/wording';
-import type { Box, DataPlots } from '../../src/core/report/data-plots';
+import type { Box, DataPlots } from '../../src/core/analysis/plots/data-plots';
+import { formatCount, formatNumber, plural } from '../../src/core/base/wording';
 import type { Coefficient } from '../../src/core/report/report';
 import { colours, nameAxis, tick } from './chart';
 

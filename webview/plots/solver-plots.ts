@@ -1,5 +1,5 @@
 import { areaY, dot, line, ruleX, ruleY, type PlotOptions } from '@observablehq/plot';
-import { formatNumber } from '../../src/core/model/wording';
+import { formatNumber } from '../../src/core/base/wording';
 import type { Encodings, FitReport } from '../../src/core/report/report';
 import { colours, nameAxis, palette, tick } from './chart';
 

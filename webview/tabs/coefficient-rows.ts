@@ -1,6 +1,5 @@
-import type { TermTest } from '../../src/core/fit/term-tests';
+import type { TermTest } from '../../src/core/inference/term-tests';
 import type { Coefficient, Report } from '../../src/core/report/report';
-
 import { levelsIn } from './names';
 
 export type CoefficientRow =

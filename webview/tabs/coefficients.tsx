@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { formatCount, formatNumber, formatPValue } from '../../src/core/model/wording';
+import { formatCount, formatNumber, formatPValue } from '../../src/core/base/wording';
 import type { Coefficient, Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';

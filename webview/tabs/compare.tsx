@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { ComparedModel, Comparison } from '../../src/core/analysis/comparison';
+import { formatCount, formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
-import { formatCount, formatNumber } from '../../src/core/model/wording';
-import type { ComparedModel, Comparison } from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { formatCount, listOf, plural } from '../../src/core/model/wording';
+import { formatCount, listOf, plural } from '../../src/core/base/wording';
 import type { DependencyOutline } from '../../src/core/report/outline';
 import type { CrossTable, Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { isRefusal } from '../../src/core/model/notice';
-import { formatCount } from '../../src/core/model/wording';
+import { isRefusal } from '../../src/core/base/notice';
+import { formatCount } from '../../src/core/base/wording';
 import type { DesignReport, Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatNumber } from '../../src/core/model/wording';
+import { formatNumber } from '../../src/core/base/wording';
 import type { Encodings as Comparison, Report } from '../../src/core/report/report';
 import { Awaited } from '../controls/awaited';
 import { edit, useAnswer } from '../host';

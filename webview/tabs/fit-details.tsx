@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatCount, plural } from '../../src/core/model/wording';
+import { formatCount, plural } from '../../src/core/base/wording';
 import { figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls';

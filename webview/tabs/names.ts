@@ -1,4 +1,4 @@
-import { formatNumber } from '../../src/core/model/wording';
+import { formatNumber } from '../../src/core/base/wording';
 
 /** The levels in a design column's name: `a[T.p]:b[u]` has p and u. */
 export function levelsIn(name: string): string[] {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { formatCount, plural } from '../../src/core/model/wording';
-import type { DataPlots } from '../../src/core/report/data-plots';
+import type { DataPlots } from '../../src/core/analysis/plots/data-plots';
+import type { ResidualPlots } from '../../src/core/analysis/plots/residual-plots';
+import { formatCount, plural } from '../../src/core/base/wording';
 import type { Report } from '../../src/core/report/report';
-import type { ResidualPlots } from '../../src/core/report/residual-plots';
 import { Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
 import { useAnswer } from '../host';

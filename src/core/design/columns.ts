@@ -1,11 +1,11 @@
+import { limits } from '../base/limits';
+import { refuse, type Refusal } from '../base/notice';
+import { formatCount, listOf, plural } from '../base/wording';
 import type { BlockColumn } from '../linalg/block-matrix';
 import { range, unit, type Sparse } from '../linalg/vector';
-import { limits } from '../model/limits';
 import type { Coding } from '../model/model';
-import { refuse, type Refusal } from '../model/notice';
-import { formatCount, listOf, plural } from '../model/wording';
-import type { Frame } from './frame';
 import { pieceWidth, type Piece } from './pieces';
+import type { RowSet } from './row-set';
 import { isFactor, type Factor, type Variable } from './variable';
 
 export interface DesignColumn extends BlockColumn {
@@ -15,9 +15,9 @@ export interface DesignColumn extends BlockColumn {
   levels: number[];
 }
 
-/** Columns on a frame's rows: all that a rank decision needs. */
+/** Columns on a row set's rows: all that a rank decision needs. */
 export interface Columns {
-  frame: Frame;
+  rowSet: RowSet;
   columns: DesignColumn[];
   eliminateAbove: number;
   /** A column that must be judged in its place, and not eliminated first with the rest of its factor. */
@@ -60,14 +60,14 @@ export function levelsOfCell(factors: Factor[], cell: number): string[] {
 
 /** `droppedLevel` gives the level that a reduced factor leaves out. */
 export function createColumns(
-  frame: Frame,
+  rowSet: RowSet,
   pieces: Piece[],
   coding: Coding,
   droppedLevel: (factor: Factor) => number,
 ): DesignColumn[] {
   const columns: DesignColumn[] = [];
   for (const piece of pieces) {
-    const block = frame.block(piece.factors, piece.numbers);
+    const block = rowSet.block(piece.factors, piece.numbers);
     let made: DesignColumn[] = [{ name: '', piece, block, cells: unit(0), levels: [] }];
     let stride = 1;
     for (const factor of piece.factors) {

@@ -1,19 +1,19 @@
+import { findName, suggestName } from '../base/names';
+import { isRefusal, refuse, type Refusal } from '../base/notice';
+import { listOf } from '../base/wording';
 import { expandFormula, type Atom, type Terms } from '../formula/terms';
 import { extentOf } from '../linalg/vector';
 import { codingOf, columnPatch, type Coding, type Model } from '../model/model';
-import { findName, suggestName } from '../model/names';
-import { isRefusal, refuse, type Refusal } from '../model/notice';
-import { listOf } from '../model/wording';
 import { checkWidth, createColumns, labelOf, type Columns, type DesignColumn } from './columns';
 import { refuseNoRows } from './gaps';
 import { splitTerms } from './pieces';
 import { allOf, castRoles, type Roles } from './roles';
-import type { Study } from './study';
 import { isFactor, type Factor, type Variable } from './variable';
+import type { VariableStore } from './variable-store';
 
 /** A model after it has met the data. */
 export interface Design extends Columns {
-  study: Study;
+  store: VariableStore;
   model: Model;
   formula: Terms;
   coding: Coding;
@@ -28,24 +28,24 @@ export interface Design extends Columns {
 }
 
 /** `alsoPresent` names variables that are not in the model but must be present in its rows. */
-export function buildDesign(study: Study, model: Model, alsoPresent: Variable[] = []): Design | Refusal {
-  const formula = checkChoices(study, model) ?? expandFormula(model.formula ?? '', study.scope(model));
+export function buildDesign(store: VariableStore, model: Model, alsoPresent: Variable[] = []): Design | Refusal {
+  const formula = checkChoices(store, model) ?? expandFormula(model.formula ?? '', store.scope(model));
   if (isRefusal(formula)) return formula;
-  const unrestricted = castRoles(study, formula, model);
+  const unrestricted = castRoles(store, formula, model);
   if (isRefusal(unrestricted)) return unrestricted;
   const { target, predictors, offsets, weights, frequency, cluster } = unrestricted;
-  const frame = study.frame(
+  const rowSet = store.rowSet(
     [...allOf(unrestricted), ...alsoPresent],
     [weights, frequency].filter((weight) => weight !== undefined),
   );
-  if (frame.rowCount === 0) return refuseNoRows(study, model, frame, unrestricted);
+  if (rowSet.rowCount === 0) return refuseNoRows(store, model, rowSet, unrestricted);
   const roles: Roles = {
-    target: frame.restrict(target),
-    predictors: predictors.map((variable) => frame.restrict(variable)),
-    offsets: offsets.map((variable) => frame.restrict(variable)),
-    weights: weights && frame.restrict(weights),
-    frequency: frequency && frame.restrict(frequency),
-    cluster: cluster && frame.restrict(cluster),
+    target: rowSet.restrict(target),
+    predictors: predictors.map((variable) => rowSet.restrict(variable)),
+    offsets: offsets.map((variable) => rowSet.restrict(variable)),
+    weights: weights && rowSet.restrict(weights),
+    frequency: frequency && rowSet.restrict(frequency),
+    cluster: cluster && rowSet.restrict(cluster),
   };
 
   const byKey = new Map(roles.predictors.map((variable) => [variable.atom.key, variable]));
@@ -55,16 +55,16 @@ export function buildDesign(study: Study, model: Model, alsoPresent: Variable[] 
   const droppedLevels =
     checkWidth(pieces, coding) ??
     checkMagnitudes(roles, terms) ??
-    chooseDroppedLevels(study, model, roles.predictors.filter(isFactor));
+    chooseDroppedLevels(store, model, roles.predictors.filter(isFactor));
   if (isRefusal(droppedLevels)) return droppedLevels;
-  const all = createColumns(frame, pieces, coding, (factor) => droppedLevels.get(factor) ?? 0);
+  const all = createColumns(rowSet, pieces, coding, (factor) => droppedLevels.get(factor) ?? 0);
   const omitted = findOmitted(all, model);
   if (isRefusal(omitted)) return omitted;
   const columns = omitted.size ? all.filter((column) => !omitted.has(column)) : all;
   if (columns.length === 0)
     return refuse('empty-design', 'The model has no columns. Add a term, or keep the intercept.');
   return {
-    study,
+    store,
     model,
     formula,
     coding,
@@ -72,16 +72,16 @@ export function buildDesign(study: Study, model: Model, alsoPresent: Variable[] 
     roles,
     terms,
     droppedLevels,
-    frame,
+    rowSet,
     columns,
     omitted: [...omitted],
-    eliminateAbove: study.eliminateAbove,
+    eliminateAbove: store.eliminateAbove,
   };
 }
 
 /** Refuses choices for a column that the file does not have. A reference level may also name a term, such as C(x). */
-export function checkChoices(study: Study, model: Model): Refusal | undefined {
-  const { names } = study.table.layout;
+export function checkChoices(store: VariableStore, model: Model): Refusal | undefined {
+  const { names } = store.table.layout;
   const stray = model.columns?.find(({ name }) => findName(names, name) < 0 && !/^(C|factor|as\.factor)\(/.test(name));
   if (!stray) return undefined;
   const fixes = [
@@ -102,8 +102,8 @@ export function choiceName({ sources, label }: Atom): string {
   return sources.length === 1 ? sources[0] : label;
 }
 
-function chooseDroppedLevels(study: Study, model: Model, factors: Factor[]): Map<Factor, number> | Refusal {
-  const { names } = study.table.layout;
+function chooseDroppedLevels(store: VariableStore, model: Model, factors: Factor[]): Map<Factor, number> | Refusal {
+  const { names } = store.table.layout;
   const dropped = new Map<Factor, number>();
   for (const factor of factors) {
     const { atom, levels } = factor;

@@ -1,13 +1,13 @@
+import { refuse, type Fix, type Refusal } from '../base/notice';
+import { listOf, plural } from '../base/wording';
 import { editFormula, withoutTerms } from '../formula/edit';
 import type { Model } from '../model/model';
-import { refuse, type Fix, type Refusal } from '../model/notice';
-import { listOf, plural } from '../model/wording';
 import { isNumeric } from '../table/column';
 import type { Table } from '../table/table';
-import type { Frame } from './frame';
 import { allOf, type Roles } from './roles';
-import type { Study } from './study';
+import type { RowSet } from './row-set';
 import { columnNamed, isFactor, isPresent } from './variable';
+import type { VariableStore } from './variable-store';
 
 /** Rows that one reason takes out of the model. Reasons may overlap. */
 export interface Gap {
@@ -16,9 +16,9 @@ export interface Gap {
   rows: Uint32Array;
 }
 
-/** Why the rows outside a frame cannot be used, costliest first. */
-export function findGaps(table: Table, frame: Frame, roles: Roles): Gap[] {
-  const leftOut = frame.leftOut(table.rowCount);
+/** Why the rows outside a row set cannot be used, costliest first. */
+export function findGaps(table: Table, rowSet: RowSet, roles: Roles): Gap[] {
+  const leftOut = rowSet.leftOut(table.rowCount);
   const gaps = new Map<string, Gap>();
   const add = (reason: string, sources: string[], test: (row: number) => boolean): void => {
     if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: leftOut.filter(test) });
@@ -43,7 +43,7 @@ export function findGaps(table: Table, frame: Frame, roles: Roles): Gap[] {
 }
 
 /** Ways to get rows back: gaps as a level, or doing without the predictors that cost most. */
-export function gapFixes(study: Study, model: Model, roles: Roles, costly: Gap[]): Fix[] {
+export function gapFixes(store: VariableStore, model: Model, roles: Roles, costly: Gap[]): Fix[] {
   const fixes: Fix[] = [];
   if (roles.predictors.some((variable) => isFactor(variable) && variable.hasGaps)) {
     fixes.push({ title: 'Treat missing categories as a level', patch: { missing: 'level' } });
@@ -53,7 +53,7 @@ export function gapFixes(study: Study, model: Model, roles: Roles, costly: Gap[]
     (name) => blamed.includes(name),
   );
   if (removable.length > 0) {
-    const formula = editFormula(model.formula ?? '', study.scope(model), (terms) =>
+    const formula = editFormula(model.formula ?? '', store.scope(model), (terms) =>
       withoutTerms(terms, (term) => term.some(({ sources }) => sources.some((name) => removable.includes(name)))),
     );
     fixes.push({ title: `Remove ${listOf(removable, 3)}`, patch: { formula } });
@@ -61,11 +61,11 @@ export function gapFixes(study: Study, model: Model, roles: Roles, costly: Gap[]
   return fixes;
 }
 
-export function refuseNoRows(study: Study, model: Model, frame: Frame, roles: Roles): Refusal {
-  const { table } = study;
-  const gaps = findGaps(table, frame, roles);
+export function refuseNoRows(store: VariableStore, model: Model, rowSet: RowSet, roles: Roles): Refusal {
+  const { table } = store;
+  const gaps = findGaps(table, rowSet, roles);
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
   const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > table.rowCount / 4);
   const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level (--missing level).`;
-  return refuse('no-complete-rows', message, { fixes: gapFixes(study, model, roles, costly) });
+  return refuse('no-complete-rows', message, { fixes: gapFixes(store, model, roles, costly) });
 }

@@ -1,7 +1,7 @@
+import { neverCancel, type Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import type { Block, BlockMatrix, DiagonalRun } from '../linalg/block-matrix';
 import { largest, unit, type Sparse } from '../linalg/vector';
-import { neverCancel, type Checkpoint } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
 import type { Columns, DesignColumn } from './columns';
 import type { Piece } from './pieces';
 
@@ -16,7 +16,7 @@ export interface Shifted {
 
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
 export function shiftColumns(
-  { frame, columns, eliminateAbove, judged }: Columns,
+  { rowSet, columns, eliminateAbove, judged }: Columns,
   checkpoint: Checkpoint = neverCancel,
 ): Shifted {
   const indicators = new Map<Block, number[]>();
@@ -32,13 +32,13 @@ export function shiftColumns(
   const constant = complete && { indices: complete, values: complete.map(() => 1) };
 
   const matrix: BlockMatrix = {
-    rowCount: frame.rowCount,
+    rowCount: rowSet.rowCount,
     columns: [...columns],
     run: findRun(indicators, columns, eliminateAbove, judged),
   };
   const recipes = columns.map((_, index) => unit(index));
   for (const [{ factors }, members] of pieces) {
-    const block = frame.block(factors, []);
+    const block = rowSet.block(factors, []);
     const twins = indicators.get(block) ?? [];
     const byCells = new Map(twins.map((twin) => [columns[twin].cells.indices.join(), twin]));
     const indicatorOf = ({ cells }: DesignColumn): Sparse | undefined => {
@@ -51,7 +51,7 @@ export function shiftColumns(
     const found = members.map((index) => indicatorOf(columns[index]));
     if (!found.every((indicator) => indicator !== undefined)) continue;
     checkpoint('Fitting');
-    const { shifted } = frame.shift(columns[members[0]].block);
+    const { shifted } = rowSet.shift(columns[members[0]].block);
     members.forEach((index, at) => {
       matrix.columns[index] = { block: shifted, cells: columns[index].cells };
       recipes[index] = {

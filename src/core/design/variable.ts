@@ -1,11 +1,11 @@
+import { refuse, type Refusal } from '../base/notice';
 import type { Expression, FunctionName, Operator } from '../formula/syntax';
 import type { Atom } from '../formula/terms';
 import { allocateCodes, type Codes } from '../linalg/codes';
 import { extentOf } from '../linalg/vector';
 import { columnPatch, type Model } from '../model/model';
-import { refuse, type Refusal } from '../model/notice';
 import { isNumeric, type Column } from '../table/column';
-import { formatDate } from '../table/dates';
+import { formatDate } from '../table/grammar/dates';
 import type { Table } from '../table/table';
 
 /** An atom after it has met the data. */

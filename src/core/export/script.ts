@@ -1,20 +1,20 @@
-import { isRefusal, type Refusal } from '../model/notice';
-import type { Fitted } from '../report/analyze';
-import { planData } from './data-plan';
-import { planDesign } from './design-plan';
-import { planFit } from './fit-plan';
+import type { FittedModel } from '../analysis/analyze';
+import { isRefusal, type Refusal } from '../base/notice';
 import { comment, paragraphs } from './literal';
-import { pythonCells } from './python-cells';
-import { pythonData } from './python-data';
-import { pythonDesign } from './python-design';
-import { pythonImports, pythonResponse, pythonResult } from './python-fit';
-import { rCells } from './r-cells';
-import { rData } from './r-data';
-import { rDesign } from './r-design';
-import { rFit } from './r-fit';
-import { planReading } from './reading-plan';
-import { sklearnFit } from './sklearn';
-import { statsmodelsFit } from './statsmodels';
+import { planData } from './plan/data-plan';
+import { planDesign } from './plan/design-plan';
+import { planFit } from './plan/fit-plan';
+import { planReading } from './plan/reading-plan';
+import { pythonCells } from './python/cells';
+import { pythonData } from './python/data';
+import { pythonDesign } from './python/design';
+import { pythonImports, pythonResponse, pythonResult } from './python/fit';
+import { sklearnFit } from './python/sklearn';
+import { statsmodelsFit } from './python/statsmodels';
+import { rCells } from './r/cells';
+import { rData } from './r/data';
+import { rDesign } from './r/design';
+import { rFit } from './r/fit';
 import { checkSupport } from './support';
 
 /**
@@ -22,14 +22,14 @@ import { checkSupport } from './support';
  * by column instead of from a formula, so that no name or level from the file is ever evaluated.
  */
 export function exportScript(
-  fitted: Fitted,
+  fitted: FittedModel,
   target: 'statsmodels' | 'sklearn' | 'r',
   file: { path: string; encoding: string },
 ): string | Refusal {
   const fit = planFit(fitted);
   const data = checkSupport(fitted, fit, target) ?? planData(fitted);
   if (isRefusal(data)) return data;
-  const reading = planReading(fitted.design.study.table, data.sources, file);
+  const reading = planReading(fitted.design.store.table, data.sources, file);
   const design = planDesign(fitted.design, data.nameOf);
   // Python looks for "coding:" in the first two lines, so the formula must come later.
   const heading = [

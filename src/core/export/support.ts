@@ -1,9 +1,9 @@
+import type { FittedModel } from '../analysis/analyze';
+import { refuse, type Refusal } from '../base/notice';
+import { formatCount, plural } from '../base/wording';
 import { multiplyInto } from '../linalg/multiply';
 import { dot, mean, minus } from '../linalg/vector';
-import { refuse, type Refusal } from '../model/notice';
-import { formatCount, plural } from '../model/wording';
-import type { Fitted } from '../report/analyze';
-import { mostCells, type FitPlan } from './fit-plan';
+import { mostCells, type FitPlan } from './plan/fit-plan';
 
 export const scriptTargets = ['statsmodels', 'sklearn', 'r'] as const;
 export type ScriptTarget = (typeof scriptTargets)[number];
@@ -18,15 +18,15 @@ interface Obstacle {
 }
 
 /** Refuses a fit that a script for this target would not reproduce. */
-export function checkSupport(fitted: Fitted, plan: FitPlan, target: ScriptTarget): Refusal | undefined {
-  const { design, fit } = fitted;
-  if (!fit.converged) {
-    const advice = fit.escape
+export function checkSupport(fitted: FittedModel, plan: FitPlan, target: ScriptTarget): Refusal | undefined {
+  const { design, solution } = fitted;
+  if (!solution.converged) {
+    const advice = solution.escape
       ? 'Some of them grow without end, as under separation. Add a ridge penalty, or remove the term that separates the rows.'
-      : `${fit.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
+      : `${solution.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
     return refuse('not-exportable', `The fit did not converge, so no script would give its coefficients. ${advice}`);
   }
-  const [rows, columns] = [design.frame.rowCount, design.columns.length];
+  const [rows, columns] = [design.rowSet.rowCount, design.columns.length];
   if (columns > mostColumns || rows * columns > mostCells) {
     return refuse(
       'not-exportable',
@@ -42,7 +42,7 @@ export function checkSupport(fitted: Fitted, plan: FitPlan, target: ScriptTarget
   return refuse('unsuitable-export', `${obstacle.reason}. ${wayOut}`);
 }
 
-const obstacles: Record<ScriptTarget, (fitted: Fitted, plan: FitPlan) => Obstacle | undefined> = {
+const obstacles: Record<ScriptTarget, (fitted: FittedModel, plan: FitPlan) => Obstacle | undefined> = {
   statsmodels(_, { family, penalty }) {
     if (!penalty || (family === 'gaussian' && penalty.l1Ratio === 0)) return undefined;
     const model = penalty.l1Ratio > 0 ? 'lasso or elastic net' : 'penalised logistic or Poisson regression';
@@ -75,14 +75,16 @@ const obstacles: Record<ScriptTarget, (fitted: Fitted, plan: FitPlan) => Obstacl
 };
 
 /** SAGA takes one step size for every column, so its passes grow with the square of the ratio of their sizes. */
-function suitsSaga({ design: { columns, frame } }: Fitted, { penalty, hasFreeIntercept }: FitPlan): boolean {
+function suitsSaga({ design: { columns, rowSet } }: FittedModel, { penalty, hasFreeIntercept }: FitPlan): boolean {
   const standardized = new Set(penalty?.standardized);
   const sizes = columns.map((column) => {
     if (!column.block.values) return 1;
-    const values = multiplyInto(new Float64Array(frame.rowCount), [column], Float64Array.of(1));
+    const values = multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1));
     const centred = minus(values, mean(values));
     const given = hasFreeIntercept ? centred : values;
-    return Math.sqrt(dot(given, given) / (standardized.has(column.name) ? dot(centred, centred) : frame.rowCount)) || 1;
+    return (
+      Math.sqrt(dot(given, given) / (standardized.has(column.name) ? dot(centred, centred) : rowSet.rowCount)) || 1
+    );
   });
   return Math.max(...sizes) <= 30 * Math.min(...sizes);
 }

@@ -1,5 +1,5 @@
-import { formatNumber, formatPValue } from '../model/wording';
-import type { Prediction } from '../report/prediction';
+import type { Prediction } from '../analysis/prediction';
+import { formatNumber, formatPValue } from '../base/wording';
 import type { Report } from '../report/report';
 import { toCsv, type Cell } from './csv';
 

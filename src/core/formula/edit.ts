@@ -1,4 +1,4 @@
-import { isRefusal } from '../model/notice';
+import { isRefusal } from '../base/notice';
 import { parseFormula } from './parse';
 import { print, walk } from './syntax';
 import { expandFormula, termKey, type Scope, type Term, type Terms } from './terms';

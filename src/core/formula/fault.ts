@@ -1,4 +1,4 @@
-import { refuse, type Fix, type Refusal, type Span } from '../model/notice';
+import { refuse, type Fix, type Refusal, type Span } from '../base/notice';
 
 /** Unwinds a recursive descent. `catchFault` turns it into a value, so it never leaves this stage. */
 class FormulaFault extends Error {

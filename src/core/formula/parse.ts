@@ -1,7 +1,7 @@
-import { limits } from '../model/limits';
-import { closestName } from '../model/names';
-import { refuse, type Refusal } from '../model/notice';
-import { formatCount } from '../model/wording';
+import { limits } from '../base/limits';
+import { closestName } from '../base/names';
+import { refuse, type Refusal } from '../base/notice';
+import { formatCount } from '../base/wording';
 import { catchFault, fail } from './fault';
 import { functionNames, type Expression, type Formula, type FunctionName, type Operator } from './syntax';
 import { tokenize, type Token } from './tokens';

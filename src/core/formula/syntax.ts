@@ -1,4 +1,4 @@
-import type { Span } from '../model/notice';
+import type { Span } from '../base/notice';
 
 export type Operator = '+' | '-' | '*' | '/' | ':' | '**';
 

@@ -1,7 +1,7 @@
-import { limits } from '../model/limits';
-import { closestName, findName, suggestName } from '../model/names';
-import { isRefusal, type Refusal } from '../model/notice';
-import { formatCount } from '../model/wording';
+import { limits } from '../base/limits';
+import { closestName, findName, suggestName } from '../base/names';
+import { isRefusal, type Refusal } from '../base/notice';
+import { formatCount } from '../base/wording';
 import { catchFault, fail } from './fault';
 import { parseFormula } from './parse';
 import { print, walk, type Expression, type Operator } from './syntax';

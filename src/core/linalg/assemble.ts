@@ -1,7 +1,7 @@
-import type { Checkpoint } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import type { Block, BlockColumn, BlockMatrix } from './block-matrix';
-import type { CrossProducts, CrossTable } from './cross-products';
+import type { BlockProduct, CrossProducts } from './cross-products';
 import { densePosition, emptyGram, isInRun, setGramEntry, type Gram } from './gram';
 import { unit, type Sparse } from './vector';
 
@@ -104,7 +104,7 @@ export function crossWith(
 }
 
 /** aᵀ · table · b, where a width of 0 marks a diagonal table. */
-function weighTable(table: CrossTable, width: number, a: Sparse, b: Sparse): number {
+function weighTable(table: BlockProduct, width: number, a: Sparse, b: Sparse): number {
   if (typeof table === 'number') return a.values[0] * b.values[0] * table;
   let total = 0;
   for (let s = 0; s < a.indices.length; s++) {

@@ -1,11 +1,11 @@
-import type { Checkpoint } from '../model/checkpoint';
+import type { Checkpoint } from '../base/checkpoint';
 import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
 import { dotRange, invertProduct, substituteForward } from './triangular';
 import type { Sparse, SparseDraft } from './vector';
 
 /** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
-export type Judge = (column: number, pivot: number, factor: Cholesky) => boolean;
+export type Judge = (column: number, pivot: number, cholesky: Cholesky) => boolean;
 
 /**
  * The Cholesky factorisation of the kept columns of an arrow matrix [D B; Bᵀ C]. The diagonal run is eliminated

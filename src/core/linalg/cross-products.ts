@@ -1,11 +1,11 @@
-import type { Checkpoint } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import type { Block } from './block-matrix';
 import { addByCell, addByPair, addDots, createTile, lanes, loadPanel, loadTile, type Panel, type Tile } from './tiles';
 import { addScaled, runLength } from './vector';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
-export type CrossTable = number | Float64Array;
+export type BlockProduct = number | Float64Array;
 
 /** One block's products with its partners: those with codes one by one, and the others by panels. */
 interface Job {
@@ -29,7 +29,7 @@ interface Sums {
  * level or subset of terms is assembled without touching the rows.
  */
 export class CrossProducts {
-  private readonly tables = new WeakMap<Block, WeakMap<Block, CrossTable>>();
+  private readonly tables = new WeakMap<Block, WeakMap<Block, BlockProduct>>();
   private readonly expected: Block[] = [];
 
   constructor(
@@ -38,7 +38,7 @@ export class CrossProducts {
   ) {}
 
   /** The table of `a` by `b`, if it was computed in this orientation. */
-  get(a: Block, b: Block): CrossTable | undefined {
+  get(a: Block, b: Block): BlockProduct | undefined {
     return this.tables.get(a)?.get(b);
   }
 
@@ -108,7 +108,7 @@ export class CrossProducts {
   }
 
   private store({ tile: { block }, coded, flat }: Job): void {
-    const known = memoize(this.tables, block, () => new WeakMap<Block, CrossTable>());
+    const known = memoize(this.tables, block, () => new WeakMap<Block, BlockProduct>());
     for (const { other, sums } of coded) known.set(other.block, settle(sums));
     for (const { panel, sums } of flat) {
       const totals = settle(sums);

@@ -1,4 +1,4 @@
-import { once } from '../model/memoize';
+import { once } from '../base/memoize';
 
 const stepsPerUnit = 256;
 const reach = 16;

@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../model/checkpoint';
+import type { Checkpoint } from '../base/checkpoint';
 import { denseColumn, type Gram } from './gram';
 
 // Eliminates the diagonal run D of an arrow matrix [D B; Bᵀ C].

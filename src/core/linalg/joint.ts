@@ -1,4 +1,4 @@
-import { memoize } from '../model/memoize';
+import { memoize } from '../base/memoize';
 import { allocateCodes, type Codes } from './codes';
 
 /** Indicators, with a weight or a total for each cell. */

@@ -1,4 +1,4 @@
-import { memoize } from '../model/memoize';
+import { memoize } from '../base/memoize';
 import type { Block, BlockColumn } from './block-matrix';
 import type { Codes } from './codes';
 import { joinSmallest } from './joint';

@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../model/checkpoint';
+import type { Checkpoint } from '../base/checkpoint';
 
 // Dense kernels for a lower triangle L, stored by rows of `width` entries. A zero on its diagonal marks a skipped column.
 

@@ -1,4 +1,4 @@
-import { memoize } from '../model/memoize';
+import { memoize } from '../base/memoize';
 
 /** Entries by index. An index may repeat, in which case its values add up. */
 export interface Sparse {

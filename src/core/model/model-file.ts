@@ -1,5 +1,5 @@
+import { isRefusal, refuse, type Refusal } from '../base/notice';
 import type { Model } from './model';
-import { isRefusal, refuse, type Refusal } from './notice';
 import { modelSchema } from './schema';
 import { validateModel } from './validate';
 

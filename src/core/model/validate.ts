@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { refuse, type Refusal } from '../base/notice';
 import type { Model } from './model';
-import { refuse, type Refusal } from './notice';
 import { modelSchema } from './schema';
 
 /** Checks a value from outside (flags, a model file, stored state) against the model's schema. */

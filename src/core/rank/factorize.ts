@@ -1,12 +1,12 @@
+import type { Checkpoint } from '../base/checkpoint';
 import type { Columns } from '../design/columns';
 import { shiftColumns, type Shifted } from '../design/shift';
-import { vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
-import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { Cholesky } from '../linalg/cholesky';
 import { assembleGram } from '../linalg/assemble';
+import { vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
+import { Cholesky } from '../linalg/cholesky';
 import { copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addScaled, combine, dot, norm, toSparse, unit, type Sparse } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
 
 /** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
 const suspectShare = 1e-3;
@@ -31,7 +31,7 @@ export interface Factorization {
   matrix: BlockMatrix;
   /** Each column of `matrix` as a combination of shifted columns. */
   standIns: Sparse[];
-  factor: Cholesky;
+  cholesky: Cholesky;
   relations: Map<number, Relation>;
 }
 
@@ -40,7 +40,7 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
   const shifted = shiftColumns(design, checkpoint);
   const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
   const { columns, rowCount } = matrix;
-  const gram = assembleGram(matrix, design.frame.products, checkpoint);
+  const gram = assembleGram(matrix, design.rowSet.products, checkpoint);
   const lengths = Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
   const standIns = columns.map((_, column) => unit(column));
   const relations = new Map<number, Relation>();
@@ -49,12 +49,12 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
   let sizes: Float64Array | undefined;
   const standInSizes = new Float64Array(columns.length);
 
-  const judge = (column: number, pivot: number, factor: Cholesky): boolean => {
+  const judge = (column: number, pivot: number, cholesky: Cholesky): boolean => {
     if (pivot > (columns[column].block.values ? suspectShare : suspectShareOfCounts) * lengths[column] ** 2)
       return true;
     if (lengths[column] === 0 && !columns[column].block.values) return false;
     checkpoint('Checking dependencies');
-    const weights = factor.solve(gramColumn(gram, column)).map((weight) => -weight);
+    const weights = cholesky.solve(gramColumn(gram, column)).map((weight) => -weight);
     weights[column] = 1;
     const counted = countedRelation(design, original, combine(standIns, weights), column);
     if (counted) {
@@ -64,7 +64,7 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
 
     const residual = multiplyInto(new Float64Array(rowCount), columns, weights);
     for (let step = 0; step < 2; step++) {
-      const correction = factor.solve(transposeMultiply(columns, residual, factor.kept));
+      const correction = cholesky.solve(transposeMultiply(columns, residual, cholesky.kept));
       multiplyInto(residual, columns, correction, -1);
       addScaled(weights, correction, -1);
     }
@@ -74,7 +74,7 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
     // A stand-in carries the rounding error of its own making.
     const inherited = weightedLength(weights, standInSizes);
     const allowed = exactTolerance * size + 4 * Number.EPSILON * inherited;
-    if (norm(residual) <= allowed || factor.rank >= rowCount) {
+    if (norm(residual) <= allowed || cholesky.rank >= rowCount) {
       const noise = Math.max(norm(residual), Number.EPSILON * (size + inherited));
       relations.set(column, { weights: toSparse(expanded), noise, allowed });
       return false;
@@ -84,15 +84,15 @@ export function factorize(design: Columns, checkpoint: Checkpoint): Factorizatio
     columns[column] = vectorColumn(residual);
     standIns[column] = toSparse(expanded);
     standInSizes[column] = weightedLength(expanded, lengths) + inherited;
-    factor.replaceColumn(column, transposeMultiply(columns, residual));
+    cholesky.replaceColumn(column, transposeMultiply(columns, residual));
     return true;
   };
 
-  const factor = new Cholesky(gram, checkpoint, judge);
-  factor.kept.forEach((isKept, column) => {
+  const cholesky = new Cholesky(gram, checkpoint, judge);
+  cholesky.kept.forEach((isKept, column) => {
     if (!isKept && !relations.has(column)) relations.set(column, { weights: unit(column), noise: 0, allowed: 0 });
   });
-  return { shifted, lengths, matrix, standIns, factor, relations };
+  return { shifted, lengths, matrix, standIns, cholesky, relations };
 }
 
 /** Among indicators the Gram matrix holds exact counts, so whole weights with vᵀGv = 0 need no look at the rows. */
@@ -105,13 +105,13 @@ function countedRelation({ columns }: Columns, gram: Gram, weights: Float64Array
 }
 
 /** The size that each column's rounding error is relative to: its length before the shift, unless it holds whole numbers. */
-function roundingSizes({ frame, columns }: Columns, matrix: BlockMatrix, lengths: Float64Array): Float64Array {
+function roundingSizes({ rowSet, columns }: Columns, matrix: BlockMatrix, lengths: Float64Array): Float64Array {
   return lengths.map((length, index) => {
     const { block, piece, levels } = columns[index];
     const { shift } = matrix.columns[index].block;
-    if (shift === 0 || frame.shift(block).isWhole) return length;
+    if (shift === 0 || rowSet.shift(block).isWhole) return length;
     const rows = Math.min(
-      frame.rowCount,
+      rowSet.rowCount,
       ...piece.factors.map(({ counts }, at) =>
         columns[index].cells.indices.length > 1 ? Infinity : counts[levels[at]],
       ),

@@ -1,8 +1,8 @@
+import type { Checkpoint } from '../base/checkpoint';
 import type { Columns, DesignColumn } from '../design/columns';
 import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, type Sparse } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
 import { basisOf, coefficientRows, type Basis } from './rank';
 
 /** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
@@ -17,26 +17,26 @@ export interface NearRelation {
 
 /** Relations among different columns of the file that almost hold, such as a total rounded to cents. */
 export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
-  const { columns, frame } = design;
-  if (frame.rowCount < basis.factor.rank + 5) return [];
+  const { columns, rowSet } = design;
+  if (rowSet.rowCount < basis.cholesky.rank + 5) return [];
   const rows = coefficientRows(basis);
   const found: NearRelation[] = [];
   const covered = new Set<number>();
   let counts: Float64Array | undefined;
   for (let column = columns.length - 1; column >= 0; column--) {
     const { piece, block } = columns[column];
-    if (piece.variables.length !== 1 || !block.values || !basis.factor.kept[column] || covered.has(column)) continue;
-    const variance = basis.factor.inverseForm(rows[column]);
+    if (piece.variables.length !== 1 || !block.values || !basis.cholesky.kept[column] || covered.has(column)) continue;
+    const variance = basis.cholesky.inverseForm(rows[column]);
     if (variance * spreadOf(design, columns[column], checkpoint) < nearInflation) continue;
     // A column of G⁻¹ is the regression of that design column on all the others.
     const weights = combine(
       basis.recipes,
-      basis.factor.solve(addSparse(new Float64Array(columns.length), rows[column])),
+      basis.cholesky.solve(addSparse(new Float64Array(columns.length), rows[column])),
     );
     const spread = (index: number): number =>
       columns[index].block.values
         ? spreadOf(design, columns[index], checkpoint)
-        : (counts ??= transposeMultiply(columns, new Float64Array(frame.rowCount).fill(1)))[index];
+        : (counts ??= transposeMultiply(columns, new Float64Array(rowSet.rowCount).fill(1)))[index];
     const matters = (index: number): boolean =>
       columns[index].piece.term < 0 || weights[index] ** 2 * Math.abs(spread(index)) > 25 * variance;
     const support = toSparse(weights).indices.filter((index) => index === column || matters(index));
@@ -52,10 +52,10 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
 }
 
 /** The sum of squares about the mean of a number column, from the cached cross products. */
-export function spreadOf({ frame }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
-  const { shifted } = frame.shift(block);
-  frame.products.prepare([shifted], checkpoint);
-  const table = frame.products.get(shifted, shifted) ?? 0;
+export function spreadOf({ rowSet }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
+  const { shifted } = rowSet.shift(block);
+  rowSet.products.prepare([shifted], checkpoint);
+  const table = rowSet.products.get(shifted, shifted) ?? 0;
   return typeof table === 'number' ? table : Math.abs(sparseDot(cells, table));
 }
 
@@ -66,9 +66,9 @@ function regress(
   checkpoint: Checkpoint,
 ): Omit<NearRelation, 'sources'> {
   const others = support.filter((index) => index !== column);
-  const { matrix, factor, recipes } = basisOf(design, (index) => others.includes(index), checkpoint);
+  const { matrix, cholesky, recipes } = basisOf(design, (index) => others.includes(index), checkpoint);
   const values = design.columns[column].block.values as Float64Array;
-  const working = factor.solve(transposeMultiply(matrix.columns, values));
+  const working = cholesky.solve(transposeMultiply(matrix.columns, values));
   const residual = multiplyInto(values.slice(), matrix.columns, working, -1);
   const centred = minus(values, mean(values));
   const weights = { indices: [column], values: [1] };

@@ -1,6 +1,6 @@
+import type { Checkpoint } from '../base/checkpoint';
 import type { Columns } from '../design/columns';
 import { addSparse, combine, toSparse, transpose, type Sparse } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
 import { factorize, type Factorization, type Relation } from './factorize';
 
 /** Each working column as a combination of design columns. */
@@ -31,7 +31,7 @@ export function nullVector(design: Columns, whole: Factorization, column: number
       (index, at) => Math.abs(weights.values[at]) * whole.lengths[index] > margin * allowed,
     );
     // With as many columns as rows, any column fits, and there is nothing to learn.
-    if (large.length > design.frame.rowCount) break;
+    if (large.length > design.rowSet.rowCount) break;
     if (large.length === tried) continue;
     tried = large.length;
     best = refit([...new Set([column, ...large].flatMap((index) => whole.shifted.recipes[index].indices))]);
@@ -66,7 +66,7 @@ function refitOn(design: Columns, support: number[], column: number, checkpoint:
   }
   const rows = transpose(designRecipes(part));
   const isCertain = (index: number, at: number): boolean =>
-    index === last || Math.abs(values[at]) > 4 * relation.noise * Math.sqrt(part.factor.inverseForm(rows[index]));
+    index === last || Math.abs(values[at]) > 4 * relation.noise * Math.sqrt(part.cholesky.inverseForm(rows[index]));
   return {
     vector: { indices: indices.map((index) => order[index]), values },
     certain: indices.filter(isCertain).map((index) => order[index]),

@@ -1,10 +1,10 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import type { Columns } from '../design/columns';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
 import { noEntries, transpose, type Sparse } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
 import { factorize } from './factorize';
 import { designRecipes, nullVector } from './null-vector';
 
@@ -14,7 +14,7 @@ export interface Basis {
   /** Each working column as a combination of design columns. */
   recipes: Sparse[];
   /** Of the unweighted Gram matrix. Its `kept` marks the independent columns. */
-  factor: Cholesky;
+  cholesky: Cholesky;
   /** The unweighted cross products that it came from. */
   products: CrossProducts;
   /** The combination of design columns that is 1 on every row, if the coding shows one. */
@@ -38,14 +38,14 @@ export function decideRank(design: Columns, checkpoint: Checkpoint): Rank {
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
   const estimable = new Uint8Array(design.columns.length).fill(1);
   for (const { indices } of nullVectors) for (const index of indices) estimable[index] = 0;
-  const { matrix, factor, shifted } = whole;
+  const { matrix, cholesky, shifted } = whole;
   return {
     matrix,
-    factor,
+    cholesky,
     recipes: designRecipes(whole),
-    products: design.frame.products,
+    products: design.rowSet.products,
     constant: shifted.constant,
-    rank: factor.rank,
+    rank: cholesky.rank,
     dependent,
     nullVectors,
     estimable,
@@ -57,9 +57,9 @@ export function basisOf(design: Columns, isKept: (column: number) => boolean, ch
   const part = factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint);
   return {
     matrix: part.matrix,
-    factor: part.factor,
+    cholesky: part.cholesky,
     recipes: designRecipes(part),
-    products: design.frame.products,
+    products: design.rowSet.products,
     constant: part.shifted.constant,
   };
 }
@@ -68,8 +68,8 @@ const knownRows = new WeakMap<Basis, Sparse[]>();
 
 /** Each coefficient as a combination of the independent working columns. */
 export function coefficientRows(basis: Basis): Sparse[] {
-  const { recipes, factor } = basis;
+  const { recipes, cholesky } = basis;
   return memoize(knownRows, basis, () =>
-    transpose(recipes.map((recipe, column) => (factor.kept[column] ? recipe : noEntries))),
+    transpose(recipes.map((recipe, column) => (cholesky.kept[column] ? recipe : noEntries))),
   );
 }

@@ -6,11 +6,11 @@ import { relationParts } from './relation';
  * Whether more rows bear a relation out than it has weights. Only rows on which something departs from its usual
  * value count, so a level seen once or twice that lines up with another does not pass.
  */
-export function isRecognizable({ columns, frame }: Columns, relation: Sparse): boolean {
+export function isRecognizable({ columns, rowSet }: Columns, relation: Sparse): boolean {
   const { parts } = relationParts(columns, relation);
-  const unusual = new Uint8Array(frame.rowCount);
+  const unusual = new Uint8Array(rowSet.rowCount);
   for (const piece of new Set(parts.map((part) => part.piece))) {
-    const { codes, values } = frame.block(piece.factors, piece.numbers);
+    const { codes, values } = rowSet.block(piece.factors, piece.numbers);
     const cells = new Set(parts.filter((part) => part.piece === piece).map(({ cell }) => cell));
     const usual = values && majority(values);
     for (let row = 0; row < unusual.length; row++) {

@@ -1,9 +1,9 @@
+import { memoize } from '../base/memoize';
+import { formatCount } from '../base/wording';
 import { levelsOfCell, type DesignColumn } from '../design/columns';
 import type { Piece } from '../design/pieces';
 import { isFactor } from '../design/variable';
 import { addSparse, type Sparse } from '../linalg/vector';
-import { memoize } from '../model/memoize';
-import { formatCount } from '../model/wording';
 
 /** One cell of a piece: a number column, or the indicator of a level. */
 export interface Part {

@@ -1,12 +1,12 @@
+import type { Checkpoint } from '../base/checkpoint';
 import { checkWidth, createColumns, type Columns } from '../design/columns';
-import { Frame } from '../design/frame';
 import { splitTerms } from '../design/pieces';
-import type { Study } from '../design/study';
+import { RowSet } from '../design/row-set';
 import { isFactor, markGaps, type Variable } from '../design/variable';
+import type { VariableStore } from '../design/variable-store';
 import { columnAtom } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
 import { largest } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
 import { findNearRelations, type NearRelation } from './near';
 import { isConstant, relatedPairs, type Pair } from './pairs';
 import { decideRank, type Rank } from './rank';
@@ -27,10 +27,10 @@ export interface Scan {
 }
 
 /** Finds the exact dependencies among a file's columns, each on every row where its own columns are present. */
-export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpoint): Scan {
-  const all = study
+export function scanTable(store: VariableStore, mostColumns: number, checkpoint: Checkpoint): Scan {
+  const all = store
     .scope({ version: 1 })
-    .dot.map((name) => study.variable(columnAtom(name), { version: 1 }) as Variable);
+    .dot.map((name) => store.variable(columnAtom(name), { version: 1 }) as Variable);
   const affordable = new Set(narrowest(all.filter(isFittable), (width) => width <= mostColumns));
   const scan: Scan = {
     findings: [],
@@ -38,7 +38,7 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
     skipped: all.filter((variable) => !affordable.has(variable)).map(({ atom }) => atom.label),
   };
   const confirm = (variables: Variable[]): boolean => {
-    const finding = confirmOnOwnRows(study, variables, checkpoint);
+    const finding = confirmOnOwnRows(store, variables, checkpoint);
     if (finding) scan.findings.push(finding);
     return !!finding;
   };
@@ -56,8 +56,8 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
   const cleared = new Set<Variable>();
   const searchable = varying.filter((variable) => !determined.has(variable));
   let searched = 0;
-  for (const variables of searchGroups(searchable, study.table.rowCount, cleared)) {
-    const design = designOn(study, variables);
+  for (const variables of searchGroups(searchable, store.table.rowCount, cleared)) {
+    const design = designOn(store, variables);
     if (!design) continue;
     const rank = decideRank(design, checkpoint);
     if (searched === 1) for (const variable of unrelated(design, rank, variables, searchable)) cleared.add(variable);
@@ -68,7 +68,7 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
       confirm(varying.filter(({ atom }) => sources.includes(atom.label)));
     }
     // The first two groups are the broadest. Among few rows, columns would be nearly dependent by chance.
-    if (++searched > 2 || (design.frame.rows && design.frame.rowCount < 4 * rank.rank)) continue;
+    if (++searched > 2 || (design.rowSet.rows && design.rowSet.rowCount < 4 * rank.rank)) continue;
     for (const relation of findNearRelations(design, rank, checkpoint)) {
       const isKnown = scan.near.some((known) =>
         known.relation.sources.every((name) => relation.sources.includes(name)),
@@ -83,15 +83,15 @@ export function scanTable(study: Study, mostColumns: number, checkpoint: Checkpo
  * A relation on more rows would hold on these too. So a variable that has all its levels here, and is in no null
  * vector, is in no relation with the rest of the group, provided that the group was not cut to fit its rows.
  */
-function unrelated({ frame, columns }: Columns, { estimable }: Rank, group: Variable[], all: Variable[]): Variable[] {
-  if (narrowest(all, (width) => width < frame.rowCount).length < all.length) return [];
+function unrelated({ rowSet, columns }: Columns, { estimable }: Rank, group: Variable[], all: Variable[]): Variable[] {
+  if (narrowest(all, (width) => width < rowSet.rowCount).length < all.length) return [];
   const involved = new Set(
     columns.flatMap(({ piece }, column) => (estimable[column] ? [] : piece.variables.map(({ atom }) => atom))),
   );
   return group.filter(
     (variable) =>
       !involved.has(variable.atom) &&
-      (!isFactor(variable) || frame.restrict(variable).levels.length === variable.levels.length),
+      (!isFactor(variable) || rowSet.restrict(variable).levels.length === variable.levels.length),
   );
 }
 
@@ -120,29 +120,29 @@ function reportPairs(pairs: Pair[], confirm: (variables: Variable[]) => boolean)
 }
 
 /** Treatment coding with an intercept, on the rows where all the variables are present. */
-function designOn(study: Study, variables: Variable[]): Columns | undefined {
-  const { rowCount } = study.table;
+function designOn(store: VariableStore, variables: Variable[]): Columns | undefined {
+  const { rowCount } = store.table;
   const gappy = variables.filter(({ hasGaps }) => hasGaps);
   const hasGap = gappy.length ? markGaps(gappy, rowCount) : undefined;
   const rows = hasGap && indicesWhere(rowCount, (row) => !hasGap[row]);
-  // The frame of all rows is shared with models; the others would only crowd theirs out.
-  const frame = rows ? new Frame(rows.length, rows) : study.frame([]);
+  // The set of all rows is shared with models; the others would only crowd theirs out.
+  const rowSet = rows ? new RowSet(rows.length, rows) : store.rowSet([]);
   const pieces = splitTerms(
-    variables.map((variable) => [frame.restrict(variable)]),
+    variables.map((variable) => [rowSet.restrict(variable)]),
     true,
     'treatment',
   );
-  if (frame.rowCount <= spareRows || checkWidth(pieces, 'treatment')) return undefined;
-  return { frame, columns: createColumns(frame, pieces, 'treatment', () => 0), eliminateAbove: study.eliminateAbove };
+  if (rowSet.rowCount <= spareRows || checkWidth(pieces, 'treatment')) return undefined;
+  return { rowSet, columns: createColumns(rowSet, pieces, 'treatment', () => 0), eliminateAbove: store.eliminateAbove };
 }
 
-function confirmOnOwnRows(study: Study, variables: Variable[], checkpoint: Checkpoint): Finding | undefined {
-  const design = designOn(study, variables);
+function confirmOnOwnRows(store: VariableStore, variables: Variable[], checkpoint: Checkpoint): Finding | undefined {
+  const design = designOn(store, variables);
   if (!design) return undefined;
   const sources = variables.map(({ atom }) => atom.label);
   if (variables.length === 1 && isFactor(variables[0])) {
-    const pieces = splitTerms([[design.frame.restrict(variables[0])]], true, 'one-hot');
-    const columns = createColumns(design.frame, pieces, 'one-hot', () => 0);
+    const pieces = splitTerms([[design.rowSet.restrict(variables[0])]], true, 'one-hot');
+    const columns = createColumns(design.rowSet, pieces, 'one-hot', () => 0);
     const relations = [{ indices: [0, 1], values: [-1, 1] }];
     return {
       design: { ...design, columns },
@@ -150,7 +150,7 @@ function confirmOnOwnRows(study: Study, variables: Variable[], checkpoint: Check
     };
   }
   const rank = decideRank(design, checkpoint);
-  if (design.frame.rowCount < rank.rank + spareRows) return undefined;
+  if (design.rowSet.rowCount < rank.rank + spareRows) return undefined;
   const set = findDependentSets(design, rank, checkpoint).find((found) => found.sources.length === sources.length);
   if (!set || (set.cause === 'constant') !== (variables.length === 1)) return undefined;
   const isWorthIt = set.cause === 'constant' || set.relations.some((relation) => isRecognizable(design, relation));

@@ -1,8 +1,8 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import type { Columns } from '../design/columns';
 import { sourcesOf, type Variable } from '../design/variable';
 import { range, type Sparse } from '../linalg/vector';
-import type { Checkpoint } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
 import { NullSpan } from './null-span';
 import { isConstant, relate, relatedPairs } from './pairs';
 import { decideRank, type Rank } from './rank';
@@ -83,7 +83,7 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
     if (!span.isComplete) record(variables, within(variables).relations);
   }
 
-  const isSaturated = (count: number): boolean => count >= design.frame.rowCount;
+  const isSaturated = (count: number): boolean => count >= design.rowSet.rowCount;
   const leftOver: Sparse[] = [];
   for (const vector of [...rank.nullVectors].sort((a, b) => a.indices.length - b.indices.length)) {
     while (!span.isComplete && !span.contains(vector)) {

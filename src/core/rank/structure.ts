@@ -1,9 +1,9 @@
+import { memoize } from '../base/memoize';
 import type { Columns, DesignColumn } from '../design/columns';
 import { pieceWidth, type Piece } from '../design/pieces';
 import type { Factor, Variable } from '../design/variable';
 import { countCodes } from '../linalg/codes';
 import { unit, type Sparse, type SparseDraft } from '../linalg/vector';
-import { memoize } from '../model/memoize';
 
 // Relations that follow from level codes alone.
 
@@ -19,9 +19,9 @@ export function columnsByPiece(columns: DesignColumn[]): Map<Piece, number[]> {
 }
 
 /** The rows in each combination of levels, the first factor's level changing fastest. */
-export function cellCounts({ frame }: Columns, factors: Factor[]): Float64Array {
-  const { codes, size } = frame.block(factors, []);
-  return codes ? countCodes(codes, size) : Float64Array.of(frame.rowCount);
+export function cellCounts({ rowSet }: Columns, factors: Factor[]): Float64Array {
+  const { codes, size } = rowSet.block(factors, []);
+  return codes ? countCodes(codes, size) : Float64Array.of(rowSet.rowCount);
 }
 
 /** The columns of interactions that are zero because their cell has no rows. */

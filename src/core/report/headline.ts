@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, plural } from '../model/wording';
+import { formatCount, formatNumber, plural } from '../base/wording';
 import type { Report } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */

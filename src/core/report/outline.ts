@@ -1,4 +1,4 @@
-import { formatCount, listOf, plural } from '../model/wording';
+import { formatCount, listOf, plural } from '../base/wording';
 import { headline } from './headline';
 import type { ColumnReport, Dependency, Report, TableReport } from './report';
 

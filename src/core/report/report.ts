@@ -1,10 +1,10 @@
-import type { CrossValidated } from '../fit/cross-validation';
-import type { Descent } from '../fit/descent';
-import type { Statistics } from '../fit/statistics';
-import type { TermTest } from '../fit/term-tests';
+import type { Fix, Notice } from '../base/notice';
+import type { Statistics } from '../inference/statistics';
+import type { TermTest } from '../inference/term-tests';
 import type { ColumnType, Model, Patch } from '../model/model';
-import type { Fix, Notice } from '../model/notice';
 import type { Cause } from '../rank/sets';
+import type { CrossValidated } from '../solve/cross-validation';
+import type { Descent } from '../solve/descent';
 
 /** The one value that lens, panel and terminal all show. It is plain JSON, and a public contract. */
 export interface Report {

@@ -1,6 +1,6 @@
 import type { Codes } from '../linalg/codes';
-import type { DateOrder } from './dates';
-import type { DecimalMark } from './numbers';
+import type { DateOrder } from './grammar/dates';
+import type { DecimalMark } from './grammar/numbers';
 
 export type Column = NumberColumn | CategoryColumn;
 

@@ -1,14 +1,14 @@
 import { allocateCodes, gather, indicesWhere, recodeInto } from '../linalg/codes';
 import type { ColumnChoice } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
-import type { RawColumn } from './column-builder';
-import { hasDoubtfulCentury, parseDate } from './dates';
-import { Dictionary } from './dictionary';
+import { hasDoubtfulCentury, parseDate } from './grammar/dates';
+import { missingAmongLevels } from './grammar/missing';
+import { parseNumber } from './grammar/numbers';
 import type { Evidence, Reading } from './infer';
-import { missingAmongLevels } from './missing';
-import { parseNumber } from './numbers';
-import { linesShown } from './part-reader';
-import { cleanCell } from './rows';
+import type { RawColumn } from './split/column-builder';
+import { Dictionary } from './split/dictionary';
+import { linesShown } from './split/part-reader';
+import { cleanCell } from './split/rows';
 
 export function toNumberColumn(
   name: string,

@@ -1,9 +1,9 @@
 import type { ColumnChoice, ReadOptions } from '../model/model';
-import type { RawColumn } from './column-builder';
-import { parseDate, type DateOrder } from './dates';
-import { defaultMissing, placeholders } from './missing';
-import { isCode, parseNumber, type DecimalMark } from './numbers';
-import { cleanCell } from './rows';
+import { parseDate, type DateOrder } from './grammar/dates';
+import { defaultMissing, placeholders } from './grammar/missing';
+import { isCode, parseNumber, type DecimalMark } from './grammar/numbers';
+import type { RawColumn } from './split/column-builder';
+import { cleanCell } from './split/rows';
 
 /** What a column's cells say about how to read it. Counts are of rows. */
 export interface Evidence {

@@ -1,8 +1,8 @@
-import { memoize } from '../model/memoize';
+import { memoize } from '../base/memoize';
 import type { CategoryColumn } from './column';
-import { Dictionary } from './dictionary';
-import { mayMeanMissing } from './missing';
-import { parseNumber } from './numbers';
+import { mayMeanMissing } from './grammar/missing';
+import { parseNumber } from './grammar/numbers';
+import { Dictionary } from './split/dictionary';
 
 /** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
 export function groupSimilar({ levels, counts }: CategoryColumn): number[][] {

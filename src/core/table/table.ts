@@ -1,12 +1,12 @@
-import type { Checkpoint } from '../model/checkpoint';
+import type { Checkpoint } from '../base/checkpoint';
+import { findName } from '../base/names';
 import type { ColumnChoice, Model } from '../model/model';
-import { findName } from '../model/names';
 import type { Column } from './column';
 import { toCategoryColumn, toNumberColumn } from './convert';
 import { alignDateOrders, chooseReading, weighEvidence } from './infer';
-import type { Layout } from './layout';
-import type { LineTally } from './part-reader';
-import type { RawTable } from './raw-table';
+import type { Layout } from './split/layout';
+import type { LineTally } from './split/part-reader';
+import type { RawTable } from './split/raw-table';
 
 export interface Table {
   layout: Layout;

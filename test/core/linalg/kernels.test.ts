@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { neverCancel } from '../../../src/core/base/checkpoint';
 import { assembleGram } from '../../../src/core/linalg/assemble';
 import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
@@ -7,7 +8,6 @@ import { decayInto } from '../../../src/core/linalg/decay';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
 import { range, unit } from '../../../src/core/linalg/vector';
-import { neverCancel } from '../../../src/core/model/checkpoint';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {

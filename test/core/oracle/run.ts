@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { Study } from '../../../src/core/design/study';
-import { neverCancel } from '../../../src/core/model/checkpoint';
+import { check, fit, scan, type CheckedModel, type FittedModel } from '../../../src/core/analysis/analyze';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { isRefusal, type Refusal } from '../../../src/core/base/notice';
+import { VariableStore } from '../../../src/core/design/variable-store';
 import type { Model } from '../../../src/core/model/model';
-import { isRefusal, type Refusal } from '../../../src/core/model/notice';
-import { check, fit, scan, type Checked, type Fitted } from '../../../src/core/report/analyze';
 import type { Report } from '../../../src/core/report/report';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
 
@@ -27,36 +27,39 @@ export function refused(value: unknown): Refusal['error'] {
   return value.error;
 }
 
-export async function studyOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Study> {
+export async function studyOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<VariableStore> {
   const columns = Object.values(data);
   const lines = [Object.keys(data), ...columns[0].map((_, row) => columns.map((column) => column[row]))];
   const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
   const read = { delimiter: ',', decimal: '.', header: true, skip: 0 } as const;
-  return new Study(accepted(await loader.load({ version: 1, read, ...choices }, neverCancel)).table, eliminateAbove);
+  return new VariableStore(
+    accepted(await loader.load({ version: 1, read, ...choices }, neverCancel)).table,
+    eliminateAbove,
+  );
 }
 
 export async function scanData(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Report> {
   return accepted(scan(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, 2000, neverCancel));
 }
 
-export async function checkData(data: Data, choices: Choices, eliminateAbove?: number): Promise<Checked> {
+export async function checkData(data: Data, choices: Choices, eliminateAbove?: number): Promise<CheckedModel> {
   return accepted(check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel));
 }
 
-export async function tryFit(data: Data, choices: Choices, eliminateAbove?: number): Promise<Fitted | Refusal> {
+export async function tryFit(data: Data, choices: Choices, eliminateAbove?: number): Promise<FittedModel | Refusal> {
   const checked = check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel);
   return isRefusal(checked) ? checked : fit(checked, neverCancel);
 }
 
-export async function fitData(data: Data, choices: Choices, eliminateAbove?: number): Promise<Fitted> {
+export async function fitData(data: Data, choices: Choices, eliminateAbove?: number): Promise<FittedModel> {
   return accepted(await tryFit(data, choices, eliminateAbove));
 }
 
-export function namesOf({ design }: Checked): string[] {
+export function namesOf({ design }: CheckedModel): string[] {
   return design.columns.map(({ name }) => name);
 }
 
-export function estimatesOf({ report }: Fitted): number[] {
+export function estimatesOf({ report }: FittedModel): number[] {
   return (report.coefficients ?? []).map(({ estimate }) => estimate);
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Checked } from '../../../src/core/report/analyze';
+import type { CheckedModel } from '../../../src/core/analysis/analyze';
 import type { Dependency } from '../../../src/core/report/report';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, exactRank, parseDecimal } from '../oracle/exact';
@@ -27,7 +27,7 @@ function summarize(sets: Pick<Dependency, 'cause' | 'sources'>[]): string[] {
 }
 
 /** No false relation: each set is dependent and needs every source. None missed: together they span the null space. */
-function expectExactFindings(data: Data, checked: Checked): void {
+function expectExactFindings(data: Data, checked: CheckedModel): void {
   const names = namesOf(checked);
   const columns = exactDesign(completeRows(data), names);
   const { design, dependencies } = checked.report;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Dictionary } from '../../../src/core/table/dictionary';
+import { Dictionary } from '../../../src/core/table/split/dictionary';
 
 function expectCodesOfFirstSight(texts: string[]) {
   const distinct = [...new Set(texts)];

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { Study } from '../../../src/core/design/study';
-import { neverCancel } from '../../../src/core/model/checkpoint';
+import { check, fit, type FittedModel } from '../../../src/core/analysis/analyze';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { VariableStore } from '../../../src/core/design/variable-store';
 import type { ReadOptions } from '../../../src/core/model/model';
-import { check, fit, type Fitted } from '../../../src/core/report/analyze';
 import { accepted, estimatesOf, expectClose, namesOf, noticeCodes, refused } from '../oracle/run';
 import { read, tryRead } from './read';
 
 const fixture = (name: string): { path: string } => ({ path: join(__dirname, '../../fixtures/files', `${name}.csv`) });
 
-async function fitFile(name: string, formula: string, options?: ReadOptions): Promise<Fitted> {
-  const study = new Study(await read(fixture(name), { read: options }));
-  return accepted(fit(accepted(check(study, { version: 1, formula, read: options }, neverCancel)), neverCancel));
+async function fitFile(name: string, formula: string, options?: ReadOptions): Promise<FittedModel> {
+  const store = new VariableStore(await read(fixture(name), { read: options }));
+  return accepted(fit(accepted(check(store, { version: 1, formula, read: options }, neverCancel)), neverCancel));
 }
 
 // Reference coefficients, computed outside this project from the clean rows.
@@ -73,6 +73,6 @@ it.each([
 });
 
 it.each([',y,x', 'y,x', 'Unnamed: 0,y,x'])('leaves the index under %j out of the dot', async (header) => {
-  const study = new Study(await read(`${header}\n0,1,5\n1,2,7\n2,4,8`));
-  expect(namesOf(accepted(check(study, { version: 1, formula: 'y ~ .' }, neverCancel)))).toEqual(['Intercept', 'x']);
+  const store = new VariableStore(await read(`${header}\n0,1,5\n1,2,7\n2,4,8`));
+  expect(namesOf(accepted(check(store, { version: 1, formula: 'y ~ .' }, neverCancel)))).toEqual(['Intercept', 'x']);
 });

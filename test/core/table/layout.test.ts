@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { limits } from '../../../src/core/model/limits';
+import { limits } from '../../../src/core/base/limits';
 import { refused } from '../oracle/run';
 import { gridOf, noticesOf, read, tryRead, type Cell } from './read';
 

@@ -1,8 +1,8 @@
-import { neverCancel } from '../../../src/core/model/checkpoint';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { isRefusal, type Notice, type Refusal } from '../../../src/core/base/notice';
+import { cellNotices } from '../../../src/core/findings/cell-notices';
+import { fileNotices } from '../../../src/core/findings/file-notices';
 import type { Model } from '../../../src/core/model/model';
-import { isRefusal, type Notice, type Refusal } from '../../../src/core/model/notice';
-import { cellNotices } from '../../../src/core/report/cell-notices';
-import { fileNotices } from '../../../src/core/report/file-notices';
 import { isNumeric, type Column } from '../../../src/core/table/column';
 import type { Table } from '../../../src/core/table/table';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
@@ -17,8 +17,8 @@ export async function tryRead(
   threads = defaultThreads(1),
 ): Promise<Table | Refusal> {
   const loader = new Loader(typeof input === 'string' ? { text: input } : input, threads);
-  const study = await loader.load({ version: 1, ...choices }, neverCancel);
-  return isRefusal(study) ? study : study.table;
+  const store = await loader.load({ version: 1, ...choices }, neverCancel);
+  return isRefusal(store) ? store : store.table;
 }
 
 export async function read(...input: Parameters<typeof tryRead>): Promise<Table> {

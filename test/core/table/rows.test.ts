@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { cellParser } from '../../../src/core/table/rows';
+import { cellParser } from '../../../src/core/table/split/rows';
 
 test.each([',', '\t', ' ', '$', '&', '|'])('a batch split at %j as one row has the cells of its rows', (delimiter) => {
   const pieces = fc.array(fc.constantFrom(delimiter, delimiter, '\n', 'a', '1.5', '$', "'", 'é😀'), { minLength: 1 });

@@ -3,7 +3,7 @@
 // code-server, and exits with the suite's status.
 import { parseArgs } from 'node:util';
 import { launchBrowser } from '../browser.mjs';
-import { startCodeServer } from '../code-server.mjs';
+import { startCodeServer } from '../../../scripts/code-server.mjs';
 
 const limitInMinutes = 15;
 

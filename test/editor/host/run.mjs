@@ -4,8 +4,14 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runTests, TestRunFailedError } from '@vscode/test-electron';
 import { build } from 'esbuild';
-import { chromiumAdvice, codeServerAdvice, findChromium, obtainCodeServer, obtainDesktopEditor } from '../programs.mjs';
-import { projectRoot, testOutput } from '../project.mjs';
+import {
+  chromiumAdvice,
+  codeServerAdvice,
+  findChromium,
+  obtainCodeServer,
+  obtainDesktopEditor,
+} from '../../../scripts/programs.mjs';
+import { projectRoot, testOutput } from '../../../scripts/project.mjs';
 
 const hostFolder = path.join(projectRoot, 'test/editor/host');
 const filters = process.argv.slice(2);

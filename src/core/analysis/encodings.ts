@@ -1,0 +1,114 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { isRefusal, type Refusal } from '../base/notice';
+import { formatCount, formatNumber } from '../base/wording';
+import type { DesignColumn } from '../design/columns';
+import { buildDesign, choiceName } from '../design/design';
+import { isFactor, type Factor } from '../design/variable';
+import { addScaled, largest, minus, range } from '../linalg/vector';
+import { modelTitle } from '../model/availability';
+import { applyPatch, columnsPatch, type Patch } from '../model/model';
+import { decideRank } from '../rank/rank';
+import type { Encodings, Variant } from '../report/report';
+import { fittedValues } from '../solve/solution';
+import type { FittedModel } from './analyze';
+import { solve } from './solve';
+
+const mostCombinations = 64;
+const mostVariants = 500;
+const namesShown = 100;
+
+/** Fits the model with all levels kept and with each choice of dropped levels, at the same α. */
+export function compareEncodings(
+  { design, regression, report }: FittedModel,
+  checkpoint: Checkpoint,
+): Encodings | Refusal {
+  const factors = design.roles.predictors.filter(isFactor).filter(({ levels }) => levels.length > 1);
+  const current = factors.map((factor) => design.droppedLevels.get(factor) ?? 0);
+  const choices = droppedChoices(factors, current);
+  const base = { ...report.model, solver: undefined };
+  const plans: Pick<Variant, 'title' | 'patch' | 'isCurrent'>[] = [
+    { title: 'All levels', patch: { coding: 'one-hot', omit: null }, isCurrent: design.coding === 'one-hot' },
+    ...choices.slice(0, mostVariants).map((dropped) => {
+      const changed =
+        factors.length > 3 ? range(factors.length).filter((at) => dropped[at] !== current[at]) : range(factors.length);
+      const references = columnsPatch(
+        design.model,
+        factors.map(({ levels }, at) => [referenceKey(factors, at), { reference: levels[dropped[at]] }]),
+      );
+      return {
+        title: `Drop ${changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`).join(', ') || 'the reference levels'}`,
+        patch: { coding: 'treatment', omit: null, ...references } satisfies Patch,
+        isCurrent: design.coding === 'treatment' && dropped.every((level, at) => level === current[at]),
+      };
+    }),
+  ];
+
+  const variants: Variant[] = [];
+  let names: string[] = [];
+  let bounds: { first: Float64Array; low: Float64Array; high: Float64Array } | undefined;
+  for (const [index, plan] of plans.entries()) {
+    const progress: Checkpoint = () => checkpoint('Comparing encodings', index / plans.length);
+    const variant = buildDesign(design.store, applyPatch(base, plan.patch));
+    const solution = isRefusal(variant) ? variant : solve(variant, decideRank(variant, progress), progress);
+    if (isRefusal(solution)) return solution;
+    const { columns } = solution.regression.design;
+    const fitted = fittedValues(solution.regression, solution.solution);
+    if (!bounds) names = columns.slice(0, namesShown).map(nameWithAllLevels);
+    const { first, low, high } = (bounds ??= { first: fitted, low: fitted.slice(), high: fitted.slice() });
+    for (let row = 0; row < fitted.length; row++) {
+      low[row] = Math.min(low[row], fitted[row]);
+      high[row] = Math.max(high[row], fitted[row]);
+    }
+    const estimates = new Map(
+      columns
+        .slice(0, 2 * namesShown)
+        .map((column, at) => [nameWithAllLevels(column), solution.solution.coefficients[at]]),
+    );
+    variants.push({
+      ...plan,
+      estimates: names.map((name) => estimates.get(name) ?? null),
+      predictionShift: largest(addScaled(fitted.slice(), first, -1)),
+    });
+  }
+
+  const shift = bounds ? largest(addScaled(bounds.high, bounds.low, -1)) : 0;
+  const title = modelTitle(design.model, regression.response.family.name);
+  const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
+  let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels.`;
+  const samePredictions =
+    shift <= 1e-7 * largest(minus(regression.response.y, regression.response.blocks.centred.shift));
+  if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
+  if (factors.length === 0) verdict = 'The model has no categories, so there is only one encoding.';
+  return { verdict, samePredictions, maxPredictionShift: shift, names, variants };
+}
+
+/** Two factors made from one column each need a reference under their own name. */
+function referenceKey(factors: Factor[], at: number): string {
+  const name = choiceName(factors[at].atom);
+  return factors.filter(({ atom }) => choiceName(atom) === name).length > 1 ? factors[at].atom.label : name;
+}
+
+/** Every combination of levels or, when those are too many, one factor at a time. */
+function droppedChoices(factors: Factor[], current: number[]): number[][] {
+  if (factors.length === 0) return [];
+  if (factors.reduce((count, { levels }) => count * levels.length, 1) <= mostCombinations) {
+    return factors.reduce<number[][]>(
+      (choices, { levels }) => choices.flatMap((choice) => range(levels.length).map((level) => [...choice, level])),
+      [[]],
+    );
+  }
+  const others = factors.flatMap(({ levels }, at) =>
+    range(Math.min(levels.length, mostVariants + 1))
+      .filter((level) => level !== current[at])
+      .map((level) => current.with(at, level)),
+  );
+  return [current, ...others];
+}
+
+function nameWithAllLevels({ piece, levels }: DesignColumn): string {
+  const parts = piece.variables.map(
+    (variable) =>
+      variable.atom.label + (isFactor(variable) ? `[${variable.levels[levels[piece.factors.indexOf(variable)]]}]` : ''),
+  );
+  return parts.join(':') || 'Intercept';
+}

@@ -1,0 +1,83 @@
+import { refuse, type Notice, type Refusal } from '../base/notice';
+import { formatCount, listOf } from '../base/wording';
+import { isPresent, type Variable } from '../design/variable';
+import type { VariableStore } from '../design/variable-store';
+import { printFormula } from '../formula/edit';
+import { columnAtom } from '../formula/terms';
+import { quoteName } from '../formula/tokens';
+import type { Model } from '../model/model';
+import { isConstant } from '../rank/pairs';
+import { isNumeric, type Column } from '../table/column';
+
+/** Gaps may cost the first model this share of its rows. */
+const affordableLoss = 0.1;
+/** The first model must be quick, so it has about this many design columns at most, beside one large factor. */
+const mostColumns = 600;
+
+/** The model that the panel opens on, and a notice of what it leaves out. */
+export function firstModel(store: VariableStore, start: Model): { model: Model; notice?: Notice } | Refusal {
+  const { table } = store;
+  const { dot } = store.scope(start);
+  const variableOf = ({ name }: Column): Variable => store.variable(columnAtom(name), start) as Variable;
+  const usable = table.columns.filter((column) => dot.includes(column.name) && !isRowNumber(column));
+  const targets = usable.filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)));
+  const target =
+    targets.findLast(({ type }) => type === 'number') ??
+    targets.findLast((column) => !isNumeric(column) && column.levels.length === 2);
+  if (!target)
+    return refuse(
+      'no-target',
+      'No column holds numbers or exactly two classes, so there is no obvious target. Choose one, or change how the file is read.',
+    );
+
+  const reasons = new Map(
+    table.columns.filter((column) => !usable.includes(column)).map((column) => [column, 'an identifier']),
+  );
+  const widthOf = (column: Column): number => (isNumeric(column) ? 1 : column.levels.length);
+  const candidates = usable.filter((column) => column !== target);
+  let width = 0;
+  candidates
+    .toSorted((a, b) => widthOf(a) - widthOf(b))
+    .forEach((column, index) => {
+      const isLargest =
+        index === candidates.length - 1 && width * widthOf(column) < 1e7 && widthOf(column) < table.rowCount / 5;
+      if ((width += widthOf(column)) > mostColumns && !isLargest) reasons.set(column, 'too many design columns');
+    });
+  const lostRows = (lost: Uint8Array, column: Column): Uint8Array => {
+    const variable = variableOf(column);
+    return lost.map((flag, row) => flag || Number(!isPresent(variable, row)));
+  };
+  const countOf = (lost: Uint8Array): number => lost.reduce((sum, flag) => sum + flag, 0);
+  let lost = lostRows(new Uint8Array(table.rowCount), target);
+  const allowed = countOf(lost) + Math.max(1, affordableLoss * table.rowCount);
+  for (const column of candidates.filter(({ missing }) => missing > 0).sort((a, b) => a.missing - b.missing)) {
+    const more = lostRows(lost, column);
+    if (countOf(more) > allowed) reasons.set(column, `${formatCount(column.missing)} gaps`);
+    else if (!reasons.has(column)) lost = more;
+  }
+
+  const terms = candidates.filter((column) => !reasons.has(column)).map(({ name }) => [columnAtom(name)]);
+  const left = table.columns.filter((column) => reasons.has(column));
+  const subtracted = left.filter(({ name }) => dot.includes(name)).map(({ name }) => ` - ${quoteName(name)}`);
+  const formula =
+    terms.length > 12 && subtracted.length < terms.length
+      ? `${quoteName(target.name)} ~ .${subtracted.join('')}`
+      : printFormula({ target: columnAtom(target.name), terms, intercept: true, offsets: [] });
+  const message = `This first model leaves out ${listOf(
+    left.map((column) => `${column.name} (${reasons.get(column)})`),
+    8,
+  )}. Put any of them in under Columns.`;
+  return {
+    model: { ...start, formula },
+    notice: left.length ? { code: 'left-out', message, sources: left.map(({ name }) => name) } : undefined,
+  };
+}
+
+/** Numbers that only count the rows, or that are called an id and differ in every row. */
+function isRowNumber(column: Column): boolean {
+  if (column.type !== 'number' || !isNumeric(column)) return false;
+  const { values, name } = column;
+  if (/(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name))
+    return new Set(values.subarray(0, 1000)).size === Math.min(1000, values.length);
+  return values.length >= 10 && [0, 1].includes(values[0]) && values.every((value, row) => value === values[0] + row);
+}

@@ -1,0 +1,187 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { isRefusal } from '../../base/notice';
+import type { Design } from '../../design/design';
+import {
+  columnNamed,
+  evaluate,
+  isFactor,
+  type Factor,
+  type NumberVariable,
+  type Variable,
+} from '../../design/variable';
+import { predictRows } from '../../inference/predict';
+import { gather, indicesWhere } from '../../linalg/codes';
+import { addScaled, dot, mean, minus, range } from '../../linalg/vector';
+import { fittedValues } from '../../solve/solution';
+import { isNumeric, type Column } from '../../table/column';
+import { linesOfRows } from '../../table/table';
+import type { FittedModel } from '../analyze';
+import { quantile, sampleRows } from './plot-sample';
+
+/** The target against the predictors, for a number and a factor that the user can choose. */
+export interface DataPlots {
+  target: string;
+  /** The predictors to choose from, and those chosen. */
+  numbers: string[];
+  factors: string[];
+  number?: string;
+  factor?: string;
+  levelCount: number;
+  boxes: Box[];
+  facets: Facet[];
+}
+
+export interface Box {
+  level: string;
+  count: number;
+  mean: number;
+  /** The whiskers reach the last values within 1.5 times the box's length. */
+  quartiles: [low: number, first: number, median: number, third: number, high: number];
+  /** The most extreme of the values beyond them. */
+  outliers: { line: number; value: number }[];
+}
+
+export interface Facet {
+  level: string;
+  count: number;
+  points: { line: number; x: number; y: number }[];
+  /** The model's prediction, with the other columns as in a typical row of this facet. */
+  curve: { x: number; y: number }[];
+}
+
+const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 40];
+
+export function dataPlots(
+  fitted: FittedModel,
+  choice: { number?: string; factor?: string },
+  checkpoint: Checkpoint,
+): DataPlots {
+  const { design, regression } = fitted;
+  const { target, predictors } = design.roles;
+  const factors = predictors.filter(isFactor);
+  const numbers = predictors.filter(
+    (variable): variable is NumberVariable => !isFactor(variable) && variable.atom.sources.length > 0,
+  );
+  const strength = new Map(fitted.report.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
+  const pick = <Kind extends Variable>(among: Kind[], wanted?: string): Kind | undefined =>
+    among.find(({ atom }) => atom.label === wanted) ??
+    among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
+  const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
+  const predictions = fittedValues(regression, fitted.solution);
+  const { classes } = regression.response;
+  const y = isFactor(target) || classes ? regression.response.y : target.values;
+  const groups = (most: number): { level: string; rows: Uint32Array }[] =>
+    factor
+      ? commonest(factor, most).map((level) => ({
+          level: factor.levels[level],
+          rows: indicesWhere(y.length, (row) => factor.codes[row] === level),
+        }))
+      : [{ level: '', rows: indicesWhere(y.length, () => true) }];
+  return {
+    target: classes ? `${target.atom.label} = ${classes[1]}` : target.atom.label,
+    numbers: numbers.map(({ atom }) => atom.label),
+    factors: factors.map(({ atom }) => atom.label),
+    number: number?.atom.label,
+    factor: factor?.atom.label,
+    levelCount: factor?.levels.length ?? 0,
+    boxes: factor
+      ? groups(mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))
+      : [],
+    facets: (number ? groups(mostFacets) : []).map(({ level, rows }) => {
+      const [xs, ys] = [gather((number as NumberVariable).values, rows), gather(y, rows)];
+      const points = sampleRows(rows.length, [xs, ys]).map((at) => ({
+        line: lineOf(design, rows[at]),
+        x: xs[at],
+        y: ys[at],
+      }));
+      return {
+        level,
+        count: rows.length,
+        points,
+        curve: curveOf(
+          fitted,
+          number as NumberVariable,
+          rows,
+          rows[typicalRow(xs, gather(predictions, rows))],
+          checkpoint,
+        ),
+      };
+    }),
+  };
+}
+
+function commonest({ counts }: Factor, most: number): number[] {
+  return range(counts.length)
+    .sort((a, b) => counts[b] - counts[a])
+    .slice(0, most)
+    .sort((a, b) => a - b);
+}
+
+function lineOf({ store, rowSet }: Design, row: number): number {
+  return linesOfRows(store.table, [rowSet.tableRow(row)])[0];
+}
+
+function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array): Box {
+  const sorted = gather(y, rows).sort();
+  const [first, median, third] = [0.25, 0.5, 0.75].map((probability) => quantile(sorted, probability));
+  const low = sorted.find((value) => value >= first - 1.5 * (third - first)) ?? first;
+  const high = sorted.findLast((value) => value <= third + 1.5 * (third - first)) ?? third;
+  const beyond = [...rows.filter((row) => y[row] < low || y[row] > high)].sort((a, b) => y[a] - y[b]);
+  const extreme =
+    beyond.length > 2 * mostOutliers ? [...beyond.slice(0, mostOutliers), ...beyond.slice(-mostOutliers)] : beyond;
+
+  return {
+    level,
+    count: rows.length,
+    mean: mean(sorted),
+    quartiles: [low, first, median, third, high],
+    outliers: extreme.map((row) => ({ line: lineOf(design, row), value: y[row] })),
+  };
+}
+
+/** The row whose prediction is nearest their trend along x. Unlike medians, a real row keeps the relations among columns. */
+function typicalRow(xs: Float64Array, predictions: Float64Array): number {
+  const [x, y] = [minus(xs, mean(xs)), minus(predictions, mean(predictions))];
+  const distances = addScaled(y, x, -dot(x, y) / dot(x, x) || 0).map(Math.abs);
+  return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
+}
+
+/** Predicts a made-up table in which only the number's own column varies, so that its powers and interactions follow. */
+function curveOf(
+  { design, regression, solution }: FittedModel,
+  { atom }: NumberVariable,
+  rows: Uint32Array,
+  typical: number,
+  checkpoint: Checkpoint,
+): Facet['curve'] {
+  const { table } = design.store;
+  const tableRows = rows.map((row) => design.rowSet.tableRow(row));
+  const names = [
+    ...new Set([...design.roles.predictors, ...design.roles.offsets].flatMap((variable) => variable.atom.sources)),
+  ];
+  const columns = names.map((name): Column => {
+    const column = columnNamed(table, name);
+    const row = design.rowSet.tableRow(typical);
+    if (!isNumeric(column)) return { ...column, codes: new Uint32Array(curvePoints).fill(column.codes[row]) };
+    if (name !== atom.sources[0]) return { ...column, values: new Float64Array(curvePoints).fill(column.values[row]) };
+    const observed = gather(column.values, tableRows);
+    const [low, high] = [observed.reduce((a, b) => Math.min(a, b)), observed.reduce((a, b) => Math.max(a, b))];
+    return {
+      ...column,
+      values: Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low)),
+    };
+  });
+  const grid = { ...table, rowCount: curvePoints, columns, layout: { ...table.layout, names } };
+  const [x, predicted] = [
+    evaluate(atom, grid, design.model),
+    predictRows(regression, solution, grid, undefined, checkpoint),
+  ];
+  if (isRefusal(x) || isFactor(x) || isRefusal(predicted)) return [];
+  const isKnown = (step: number): boolean =>
+    Number.isFinite(predicted.values[step]) &&
+    !predicted.unseen.has(step) &&
+    (regression.alpha > 0 || !predicted.undetermined.has(step));
+  return range(curvePoints)
+    .filter(isKnown)
+    .map((step) => ({ x: x.values[step], y: predicted.values[step] }));
+}

@@ -1,0 +1,56 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
+import { formatNumber } from '../base/wording';
+import { forEachRun } from '../linalg/multiply';
+import { extentOf } from '../linalg/vector';
+import type { ColumnReport, Level, TableReport } from '../report/report';
+import { isNumeric, type Column, type NumberColumn } from '../table/column';
+import { formatDate } from '../table/grammar/dates';
+import type { Table } from '../table/table';
+
+const described = new WeakMap<Table, TableReport>();
+const binCount = 12;
+
+export function describeTable(table: Table, checkpoint: Checkpoint): TableReport {
+  const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
+  return memoize(described, table, () => ({
+    rows: table.rowCount,
+    delimiter,
+    headerLine: headerLine + 1,
+    hasHeader,
+    hasRowNames,
+    columns: table.columns.map((column) => {
+      checkpoint('Reading', 1);
+      return describeColumn(column);
+    }),
+  }));
+}
+
+export function listLevels({ levels, counts }: { levels: string[]; counts: number[] }): Level[] {
+  return levels.map((name, level) => ({ name, count: counts[level] }));
+}
+
+function describeColumn(column: Column): ColumnReport {
+  const { name, type, missing } = column;
+  if (isNumeric(column)) return { name, type, missing, ...describeValues(column) };
+  return type === 'text'
+    ? { name, type, missing, distinct: column.levels.length }
+    : { name, type, missing, levels: listLevels(column) };
+}
+
+function describeValues({ values, type }: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
+  const { low, high } = extentOf(values);
+  if (low > high) return {};
+  const counts = new Int32Array(binCount);
+  const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;
+  forEachRun(values, (run) => countBins(counts, run, low, scale));
+  const spell = (value: number): string => (type === 'date' ? formatDate(value) : formatNumber(value, 6));
+  return { range: [spell(low), spell(high)], histogram: [...counts] };
+}
+
+function countBins(counts: Int32Array, values: Float64Array, low: number, scale: number): void {
+  for (let row = 0; row < values.length; row++) {
+    const bin = (values[row] - low) * scale;
+    if (bin >= 0 && bin < binCount) counts[bin | 0]++;
+  }
+}

@@ -1,0 +1,114 @@
+import { memoize } from '../base/memoize';
+import type { Block } from '../linalg/block-matrix';
+import { allocateCodes, countCodes, gather, recodeInto } from '../linalg/codes';
+import { CrossProducts } from '../linalg/cross-products';
+import { mean, product } from '../linalg/vector';
+import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
+
+/** One set of a table's rows, with everything computed on them that another model on the same rows can reuse. */
+export class RowSet {
+  readonly products: CrossProducts;
+  private readonly variables = new Map<string, Variable>();
+  private readonly blocks = new Map<string, Block>();
+  private readonly shifts = new WeakMap<Block, { shifted: Block; isWhole: boolean }>();
+  private readonly weighted = new Map<string, CrossProducts>();
+  private others?: Uint32Array;
+
+  /** `rows` are rows of the table; without them the row set has all `rowCount` of them. */
+  constructor(
+    readonly rowCount: number,
+    readonly rows?: Uint32Array,
+  ) {
+    this.products = new CrossProducts(rowCount);
+  }
+
+  tableRow(row: number): number {
+    return this.rows ? this.rows[row] : row;
+  }
+
+  /** The rows of the table that are not this row set's. */
+  leftOut(tableRowCount: number): Uint32Array {
+    return (this.others ??= complement(this.rows, tableRowCount));
+  }
+
+  /** The variable on this row set's rows, with only the levels that occur in them. */
+  restrict<Kind extends Variable>(variable: Kind): Kind {
+    const { rows } = this;
+    if (!rows) return variable;
+    const restricted = memoize(this.variables, identify(variable), () =>
+      isFactor(variable)
+        ? restrictFactor(variable, rows)
+        : { ...variable, values: gather(variable.values, rows), hasGaps: false },
+    );
+    return { ...restricted, atom: variable.atom } as Kind;
+  }
+
+  /** The one-hot block of a product of restricted variables. */
+  block(factors: Factor[], numbers: NumberVariable[]): Block {
+    const key = JSON.stringify([factors.map(identify), numbers.map(identify).sort()]);
+    return memoize(this.blocks, key, () => buildBlock(factors, numbers));
+  }
+
+  /** The block with its values shifted by their mean, and whether those are whole numbers, free of rounding error. */
+  shift(block: Block): { shifted: Block; isWhole: boolean } {
+    const { values } = block;
+    if (!values) return { shifted: block, isWhole: true };
+    return memoize(this.shifts, block, () => ({
+      shifted: { ...block, shift: mean(values) },
+      isWhole: values.every((value) => Number.isInteger(value) && Math.abs(value) < 2 ** 52),
+    }));
+  }
+
+  /** Cross products weighted by the product of some restricted variables. */
+  weightedBy(weights: NumberVariable[]): CrossProducts {
+    if (weights.length === 0) return this.products;
+    return memoize(
+      this.weighted,
+      JSON.stringify(weights.map(identify)),
+      () => new CrossProducts(this.rowCount, buildBlock([], weights).values),
+    );
+  }
+}
+
+/** The first factor's level changes fastest from cell to cell. */
+export function buildBlock(factors: Factor[], numbers: NumberVariable[]): Block {
+  const size = factors.reduce((cells, { levels }) => cells * levels.length, 1);
+  const values = numbers.length ? numbers.map((number) => number.values).reduce((a, b) => product(a, b)) : undefined;
+  if (factors.length < 2) return { size, codes: factors[0]?.codes, values, shift: 0 };
+  const codes = allocateCodes(factors[0].codes.length, size);
+  let stride = 1;
+  for (const factor of factors) {
+    for (let row = 0; row < codes.length; row++) codes[row] += stride * factor.codes[row];
+    stride *= factor.levels.length;
+  }
+  return { size, codes, values, shift: 0 };
+}
+
+/** `rows` are in order; without them, every row is meant. */
+function complement(rows: Uint32Array | undefined, rowCount: number): Uint32Array {
+  const others = new Uint32Array(rows ? rowCount - rows.length : 0);
+  for (let row = 0, passed = 0, found = 0; found < others.length; row++) {
+    if (rows?.[passed] === row) passed++;
+    else others[found++] = row;
+  }
+  return others;
+}
+
+/** The count of levels tells a factor from the same one with its gaps as a level. */
+function identify(variable: Variable): string {
+  return isFactor(variable) ? `${variable.levels.length} ${variable.atom.key}` : variable.atom.key;
+}
+
+function restrictFactor(factor: Factor, rows: Uint32Array): Factor {
+  const codes = gather(factor.codes, rows);
+  const counts = countCodes(codes, factor.levels.length);
+  let next = 0;
+  const mapping = Uint32Array.from(counts, (count) => (count > 0 ? next++ : 0));
+  return {
+    ...factor,
+    codes: next < counts.length ? recodeInto(codes, codes, mapping) : codes,
+    levels: factor.levels.filter((_, level) => counts[level] > 0),
+    counts: [...counts].filter((count) => count > 0),
+    hasGaps: false,
+  };
+}

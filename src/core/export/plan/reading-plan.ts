@@ -1,0 +1,75 @@
+import { plural } from '../../base/wording';
+import { isNumeric } from '../../table/column';
+import type { Layout } from '../../table/split/layout';
+import type { Table } from '../../table/table';
+import { literalPattern } from '../literal';
+import type { Source } from './data-plan';
+
+/** How a script gets from the file to the text of the cells that the model reads. */
+export interface ReadingPlan {
+  path: string;
+  /** A name that both Python's codecs and iconv know. */
+  encoding: string;
+  /** Whether some bytes may not be valid in that encoding. */
+  mayBeUndecodable: boolean;
+  delimiter: string;
+  /** The lines above the first row, and what they are. */
+  skip: number;
+  skipped: string;
+  width: number;
+  trailing: Layout['trailing'];
+  raggedRows: number;
+  /** Matches a cell: its text if quoted, its text if bare, and what ends it. */
+  cellPattern: string;
+  /** Where the texts of the file's cells have quotes, which CSV readers treat each in its own way. */
+  quotes: 'none' | 'inside' | 'leading';
+  /** In the file's order, counted from 0. */
+  positions: number[];
+  names: string[];
+}
+
+export function planReading(table: Table, sources: Source[], file: { path: string; encoding: string }): ReadingPlan {
+  const { delimiter, names, dataLine, hasHeader, trailing } = table.layout;
+  const texts = table.columns.flatMap((column) =>
+    (isNumeric(column) ? [column.unreadable?.text ?? ''] : column.levels).filter((text) => text.includes('"')),
+  );
+  const blanks = `[${[' ', '\\t'].filter((_, at) => delimiter !== ' \t'[at]).join('')}]*`;
+  const end = delimiter === '\t' ? '\\t' : literalPattern(delimiter);
+  return {
+    path: file.path,
+    encoding: codecOf(file.encoding),
+    mayBeUndecodable: table.undecodable.length > 0 || table.ragged.count > 0 || dataLine > Number(hasHeader),
+    delimiter,
+    skip: dataLine,
+    skipped:
+      hasHeader && dataLine === 1 ? 'Skip the header.' : `Skip the ${plural(dataLine, 'line')} above the first row.`,
+    width: names.length,
+    trailing,
+    raggedRows: table.ragged.count,
+    cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
+    quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
+    positions: sources.map(({ column }) => names.indexOf(column.name)),
+    names: sources.map(({ column }) => column.name),
+  };
+}
+
+/** Fullrank decodes as browsers do, for which several names mean a wider Windows code page. */
+const codecs: [RegExp, string][] = [
+  [/^utf-?8(bom)?$/, 'UTF-8'],
+  [/^utf-?16-?be$/, 'UTF-16BE'],
+  [/^utf-?16(-?le)?$/, 'UTF-16LE'],
+  [/^(latin-?1|iso-?8859-?1|(us-)?ascii)$/, 'CP1252'],
+  [/^(?:windows-?|cp)(\d+)$/, 'CP$1'],
+  [/^(shift[-_]?jis|sjis)$/, 'CP932'],
+  [/^euc-?kr$/, 'CP949'],
+  [/^(gbk|gb2312)$/, 'GB18030'],
+  [/^big5$/, 'BIG5-HKSCS'],
+  [/^x-mac-cyrillic$/, 'MAC-CYRILLIC'],
+  [/^iso-8859-8-i$/, 'ISO-8859-8'],
+];
+
+function codecOf(encoding: string): string {
+  const name = encoding.trim().toLowerCase();
+  const known = codecs.find(([pattern]) => pattern.test(name));
+  return known ? name.replace(...known) : name.toUpperCase();
+}

@@ -1,0 +1,107 @@
+import { argumentsOf, comment, rVector, type Paragraph } from '../literal';
+import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+
+/** Leaves `coefficients`: from base R for ridge, and from glmnet for lasso and elastic net. */
+export function rPenalized(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
+  const { alpha, isCrossValidated, objective, standardized, l1Ratio } = penalty;
+  const isScaled = standardized.length > 0;
+  const matrix = isScaled ? 'scaled' : 'X';
+  const average = (values: string): string =>
+    plan.isWeighted ? `weighted.mean(${values}, weights)` : `mean(${values})`;
+  return [
+    isScaled
+      ? [
+          '# Penalise number columns at unit population SD, and indicators as they are.',
+          `numbers <- colnames(X) %in% ${rVector(standardized)}`,
+          `scale <- ifelse(numbers, apply(X, 2, function(x) sqrt(${average(`(x - ${average('x')})^2`)})), 1)`,
+          'scaled <- sweep(X, 2, scale, "/")',
+        ]
+      : [],
+    [
+      comment(`Minimise ${objective}.`),
+      `alpha <- ${alpha}${isCrossValidated ? "  # Chosen by Fullrank's cross-validation." : ''}`,
+    ],
+    l1Ratio > 0 ? glmnet(plan, penalty, matrix, average) : ridge(plan, penalty, matrix),
+    [`coefficients <- setNames(coefficients${isScaled ? ' / scale' : ''}, colnames(X))`],
+    chooseAmongTies(plan, isScaled),
+  ];
+}
+
+function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string): Paragraph {
+  const { family, isWeighted, hasOffset, hasFreeIntercept } = plan;
+  const strength = isPerRow ? `alpha * ${isWeighted ? 'sum(weights)' : 'length(y)'}` : 'alpha';
+  const leastSquares = [
+    '# Ridge is least squares with one more row for each penalised column.',
+    `penalty <- sqrt(${strength}) * diag(ncol(X))${hasFreeIntercept ? '[-1, , drop = FALSE]' : ''}`,
+  ];
+  const solve = (root: string, target: string): string =>
+    `coefficients <- qr.solve(rbind(${root}${matrix}, penalty), c(${root}${target}, numeric(nrow(penalty))), tol = 1e-14)`;
+  if (family === 'gaussian') return [...leastSquares, solve(isWeighted ? 'sqrt(weights) * ' : '', 'y')];
+  return [
+    ...leastSquares,
+    `family <- ${family}()`,
+    `predictor <- family$linkfun(${family === 'binomial' ? '(y + 0.5) / 2' : 'y + 0.1'})`,
+    'for (iteration in 1:200) {  # Reweight and solve again, as glm() does.',
+    '  mu <- family$linkinv(predictor)',
+    `  root <- sqrt(${isWeighted ? 'weights * ' : ''}family$variance(mu))`,
+    `  working <- predictor${hasOffset ? ' - offset' : ''} + (y - mu) / family$variance(mu)`,
+    `  ${solve('root * ', 'working')}`,
+    '  previous <- predictor',
+    `  predictor <- drop(${matrix} %*% coefficients)${hasOffset ? ' + offset' : ''}`,
+    '  if (max(abs(predictor - previous)) < 1e-8) break',
+    '}',
+    'stopifnot("The fit did not converge" = iteration < 200)',
+  ];
+}
+
+function glmnet(
+  { family, isWeighted, hasOffset, hasFreeIntercept }: FitPlan,
+  { l1Ratio }: PenaltyPlan,
+  matrix: string,
+  average: (values: string) => string,
+): Paragraph {
+  const isRescaled = family === 'gaussian' && l1Ratio < 1;
+  const given = argumentsOf(
+    `x = ${matrix}${hasFreeIntercept ? '[, -1]' : ''}`,
+    isRescaled ? 'y = y / spread' : 'y = y',
+    `family = "${family}"`,
+    isWeighted && 'weights = weights',
+    hasOffset && 'offset = offset',
+  );
+  return [
+    ...(isRescaled
+      ? [
+          '# glmnet rescales the target, which shifts the balance of the two penalties. So give it one of unit size.',
+          `spread <- sqrt(${average(hasFreeIntercept ? `(y - ${average('y')})^2` : 'y^2')})`,
+          `absolute <- alpha * ${l1Ratio} / spread`,
+          `lambda <- absolute + alpha * (1 - ${l1Ratio})`,
+        ]
+      : []),
+    'control <- list(thresh = 1e-20, maxit = 1e7)',
+    'if (packageVersion("glmnet") >= "5.0") control <- list(control = control)',
+    'fit <- do.call(glmnet::glmnet, c(control, list(',
+    `  ${given},`,
+    `  ${argumentsOf(
+      isRescaled ? 'lambda = lambda, alpha = absolute / lambda' : `lambda = alpha, alpha = ${l1Ratio}`,
+      !hasFreeIntercept && 'intercept = FALSE',
+      'standardize = FALSE',
+    )}`,
+    ')))',
+    'stopifnot("The fit did not converge" = fit$jerr == 0)',
+    `coefficients <- ${isRescaled ? 'spread * ' : ''}as.numeric(coef(fit))${hasFreeIntercept ? '' : '[-1]'}`,
+  ];
+}
+
+function chooseAmongTies({ tied, hasFreeIntercept }: FitPlan, isScaled: boolean): Paragraph {
+  if (tied.length === 0) return [];
+  return [
+    '# This lasso has many solutions: these columns can trade weight at no cost.',
+    "# Take Fullrank's split, after checking that it has the same fit and the same penalty.",
+    `tied <- ${rVector(tied.map(({ name }) => name))}`,
+    `chosen <- replace(coefficients, tied, ${rVector(tied.map(({ estimate }) => estimate))})`,
+    `size <- function(each) sum(abs(${isScaled ? 'scale * ' : ''}each)${hasFreeIntercept ? '[-1]' : ''})`,
+    'stopifnot(all.equal(X %*% chosen, X %*% coefficients, tolerance = 1e-5))',
+    'stopifnot(all.equal(size(chosen), size(coefficients), tolerance = 1e-4))',
+    'coefficients <- chosen',
+  ];
+}

@@ -1,0 +1,151 @@
+import type { Fix, Notice } from '../base/notice';
+import { formatCount, linesOf, listOf, plural } from '../base/wording';
+import { choiceName, type Design } from '../design/design';
+import { findGaps, gapFixes } from '../design/gaps';
+import { columnNamed, isFactor, type Factor } from '../design/variable';
+import { editFormula, withoutTerms } from '../formula/edit';
+import { indicesWhere } from '../linalg/codes';
+import { largest } from '../linalg/vector';
+import { columnsPatch, isPenalized } from '../model/model';
+import { linesOfRows } from '../table/table';
+
+/** What became of the rows and levels on the way to the design. */
+export function designNotices(design: Design): Notice[] {
+  const factors = design.roles.predictors.filter(isFactor);
+  return [
+    droppedRows(design),
+    lostLevels(design, factors),
+    ...factors.flatMap((factor) => [singleLevel(design, factor), identifier(design, factor)]),
+    rareReferences(design, factors),
+    penalizedDrop(design, factors),
+  ].filter((notice) => notice !== undefined);
+}
+
+export function removalFix({ model, store }: Design, name: string): Fix {
+  const formula = editFormula(model.formula ?? '', store.scope(model), (terms) =>
+    withoutTerms(terms, (term) => term.some(({ sources }) => sources.includes(name))),
+  );
+  return { title: `Remove ${name}`, patch: { formula } };
+}
+
+function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | undefined {
+  const { table } = store;
+  const count = table.rowCount - rowSet.rowCount;
+  if (count === 0) return undefined;
+  const gaps = findGaps(table, rowSet, unrestricted);
+  const lines = linesOfRows(
+    table,
+    [...new Set(gaps.flatMap(({ rows }) => [...rows.subarray(0, 5)]))].sort((a, b) => a - b).slice(0, 5),
+  );
+  const reasons = gaps.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`);
+  const message = `Left out ${formatCount(count)} of ${plural(table.rowCount, 'row')}: ${listOf(reasons, 5)} (${linesOf(lines, count)}).`;
+  const sources = [...new Set(gaps.flatMap((gap) => gap.sources))];
+  return {
+    code: 'rows-dropped',
+    message,
+    sources,
+    count,
+    lines,
+    fixes: gapFixes(store, model, unrestricted, gaps.slice(0, 1)),
+  };
+}
+
+function lostLevels({ unrestricted }: Design, factors: Factor[]): Notice | undefined {
+  const losses = unrestricted.predictors.filter(isFactor).flatMap(({ atom, levels }, index) => {
+    if (levels.length === factors[index].levels.length) return [];
+    const kept = new Set(factors[index].levels);
+    return { atom, lost: levels.filter((level) => !kept.has(level)) };
+  });
+  if (losses.length === 0) return undefined;
+  const names = losses.flatMap(({ atom, lost }) => lost.map((level) => `${atom.label}[${level}]`));
+  const message = `Every row of ${listOf(names, 4)} was left out, so the model knows nothing about ${names.length > 1 ? 'those levels' : 'that level'}.`;
+  return { code: 'level-lost', message, sources: losses.flatMap(({ atom }) => atom.sources), count: names.length };
+}
+
+function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefined {
+  if (levels.length > 1) return undefined;
+  const message = `${atom.label} is ${levels[0]} in every row used, so it explains nothing. Remove it.`;
+  return {
+    code: 'single-level',
+    message,
+    sources: atom.sources,
+    fixes: atom.sources.slice(0, 1).map((name) => removalFix(design, name)),
+  };
+}
+
+function identifier(design: Design, { atom, levels, codes, counts }: Factor): Notice | undefined {
+  const { table } = design.store;
+  const isText = atom.sources.some((name) => columnNamed(table, name).type === 'text');
+  if (!isText && (levels.length <= 20 || levels.length <= design.rowSet.rowCount / 2)) return undefined;
+  const message = `${atom.label} has ${plural(levels.length, 'level')} in ${plural(design.rowSet.rowCount, 'row')}, like an identifier. A coefficient for each memorises the rows and predicts nothing. Remove it.`;
+  return {
+    code: 'identifier',
+    message,
+    sources: atom.sources,
+    count: levels.length,
+    lines: linesOfRows(
+      table,
+      indicesWhere(design.rowSet.rowCount, (row) => counts[codes[row]] === 1, 5).map((row) =>
+        design.rowSet.tableRow(row),
+      ),
+    ),
+    fixes: [removalFix(design, atom.sources[0])],
+  };
+}
+
+function reducedFactors({ columns }: Design, factors: Factor[]): Factor[] {
+  const pieces = [...new Set(columns.map(({ piece }) => piece))];
+  return factors.filter((factor) =>
+    pieces.some((piece) => piece.factors.includes(factor) && !piece.full.includes(factor)),
+  );
+}
+
+function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
+  const { model, rowSet, droppedLevels } = design;
+  const rare = (design.coding === 'treatment' ? reducedFactors(design, factors) : []).flatMap((factor) => {
+    const level = droppedLevels.get(factor) ?? 0;
+    const most = largest(factor.counts);
+    return factor.counts[level] < 10 && factor.counts[level] <= most / 5
+      ? { factor, level, commonest: factor.levels[factor.counts.indexOf(most)] }
+      : [];
+  });
+  if (rare.length === 0) return undefined;
+  const rows = indicesWhere(rowSet.rowCount, (row) => rare.some(({ factor, level }) => factor.codes[row] === level), 5);
+  const examples = rare.map(
+    ({ factor, level }) => `${factor.atom.label}[${factor.levels[level]}] has ${plural(factor.counts[level], 'row')}`,
+  );
+  const message = `${rare.length > 1 ? 'Some reference levels are' : 'A reference level is'} rare: ${listOf(examples, 3)}. Every comparison with it is imprecise, so choose a common level (--reference).`;
+  const patch = {
+    ...columnsPatch(
+      model,
+      rare.map(({ factor, commonest }) => [choiceName(factor.atom), { reference: commonest }]),
+    ),
+    omit: null,
+  };
+  const title = rare.length > 1 ? 'Use the commonest levels' : `Use ${rare[0].commonest}`;
+  const lines = linesOfRows(
+    design.store.table,
+    rows.map((row) => rowSet.tableRow(row)),
+  );
+  return {
+    code: 'rare-level',
+    message,
+    sources: rare.flatMap(({ factor }) => factor.atom.sources),
+    count: rare.length,
+    lines,
+    fixes: [{ title, patch }],
+  };
+}
+
+function penalizedDrop(design: Design, factors: Factor[]): Notice | undefined {
+  const reduced = isPenalized(design.model) ? reducedFactors(design, factors) : [];
+  if (reduced.length === 0) return undefined;
+  const message =
+    'Under a penalty the predictions depend on which level is dropped, and nothing requires dropping one. Keep all levels.';
+  return {
+    code: 'penalized-drop',
+    message,
+    sources: reduced.flatMap(({ atom }) => atom.sources),
+    fixes: [{ title: 'Keep all levels', patch: { coding: 'one-hot', omit: null } }],
+  };
+}

@@ -1,0 +1,199 @@
+import { formatNumber, listOf, plural } from '../base/wording';
+import { labelOf, levelsOfCell, type Columns } from '../design/columns';
+import { isFactor, type Factor, type Variable } from '../design/variable';
+import { range } from '../linalg/vector';
+import { partLabel, relationParts, writeEquation, type Part } from '../rank/relation';
+import type { DependentSet } from '../rank/sets';
+import { cellCounts } from '../rank/structure';
+import type { CrossTable } from '../report/report';
+import { formatDate } from '../table/grammar/dates';
+
+/** A dependent set in words. */
+export interface Explanation {
+  title: string;
+  equation: string;
+  /** What holds, and what that means. */
+  statement: string;
+  /** The variable that a person would do without. */
+  spare?: Variable;
+  /** Whether the relation ties some levels only, so that leaving out a whole column would lose information. */
+  isAmongLevels?: boolean;
+  crossTable?: CrossTable;
+}
+
+export function explain(design: Columns, set: DependentSet): Explanation {
+  const { variables, relations } = set;
+  const [first, second] = variables.map(({ atom }) => atom.label);
+  const shortest = relations
+    .slice(0, 50)
+    .map((relation) => relationParts(design.columns, relation))
+    .reduce((a, b) => (b.parts.length < a.parts.length ? b : a));
+  const { text: equation, subject } = writeEquation(shortest);
+  const days = variables.some((variable) => !isFactor(variable) && variable.isDate)
+    ? ', with dates as days since 1970-01-01'
+    : '';
+  const crossTable = tabulate(design, variables);
+  const rows = plural(design.rowSet.rowCount, 'row');
+  switch (set.cause) {
+    case 'constant': {
+      const [variable] = variables;
+      const value = valueAt(variable, 0);
+      return {
+        title: `${first} is always ${value}`,
+        equation: `${first} = ${value}`,
+        statement: `${first} is ${value} in all ${rows}, so it adds nothing.`,
+        spare: variable,
+      };
+    }
+    case 'empty-cell':
+      return { ...explainEmptyCells(design, variables.filter(isFactor)), crossTable };
+    case 'dummy-trap':
+      return explainTrap(design, set);
+    case 'equivalent': {
+      const spare = variables.every(isFactor) ? variables[1] : (subject?.piece.variables[0] ?? variables[1]);
+      if (!variables.some(isFactor))
+        return {
+          title: equation,
+          equation,
+          statement: `${equation} in all ${rows}${days}, so the two columns carry the same information.`,
+          spare,
+        };
+      const title = `${second} relabels ${first}`;
+      const pairs = examplePairs(variables[0], variables[1], '↔');
+      return {
+        title,
+        equation: pairs,
+        statement: `${first} and ${second} are the same information under other labels (${pairs}).`,
+        spare,
+        crossTable,
+      };
+    }
+    case 'nested': {
+      const title = `${first} determines ${second}`;
+      const pairs = examplePairs(variables[0], variables[1], '→');
+      return {
+        title,
+        equation: pairs,
+        statement: `${title} in all ${rows} (${pairs}), so ${second} adds nothing to a model that has ${first}.`,
+        spare: variables[1],
+        crossTable,
+      };
+    }
+    case 'too-few-rows': {
+      const title = `${plural(design.columns.length, 'column')} for ${rows}`;
+      return {
+        title,
+        equation: title,
+        statement: `The design has ${title}, and so few rows cannot tell more than ${plural(design.rowSet.rowCount, 'column')} apart, whatever they hold.`,
+      };
+    }
+    case 'combination':
+      return {
+        ...explainCombination(design, set, shortest.parts, equation, rows + days),
+        equation,
+        spare: subject?.piece.variables[0],
+        crossTable,
+      };
+  }
+}
+
+function explainCombination(
+  design: Columns,
+  { relations, variables }: DependentSet,
+  parts: Part[],
+  equation: string,
+  rows: string,
+): Pick<Explanation, 'title' | 'statement' | 'isAmongLevels'> {
+  const more =
+    relations.length > 1
+      ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
+      : '';
+  const isIndicator = ({ piece }: Part): boolean => piece.numbers.length === 0;
+  const isAmongLevels = parts.every(isIndicator);
+  if (parts.length === 2 && isAmongLevels && equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`) {
+    const count = cellCounts(design, parts[0].piece.factors)[parts[0].cell];
+    return {
+      title: equation,
+      statement: `${partLabel(parts[1])} and ${partLabel(parts[0])} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`,
+      isAmongLevels,
+    };
+  }
+  const key = parts.some(isIndicator)
+    ? `, where a level such as ${partLabel(parts.find(isIndicator) as Part)} counts 1 in its rows and 0 elsewhere`
+    : '';
+  return {
+    title: equation,
+    statement: `${equation} in all ${rows}${key}. Any one of them follows from the rest, so their effects cannot be told apart.${more}`,
+    isAmongLevels,
+  };
+}
+
+function explainEmptyCells(design: Columns, factors: Factor[]): Omit<Explanation, 'spare'> {
+  const counts = cellCounts(design, factors);
+  const empty = range(counts.length).filter((cell) => counts[cell] === 0);
+  const cells = empty.slice(0, 4).map((cell) => {
+    const [level, ...others] = levelsOfCell(factors, cell).map((name, at) =>
+      /^[-\d.]+$/.test(name) ? `${factors[at].atom.label} ${name}` : name,
+    );
+    return `no ${level} on ${others.join(' with ')}`;
+  });
+  const equation = listOf(cells, 4, empty.length);
+  const statement = `${labelOf(factors)} has ${plural(empty.length, 'combination')} without rows (${equation}), and the data say nothing about what never occurs.`;
+  return { title: `${labelOf(factors)}: ${listOf(cells, 1, empty.length)}`, equation, statement };
+}
+
+function explainTrap({ columns }: Columns, { relations }: DependentSet): Explanation {
+  const { indices, values } = relations[0];
+  const [low, high] = [-1, 1].map((sign) =>
+    indices.filter((_, at) => values[at] === sign).map((index) => columns[index]),
+  );
+  const add = (side: typeof low): string =>
+    (side.length > 4
+      ? [side[0].name, side[1].name, '…', side[side.length - 1].name]
+      : side.map(({ name }) => name)
+    ).join(' + ');
+  const term = labelOf(high[0].piece.variables);
+  const whole = low.length === 1 ? low[0].name : `the same as ${labelOf(low[0].piece.variables)}'s`;
+  const title = `${term}: ${plural(high.length, high[0].piece.numbers.length ? 'column' : 'indicator')} sum to ${whole}`;
+  const statement = `Every level of ${term} is kept, and on each row they sum to ${whole} (the dummy trap).`;
+  return { title, equation: `${add(high)} = ${add(low)}`, statement };
+}
+
+function valueAt(variable: Variable, row: number): string {
+  if (isFactor(variable)) return variable.levels[variable.codes[row]];
+  return variable.isDate ? formatDate(variable.values[row]) : formatNumber(variable.values[row], 10);
+}
+
+/** A few values of one variable with the value of the other that goes with each. */
+function examplePairs(from: Variable, to: Variable, arrow: string): string {
+  const examples = new Map<string, number>();
+  const rowCount = Math.min(5000, isFactor(from) ? from.codes.length : from.values.length);
+  for (let row = 0; row < rowCount && examples.size < 4; row++)
+    if (!examples.has(valueAt(to, row))) examples.set(valueAt(to, row), row);
+  const order = isFactor(from) ? from.codes : from.values;
+  const pairs = [...examples]
+    .sort(([, a], [, b]) => order[a] - order[b])
+    .map(([value, row]) => `${valueAt(from, row)} ${arrow} ${value}`);
+  return (
+    pairs.slice(0, 3).join(', ') +
+    (pairs.length > 3 || (isFactor(from) && from.levels.length > pairs.length) ? ', …' : '')
+  );
+}
+
+const [mostRows, mostColumns] = [10, 6];
+
+function tabulate({ rowSet }: Columns, variables: Variable[]): CrossTable | undefined {
+  if (variables.length !== 2 || !variables.every(isFactor)) return undefined;
+  const [a, b] = variables[0].levels.length >= variables[1].levels.length ? variables : [variables[1], variables[0]];
+  const [rows, columns] = [a.levels.slice(0, mostRows), b.levels.slice(0, mostColumns)];
+  const counts = rows.map(() => columns.map(() => 0));
+  for (let row = 0; row < rowSet.rowCount; row++)
+    if (a.codes[row] < mostRows && b.codes[row] < mostColumns) counts[a.codes[row]][b.codes[row]]++;
+  return {
+    names: [a.atom.label, b.atom.label],
+    rows,
+    columns,
+    counts,
+    isCut: a.levels.length > mostRows || b.levels.length > mostColumns,
+  };
+}

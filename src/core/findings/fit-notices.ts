@@ -1,0 +1,147 @@
+import type { Checkpoint } from '../base/checkpoint';
+import type { Fix, Notice } from '../base/notice';
+import { formatNumber, linesOf, listOf, plural } from '../base/wording';
+import type { Columns } from '../design/columns';
+import { sourcesOf } from '../design/variable';
+import type { Separation } from '../inference/separation';
+import { isPerfect } from '../inference/statistics';
+import { largest, range, toSparse } from '../linalg/vector';
+import { penaltyOf } from '../model/model';
+import { spreadOf, type NearRelation } from '../rank/near';
+import { partLabel, relationParts, writeEquation } from '../rank/relation';
+import type { Regression, Solution } from '../solve/solution';
+import { leastSquares } from '../solve/submodel';
+import { linesOfRows } from '../table/table';
+import { removalFix } from './design-notices';
+
+export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kind: 'ridge' } } };
+
+export function fitNotices(
+  regression: Regression,
+  solution: Solution,
+  separation: Separation | undefined,
+  checkpoint: Checkpoint,
+): Notice[] {
+  return [
+    perfectFit(regression, solution, checkpoint),
+    separation ? separated(regression, separation) : notConverged(solution),
+    notUnique(regression, solution),
+    unequalScales(regression, checkpoint),
+  ].filter((notice) => notice !== undefined);
+}
+
+export function nearNotice(
+  { columns }: Columns,
+  { weights, rSquared, sources }: NearRelation,
+  fixFor?: (source: string) => Fix,
+): Notice {
+  const { text, subject } = writeEquation(relationParts(columns, weights), false);
+  const spare = subject?.piece.variables[0].atom.sources[0] ?? sources[0];
+  const hasDate = weights.indices.some((index) => columns[index].piece.numbers.some(({ isDate }) => isDate));
+  const message = `${text}${hasDate ? ' (dates as days since 1970-01-01)' : ''}, leaving ${formatNumber(100 * (1 - rSquared), 2)}% of its variance. That is not exact, but it makes their coefficients unstable. Leave one of them out.`;
+  return { code: 'near-dependency', message, sources, fixes: fixFor && [fixFor(spare)] };
+}
+
+function sourcesOfColumns({ columns }: Columns, indices: number[]): string[] {
+  return sourcesOf(indices.flatMap((index) => columns[index].piece.variables));
+}
+
+function perfectFit(
+  { design, rank, response, alpha }: Regression,
+  solution: Solution,
+  checkpoint: Checkpoint,
+): Notice | undefined {
+  if (response.family.name !== 'gaussian') return undefined;
+  const { deviance, coefficients } =
+    alpha > 0 || solution.descent
+      ? leastSquares(rank, response, checkpoint)
+      : { ...solution, coefficients: solution.particular };
+  if (!isPerfect(deviance, response)) return undefined;
+  const { label } = design.roles.target.atom;
+  if (rank.rank >= design.rowSet.rowCount) {
+    const message = `The design has as many independent columns as rows, so least squares would reproduce any target, and nothing is left to estimate errors from. Use fewer terms or a penalty.`;
+    return { code: 'perfect-fit', message, sources: [], fixes: alpha > 0 ? [] : [ridgeFix] };
+  }
+  const spread = largest(response.y.map((value) => value - response.y[0]));
+  const leaks = toSparse(coefficients).indices.filter((index) => {
+    const { values } = design.columns[index].block;
+    return Math.abs(coefficients[index]) * (values ? largest(values) : 1) > 1e-7 * spread;
+  });
+  const sources = spread > 0 ? sourcesOfColumns(design, leaks) : [];
+  const message = sources.length
+    ? `${label} is reproduced exactly by ${listOf(sources)}, so the target leaks into the predictors and tests mean nothing. Remove what would not be known beforehand.`
+    : `${label} has the same value in every row used, so there is nothing to explain. Choose another target.`;
+  return { code: 'perfect-fit', message, sources, fixes: sources.slice(0, 3).map((name) => removalFix(design, name)) };
+}
+
+function separated({ design }: Regression, { rows, culprits }: Separation): Notice {
+  const { rowSet, columns, roles } = design;
+  const sources = sourcesOfColumns(design, culprits);
+  const isComplete = rows.length === rowSet.rowCount;
+  const { parts } = relationParts(columns, { indices: culprits, values: culprits.map(() => 1) });
+  const names = isComplete || parts.length === 0 ? sources : parts.map(partLabel);
+  const lines = linesOfRows(
+    design.store.table,
+    rows.slice(0, 5).map((row) => rowSet.tableRow(row)),
+  );
+  const where = isComplete
+    ? 'every row (complete separation)'
+    : `${plural(rows.length, 'row')} (quasi-complete separation; ${linesOf(lines, rows.length)})`;
+  const message = `${listOf(names)} ${names.length === 1 ? 'predicts' : 'predict'} ${roles.target.atom.label} without error in ${where}. Those estimates grow without end, so their errors and p-values are withheld. Use ridge, or remove the column or merge the levels.`;
+  return {
+    code: 'separation',
+    message,
+    sources,
+    count: rows.length,
+    lines,
+    fixes: [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design, name))],
+  };
+}
+
+function notConverged({ converged, descent }: Solution): Notice | undefined {
+  if (converged) return undefined;
+  if (!descent)
+    return {
+      code: 'not-converged',
+      message:
+        'The solver stopped short of the minimum, so these estimates are not final. Standardise, simplify the model or raise α.',
+      sources: [],
+    };
+  const message = `Gradient descent stopped after ${plural(descent.iterations, 'step')}, short of the minimum, so these estimates are not final. Use the auto solver.`;
+  return {
+    code: 'not-converged',
+    message,
+    sources: [],
+    fixes: [{ title: 'Use the auto solver', patch: { solver: null } }],
+  };
+}
+
+function notUnique({ design }: Regression, { interchangeable = [] }: Solution): Notice | undefined {
+  if (interchangeable.length === 0) return undefined;
+  const names = [...interchangeable].sort((a, b) => a - b).map((index) => design.columns[index].name);
+  const message = `This lasso solution is one of many: weight can move among ${listOf(names)} with the same predictions and penalty, so which of them are zero is arbitrary. An elastic net has one solution.`;
+  return {
+    code: 'not-unique',
+    message,
+    sources: sourcesOfColumns(design, interchangeable),
+    fixes: [{ title: 'Switch to elastic net', patch: { penalty: { kind: 'elastic-net' } } }],
+  };
+}
+
+function unequalScales({ design, alpha }: Regression, checkpoint: Checkpoint): Notice | undefined {
+  if (alpha === 0 || penaltyOf(design.model).standardize) return undefined;
+  const plain = design.columns.filter(({ block }) => block.values && !block.codes);
+  const deviations = plain.map((column) => Math.sqrt(spreadOf(design, column, checkpoint)));
+  const order = range(plain.length)
+    .filter((index) => deviations[index] > 0)
+    .sort((a, b) => deviations[a] - deviations[b]);
+  const [narrow, wide] = [order[0], order[order.length - 1]];
+  if (order.length < 2 || deviations[wide] < 10 * deviations[narrow]) return undefined;
+  const message = `${plain[wide].name} varies ${formatNumber(deviations[wide] / deviations[narrow], 2)} times as much as ${plain[narrow].name}, so the penalty shrinks ${plain[narrow].name} far more. Standardise to treat them alike (--standardize).`;
+  return {
+    code: 'unequal-scales',
+    message,
+    sources: sourcesOfColumns({ ...design, columns: plain }, [wide, narrow]),
+    fixes: [{ title: 'Standardise', patch: { penalty: { standardize: true } } }],
+  };
+}

@@ -1,0 +1,124 @@
+import type { Checkpoint } from '../base/checkpoint';
+import type { Fix } from '../base/notice';
+import { listOf, plural } from '../base/wording';
+import type { Design } from '../design/design';
+import { allOf } from '../design/roles';
+import { isPresent, type Variable } from '../design/variable';
+import { editFormula, withoutTerms } from '../formula/edit';
+import { indicesWhere } from '../linalg/codes';
+import { range } from '../linalg/vector';
+import { isPenalized } from '../model/model';
+import { NullSpan } from '../rank/null-span';
+import { basisOf, type Rank } from '../rank/rank';
+import type { DependentSet } from '../rank/sets';
+import { ridgeFix } from './fit-notices';
+
+/** Ways to end a dependency. The first never changes the rows used or the least-squares fitted values. */
+export function fixesFor(
+  design: Design,
+  rank: Rank,
+  set: DependentSet,
+  spare: Variable | undefined,
+  checkpoint: Checkpoint,
+): Fix[] {
+  const { model } = design;
+  const omission = omitFix(design, set, spare);
+  const ridge = isPenalized(model) ? [] : [ridgeFix];
+  if (set.cause === 'dummy-trap') {
+    // Names in `omit` belong to one coding, so a model that has some keeps its coding.
+    const recode: Fix[] = model.omit?.length ? [] : [{ title: 'Drop one level', patch: { coding: 'treatment' } }];
+    const withIntercept = set.relations.some(({ indices }) =>
+      indices.some((index) => design.columns[index].piece.term < 0),
+    );
+    const formula = editFormula(model.formula ?? '', design.store.scope(model), (terms) => ({
+      ...terms,
+      intercept: false,
+    }));
+    return [
+      ...recode,
+      omission,
+      ...(withIntercept ? [{ title: 'Remove the intercept', patch: { formula } }] : []),
+      ...ridge,
+    ];
+  }
+  const candidates =
+    set.cause === 'empty-cell' || set.cause === 'too-few-rows' ? [] : [...new Set([spare ?? [], set.variables].flat())];
+  const removals = candidates
+    .slice(0, set.cause === 'constant' ? 1 : 4)
+    .flatMap((variable) => removeTerm(design, rank, variable, checkpoint) ?? []);
+  const safe = removals.filter(({ keepsRows }) => keepsRows).map(({ fix }) => fix);
+  const others = removals.filter(({ keepsRows }) => !keepsRows).map(({ fix }) => fix);
+  return [...(safe.length ? safe : [omission]), ...others, ...ridge];
+}
+
+function omitFix({ columns, model, droppedLevels }: Design, set: DependentSet, spare: Variable | undefined): Fix {
+  const preference = (index: number): number => {
+    const { piece, levels } = columns[index];
+    const isReference =
+      piece.factors.length > 0 && piece.factors.every((factor, at) => droppedLevels.get(factor) === levels[at]);
+    const merit =
+      2 * piece.variables.length + (spare && piece.variables.includes(spare) ? 100 : 0) + Number(isReference);
+    return merit + index / columns.length;
+  };
+  const span = new NullSpan(
+    set.relations.flatMap(({ indices }) => indices),
+    preference,
+  );
+  for (const relation of set.relations) span.add(relation);
+  const names = span.pivots.sort((a, b) => a - b).map((index) => columns[index].name);
+  const title =
+    set.cause === 'empty-cell'
+      ? 'Omit the empty cells'
+      : `Omit ${names.length > 2 ? plural(names.length, 'design column') : listOf(names)}`;
+  return { title, patch: { omit: [...(model.omit ?? []), ...names] } };
+}
+
+/** Removing a variable's own term, where the other columns span all that it does. */
+function removeTerm(
+  design: Design,
+  rank: Rank,
+  variable: Variable,
+  checkpoint: Checkpoint,
+): { fix: Fix; keepsRows: boolean } | undefined {
+  const { columns, model, store, terms } = design;
+  const uses = terms.filter((term) => term.includes(variable));
+  if (uses.length !== 1 || uses[0].length !== 1) return undefined;
+  const term = terms.indexOf(uses[0]);
+  const own = range(columns.length).filter((index) => columns[index].piece.term === term);
+  // Without an intercept, the next factor would take over the full coding, and its columns would be renamed.
+  const recodesOthers = design.coding !== 'one-hot' && own.some((index) => columns[index].piece.full.length > 0);
+  if (
+    recodesOthers ||
+    own.length === columns.length ||
+    own.length > rank.dependent.length ||
+    own.some((index) => rank.estimable[index])
+  )
+    return undefined;
+  if (
+    own.length > 1 &&
+    basisOf(design, (index) => columns[index].piece.term !== term, checkpoint).cholesky.rank < rank.rank
+  )
+    return undefined;
+
+  const { key, label } = variable.atom;
+  const formula = editFormula(model.formula ?? '', store.scope(model), (all) =>
+    withoutTerms(all, (atoms) => atoms.length === 1 && atoms[0].key === key),
+  );
+  const omit = design.omitted.filter(({ piece }) => piece.term !== term).map(({ name }) => name);
+  const regained = regainedRows(design, key);
+  const title = `Remove ${label}${regained ? ` and regain ${plural(regained, 'row')}` : ''}`;
+  return {
+    fix: { title, patch: omit.length < design.omitted.length ? { formula, omit } : { formula } },
+    keepsRows: regained === 0,
+  };
+}
+
+function regainedRows({ unrestricted, store }: Design, key: string): number {
+  const own = unrestricted.predictors.find(({ atom }) => atom.key === key);
+  if (!own?.hasGaps) return 0;
+  const others = allOf(unrestricted).filter((variable) => variable !== own && variable.hasGaps);
+  return indicesWhere(
+    store.table.rowCount,
+    (row) => !isPresent(own, row) && others.every((variable) => isPresent(variable, row)),
+  ).length;
+}

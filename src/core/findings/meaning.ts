@@ -1,0 +1,82 @@
+import type { FittedModel } from '../analysis/analyze';
+import { formatNumber, listOf } from '../base/wording';
+import { isFactor, type Variable } from '../design/variable';
+
+/** One plain sentence on what a coefficient means under the model's coding. */
+export function coefficientMeaning({ design, regression, report }: FittedModel, column: number): string {
+  const coefficient = report.coefficients?.[column];
+  if (!coefficient) return '';
+  const { name, estimate, estimable, unbounded } = coefficient;
+  if (unbounded)
+    return `${name} has no finite estimate: the fit keeps improving as it grows, so the number shown means nothing.`;
+  if (!estimable)
+    return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
+
+  const { piece, levels } = design.columns[column];
+  const family = regression.response.family.name;
+  const label = design.roles.target.atom.label;
+  const outcome =
+    family === 'binomial'
+      ? `the log odds of ${label} = ${regression.response.classes?.[1]}`
+      : family === 'poisson'
+        ? `the log of the expected ${label}`
+        : label;
+  const value = formatNumber(estimate, 3);
+  const size = formatNumber(Math.abs(estimate), 3);
+  const ratio =
+    family === 'gaussian'
+      ? ''
+      : ` (${family === 'binomial' ? 'odds' : 'rate'} × ${formatNumber(Math.exp(estimate), 3)})`;
+  const gap = `${size} ${estimate < 0 ? 'below' : 'above'}`;
+  const partners = (variables: Variable[]): Variable[] =>
+    [...new Set(design.terms.filter((term) => variables.every((variable) => term.includes(variable))).flat())].filter(
+      (variable) => !variables.includes(variable),
+    );
+  const baseline = (variable: Variable): string => {
+    if (!isFactor(variable)) return `${variable.atom.label} is 0`;
+    if (design.coding === 'treatment')
+      return `${variable.atom.label} is ${variable.levels[design.droppedLevels.get(variable) ?? 0]}`;
+    return `${variable.atom.label} is ${design.coding === 'sum' ? 'averaged over its levels' : 'left aside'}`;
+  };
+  const where = (variables: Variable[]): string =>
+    variables.length ? ` where ${listOf(variables.map(baseline), 3)}` : '';
+  const omitted = design.omitted.filter((other) => other.piece === piece);
+  if (piece.term < 0) {
+    if (design.omitted.length || design.coding === 'one-hot')
+      return `The intercept: ${outcome} is ${value} where every other design column is 0.`;
+    return `The intercept: ${outcome} is ${value}${where(design.roles.predictors)}.`;
+  }
+
+  const held = `${where(partners(piece.variables))}${design.terms.length > 1 ? ', other columns held equal' : ''}`;
+  const names = piece.factors.map(
+    (factor, at) =>
+      (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],
+  );
+  const numbers = piece.numbers.map(({ atom }) => atom.label).join(' × ');
+  const moves = `one more unit of ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
+  const [factor] = piece.factors;
+  if (!factor) return moves[0].toUpperCase() + moves.slice(1);
+  if (piece.factors.length > 1)
+    return `Being ${listOf(names)} together adds ${value} to ${numbers ? `the slope of ${numbers}` : outcome + ratio}, beyond what the lower-order terms give.`;
+
+  const isFull = piece.full.length > 0;
+  const dropped = isFull ? [] : [factor.levels[design.droppedLevels.get(factor) ?? 0]];
+  const references = [...dropped, ...omitted.map((other) => factor.levels[other.levels[0]])];
+  const against =
+    design.coding === 'sum' && !isFull ? `the average of ${factor.atom.label}'s levels` : listOf(references, 3);
+  const isOwn =
+    isFull &&
+    !design.columns.some(
+      (other) =>
+        other.piece !== piece &&
+        other.piece.factors.length === 0 &&
+        other.piece.numbers.length === piece.numbers.length &&
+        other.piece.numbers.every((number) => piece.numbers.includes(number)),
+    );
+  if (isOwn && numbers) return `In ${names[0]}, ${moves}`;
+  if (isOwn)
+    return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(design.roles.predictors.filter((variable) => variable !== factor))}.`;
+  const base = against || 'the baseline that all levels share';
+  if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
+  return `${names[0]} is ${gap} ${base}${family === 'gaussian' ? '' : ` in ${outcome}${ratio}`}${held}.`;
+}

@@ -1,0 +1,121 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { isRefusal, type Refusal } from '../base/notice';
+import { buildDesign } from '../design/design';
+import { criticalValue, fTail } from '../linalg/distributions';
+import { coefficientRows, decideRank } from '../rank/rank';
+import type { Coefficient } from '../report/report';
+import { fitModel, type Regression, type Solution } from '../solve/solution';
+import { leastSquares } from '../solve/submodel';
+import { classicalCovariance, sandwichCovariance, type Covariance } from './covariance';
+import type { Separation } from './separation';
+import { finiteOrNull, isPerfect } from './statistics';
+import { testTerms, type TermTest } from './term-tests';
+
+/** None for a penalised or unfinished fit, and none where nothing is left to estimate errors from. */
+export function chooseCovariance(
+  regression: Regression,
+  solution: Solution,
+  checkpoint: Checkpoint,
+): Covariance | Refusal | undefined {
+  const { design, rank, response } = regression;
+  const { information } = solution;
+  const df = response.observations - rank.rank;
+  const isGaussian = response.family.name === 'gaussian';
+  const isRobust = (design.model.se ?? 'classical') !== 'classical';
+  if (
+    !information ||
+    (solution.descent && !solution.converged) ||
+    isPerfect(solution.deviance, response) ||
+    (df <= 0 && (isGaussian || isRobust))
+  )
+    return undefined;
+  if (isRobust) return sandwichCovariance(regression, solution, information, checkpoint);
+  return isGaussian
+    ? classicalCovariance(information.cholesky, solution.deviance / df, df)
+    : classicalCovariance(information.cholesky, 1, Infinity);
+}
+
+export function listCoefficients(
+  { design, rank, response, alpha }: Regression,
+  solution: Solution,
+  covariance: Covariance | undefined,
+  separation: Separation | undefined,
+  checkpoint: Checkpoint,
+): Coefficient[] {
+  const rows = coefficientRows(rank);
+  const critical = covariance ? criticalValue(covariance.df) : NaN;
+  const interchangeable = new Set(solution.interchangeable);
+  return design.columns.map(({ name }, column) => {
+    if (column % 256 === 0) checkpoint('Standard errors', column / rows.length);
+    const estimate = solution.coefficients[column] + 0;
+    const estimable = alpha > 0 ? !interchangeable.has(column) : rank.estimable[column] === 1;
+    const unbounded = separation?.unbounded[column] ? true : undefined;
+    const ratio =
+      response.family.name === 'gaussian'
+        ? undefined
+        : estimable && !unbounded
+          ? finiteOrNull(Math.exp(estimate))
+          : null;
+    const stdError = covariance && estimable && !unbounded ? Math.sqrt(covariance.variance(rows[column])) : NaN;
+    if (!covariance || !(stdError > 0))
+      return {
+        name,
+        estimate,
+        estimable,
+        stdError: null,
+        statistic: null,
+        pValue: null,
+        low: null,
+        high: null,
+        ratio,
+        unbounded,
+      };
+    const statistic = estimate / stdError;
+    const pValue = fTail(statistic ** 2, 1, covariance.df);
+    return {
+      name,
+      estimate,
+      estimable,
+      stdError,
+      statistic,
+      pValue,
+      low: estimate - critical * stdError,
+      high: estimate + critical * stdError,
+      ratio,
+    };
+  });
+}
+
+/** With every level kept, terms are tested under treatment coding, which has the same span and a finite VIF. */
+export function listTerms(
+  regression: Regression,
+  solution: Solution,
+  covariance: Covariance | undefined,
+  checkpoint: Checkpoint,
+): TermTest[] {
+  const { design, rank } = regression;
+  const recoded =
+    design.coding === 'one-hot' &&
+    rank.dependent.length > 0 &&
+    !design.model.omit?.length &&
+    buildDesign(design.store, { ...design.model, coding: 'treatment', solver: 'auto' });
+  if (!recoded || isRefusal(recoded) || recoded.rowSet !== design.rowSet)
+    return testTerms(regression, solution, covariance, checkpoint);
+  const twin = { ...regression, design: recoded, rank: decideRank(recoded, checkpoint) };
+  if (!covariance) return testTerms(twin, { ...solution, information: undefined }, undefined, checkpoint);
+  // Classical tests of least squares need no residuals, so the cached cross products are enough for them.
+  const isClassical =
+    regression.response.family.name === 'gaussian' && (design.model.se ?? 'classical') === 'classical';
+  const quick = isClassical && leastSquares(twin.rank, regression.response, checkpoint);
+  const refit = quick
+    ? {
+        ...solution,
+        coefficients: quick.coefficients,
+        information: { cholesky: quick.cholesky, products: regression.response.products },
+      }
+    : fitModel(twin, checkpoint);
+  const twinCovariance = isRefusal(refit) ? refit : chooseCovariance(twin, refit, checkpoint);
+  return isRefusal(refit) || isRefusal(twinCovariance)
+    ? testTerms(regression, solution, covariance, checkpoint)
+    : testTerms(twin, refit, twinCovariance, checkpoint);
+}

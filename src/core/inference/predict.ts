@@ -1,0 +1,139 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
+import { isRefusal, type Refusal } from '../base/notice';
+import type { Design } from '../design/design';
+import type { Piece } from '../design/pieces';
+import { buildBlock } from '../design/row-set';
+import { evaluate, isFactor, missingLevel, type Factor, type NumberVariable, type Variable } from '../design/variable';
+import { rowReader, type Block } from '../linalg/block-matrix';
+import { allocateCodes } from '../linalg/codes';
+import { product, sparseDot, transpose, type Sparse } from '../linalg/vector';
+import { coefficientRows } from '../rank/rank';
+import type { Regression, Solution } from '../solve/solution';
+import type { Table } from '../table/table';
+import type { Covariance } from './covariance';
+
+export interface NewRows {
+  /** On the scale of the target; NaN where a predictor is missing. An unseen level has all its indicators at 0. */
+  values: Float64Array;
+  /** The variance of each linear predictor, if a covariance was given. */
+  variances?: Float64Array;
+  /** For each row that has one, a predictor that is missing or not finite. */
+  missing: Map<number, string>;
+  /** For each row that has one, a level that the training rows lack, as `factor[level]`. */
+  unseen: Map<number, string>;
+  /** The rows that break a relation that held in training, so that the data alone do not determine their value. */
+  undetermined: Set<number>;
+}
+
+/** Applies a fit to a table that has the model's predictors, under the same names and types. */
+export function predictRows(
+  { design, rank, response }: Regression,
+  solution: Solution,
+  table: Table,
+  covariance: Covariance | undefined,
+  checkpoint: Checkpoint,
+): NewRows | Refusal {
+  const result: NewRows = {
+    values: new Float64Array(table.rowCount),
+    missing: new Map(),
+    unseen: new Map(),
+    undetermined: new Set(),
+  };
+  const twins = new Map<Variable, Twin>();
+  for (const variable of [...design.roles.predictors, ...design.roles.offsets]) {
+    const found = evaluate(variable.atom, table, design.model);
+    if (isRefusal(found)) return found;
+    twins.set(
+      variable,
+      isFactor(variable)
+        ? matchLevels(design, variable, found as Factor, result)
+        : checkNumbers(found as NumberVariable, result),
+    );
+  }
+  const blocks = new Map<Piece, Block>();
+  const read = rowReader(
+    design.columns.map(({ piece, cells }) => ({ cells, block: memoize(blocks, piece, () => twinBlock(piece, twins)) })),
+  );
+  const relationsOf = transpose(rank.nullVectors, design.columns.length);
+  const working = coefficientRows(rank);
+  const offsets = design.roles.offsets.map((offset) => (twins.get(offset)?.variable as NumberVariable).values);
+  if (covariance) result.variances = new Float64Array(table.rowCount);
+  for (let row = 0; row < table.rowCount; row++) {
+    if (row % 1024 === 0) checkpoint('Predicting', row / table.rowCount);
+    if (result.missing.has(row)) {
+      result.values[row] = NaN;
+      continue;
+    }
+    const entries = read(row);
+    result.values[row] = response.family.mean(
+      offsets.reduce((sum, values) => sum + values[row], sparseDot(entries, solution.coefficients)),
+    );
+    if (breaksRelation(entries, relationsOf)) result.undetermined.add(row);
+    if (covariance && result.variances) result.variances[row] = covariance.variance(inWorkingBasis(entries, working));
+  }
+  return result;
+}
+
+/** A training variable on the new rows. `known` is 0 where a factor's level is unseen. */
+interface Twin {
+  variable: Variable;
+  known?: Float64Array;
+}
+
+function checkNumbers(variable: NumberVariable, { missing }: NewRows): Twin {
+  variable.values.forEach((value, row) => Number.isFinite(value) || missing.set(row, variable.atom.label));
+  return { variable };
+}
+
+function matchLevels({ model }: Design, trained: Factor, found: Factor, { missing, unseen }: NewRows): Twin {
+  const indexOf = new Map(trained.levels.map((level, index) => [level, index]));
+  const codes = allocateCodes(found.codes.length, trained.levels.length);
+  let known: Float64Array | undefined;
+  found.codes.forEach((code: number, row: number) => {
+    const level = found.levels[code] ?? (model.missing === 'level' ? missingLevel : undefined);
+    const index = indexOf.get(level);
+    if (index !== undefined) codes[row] = index;
+    else if (level === undefined) missing.set(row, trained.atom.label);
+    else {
+      unseen.set(row, `${trained.atom.label}[${level}]`);
+      (known ??= new Float64Array(codes.length).fill(1))[row] = 0;
+    }
+  });
+  return { variable: { ...trained, codes }, known };
+}
+
+function twinBlock({ factors, numbers }: Piece, twins: Map<Variable, Twin>): Block {
+  const twinsOf = <Kind extends Variable>(variables: Kind[]): Kind[] =>
+    variables.map((variable) => twins.get(variable)?.variable as Kind);
+  const block = buildBlock(twinsOf(factors), twinsOf(numbers));
+  for (const factor of factors) {
+    const known = twins.get(factor)?.known;
+    if (known) block.values = product(known, block.values);
+  }
+  return block;
+}
+
+function breaksRelation({ indices, values }: Sparse, relationsOf: Sparse[]): boolean {
+  const sums = new Map<number, { total: number; size: number }>();
+  indices.forEach((column, at) => {
+    relationsOf[column].indices.forEach((relation, entry) => {
+      const sum = memoize(sums, relation, () => ({ total: 0, size: 0 }));
+      const part = values[at] * relationsOf[column].values[entry];
+      sum.total += part;
+      sum.size += Math.abs(part);
+    });
+  });
+  return [...sums.values()].some(({ total, size }) => Math.abs(total) > 1e-11 * size);
+}
+
+/** Entries are summed first, so that a large value and its shift cancel before anything is squared. */
+function inWorkingBasis({ indices, values }: Sparse, working: Sparse[]): Sparse {
+  const sums = new Map<number, number>();
+  indices.forEach((column, at) =>
+    working[column].indices.forEach((index, entry) =>
+      sums.set(index, (sums.get(index) ?? 0) + values[at] * working[column].values[entry]),
+    ),
+  );
+  return { indices: [...sums.keys()], values: [...sums.values()] };
+}

@@ -1,0 +1,146 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
+import { labelOf } from '../design/columns';
+import { shiftColumns } from '../design/shift';
+import { assembleGram } from '../linalg/assemble';
+import { Cholesky } from '../linalg/cholesky';
+import { chiSquaredTail, fTail } from '../linalg/distributions';
+import { denseGram, gramEntry, maskGram } from '../linalg/gram';
+import { dot, range } from '../linalg/vector';
+import { basisOf, coefficientRows, type Basis } from '../rank/rank';
+import type { Regression, Solution } from '../solve/solution';
+import { submodelDeviances } from '../solve/submodel';
+import { classicalCovariance, type Covariance } from './covariance';
+
+export interface TermTest {
+  name: string;
+  df: number;
+  statistic: number | null;
+  pValue: number | null;
+  vif: number | null;
+}
+
+/** Beyond this many columns, refitting without them is cheaper than their covariance matrix. */
+const mostWaldColumns = 40;
+const mostRobustColumns = 500;
+
+/** Type II tests: each term against the model without it, leaving out the terms that contain it. No covariance, no tests. */
+export function testTerms(
+  regression: Regression,
+  solution: Solution,
+  covariance: Covariance | undefined,
+  checkpoint: Checkpoint,
+): TermTest[] {
+  const { design, rank, response } = regression;
+  const { columns, terms } = design;
+  const byTerm = terms.map((): number[] => []);
+  columns.forEach(({ piece }, column) => byTerm[piece.term]?.push(column));
+  const isRobust = (design.model.se ?? 'classical') !== 'classical';
+  const isGaussian = response.family.name === 'gaussian';
+  const bases = new Map<string, Basis>();
+  const deviances = new Map<Basis, number>([[rank, solution.deviance]]);
+  /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
+  const without = (left: number[]): Basis => {
+    if (left.length === 0) return rank;
+    return memoize(bases, `${left[0]} ${left.length}`, () => {
+      const isRemoved = new Uint8Array(columns.length);
+      for (const column of left) isRemoved[column] = 1;
+      return basisOf(design, (column) => !isRemoved[column], checkpoint);
+    });
+  };
+  const refit = submodelDeviances(response, solution, checkpoint);
+  const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));
+  const wald = waldStatistic(regression, solution, checkpoint);
+  const inflation = varianceInflation(regression, solution, without, checkpoint);
+
+  return terms.map((term, index) => {
+    checkpoint('Testing terms', index / terms.length);
+    bases.clear();
+    for (const basis of deviances.keys()) if (basis !== rank) deviances.delete(basis);
+    const own = byTerm[index];
+    const higher = terms.flatMap((other, at) =>
+      other.length > term.length && term.every((variable) => other.includes(variable)) ? byTerm[at] : [],
+    );
+    const both = [...higher, ...own];
+    const isEstimable = both.every((column) => rank.estimable[column]);
+    const df = isEstimable ? own.length : without(higher).cholesky.rank - without(both).cholesky.rank;
+    const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
+    if (!covariance || df === 0) return result;
+    const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isGaussian ? mostWaldColumns : 0);
+    if (isRobust && !byWald) return result;
+    const dispersion = isGaussian ? solution.deviance / covariance.df : 1;
+    const chiSquared = byWald
+      ? wald(covariance, both) - wald(covariance, higher)
+      : (devianceOf(without(both)) - devianceOf(without(higher))) / dispersion;
+    if (!Number.isFinite(chiSquared)) return result;
+    const statistic = Math.max(0, chiSquared) / (isGaussian ? df : 1);
+    return {
+      ...result,
+      statistic,
+      pValue: isGaussian ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
+    };
+  });
+}
+
+/** θᵀV⁻¹θ for some estimable coefficients; NaN if their covariance is singular, as with few clusters. */
+export function waldStatistic(
+  { rank }: Regression,
+  solution: Solution,
+  checkpoint: Checkpoint,
+): (covariance: Covariance, columns: number[]) => number {
+  const rows = coefficientRows(rank);
+  return (covariance, columns) => {
+    const entry = columns.length <= mostRobustColumns && covariance.among(columns.map((column) => rows[column]));
+    if (!entry) return NaN;
+    const matrix = denseGram(columns.length, entry);
+    const cholesky = new Cholesky(
+      matrix,
+      checkpoint,
+      (column, pivot) => pivot > 1e-11 * gramEntry(matrix, column, column),
+    );
+    const estimates = Float64Array.from(columns, (column) => solution.coefficients[column]);
+    return cholesky.rank < columns.length ? NaN : dot(estimates, cholesky.solve(estimates));
+  };
+}
+
+/**
+ * The generalised VIF of Fox and Monette: det(G of the term, centred) · det(its block of G⁻¹). The working basis has
+ * determinant 1, so determinants come straight from the pivots. Null where it is infinite.
+ */
+function varianceInflation(
+  { design, rank, response }: Regression,
+  solution: Solution,
+  without: (columns: number[]) => Basis,
+  checkpoint: Checkpoint,
+): (own: number[]) => number | null {
+  const products = solution.information?.products ?? response.products;
+  const weighted = ({ matrix, cholesky }: Basis): Cholesky =>
+    products.weights
+      ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), cholesky.kept), checkpoint)
+      : cholesky;
+  const whole = solution.information?.cholesky ?? weighted(rank);
+  const rows = coefficientRows(rank);
+  const intercept = design.columns[0].piece.term < 0 ? [0] : [];
+  const logDeterminant = (kept: number[]): number => {
+    const part = { ...design, columns: kept.map((column) => design.columns[column]) };
+    // Counts are exact, so indicators need no check on the rows.
+    if (part.columns.some(({ block }) => block.values))
+      return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;
+    return new Cholesky(assembleGram(shiftColumns(part).matrix, products, checkpoint), checkpoint).logDeterminant;
+  };
+  const base = logDeterminant(intercept);
+  return (own) => {
+    if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;
+    const entry =
+      own.length <= mostWaldColumns && classicalCovariance(whole, 1, 0).among(own.map((column) => rows[column]));
+    const inverted = entry
+      ? new Cholesky(denseGram(own.length, entry), checkpoint).logDeterminant
+      : weighted(without(own)).logDeterminant - whole.logDeterminant;
+    const vif = Math.exp(logDeterminant([...intercept, ...own]) - base + inverted);
+    return Number.isFinite(vif) ? vif : null;
+  };
+}
+
+export function slopeColumns({ design }: Regression): number[] {
+  return range(design.columns.length).filter((column) => design.columns[column].piece.term >= 0);
+}

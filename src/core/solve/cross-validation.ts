@@ -1,0 +1,151 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { selectRows } from '../linalg/block-matrix';
+import { indicesWhere } from '../linalg/codes';
+import { addGram, gramEntry } from '../linalg/gram';
+import { shuffle } from '../linalg/shuffle';
+import { addScaled, range, sum } from '../linalg/vector';
+import { penaltyOf } from '../model/model';
+import { basisCoordinates, plainCoordinates, ridgeCoordinates, toCoefficients, type Coordinates } from './coordinates';
+import { netPenalty, solveNet } from './lasso';
+import { momentsOf, quadraticLoss, quickLoss, type Loss } from './loss';
+import { newton } from './newton';
+import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
+import { centreOf, selectResponse, totalWeight } from './response';
+import type { Regression } from './solution';
+
+const foldCount = 10;
+const pathLength = 50;
+
+/** Each row's fold: ten folds of equal size, shuffled by a fixed seed, so that every run gives the same. */
+export function assignFolds(rowCount: number): Uint8Array {
+  const folds = new Uint8Array(rowCount).map((_, row) => row % foldCount);
+  return shuffle(folds, 20_061);
+}
+
+export interface CrossValidated {
+  alpha: number;
+  /** The held-out deviance per unit of weight; for least squares, the mean squared error. */
+  error: number;
+  stdError: number;
+}
+
+/** The held-out error at each α, largest first. An α of 0 must stand alone. */
+export function crossValidate(regression: Regression, alphas: number[], checkpoint: Checkpoint): CrossValidated[] {
+  const { design, response } = regression;
+  const { rowCount } = design.rowSet;
+  const coordinates = pathCoordinates(regression, alphas[0] > 0);
+  // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
+  const whole =
+    response.family.name === 'gaussian' && alphas[0] > 0 ? momentsOf(coordinates, response, checkpoint) : undefined;
+  const folds = assignFolds(rowCount);
+  const results = range(Math.min(foldCount, rowCount)).map((fold) => {
+    const progress: Checkpoint = () => checkpoint('Cross-validating', fold / foldCount);
+    const on = (isHeldOut: boolean): [Coordinates, ReturnType<typeof selectResponse>] => {
+      const rows = indicesWhere(rowCount, (row) => (folds[row] === fold) === isHeldOut);
+      return [{ ...coordinates, matrix: selectRows(coordinates.matrix, rows) }, selectResponse(response, rows)];
+    };
+    const heldOut = on(true);
+    const part = whole && momentsOf(...heldOut, progress);
+    const training =
+      whole && part
+        ? quadraticLoss({
+            gram: addGram(whole.gram, part.gram, -1),
+            cross: addScaled(whole.cross.slice(), part.cross, -1),
+            total: whole.total - part.total,
+          })
+        : quickLoss(...on(false), progress);
+    const testing = quickLoss(...heldOut, progress);
+    const weights = Float64Array.from(folds, (each, row) => (each === fold ? 0 : (response.weights?.[row] ?? 1)));
+    const weight = totalWeight(heldOut[1]);
+    return {
+      weight,
+      errors: solvePath(regression, coordinates, training, alphas, weights, progress).map(
+        (working) => Math.max(0, testing.at(working).deviance) / weight,
+      ),
+    };
+  });
+  const total = sum(results.map(({ weight }) => weight));
+  return alphas.map((alpha, at) => {
+    const error = sum(results.map(({ weight, errors }) => weight * errors[at])) / total;
+    const variance = sum(results.map(({ weight, errors }) => weight * (errors[at] - error) ** 2)) / total;
+    return { alpha, error, stdError: Math.sqrt(variance / (results.length - 1)) };
+  });
+}
+
+export interface AlphaSearch {
+  curve: CrossValidated[];
+  best: number;
+  /** The largest α whose error is within one standard error of the least. */
+  oneStandardError: number;
+  /** The coefficients at each α, on all rows. */
+  path: Float64Array[];
+}
+
+export function searchAlpha(regression: Regression, checkpoint: Checkpoint): AlphaSearch {
+  const coordinates = pathCoordinates(regression, true);
+  const loss = quickLoss(coordinates, regression.response, checkpoint);
+  const alphas = alphaGrid(regression, coordinates, loss);
+  const curve = crossValidate(regression, alphas, checkpoint);
+  const best = curve.reduce((a, b) => (b.error < a.error ? b : a));
+  const simplest = curve.find(({ error }) => error <= best.error + best.stdError) ?? best;
+  const path = solvePath(regression, coordinates, loss, alphas, regression.response.weights, checkpoint).map(
+    (working) => toCoefficients(coordinates, working),
+  );
+  return { curve, best: best.alpha, oneStandardError: simplest.alpha, path };
+}
+
+function pathCoordinates({ design, rank, response }: Regression, isPenalized: boolean): Coordinates {
+  if (!isPenalized) return basisCoordinates(rank, centreOf(response));
+  const penalty = penaltyOf(design.model);
+  const scales = penaltyScales(design, penalty, response.weights);
+  return penalty.kind === 'ridge' || lassoShare(penalty) === 0
+    ? ridgeCoordinates(rank, centreOf(response), scales)
+    : plainCoordinates(design, centreOf(response), scales[0] === 0);
+}
+
+/** Solves at each α in turn, each from the last solution. Scales are learned from the rows that `weights` keeps. */
+function solvePath(
+  { design }: Regression,
+  coordinates: Coordinates,
+  loss: Loss,
+  alphas: number[],
+  weights: Float64Array | undefined,
+  checkpoint: Checkpoint,
+): Float64Array[] {
+  const penalty = penaltyOf(design.model);
+  const scales = penaltyScales(design, penalty, weights);
+  const weight = weights ? sum(weights) : design.rowSet.rowCount;
+  const share = lassoShare(penalty);
+  let working: Float64Array = new Float64Array(scales.length);
+  return alphas.map((alpha) => {
+    checkpoint('Cross-validating');
+    if (alpha > 0 && share > 0)
+      return (working = solveNet(loss, working, netPenalty(alpha, share, scales, weight), checkpoint).working);
+    const options =
+      alpha > 0
+        ? { ridge: ridgeTerm(coordinates, penalty.kind === 'ridge' ? alpha : alpha * weight, scales) }
+        : { flatShare: 1e-10 };
+    return (working = newton(loss, working, options, checkpoint).working);
+  });
+}
+
+/** From an α that shrinks every coefficient to about nothing, down to one that hardly shrinks any. */
+function alphaGrid({ design, response }: Regression, { recipes }: Coordinates, loss: Loss): number[] {
+  const penalty = penaltyOf(design.model);
+  const scales = penaltyScales(design, penalty, response.weights);
+  const point = loss.at(new Float64Array(recipes.length));
+  const share = lassoShare(penalty);
+  const perAlpha = penalty.kind === 'ridge' ? 1 : totalWeight(response);
+  const bites = range(scales.length)
+    .map(
+      (j) =>
+        (share > 0
+          ? Math.abs(point.score()[j]) / (share * scales[j])
+          : gramEntry(point.curvature(), j, j) / scales[j] ** 2) / perAlpha,
+    )
+    .filter((bite) => bite > 0 && bite < Infinity)
+    .sort((a, b) => a - b);
+  const top = (bites.at(-1) ?? 1) * (share > 0 ? 1.01 : 100);
+  const bottom = Math.max((bites[Math.floor(bites.length / 4)] ?? 1) / 1000, 1e-16 * top);
+  return range(pathLength).map((at) => Number((top * (bottom / top) ** (at / (pathLength - 1))).toPrecision(3)));
+}

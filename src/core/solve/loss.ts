@@ -1,0 +1,144 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { once } from '../base/memoize';
+import { assembleGram, crossWith } from '../linalg/assemble';
+import { CrossProducts } from '../linalg/cross-products';
+import { maskGram, multiplyGram, type Gram } from '../linalg/gram';
+import { forEachRun, multiplier, totaller } from '../linalg/multiply';
+import { addScaled, dot, minus, product, runLength } from '../linalg/vector';
+import type { Coordinates } from './coordinates';
+import type { Response } from './response';
+
+/** The deviance at some working weights. */
+export interface Point {
+  deviance: number;
+  /** Minus half the gradient: ZᵀW(y − μ). */
+  score: () => Float64Array;
+  /** Half the Hessian. */
+  curvature: () => Gram;
+}
+
+export interface RowValues {
+  /** y − μ */
+  residuals: Float64Array;
+  /** The linear predictor; for least squares, less the centre and the offset. */
+  predictor: Float64Array;
+}
+
+export interface RowPoint extends Point {
+  /** Computed on first use: most points are never asked. */
+  rows: () => RowValues;
+  /** Cross products under the weights of the curvature. */
+  products: () => CrossProducts;
+}
+
+export interface Loss<Result extends Point = Point> {
+  isQuadratic: boolean;
+  /** Given its deviance, a point puts off all other work until it is asked for. */
+  at(working: Float64Array, deviance?: number): Result;
+}
+
+/** The deviance, computed from the rows. */
+export function rowLoss(
+  { matrix, kept, centre }: Coordinates,
+  response: Response,
+  checkpoint: Checkpoint,
+): Loss<RowPoint> {
+  const { family, weights, offset } = response;
+  const isQuadratic = family.name === 'gaussian';
+  const { y } = response;
+  const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
+  const fixedGram = once(() => gramUnder(response.products));
+  const scratch = Array.from({ length: 4 }, () => new Float64Array(Math.min(runLength, y.length)));
+
+  /** One pass over the rows gives the deviance, and either the score or each row's values. */
+  const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
+    const addPredictor = multiplier(
+      matrix.columns,
+      kept ? working.map((weight, column) => weight * kept[column]) : working,
+    );
+    const totals = totaller(keepsRows ? [] : matrix.columns, kept);
+    const [predictor, residuals] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
+    let deviance = 0;
+    forEachRun(y, (targets, start) => {
+      if (start % (64 * runLength) === 0) checkpoint('Fitting');
+      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
+      const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(residuals, keepsRows ? start : 0)];
+      linear.fill(isQuadratic ? 0 : centre);
+      if (!isQuadratic && offset) addScaled(linear, at(offset));
+      addPredictor(linear, start);
+      // Least squares takes the centre off the target, where it costs no digits.
+      const observed = isQuadratic ? minus(targets, centre, at(scratch[2], 0)) : targets;
+      deviance += family.measure(observed, linear, weights && at(weights), errors);
+      totals.add(product(errors, weights && at(weights), at(scratch[3], 0)), start);
+    });
+    return { deviance, predictor, residuals, score: totals.result() };
+  };
+
+  return {
+    isQuadratic,
+    at(working, deviance) {
+      const totals = once(() => pass(working, false));
+      const rows = once(() => pass(working, true));
+      const products = once(() =>
+        isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows())),
+      );
+      return {
+        deviance: deviance ?? totals().deviance,
+        rows,
+        products,
+        score: () => totals().score,
+        curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
+      };
+    },
+  };
+}
+
+function curvatureWeights({ family, weights }: Response, { residuals, predictor }: RowValues): Float64Array {
+  const variances = new Float64Array(residuals.length);
+  // For two classes |y − μ| is μ or 1 − μ, and keeps its digits when μ is near 1.
+  const isBinomial = family.name === 'binomial';
+  for (let i = 0; i < variances.length; i++)
+    variances[i] = family.variance(isBinomial ? Math.abs(residuals[i]) : family.mean(predictor[i]));
+  return product(variances, weights);
+}
+
+/** All that least squares needs of the rows: ZᵀWZ, ZᵀWy and yᵀWy. */
+export interface Moments {
+  gram: Gram;
+  cross: Float64Array;
+  total: number;
+}
+
+export function momentsOf(
+  { matrix, kept, centre, gram }: Coordinates,
+  { blocks, products }: Response,
+  checkpoint: Checkpoint,
+): Moments {
+  const target = centre === 0 ? blocks.plain : blocks.centred;
+  const cross = crossWith(matrix.columns, target, products, checkpoint).map((value, column) =>
+    kept && !kept[column] ? 0 : value,
+  );
+  return {
+    gram: gram?.products === products ? gram.value : maskGram(assembleGram(matrix, products, checkpoint), kept),
+    cross,
+    total: products.get(target, target) as number,
+  };
+}
+
+/** The residual sum of squares, without a look at the rows. */
+export function quadraticLoss({ gram, cross, total }: Moments): Loss {
+  return {
+    isQuadratic: true,
+    at(working) {
+      const score = addScaled(cross.slice(), multiplyGram(gram, working), -1);
+      return { deviance: total - dot(working, cross) - dot(working, score), score: () => score, curvature: () => gram };
+    },
+  };
+}
+
+/** The cheapest form of the loss, for solvers that evaluate it many times. */
+export function quickLoss(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Loss {
+  return response.family.name === 'gaussian'
+    ? quadraticLoss(momentsOf(coordinates, response, checkpoint))
+    : rowLoss(coordinates, response, checkpoint);
+}

@@ -1,0 +1,78 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { Cholesky } from '../linalg/cholesky';
+import { gramEntry } from '../linalg/gram';
+import { addScaled, dot } from '../linalg/vector';
+import type { Loss, Point } from './loss';
+import type { Ridge } from './penalty';
+
+export interface NewtonOptions<Result extends Point> {
+  ridge?: Ridge;
+  /** The loss and the factorised Hessian at the start, if they are known. */
+  point?: Result;
+  cholesky?: Cholesky;
+  /** A direction with less than this share of its curvature left is held still. */
+  flatShare?: number;
+}
+
+export interface NewtonResult<Result extends Point> {
+  working: Float64Array;
+  /** The loss before the last step, which was too small to matter. */
+  point: Result;
+  cholesky: Cholesky;
+  step: Float64Array;
+  /** What that step takes off the objective. */
+  gain: number;
+  /** `diverging`: the deviance has settled while the weights keep growing. */
+  outcome: 'converged' | 'diverging' | 'stalled';
+}
+
+/** Newton's method with step halving. For least squares this is one solve, then iterative refinement. */
+export function newton<Result extends Point>(
+  loss: Loss<Result>,
+  start: Float64Array,
+  options: NewtonOptions<Result>,
+  checkpoint: Checkpoint,
+): NewtonResult<Result> {
+  const { ridge, flatShare = 1e-14 } = options;
+  const objective = (point: Point, at: Float64Array): number => point.deviance + (ridge?.value(at) ?? 0);
+  const factorize = (point: Point): Cholesky => {
+    const hessian = ridge ? ridge.addTo(point.curvature()) : point.curvature();
+    return new Cholesky(hessian, checkpoint, (column, pivot) => pivot > flatShare * gramEntry(hessian, column, column));
+  };
+  let working = start;
+  let point = options.point ?? loss.at(working);
+  let cholesky = options.cholesky ?? factorize(point);
+  const scale = Math.abs(objective(point, working)) + (loss.isQuadratic ? 0 : 1);
+  let previousGain = Infinity;
+  for (let iteration = 0; ; iteration++) {
+    const value = objective(point, working);
+    const slope = ridge ? addScaled(point.score().slice(), ridge.pull(working), -1) : point.score();
+    const step = cholesky.solve(slope);
+    const gain = dot(step, slope);
+    const isSlow = gain > 0.05 * previousGain;
+    const finish = (outcome: NewtonResult<Result>['outcome']): NewtonResult<Result> => ({
+      working: addScaled(working.slice(), step),
+      point,
+      cholesky,
+      step,
+      gain,
+      outcome,
+    });
+    if (gain <= (loss.isQuadratic ? 1e-22 : 1e-17) * scale) return finish('converged');
+    // Refinement that no longer gains has reached rounding noise.
+    if (loss.isQuadratic && isSlow) return finish('converged');
+    if (!ridge && isSlow && gain < 1e-11 * scale) return finish('diverging');
+    if (iteration === 200) return finish('stalled');
+
+    for (let length = 1; ; length /= 2) {
+      if (length < 1e-30) return { ...finish('stalled'), working };
+      const trial = addScaled(working.slice(), step, length);
+      const next = loss.at(trial);
+      if (!loss.isQuadratic && !(objective(next, trial) <= value + 1e-11 * scale)) continue;
+      [working, point] = [trial, next];
+      break;
+    }
+    if (!loss.isQuadratic) cholesky = factorize(point);
+    previousGain = gain;
+  }
+}

@@ -1,0 +1,206 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { refuse, type Refusal } from '../base/notice';
+import type { Design } from '../design/design';
+import type { Cholesky } from '../linalg/cholesky';
+import type { CrossProducts } from '../linalg/cross-products';
+import { multiplyInto } from '../linalg/multiply';
+import { orthonormalize, projectOff } from '../linalg/orthogonal';
+import { addScaled, dot, largest } from '../linalg/vector';
+import { penaltyOf } from '../model/model';
+import { decideRank, type Rank } from '../rank/rank';
+import {
+  basisCoordinates,
+  centredCoordinates,
+  plainCoordinates,
+  ridgeCoordinates,
+  toCoefficients,
+  type Coordinates,
+} from './coordinates';
+import { descend, type Descent } from './descent';
+import { interchangeableColumns, netPenalty, solveNet } from './lasso';
+import { quickLoss, rowLoss, type RowPoint } from './loss';
+import { minimize } from './minimize';
+import { solveNormalEquation } from './normal-equation';
+import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
+import { centreOf, totalWeight, type Target } from './response';
+
+export interface Regression {
+  design: Design;
+  rank: Rank;
+  response: Target;
+  /** The strength of the penalty; 0 if there is none. */
+  alpha: number;
+}
+
+export interface Solution {
+  coefficients: Float64Array;
+  /** The same fit before the null space was projected off. It uses independent columns only. */
+  particular: Float64Array;
+  deviance: number;
+  rows: RowPoint['rows'];
+  converged: boolean;
+  /** Least squares that needed no refinement on the rows. */
+  isFromMoments?: boolean;
+  /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
+  information?: { cholesky: Cholesky; products: CrossProducts };
+  /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
+  escape?: { coefficients: Float64Array; predictor: Float64Array };
+  descent?: Omit<Descent, 'working'>;
+  /** The columns among which a lasso solution can be moved at no cost. */
+  interchangeable?: number[];
+}
+
+export function fitModel(regression: Regression, checkpoint: Checkpoint): Solution | Refusal {
+  const { design, response, alpha } = regression;
+  const penalty = penaltyOf(design.model);
+  const scales =
+    alpha > 0 ? penaltyScales(design, penalty, response.weights) : new Float64Array(design.columns.length).fill(1);
+  if (alpha > 0 && lassoShare(penalty) > 0) return fitNet(regression, scales, checkpoint);
+  // An elastic net without a lasso share is ridge on another scale.
+  const strength = penalty.kind === 'elastic-net' ? alpha * totalWeight(response) : alpha;
+  const exact = fitSmooth(regression, strength, scales, checkpoint);
+  if ('error' in exact) return exact;
+  if (design.model.solver === 'gradient-descent') return fitByDescent(regression, exact, strength, scales, checkpoint);
+  if (design.model.solver !== 'normal-equation') return exact;
+
+  const coefficients = solveNormalEquation(
+    design,
+    response,
+    scales.map((scale) => strength * scale ** 2),
+    checkpoint,
+  );
+  if (coefficients && agree(regression, coefficients, exact.coefficients, 1e-7)) return { ...exact, coefficients };
+  const message =
+    'The normal equation loses most of its digits on this design, because its columns are nearly dependent or far from zero. Use the auto solver, which does not.';
+  return refuse('ill-conditioned', message, { fixes: [{ title: 'Use the auto solver', patch: { solver: null } }] });
+}
+
+function fitSmooth(
+  { rank, response }: Regression,
+  strength: number,
+  scales: Float64Array,
+  checkpoint: Checkpoint,
+): Solution | Refusal {
+  const coordinates =
+    strength > 0 ? ridgeCoordinates(rank, centreOf(response), scales) : basisCoordinates(rank, centreOf(response));
+  const ridge = strength > 0 ? ridgeTerm(coordinates, strength, scales) : undefined;
+  const { working, point, cholesky, step, outcome, isFromMoments } = minimize(
+    coordinates,
+    rank,
+    response,
+    ridge,
+    checkpoint,
+  );
+  if (
+    outcome !== 'diverging' &&
+    cholesky.rank < (ridge ? scales.length : rank.rank) &&
+    (ridge || response.family.name === 'gaussian')
+  ) {
+    const message =
+      'The penalty or the weights leave too few digits to fit this design. Centre and rescale columns that are far from zero, leave the intercept unpenalised, or use less extreme weights.';
+    return refuse('ill-conditioned', message);
+  }
+  const particular = toCoefficients(coordinates, working);
+  const fit = { ...measures(point), particular, converged: outcome === 'converged', isFromMoments };
+  if (ridge) return { ...fit, coefficients: particular };
+  const escape = outcome === 'converged' ? undefined : escapeAlong(coordinates, step);
+  return {
+    ...fit,
+    coefficients: leastNorm(rank, particular, scales),
+    information: { cholesky, products: point.products() },
+    escape,
+  };
+}
+
+function measures({ deviance, rows }: RowPoint): Pick<Solution, 'deviance' | 'rows'> {
+  return { deviance, rows };
+}
+
+function escapeAlong(coordinates: Coordinates, step: Float64Array): Solution['escape'] {
+  const { rowCount, columns } = coordinates.matrix;
+  return {
+    coefficients: toCoefficients({ ...coordinates, centre: 0 }, step),
+    predictor: multiplyInto(new Float64Array(rowCount), columns, step),
+  };
+}
+
+/** Among the coefficients that give the same fit, those with the least Σ (scale · θ)². */
+function leastNorm({ nullVectors }: Rank, coefficients: Float64Array, scales: Float64Array): Float64Array {
+  const metric = scales.map((scale) => scale ** 2);
+  return projectOff(coefficients.slice(), orthonormalize(nullVectors, metric), metric);
+}
+
+/** A small gradient does not prove that descent has arrived, so the exact solution is the judge of that. */
+function fitByDescent(
+  regression: Regression,
+  exact: Solution,
+  strength: number,
+  scales: Float64Array,
+  checkpoint: Checkpoint,
+): Solution {
+  const { design, rank, response } = regression;
+  const coordinates = centredCoordinates(design, centreOf(response));
+  const ridge = strength > 0 ? ridgeTerm(coordinates, strength, scales) : undefined;
+  const { working, ...descent } = descend(
+    quickLoss(coordinates, response, checkpoint),
+    scales.length,
+    ridge,
+    checkpoint,
+  );
+  const coefficients = leastNorm(rank, toCoefficients(coordinates, working), scales);
+  const converged = exact.converged && agree(regression, coefficients, exact.coefficients, 1e-6);
+  if (converged) return { ...exact, coefficients, descent };
+  return {
+    ...exact,
+    ...measures(rowLoss(coordinates, response, checkpoint).at(working)),
+    coefficients,
+    descent,
+    converged,
+  };
+}
+
+/** Whether each coefficient is right to the tolerance, or too small for its column to matter. */
+function agree({ design, response }: Regression, found: Float64Array, exact: Float64Array, tolerance: number): boolean {
+  const size = response.family.name === 'gaussian' ? Math.sqrt(dot(response.y, response.y) / response.y.length) : 1;
+  return addScaled(found.slice(), exact, -1).every((error, column) => {
+    const { values } = design.columns[column].block;
+    return (
+      Math.abs(error) <= tolerance * Math.abs(exact[column]) ||
+      Math.abs(error) * (values ? largest(values) : 1) <= 1e-3 * tolerance * size
+    );
+  });
+}
+
+function fitNet({ design, response, alpha }: Regression, scales: Float64Array, checkpoint: Checkpoint): Solution {
+  const share = lassoShare(penaltyOf(design.model));
+  const penalty = netPenalty(alpha, share, scales, totalWeight(response));
+  const coordinates = plainCoordinates(design, centreOf(response), penalty.hasFreeIntercept);
+  const { working, converged, system } = solveNet(
+    quickLoss(coordinates, response, checkpoint),
+    new Float64Array(scales.length),
+    penalty,
+    checkpoint,
+  );
+  const coefficients = toCoefficients(coordinates, working);
+  const tied = share === 1 && converged ? [...new Set(interchangeableColumns(system, working, checkpoint))] : [];
+  const interchangeable = penalty.hasFreeIntercept && movesIntercept(design, tied, checkpoint) ? [0, ...tied] : tied;
+  return {
+    ...measures(rowLoss(coordinates, response, checkpoint).at(working)),
+    coefficients,
+    particular: coefficients,
+    converged,
+    interchangeable,
+  };
+}
+
+/** Tied columns that add up to a constant, as the levels of a factor do, trade weight with the intercept too. */
+function movesIntercept(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
+  const columns = [0, ...tied.toSorted((a, b) => a - b)].map((column) => design.columns[column]);
+  return tied.length > 0 && !decideRank({ ...design, columns }, checkpoint).estimable[0];
+}
+
+/** Each row's fitted value, on the scale of the target. */
+export function fittedValues({ response }: Regression, { rows }: Solution): Float64Array {
+  const fitted = addScaled(response.y.slice(), rows().residuals, -1);
+  return response.offset && response.family.name === 'gaussian' ? addScaled(fitted, response.offset) : fitted;
+}

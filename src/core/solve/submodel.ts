@@ -1,0 +1,71 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
+import { assembleGram, crossWith } from '../linalg/assemble';
+import type { Block } from '../linalg/block-matrix';
+import { Cholesky } from '../linalg/cholesky';
+import { maskGram } from '../linalg/gram';
+import { addScaled, dot } from '../linalg/vector';
+import type { Basis } from '../rank/rank';
+import { basisCoordinates, toCoefficients } from './coordinates';
+import { momentsOf, rowLoss } from './loss';
+import { newton } from './newton';
+import { quasiNewton } from './quasi-newton';
+import { centreOf, type Response } from './response';
+import type { Solution } from './solution';
+
+/** Unpenalised least squares on a basis, from the cached cross products wherever those leave enough digits. */
+export function leastSquares(
+  basis: Basis,
+  response: Response,
+  checkpoint: Checkpoint,
+): { deviance: number; coefficients: Float64Array; cholesky: Cholesky } {
+  const coordinates = basisCoordinates(basis, centreOf(response));
+  const { gram, cross, total } = momentsOf(coordinates, response, checkpoint);
+  const cholesky = response.weights ? new Cholesky(gram, checkpoint) : basis.cholesky;
+  const working = cholesky.solve(cross);
+  const deviance = total - dot(working, cross);
+  if (deviance > 1e-3 * total) return { deviance, coefficients: toCoefficients(coordinates, working), cholesky };
+  const refined = newton(rowLoss(coordinates, response, checkpoint), working, { cholesky }, checkpoint);
+  return { deviance: refined.point.deviance, coefficients: toCoefficients(coordinates, refined.working), cholesky };
+}
+
+/** Gives the least deviance of models within an unpenalised fit. That fit's curvature sets the start and the steps. */
+export function submodelDeviances(
+  response: Response,
+  whole: Solution,
+  checkpoint: Checkpoint,
+): (basis: Basis) => number {
+  const predictors = new Map<number, Block>();
+  const predictorAbout = (shift: number): Block =>
+    memoize(predictors, shift, () => {
+      const { predictor } = whole.rows();
+      return {
+        size: 1,
+        shift,
+        values: response.offset ? addScaled(predictor.slice(), response.offset, -1) : predictor,
+      };
+    });
+  // The gain that is left is estimated and subtracted, so the statistic is closer still. Past 1000 its p-value is about 0.
+  const enough = (deviance: number): number => {
+    const statistic = Math.max(deviance - whole.deviance, 1e-3);
+    return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
+  };
+  return (basis) => {
+    if (response.family.name === 'gaussian') return leastSquares(basis, response, checkpoint).deviance;
+    const coordinates = basisCoordinates(basis, centreOf(response));
+    const loss = rowLoss(coordinates, response, checkpoint);
+    const products = whole.converged ? whole.information?.products : undefined;
+    if (products) {
+      const cholesky = new Cholesky(
+        maskGram(assembleGram(basis.matrix, products, checkpoint), basis.cholesky.kept),
+        checkpoint,
+      );
+      const start = cholesky.solve(
+        crossWith(basis.matrix.columns, predictorAbout(coordinates.centre), products, checkpoint),
+      );
+      const found = quasiNewton(loss, start, cholesky, 1, enough);
+      if (found) return found.point.deviance - found.gain;
+    }
+    return newton(loss, new Float64Array(basis.recipes.length), {}, checkpoint).point.deviance;
+  };
+}

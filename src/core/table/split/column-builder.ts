@@ -1,0 +1,116 @@
+import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/codes';
+import { parsePlain, parseShort, readsBothWays, type DecimalMark } from '../grammar/numbers';
+import { Dictionary } from './dictionary';
+
+/** A column before its type is known. Each cell is either a plain number or a text. */
+export interface RawColumn {
+  mark: DecimalMark | null;
+  /** The plain numbers, with NaN in the other rows. */
+  numbers?: Float64Array;
+  /** 0 for a plain number, otherwise the index in `texts`. Absent if every cell is a plain number. */
+  codes?: Codes;
+  /** The distinct cells as written. Entry 0 is unused. */
+  texts: string[];
+  /** How many rows hold each text. Entry 0 counts the plain numbers. */
+  counts: number[];
+  /** Some plain number can be read with `mark` only. */
+  provesMark: boolean;
+  /** A plain number that the other mark would read differently, such as 1.234. */
+  ambiguous?: string;
+}
+
+/** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
+export interface NewRows {
+  cells: string[];
+  starts: Int32Array;
+  /** How many rows came before. */
+  offset: number;
+  /** How many rows to make room for, should a column have to grow. */
+  capacity: number;
+  /** Room for a code in each row, which the columns use in turn. */
+  scratch: Uint32Array;
+}
+
+/** Collects one column from batches of rows. */
+export class ColumnBuilder {
+  private readonly dictionary = new Dictionary();
+  private readonly column: RawColumn;
+
+  constructor(
+    private readonly index: number,
+    mark: DecimalMark | null,
+    private readonly allocate: Allocate,
+  ) {
+    this.column = { mark, texts: this.dictionary.texts, counts: [0], provesMark: false };
+  }
+
+  add(rows: NewRows): void {
+    const { column, allocate } = this;
+    const { starts, offset, capacity, scratch } = rows;
+    const end = offset + starts.length;
+    let numbers: Float64Array | undefined;
+    let plain = 0;
+    if (column.mark) {
+      column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
+      numbers = column.numbers.subarray(offset, end);
+      plain = this.parseNumbers(rows, column.mark.charCodeAt(0), numbers);
+      this.weighMark(rows, column.mark, numbers);
+    }
+    column.counts[0] += plain;
+    if (plain === starts.length) return;
+    this.encodeTexts(rows, numbers);
+    const kind = codesKind(column.texts.length);
+    column.codes = withRoom(kind, column.codes, { needed: end, capacity }, allocate);
+    column.codes.set(scratch, offset);
+  }
+
+  /** The arrays are the start of buffers that may have room for more rows. */
+  finish(rowCount: number): RawColumn {
+    const { column, allocate } = this;
+    const room = { needed: rowCount, capacity: rowCount };
+    const { mark, numbers, codes, texts } = column;
+    return {
+      ...column,
+      numbers: mark ? withRoom(Float64Array, numbers, room, allocate) : undefined,
+      codes: codes && withRoom(codesKind(texts.length), codes, room, allocate),
+    };
+  }
+
+  /** Returns how many of the cells are plain numbers. */
+  private parseNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+    const { index } = this;
+    let plain = starts.length;
+    for (let row = 0; row < starts.length; row++) {
+      const value = parseShort(cells[starts[row] + index], markCode);
+      numbers[row] = value;
+      if (Number.isNaN(value)) plain--;
+    }
+    for (let row = 0; plain < starts.length && row < starts.length; row++) {
+      if (!Number.isNaN(numbers[row])) continue;
+      numbers[row] = parsePlain(cells[starts[row] + index], markCode);
+      if (!Number.isNaN(numbers[row])) plain++;
+    }
+    return plain;
+  }
+
+  private weighMark({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): void {
+    const { index, column } = this;
+    for (let row = 0; row < starts.length && !column.provesMark; row++) {
+      const cell = cells[starts[row] + index];
+      if (cell.length === 1 || Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
+      if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
+      else column.provesMark = true;
+    }
+  }
+
+  private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {
+    const { index, dictionary } = this;
+    const { counts } = this.column;
+    for (let row = 0; row < starts.length; row++) {
+      const code = numbers && !Number.isNaN(numbers[row]) ? 0 : dictionary.codeOf(cells[starts[row] + index]);
+      scratch[row] = code;
+      if (code === counts.length) counts.push(1);
+      else if (code > 0) counts[code]++;
+    }
+  }
+}

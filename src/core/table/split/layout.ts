@@ -1,0 +1,149 @@
+import { limits } from '../../base/limits';
+import { refuse, type Refusal } from '../../base/notice';
+import { formatCount } from '../../base/wording';
+import type { ReadOptions } from '../../model/model';
+import { parsePlain, type DecimalMark } from '../grammar/numbers';
+import { chooseDelimiter } from './delimiter';
+import { findHeader } from './header';
+import { refuseSplit } from './rows';
+import { lineAfter, takeSample, usedWidth, type SampleRow } from './sample';
+
+/** Where the table is in the text, as decided from the first rows. Lines count from 0. */
+export interface Layout {
+  delimiter: string;
+  names: string[];
+  /** The line of the header or, without one, of the first row. */
+  headerLine: number;
+  dataLine: number;
+  hasHeader: boolean;
+  /** Lines above the header that were skipped unasked. */
+  titleLines: number[];
+  /** The first column is an unnamed index, as pandas and R write it. */
+  hasIndex: boolean;
+  /** The header has no cell for the first column. */
+  hasRowNames: boolean;
+  /** Repeated names, and what they became. */
+  renamed: { from: string; to: string }[];
+  /** Whether rows end with a separator: nearly all of them, harmlessly some, or none that can be trusted. */
+  trailing: 'always' | 'allowed' | 'never';
+  /** For each column, the mark with which plain numbers are parsed at once, or null to keep every cell's text. */
+  marks: (DecimalMark | null)[];
+}
+
+/** How many characters of a file `findLayout` wants to see. */
+export const headLength = 2 ** 20;
+
+export function findLayout(head: string, isWhole: boolean, read: ReadOptions): Layout | Refusal {
+  if (isBinary(head)) {
+    return refuse(
+      'binary-file',
+      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding (--encoding utf-16le).',
+    );
+  }
+  const stated = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
+  const skip = Math.max(read.skip ?? 0, stated ? 1 : 0);
+  const delimiter = read.delimiter ?? stated;
+  const sample = delimiter ? takeSample(head, isWhole, delimiter, skip) : chooseDelimiter(head, isWhole, skip);
+  if (sample.rows.length === 0) {
+    if (sample.fault) return refuseSplit(sample.fault);
+    if (!isWhole && read.skip)
+      return refuse(
+        'long-preamble',
+        `The start of the file holds no table after line ${skip}. Skip fewer lines, or delete those above the header.`,
+      );
+    if (!isWhole)
+      return refuse(
+        'long-row',
+        `No row ends within the first ${formatCount(headLength)} characters. Check that this file is a table, and that every quote closes.`,
+      );
+    return refuse(
+      'empty-file',
+      skip
+        ? `The file is empty after line ${skip}. Skip fewer lines.`
+        : 'The file is empty. Add a header and some rows.',
+    );
+  }
+  const widest = Math.max(sample.width, usedWidth(sample.rows[0]));
+  if (widest > limits.columns) {
+    return refuse(
+      'too-many-columns',
+      `The file has ${formatCount(widest)} columns; the limit is ${formatCount(limits.columns)}. Keep only the columns that you need.`,
+    );
+  }
+
+  const { titles, header, body } = findHeader(sample, read);
+  const rows = read.units && header ? body.slice(1) : body;
+  const written = header ? header.cells.slice(0, usedWidth(header)) : [];
+  const filled = filledWidth(rows, sample.width);
+  // One row as wide as the header is enough to show that the others have a cell too many.
+  const hasRowNames =
+    header?.cells.length === sample.width - 1 &&
+    filled === sample.width &&
+    rows.every(({ cells }) => cells.length !== header.cells.length);
+  const isAligned = !header || header.cells.length >= sample.width;
+  const width = hasRowNames ? filled : Math.max(written.length, isAligned ? filled : 0, 1);
+  const cells = Array.from({ length: width }, (_, column) => written[hasRowNames ? column - 1 : column] ?? '');
+  const first = header ?? body[0];
+  return {
+    delimiter: sample.delimiter,
+    ...uniqueNames(cells),
+    headerLine: first.line,
+    dataLine: rows[0]?.line ?? lineAfter(body[0] ?? first),
+    hasHeader: !!header,
+    titleLines: titles.map(({ line }) => line),
+    hasIndex: !!header && width > 1 && /^(Unnamed: 0)?$/.test(cells[0]),
+    hasRowNames,
+    trailing:
+      sample.width > width && filled <= width
+        ? 'always'
+        : rows.every((row) => row.cells[width - 1] !== '')
+          ? 'allowed'
+          : 'never',
+    marks: cells.map((_, column) => plainMark(rows, column, read.decimal)),
+  };
+}
+
+function isBinary(head: string): boolean {
+  return (
+    /^(PK\p{Cc}|%PDF-|PAR1\p{Cc}|\{\\rtf|<\?xml|\s*<!doctype html|\s*<html)/iu.test(head) ||
+    hasManyNuls(head.slice(0, 8192))
+  );
+}
+
+/** A stray NUL in a cell does not make a file binary. */
+function hasManyNuls(text: string): boolean {
+  return text.split('\0').length - 1 > Math.max(2, text.length / 1000);
+}
+
+/** The number of columns up to the last that holds anything, in rows of the usual width. */
+function filledWidth(rows: SampleRow[], width: number): number {
+  return Math.max(0, ...rows.filter(({ cells }) => cells.length === width).map(usedWidth));
+}
+
+function uniqueNames(cells: string[]): Pick<Layout, 'names' | 'renamed'> {
+  const written = new Set(cells);
+  const used = new Set<string>();
+  const suffixes = new Map<string, number>();
+  const renamed: Layout['renamed'] = [];
+  const names = cells.map((cell, column) => {
+    const base = cell || `V${column + 1}`;
+    let name = base;
+    while (used.has(name) || (name !== cell && written.has(name))) {
+      suffixes.set(base, (suffixes.get(base) ?? 0) + 1);
+      name = `${base}_${suffixes.get(base)}`;
+    }
+    used.add(name);
+    if (cell && name !== cell) renamed.push({ from: cell, to: name });
+    return name;
+  });
+  return { names, renamed };
+}
+
+/** Only a guess at the fastest way to read the column: its type is decided from every cell. */
+function plainMark(rows: SampleRow[], column: number, decimal?: DecimalMark): DecimalMark | null {
+  const cells = rows.map((row) => row.cells[column]).filter(Boolean);
+  const share = (mark: DecimalMark): number =>
+    cells.filter((cell) => !Number.isNaN(parsePlain(cell, mark.charCodeAt(0)))).length / cells.length;
+  const mark = decimal ?? (share(',') > share('.') ? ',' : '.');
+  return share(mark) < 0.5 ? null : mark;
+}

@@ -1,0 +1,136 @@
+import { limits } from '../../base/limits';
+import { withRoom, type Allocate } from '../../linalg/codes';
+import { ColumnBuilder, type RawColumn } from './column-builder';
+import type { Layout } from './layout';
+import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
+import { cellParser, isEmptyRow, lineOfRow, type CellList } from './rows';
+
+/** A count of lines, with the first few of them, counted from 0. */
+export interface LineTally {
+  count: number;
+  lines: number[];
+  /** Line breaks inside the quoted cells of those rows. */
+  breaks: number;
+}
+
+export const linesShown = 5;
+
+/** The rows of a stretch of text, as columns. Parts of one file can be merged. Lines count from the part's start. */
+export interface Part {
+  columns: RawColumn[];
+  /** The line on which each row starts. */
+  lines: Uint32Array;
+  lineCount: number;
+  ragged: LineTally;
+  fault?: SplitFault;
+}
+
+export function exceedsSize(rows: number, columns: number): boolean {
+  return rows > limits.rows || rows * columns > limits.cells;
+}
+
+/** Turns text, piece by piece, into a part. */
+export class PartReader {
+  private readonly splitter: RowSplitter;
+  private readonly parseCells: ReturnType<typeof cellParser>;
+  private readonly builders: ColumnBuilder[];
+  private readonly ragged: LineTally = { count: 0, lines: [], breaks: 0 };
+  private lines: Uint32Array = new Uint32Array();
+  private capacity = 0;
+  private fault?: SplitFault;
+  /** The length of the text whose rows have been taken. */
+  private taken = 0;
+
+  /** The columns get room for the rows that a text of `expectedLength` seems to have, so that few are ever moved. */
+  constructor(
+    private readonly layout: Layout,
+    isFirstPart: boolean,
+    private readonly expectedLength: number,
+    private readonly allocate: Allocate,
+  ) {
+    this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0);
+    this.parseCells = cellParser(layout.delimiter);
+    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, allocate));
+  }
+
+  /** Whether reading on is pointless, because the file will be refused. */
+  get isStopped(): boolean {
+    return !!this.fault || exceedsSize(this.lines.length, this.builders.length);
+  }
+
+  push(text: string, isLast: boolean): void {
+    if (!this.isStopped) this.take(this.splitter.push(text, isLast));
+  }
+
+  /** Whether the text so far ends outside quotes, so that another reader can start there. */
+  endsBetweenRows(): boolean {
+    if (!this.isStopped) this.take(this.splitter.flush());
+    return this.splitter.isBetweenRows;
+  }
+
+  finish(): Part {
+    const { lines, ragged, fault } = this;
+    const columns = this.isStopped ? [] : this.builders.map((builder) => builder.finish(lines.length));
+    return { columns, lines, lineCount: this.splitter.line, ragged, fault };
+  }
+
+  private take(batch: RowBatch | SplitFault | undefined): void {
+    if (!batch) return;
+    if ('fault' in batch) {
+      this.fault = batch;
+      return;
+    }
+    const list = this.parseCells(batch);
+    const { starts, lines } = this.keepRows(batch, list);
+    const offset = this.lines.length;
+    const needed = offset + starts.length;
+    this.taken += batch.text.length + 1;
+    if (needed > this.capacity) this.capacity = this.chooseCapacity(needed);
+    const { capacity } = this;
+    this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity }, this.allocate);
+    this.lines.set(lines, offset);
+    // The lines are stored, so their array is free.
+    const rows = { cells: list.cells, starts, offset, capacity, scratch: lines };
+    for (const builder of this.builders) builder.add(rows);
+  }
+
+  private chooseCapacity(needed: number): number {
+    const expected = Math.max(1.5 * this.capacity, (1.05 * needed * this.expectedLength) / this.taken);
+    return Math.max(needed, Math.floor(Math.min(expected, limits.rows, limits.cells / this.builders.length)));
+  }
+
+  /** Where the rows that are neither empty nor ragged start, in the list of cells and in the file. */
+  private keepRows(batch: RowBatch, { cells, starts: all }: CellList): { starts: Int32Array; lines: Uint32Array } {
+    const count = all.length - 1;
+    const starts = new Int32Array(count);
+    const lines = new Uint32Array(count);
+    const mayBeLong = batch.text.length > limits.cellLength;
+    let kept = 0;
+    for (let row = 0; row < count; row++) {
+      const start = all[row];
+      const end = all[row + 1] - 1;
+      const line = lineOfRow(batch, row);
+      if (mayBeLong && cells.slice(start, end).some((cell) => cell.length > limits.cellLength))
+        this.fault ??= { fault: 'long-cell', line };
+      if (isEmptyRow(cells, start, end)) continue;
+      if (this.fits(cells, start, end)) {
+        starts[kept] = start;
+        lines[kept++] = line;
+      } else this.leaveOut(cells.slice(start, end), line);
+    }
+    return { starts: starts.subarray(0, kept), lines: lines.subarray(0, kept) };
+  }
+
+  private leaveOut(cells: string[], line: number): void {
+    if (this.ragged.count++ < linesShown) this.ragged.lines.push(line);
+    for (const cell of cells) if (cell.includes('\n')) this.ragged.breaks += cell.split('\n').length - 1;
+  }
+
+  /** An empty cell at the end is ignored only where it cannot be the sign of a shifted row. */
+  private fits(cells: string[], start: number, end: number): boolean {
+    const full = start + this.builders.length;
+    const { trailing } = this.layout;
+    if (end === full) return trailing !== 'always' || cells[end - 1].trim() !== '';
+    return end > full && trailing !== 'never' && isEmptyRow(cells, full, end);
+  }
+}

@@ -1,0 +1,74 @@
+import Papa from 'papaparse';
+import { limits } from '../../base/limits';
+import { refuse, type Refusal } from '../../base/notice';
+import { formatCount } from '../../base/wording';
+import type { RowBatch, SplitFault } from './row-splitter';
+
+/** Uses papaparse's core parser directly: what `Papa.parse` sets up keeps each batch alive and doubles the time. */
+export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
+  // Its "fast mode" splits each row through the runtime, which is slower than its own loop.
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+  return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
+}
+
+/** The cells of some rows in one list, with a spacer between rows: row r is from `starts[r]` up to `starts[r + 1] − 1`. */
+export interface CellList {
+  cells: string[];
+  starts: number[];
+}
+
+/**
+ * Without quotes, papaparse is a third quicker on one long row than on many short ones. So it is given the batch as
+ * one row, in which each line break is a cell of its own.
+ */
+export function cellParser(delimiter: string): (batch: RowBatch) => CellList {
+  const parseRows = rowParser(delimiter);
+  // The splitter has left no \r.
+  const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });
+  return (batch) => {
+    const starts = [0];
+    if (batch.text === '' || batch.text.includes('"')) {
+      const cells: string[] = [];
+      for (const row of parseRows(batch)) {
+        for (const cell of row) cells.push(cell);
+        starts.push(cells.push('\n'));
+      }
+      return { cells, starts };
+    }
+    const oneRow = batch.text.replace(/\n/g, `${delimiter}\n${delimiter}`);
+    const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
+    for (let end = cells.indexOf('\n'); end >= 0; end = cells.indexOf('\n', end + 1)) starts.push(end + 1);
+    starts.push(cells.length + 1);
+    return { cells, starts };
+  };
+}
+
+export function lineOfRow(batch: RowBatch, row: number): number {
+  return batch.firstLine + (batch.starts ? batch.starts[row] : row);
+}
+
+export function isEmptyRow(cells: string[], start = 0, end = cells.length): boolean {
+  for (let at = start; at < end; at++) if (cells[at].trim() !== '') return false;
+  return true;
+}
+
+const invisibleEnds = /^[\u200b\u200e\u200f]|[\u200b\u200e\u200f]$/;
+
+export function cleanCell(cell: string): string {
+  const text = cell.trim();
+  // Text copied from a web page may have zero-width spaces or direction marks at its ends.
+  return (
+    invisibleEnds.test(text) ? text.replace(/^[\u200b\u200e\u200f]+|[\u200b\u200e\u200f]{1,4}$/g, '').trim() : text
+  ).normalize();
+}
+
+export function refuseSplit({ fault, line: index }: SplitFault): Refusal {
+  const line = index + 1;
+  const advice = 'Close the quote, and write a quote inside a quoted cell twice.';
+  const messages = {
+    'unclosed-quote': `The quote that opens on line ${line} never closes. ${advice}`,
+    'long-cell': `A cell on line ${line} is longer than the limit of ${formatCount(limits.cellLength)} characters. Shorten it or, if a quote opens there and never closes, close it.`,
+    'long-row': `Line ${line} is longer than the limit of ${formatCount(limits.rowLength)} characters. Check that this file is a table with a row on each line.`,
+  };
+  return refuse(fault, messages[fault], { line });
+}

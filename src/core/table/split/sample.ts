@@ -1,0 +1,99 @@
+import { parseDate } from '../grammar/dates';
+import { mayMeanMissing } from '../grammar/missing';
+import { parseNumber } from '../grammar/numbers';
+import { RowSplitter, type SplitFault } from './row-splitter';
+import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
+
+export interface SampleRow {
+  cells: string[];
+  /** Counted from 0. */
+  line: number;
+  /** A space follows every delimiter, as one follows the commas of a sentence. */
+  isSpaced: boolean;
+}
+
+/** The first rows of a file under one delimiter, without the empty ones. */
+export interface Sample {
+  delimiter: string;
+  rows: SampleRow[];
+  /** The commonest number of cells. */
+  width: number;
+  fault?: SplitFault;
+}
+
+const sampleRows = 200;
+const mostComments = 1800;
+
+export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): Sample {
+  const splitter = new RowSplitter(delimiter, skipLines);
+  const parseRows = rowParser(delimiter);
+  const rows: SampleRow[] = [];
+  let fault: SplitFault | undefined;
+  let comments = 0;
+  const written: string[] = [];
+  // Line by line, so that the rows above a broken quote still count.
+  for (const { 0: line, index } of head.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
+    written.push(line);
+    const batch = splitter.push(line.replace(/\r$/, '\n'), isWhole && index + line.length === head.length);
+    if (batch && 'fault' in batch) fault = batch;
+    else if (batch) {
+      parseRows(batch).forEach((cells, row) => {
+        if (isEmptyRow(cells)) return;
+        const found = { cells: cells.map(cleanCell), line: lineOfRow(batch, row) };
+        // The splitter has removed the spaces before quotes.
+        const text = written.slice(found.line, found.line + cells.join('').split('\n').length).join('');
+        const spacesCells = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
+        rows.push({ ...found, isSpaced: spacesCells || text.includes(`${delimiter} "`) });
+        if (comments === rows.length - 1 && isComment(rows[comments])) comments++;
+      });
+    }
+    if (fault || rows.length >= sampleRows + Math.min(comments, mostComments)) break;
+  }
+  return { delimiter, rows, width: tableWidth(rows), fault };
+}
+
+export function isComment({ cells }: SampleRow): boolean {
+  return /^(#(?!N\/A|[A-Z/0]+[!?])|\/\/)/.test(cells[0]);
+}
+
+/** The number of cells up to the last that holds anything. */
+export function usedWidth({ cells }: SampleRow): number {
+  return cells.findLastIndex((cell) => cell !== '') + 1;
+}
+
+export function lineAfter({ line, cells }: SampleRow): number {
+  return line + cells.join('').split('\n').length;
+}
+
+export function isValue(cell: string): boolean {
+  return (
+    !!(parseNumber(cell, '.') ?? parseNumber(cell, ',')) ||
+    !Number.isNaN(parseDate(cell, 'dmy')) ||
+    !Number.isNaN(parseDate(cell, 'mdy'))
+  );
+}
+
+/** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
+export function valueColumns(rows: SampleRow[], width: number): number[] {
+  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const present = rows.map(({ cells }) => cells[column]).filter((cell) => !mayMeanMissing(cell));
+    return present.filter(isValue).length >= Math.max(1, present.length / 2);
+  });
+}
+
+/** Comments and undivided lines at the top have no say, as there may be more of them than rows. */
+function tableWidth(rows: SampleRow[]): number {
+  const start = rows.findIndex((row) => !isComment(row) && (row.cells.length > 1 || isValue(row.cells[0])));
+  return commonestWidth(start >= 0 && start < rows.length - 1 ? rows.slice(start) : rows);
+}
+
+function commonestWidth(rows: SampleRow[]): number {
+  const counts = new Map<number, number>();
+  let commonest = 0;
+  for (const { cells } of rows) {
+    const count = (counts.get(cells.length) ?? 0) + 1;
+    counts.set(cells.length, count);
+    if (count >= (counts.get(commonest) ?? 0)) commonest = cells.length;
+  }
+  return commonest;
+}

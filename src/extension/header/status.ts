@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import { plural } from '../../core/base/wording';
+import { tabUri, type DataFiles } from '../files/data-files';
+import type { Panels } from '../panel/panels';
+import { showCommand } from './lenses';
+
+/** The findings in the status bar, for files too large for the editor to show lenses. */
+export function showStatus(files: DataFiles, panels: Panels): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('fullrank.status', vscode.StatusBarAlignment.Right);
+  item.name = 'Fullrank';
+  const update = (): void => {
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const uri = panels.activeUri ?? (tab && tabUri(tab));
+    const session = uri && files.find(uri)?.session;
+    if (!uri || !session) return item.hide();
+    const { dependencies = [], headline } = session.outline ?? {};
+    const icon = dependencies.some(({ severity }) => severity === 'warning') ? '$(warning)' : '$(info)';
+    const findings = dependencies.length
+      ? `${icon} ${plural(dependencies.length, 'dependent set')}`
+      : '$(check) Full rank';
+    item.text = session.isBusy ? '$(sync~spin) Fitting' : session.error ? '$(error) Model not fitted' : findings;
+    item.tooltip = `Fullrank: ${headline ?? 'show the model'}`;
+    item.command = showCommand('Show findings', uri, { tab: dependencies.length ? 'dependencies' : 'coefficients' });
+    item.show();
+  };
+  const { tabGroups } = vscode.window;
+  return vscode.Disposable.from(
+    item,
+    files.onDidChange(update),
+    panels.onDidChangeActive(update),
+    tabGroups.onDidChangeTabs(update),
+    tabGroups.onDidChangeTabGroups(update),
+  );
+}

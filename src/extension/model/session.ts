@@ -1,0 +1,166 @@
+import { isRefusal, refuse, type Notice, type Refusal } from '../../core/base/notice';
+import { applyPatch, type Model, type Patch } from '../../core/model/model';
+import type { Outline } from '../../core/report/outline';
+import type { Analysis, Answer, Inputs, Packed, Progress, QuestionName } from '../../protocol/engine';
+import type { StoredModel } from '../files/store';
+import type { Content, EngineClient } from './engine-client';
+import { History } from './history';
+
+export interface SessionListener {
+  changed(): void;
+  progressed(progress: Progress | undefined): void;
+}
+
+/** A file's model while the user works on it: its history, and the outcome of fitting it. */
+export class Session {
+  readonly history: History<Model>;
+  lastGood?: Model;
+  pinned: Model[];
+  /** The report of `lastGood`. */
+  report?: Packed;
+  /** While the model has an error, a report with only the table as it is now. */
+  tableReport?: Packed;
+  outline?: Outline;
+  error?: Refusal['error'];
+  private firstNotice?: { formula?: string; notice?: Notice };
+  private readonly requests = new Map<string, AbortController>();
+
+  constructor(
+    private readonly engine: EngineClient,
+    private readonly content: Content,
+    private readonly listener: SessionListener,
+    stored: Omit<StoredModel, 'version'>,
+  ) {
+    this.history = new History(stored.model);
+    this.lastGood = stored.lastGood;
+    this.pinned = stored.pinned ?? [];
+  }
+
+  get model(): Model {
+    return this.history.current;
+  }
+
+  get isBusy(): boolean {
+    return this.requests.has('refit');
+  }
+
+  get notices(): Notice[] {
+    const { formula, notice } = this.firstNotice ?? {};
+    return notice && formula === this.model.formula ? [notice] : [];
+  }
+
+  async edit(patch: Patch, gesture?: string): Promise<void> {
+    await this.adopt(applyPatch(this.model, patch), gesture, patch.omit === undefined);
+  }
+
+  /** With `mayRename`, omitted columns that the change has renamed or removed are let go instead of being an error. */
+  async adopt(model: Model, gesture?: string, mayRename = false): Promise<void> {
+    if (JSON.stringify(model) === JSON.stringify(this.model)) return;
+    this.history.push(model, gesture);
+    await this.refit(mayRename);
+  }
+
+  step(direction: 'undo' | 'redo'): void {
+    this.history[direction]();
+    void this.refit();
+  }
+
+  async fixAll(): Promise<void> {
+    const { model } = this;
+    const fixed = await this.ask('fixAll', [], model);
+    if (fixed && !isRefusal(fixed) && this.model === model) await this.adopt(fixed);
+  }
+
+  setPinned(pinned: Model[]): void {
+    this.pinned = pinned;
+    this.listener.changed();
+  }
+
+  /** A new question cancels the last one of its name. */
+  ask<Name extends QuestionName>(
+    name: Name,
+    inputs: Inputs<Name>,
+    model = this.lastGood ?? this.model,
+  ): Promise<Answer<Name>> {
+    return this.exclusively(name, (signal) => this.send(name, inputs, model, signal));
+  }
+
+  async refit(mayRename = false): Promise<void> {
+    for (const request of this.requests.values()) request.abort();
+    await this.exclusively('refit', async (signal) => {
+      this.listener.changed();
+      const analysis = await this.analyzeCurrent(signal, mayRename);
+      if (!analysis) return;
+      if (analysis.error && this.lastGood && !this.report) {
+        const restored = await this.analyze(this.lastGood, signal);
+        if (!restored) return;
+        if (!restored.error) this.report = restored.report;
+      }
+      [this.outline, this.error] = [analysis.outline, analysis.error];
+      this.tableReport = analysis.error ? analysis.report : undefined;
+      if (!analysis.error) [this.report, this.lastGood] = [analysis.report, this.model];
+    });
+    this.listener.changed();
+  }
+
+  cancel(): void {
+    if (this.isBusy) [this.outline, this.error] = [undefined, refuse('cancelled', 'The fit was cancelled.').error];
+    this.dispose();
+    this.engine.insistOnCancellation();
+    this.listener.progressed(undefined);
+    this.listener.changed();
+  }
+
+  /** Stops all but the refit, which the lenses still need. */
+  cancelQuestions(): void {
+    for (const [name, request] of this.requests) if (name !== 'refit') request.abort();
+  }
+
+  dispose(): void {
+    for (const request of this.requests.values()) request.abort();
+    this.requests.clear();
+  }
+
+  private async analyzeCurrent(signal: AbortSignal, mayRename: boolean): Promise<Analysis | undefined> {
+    if (this.model.formula === undefined) {
+      const first = await this.send('firstModel', [], this.model, signal);
+      if (!first) return undefined;
+      if (isRefusal(first)) {
+        const table = first.error.code === 'no-target' ? await this.analyze(this.model, signal) : {};
+        return table && { ...table, ...first };
+      }
+      this.history.current = first.model;
+      this.firstNotice = { formula: first.model.formula, notice: first.notice };
+    }
+    const analysis = await this.analyze(this.model, signal);
+    if (!mayRename || analysis?.error?.code !== 'unknown-design-column') return analysis;
+    this.history.current = applyPatch(this.model, analysis.error.fixes?.[0].patch ?? {});
+    return this.analyze(this.model, signal);
+  }
+
+  private analyze(model: Model, signal: AbortSignal): Promise<Analysis | undefined> {
+    return this.send('analyze', [], model, signal);
+  }
+
+  private send<Name extends QuestionName>(
+    name: Name,
+    inputs: Inputs<Name>,
+    model: Model,
+    signal: AbortSignal,
+  ): Promise<Answer<Name>> {
+    return this.engine.ask(this.content, model, name, inputs, {
+      signal,
+      onProgress: (progress) => signal.aborted || this.listener.progressed(progress),
+    });
+  }
+
+  private async exclusively<Result>(name: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const request = new AbortController();
+    this.requests.get(name)?.abort();
+    this.requests.set(name, request);
+    const result = await work(request.signal);
+    if (this.requests.get(name) === request) this.requests.delete(name);
+    if (this.requests.size === 0) this.listener.progressed(undefined);
+    return result;
+  }
+}

@@ -1,0 +1,105 @@
+import { setImmediate } from 'node:timers/promises';
+import { createBirpc, type BirpcReturn } from 'birpc';
+import * as vscode from 'vscode';
+import type { Packed } from '../../protocol/engine';
+import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../../protocol/panel';
+import type { DataFile } from '../files/data-file';
+import { revealLine } from '../files/reveal';
+import { panelHtml } from './panel-html';
+
+/** The editor copies a message several times over, so a report of many megabytes in one would hold it up. */
+const bytesPerMessage = 2 ** 20;
+
+/** One file's webview. It shows the file's session, and passes the user's edits to it. */
+export class Panel {
+  private readonly view: BirpcReturn<ViewFunctions, HostFunctions>;
+  private isReady = false;
+  private pendingFocus?: Focus;
+  private sent: (Packed | undefined)[] = [];
+  private outgoing = Promise.resolve();
+
+  constructor(
+    readonly frame: vscode.WebviewPanel,
+    readonly file: DataFile,
+    dist: vscode.Uri,
+  ) {
+    const { webview } = frame;
+    const session = file.requireSession();
+    const functions: HostFunctions = {
+      ready: () => {
+        [this.isReady, this.sent] = [true, []];
+        this.update();
+        if (this.pendingFocus) this.focus(this.pendingFocus);
+      },
+      edit: (patch, gesture) => session.edit(patch, gesture),
+      undo: () => session.step('undo'),
+      redo: () => session.step('redo'),
+      fixAll: () => session.fixAll(),
+      refit: () => void session.refit(),
+      cancel: () => session.cancel(),
+      setPinned: (pinned) => session.setPinned(pinned),
+      adopt: (model) => session.adopt(model),
+      run: (command) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri),
+      saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
+      reveal: (line) => revealLine(file.uri, line),
+      ask: (name, inputs) => session.ask(name, inputs),
+    };
+    this.view = createBirpc<ViewFunctions, HostFunctions>(functions, {
+      post: (message) => this.isReady && webview.postMessage(message),
+      on: (listener) => webview.onDidReceiveMessage(listener),
+      eventNames: ['showState', 'showReport', 'showProgress', 'focus'],
+    });
+    const subscriptions = vscode.Disposable.from(
+      file.onDidChange(() => this.update()),
+      file.onDidProgress((progress) => void this.view.showProgress(progress)),
+    );
+    frame.onDidDispose(() => {
+      this.isReady = false;
+      subscriptions.dispose();
+      session.cancelQuestions();
+    });
+    webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    webview.html = panelHtml(webview, dist);
+  }
+
+  focus(focus: Focus): void {
+    this.pendingFocus = this.isReady ? undefined : focus;
+    if (this.isReady) this.sendInTurn(() => void this.view.focus(focus));
+  }
+
+  /** A state must not overtake the report that it describes. */
+  private sendInTurn(send: () => Promise<void> | undefined): void {
+    this.outgoing = this.outgoing.then(send);
+  }
+
+  private async sendReport(report: Packed): Promise<void> {
+    for (let start = 0; start < report.length; start += bytesPerMessage) {
+      if (start > 0) await setImmediate();
+      void this.view.showReport(report.slice(start, start + bytesPerMessage), start, report.length);
+    }
+  }
+
+  private update(): void {
+    const { session, uri, content, scan, modelFile } = this.file;
+    if (!this.isReady || !session) return;
+    const reports = [session.report, session.tableReport];
+    for (const report of reports)
+      if (report && !this.sent.includes(report)) this.sendInTurn(() => this.sendReport(report));
+    this.sent = reports;
+    const { model, error, isBusy, history, notices, pinned } = session;
+    const fileNotices = modelFile.problem ? [{ ...modelFile.problem, sources: [] }] : [];
+    const state: PanelState = {
+      uri: uri.toString(),
+      name: content.name,
+      model,
+      error,
+      isBusy,
+      canUndo: history.canUndo,
+      canRedo: history.canRedo,
+      pinned,
+      notices: [...fileNotices, ...notices],
+      scanned: scan?.dependencies ?? [],
+    };
+    this.sendInTurn(() => void this.view.showState(state));
+  }
+}
