@@ -4,7 +4,27 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The stages of the core. Each may import only those before it. */
-const stages = ['model', 'linalg', 'table', 'formula', 'design', 'rank', 'fit', 'report', 'export'];
+const stages = [
+  'base',
+  'model',
+  'linalg',
+  'table',
+  'formula',
+  'family',
+  'design',
+  'rank',
+  'solve',
+  'inference',
+  'findings',
+  'report',
+  'analysis',
+  'export',
+];
+/** The two values that cross every border. Any stage may name their types. */
+const values = ['model', 'report'];
+/** All that a view may have of the core. */
+const light = ['base', 'formula', ...values];
+const heavy = stages.filter((stage) => !light.includes(stage));
 
 const forbid = (files, ...patterns) => ({
   files,
@@ -18,7 +38,7 @@ const folders = (names, message, allowTypeImports = false) => ({
 const vscode = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
 const node = { regex: '^node:', message: 'This code runs without Node.' };
 const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Only webview/controls imports the toolkit.' };
-const computation = folders(['core/(linalg|table|design|rank|fit)'], 'Parsing and fitting happen in the engine.', true);
+const computation = folders([`core/(${heavy.join('|')})`], 'Parsing and fitting happen in the engine.');
 const hosts = folders(['engine', 'extension', 'cli'], 'Talk to other runtimes through src/protocol.');
 
 export default defineConfig(
@@ -35,22 +55,26 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
-  stages.map((stage, index) =>
-    forbid(
+  stages.map((stage, index) => {
+    const later = [...stages.slice(index + 1), 'engine', 'protocol', 'extension', 'cli'];
+    const barred = light.includes(stage) ? [...later, ...heavy] : later;
+    const message = 'A stage imports only earlier stages, and one that views import only others of its kind.';
+    return forbid(
       [`src/core/${stage}/**`],
       vscode,
       node,
       folders(
-        [...stages.slice(index + 1), 'engine', 'protocol', 'extension', 'cli'],
-        'A stage imports only earlier stages.',
+        barred.filter((name) => !values.includes(name)),
+        message,
       ),
-    ),
-  ),
+      folders(['$^', ...barred.filter((name) => values.includes(name))], message, true),
+    );
+  }),
   {
     files: ['src/core/**'],
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'console', 'setTimeout', 'performance'] },
   },
-  forbid(['src/protocol/**'], vscode, node, hosts),
+  forbid(['src/protocol/**'], vscode, node, computation, hosts),
   forbid(['src/engine/**'], vscode, folders(['extension', 'cli'], 'The engine knows nothing of its callers.')),
   forbid(['src/cli/**'], vscode, folders(['extension'], 'The command line runs without the editor.')),
   forbid(['src/extension/**'], computation, folders(['engine', 'cli'], 'The engine runs in a worker.')),

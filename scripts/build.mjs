@@ -26,7 +26,10 @@ async function modelJsonSchema() {
   const contents = `
     import { toJsonSchema } from '@valibot/to-json-schema';
     import { modelSchema } from './src/core/model/schema';
-    export default { title: 'Fullrank model', ...toJsonSchema(modelSchema) };`;
+    import { families } from './src/core/family/families';
+    const schema = toJsonSchema(modelSchema);
+    schema.properties.family.enum = ['auto', ...families.map(({ name }) => name)];
+    export default { title: 'Fullrank model', ...schema };`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: '.' },
     bundle: true,

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { codingOf } from '../src/core/model/model';
+import { codingOf } from '../src/core/model/options';
 import { fitTitle } from '../src/core/report/headline';
 import type { Focus, PanelState, TabName } from '../src/protocol/panel';
 import { Section, Tabs } from './controls/layout';
 import { Findings } from './findings';
 import { Header, ProgressBar } from './header';
-import { editor, host, useShown, type Shown } from './host';
+import { editor, host, restoredView, useShown, type Shown } from './host';
 import { Columns } from './model/columns';
 import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
@@ -16,7 +16,7 @@ import { Coefficients } from './tabs/coefficients';
 import { Compare } from './tabs/compare';
 import { Dependencies } from './tabs/dependencies';
 import { DesignMatrix } from './tabs/design-matrix';
-import { Encodings } from './tabs/encodings';
+import { EncodingsTab } from './tabs/encodings';
 import { Plots } from './tabs/plots';
 
 const tabTitles: Record<TabName, string> = {
@@ -33,10 +33,10 @@ export function App(): VNode | null {
   return shown.state ? <Panel {...shown} state={shown.state} /> : null;
 }
 
-function Panel({ state, report, table, progress, focus: requested }: Shown & { state: PanelState }): VNode {
+function Panel({ state, report, table, offer, progress, focus: requested }: Shown & { state: PanelState }): VNode {
   const { model, error, isBusy } = state;
-  const [focus, setFocus] = useState<Focus>({ tab: editor.getState()?.tab ?? 'coefficients' });
-  const [open, setOpen] = useState(editor.getState()?.open ?? []);
+  const [focus, setFocus] = useState<Focus>({ tab: restoredView.tab ?? 'coefficients' });
+  const [open, setOpen] = useState(restoredView.open ?? []);
   const results = useRef<HTMLDivElement>(null);
   const { tab } = focus;
   const goTo = (place: Focus): void => {
@@ -45,7 +45,10 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
       () => (results.current?.getBoundingClientRect().top ?? 0) > innerHeight / 2 && results.current?.scrollIntoView(),
     );
   };
-  useEffect(() => void editor.setState({ version: 1, uri: state.uri, tab, open }), [tab, open]);
+  useEffect(
+    () => void editor.setState({ version: 1, uri: state.uri, tab, open, unread: restoredView.unread }),
+    [tab, open],
+  );
   useEffect(() => requested && goTo(requested), [requested]);
   useEffect(() => void (error?.code === 'no-target' && setOpen([...open, 'Columns'])), [error?.code]);
   useEffect(() => {
@@ -53,12 +56,13 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
     return () => removeEventListener('keydown', undoFromKeyboard);
   }, []);
 
-  const view = useMemo(() => table && viewTerms(model, table, report), [model.formula, table, report]);
+  const view = useMemo(() => table && offer && viewTerms(model, table, report, offer), [model.formula, table, report]);
   const section = (title: string): { title: string; isOpen: boolean; onToggle: () => void } => ({
     title,
     isOpen: open.includes(title),
     onToggle: () => setOpen(open.includes(title) ? open.filter((other) => other !== title) : [...open, title]),
   });
+  const showSetting = (title: string): void => setOpen([...new Set([...open, title])]);
   const used = new Set(view?.terms?.terms.flat().flatMap(({ sources }) => sources));
   const tabs = (Object.keys(tabTitles) as TabName[]).map((name) => ({
     name,
@@ -71,10 +75,11 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
       <FormulaBox
         formula={model.formula ?? ''}
         names={table?.columns.map(({ name }) => name) ?? []}
+        functions={offer?.functions ?? []}
         fault={isBusy ? undefined : error?.span}
       />
-      {error && <Findings error={error} hasReport={!!report} />}
-      {table && view && (
+      {error && <Findings error={error} hasReport={!!report} onSetting={showSetting} />}
+      {table && view && offer && (
         <>
           <Section
             {...section('Columns')}
@@ -90,7 +95,7 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
             {...section('Options')}
             hint={report ? `${fitTitle(report)} · ${codingTitles[codingOf(report.model)].toLowerCase()}` : ''}
           >
-            <Options model={model} table={table} report={report} view={view} />
+            <Options offer={offer} model={model} table={table} report={report} view={view} />
           </Section>
         </>
       )}
@@ -100,6 +105,7 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
       <Findings
         dependencies={error ? [] : report?.dependencies}
         notices={[...state.notices, ...(error ? [] : (report?.notices ?? []))]}
+        onSetting={showSetting}
         onExplain={(dependency) => goTo({ tab: 'dependencies', dependency })}
       />
       {(report ?? tab === 'dependencies') && (
@@ -117,7 +123,7 @@ function Panel({ state, report, table, progress, focus: requested }: Shown & { s
             {tab === 'dependencies' && (
               <Dependencies report={report} scanned={state.scanned} focus={focus} onFocus={goTo} />
             )}
-            {tab === 'encodings' && report && <Encodings report={report} />}
+            {tab === 'encodings' && report && <EncodingsTab report={report} />}
             {tab === 'plots' && report && <Plots report={report} />}
             {tab === 'compare' && report && (
               <Compare report={report} current={error ? undefined : model} pinned={state.pinned} />

@@ -1,25 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Fix, Notice, Refusal } from '../src/core/base/notice';
+import { byImportance, severityOf, type Notice } from '../src/core/base/notice';
+import type { Fix, Refusal, Setting } from '../src/core/base/refusal';
 import { plural } from '../src/core/base/wording';
-import type { Dependency } from '../src/core/report/report';
+import { dependencyKey, type Dependency } from '../src/core/report/dependency';
 import { Button } from './controls';
 import { edit, host } from './host';
 
-type Severity = 'error' | 'warning' | 'information';
+type Tone = 'error' | 'warning' | 'information';
 
-const calmCodes = ['left-out', 'skipped-lines', 'duplicate-header', 'rare-level', 'unequal-scales', 'penalized-drop'];
-/** These say that the numbers on screen cannot be taken at face value, so they are never folded away. */
-const graveCodes = [
-  'perfect-fit',
-  'separation',
-  'not-converged',
-  'not-unique',
-  'rows-dropped',
-  'ragged-rows',
-  'ambiguous-date',
-  'ambiguous-number',
-];
 const mostShown = 3;
 
 export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRecommended?: boolean }): VNode {
@@ -34,13 +23,28 @@ export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRec
   );
 }
 
+/** The section of the panel in which a setting is made. */
+const sectionOf: Partial<Record<Setting, string>> = { delimiter: 'File', encoding: 'File', skip: 'File' };
+
+function SettingLinks({ settings = [], onSetting }: Pick<Props, 'onSetting'> & { settings?: Setting[] }): VNode {
+  return (
+    <>
+      {[...new Set(settings.flatMap((setting) => sectionOf[setting] ?? []))].map((section) => (
+        <button key={section} class="link" onClick={() => onSetting(section)}>
+          Open {section}
+        </button>
+      ))}
+    </>
+  );
+}
+
 export function Finding({
   severity,
   text,
   line,
   children,
 }: {
-  severity: Severity;
+  severity: Tone;
   text: ComponentChildren;
   line?: number;
   children?: ComponentChildren;
@@ -69,16 +73,18 @@ interface Props {
   hasReport?: boolean;
   dependencies?: Dependency[];
   notices?: Notice[];
+  /** Opens a section of the panel. */
+  onSetting: (section: string) => void;
   onExplain?: (dependency?: string) => void;
 }
 
 /** What the user should know before reading the numbers, each with its fix. */
-export function Findings({ error, hasReport, dependencies = [], notices = [], onExplain }: Props): VNode {
+export function Findings({ error, hasReport, dependencies = [], notices = [], onExplain, onSetting }: Props): VNode {
   const [showsAll, setShowsAll] = useState(false);
-  const weight = ({ code }: Notice): number => (graveCodes.includes(code) ? 0 : calmCodes.includes(code) ? 2 : 1);
-  const sorted = notices.toSorted((a, b) => weight(a) - weight(b));
+  const sorted = byImportance(notices);
   const shown = sorted.filter(
-    (notice, index) => showsAll || weight(notice) === 0 || index < Math.max(1, mostShown - dependencies.length),
+    (notice, index) =>
+      showsAll || severityOf(notice) === 'grave' || index < Math.max(1, mostShown - dependencies.length),
   );
   const needsFixing = dependencies.filter(({ severity }) => severity === 'warning').length > 1;
   return (
@@ -94,17 +100,16 @@ export function Findings({ error, hasReport, dependencies = [], notices = [], on
           line={error.line}
         >
           <FixButtons fixes={error.fixes} isRecommended />
-          {/^(cancelled|engine-failed|file-|out-of-memory)/.test(error.code) && (
-            <Button onClick={() => void host.refit()}>Try again</Button>
-          )}
+          <SettingLinks settings={error.settings} onSetting={onSetting} />
+          {error.isTransient && <Button onClick={() => void host.refit()}>Try again</Button>}
         </Finding>
       )}
-      {dependencies.slice(0, mostShown).map(({ title, severity, fixes, cause }) => (
+      {dependencies.slice(0, mostShown).map(({ title, severity, fixes, cause, sources }) => (
         <Finding
           key={title}
           severity={severity}
           text={
-            <button class="link" onClick={() => onExplain?.(title)}>
+            <button class="link" onClick={() => onExplain?.(dependencyKey({ cause, sources }))}>
               {title}
             </button>
           }
@@ -116,14 +121,15 @@ export function Findings({ error, hasReport, dependencies = [], notices = [], on
           )}
         </Finding>
       ))}
-      {shown.map(({ code, message, fixes, lines }) => (
+      {shown.map((notice) => (
         <Finding
-          key={message}
-          severity={calmCodes.includes(code) ? 'information' : 'warning'}
-          text={message}
-          line={lines?.[0]}
+          key={notice.message}
+          severity={severityOf(notice) === 'information' ? 'information' : 'warning'}
+          text={notice.message}
+          line={notice.lines?.[0]}
         >
-          <FixButtons fixes={fixes} />
+          <FixButtons fixes={notice.fixes} />
+          <SettingLinks settings={notice.settings} onSetting={onSetting} />
         </Finding>
       ))}
       {(needsFixing || dependencies.length > mostShown || shown.length < sorted.length || showsAll) && (

@@ -1,9 +1,11 @@
 import { createBirpc } from 'birpc';
 import { useEffect, useState } from 'preact/hooks';
-import type { Patch } from '../src/core/model/model';
+import type { Patch } from '../src/core/model/patch';
+import type { Offer } from '../src/core/report/offer';
 import type { Report, TableReport } from '../src/core/report/report';
-import type { Answer, Inputs, Progress, QuestionName } from '../src/protocol/engine';
-import type { Focus, HostFunctions, PanelState, StoredView, ViewFunctions } from '../src/protocol/panel';
+import type { Answer, Inputs, Progress, QuestionName, Unpacked } from '../src/protocol/engine';
+import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../src/protocol/panel';
+import { readView, type StoredView } from '../src/protocol/stored-view';
 
 /** All that the extension has said. */
 export interface Shown {
@@ -12,11 +14,13 @@ export interface Shown {
   report?: Report;
   /** The table as it is now, which is newer than the report's while the model has an error. */
   table?: TableReport;
+  offer?: Offer;
   progress?: Progress;
   focus?: Focus;
 }
 
 export const editor = acquireVsCodeApi<StoredView>();
+export const restoredView = readView(editor.getState());
 
 let shown: Shown = {};
 let arriving: Uint8Array | undefined;
@@ -37,9 +41,9 @@ export const host = createBirpc<HostFunctions, ViewFunctions>(
       if (start === 0) arriving = new Uint8Array(length);
       arriving?.set(piece, start);
       if (!arriving || start + piece.length < length) return;
-      const report = JSON.parse(new TextDecoder().decode(arriving)) as Report;
+      const { report, offer } = JSON.parse(new TextDecoder().decode(arriving)) as Unpacked;
       arriving = undefined;
-      show(report.design ? { report, table: report.table } : { table: report.table });
+      show(report.design ? { report, offer, table: report.table } : { offer, table: report.table });
     },
   },
   {

@@ -1,11 +1,10 @@
-import { check, readingNotices, scan } from '../core/analysis/analyze';
+import { readingNotices } from '../core/analysis/check';
 import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
-import { isRefusal, type Notice, type Refusal } from '../core/base/notice';
-import { buildDesign } from '../core/design/design';
+import { isRefusal, type Refusal } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import type { Report } from '../core/report/report';
-import { open, openAndFit, type Invocation } from './session';
+import type { Invocation } from './invocation';
 import { printData, printJson, printLines, showProgress } from './terminal';
 import { checkText, encodingsText, fitText } from './text';
 
@@ -13,11 +12,11 @@ import { checkText, encodingsText, fitText } from './text';
 export type Outcome = Promise<0 | 1 | Refusal>;
 
 export async function runCheck(invocation: Invocation): Outcome {
-  const opened = await open(invocation, false);
+  const opened = await invocation.open(false);
   if (isRefusal(opened)) return opened;
-  const { store, model } = opened;
+  const { data, model } = opened;
   const result =
-    model.formula === undefined ? scan(store, model, limits.levels, showProgress) : check(store, model, showProgress);
+    model.formula === undefined ? data.scan(model, limits.levels, showProgress) : data.check(model, showProgress);
   if (isRefusal(result)) return result;
   const report = 'report' in result ? result.report : result;
   show(invocation, report, checkText);
@@ -25,29 +24,31 @@ export async function runCheck(invocation: Invocation): Outcome {
 }
 
 export async function runFit(invocation: Invocation): Outcome {
-  const fitted = await openAndFit(invocation);
+  const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
   show(invocation, fitted.report, fitText);
   return 0;
 }
 
 export async function runDesign(invocation: Invocation): Outcome {
-  const opened = await open(invocation);
-  const design = isRefusal(opened) ? opened : buildDesign(opened.store, opened.model);
+  const opened = await invocation.open();
+  if (isRefusal(opened)) return opened;
+  const { data, model } = opened;
+  const design = data.design(model);
   if (isRefusal(design)) return design;
   if (invocation.flags.json) {
-    const checked = check(design.store, design.model, showProgress);
+    const checked = data.check(model, showProgress);
     if (isRefusal(checked)) return checked;
     printJson({ ...checked.report, columnNames: design.columns.map(({ name }) => name) });
     return 0;
   }
-  printNotices(readingNotices(design));
+  invocation.printNotices(readingNotices(design, data.survey));
   await printData(designCsv(design));
   return 0;
 }
 
 export async function runEncodings(invocation: Invocation): Outcome {
-  const fitted = await openAndFit(invocation);
+  const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
   const encodings = compareEncodings(fitted, showProgress);
   if (isRefusal(encodings)) return encodings;
@@ -55,15 +56,8 @@ export async function runEncodings(invocation: Invocation): Outcome {
   return 0;
 }
 
-function show({ flags }: Invocation, report: Report, toText: (report: Report) => string[]): void {
-  if (flags.json) return printJson(report);
+function show(invocation: Invocation, report: Report, toText: (report: Report) => string[]): void {
+  if (invocation.flags.json) return printJson(report);
   printLines(process.stdout, toText(report));
-  printNotices(report.notices);
-}
-
-export function printNotices(notices: Notice[]): void {
-  printLines(
-    process.stderr,
-    notices.map(({ code, message }) => `notice (${code}): ${message}`),
-  );
+  invocation.printNotices(report.notices);
 }

@@ -1,11 +1,13 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { isRefusal, refuse, type Refusal } from '../core/base/notice';
+import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { scriptTargets } from '../core/export/targets';
 import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
 import { runExport } from './export';
-import { addModelFlags, choice } from './flags';
+import { addFlags } from './flags/flags';
+import { waysOutText } from './flags/ways-out';
+import { Invocation } from './invocation';
 import { runPredict } from './predict';
-import type { Invocation } from './session';
 import { printJson, printLines } from './terminal';
 
 const program = new Command('fullrank')
@@ -24,11 +26,12 @@ function define<Extra>(name: string, description: string, run: (invocation: Invo
     .description(description)
     .argument('[file]', 'a CSV or TSV')
     .argument('[formula]', 'such as "price ~ size + city"');
-  return addModelFlags(command)
+  return addFlags(command)
     .option('--json', 'print the report as JSON')
     .action(async (file: string | undefined, formula: string | undefined, flags: Invocation<Extra>['flags']) => {
-      const outcome = await run({ file, formula, flags });
-      if (isRefusal(outcome)) printRefusal(outcome, formula);
+      const invocation = new Invocation<Extra>(file, formula, flags);
+      const outcome = await run(invocation);
+      if (isRefusal(outcome)) printRefusal(outcome, invocation);
       else process.exitCode = outcome;
     });
 }
@@ -39,25 +42,25 @@ define('design', 'print the design matrix as CSV', runDesign);
 define('encodings', 'fit the model under each choice of dropped level', runEncodings);
 define('export', 'print a script that reads the file and fits the model', runExport).option(
   '--to <target>',
-  'statsmodels, sklearn or r',
+  scriptTargets.map(({ name }) => name).join(', '),
 );
 define('predict', 'predict each row of another CSV', runPredict)
   .requiredOption('--on <new>', 'the CSV to predict')
   .addOption(
-    choice('--unseen <rule>', 'for a level that training lacked: no prediction, every indicator 0, or refuse', [
-      'missing',
-      'zeros',
-      'error',
-    ]),
+    new Option(
+      '--unseen <rule>',
+      'for a level that training lacked: no prediction, every indicator 0, or refuse',
+    ).choices(['missing', 'zeros', 'error']),
   );
 
-function printRefusal({ error }: Refusal, formula?: string): void {
+function printRefusal({ error }: Refusal, invocation?: Invocation): void {
+  const { formula, model } = invocation ?? {};
   const { span } = error;
   const pointer =
     span && formula !== undefined && formula.length < 160 && span.end <= formula.length
       ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]
       : [];
-  printLines(process.stderr, [`fullrank: ${error.message}`, ...pointer]);
+  printLines(process.stderr, [`fullrank: ${error.message}`, ...pointer, ...(model ? waysOutText(error, model) : [])]);
   if (process.argv.includes('--json')) printJson({ error });
   process.exitCode = 2;
 }

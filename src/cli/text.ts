@@ -1,6 +1,9 @@
 import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core/base/wording';
+import type { Dependency } from '../core/report/dependency';
+import type { Encodings } from '../core/report/encodings';
+import type { Coefficient } from '../core/report/fit';
 import { figures, fitTitle, headline } from '../core/report/headline';
-import type { Coefficient, ColumnReport, Dependency, Encodings, Report } from '../core/report/report';
+import type { ColumnReport, Report } from '../core/report/report';
 import { alignColumns } from './terminal';
 
 // The report as lines for people.
@@ -43,7 +46,6 @@ function dependencyText(dependencies: Dependency[]): string[] {
 
 export function fitText(report: Report): string[] {
   const { coefficients = [], terms = [], statistics, fit, model } = report;
-  const isGaussian = model.family === 'gaussian';
   const hasErrors = coefficients.some(({ stdError }) => stdError !== null);
   const columns: [string, (coefficient: Coefficient) => string][] = [
     ['', ({ name }) => name],
@@ -52,14 +54,13 @@ export function fitText(report: Report): string[] {
   if (hasErrors) {
     columns.push(
       ['std error', ({ stdError }) => formatNumber(stdError)],
-      [isGaussian ? 't' : 'z', ({ statistic }) => statistic?.toFixed(2) ?? '–'],
+      [fit?.labels.coefficientTest ?? '', ({ statistic }) => statistic?.toFixed(2) ?? '–'],
       ['p', ({ pValue }) => formatPValue(pValue)],
       ['95% low', ({ low }) => formatNumber(low)],
       ['95% high', ({ high }) => formatNumber(high)],
     );
   }
-  if (!isGaussian)
-    columns.push([model.family === 'binomial' ? 'odds ratio' : 'rate ratio', ({ ratio }) => formatNumber(ratio)]);
+  if (fit?.labels.ratio) columns.push([fit.labels.ratio, ({ ratio }) => formatNumber(ratio)]);
   columns.push(['', ({ estimable, unbounded }) => (unbounded ? 'unbounded' : estimable ? '' : 'undetermined')]);
 
   const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), ''];
@@ -76,7 +77,7 @@ export function fitText(report: Report): string[] {
   ]);
   const rest =
     hasErrors && tests.length
-      ? ['', ...alignColumns([['term', 'df', isGaussian ? 'F' : 'χ²', 'p', 'GVIF'], ...tests])]
+      ? ['', ...alignColumns([['term', 'df', fit?.labels.termTest ?? '', 'p', 'GVIF'], ...tests])]
       : [];
   rest.push(
     '',

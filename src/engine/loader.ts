@@ -2,10 +2,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { DataSet } from '../core/analysis/data-set';
+import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
-import { isRefusal, refuse, type Refusal } from '../core/base/notice';
-import { VariableStore } from '../core/design/variable-store';
-import { readingKey, type Model } from '../core/model/model';
+import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import type { Model } from '../core/model/model';
+import type { Prediction, UnseenRule } from '../core/report/prediction';
+import { readingKey, type Reading } from '../core/table/reading';
 import { findLayout, type Layout } from '../core/table/split/layout';
 import { mergeParts, type RawTable } from '../core/table/split/raw-table';
 import { typeTable } from '../core/table/table';
@@ -18,10 +21,10 @@ export function defaultThreads(count = Math.min(8, availableParallelism())): Thr
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
 }
 
-/** Reads one origin into a store, and reads it again only when the file or the way to read it changes. */
+/** Reads one origin into a data set, and reads it again only when the file or the way to read it changes. */
 export class Loader {
   private raw?: { key: string; table: RawTable };
-  private store?: { key: string; store: VariableStore };
+  private data?: { key: string; data: DataSet };
   /** A pipe can be read only once. */
   private piped?: Uint8Array;
 
@@ -30,18 +33,40 @@ export class Loader {
     private readonly threads: Threads,
   ) {}
 
-  async load(model: Model, checkpoint: Checkpoint): Promise<VariableStore | Refusal> {
+  async load(reading: Reading, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
     try {
       // A file that changed while it was read may have given rows of both versions.
       for (let attempt = 0; attempt < 3; attempt++) {
         const stamp = this.stamp();
-        const store = await this.loadVersion(model, stamp, checkpoint);
-        if (this.stamp() === stamp) return store;
+        const data = await this.loadVersion(reading, stamp, checkpoint);
+        if (this.stamp() === stamp) return data;
       }
-      return refuse('file-changing', 'The file keeps changing while it is read. Try again when it has been written.');
+      return refuse('file-changing', 'The file keeps changing while it is read. Try again when it has been written.', {
+        isTransient: true,
+      });
     } catch (error) {
       return refuseFile('path' in this.origin ? this.origin.path : 'The file', error);
     }
+  }
+
+  async fit(model: Model, checkpoint: Checkpoint): Promise<FittedModel | Refusal> {
+    const data = await this.load(model, checkpoint);
+    return isRefusal(data) ? data : data.fit(model, checkpoint);
+  }
+
+  /** Fits the model, and predicts each row of another origin. */
+  async predict(
+    model: Model,
+    origin: Origin,
+    unseen: UnseenRule,
+    checkpoint: Checkpoint,
+  ): Promise<Prediction | Refusal> {
+    const fitted = await this.fit(model, checkpoint);
+    if (isRefusal(fitted)) return fitted;
+    const fresh = await new Loader(origin, this.threads).load(fitted.design.spec.reading, checkpoint);
+    if (!isRefusal(fresh)) return fresh.predict(fitted, unseen, checkpoint);
+    const { code, message } = fresh.error;
+    return refuse(code, `In the new file: ${message}`, { line: fresh.error.line });
   }
 
   private stamp(): string {
@@ -49,25 +74,25 @@ export class Loader {
     return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
   }
 
-  private async loadVersion(model: Model, stamp: string, checkpoint: Checkpoint): Promise<VariableStore | Refusal> {
-    const { delimiter, encoding, header, skip, units } = model.read ?? {};
+  private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
+    const { delimiter, encoding, header, skip, units } = reading.read ?? {};
     const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units]);
-    const key = `${stamp} ${readingKey(model)}`;
-    if (this.store?.key === key) return this.store.store;
-    this.store = undefined;
+    const key = `${stamp} ${readingKey(reading)}`;
+    if (this.data?.key === key) return this.data.data;
+    this.data = undefined;
     if (this.raw?.key !== rawKey) this.raw = undefined;
     for (let layout: Layout | undefined; ;) {
-      const raw = this.raw?.table ?? (await this.readRaw(model, layout, checkpoint));
+      const raw = this.raw?.table ?? (await this.readRaw(reading, layout, checkpoint));
       if (isRefusal(raw)) return raw;
       this.raw = { key: rawKey, table: raw };
-      const table = typeTable(raw, model, checkpoint);
-      if (!('readAgain' in table)) return (this.store = { key, store: new VariableStore(table) }).store;
+      const table = typeTable(raw, reading, checkpoint);
+      if (!('readAgain' in table)) return (this.data = { key, data: new DataSet(table) }).data;
       [layout, this.raw] = [table.readAgain, undefined];
     }
   }
 
   private async readRaw(
-    { read = {} }: Model,
+    { read = {} }: Reading,
     known: Layout | undefined,
     checkpoint: Checkpoint,
   ): Promise<RawTable | Refusal> {

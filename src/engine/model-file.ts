@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import type { Refusal } from '../core/base/notice';
+import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import { parseModelFile } from '../core/model/model-file';
 import { refuseFile } from './source';

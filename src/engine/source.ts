@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { limits } from '../core/base/limits';
-import { refuse, type Refusal } from '../core/base/notice';
+import { refuse, type Refusal } from '../core/base/refusal';
 
 /** Text that can be read in pieces, more than once. */
 export interface Source {
@@ -80,6 +80,7 @@ export function refuseFile(path: string, error: unknown): Refusal {
     );
   }
   if (!syscall) throw error;
-  if (code === 'ENOENT') return refuse('file-not-found', `There is no file ${path}. Check its name and folder.`);
+  if (code === 'ENOENT')
+    return refuse('file-not-found', `There is no file ${path}. Check its name and folder.`, { isTransient: true });
   return refuse('unreadable-file', `${path} cannot be read: ${code === 'EACCES' ? 'permission is denied' : message}.`);
 }

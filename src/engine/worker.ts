@@ -1,7 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Checkpoint } from '../core/base/checkpoint';
-import { refuse } from '../core/base/notice';
+import { refuse } from '../core/base/refusal';
 import type { Answer, ClientFunctions, EngineFunctions, QuestionName, Request } from '../protocol/engine';
 import { OpenFile } from './open-file';
 
@@ -50,6 +50,7 @@ async function answer({ id, file, model, name, inputs, cancelled }: Request): Pr
       return refuse(
         'out-of-memory',
         'There is not enough memory for this. The model is kept; use fewer rows, columns or levels.',
+        { isTransient: true },
       );
     }
     console.error(error);

@@ -1,6 +1,6 @@
 import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import type { Checkpoint } from '../core/base/checkpoint';
-import { refuse, type Refusal } from '../core/base/notice';
+import { refuse, type Refusal } from '../core/base/refusal';
 
 /** Writes beside the file and renames, so that a failure or a cancellation leaves what was there. */
 export function writePieces(path: string, pieces: Iterable<string>, checkpoint: Checkpoint): true | Refusal {

@@ -1,19 +1,25 @@
-import type { Comparison } from '../core/analysis/comparison';
-import type { DesignWindow, Window } from '../core/analysis/design-report';
-import type { DataPlots } from '../core/analysis/plots/data-plots';
-import type { ResidualPlots } from '../core/analysis/plots/residual-plots';
-import type { UnseenRule } from '../core/analysis/prediction';
-import type { Notice, Refusal } from '../core/base/notice';
-import type { ScriptTarget } from '../core/export/support';
+import type { Notice } from '../core/base/notice';
+import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
+import type { Comparison } from '../core/report/comparison';
+import type { DesignWindow, WindowPlace } from '../core/report/design';
+import type { Encodings } from '../core/report/encodings';
+import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
-import type { Encodings } from '../core/report/report';
+import type { DataPlots, ResidualPlots } from '../core/report/plots';
+import type { UnseenRule } from '../core/report/prediction';
+import type { Report } from '../core/report/report';
 
 /** A file on disk, text that the editor has already decoded, or the bytes of a file that only the editor can reach. */
 export type Origin = { path: string } | { text: string } | { bytes: Uint8Array };
 
-/** A report as UTF-8 JSON. It can be megabytes, so it is in shared memory, and the extension host passes it on unread. */
+/** An `Unpacked` as UTF-8 JSON. It can be megabytes, so it is in shared memory, and the extension host passes it on unread. */
 export type Packed = Uint8Array;
+
+export interface Unpacked {
+  report: Report;
+  offer: Offer;
+}
 
 /** How far a model got: to a fit, to a design, or only to the table. */
 export interface Analysis {
@@ -29,7 +35,7 @@ export interface Questions {
   firstModel(): { model: Model; notice?: Notice };
   analyze(): Analysis;
   fixAll(): Model;
-  designWindow(window: Window): DesignWindow;
+  designWindow(window: WindowPlace): DesignWindow;
   meaning(column: number): string;
   encodings(): Encodings;
   dataPlots(choice: { number?: string; factor?: string }): DataPlots;
@@ -37,7 +43,8 @@ export interface Questions {
   compare(models: Model[], onCommonRows: boolean): Comparison;
   /** The predictions as CSV, and what the user should be told about them. */
   predict(origin: Origin, unseen: UnseenRule): { csv: string; summary?: string; warnings: string[] };
-  script(target: ScriptTarget, file: { path: string; encoding: string }): string;
+  scriptChoices(): ScriptChoice[];
+  script(target: string, file: { path: string; encoding: string }): string;
   coefficientTable(format: 'markdown' | 'csv'): string;
   writeDesign(path: string): true;
 }

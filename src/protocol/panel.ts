@@ -1,9 +1,13 @@
-import type { Notice, Refusal } from '../core/base/notice';
-import type { Model, Patch } from '../core/model/model';
+import type { Notice } from '../core/base/notice';
+import type { Refusal } from '../core/base/refusal';
+import type { Model } from '../core/model/model';
+import type { Patch } from '../core/model/patch';
 import type { DependencyOutline } from '../core/report/outline';
 import type { Answer, Inputs, Progress, QuestionName } from './engine';
 
-export type TabName = 'coefficients' | 'design' | 'dependencies' | 'encodings' | 'plots' | 'compare';
+export const tabNames = ['coefficients', 'design', 'dependencies', 'encodings', 'plots', 'compare'] as const;
+
+export type TabName = (typeof tabNames)[number];
 
 export type PanelCommand = 'saveModel' | 'predict' | 'exportScript' | 'exportCoefficients' | 'exportDesign';
 
@@ -27,7 +31,7 @@ export interface PanelState {
 /** Where the panel should take the user. */
 export interface Focus {
   tab: TabName;
-  /** The title of a dependency to single out. */
+  /** The key of a dependency to single out. */
   dependency?: string;
 }
 
@@ -57,13 +61,4 @@ export interface ViewFunctions {
   showReport(piece: Uint8Array, start: number, length: number): void;
   showProgress(progress: Progress | undefined): void;
   focus(focus: Focus): void;
-}
-
-/** What the webview keeps across a reload of the window. */
-export interface StoredView {
-  version: 1;
-  uri: string;
-  tab: TabName;
-  /** The sections that are unfolded. */
-  open: string[];
 }

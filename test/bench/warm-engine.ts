@@ -1,7 +1,6 @@
 // usage: warm-engine FILE FORMULA [refits]. Prints, as JSON, the seconds that each stage takes in one engine.
-import { check, fit } from '../../src/core/analysis/analyze';
 import { neverCancel } from '../../src/core/base/checkpoint';
-import { isRefusal, type Refusal } from '../../src/core/base/notice';
+import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import type { Model } from '../../src/core/model/model';
 import { defaultThreads, Loader } from '../../src/engine/loader';
 
@@ -22,9 +21,9 @@ async function main() {
   const [stages, refits] = [{}, {}];
   const model: Model = { version: 1, formula };
   const loader = new Loader({ path }, defaultThreads());
-  const store = await time(stages, 'read', () => loader.load(model, neverCancel));
-  const checked = await time(stages, 'Gram and rank', () => check(store, model, neverCancel));
-  const { report } = await time(stages, 'fit and tests', () => fit(checked, neverCancel));
+  const data = await time(stages, 'read', () => loader.load(model, neverCancel));
+  await time(stages, 'Gram and rank', () => data.check(model, neverCancel));
+  const { report } = await time(stages, 'fit and tests', () => data.fit(model, neverCancel));
   await time(stages, 'JSON', () => JSON.stringify(report));
   const changes: Record<string, Partial<Model>> = {
     'reference level': { columns: [{ name: 'f2', reference: 'b_3' }] },
@@ -37,9 +36,7 @@ async function main() {
   for (const [name, change] of Object.entries(withRefits ? changes : {})) {
     await time(refits, name, async () => {
       const changed = { ...model, ...change };
-      const reloaded = await loader.load(changed, neverCancel);
-      const again = isRefusal(reloaded) ? reloaded : check(reloaded, changed, neverCancel);
-      const fitted = isRefusal(again) ? again : fit(again, neverCancel);
+      const fitted = await loader.fit(changed, neverCancel);
       return isRefusal(fitted) ? fitted : JSON.stringify(fitted.report);
     });
   }

@@ -29,6 +29,16 @@ describe('exit status', () => {
     expect([run(args).status, run([...args, '--fix']).status]).toEqual([1, 0]);
   });
 
+  it.each([
+    [['price ~ C(size)', '--reference', 'C(nosuch)=3'], 'no column nosuch'],
+    [['price ~ size', '--type', 'C(size)=number'], 'no column C(size)'],
+    [['price ~ size', '--reference', 'size=50'], 'write C(size)'],
+    [['price ~ size', '--positive', 'yes'], 'price has no class yes'],
+  ])('is 2 for %j, which names no column or no level', (args, words) => {
+    const { status, stderr } = run(['fit', clean, ...args]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(words)]);
+  });
+
   it('is 0 for --help', () => {
     const { status, stdout } = run(['fit', '--help']);
     expect(status).toBe(0);

@@ -4,21 +4,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
-import { check, fit } from '../../src/core/analysis/analyze';
-import { isRefusal, type Refusal } from '../../src/core/base/notice';
+import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { exportScript } from '../../src/core/export/script';
-import { scriptTargets, type ScriptTarget } from '../../src/core/export/support';
+import { scriptTargets } from '../../src/core/export/targets';
 import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
 import { FileSource } from '../../src/engine/source';
+
+const targets = scriptTargets.map(({ name }) => name);
 
 export interface Case {
   title: string;
   file: string | Uint8Array;
   model: Omit<Model, 'version'>;
   /** The targets that must refuse, and what they must say. Every other must reproduce the fit. */
-  refusals?: Partial<Record<ScriptTarget, RegExp>>;
+  refusals?: Partial<Record<string, RegExp>>;
   /** The warnings that a script may give. */
   warns?: RegExp;
   /** Whether Fullrank has standard errors that no script gives. */
@@ -37,7 +38,7 @@ export function checkExports(cases: Case[]): void {
   const folder = mkdtempSync(join(tmpdir(), 'fullrank-exports-'));
   const reports: Report[] = [];
   const scripts = new Map<string, string | Refusal>();
-  const pathOf = (index: number, target: ScriptTarget): string =>
+  const pathOf = (index: number, target: string): string =>
     join(folder, `${index}-${target}.${target === 'r' ? 'R' : 'py'}`);
 
   beforeAll(async () => {
@@ -46,14 +47,12 @@ export function checkExports(cases: Case[]): void {
       const path = join(folder, `${index} "it's".csv`);
       writeFileSync(path, file);
       const model: Model = { version: 1, ...choices };
-      const store = await new Loader({ path }, { count: 1, script: '', leastBytes: Infinity }).load(model, proceed);
-      const checked = isRefusal(store) ? store : check(store, model, proceed);
-      const fitted = isRefusal(checked) ? checked : fit(checked, proceed);
+      const fitted = await new Loader({ path }, { count: 1, script: '', leastBytes: Infinity }).fit(model, proceed);
       if (isRefusal(fitted)) throw new Error(`${title}: ${fitted.error.message}`);
       reports.push(fitted.report);
       const source = new FileSource(path, model.read?.encoding);
       source.close();
-      for (const target of scriptTargets) {
+      for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
         if (!isRefusal(script)) writeFileSync(pathOf(index, target), script);
@@ -68,7 +67,7 @@ export function checkExports(cases: Case[]): void {
   });
 
   cases.forEach(({ title, refusals, warns, lacksErrors }, index) => {
-    test.each(scriptTargets)(`${title}: %s`, (target) => {
+    test.each(targets)(`${title}: %s`, (target) => {
       const path = pathOf(index, target);
       const script = scripts.get(path);
       const refusal = isRefusal(script) ? script.error.message : undefined;

@@ -1,10 +1,9 @@
-import type { FamilyName } from '../../src/core/model/model';
 import { checkExports, type Case } from './check';
 import { clean, write } from './files';
 
 type Choices = Case['model'];
 
-const targets: Record<FamilyName, string> = { gaussian: 'y', binomial: 'won', poisson: 'count' };
+const targets: Record<string, string> = { gaussian: 'y', binomial: 'won', poisson: 'count' };
 const families = ['gaussian', 'binomial', 'poisson'] as const;
 const kinds = ['none', 'ridge', 'lasso', 'elastic-net'] as const;
 const codings = ['treatment', 'one-hot', 'sum'] as const;
@@ -22,7 +21,7 @@ function refusalsOf({ family, penalty, formula = '' }: Choices): Case['refusals'
   };
 }
 
-function onClean(family: FamilyName, terms: string, choices: Choices = {}, more: Partial<Case> = {}): Case {
+function onClean(family: string, terms: string, choices: Choices = {}, more: Partial<Case> = {}): Case {
   const model = { formula: `${targets[family]} ~ ${terms}`, family, ...choices };
   // R remarks on fractional weights in a logistic fit, and both languages on a logarithm of zero or less.
   const warns = /non-integer #successes|encountered in log|NaNs produced/;

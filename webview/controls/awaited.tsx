@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { isRefusal, type Refusal } from '../../src/core/base/notice';
+import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import type { Answer, QuestionName } from '../../src/protocol/engine';
 import type { Asked } from '../host';
 import { Button } from '.';

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
-import { columnPatch, type ColumnType, type Model } from '../../src/core/model/model';
+import type { ColumnType, Model } from '../../src/core/model/model';
+import { columnPatch } from '../../src/core/model/patch';
 import type { ColumnReport, Report, TableReport } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField, type Choice } from '../controls';
 import { Field } from '../controls/layout';

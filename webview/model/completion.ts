@@ -1,4 +1,3 @@
-import { functionNames } from '../../src/core/formula/syntax';
 import { quoteName } from '../../src/core/formula/tokens';
 
 export interface Completions {
@@ -9,7 +8,13 @@ export interface Completions {
 }
 
 /** The columns and functions that the name being typed before the caret could become. */
-export function complete(formula: string, caret: number, names: string[], isAskedFor: boolean): Completions {
+export function complete(
+  formula: string,
+  caret: number,
+  names: string[],
+  functionNames: string[],
+  isAskedFor: boolean,
+): Completions {
   const before = formula.slice(0, caret);
   const isQuoted = before.split('`').length % 2 === 0;
   const written = (isQuoted ? /`[^`]*$/ : /[\p{L}\p{N}_.]*$/u).exec(before)?.[0] ?? '';

@@ -1,11 +1,22 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Span } from '../../src/core/base/notice';
+import type { Span } from '../../src/core/base/refusal';
+import type { Signature } from '../../src/core/formula/scope';
 import { edit } from '../host';
 import { complete, type Completions } from './completion';
 
 /** The formula as text. A copy behind the input, in the same type, carries the underline and sets the height. */
-export function FormulaBox({ formula, names, fault }: { formula: string; names: string[]; fault?: Span }): VNode {
+export function FormulaBox({
+  formula,
+  names,
+  functions,
+  fault,
+}: {
+  formula: string;
+  names: string[];
+  functions: Signature[];
+  fault?: Span;
+}): VNode {
   const input = useRef<HTMLTextAreaElement>(null);
   const unconfirmed = useRef<string[]>([]);
   const [text, setText] = useState(formula);
@@ -18,7 +29,13 @@ export function FormulaBox({ formula, names, fault }: { formula: string; names: 
   }, [formula]);
 
   const suggest = ({ value, selectionStart }: HTMLTextAreaElement, isAskedFor = false): void => {
-    const completions = complete(value, selectionStart, names, isAskedFor);
+    const completions = complete(
+      value,
+      selectionStart,
+      names,
+      functions.map(({ name }) => name),
+      isAskedFor,
+    );
     setMenu(completions.choices.length ? { ...completions, active: 0 } : undefined);
   };
   const change = (value: string): void => {

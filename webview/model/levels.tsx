@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
-import { columnPatch, withMerge, type Model } from '../../src/core/model/model';
-import type { FactorReport, Level } from '../../src/core/report/report';
+import type { Model } from '../../src/core/model/model';
+import { columnPatch, withMerge } from '../../src/core/model/patch';
+import type { FactorReport } from '../../src/core/report/design';
+import type { Level } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField } from '../controls';
 import { edit } from '../host';
 

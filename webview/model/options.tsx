@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../src/core/base/wording';
-import { familyTitles, whyNotSolver } from '../../src/core/model/availability';
-import { clusterOf, codingOf, penaltyOf, type Model, type Patch } from '../../src/core/model/model';
+import type { Model } from '../../src/core/model/model';
+import { codingOf, errorsOf, penaltyOf, whyNotSolver } from '../../src/core/model/options';
+import type { Patch } from '../../src/core/model/patch';
+import type { Offer } from '../../src/core/report/offer';
 import type { Report, TableReport } from '../../src/core/report/report';
 import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
 import { Field } from '../controls/layout';
@@ -16,22 +18,19 @@ export function Options({
   table,
   report,
   view,
+  offer,
 }: {
   model: Model;
   table: TableReport;
   report?: Report;
   view: TermsView;
+  offer: Offer;
 }): VNode {
-  const fittedFamily = report?.model.family;
-  const family =
-    model.family && model.family !== 'auto'
-      ? model.family
-      : fittedFamily && fittedFamily !== 'auto'
-        ? fittedFamily
-        : 'gaussian';
+  const family = offer.families.find(({ name }) => name === model.family);
+  const isLeastSquares = (family ?? report?.fit)?.isLeastSquares ?? true;
   const classes = report?.fit?.classes;
   const noErrors = penaltyOf(model).kind === 'none' ? undefined : 'A penalised fit has no standard errors';
-  const cluster = clusterOf(model);
+  const { kind: errors, cluster } = errorsOf(model);
   const columns = table.columns.slice(0, 500);
   const numbers = [
     { value: undefined, label: 'None' },
@@ -76,7 +75,12 @@ export function Options({
           <Button onClick={() => edit({ omit: null })}>Restore</Button>
         </Field>
       )}
-      <Field label="Family">{picker('Family', 'family', choicesOf({ auto: 'Automatic', ...familyTitles }))}</Field>
+      <Field label="Family">
+        {picker('Family', 'family', [
+          { value: 'auto', label: 'Automatic' },
+          ...offer.families.map(({ name, title }) => ({ value: name, label: title })),
+        ])}
+      </Field>
       {classes && (
         <Field label="Counts as 1">
           <Dropdown
@@ -92,13 +96,16 @@ export function Options({
         {picker(
           'Solver',
           'solver',
-          solvers.map((solver) => ({ ...solver, whyNot: whyNotSolver(solver.value, model, family) })),
+          solvers.map((solver) => ({
+            ...solver,
+            whyNot: whyNotSolver(solver.value, penaltyOf(model), isLeastSquares),
+          })),
         )}
       </Field>
       <Field label="Standard errors" note={noErrors}>
         <Dropdown
           label="Standard errors"
-          value={cluster === undefined ? (model.se ?? 'classical') : 'cluster'}
+          value={errors}
           choices={choicesOf<string>({
             classical: 'Classical',
             hc1: 'Robust (HC1)',

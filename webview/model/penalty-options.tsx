@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { penaltyOf, type Model } from '../../src/core/model/model';
+import type { Model } from '../../src/core/model/model';
+import { penaltyKinds, penaltyOf, penaltyTitle } from '../../src/core/model/options';
 import type { Report } from '../../src/core/report/report';
-import { Checkbox, choicesOf, Dropdown, TextField } from '../controls';
+import { Checkbox, Dropdown, TextField } from '../controls';
 import { Field } from '../controls/layout';
 import { edit, host } from '../host';
 
@@ -18,7 +19,7 @@ export function PenaltyOptions({
   const { kind, alpha, l1Ratio, intercept, standardize } = penaltyOf(model);
   const whyNot = kind === 'none' ? 'Only with a penalty' : undefined;
   const shownAlpha = alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
-  const kinds = choicesOf({ none: 'None', ridge: 'Ridge', lasso: 'Lasso', 'elastic-net': 'Elastic net' });
+  const kinds = penaltyKinds.map((value) => ({ value, label: penaltyTitle(value) }));
   return (
     <>
       <Field label="Penalty">

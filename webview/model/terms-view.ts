@@ -1,8 +1,11 @@
-import { isRefusal } from '../../src/core/base/notice';
+import { isRefusal } from '../../src/core/base/refusal';
+import { columnAtom, type Atom } from '../../src/core/formula/atom';
 import { editFormula, withoutTerms } from '../../src/core/formula/edit';
-import { columnAtom, expandFormula, termKey, type Atom, type Terms } from '../../src/core/formula/terms';
+import { expandFormula, termKey, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
-import type { Model, Patch } from '../../src/core/model/model';
+import type { Model } from '../../src/core/model/model';
+import type { Patch } from '../../src/core/model/patch';
+import type { Offer } from '../../src/core/report/offer';
 import type { Report, TableReport } from '../../src/core/report/report';
 
 /** The formula as the pickers see it, and the patches that they make to it. */
@@ -18,10 +21,16 @@ export interface TermsView {
 }
 
 /** While the formula is broken, the pickers show and edit the last one that worked. */
-export function viewTerms(model: Model, table: TableReport, report: Report | undefined): TermsView {
+export function viewTerms(
+  model: Model,
+  table: TableReport,
+  report: Report | undefined,
+  { functions }: Offer,
+): TermsView {
   const names = table.columns.map(({ name }) => name);
   const scope = {
     names,
+    functions,
     dot:
       report?.design?.dot.filter((name) => names.includes(name)) ??
       table.columns.filter(({ type }) => type !== 'text').map(({ name }) => name),

@@ -1,7 +1,7 @@
 import { barX, dot, frame, line, pointer, ruleX, ruleY, text, tickX, tip, type PlotOptions } from '@observablehq/plot';
-import type { Box, DataPlots } from '../../src/core/analysis/plots/data-plots';
 import { formatCount, formatNumber, plural } from '../../src/core/base/wording';
-import type { Coefficient } from '../../src/core/report/report';
+import type { Coefficient } from '../../src/core/report/fit';
+import type { Box, DataPlots } from '../../src/core/report/plots';
 import { colours, nameAxis, tick } from './chart';
 
 export function boxPlot({ boxes, target }: DataPlots, width: number): PlotOptions {

@@ -1,6 +1,6 @@
 import { dot, line, ruleY, text, type PlotOptions } from '@observablehq/plot';
-import type { ResidualPlots, ResidualPoint } from '../../src/core/analysis/plots/residual-plots';
 import { formatNumber } from '../../src/core/base/wording';
+import type { ResidualPlots, ResidualPoint } from '../../src/core/report/plots';
 import { colours, tick } from './chart';
 
 const title = ({ line: number, fitted, residual, leverage, cook }: ResidualPoint): string =>

@@ -1,6 +1,7 @@
 import { areaY, dot, line, ruleX, ruleY, type PlotOptions } from '@observablehq/plot';
 import { formatNumber } from '../../src/core/base/wording';
-import type { Encodings, FitReport } from '../../src/core/report/report';
+import type { Encodings } from '../../src/core/report/encodings';
+import type { FitReport } from '../../src/core/report/fit';
 import { colours, nameAxis, palette, tick } from './chart';
 
 type Search = NonNullable<FitReport['crossValidation']>;
@@ -66,7 +67,7 @@ export function coefficientPath(search: Search): PlotOptions {
 
 export const mostDotRows = 24;
 
-export function encodingDots({ names, variants }: Encodings, width: number): PlotOptions {
+export function encodingDots({ names, variants, hasIntercept }: Encodings, width: number): PlotOptions {
   const rows = names.map((name, column) => {
     const points = variants.flatMap(({ title, estimates }, variant) => {
       const estimate = estimates[column];
@@ -80,7 +81,7 @@ export function encodingDots({ names, variants }: Encodings, width: number): Plo
   // An intercept far from the other coefficients would squeeze them all into one spot.
   const reach = Math.max(...rows.slice(1).flatMap(({ low, high }) => [-low, high]));
   const moved = rows
-    .filter(({ name, low, high }) => name !== 'Intercept' || Math.max(-low, high) < 3 * reach)
+    .filter(({ low, high }, column) => column > 0 || !hasIntercept || Math.max(-low, high) < 3 * reach)
     .sort((a, b) => b.high - b.low - (a.high - a.low));
   const shown = rows.filter((row) => moved.indexOf(row) >= 0 && moved.indexOf(row) < mostDotRows);
   const points = shown.flatMap((row) => row.points);

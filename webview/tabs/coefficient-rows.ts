@@ -1,6 +1,6 @@
-import type { TermTest } from '../../src/core/inference/term-tests';
-import type { Coefficient, Report } from '../../src/core/report/report';
-import { levelsIn } from './names';
+import { levelsOfColumn } from '../../src/core/report/design';
+import type { Coefficient, TermTest } from '../../src/core/report/fit';
+import type { Report } from '../../src/core/report/report';
 
 export type CoefficientRow =
   | { kind: 'term'; label: string; test?: TermTest }
@@ -26,22 +26,20 @@ export function coefficientRows(
   return (design?.groups ?? []).flatMap(({ term, start, count, reference, sources }): CoefficientRow[] => {
     const own = coefficients.slice(start, start + count);
     const test = sources.length ? tests.get(term) : undefined;
-    const isNested = count > 1 || own[0].name !== term;
+    const isNested = count > 1 || (!!design && levelsOfColumn(design, start).length > 0);
     const reach = own.reduce(
       (most, { estimate, low, high, unbounded }) =>
         unbounded ? most : Math.max(most, Math.abs(low ?? estimate), Math.abs(high ?? estimate)),
       0,
     );
-    const shorten = (name: string): string =>
-      name.startsWith(`${term}[`) && name.endsWith(']')
-        ? name.slice(term.length + 1 + (reference === undefined ? 0 : 2), -1)
-        : (isNested && levelsIn(name).join(' × ')) || name;
+    const labelOf = (name: string, column: number): string =>
+      (design && levelsOfColumn(design, column).join(' × ')) || name;
     const rows = own.flatMap((coefficient, offset): CoefficientRow[] =>
       coefficient.name.toLowerCase().includes(wanted)
         ? [
             {
               kind: 'coefficient',
-              label: shorten(coefficient.name),
+              label: labelOf(coefficient.name, start + offset),
               column: start + offset,
               coefficient,
               reach,

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { formatCount, formatNumber, formatPValue } from '../../src/core/base/wording';
-import type { Coefficient, Report } from '../../src/core/report/report';
+import type { Coefficient } from '../../src/core/report/fit';
+import type { Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { edit, useAnswer } from '../host';
 import { coefficientRows, type CoefficientRow } from './coefficient-rows';
 import { FitDetails } from './fit-details';
-import { narrowNumber } from './names';
+import { narrowNumber } from './narrow-number';
 
 const rowHeight = 24;
 
@@ -28,7 +29,7 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
   const scroller = useRef<HTMLDivElement>(null);
   const axis = useVirtualAxis(scroller, 'y', rows.length, rowHeight, rowHeight);
   const hasErrors = useMemo(() => coefficients.some(({ stdError }) => stdError !== null), [report]);
-  const ratio = model.family === 'gaussian' ? undefined : model.family === 'binomial' ? 'odds ratio' : 'rate ratio';
+  const { ratio, coefficientTest = '', termTest = '' } = report.fit?.labels ?? {};
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = selected && rowAfterKey(event, stops.indexOf(selected), stops.length, axis.count - 2);
@@ -44,7 +45,7 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
     ...(hasErrors
       ? [
           ['std error', ''],
-          [ratio ? 'z' : 't', ratio ? 'wide' : ''],
+          [coefficientTest, ratio ? 'wide' : ''],
           ['p', ''],
           ['95% interval', 'wide'],
         ]
@@ -98,7 +99,13 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
                   aria-selected={index === selected?.index}
                   onClick={() => isCoefficient && select(row.coefficient.name)}
                 >
-                  <Cells row={row} hasErrors={hasErrors} hasRatio={!!ratio} isSum={model.coding === 'sum'} />
+                  <Cells
+                    row={row}
+                    hasErrors={hasErrors}
+                    hasRatio={!!ratio}
+                    termTest={termTest}
+                    isSum={model.coding === 'sum'}
+                  />
                 </div>
               );
             })}
@@ -119,11 +126,13 @@ function Cells({
   row,
   hasErrors,
   hasRatio,
+  termTest,
   isSum,
 }: {
   row: CoefficientRow;
   hasErrors: boolean;
   hasRatio: boolean;
+  termTest: string;
   isSum: boolean;
 }): VNode {
   const cell = (text: string, kind?: string): VNode => (
@@ -143,7 +152,7 @@ function Cells({
     const facts = [
       statistic === null
         ? `${formatCount(df)} df`
-        : `${hasRatio ? 'χ²' : 'F'}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
+        : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
       vif !== null && `GVIF ${formatNumber(vif, 3)}`,
     ];
     return (

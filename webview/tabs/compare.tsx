@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ComparedModel, Comparison } from '../../src/core/analysis/comparison';
 import { formatCount, formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
+import type { ComparedModel, Comparison } from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';
@@ -83,16 +83,16 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
                     <Finding
                       key={index}
                       severity="warning"
-                      text={`${letterOf(index)} is not comparable with A: it has ${notComparable}.`}
+                      text={`${letterOf(index)} is not comparable with A: it has ${notComparable.text}.`}
                     >
-                      {comparison.offersCommonRows && notComparable.startsWith('other rows') && (
+                      {comparison.offersCommonRows && notComparable.of === 'rows' && (
                         <Button onClick={() => setOnCommonRows(true)}>Refit on the common rows</Button>
                       )}
                     </Finding>
                   ),
               )}
             </ul>
-            <SideBySide comparison={comparison} isGaussian={report.model.family === 'gaussian'} />
+            <SideBySide comparison={comparison} />
           </>
         )}
       </Awaited>
@@ -100,13 +100,7 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
   );
 }
 
-function SideBySide({
-  comparison: { models, coefficients },
-  isGaussian,
-}: {
-  comparison: Comparison;
-  isGaussian: boolean;
-}): VNode {
+function SideBySide({ comparison: { models, coefficients } }: { comparison: Comparison }): VNode {
   const fixed = (value: number): string => value.toFixed(3);
   const rounded = (value: number): string => value.toFixed(1);
   /** Each with the sign of what is better, or 0 where more is not better. */
@@ -118,12 +112,12 @@ function SideBySide({
     ['AUC', ({ statistics }) => statistics?.auc, fixed, 0],
     ['AIC', ({ statistics }) => statistics?.aic, rounded, -1],
     ['BIC', ({ statistics }) => statistics?.bic, rounded, -1],
-    [
-      `cross-validated ${isGaussian ? 'RMSE' : 'deviance'}`,
-      ({ crossValidated }) => crossValidated,
+    ...(['RMSE', 'deviance'] as const).map((measure): (typeof measures)[number] => [
+      `cross-validated ${measure}`,
+      ({ crossValidated }) => (crossValidated?.measure === measure ? crossValidated.value : undefined),
       (value) => formatNumber(value),
       -1,
-    ],
+    ]),
   ];
   const areComparable = models.length > 1 && models.every(({ notComparable }) => !notComparable);
   return (

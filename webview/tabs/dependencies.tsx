@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatCount, listOf, plural } from '../../src/core/base/wording';
+import { dependencyKey, sourcesKey, type CrossTable } from '../../src/core/report/dependency';
 import type { DependencyOutline } from '../../src/core/report/outline';
-import type { CrossTable, Report } from '../../src/core/report/report';
+import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Button } from '../controls';
 import { FixButtons } from '../findings';
@@ -18,12 +19,13 @@ interface Props {
 
 export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode {
   const { dependencies = [], design, coefficients = [] } = report ?? {};
-  const keyOf = ({ sources }: DependencyOutline): string => JSON.stringify(sources.toSorted());
-  const inModel = new Set(dependencies.map(keyOf));
-  const elsewhere = scanned.filter((dependency) => !inModel.has(keyOf(dependency)));
-  const asked = scanned.find(({ title }) => title === focus?.dependency);
+  const inModel = new Set(dependencies.map(sourcesKey));
+  const elsewhere = scanned.filter((dependency) => !inModel.has(sourcesKey(dependency)));
+  const asked = scanned.find((dependency) => dependencyKey(dependency) === focus?.dependency);
   const focusOn = (dependency: DependencyOutline): Focus | undefined =>
-    dependency.title === focus?.dependency || (asked && keyOf(asked) === keyOf(dependency)) ? focus : undefined;
+    dependencyKey(dependency) === focus?.dependency || (asked && sourcesKey(asked) === sourcesKey(dependency))
+      ? focus
+      : undefined;
   return (
     <>
       {design && (
@@ -47,7 +49,9 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
             </p>
             <div class="row">
               <FixButtons fixes={fixes} isRecommended={severity === 'warning'} />
-              <Button onClick={() => onFocus({ tab: 'design', dependency: title })}>Show in design matrix</Button>
+              <Button onClick={() => onFocus({ tab: 'design', dependency: dependencyKey(dependency) })}>
+                Show in design matrix
+              </Button>
             </div>
           </Card>
         );

@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { isRefusal } from '../../src/core/base/notice';
+import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
-import type { DesignReport, Report } from '../../src/core/report/report';
+import { dependencyKey } from '../../src/core/report/dependency';
+import { levelsOfColumn, type DesignReport } from '../../src/core/report/design';
+import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
-import { levelsIn, narrowNumber } from './names';
+import { narrowNumber } from './narrow-number';
 
 const [rowHeight, headerHeight, columnWidth] = [22, 46, 84];
 /** Windows are fetched on this grid, a page beyond what is visible, so that most scrolling needs no fetch. */
@@ -43,7 +45,7 @@ export function DesignMatrix({
       ? answer
       : undefined;
 
-  const singled = report.dependencies.find(({ title }) => title === focus?.dependency);
+  const singled = report.dependencies.find((dependency) => dependencyKey(dependency) === focus?.dependency);
   const tints = useMemo(
     () =>
       new Map(
@@ -107,7 +109,7 @@ export function DesignMatrix({
                 return (
                   <span
                     key={start}
-                    class={names[start].name !== term ? 'group clip' : 'group single'}
+                    class={count > 1 || levelsOfColumn(design, start).length > 0 ? 'group clip' : 'group single'}
                     title={term}
                     style={{
                       left: `${from}px`,
@@ -127,7 +129,7 @@ export function DesignMatrix({
                   title={names[index].name}
                   aria-label={names[index].name}
                 >
-                  <Levels name={names[index].name} />
+                  <Levels levels={levelsOfColumn(design, index)} />
                 </span>
               ))}
               <span class="gutter corner" style={{ width: `${gutter}px` }}>
@@ -176,8 +178,7 @@ export function DesignMatrix({
 }
 
 /** The levels of an interaction go on two lines. */
-function Levels({ name }: { name: string }): VNode {
-  const [first, ...others] = levelsIn(name);
+function Levels({ levels: [first, ...others] }: { levels: string[] }): VNode {
   return (
     <span class={others.length ? 'crossed' : undefined}>{others.length ? `${first}\n${others.join(':')}` : first}</span>
   );

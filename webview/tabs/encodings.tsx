@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../src/core/base/wording';
-import type { Encodings as Comparison, Report } from '../../src/core/report/report';
+import type { Encodings } from '../../src/core/report/encodings';
+import type { Report } from '../../src/core/report/report';
 import { Awaited } from '../controls/awaited';
 import { edit, useAnswer } from '../host';
 import { Chart } from '../plots/chart';
@@ -8,7 +9,7 @@ import { encodingDots, mostDotRows } from '../plots/solver-plots';
 
 const mostColumns = 30;
 
-export function Encodings({ report }: { report: Report }): VNode {
+export function EncodingsTab({ report }: { report: Report }): VNode {
   return (
     <Awaited asked={useAnswer(report, 'encodings')}>
       {(encodings) => (
@@ -37,7 +38,7 @@ export function Encodings({ report }: { report: Report }): VNode {
 function Variants({
   encodings: { names, variants, maxPredictionShift, samePredictions },
 }: {
-  encodings: Comparison;
+  encodings: Encodings;
 }): VNode {
   return (
     <div class="overflow tall">

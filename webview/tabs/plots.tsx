@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { DataPlots } from '../../src/core/analysis/plots/data-plots';
-import type { ResidualPlots } from '../../src/core/analysis/plots/residual-plots';
 import { formatCount, plural } from '../../src/core/base/wording';
+import type { DataPlots, ResidualPlots } from '../../src/core/report/plots';
 import type { Report } from '../../src/core/report/report';
 import { Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
@@ -101,8 +100,8 @@ function OfData({
 
 function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
   const { points, rows, roc } = plots;
-  const isGaussian = report.model.family === 'gaussian';
-  const slopes = useMemo(() => (report.coefficients ?? []).filter(({ name }) => name !== 'Intercept'), [report]);
+  const isLeastSquares = !!report.fit?.isLeastSquares;
+  const slopes = useMemo(() => (report.coefficients ?? []).slice(report.design?.hasIntercept ? 1 : 0), [report]);
   const shown = useMemo(() => {
     const determined = slopes.filter(({ estimable, unbounded }) => estimable && !unbounded);
     const clearest = new Set(
@@ -119,13 +118,13 @@ function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNo
     <div class="charts">
       {roc && <Chart title={`ROC curve, AUC ${report.statistics?.auc?.toFixed(3)}`} data={plots} draw={rocCurve} />}
       <Chart
-        title={`${isGaussian ? 'Residuals' : 'Pearson residuals'} against fitted values`}
+        title={`${isLeastSquares ? 'Residuals' : 'Pearson residuals'} against fitted values`}
         data={plots}
         draw={residualsAgainstFitted}
       >
         {note(sample)}
       </Chart>
-      {isGaussian && hasSpread && (
+      {isLeastSquares && hasSpread && (
         <Chart title="Normal Q-Q" data={plots} draw={normalQuantiles}>
           {note(sample)}
         </Chart>

@@ -1,67 +1,42 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, type Refusal } from '../base/notice';
+import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber, formatPValue, listOf, plural } from '../base/wording';
 import { labelOf } from '../design/columns';
 import { buildDesign, type Design } from '../design/design';
-import { allOf } from '../design/roles';
+import { allOf } from '../design/model-frame';
 import type { VariableStore } from '../design/variable-store';
 import { listCoefficients } from '../inference/coefficients';
 import { findSeparation } from '../inference/separation';
-import { summarize, type Statistics } from '../inference/statistics';
+import { dispersionOf, summarize } from '../inference/statistics';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { gramEntry } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { norm, range } from '../linalg/vector';
-import { modelTitle } from '../model/availability';
 import type { Model } from '../model/model';
-import { decideRank } from '../rank/rank';
+import type { ComparedModel, Comparison, Difference, Estimate } from '../report/comparison';
 import { crossValidate } from '../solve/cross-validation';
 import type { Regression } from '../solve/solution';
-import { solve, type Solved } from './solve';
-
-type Estimate = number | 'undetermined' | null;
-
-export interface Comparison {
-  models: ComparedModel[];
-  /** `estimates` has one entry for each model: null where it lacks the coefficient. */
-  coefficients: { name: string; estimates: Estimate[]; changesSign: boolean }[];
-  /** Whether the models would become comparable, or more so, on the rows that they share. */
-  offersCommonRows: boolean;
-}
-
-export interface ComparedModel {
-  formula: string;
-  title?: string;
-  /** Why it could not be fitted. */
-  error?: string;
-  rows?: number;
-  rank?: number;
-  statistics?: Statistics;
-  /** Ten-fold: the root mean squared error for least squares, otherwise the mean deviance. */
-  crossValidated?: number;
-  /** Why its figures cannot be set against the first model's. */
-  notComparable?: string;
-  /** Against the nearest earlier model that it contains, or that contains it. */
-  test?: { against: number; statistic: number; df: number; pValue: number; sentence: string };
-}
+import type { DataSet } from './data-set';
+import { modelTitle } from './fit';
+import { decideAndSolve, type Estimation } from './solve';
 
 const mostCoefficients = 400;
 
 export function compareModels(
-  entries: { store: VariableStore | Refusal; model: Model }[],
+  entries: { data: DataSet | Refusal; model: Model }[],
   onCommonRows: boolean,
   checkpoint: Checkpoint,
 ): Comparison {
-  const own = entries.map(({ store, model }) => (isRefusal(store) ? store : buildDesign(store, model)));
+  const own = entries.map(({ data, model }) => (isRefusal(data) ? data : data.design(model)));
   const designs = own.filter((design): design is Design => !isRefusal(design));
   const shared = (store: VariableStore): ReturnType<typeof allOf> =>
     designs.filter((design) => design.store === store).flatMap(({ unrestricted }) => allOf(unrestricted));
   const solutions = own.map((first) => {
     const design =
-      isRefusal(first) || !onCommonRows ? first : buildDesign(first.store, first.model, shared(first.store));
-    return isRefusal(design) ? design : solve(design, decideRank(design, checkpoint), checkpoint);
+      isRefusal(first) || !onCommonRows ? first : buildDesign(first.store, first.model.stored, shared(first.store));
+    return decideAndSolve(design, checkpoint);
   });
-  const base = solutions.find((solution): solution is Solved => !isRefusal(solution))?.regression;
+  const base = solutions.find((solution): solution is Estimation => !isRefusal(solution))?.regression;
   const models: ComparedModel[] = [];
   const estimates = new Map<string, Estimate[]>();
   solutions.forEach((solved, index) => {
@@ -87,11 +62,16 @@ export function compareModels(
     const error = design.rowSet.rowCount > 2 ? crossValidate(regression, [alpha], checkpoint)[0].error : undefined;
     models.push({
       formula,
-      title: modelTitle(design.model, response.family.name) + (alpha > 0 ? `, α = ${alpha}` : ''),
+      title: modelTitle(design.model) + (alpha > 0 ? `, α = ${alpha}` : ''),
       rows: design.rowSet.rowCount,
       rank: rank.rank,
       statistics: summarize(regression, solution, checkpoint),
-      crossValidated: error !== undefined && response.family.name === 'gaussian' ? Math.sqrt(error) : error,
+      crossValidated:
+        error === undefined
+          ? undefined
+          : response.likelihood.isLeastSquares
+            ? { measure: 'RMSE', value: Math.sqrt(error) }
+            : { measure: 'deviance', value: error },
       notComparable: base && difference(base, regression),
     });
     models[index].test = range(index)
@@ -101,12 +81,13 @@ export function compareModels(
         undefined,
       );
   });
+  const intercepts = new Set(designs.flatMap(({ columns: [first] }) => (first.piece.term < 0 ? first.name : [])));
   const coefficients = [...estimates].map(([name, values]) => ({
     name,
     estimates: values,
     // The intercept means something else in each model, so its sign tells nothing.
     changesSign:
-      name !== 'Intercept' && values.some((value) => Number(value) > 0) && values.some((value) => Number(value) < 0),
+      !intercepts.has(name) && values.some((value) => Number(value) > 0) && values.some((value) => Number(value) < 0),
   }));
   return {
     models,
@@ -125,16 +106,18 @@ function haveSameRows(a: Design, b: Design): boolean {
   );
 }
 
-function difference(a: Regression, b: Regression): string | undefined {
-  const [ours, theirs] = [a.design.roles, b.design.roles];
-  if (ours.target.atom.key !== theirs.target.atom.key)
-    return `another target (${theirs.target.atom.label}, not ${ours.target.atom.label})`;
-  if (a.response.family !== b.response.family) return 'another family';
-  if (ours.weights?.atom.key !== theirs.weights?.atom.key || ours.frequency?.atom.key !== theirs.frequency?.atom.key)
-    return 'other weights';
-  return haveSameRows(a.design, b.design)
-    ? undefined
-    : `other rows (${formatCount(b.design.rowSet.rowCount)} against ${formatCount(a.design.rowSet.rowCount)})`;
+function difference(a: Regression, b: Regression): Difference | undefined {
+  const [ours, theirs] = [a.design.model, b.design.model];
+  if (ours.formula.target.key !== theirs.formula.target.key)
+    return { of: 'target', text: `another target (${theirs.formula.target.label}, not ${ours.formula.target.label})` };
+  if (ours.likelihood.family !== theirs.likelihood.family) return { of: 'family', text: 'another family' };
+  if (ours.weights !== theirs.weights || ours.frequency !== theirs.frequency)
+    return { of: 'weights', text: 'other weights' };
+  if (haveSameRows(a.design, b.design)) return undefined;
+  return {
+    of: 'rows',
+    text: `other rows (${formatCount(b.design.rowSet.rowCount)} against ${formatCount(a.design.rowSet.rowCount)})`,
+  };
 }
 
 /** If one arbitrary combination of the smaller design's columns lies in the larger's span, all of them do. */
@@ -150,7 +133,7 @@ function spans({ rank: { matrix, cholesky } }: Regression, { rank: inner }: Regr
 }
 
 function nestedTest(
-  solutions: (Solved | Refusal)[],
+  solutions: (Estimation | Refusal)[],
   models: ComparedModel[],
   against: number,
   index: number,
@@ -160,7 +143,7 @@ function nestedTest(
   const grows = later.regression.rank.rank > earlier.regression.rank.rank;
   const [small, large] = grows ? [earlier, later] : [later, earlier];
   const df = large.regression.rank.rank - small.regression.rank.rank;
-  const offsetsOf = ({ regression }: Solved): string =>
+  const offsetsOf = ({ regression }: Estimation): string =>
     regression.design.roles.offsets.map(({ atom }) => atom.key).join();
   if (
     df === 0 ||
@@ -170,21 +153,25 @@ function nestedTest(
   )
     return undefined;
 
-  const isGaussian = large.regression.response.family.name === 'gaussian';
+  const isLeastSquares = large.regression.response.likelihood.isLeastSquares;
   const dfResidual = large.regression.response.observations - large.regression.rank.rank;
   const drop = Math.max(0, small.solution.deviance - large.solution.deviance);
-  const statistic = isGaussian ? drop / df / (large.solution.deviance / dfResidual) : drop;
-  if (!Number.isFinite(statistic) || (isGaussian && dfResidual <= 0)) return undefined;
-  const pValue = isGaussian ? fTail(statistic, df, dfResidual) : chiSquaredTail(statistic, df);
-  const termsOf = ({ regression }: Solved): string[] => regression.design.terms.map(labelOf);
+  const statistic = isLeastSquares
+    ? drop / df / (large.solution.deviance / dfResidual)
+    : drop / dispersionOf(large.regression, large.solution);
+  if (!Number.isFinite(statistic) || (isLeastSquares && dfResidual <= 0)) return undefined;
+  const pValue = isLeastSquares ? fTail(statistic, df, dfResidual) : chiSquaredTail(statistic, df);
+  const termsOf = ({ regression }: Estimation): string[] => regression.design.terms.map(labelOf);
   const added = listOf(
     termsOf(large).filter((term) => !termsOf(small).includes(term)),
     3,
   );
   const measure = (at: number): string =>
-    isGaussian ? (models[at].statistics?.rSquared?.toFixed(3) ?? '–') : formatNumber(models[at].statistics?.deviance);
-  const test = isGaussian ? `F(${df}, ${dfResidual})` : `likelihood ratio χ²(${df})`;
+    isLeastSquares
+      ? (models[at].statistics?.rSquared?.toFixed(3) ?? '–')
+      : formatNumber(models[at].statistics?.deviance);
+  const test = isLeastSquares ? `F(${df}, ${dfResidual})` : `likelihood ratio χ²(${df})`;
   const change = `${grows ? 'Adding' : 'Removing'} ${added ? `${added} (${plural(df, 'column')})` : plural(df, 'column')}`;
-  const sentence = `${change} takes ${isGaussian ? 'R²' : 'the deviance'} from ${measure(against)} to ${measure(index)}: ${test} = ${formatNumber(statistic, 3)}, p ${pValue < 1e-300 ? '' : '= '}${formatPValue(pValue)}.`;
+  const sentence = `${change} takes ${isLeastSquares ? 'R²' : 'the deviance'} from ${measure(against)} to ${measure(index)}: ${test} = ${formatNumber(statistic, 3)}, p ${pValue < 1e-300 ? '' : '= '}${formatPValue(pValue)}.`;
   return { against, statistic, df, pValue, sentence };
 }

@@ -1,15 +1,18 @@
-import { labelOf } from '../design/columns';
-import { choiceName, type Design } from '../design/design';
-import { sourcesOf } from '../design/variable';
+import { labelOf, type DesignColumn } from '../design/columns';
+import type { Design } from '../design/design';
+import { choiceName } from '../design/references';
+import { sourcesOf, type Factor } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
 import type { Rank } from '../rank/rank';
-import type { DesignReport } from '../report/report';
+import { columnsByPiece } from '../rank/structure';
+import type { DesignReport, DesignWindow, WindowPlace } from '../report/design';
 import { linesOfRows } from '../table/table';
 import { listLevels } from './table-report';
 
 export function describeDesign(design: Design, { rank }: Rank): DesignReport {
-  const { columns, terms, droppedLevels } = design;
+  const { columns, terms } = design;
+  const { droppedLevels, scope } = design.model;
   const groups: DesignReport['groups'] = [];
   columns.forEach(({ piece }, start) => {
     if (columns[start - 1]?.piece.term === piece.term) {
@@ -39,31 +42,26 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     columns: columns.length,
     rank,
     groups,
+    blocks: describeBlocks(columns, [...droppedLevels.keys()]),
+    hasIntercept: columns[0].piece.term < 0,
     factors,
-    dot: design.store.scope(design.model).dot,
+    dot: scope.dot,
   };
 }
 
-export interface Window {
-  row: number;
-  rowCount: number;
-  column: number;
-  columnCount: number;
-}
-
-/** The part of the design matrix that is on screen. */
-export interface DesignWindow {
-  row: number;
-  column: number;
-  /** Each row's line in the file, counted from 1. */
-  lines: number[];
-  values: number[][];
-  isIndicator: boolean[];
+function describeBlocks(columns: DesignColumn[], factors: Factor[]): DesignReport['blocks'] {
+  return [...columnsByPiece(columns)].map(([piece, members]) => ({
+    start: members[0],
+    factors: piece.factors.map((factor, at) => ({
+      factor: factors.indexOf(factor),
+      levels: members.map((member) => columns[member].levels[at]),
+    })),
+  }));
 }
 
 export function designWindow(
   { columns, rowSet, store }: Design,
-  { row, rowCount, column, columnCount }: Window,
+  { row, rowCount, column, columnCount }: WindowPlace,
 ): DesignWindow {
   const rows = range(Math.max(0, Math.min(rowCount, rowSet.rowCount - row))).map((offset) => row + offset);
   const shown = columns.slice(column, column + columnCount);

@@ -1,17 +1,16 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, type Refusal } from '../base/notice';
+import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber } from '../base/wording';
 import type { DesignColumn } from '../design/columns';
-import { buildDesign, choiceName } from '../design/design';
+import { buildDesign } from '../design/design';
+import { choiceName } from '../design/references';
 import { isFactor, type Factor } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
-import { modelTitle } from '../model/availability';
-import { applyPatch, columnsPatch, type Patch } from '../model/model';
-import { decideRank } from '../rank/rank';
-import type { Encodings, Variant } from '../report/report';
+import { applyPatch, columnsPatch, type Patch } from '../model/patch';
+import type { Encodings, Variant } from '../report/encodings';
 import { fittedValues } from '../solve/solution';
-import type { FittedModel } from './analyze';
-import { solve } from './solve';
+import { modelTitle, type FittedModel } from './fit';
+import { decideAndSolve } from './solve';
 
 const mostCombinations = 64;
 const mostVariants = 500;
@@ -23,22 +22,22 @@ export function compareEncodings(
   checkpoint: Checkpoint,
 ): Encodings | Refusal {
   const factors = design.roles.predictors.filter(isFactor).filter(({ levels }) => levels.length > 1);
-  const current = factors.map((factor) => design.droppedLevels.get(factor) ?? 0);
+  const current = factors.map((factor) => design.model.droppedLevels.get(factor) ?? 0);
   const choices = droppedChoices(factors, current);
   const base = { ...report.model, solver: undefined };
   const plans: Pick<Variant, 'title' | 'patch' | 'isCurrent'>[] = [
-    { title: 'All levels', patch: { coding: 'one-hot', omit: null }, isCurrent: design.coding === 'one-hot' },
+    { title: 'All levels', patch: { coding: 'one-hot', omit: null }, isCurrent: design.model.coding === 'one-hot' },
     ...choices.slice(0, mostVariants).map((dropped) => {
       const changed =
         factors.length > 3 ? range(factors.length).filter((at) => dropped[at] !== current[at]) : range(factors.length);
       const references = columnsPatch(
-        design.model,
+        design.model.stored,
         factors.map(({ levels }, at) => [referenceKey(factors, at), { reference: levels[dropped[at]] }]),
       );
       return {
         title: `Drop ${changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`).join(', ') || 'the reference levels'}`,
         patch: { coding: 'treatment', omit: null, ...references } satisfies Patch,
-        isCurrent: design.coding === 'treatment' && dropped.every((level, at) => level === current[at]),
+        isCurrent: design.model.coding === 'treatment' && dropped.every((level, at) => level === current[at]),
       };
     }),
   ];
@@ -48,11 +47,10 @@ export function compareEncodings(
   let bounds: { first: Float64Array; low: Float64Array; high: Float64Array } | undefined;
   for (const [index, plan] of plans.entries()) {
     const progress: Checkpoint = () => checkpoint('Comparing encodings', index / plans.length);
-    const variant = buildDesign(design.store, applyPatch(base, plan.patch));
-    const solution = isRefusal(variant) ? variant : solve(variant, decideRank(variant, progress), progress);
-    if (isRefusal(solution)) return solution;
-    const { columns } = solution.regression.design;
-    const fitted = fittedValues(solution.regression, solution.solution);
+    const variant = decideAndSolve(buildDesign(design.store, applyPatch(base, plan.patch)), progress);
+    if (isRefusal(variant)) return variant;
+    const { columns } = variant.regression.design;
+    const fitted = fittedValues(variant.regression, variant.solution);
     if (!bounds) names = columns.slice(0, namesShown).map(nameWithAllLevels);
     const { first, low, high } = (bounds ??= { first: fitted, low: fitted.slice(), high: fitted.slice() });
     for (let row = 0; row < fitted.length; row++) {
@@ -62,7 +60,7 @@ export function compareEncodings(
     const estimates = new Map(
       columns
         .slice(0, 2 * namesShown)
-        .map((column, at) => [nameWithAllLevels(column), solution.solution.coefficients[at]]),
+        .map((column, at) => [nameWithAllLevels(column), variant.solution.coefficients[at]]),
     );
     variants.push({
       ...plan,
@@ -72,14 +70,21 @@ export function compareEncodings(
   }
 
   const shift = bounds ? largest(addScaled(bounds.high, bounds.low, -1)) : 0;
-  const title = modelTitle(design.model, regression.response.family.name);
+  const title = modelTitle(design.model);
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels.`;
   const samePredictions =
     shift <= 1e-7 * largest(minus(regression.response.y, regression.response.blocks.centred.shift));
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
   if (factors.length === 0) verdict = 'The model has no categories, so there is only one encoding.';
-  return { verdict, samePredictions, maxPredictionShift: shift, names, variants };
+  return {
+    verdict,
+    samePredictions,
+    maxPredictionShift: shift,
+    names,
+    hasIntercept: design.model.formula.intercept,
+    variants,
+  };
 }
 
 /** Two factors made from one column each need a reference under their own name. */

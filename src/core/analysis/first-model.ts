@@ -1,9 +1,11 @@
-import { refuse, type Notice, type Refusal } from '../base/notice';
+import type { Notice } from '../base/notice';
+import { refuse, type Refusal } from '../base/refusal';
 import { formatCount, listOf } from '../base/wording';
+import { scopeOf } from '../design/resolve';
 import { isPresent, type Variable } from '../design/variable';
 import type { VariableStore } from '../design/variable-store';
+import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
-import { columnAtom } from '../formula/terms';
 import { quoteName } from '../formula/tokens';
 import type { Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
@@ -17,8 +19,8 @@ const mostColumns = 600;
 /** The model that the panel opens on, and a notice of what it leaves out. */
 export function firstModel(store: VariableStore, start: Model): { model: Model; notice?: Notice } | Refusal {
   const { table } = store;
-  const { dot } = store.scope(start);
-  const variableOf = ({ name }: Column): Variable => store.variable(columnAtom(name), start) as Variable;
+  const { dot } = scopeOf(store, start);
+  const variableOf = ({ name }: Column): Variable => store.column(name);
   const usable = table.columns.filter((column) => dot.includes(column.name) && !isRowNumber(column));
   const targets = usable.filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)));
   const target =

@@ -1,64 +1,22 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { findName, suggestName } from '../base/names';
-import { isRefusal, refuse, type Notice, type Refusal } from '../base/notice';
-import { formatNumber, linesOf, listOf, plural } from '../base/wording';
-import { columnNamed, evaluate, isFactor, sourcesOf } from '../design/variable';
+import type { Notice, NoticeCode } from '../base/notice';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { linesOf, listOf, plural } from '../base/wording';
+import { evaluate } from '../design/evaluate';
+import { isFactor } from '../design/variable';
 import { cellNotices } from '../findings/cell-notices';
 import { fileNotices } from '../findings/file-notices';
+import { Survey } from '../findings/survey';
 import { predictRows } from '../inference/predict';
 import { finiteOrNull } from '../inference/statistics';
 import { criticalValue } from '../linalg/distributions';
 import { range, sum } from '../linalg/vector';
-import type { ColumnChoice, Model } from '../model/model';
-import { isNumeric } from '../table/column';
-import { missingAmongLevels } from '../table/grammar/missing';
-import { choicesByColumn, linesOfRows, type Table } from '../table/table';
-import type { FittedModel } from './analyze';
+import type { Bounds, Prediction, TestError, UnseenRule } from '../report/prediction';
+import { linesOfRows, type Table } from '../table/table';
+import type { FittedModel } from './fit';
 
-export type UnseenRule = 'missing' | 'zeros' | 'error';
-
-type Bounds = (number | null)[];
-
-export interface Prediction {
-  predictions: (number | null)[];
-  /** Each row's line in the new file. */
-  lines: number[];
-  /** Why a row has no number, or should be read with care; otherwise empty. */
-  notes: string[];
-  /** For least squares: 95% intervals for the mean and, without precision weights, for a new observation. */
-  intervals?: { meanLow: Bounds; meanHigh: Bounds; low?: Bounds; high?: Bounds };
-  /** If the new file has the target. */
-  testError?: TestError;
-  notices: Notice[];
-}
-
-export interface TestError {
-  rows: number;
-  rootMeanSquaredError?: number;
-  meanAbsoluteError?: number;
-  logLoss?: number;
-  accuracy?: number;
-}
-
-function neededColumns({ design: { roles } }: FittedModel): string[] {
-  return sourcesOf([...roles.predictors, ...roles.offsets]);
-}
-
-/** How to read new data: each column as in training, whatever its own cells suggest. The layout is the new file's own. */
-export function readingOfNewData(fitted: FittedModel): Model {
-  const { model, store, roles } = fitted.design;
-  const { names } = store.table.layout;
-  const choices = choicesByColumn(names, model);
-  const columns = [...new Set([...neededColumns(fitted), ...roles.target.atom.sources])].map((name): ColumnChoice => {
-    const column = columnNamed(store.table, name);
-    const choice = choices[names.indexOf(name)];
-    if (isNumeric(column)) return { ...choice, name, type: column.type };
-    return { ...choice, name, type: 'category', na: choice?.na ?? model.read?.na ?? missingAmongLevels(column.levels) };
-  });
-  return { version: 1, read: { ...model.read, delimiter: undefined, skip: undefined, units: undefined }, columns };
-}
-
-/** `fresh` must have been read by `readingOfNewData`. */
+/** `fresh` must have been read by the reading of the model's spec. */
 export function predictTable(
   fitted: FittedModel,
   fresh: Table,
@@ -66,7 +24,7 @@ export function predictTable(
   checkpoint: Checkpoint,
 ): Prediction | Refusal {
   const { regression, solution, design, report } = fitted;
-  const sources = neededColumns(fitted);
+  const { sources } = design.spec;
   const lacking = sources.filter((name) => findName(fresh.layout.names, name) < 0);
   if (lacking.length > 0) {
     return refuse(
@@ -75,17 +33,23 @@ export function predictTable(
     );
   }
   const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
-  const covariance = regression.response.family.name === 'gaussian' ? fitted.covariance : undefined;
+  const covariance = regression.response.likelihood.isLeastSquares ? fitted.covariance : undefined;
   const rows = predictRows(regression, solution, table, covariance, checkpoint);
   if (isRefusal(rows)) return rows;
 
   const notes = new Array<string>(table.rowCount).fill('');
   const predictions = Array.from(rows.values, finiteOrNull);
-  const notices = [...fileNotices(fresh, design.model), ...cellNotices(table, table.columns, design.model)].map(
-    (notice): Notice => ({ ...notice, message: `In the new file: ${notice.message}`, fixes: undefined }),
-  );
+  const notices = [
+    ...fileNotices(new Survey(fresh), design.model.stored),
+    ...cellNotices(new Survey(table), table.columns, design.model.stored),
+  ].map((notice): Notice => ({
+    ...notice,
+    message: `In the new file: ${notice.message}`,
+    fixes: undefined,
+    settings: undefined,
+  }));
   const flag = (
-    code: string,
+    code: NoticeCode,
     reasons: [number, string][],
     keepsValue: boolean,
     describe: (where: string, reasons: string) => string,
@@ -113,7 +77,8 @@ export function predictTable(
   if (rule === 'error' && unseen.length > 0) {
     return refuse(
       'unseen-level',
-      `${unseen[0][1]} (line ${linesOfRows(table, [unseen[0][0]])[0]} of the new file). Use --unseen missing to leave such rows without a prediction.`,
+      `${unseen[0][1]} (line ${linesOfRows(table, [unseen[0][0]])[0]} of the new file). Such rows can be left without a prediction instead.`,
+      { settings: ['unseen'] },
     );
   }
   flag(
@@ -123,7 +88,7 @@ export function predictTable(
     (where, reasons) => `No prediction for ${where}: ${reasons}.`,
   );
   const zeros =
-    design.coding === 'treatment' ? 'Every indicator is 0, as for the reference level,' : 'Every indicator is 0';
+    design.model.coding === 'treatment' ? 'Every indicator is 0, as for the reference level,' : 'Every indicator is 0';
   flag(
     'unseen-level',
     unseen,
@@ -189,12 +154,12 @@ function testError(
   table: Table,
   predictions: (number | null)[],
 ): TestError | undefined {
-  const { atom } = design.roles.target;
+  const { atom, lessons } = design.spec.target;
   const actual = atom.sources.every((name) => table.layout.names.includes(name))
-    ? evaluate(atom, table, design.model)
+    ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
   if (!actual || isRefusal(actual)) return undefined;
-  const { classes, family } = regression.response;
+  const { classes, likelihood } = regression.response;
   const errors = predictions.flatMap((predicted, row) => {
     const cell = isFactor(actual) ? actual.levels[actual.codes[row]] : actual.values[row];
     const value = classes ? [NaN, 0, 1][classes.indexOf(String(cell)) + 1] : Number(cell);
@@ -203,7 +168,7 @@ function testError(
   const rows = errors.length;
   const average = (measure: (error: number) => number): number => sum(errors.map(measure)) / rows;
   if (rows === 0) return undefined;
-  if (family.name === 'binomial')
+  if (classes && !likelihood.isLeastSquares)
     return {
       rows,
       logLoss: average((error) => -Math.log(Math.max(1 - error, 1e-15))),
@@ -214,18 +179,4 @@ function testError(
     rootMeanSquaredError: Math.sqrt(average((error) => error ** 2)),
     meanAbsoluteError: average((error) => error),
   };
-}
-
-export function describeTestError({
-  rows,
-  rootMeanSquaredError,
-  meanAbsoluteError,
-  logLoss,
-  accuracy,
-}: TestError): string {
-  const measures =
-    accuracy === undefined
-      ? `RMSE ${formatNumber(rootMeanSquaredError)}, mean absolute error ${formatNumber(meanAbsoluteError)}`
-      : `log loss ${formatNumber(logLoss)}, accuracy ${formatNumber(100 * accuracy, 3)}%`;
-  return `Test error on ${plural(rows, 'row')}: ${measures}.`;
 }

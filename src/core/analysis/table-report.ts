@@ -1,19 +1,16 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
 import { formatNumber } from '../base/wording';
 import { forEachRun } from '../linalg/multiply';
-import { extentOf } from '../linalg/vector';
 import type { ColumnReport, Level, TableReport } from '../report/report';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
 import { formatDate } from '../table/grammar/dates';
 import type { Table } from '../table/table';
 
-const described = new WeakMap<Table, TableReport>();
 const binCount = 12;
 
 export function describeTable(table: Table, checkpoint: Checkpoint): TableReport {
   const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
-  return memoize(described, table, () => ({
+  return {
     rows: table.rowCount,
     delimiter,
     headerLine: headerLine + 1,
@@ -23,7 +20,7 @@ export function describeTable(table: Table, checkpoint: Checkpoint): TableReport
       checkpoint('Reading', 1);
       return describeColumn(column);
     }),
-  }));
+  };
 }
 
 export function listLevels({ levels, counts }: { levels: string[]; counts: number[] }): Level[] {
@@ -38,8 +35,11 @@ function describeColumn(column: Column): ColumnReport {
     : { name, type, missing, levels: listLevels(column) };
 }
 
-function describeValues({ values, type }: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
-  const { low, high } = extentOf(values);
+function describeValues({
+  values,
+  type,
+  extent: { low, high },
+}: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
   if (low > high) return {};
   const counts = new Int32Array(binCount);
   const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;

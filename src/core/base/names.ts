@@ -34,3 +34,16 @@ function sameButForCase(names: string[], name: string): string[] {
   const lower = name.toLowerCase();
   return names.filter((each) => each.toLowerCase() === lower);
 }
+
+/** The entry for each name. Entries that spell one name in different letter cases are combined. */
+export function byColumn<Entry extends { name: string }>(
+  names: string[],
+  entries: Entry[] = [],
+): (Entry | undefined)[] {
+  const found = new Array<Entry | undefined>(names.length).fill(undefined);
+  for (const entry of entries) {
+    const index = findName(names, entry.name);
+    if (index >= 0) found[index] = { ...found[index], ...entry };
+  }
+  return found;
+}

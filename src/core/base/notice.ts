@@ -1,41 +1,73 @@
-import type { Patch } from '../model/model';
+import type { WaysOut } from './refusal';
 
-export interface Fix {
-  title: string;
-  patch: Patch;
-}
+/** `grave` says that the numbers cannot be taken at face value. */
+export type Severity = 'grave' | 'warning' | 'information';
+
+/** What a notice is about. */
+export type Subject = 'fit' | 'rows' | 'cells' | 'file' | 'design' | 'prediction';
+
+/** Every notice, those that matter most first. */
+const catalogue = {
+  'perfect-fit': ['grave', 'fit'],
+  separation: ['grave', 'fit'],
+  'not-converged': ['grave', 'fit'],
+  'not-unique': ['grave', 'fit'],
+  'other-reading': ['grave', 'cells'],
+  'ambiguous-number': ['grave', 'cells'],
+  'ambiguous-date': ['grave', 'cells'],
+  'ragged-rows': ['grave', 'rows'],
+  'rows-dropped': ['grave', 'rows'],
+  'unusable-model-file': ['warning', 'file'],
+  'unreadable-state': ['warning', 'file'],
+  'no-header': ['warning', 'file'],
+  'row-names': ['warning', 'file'],
+  'undecodable-text': ['warning', 'file'],
+  'quoted-rows': ['warning', 'rows'],
+  'total-row': ['warning', 'rows'],
+  'unreadable-cells': ['warning', 'cells'],
+  'mostly-numbers': ['warning', 'cells'],
+  'mixed-units': ['warning', 'cells'],
+  'two-digit-year': ['warning', 'cells'],
+  'missing-token': ['warning', 'cells'],
+  'similar-levels': ['warning', 'cells'],
+  identifier: ['warning', 'design'],
+  'single-level': ['warning', 'design'],
+  'level-lost': ['warning', 'design'],
+  'near-dependency': ['warning', 'design'],
+  'scan-skipped': ['warning', 'design'],
+  'unseen-level': ['warning', 'prediction'],
+  'not-estimable': ['warning', 'prediction'],
+  'set-by-penalty': ['warning', 'prediction'],
+  'penalized-drop': ['information', 'design'],
+  'unequal-scales': ['information', 'fit'],
+  'rare-level': ['information', 'design'],
+  'left-out': ['information', 'design'],
+  'skipped-lines': ['information', 'file'],
+  'duplicate-header': ['information', 'file'],
+} as const satisfies Record<string, [Severity, Subject]>;
+
+export type NoticeCode = keyof typeof catalogue;
 
 /** Something the user should know about a result that was still produced. */
-export interface Notice {
-  code: string;
+export interface Notice extends WaysOut {
+  code: NoticeCode;
   message: string;
   /** The columns of the file that it is about. */
   sources: string[];
   count?: number;
   /** The first lines of the file that it is about, counted from 1. */
   lines?: number[];
-  fixes?: Fix[];
 }
 
-/** A range of characters in the formula. */
-export interface Span {
-  start: number;
-  end: number;
+export function severityOf({ code }: Notice): Severity {
+  return catalogue[code][0];
 }
 
-/** Why there is no result: a value, not an exception. */
-export interface Refusal {
-  error: { code: string; message: string; span?: Span; line?: number; fixes?: Fix[] };
+export function subjectOf({ code }: Notice): Subject {
+  return catalogue[code][1];
 }
 
-export function refuse(
-  code: string,
-  message: string,
-  details: Omit<Refusal['error'], 'code' | 'message'> = {},
-): Refusal {
-  return { error: { code, message, ...details } };
-}
-
-export function isRefusal(value: unknown): value is Refusal {
-  return typeof value === 'object' && value !== null && 'error' in value;
+export function byImportance(notices: Notice[]): Notice[] {
+  const order = Object.keys(catalogue);
+  return notices.toSorted((a, b) => order.indexOf(a.code) - order.indexOf(b.code));
 }

@@ -1,5 +1,5 @@
 import { limits } from '../base/limits';
-import { refuse, type Refusal } from '../base/notice';
+import { refuse, type Refusal } from '../base/refusal';
 import { formatCount, listOf, plural } from '../base/wording';
 import type { BlockColumn } from '../linalg/block-matrix';
 import { range, unit, type Sparse } from '../linalg/vector';

@@ -1,13 +1,11 @@
-import { refuse, type Fix, type Refusal } from '../base/notice';
+import { refuse, type Fix, type Refusal } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
-import { editFormula, withoutTerms } from '../formula/edit';
-import type { Model } from '../model/model';
 import { isNumeric } from '../table/column';
-import type { Table } from '../table/table';
-import { allOf, type Roles } from './roles';
+import { columnNamed, type Table } from '../table/table';
+import { removalFix } from './common-fixes';
+import { allOf, type FrameChoices, type Roles } from './model-frame';
 import type { RowSet } from './row-set';
-import { columnNamed, isFactor, isPresent } from './variable';
-import type { VariableStore } from './variable-store';
+import { isFactor, isPresent } from './variable';
 
 /** Rows that one reason takes out of the model. Reasons may overlap. */
 export interface Gap {
@@ -43,7 +41,7 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles): Gap[] {
 }
 
 /** Ways to get rows back: gaps as a level, or doing without the predictors that cost most. */
-export function gapFixes(store: VariableStore, model: Model, roles: Roles, costly: Gap[]): Fix[] {
+export function gapFixes(model: FrameChoices, roles: Roles, costly: Gap[]): Fix[] {
   const fixes: Fix[] = [];
   if (roles.predictors.some((variable) => isFactor(variable) && variable.hasGaps)) {
     fixes.push({ title: 'Treat missing categories as a level', patch: { missing: 'level' } });
@@ -52,20 +50,14 @@ export function gapFixes(store: VariableStore, model: Model, roles: Roles, costl
   const removable = [...new Set(roles.predictors.flatMap(({ atom, hasGaps }) => (hasGaps ? atom.sources : [])))].filter(
     (name) => blamed.includes(name),
   );
-  if (removable.length > 0) {
-    const formula = editFormula(model.formula ?? '', store.scope(model), (terms) =>
-      withoutTerms(terms, (term) => term.some(({ sources }) => sources.some((name) => removable.includes(name)))),
-    );
-    fixes.push({ title: `Remove ${listOf(removable, 3)}`, patch: { formula } });
-  }
+  if (removable.length > 0) fixes.push(removalFix(model, ...removable));
   return fixes;
 }
 
-export function refuseNoRows(store: VariableStore, model: Model, rowSet: RowSet, roles: Roles): Refusal {
-  const { table } = store;
+export function refuseNoRows(table: Table, model: FrameChoices, rowSet: RowSet, roles: Roles): Refusal {
   const gaps = findGaps(table, rowSet, roles);
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
   const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > table.rowCount / 4);
-  const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level (--missing level).`;
-  return refuse('no-complete-rows', message, { fixes: gapFixes(store, model, roles, costly) });
+  const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level.`;
+  return refuse('no-complete-rows', message, { fixes: gapFixes(model, roles, costly) });
 }

@@ -1,8 +1,9 @@
 import { memoize } from '../base/memoize';
+import type { Refusal } from '../base/refusal';
 import type { Block } from '../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../linalg/codes';
 import { CrossProducts } from '../linalg/cross-products';
-import { mean, product } from '../linalg/vector';
+import { extentOf, mean, product } from '../linalg/vector';
 import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
 
 /** One set of a table's rows, with everything computed on them that another model on the same rows can reuse. */
@@ -10,8 +11,10 @@ export class RowSet {
   readonly products: CrossProducts;
   private readonly variables = new Map<string, Variable>();
   private readonly blocks = new Map<string, Block>();
-  private readonly shifts = new WeakMap<Block, { shifted: Block; isWhole: boolean }>();
+  private readonly shifts = new Map<Block, { shifted: Block; isWhole: boolean }>();
   private readonly weighted = new Map<string, CrossProducts>();
+  /** Variables on all rows of the table, with what they learn taken from these rows. */
+  readonly relearned = new Map<string, Variable | Refusal>();
   private others?: Uint32Array;
 
   /** `rows` are rows of the table; without them the row set has all `rowCount` of them. */
@@ -36,9 +39,7 @@ export class RowSet {
     const { rows } = this;
     if (!rows) return variable;
     const restricted = memoize(this.variables, identify(variable), () =>
-      isFactor(variable)
-        ? restrictFactor(variable, rows)
-        : { ...variable, values: gather(variable.values, rows), hasGaps: false },
+      isFactor(variable) ? restrictFactor(variable, rows) : restrictNumbers(variable, rows),
     );
     return { ...restricted, atom: variable.atom } as Kind;
   }
@@ -99,6 +100,11 @@ function identify(variable: Variable): string {
   return isFactor(variable) ? `${variable.levels.length} ${variable.atom.key}` : variable.atom.key;
 }
 
+function restrictNumbers(variable: NumberVariable, rows: Uint32Array): NumberVariable {
+  const values = gather(variable.values, rows);
+  return { ...variable, values, extent: extentOf(values), hasGaps: false };
+}
+
 function restrictFactor(factor: Factor, rows: Uint32Array): Factor {
   const codes = gather(factor.codes, rows);
   const counts = countCodes(codes, factor.levels.length);
@@ -110,5 +116,6 @@ function restrictFactor(factor: Factor, rows: Uint32Array): Factor {
     levels: factor.levels.filter((_, level) => counts[level] > 0),
     counts: [...counts].filter((count) => count > 0),
     hasGaps: false,
+    hasGapLevel: factor.hasGapLevel && counts[counts.length - 1] > 0,
   };
 }

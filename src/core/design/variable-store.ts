@@ -1,14 +1,16 @@
-import { memoizeRecent } from '../base/memoize';
-import { findName } from '../base/names';
-import { isRefusal, type Refusal } from '../base/notice';
-import type { Atom, Scope } from '../formula/terms';
+import { memoize, memoizeRecent } from '../base/memoize';
+import { isRefusal, type Refusal } from '../base/refusal';
+import { columnAtom, type Atom } from '../formula/atom';
+import type { Scope } from '../formula/scope';
 import { indicesWhere } from '../linalg/codes';
-import { clusterOf, type Model } from '../model/model';
+import type { Model } from '../model/model';
 import type { Table } from '../table/table';
+import { evaluate } from './evaluate';
 import { RowSet } from './row-set';
-import { evaluate, markGaps, type NumberVariable, type Variable } from './variable';
+import { transforms } from './transforms/transforms';
+import { markGaps, type NumberVariable, type Variable } from './variable';
 
-/** A table, with the variables and rowSets that successive models on it share. */
+/** A table, with the variables and sets of rows that successive models on it share. */
 export class VariableStore {
   private readonly variables = new Map<string, Variable>();
   private readonly rowSets = new Map<string, RowSet>();
@@ -19,22 +21,32 @@ export class VariableStore {
     readonly eliminateAbove = 400,
   ) {}
 
-  /** `.` leaves out identifiers, an index, and columns that serve as weights or clusters. */
-  scope(model: Model): Scope {
+  /** `.` leaves out identifiers, an index, and the `busy` columns, which serve as weights or clusters. */
+  scope(busy: string[] = []): Scope {
     const { names, hasIndex } = this.table.layout;
-    const busy = [model.weights, model.frequency, clusterOf(model)].map((name) =>
-      name === undefined ? -1 : findName(names, name),
-    );
     const dot = names.filter(
-      (_, index) => this.table.columns[index].type !== 'text' && !busy.includes(index) && !(hasIndex && index === 0),
+      (name, index) => this.table.columns[index].type !== 'text' && !busy.includes(name) && !(hasIndex && index === 0),
     );
-    return { names, dot };
+    return { names, dot, functions: transforms };
   }
 
-  variable(atom: Atom, model: Model): Variable | Refusal {
-    const variable = this.variables.get(atom.key) ?? evaluate(atom, this.table, model);
+  column(name: string): Variable {
+    return this.variable(columnAtom(name), { version: 1 }) as Variable;
+  }
+
+  /** An atom on all rows, which are also those that it learns from. */
+  variable(atom: Atom, stored: Model): Variable | Refusal {
+    const variable = this.variables.get(atom.key) ?? evaluate(atom, { table: this.table, stored });
     if (isRefusal(variable)) return variable;
     return { ...memoizeRecent(this.variables, this.table.columns.length + 32, atom.key, () => variable), atom };
+  }
+
+  /** A variable on all rows, after it has learned from those of a row set only. */
+  relearn(variable: Variable, { rows, relearned }: RowSet, stored: Model): Variable | Refusal {
+    const { atom, lessons } = variable;
+    if (!rows || lessons.size === 0) return variable;
+    const again = memoize(relearned, atom.key, () => evaluate(atom, { table: this.table, stored, rows }));
+    return isRefusal(again) ? again : { ...again, atom };
   }
 
   /** The rows in which every variable is present and no weight is zero. */

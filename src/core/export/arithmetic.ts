@@ -1,11 +1,17 @@
-import type { Expression, FunctionName } from '../formula/syntax';
+import type { Design } from '../design/design';
+import { allOf } from '../design/model-frame';
+import { transformOf } from '../design/transforms/transforms';
+import type { Variable } from '../design/variable';
+import { keyOf } from '../formula/atom';
+import { walk, type Expression } from '../formula/syntax';
 import { pythonString, rString } from './literal';
 
-interface Dialect {
-  column(name: string): string;
-  power: string;
-  call(name: FunctionName, inputs: string[]): string;
-}
+const languages = {
+  python: { column: pythonColumn, power: '**' },
+  r: { column: rColumn, power: '^' },
+};
+
+export type Language = keyof typeof languages;
 
 export function pythonColumn(name: string): string {
   return `data[${pythonString(name)}]`;
@@ -15,48 +21,38 @@ export function rColumn(name: string): string {
   return `data[[${rString(name)}]]`;
 }
 
-export function pythonArithmetic(expression: Expression): string {
-  return translate(expression, {
-    column: pythonColumn,
-    power: '**',
-    call(name, inputs) {
-      if (inputs.length === 1) return `np.${name}(${inputs[0]})`;
-      return inputs.reduce((left, right) => `np.${name === 'pmin' ? 'minimum' : 'maximum'}(${left}, ${right})`);
-    },
-  });
-}
-
-export function rArithmetic(expression: Expression): string {
-  return translate(expression, {
-    column: rColumn,
-    power: '^',
-    call: (name, inputs) => `${name}(${inputs.join(', ')})`,
-  });
-}
-
-/** Both languages give the operators the precedence that formulas do. */
-function translate(expression: Expression, dialect: Dialect, isOutermost = true): string {
-  const each = (inner: Expression): string => translate(inner, dialect, false);
-  switch (expression.kind) {
-    case 'number':
-      return String(Number(expression.text));
-    case 'column':
-      return dialect.column(expression.name);
-    case 'group':
-      return `(${each(expression.inner)})`;
-    case 'sign':
-      return expression.operator + each(expression.inner);
-    case 'chain':
-      return expression.rest.reduce(
-        (left, { operator, operand }) => `${left} ${operator === '**' ? dialect.power : operator} ${each(operand)}`,
-        each(expression.first),
-      );
-    case 'call': {
-      const inputs = expression.inputs.map((input) => translate(input, dialect));
-      if (!['C', 'I', 'offset'].includes(expression.name)) return dialect.call(expression.name, inputs);
-      return isOutermost ? inputs[0] : `(${inputs[0]})`;
+/** The code that computes a variable. Both languages give the operators the precedence that formulas do. */
+export function spellVariable({ atom, lessons }: Pick<Variable, 'atom' | 'lessons'>, language: Language): string {
+  const { column, power } = languages[language];
+  const spell = (expression: Expression): string => {
+    switch (expression.kind) {
+      case 'number':
+        return String(Number(expression.text));
+      case 'column':
+        return column(expression.name);
+      case 'group':
+        return `(${spell(expression.inner)})`;
+      case 'sign':
+        return expression.operator + spell(expression.inner);
+      case 'chain':
+        return expression.rest.reduce(
+          (left, { operator, operand }) => `${left} ${operator === '**' ? power : operator} ${spell(operand)}`,
+          spell(expression.first),
+        );
+      case 'call':
+        return (
+          transformOf(expression).spelling[language]?.(expression.inputs.map(spell), lessons.get(keyOf(expression))) ??
+          ''
+        );
+      case 'dot':
+        throw new Error('A dot is expanded before export.');
     }
-    case 'dot':
-      throw new Error('A dot is expanded before export.');
-  }
+  };
+  return spell(atom.expression);
+}
+
+/** The first function of a model that has no spelling in a language. */
+export function unspelledFunction({ roles }: Design, language: Language): string | undefined {
+  const calls = allOf(roles).flatMap(({ atom }) => [...walk(atom.expression)].filter((node) => node.kind === 'call'));
+  return calls.find((call) => !transformOf(call).spelling[language])?.written;
 }

@@ -51,11 +51,6 @@ export function argumentsOf(...items: Paragraph): string {
   return items.filter(Boolean).join(', ');
 }
 
-/** Text as a regular expression that means the same in Python and in R's PCRE. */
-export function literalPattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 /** Joins paragraphs with a blank line, or with two around those that start as `setApart` says. */
 export function paragraphs(all: Paragraph[], setApart?: RegExp): string {
   const texts = all.map((lines) => lines.filter(Boolean).join('\n')).filter(Boolean);
@@ -67,4 +62,9 @@ function escapeOf(character: string): string {
   const code = character.codePointAt(0) ?? 0;
   const hex = code.toString(16);
   return shortEscapes[character] ?? (code > 0xffff ? `\\U${hex.padStart(8, '0')}` : `\\u${hex.padStart(4, '0')}`);
+}
+
+/** A regular expression, raw where that is possible, since its backslashes are then easier to read. */
+export function pythonPattern(pattern: string): string {
+  return pattern.includes('\\') && /^[ !#-~]*(?<!\\)$/.test(pattern) ? `r"${pattern}"` : pythonString(pattern);
 }

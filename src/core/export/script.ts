@@ -1,52 +1,61 @@
-import type { FittedModel } from '../analysis/analyze';
-import { isRefusal, type Refusal } from '../base/notice';
-import { comment, paragraphs } from './literal';
-import { planData } from './plan/data-plan';
-import { planDesign } from './plan/design-plan';
-import { planFit } from './plan/fit-plan';
-import { planReading } from './plan/reading-plan';
-import { pythonCells } from './python/cells';
-import { pythonData } from './python/data';
-import { pythonDesign } from './python/design';
-import { pythonImports, pythonResponse, pythonResult } from './python/fit';
-import { sklearnFit } from './python/sklearn';
-import { statsmodelsFit } from './python/statsmodels';
-import { rCells } from './r/cells';
-import { rData } from './r/data';
-import { rDesign } from './r/design';
-import { rFit } from './r/fit';
-import { checkSupport } from './support';
+import type { FittedModel } from '../analysis/fit';
+import { suggestName } from '../base/names';
+import { refuse, type Refusal } from '../base/refusal';
+import { formatCount, plural } from '../base/wording';
+import type { ScriptChoice } from '../report/offer';
+import { unspelledFunction } from './arithmetic';
+import { mostCells, planFit, type FitPlan } from './plan/fit-plan';
+import { planScript, type ScriptFile } from './plan/script-plan';
+import { scriptTargets, type Obstacle, type ScriptTarget } from './targets';
+
+const mostColumns = 5000;
 
 /**
  * A script that reads the file, fits the same model and prints its coefficients. It builds the design matrix column
  * by column instead of from a formula, so that no name or level from the file is ever evaluated.
  */
-export function exportScript(
-  fitted: FittedModel,
-  target: 'statsmodels' | 'sklearn' | 'r',
-  file: { path: string; encoding: string },
-): string | Refusal {
-  const fit = planFit(fitted);
-  const data = checkSupport(fitted, fit, target) ?? planData(fitted);
-  if (isRefusal(data)) return data;
-  const reading = planReading(fitted.design.store.table, data.sources, file);
-  const design = planDesign(fitted.design, data.nameOf);
-  // Python looks for "coding:" in the first two lines, so the formula must come later.
-  const heading = [
-    `# ${fitted.report.fit?.title}, exported by Fullrank.`,
-    '#',
-    comment(`  ${fitted.design.model.formula}`),
-  ];
-  if (target === 'r')
-    return paragraphs([heading, ...rCells(reading), ...rData(data), ...rDesign(design), ...rFit(fit, data)]);
-  const estimator = target === 'sklearn' ? sklearnFit(fit) : statsmodelsFit(fit, data);
-  const steps = [
-    ...pythonCells(reading),
-    ...pythonData(data),
-    ...pythonDesign(design),
-    ...pythonResponse(fit, data),
-    ...estimator.steps,
-    ...pythonResult(fit),
-  ];
-  return paragraphs([heading, ...pythonImports(reading, data, estimator.library), ...steps], /^def /);
+export function exportScript(fitted: FittedModel, name: string, file: ScriptFile): string | Refusal {
+  const target = scriptTargets.find((each) => each.name === name);
+  const names = scriptTargets.map((each) => each.name);
+  if (!target) return refuse('usage', `There is no script for ${name}. ${suggestName(names, name)}`);
+  const plan = planFit(fitted);
+  const refusal = checkExportable(fitted);
+  if (refusal) return refusal;
+  const obstacle = obstacleOf(target, fitted, plan);
+  if (!obstacle) return target.write(planScript(fitted, plan, file));
+  const able = scriptTargets.filter((other) => !obstacleOf(other, fitted, plan)).map(({ title }) => title);
+  const wayOut = able.length
+    ? `Export to ${able.join(' or ')}, or ${obstacle.change}.`
+    : `No other target can fit this model either; ${obstacle.change}.`;
+  return refuse('unsuitable-export', `${obstacle.reason}. ${wayOut}`);
+}
+
+export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
+  const plan = planFit(fitted);
+  return scriptTargets.map((target) => {
+    const { name, title, language } = target;
+    return { name, title, language, whyNot: obstacleOf(target, fitted, plan)?.reason };
+  });
+}
+
+function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
+  const unspelled = unspelledFunction(fitted.design, target.language);
+  if (unspelled === undefined) return target.obstacle(fitted, plan);
+  return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
+}
+
+/** Refuses a fit that no script would reproduce. */
+function checkExportable({ design, solution }: FittedModel): Refusal | undefined {
+  if (!solution.converged) {
+    const advice = solution.escape
+      ? 'Some of them grow without end, as under separation. Add a ridge penalty, or remove the term that separates the rows.'
+      : `${solution.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
+    return refuse('not-exportable', `The fit did not converge, so no script would give its coefficients. ${advice}`);
+  }
+  const [rows, columns] = [design.rowSet.rowCount, design.columns.length];
+  if (columns <= mostColumns && rows * columns <= mostCells) return undefined;
+  return refuse(
+    'not-exportable',
+    `A script holds the whole design matrix, and ${plural(rows, 'row')} by ${plural(columns, 'column')} is past the limit of ${formatCount(mostColumns)} columns or ${formatCount(mostCells)} cells. Pool rare levels, or take a sample of the rows.`,
+  );
 }

@@ -1,5 +1,5 @@
-import type { Prediction } from '../analysis/prediction';
 import { formatNumber, formatPValue } from '../base/wording';
+import type { Prediction } from '../report/prediction';
 import type { Report } from '../report/report';
 import { toCsv, type Cell } from './csv';
 
@@ -17,7 +17,7 @@ export function coefficientCsv({ coefficients = [] }: Report): string {
   return toCsv([['name', 'estimate', 'stdError', 'statistic', 'pValue', 'low', 'high', 'estimable'], ...rows]);
 }
 
-export function coefficientMarkdown({ coefficients = [], model }: Report): string {
+export function coefficientMarkdown({ coefficients = [], fit }: Report): string {
   const escape = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\p{Cc}/gu, ' ');
   const rows = coefficients.map(({ name, estimate, stdError, statistic, pValue, low, high, estimable, unbounded }) => [
     escape(name),
@@ -27,14 +27,7 @@ export function coefficientMarkdown({ coefficients = [], model }: Report): strin
     formatPValue(pValue).replace('<', '&lt;'),
     low === null ? '–' : `${formatNumber(low)} to ${formatNumber(high)}`,
   ]);
-  const heading = [
-    'coefficient',
-    'estimate',
-    'std error',
-    model.family === 'gaussian' ? 't' : 'z',
-    'p',
-    '95% interval',
-  ];
+  const heading = ['coefficient', 'estimate', 'std error', fit?.labels.coefficientTest ?? '', 'p', '95% interval'];
   return [heading, heading.map((_, column) => (column ? '--:' : ':--')), ...rows]
     .map((cells) => `| ${cells.join(' | ')} |\n`)
     .join('');

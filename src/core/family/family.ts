@@ -1,77 +1,73 @@
-import gammaln from '@stdlib/math-base-special-gammaln';
-import { decayInto } from '../linalg/decay';
-import { dot } from '../linalg/vector';
-import type { FamilyName } from '../model/model';
+import type { Link } from './links';
 
-/** A distribution with its canonical link. It knows nothing of solvers. */
+/** A distribution of the target, and all that the rest of the program needs to know of it. It knows nothing of solvers. */
 export interface Family {
-  name: FamilyName;
-  link(mean: number): number;
-  mean(predictor: number): number;
+  /** As in the model and after `--family`. */
+  name: string;
+  title: string;
+  /** The default first. */
+  links: LinkOption[];
+  target: TargetRule;
+  /** The ends of the mean's range. Rows that lie on one can be separated from the others. */
+  range: [low: number, high: number];
   variance(mean: number): number;
-  /** Writes each row's y − μ into `residuals` and returns the deviance. */
-  measure(y: Float64Array, predictor: Float64Array, weights: Float64Array | undefined, residuals: Float64Array): number;
-  /** A row's log-likelihood when μ = y. Not used for least squares, whose likelihood also needs σ. */
-  saturated(y: number): number;
+  /** One row's deviance. */
+  deviance(y: number, mean: number): number;
+  /** Otherwise the dispersion is 1. */
+  estimatesDispersion: boolean;
+  /** Absent where the family has no likelihood. */
+  logLikelihood?(fit: FittedRows): number;
+  spelling: FamilySpelling;
 }
 
-const gaussian: Family = {
-  name: 'gaussian',
-  link: (mean) => mean,
-  mean: (predictor) => predictor,
-  variance: () => 1,
-  measure(y, predictor, weights, residuals) {
-    for (let i = 0; i < y.length; i++) residuals[i] = y[i] - predictor[i];
-    return dot(residuals, residuals, weights);
-  },
-  saturated: () => 0,
-};
+/** A link, with what is particular to it under one family. */
+export interface LinkOption {
+  link: Link;
+  /** What exp(coefficient) multiplies, such as the odds. */
+  ratio?: string;
+  /** The deviance is the residual sum of squares, so one solve fits the model. */
+  isLeastSquares?: true;
+  /** A quicker or more precise form of the general one. */
+  kernel?: Kernel;
+}
 
-const binomial: Family = {
-  name: 'binomial',
-  link: (mean) => Math.log(mean / (1 - mean)),
-  mean: (predictor) => 1 / (1 + Math.exp(-predictor)),
-  variance: (mean) => mean * (1 - mean),
-  measure(y, predictor, weights, residuals) {
-    decayInto(residuals, predictor);
-    let total = 0;
-    // The logarithm is the dearest step, so the factors 1 + odds are multiplied up first. Less 1, they keep tiny odds.
-    let excess = 0;
-    for (let i = 0; i < y.length; i++) {
-      const sign = 2 * y[i] - 1;
-      const margin = sign * predictor[i];
-      const odds = residuals[i];
-      // Arithmetic instead of branches, which the processor would guess wrong half the time.
-      residuals[i] = (sign * (odds + +(margin < 0) * (1 - odds))) / (1 + odds);
-      const wrongSide = (Math.abs(margin) - margin) / 2;
-      if (weights) total += weights[i] * (wrongSide + Math.log1p(odds));
-      else {
-        total += wrongSide;
-        excess = excess * (1 + odds) + odds;
-        if (excess < 1e200) continue;
-        total += Math.log1p(excess);
-        excess = 0;
-      }
-    }
-    return 2 * (total + Math.log1p(excess));
-  },
-  saturated: () => 0,
-};
+/** The inner loops of a fit. They work on a run of rows. */
+export interface Kernel {
+  /** Returns the deviance, and writes each row's score (y − μ) μ′ / V(μ), which under a canonical link is y − μ. */
+  measure(y: Float64Array, predictor: Float64Array, weights: Float64Array | undefined, scores: Float64Array): number;
+  /** A row's expected information μ′² / V(μ). */
+  information(predictor: number, score: number): number;
+}
 
-const poisson: Family = {
-  name: 'poisson',
-  link: Math.log,
-  mean: Math.exp,
-  variance: (mean) => mean,
-  measure(y, predictor, weights, residuals) {
-    let total = 0;
-    for (let i = 0; i < y.length; i++) {
-      residuals[i] = y[i] - Math.exp(predictor[i]);
-      total += (weights ? weights[i] : 1) * ((y[i] > 0 ? y[i] * (Math.log(y[i]) - predictor[i]) : 0) - residuals[i]);
-    }
-    return 2 * total;
-  },
-  saturated: (y) => (y > 0 ? y * Math.log(y) - y - gammaln(y + 1) : 0),
-};
+/** The targets that a family takes. */
+export interface TargetRule {
+  /** Completes "Poisson regression needs …". */
+  needs: string;
+  /** Whether it takes two classes, as 0 and 1: if the target is a category, or even if it is a number. */
+  classes?: 'category' | 'always';
+  /** The numbers that it takes; without this, all. */
+  admits?(value: number): boolean;
+  /** What to do about a number that it does not take. */
+  advice?: string;
+}
 
-export const families: Record<FamilyName, Family> = { gaussian, binomial, poisson };
+/** What a log-likelihood is computed from. */
+export interface FittedRows {
+  deviance: number;
+  observations: number;
+  /** Whether there are precision weights. */
+  isWeighted: boolean;
+  /** Σ over the observations of `term`, which is given each one's target and precision weight. */
+  sum: (term: (y: number, weight: number) => number) => number;
+}
+
+/** Its name in each library that has it. */
+export interface FamilySpelling {
+  /** R's family function. */
+  r: string;
+  glmnet?: string;
+  /** The class in `sm.families`. */
+  statsmodels?: string;
+  /** The estimator that fits it under its default link. */
+  sklearn?: 'LinearRegression' | 'LogisticRegression' | 'PoissonRegressor' | 'GammaRegressor';
+}

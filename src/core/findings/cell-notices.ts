@@ -1,16 +1,19 @@
-import { memoize } from '../base/memoize';
-import type { Fix, Notice } from '../base/notice';
+import { byColumn } from '../base/names';
+import type { Notice } from '../base/notice';
+import type { Fix } from '../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../base/wording';
 import { indicesWhere } from '../linalg/codes';
 import { sum } from '../linalg/vector';
-import { columnPatch, columnsPatch, withMerge, type ColumnChoice, type Model } from '../model/model';
+import type { ColumnChoice, Model } from '../model/model';
+import { columnPatch, columnsPatch, withMerge } from '../model/patch';
 import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../table/column';
 import { defaultMissing, placeholders } from '../table/grammar/missing';
-import { findWords, groupSimilar } from '../table/odd-levels';
-import { choicesByColumn, linesOfRows, type Table } from '../table/table';
+import { linesOfRows, type Table } from '../table/table';
+import type { Survey } from './survey';
 
 /** What the reader had to decide about the cells of some columns. */
-export function cellNotices(table: Table, columns: Column[], model: Model): Notice[] {
+export function cellNotices(survey: Survey, columns: Column[], model: Model): Notice[] {
+  const { table } = survey;
   const numbers = columns.filter(isNumeric);
   const categories = columns.filter((column): column is CategoryColumn => column.type === 'category');
   const units = unitsRow(table, numbers, model);
@@ -21,12 +24,17 @@ export function cellNotices(table: Table, columns: Column[], model: Model): Noti
         ? undefined
         : unreadableCells(table, column, model),
     ),
-    ...numbers.flatMap((column) => [ambiguity(table, column), doubtfulCentury(table, column), mixedUnits(column)]),
+    ...numbers.flatMap((column) => [
+      ambiguity(table, column),
+      otherReading(column),
+      doubtfulCentury(table, column),
+      mixedUnits(column),
+    ]),
     missingTokens(table, categories, model),
     ...categories.flatMap((column) => [
-      mostlyNumbers(table, column, model),
+      mostlyNumbers(survey, column, model),
       placeholderLevels(table, column, model),
-      similarLevels(table, column, model),
+      similarLevels(survey, column, model),
     ]),
   ].filter((notice) => notice !== undefined);
 }
@@ -43,7 +51,7 @@ function unitsRow(table: Table, columns: NumberColumn[], model: Model): Notice |
     return undefined;
   const lines = linesOfRows(table, [0]);
   const examples = numbers.filter(isUnit).map(({ unreadable }) => quoted(unreadable?.text ?? ''));
-  const message = `Line ${lines[0]} looks like a row of units (${listOf(examples, 3)}), so its cells in columns of numbers count as missing. Skip it with --units-row or, if it holds the names, start there with --skip ${lines[0] - 1}.`;
+  const message = `Line ${lines[0]} looks like a row of units (${listOf(examples, 3)}), so its cells in columns of numbers count as missing. Skip it or, if it holds the names, start there.`;
   const fixes: Fix[] = [
     { title: 'Skip the units row', patch: { read: { units: true } } },
     { title: 'It is the header', patch: { read: { skip: lines[0] - 1, header: true }, formula: null, columns: null } },
@@ -88,7 +96,7 @@ function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
     ];
     const mayStartWithYear = /^\d\d\D\d\d?\D\d\d?(?!\d)/.test(ambiguous);
     if (mayStartWithYear) fixes.push({ title: 'Year first', patch: { read: { dateOrder: 'ymd' } } });
-    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and were taken ${dateOrder === 'dmy' ? 'day' : 'month'} first. Say which is right (--date-order ${mayStartWithYear ? 'dmy, mdy or ymd' : 'dmy or mdy'}).`;
+    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and were taken ${dateOrder === 'dmy' ? 'day' : 'month'} first. Say which is right.`;
     return { code: 'ambiguous-date', message, sources: [name], count, lines, fixes };
   }
   const fixes: Fix[] = [
@@ -96,8 +104,18 @@ function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
     { title: 'Decimal comma', patch: { read: { decimal: ',' } } },
   ];
   const taken = ambiguous.includes(decimal) ? 'the decimal mark' : 'a thousands separator';
-  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and the mark was taken as ${taken}. Say which is the decimal mark (--decimal).`;
+  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and the mark was taken as ${taken}. Say which is the decimal mark.`;
   return { code: 'ambiguous-number', message, sources: [name], count, lines, fixes };
+}
+
+const orderNames = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
+function otherReading({ name, type, departs, decimal, dateOrder }: NumberColumn): Notice | undefined {
+  if (!departs) return undefined;
+  const how =
+    type === 'date' ? `its dates ${orderNames[dateOrder]}` : `a decimal ${decimal === ',' ? 'comma' : 'point'}`;
+  const message = `${name} has ${how}, as this file's cells prove, and was read so. The training file is written another way, so check that this one is right.`;
+  return { code: 'other-reading', message, sources: [name] };
 }
 
 function doubtfulCentury(table: Table, { name, doubtfulCentury: seen }: NumberColumn): Notice | undefined {
@@ -124,7 +142,7 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
     [...new Set(sightings.flatMap(({ rows }) => rows))].sort((a, b) => a - b).slice(0, 5),
   );
   const sources = columns.map(({ name }) => name);
-  const message = `Read ${tokens} as missing in ${listOf(sources, 4)} (${plural(count, 'cell')}, first on line ${lines[0]}). If it is a level, such as "none", keep it with --na "${sources[0]}=".`;
+  const message = `Read ${tokens} as missing in ${listOf(sources, 4)} (${plural(count, 'cell')}, first on line ${lines[0]}). If it is a level, such as "none", keep it.`;
   const fixes = [
     {
       title: `Keep ${tokens} as a level`,
@@ -138,7 +156,7 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
 }
 
 function choiceFor({ layout: { names } }: Table, name: string, model: Model): ColumnChoice | undefined {
-  return choicesByColumn(names, model)[names.indexOf(name)];
+  return byColumn(names, model.columns)[names.indexOf(name)];
 }
 
 function sightLevels(
@@ -158,9 +176,10 @@ function sightLevels(
 }
 
 /** Too many words for a column of numbers, yet too few to be sure that a category was meant. */
-function mostlyNumbers(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
+function mostlyNumbers(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { table } = survey;
   const { name, levels, counts } = column;
-  const words = memoize(wordLevels, column, () => findWords(column));
+  const words = survey.wordsAmongNumbers(column);
   const count = sum(words.map((level) => counts[level]));
   if (count === 0 || count >= sum(counts) / 2 || choiceFor(table, name, model)?.type) return undefined;
   const { lines } = sightLevels(table, column, words);
@@ -168,8 +187,6 @@ function mostlyNumbers(table: Table, column: CategoryColumn, model: Model): Noti
   const fixes = [{ title: `Read ${name} as numbers`, patch: columnPatch(model, name, { type: 'number' }) }];
   return { code: 'mostly-numbers', message, sources: [name], count, lines, fixes };
 }
-
-const wordLevels = new WeakMap<CategoryColumn, number[]>();
 
 function placeholderLevels(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
   const { name, levels } = column;
@@ -181,7 +198,7 @@ function placeholderLevels(table: Table, column: CategoryColumn, model: Model): 
     found.map((text) => levels.indexOf(text)),
   );
   const tokens = listOf(found.map(quoted));
-  const message = `${name} has ${tokens} in ${plural(count, 'row')} (${linesOf(lines, count)}), kept as a level. If it means missing, say so (--na).`;
+  const message = `${name} has ${tokens} in ${plural(count, 'row')} (${linesOf(lines, count)}), kept as a level. If it means missing, say so.`;
   const na = [...defaultMissing.filter((token) => !levels.includes(token)), ...found];
   return {
     code: 'missing-token',
@@ -193,11 +210,10 @@ function placeholderLevels(table: Table, column: CategoryColumn, model: Model): 
   };
 }
 
-const similarGroups = new WeakMap<CategoryColumn, number[][]>();
-
-function similarLevels(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
+function similarLevels(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { table } = survey;
   const { name, levels } = column;
-  const groups = memoize(similarGroups, column, () => groupSimilar(column));
+  const groups = survey.similarLevels(column);
   if (groups.length === 0) return undefined;
   const { count, lines } = sightLevels(
     table,

@@ -1,22 +1,19 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, type Refusal } from '../base/notice';
 import { plural } from '../base/wording';
 import type { Columns } from '../design/columns';
-import { buildDesign, type Design } from '../design/design';
+import type { Design } from '../design/design';
 import { isFactor } from '../design/variable';
-import type { VariableStore } from '../design/variable-store';
-import { applyPatch, isPenalized, type Model } from '../model/model';
-import { decideRank, type Rank } from '../rank/rank';
+import type { Rank } from '../rank/rank';
 import type { Finding } from '../rank/scan';
 import { findDependentSets, type DependentSet } from '../rank/sets';
-import type { Dependency } from '../report/report';
+import type { Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
 import { fixesFor } from './fixes';
 
 const relationsShown = 20;
 
 export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkpoint): Dependency[] {
-  const isHarmless = isPenalized(design.model);
+  const isHarmless = design.model.penalty.alpha !== 0;
   return findDependentSets(design, rank, checkpoint).map((set) => {
     const explanation = explain(design, set);
     const fixes = fixesFor(design, rank, set, explanation.spare, checkpoint);
@@ -65,18 +62,4 @@ function describe(
     .slice(0, relationsShown)
     .map(({ indices, values }) => Object.fromEntries(indices.map((index, at) => [columns[index].name, values[at]])));
   return { cause, sources, nullity: relations.length, title, equation, relations: named, crossTable };
-}
-
-/** Applies recommended fixes until the design has full rank. */
-export function fixAll(store: VariableStore, start: Model, checkpoint: Checkpoint): Model | Refusal {
-  for (let model = start; ;) {
-    const design = buildDesign(store, model);
-    if (isRefusal(design)) return design;
-    const rank = decideRank(design, checkpoint);
-    const sets = findDependentSets(design, rank, checkpoint);
-    if (sets.length === 0) return model;
-    // A change of coding goes first, because it renames the columns that other fixes would omit.
-    const set = sets.find(({ cause }) => cause === 'dummy-trap') ?? sets[0];
-    model = applyPatch(model, fixesFor(design, rank, set, explain(design, set).spare, checkpoint)[0].patch);
-  }
 }

@@ -1,13 +1,14 @@
-import type { Fix, Notice } from '../base/notice';
+import type { Notice } from '../base/notice';
 import { formatCount, linesOf, listOf, plural } from '../base/wording';
-import { choiceName, type Design } from '../design/design';
+import { removalFix } from '../design/common-fixes';
+import type { Design } from '../design/design';
 import { findGaps, gapFixes } from '../design/gaps';
-import { columnNamed, isFactor, type Factor } from '../design/variable';
-import { editFormula, withoutTerms } from '../formula/edit';
+import { choiceName } from '../design/references';
+import { isFactor, type Factor } from '../design/variable';
 import { indicesWhere } from '../linalg/codes';
 import { largest } from '../linalg/vector';
-import { columnsPatch, isPenalized } from '../model/model';
-import { linesOfRows } from '../table/table';
+import { columnsPatch } from '../model/patch';
+import { columnNamed, linesOfRows } from '../table/table';
 
 /** What became of the rows and levels on the way to the design. */
 export function designNotices(design: Design): Notice[] {
@@ -19,13 +20,6 @@ export function designNotices(design: Design): Notice[] {
     rareReferences(design, factors),
     penalizedDrop(design, factors),
   ].filter((notice) => notice !== undefined);
-}
-
-export function removalFix({ model, store }: Design, name: string): Fix {
-  const formula = editFormula(model.formula ?? '', store.scope(model), (terms) =>
-    withoutTerms(terms, (term) => term.some(({ sources }) => sources.includes(name))),
-  );
-  return { title: `Remove ${name}`, patch: { formula } };
 }
 
 function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | undefined {
@@ -46,7 +40,7 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
     sources,
     count,
     lines,
-    fixes: gapFixes(store, model, unrestricted, gaps.slice(0, 1)),
+    fixes: gapFixes(model, unrestricted, gaps.slice(0, 1)),
   };
 }
 
@@ -69,7 +63,7 @@ function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefin
     code: 'single-level',
     message,
     sources: atom.sources,
-    fixes: atom.sources.slice(0, 1).map((name) => removalFix(design, name)),
+    fixes: atom.sources.slice(0, 1).map((name) => removalFix(design.model, name)),
   };
 }
 
@@ -89,7 +83,7 @@ function identifier(design: Design, { atom, levels, codes, counts }: Factor): No
         design.rowSet.tableRow(row),
       ),
     ),
-    fixes: [removalFix(design, atom.sources[0])],
+    fixes: [removalFix(design.model, atom.sources[0])],
   };
 }
 
@@ -101,9 +95,9 @@ function reducedFactors({ columns }: Design, factors: Factor[]): Factor[] {
 }
 
 function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
-  const { model, rowSet, droppedLevels } = design;
-  const rare = (design.coding === 'treatment' ? reducedFactors(design, factors) : []).flatMap((factor) => {
-    const level = droppedLevels.get(factor) ?? 0;
+  const { model, rowSet } = design;
+  const rare = (design.model.coding === 'treatment' ? reducedFactors(design, factors) : []).flatMap((factor) => {
+    const level = model.droppedLevels.get(factor) ?? 0;
     const most = largest(factor.counts);
     return factor.counts[level] < 10 && factor.counts[level] <= most / 5
       ? { factor, level, commonest: factor.levels[factor.counts.indexOf(most)] }
@@ -114,10 +108,10 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
   const examples = rare.map(
     ({ factor, level }) => `${factor.atom.label}[${factor.levels[level]}] has ${plural(factor.counts[level], 'row')}`,
   );
-  const message = `${rare.length > 1 ? 'Some reference levels are' : 'A reference level is'} rare: ${listOf(examples, 3)}. Every comparison with it is imprecise, so choose a common level (--reference).`;
+  const message = `${rare.length > 1 ? 'Some reference levels are' : 'A reference level is'} rare: ${listOf(examples, 3)}. Every comparison with it is imprecise, so choose a common level.`;
   const patch = {
     ...columnsPatch(
-      model,
+      model.stored,
       rare.map(({ factor, commonest }) => [choiceName(factor.atom), { reference: commonest }]),
     ),
     omit: null,
@@ -138,7 +132,7 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
 }
 
 function penalizedDrop(design: Design, factors: Factor[]): Notice | undefined {
-  const reduced = isPenalized(design.model) ? reducedFactors(design, factors) : [];
+  const reduced = design.model.penalty.alpha !== 0 ? reducedFactors(design, factors) : [];
   if (reduced.length === 0) return undefined;
   const message =
     'Under a penalty the predictions depend on which level is dropped, and nothing requires dropping one. Keep all levels.';

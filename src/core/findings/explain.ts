@@ -5,7 +5,7 @@ import { range } from '../linalg/vector';
 import { partLabel, relationParts, writeEquation, type Part } from '../rank/relation';
 import type { DependentSet } from '../rank/sets';
 import { cellCounts } from '../rank/structure';
-import type { CrossTable } from '../report/report';
+import type { CrossTable } from '../report/dependency';
 import { formatDate } from '../table/grammar/dates';
 
 /** A dependent set in words. */

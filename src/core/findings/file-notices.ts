@@ -1,30 +1,30 @@
-import { memoize } from '../base/memoize';
 import type { Notice } from '../base/notice';
 import { linesOf, listOf, plural, quoted } from '../base/wording';
 import type { Model } from '../model/model';
 import { isNumeric } from '../table/column';
-import { endsWithSum, findSwallowing } from '../table/odd-rows';
 import { linesOfRows, type Table } from '../table/table';
+import type { Survey } from './survey';
 
 /** What the reader had to decide about the file as a whole. */
-export function fileNotices(table: Table, model: Model): Notice[] {
+export function fileNotices(survey: Survey, model: Model): Notice[] {
+  const { table } = survey;
   return [
-    skippedLines,
-    noHeader,
-    repeatedNames,
-    raggedRows,
-    swallowedRows,
-    repeatedRowNames,
-    undecodableText,
-    totalRow,
-  ].flatMap((check) => check(table, model) ?? []);
+    skippedLines(table),
+    noHeader(table, model),
+    repeatedNames(table),
+    raggedRows(table),
+    swallowedRows(survey),
+    repeatedRowNames(table),
+    undecodableText(table),
+    totalRow(survey),
+  ].filter((notice) => notice !== undefined);
 }
 
 function skippedLines({ layout }: Table): Notice | undefined {
   const count = layout.titleLines.length;
   if (count === 0) return undefined;
   const lines = layout.titleLines.slice(0, 5).map((line) => line + 1);
-  const message = `Skipped ${linesOf(lines, count)} as a title or comments: the table starts on line ${layout.headerLine + 1}. If it starts elsewhere, say how many lines to skip (--skip).`;
+  const message = `Skipped ${linesOf(lines, count)} as a title or comments: the table starts on line ${layout.headerLine + 1}. If it starts elsewhere, say how many lines to skip.`;
   return {
     code: 'skipped-lines',
     message,
@@ -42,7 +42,7 @@ function noHeader({ layout }: Table, model: Model): Notice | undefined {
     { title: 'It is a header', patch: { read: { header: true }, formula: null, columns: null } },
     { title: 'It is data', patch: { read: { header: false } } },
   ];
-  const message = `Line ${line} looks like data, not names, so the columns are called ${listOf(layout.names, 2)}. Say so with --no-header, or overrule it with --header.`;
+  const message = `Line ${line} looks like data, not names, so the columns are called ${listOf(layout.names, 2)}. Say which it is.`;
   return { code: 'no-header', message, sources: [], count: 1, lines: [line], fixes };
 }
 
@@ -71,11 +71,9 @@ function raggedRows({ ragged: { count, lines: first, breaks }, layout }: Table):
   return { code: 'ragged-rows', message, sources: [], count, lines };
 }
 
-const swallowing = new WeakMap<Table, number[]>();
-
 /** Two stray quotes make one valid cell of all the rows between them. */
-function swallowedRows(table: Table): Notice | undefined {
-  const rows = memoize(swallowing, table, () => findSwallowing(table));
+function swallowedRows({ table, swallowingRows }: Survey): Notice | undefined {
+  const rows = swallowingRows();
   if (rows.length === 0) return undefined;
   const lines = linesOfRows(table, rows.slice(0, 5));
   const message = `A quoted cell runs over several lines that look like rows of the table (${linesOf(lines, rows.length)}), and they are read as one row. If the quote is a stray one or a ditto mark, remove it.`;
@@ -97,13 +95,20 @@ function undecodableText(table: Table): Notice | undefined {
   const sources = table.undecodable.map(({ name }) => name);
   const line =
     Math.min(...table.undecodable.map(({ row }) => (row < 0 ? table.layout.headerLine : table.lines[row]))) + 1;
-  const message = `Some characters in ${listOf(sources)} could not be decoded (first on line ${line}), so different names may have become one. Give the file's encoding: --encoding windows-1252 in a terminal, or Reopen with Encoding in the editor.`;
-  return { code: 'undecodable-text', message, sources, count: sources.length, lines: [line] };
+  const message = `Some characters in ${listOf(sources)} could not be decoded (first on line ${line}), so different names may have become one. Give the file's encoding.`;
+  const fixes = [{ title: 'Read as Windows-1252', patch: { read: { encoding: 'windows-1252' } } }];
+  return {
+    code: 'undecodable-text',
+    message,
+    sources,
+    count: sources.length,
+    lines: [line],
+    fixes,
+    settings: ['encoding'],
+  };
 }
 
-const summed = new WeakMap<Table, boolean>();
-
-function totalRow(table: Table): Notice | undefined {
+function totalRow({ table, summedInLastRow }: Survey): Notice | undefined {
   const row = table.rowCount - 1;
   for (const column of table.columns) {
     if (isNumeric(column) || column.counts[column.codes[row]] !== 1) continue;
@@ -113,8 +118,8 @@ function totalRow(table: Table): Notice | undefined {
     const message = `The last row (line ${lines[0]}) says ${quoted(text)}, and is read as data. If it sums up the other rows, delete it.`;
     return { code: 'total-row', message, sources: [column.name], count: 1, lines };
   }
-  const filled = table.columns.filter(isNumeric).filter(({ values }) => !Number.isNaN(values[row]));
-  if (filled.length === 0 || !memoize(summed, table, () => filled.every(endsWithSum))) return undefined;
+  const filled = summedInLastRow();
+  if (filled.length === 0) return undefined;
   const lines = linesOfRows(table, [row]);
   const sources = filled.map(({ name }) => name);
   const message = `The last row (line ${lines[0]}) holds the sum of ${listOf(sources, 3)}, and is read as data. If it is a row of totals, delete it.`;

@@ -1,20 +1,18 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Fix, Notice } from '../base/notice';
+import type { Notice } from '../base/notice';
+import type { Fix } from '../base/refusal';
 import { formatNumber, linesOf, listOf, plural } from '../base/wording';
 import type { Columns } from '../design/columns';
+import { autoSolverFix, removalFix, ridgeFix } from '../design/common-fixes';
 import { sourcesOf } from '../design/variable';
 import type { Separation } from '../inference/separation';
 import { isPerfect } from '../inference/statistics';
 import { largest, range, toSparse } from '../linalg/vector';
-import { penaltyOf } from '../model/model';
 import { spreadOf, type NearRelation } from '../rank/near';
 import { partLabel, relationParts, writeEquation } from '../rank/relation';
 import type { Regression, Solution } from '../solve/solution';
 import { leastSquares } from '../solve/submodel';
 import { linesOfRows } from '../table/table';
-import { removalFix } from './design-notices';
-
-export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kind: 'ridge' } } };
 
 export function fitNotices(
   regression: Regression,
@@ -51,7 +49,7 @@ function perfectFit(
   solution: Solution,
   checkpoint: Checkpoint,
 ): Notice | undefined {
-  if (response.family.name !== 'gaussian') return undefined;
+  if (!response.likelihood.isLeastSquares) return undefined;
   const { deviance, coefficients } =
     alpha > 0 || solution.descent
       ? leastSquares(rank, response, checkpoint)
@@ -71,7 +69,12 @@ function perfectFit(
   const message = sources.length
     ? `${label} is reproduced exactly by ${listOf(sources)}, so the target leaks into the predictors and tests mean nothing. Remove what would not be known beforehand.`
     : `${label} has the same value in every row used, so there is nothing to explain. Choose another target.`;
-  return { code: 'perfect-fit', message, sources, fixes: sources.slice(0, 3).map((name) => removalFix(design, name)) };
+  return {
+    code: 'perfect-fit',
+    message,
+    sources,
+    fixes: sources.slice(0, 3).map((name) => removalFix(design.model, name)),
+  };
 }
 
 function separated({ design }: Regression, { rows, culprits }: Separation): Notice {
@@ -94,7 +97,7 @@ function separated({ design }: Regression, { rows, culprits }: Separation): Noti
     sources,
     count: rows.length,
     lines,
-    fixes: [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design, name))],
+    fixes: [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design.model, name))],
   };
 }
 
@@ -112,7 +115,7 @@ function notConverged({ converged, descent }: Solution): Notice | undefined {
     code: 'not-converged',
     message,
     sources: [],
-    fixes: [{ title: 'Use the auto solver', patch: { solver: null } }],
+    fixes: [autoSolverFix],
   };
 }
 
@@ -129,7 +132,7 @@ function notUnique({ design }: Regression, { interchangeable = [] }: Solution): 
 }
 
 function unequalScales({ design, alpha }: Regression, checkpoint: Checkpoint): Notice | undefined {
-  if (alpha === 0 || penaltyOf(design.model).standardize) return undefined;
+  if (alpha === 0 || design.model.penalty.standardize) return undefined;
   const plain = design.columns.filter(({ block }) => block.values && !block.codes);
   const deviations = plain.map((column) => Math.sqrt(spreadOf(design, column, checkpoint)));
   const order = range(plain.length)
@@ -137,7 +140,7 @@ function unequalScales({ design, alpha }: Regression, checkpoint: Checkpoint): N
     .sort((a, b) => deviations[a] - deviations[b]);
   const [narrow, wide] = [order[0], order[order.length - 1]];
   if (order.length < 2 || deviations[wide] < 10 * deviations[narrow]) return undefined;
-  const message = `${plain[wide].name} varies ${formatNumber(deviations[wide] / deviations[narrow], 2)} times as much as ${plain[narrow].name}, so the penalty shrinks ${plain[narrow].name} far more. Standardise to treat them alike (--standardize).`;
+  const message = `${plain[wide].name} varies ${formatNumber(deviations[wide] / deviations[narrow], 2)} times as much as ${plain[narrow].name}, so the penalty shrinks ${plain[narrow].name} far more. Standardise to treat them alike.`;
   return {
     code: 'unequal-scales',
     message,

@@ -1,17 +1,16 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Fix } from '../base/notice';
+import type { Fix } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
+import { formulaPatch, ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
-import { allOf } from '../design/roles';
+import { allOf } from '../design/model-frame';
 import { isPresent, type Variable } from '../design/variable';
-import { editFormula, withoutTerms } from '../formula/edit';
+import { withoutTerms } from '../formula/edit';
 import { indicesWhere } from '../linalg/codes';
 import { range } from '../linalg/vector';
-import { isPenalized } from '../model/model';
 import { NullSpan } from '../rank/null-span';
 import { basisOf, type Rank } from '../rank/rank';
 import type { DependentSet } from '../rank/sets';
-import { ridgeFix } from './fit-notices';
 
 /** Ways to end a dependency. The first never changes the rows used or the least-squares fitted values. */
 export function fixesFor(
@@ -23,23 +22,15 @@ export function fixesFor(
 ): Fix[] {
   const { model } = design;
   const omission = omitFix(design, set, spare);
-  const ridge = isPenalized(model) ? [] : [ridgeFix];
+  const ridge = model.penalty.alpha === 0 ? [ridgeFix] : [];
   if (set.cause === 'dummy-trap') {
     // Names in `omit` belong to one coding, so a model that has some keeps its coding.
-    const recode: Fix[] = model.omit?.length ? [] : [{ title: 'Drop one level', patch: { coding: 'treatment' } }];
+    const recode: Fix[] = model.omit.length ? [] : [{ title: 'Drop one level', patch: { coding: 'treatment' } }];
     const withIntercept = set.relations.some(({ indices }) =>
       indices.some((index) => design.columns[index].piece.term < 0),
     );
-    const formula = editFormula(model.formula ?? '', design.store.scope(model), (terms) => ({
-      ...terms,
-      intercept: false,
-    }));
-    return [
-      ...recode,
-      omission,
-      ...(withIntercept ? [{ title: 'Remove the intercept', patch: { formula } }] : []),
-      ...ridge,
-    ];
+    const patch = formulaPatch(model, (terms) => ({ ...terms, intercept: false }));
+    return [...recode, omission, ...(withIntercept ? [{ title: 'Remove the intercept', patch }] : []), ...ridge];
   }
   const candidates =
     set.cause === 'empty-cell' || set.cause === 'too-few-rows' ? [] : [...new Set([spare ?? [], set.variables].flat())];
@@ -51,11 +42,11 @@ export function fixesFor(
   return [...(safe.length ? safe : [omission]), ...others, ...ridge];
 }
 
-function omitFix({ columns, model, droppedLevels }: Design, set: DependentSet, spare: Variable | undefined): Fix {
+function omitFix({ columns, model }: Design, set: DependentSet, spare: Variable | undefined): Fix {
   const preference = (index: number): number => {
     const { piece, levels } = columns[index];
     const isReference =
-      piece.factors.length > 0 && piece.factors.every((factor, at) => droppedLevels.get(factor) === levels[at]);
+      piece.factors.length > 0 && piece.factors.every((factor, at) => model.droppedLevels.get(factor) === levels[at]);
     const merit =
       2 * piece.variables.length + (spare && piece.variables.includes(spare) ? 100 : 0) + Number(isReference);
     return merit + index / columns.length;
@@ -70,7 +61,7 @@ function omitFix({ columns, model, droppedLevels }: Design, set: DependentSet, s
     set.cause === 'empty-cell'
       ? 'Omit the empty cells'
       : `Omit ${names.length > 2 ? plural(names.length, 'design column') : listOf(names)}`;
-  return { title, patch: { omit: [...(model.omit ?? []), ...names] } };
+  return { title, patch: { omit: [...model.omit, ...names] } };
 }
 
 /** Removing a variable's own term, where the other columns span all that it does. */
@@ -80,13 +71,13 @@ function removeTerm(
   variable: Variable,
   checkpoint: Checkpoint,
 ): { fix: Fix; keepsRows: boolean } | undefined {
-  const { columns, model, store, terms } = design;
+  const { columns, model, terms } = design;
   const uses = terms.filter((term) => term.includes(variable));
   if (uses.length !== 1 || uses[0].length !== 1) return undefined;
   const term = terms.indexOf(uses[0]);
   const own = range(columns.length).filter((index) => columns[index].piece.term === term);
   // Without an intercept, the next factor would take over the full coding, and its columns would be renamed.
-  const recodesOthers = design.coding !== 'one-hot' && own.some((index) => columns[index].piece.full.length > 0);
+  const recodesOthers = design.model.coding !== 'one-hot' && own.some((index) => columns[index].piece.full.length > 0);
   if (
     recodesOthers ||
     own.length === columns.length ||
@@ -101,14 +92,12 @@ function removeTerm(
     return undefined;
 
   const { key, label } = variable.atom;
-  const formula = editFormula(model.formula ?? '', store.scope(model), (all) =>
-    withoutTerms(all, (atoms) => atoms.length === 1 && atoms[0].key === key),
-  );
+  const patch = formulaPatch(model, (all) => withoutTerms(all, (atoms) => atoms.length === 1 && atoms[0].key === key));
   const omit = design.omitted.filter(({ piece }) => piece.term !== term).map(({ name }) => name);
   const regained = regainedRows(design, key);
   const title = `Remove ${label}${regained ? ` and regain ${plural(regained, 'row')}` : ''}`;
   return {
-    fix: { title, patch: omit.length < design.omitted.length ? { formula, omit } : { formula } },
+    fix: { title, patch: omit.length < design.omitted.length ? { ...patch, omit } : patch },
     keepsRows: regained === 0,
   };
 }

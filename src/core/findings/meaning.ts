@@ -1,10 +1,15 @@
-import type { FittedModel } from '../analysis/analyze';
 import { formatNumber, listOf } from '../base/wording';
 import { isFactor, type Variable } from '../design/variable';
+import type { Coefficient } from '../report/fit';
+import type { Regression } from '../solve/solution';
 
 /** One plain sentence on what a coefficient means under the model's coding. */
-export function coefficientMeaning({ design, regression, report }: FittedModel, column: number): string {
-  const coefficient = report.coefficients?.[column];
+export function coefficientMeaning(
+  { design, response }: Regression,
+  coefficients: Coefficient[],
+  column: number,
+): string {
+  const coefficient = coefficients.at(column);
   if (!coefficient) return '';
   const { name, estimate, estimable, unbounded } = coefficient;
   if (unbounded)
@@ -13,20 +18,14 @@ export function coefficientMeaning({ design, regression, report }: FittedModel, 
     return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
 
   const { piece, levels } = design.columns[column];
-  const family = regression.response.family.name;
-  const label = design.roles.target.atom.label;
-  const outcome =
-    family === 'binomial'
-      ? `the log odds of ${label} = ${regression.response.classes?.[1]}`
-      : family === 'poisson'
-        ? `the log of the expected ${label}`
-        : label;
+  const { link, ratio: multiplied, isLeastSquares } = response.likelihood;
+  const { label } = design.roles.target.atom;
+  const outcome = response.classes
+    ? link.describe(`${label} = ${response.classes[1]}`, true)
+    : link.describe(label, false);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
-  const ratio =
-    family === 'gaussian'
-      ? ''
-      : ` (${family === 'binomial' ? 'odds' : 'rate'} × ${formatNumber(Math.exp(estimate), 3)})`;
+  const ratio = multiplied ? ` (${multiplied} × ${formatNumber(Math.exp(estimate), 3)})` : '';
   const gap = `${size} ${estimate < 0 ? 'below' : 'above'}`;
   const partners = (variables: Variable[]): Variable[] =>
     [...new Set(design.terms.filter((term) => variables.every((variable) => term.includes(variable))).flat())].filter(
@@ -34,15 +33,15 @@ export function coefficientMeaning({ design, regression, report }: FittedModel, 
     );
   const baseline = (variable: Variable): string => {
     if (!isFactor(variable)) return `${variable.atom.label} is 0`;
-    if (design.coding === 'treatment')
-      return `${variable.atom.label} is ${variable.levels[design.droppedLevels.get(variable) ?? 0]}`;
-    return `${variable.atom.label} is ${design.coding === 'sum' ? 'averaged over its levels' : 'left aside'}`;
+    if (design.model.coding === 'treatment')
+      return `${variable.atom.label} is ${variable.levels[design.model.droppedLevels.get(variable) ?? 0]}`;
+    return `${variable.atom.label} is ${design.model.coding === 'sum' ? 'averaged over its levels' : 'left aside'}`;
   };
   const where = (variables: Variable[]): string =>
     variables.length ? ` where ${listOf(variables.map(baseline), 3)}` : '';
   const omitted = design.omitted.filter((other) => other.piece === piece);
   if (piece.term < 0) {
-    if (design.omitted.length || design.coding === 'one-hot')
+    if (design.omitted.length || design.model.coding === 'one-hot')
       return `The intercept: ${outcome} is ${value} where every other design column is 0.`;
     return `The intercept: ${outcome} is ${value}${where(design.roles.predictors)}.`;
   }
@@ -60,10 +59,10 @@ export function coefficientMeaning({ design, regression, report }: FittedModel, 
     return `Being ${listOf(names)} together adds ${value} to ${numbers ? `the slope of ${numbers}` : outcome + ratio}, beyond what the lower-order terms give.`;
 
   const isFull = piece.full.length > 0;
-  const dropped = isFull ? [] : [factor.levels[design.droppedLevels.get(factor) ?? 0]];
+  const dropped = isFull ? [] : [factor.levels[design.model.droppedLevels.get(factor) ?? 0]];
   const references = [...dropped, ...omitted.map((other) => factor.levels[other.levels[0]])];
   const against =
-    design.coding === 'sum' && !isFull ? `the average of ${factor.atom.label}'s levels` : listOf(references, 3);
+    design.model.coding === 'sum' && !isFull ? `the average of ${factor.atom.label}'s levels` : listOf(references, 3);
   const isOwn =
     isFull &&
     !design.columns.some(
@@ -78,5 +77,5 @@ export function coefficientMeaning({ design, regression, report }: FittedModel, 
     return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(design.roles.predictors.filter((variable) => variable !== factor))}.`;
   const base = against || 'the baseline that all levels share';
   if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
-  return `${names[0]} is ${gap} ${base}${family === 'gaussian' ? '' : ` in ${outcome}${ratio}`}${held}.`;
+  return `${names[0]} is ${gap} ${base}${isLeastSquares ? '' : ` in ${outcome}${ratio}`}${held}.`;
 }

@@ -1,7 +1,8 @@
-import { isRefusal } from '../base/notice';
+import { isRefusal } from '../base/refusal';
 import { parseFormula } from './parse';
+import type { Scope } from './scope';
 import { print, walk } from './syntax';
-import { expandFormula, termKey, type Scope, type Term, type Terms } from './terms';
+import { expandFormula, termKey, type Term, type Terms } from './terms';
 import { quoteName } from './tokens';
 
 export function printTerm(term: Term): string {

@@ -1,4 +1,4 @@
-import { refuse, type Fix, type Refusal, type Span } from '../base/notice';
+import { refuse, type Fix, type Refusal, type Span } from '../base/refusal';
 
 /** Unwinds a recursive descent. `catchFault` turns it into a value, so it never leaves this stage. */
 class FormulaFault extends Error {

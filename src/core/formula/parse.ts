@@ -1,27 +1,28 @@
 import { limits } from '../base/limits';
-import { closestName } from '../base/names';
-import { refuse, type Refusal } from '../base/notice';
+import { refuse, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
 import { catchFault, fail } from './fault';
-import { functionNames, type Expression, type Formula, type FunctionName, type Operator } from './syntax';
+import type { Expression, Formula, Operator } from './syntax';
 import { tokenize, type Token } from './tokens';
 
 export function parseFormula(text: string): Formula | Refusal {
+  return parseWith(text, (parser) => parser.formula());
+}
+
+/** One side of a formula, or a part of one. */
+export function parseExpression(text: string): Expression | Refusal {
+  return parseWith(text, (parser) => parser.rest());
+}
+
+function parseWith<Result>(text: string, read: (parser: Parser) => Result): Result | Refusal {
   if (text.length > limits.formulaLength) {
     return refuse(
       'formula-too-long',
       `The formula is longer than the limit of ${formatCount(limits.formulaLength)} characters. Use . for every other column.`,
     );
   }
-  return catchFault(() => new Parser(tokenize(text)).formula());
+  return catchFault(() => read(new Parser(tokenize(text))));
 }
-
-const aliases = new Map<string, FunctionName>([
-  ['factor', 'C'],
-  ['as.factor', 'C'],
-  ['minimum', 'pmin'],
-  ['maximum', 'pmax'],
-]);
 
 /** From the loosest binding to the tightest; signs and powers bind tighter still. */
 const precedence: Operator[][] = [['+', '-'], ['*', '/'], [':']];
@@ -41,9 +42,13 @@ class Parser {
     }
     const target = this.chain(0);
     this.expect('~');
-    const terms = this.chain(0);
+    return { target, terms: this.rest() };
+  }
+
+  rest(): Expression {
+    const expression = this.chain(0);
     if (this.next.kind !== 'end') this.unexpected('+ or the end');
-    return { target, terms };
+    return expression;
   }
 
   private get next(): Token {
@@ -118,27 +123,8 @@ class Parser {
   }
 
   private call(token: Token): Expression {
-    const written = token.text;
-    const bare = written.replace(/^(np|numpy)\./, '');
-    const name = aliases.get(bare) ?? functionNames.find((each) => each === bare);
-    if (!name) {
-      const closest = /^(Treatment|relevel|Sum)$/.test(bare) ? undefined : closestName([...functionNames], bare);
-      const hint = closest
-        ? `Did you mean ${closest}?`
-        : `The functions are ${functionNames.join(', ')}; coding and reference levels are options.`;
-      fail('unknown-function', `${written} is not a function of formulas. ${hint}`, token);
-    }
     const inputs = [this.chain(0)];
     while (this.accept(',')) inputs.push(this.chain(0));
-    const call: Expression = { kind: 'call', name, written, inputs, start: token.start, end: this.expect(')') };
-    const takesSeveral = name === 'pmin' || name === 'pmax';
-    if (takesSeveral !== inputs.length > 1) {
-      fail(
-        'formula-syntax',
-        takesSeveral ? `${written} takes two or more values, as in ${written}(x, 6).` : `${written} takes one value.`,
-        call,
-      );
-    }
-    return call;
+    return { kind: 'call', name: token.text, written: token.text, inputs, start: token.start, end: this.expect(')') };
   }
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../base/notice';
+import type { Span } from '../base/refusal';
 
 export type Operator = '+' | '-' | '*' | '/' | ':' | '**';
 
@@ -12,29 +12,15 @@ export type Expression = Span &
     | { kind: 'sign'; operator: '+' | '-'; inner: Expression }
     /** `first op operand op operand …`, evaluated from the left. */
     | { kind: 'chain'; first: Expression; rest: { operator: Operator; operand: Expression }[] }
-    | { kind: 'call'; name: FunctionName; written: string; inputs: Expression[] }
+    | { kind: 'call'; name: string; written: string; inputs: Expression[] }
   );
+
+export type CallExpression = Extract<Expression, { kind: 'call' }>;
 
 export interface Formula {
   target: Expression;
   terms: Expression;
 }
-
-export const functionNames = [
-  'C',
-  'I',
-  'offset',
-  'log',
-  'log10',
-  'log2',
-  'log1p',
-  'exp',
-  'sqrt',
-  'abs',
-  'pmin',
-  'pmax',
-] as const;
-export type FunctionName = (typeof functionNames)[number];
 
 /** Prints with patsy's spacing. `canonical` gives one spelling to calls that mean the same, such as log and np.log. */
 export function print(expression: Expression, spell: (name: string) => string, canonical = false): string {

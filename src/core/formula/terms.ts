@@ -1,22 +1,11 @@
 import { limits } from '../base/limits';
-import { closestName, findName, suggestName } from '../base/names';
-import { isRefusal, type Refusal } from '../base/notice';
+import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
+import { columnAtom, toAtom, type Atom } from './atom';
 import { catchFault, fail } from './fault';
 import { parseFormula } from './parse';
-import { print, walk, type Expression, type Operator } from './syntax';
-import { quoteName } from './tokens';
-
-/** A column or a function of columns, before it meets the data. */
-export interface Atom {
-  /** Formula text that is equal for atoms that mean the same. */
-  key: string;
-  /** How design columns spell it. */
-  label: string;
-  expression: Expression;
-  /** The columns of the file that it reads. */
-  sources: string[];
-}
+import { matchNames, type Scope } from './scope';
+import type { Expression, Operator } from './syntax';
 
 /** A product of atoms. */
 export type Term = Atom[];
@@ -29,20 +18,12 @@ export interface Terms {
   offsets: Atom[];
 }
 
-/** The file's columns, and those of them that `.` may stand for. */
-export interface Scope {
-  names: string[];
-  dot: string[];
-}
-
 /** Parses a formula, matches its names with the file's, and multiplies it out into terms. */
 export function expandFormula(text: string, scope: Scope): Terms | Refusal {
   const formula = parseFormula(text);
   if (isRefusal(formula)) return formula;
   return catchFault(() => {
-    for (const node of [...walk(formula.target), ...walk(formula.terms)]) {
-      if (node.kind === 'column') node.name = resolveName(node, text, scope.names);
-    }
+    for (const side of [formula.target, formula.terms]) matchNames(side, text, scope);
     if (formula.target.kind !== 'column' && formula.target.kind !== 'call') {
       fail(
         'formula-syntax',
@@ -63,10 +44,6 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
   });
 }
 
-export function columnAtom(name: string, { start, end } = { start: 0, end: 0 }): Atom {
-  return toAtom({ kind: 'column', name, start, end });
-}
-
 export function termKey(term: Term): string {
   return term
     .map(({ key }) => key)
@@ -76,33 +53,6 @@ export function termKey(term: Term): string {
 
 function isOffset({ expression }: Atom): boolean {
   return expression.kind === 'call' && expression.name === 'offset';
-}
-
-function resolveName(node: Expression & { name: string }, text: string, names: string[]): string {
-  const index = findName(names, node.name);
-  if (index >= 0) return names[index];
-  const closest = closestName(names, node.name);
-  const formula = text.slice(0, node.start) + quoteName(closest ?? '') + text.slice(node.end);
-  const fixes = closest === undefined ? undefined : [{ title: `Use ${closest}`, patch: { formula } }];
-  fail('unknown-column', `The file has no column ${node.name}. ${suggestName(names, node.name)}`, node, fixes);
-}
-
-function toAtom(expression: Expression): Atom {
-  const sources = new Set<string>();
-  for (const node of walk(expression)) {
-    if (node.kind === 'column') sources.add(node.name);
-    const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':');
-    if (isTermSyntax) fail('formula-syntax', 'Inside a function only arithmetic is allowed: + - * / and **.', node);
-    if (node !== expression && node.kind === 'call' && (node.name === 'C' || node.name === 'offset')) {
-      fail('formula-syntax', `${node.written}() must be the outermost function.`, node);
-    }
-  }
-  return {
-    key: print(expression, quoteName, true),
-    label: print(expression, (name) => name),
-    expression,
-    sources: [...sources],
-  };
 }
 
 interface TermSet {

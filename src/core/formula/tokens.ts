@@ -1,4 +1,4 @@
-import type { Span } from '../base/notice';
+import type { Span } from '../base/refusal';
 
 export interface Token extends Span {
   kind: 'name' | 'quoted' | 'number' | 'symbol' | 'unknown' | 'end';

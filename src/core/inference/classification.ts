@@ -1,11 +1,6 @@
 import { gather, indicesWhere } from '../linalg/codes';
+import type { Classification } from '../report/fit';
 import type { Response } from '../solve/response';
-
-export interface Classification {
-  auc: number;
-  /** Weighted counts when a probability of 0.5 or more predicts the positive class. */
-  confusion: { truePositive: number; falsePositive: number; falseNegative: number; trueNegative: number };
-}
 
 /** `scores` are log odds. */
 export function classify({ y, weights }: Pick<Response, 'y' | 'weights'>, scores: Float64Array): Classification {

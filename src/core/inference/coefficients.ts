@@ -1,15 +1,15 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, type Refusal } from '../base/notice';
+import { isRefusal, type Refusal } from '../base/refusal';
 import { buildDesign } from '../design/design';
 import { criticalValue, fTail } from '../linalg/distributions';
-import { coefficientRows, decideRank } from '../rank/rank';
-import type { Coefficient } from '../report/report';
+import { decideRank } from '../rank/rank';
+import type { Coefficient, TermTest } from '../report/fit';
 import { fitModel, type Regression, type Solution } from '../solve/solution';
 import { leastSquares } from '../solve/submodel';
 import { classicalCovariance, sandwichCovariance, type Covariance } from './covariance';
 import type { Separation } from './separation';
-import { finiteOrNull, isPerfect } from './statistics';
-import { testTerms, type TermTest } from './term-tests';
+import { dispersionOf, finiteOrNull, isPerfect } from './statistics';
+import { testTerms } from './term-tests';
 
 /** None for a penalised or unfinished fit, and none where nothing is left to estimate errors from. */
 export function chooseCovariance(
@@ -20,19 +20,21 @@ export function chooseCovariance(
   const { design, rank, response } = regression;
   const { information } = solution;
   const df = response.observations - rank.rank;
-  const isGaussian = response.family.name === 'gaussian';
-  const isRobust = (design.model.se ?? 'classical') !== 'classical';
+  const { estimatesDispersion } = response.likelihood.family;
+  const isRobust = design.model.errors !== 'classical';
   if (
     !information ||
     (solution.descent && !solution.converged) ||
     isPerfect(solution.deviance, response) ||
-    (df <= 0 && (isGaussian || isRobust))
+    (df <= 0 && (estimatesDispersion || isRobust))
   )
     return undefined;
   if (isRobust) return sandwichCovariance(regression, solution, information, checkpoint);
-  return isGaussian
-    ? classicalCovariance(information.cholesky, solution.deviance / df, df)
-    : classicalCovariance(information.cholesky, 1, Infinity);
+  return classicalCovariance(
+    information.cholesky,
+    dispersionOf(regression, solution),
+    estimatesDispersion ? df : Infinity,
+  );
 }
 
 export function listCoefficients(
@@ -42,7 +44,7 @@ export function listCoefficients(
   separation: Separation | undefined,
   checkpoint: Checkpoint,
 ): Coefficient[] {
-  const rows = coefficientRows(rank);
+  const rows = rank.coefficientRows();
   const critical = covariance ? criticalValue(covariance.df) : NaN;
   const interchangeable = new Set(solution.interchangeable);
   return design.columns.map(({ name }, column) => {
@@ -50,12 +52,11 @@ export function listCoefficients(
     const estimate = solution.coefficients[column] + 0;
     const estimable = alpha > 0 ? !interchangeable.has(column) : rank.estimable[column] === 1;
     const unbounded = separation?.unbounded[column] ? true : undefined;
-    const ratio =
-      response.family.name === 'gaussian'
-        ? undefined
-        : estimable && !unbounded
-          ? finiteOrNull(Math.exp(estimate))
-          : null;
+    const ratio = !response.likelihood.ratio
+      ? undefined
+      : estimable && !unbounded
+        ? finiteOrNull(Math.exp(estimate))
+        : null;
     const stdError = covariance && estimable && !unbounded ? Math.sqrt(covariance.variance(rows[column])) : NaN;
     if (!covariance || !(stdError > 0))
       return {
@@ -95,17 +96,16 @@ export function listTerms(
 ): TermTest[] {
   const { design, rank } = regression;
   const recoded =
-    design.coding === 'one-hot' &&
+    design.model.coding === 'one-hot' &&
     rank.dependent.length > 0 &&
-    !design.model.omit?.length &&
-    buildDesign(design.store, { ...design.model, coding: 'treatment', solver: 'auto' });
+    design.model.omit.length === 0 &&
+    buildDesign(design.store, { ...design.model.stored, coding: 'treatment', solver: 'auto' });
   if (!recoded || isRefusal(recoded) || recoded.rowSet !== design.rowSet)
     return testTerms(regression, solution, covariance, checkpoint);
   const twin = { ...regression, design: recoded, rank: decideRank(recoded, checkpoint) };
   if (!covariance) return testTerms(twin, { ...solution, information: undefined }, undefined, checkpoint);
   // Classical tests of least squares need no residuals, so the cached cross products are enough for them.
-  const isClassical =
-    regression.response.family.name === 'gaussian' && (design.model.se ?? 'classical') === 'classical';
+  const isClassical = regression.response.likelihood.isLeastSquares && design.model.errors === 'classical';
   const quick = isClassical && leastSquares(twin.rank, regression.response, checkpoint);
   const refit = quick
     ? {

@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
-import { refuse, type Refusal } from '../base/notice';
+import { refuse, type Refusal } from '../base/refusal';
 import { linesOf } from '../base/wording';
 import { isFactor } from '../design/variable';
 import { rowReader } from '../linalg/block-matrix';
@@ -70,7 +70,7 @@ export function sandwichCovariance(
   const n = response.observations;
   const scores = solution
     .rows()
-    .residuals.map(
+    .scores.map(
       (residual, row) =>
         (residual * (response.weights?.[row] ?? 1)) / (cluster ? 1 : Math.sqrt(frequency?.values[row] ?? 1)),
     );
@@ -89,7 +89,7 @@ export function sandwichCovariance(
     }
     df = groups.length - 1;
     correction = ((groups.length / df) * (n - 1)) / (n - rank.rank);
-  } else if (design.model.se === 'hc3') {
+  } else if (design.model.errors === 'hc3') {
     const leverage = leverages(regression, information, checkpoint);
     const alone = [...leverage.keys()].filter((row) => leverage[row] > 1 - 1e-9);
     if (alone.length > 0) {
@@ -111,7 +111,7 @@ export function sandwichCovariance(
     information.cholesky,
     meat,
     correction,
-    response.family.name === 'gaussian' ? df : Infinity,
+    response.likelihood.family.estimatesDispersion ? df : Infinity,
     !!groups,
   );
 }

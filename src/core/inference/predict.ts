@@ -1,14 +1,12 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
-import { isRefusal, type Refusal } from '../base/notice';
-import type { Design } from '../design/design';
+import { isRefusal, type Refusal } from '../base/refusal';
 import type { Piece } from '../design/pieces';
 import { buildBlock } from '../design/row-set';
-import { evaluate, isFactor, missingLevel, type Factor, type NumberVariable, type Variable } from '../design/variable';
+import { applySpec, type Applied } from '../design/spec';
+import type { NumberVariable, Variable } from '../design/variable';
 import { rowReader, type Block } from '../linalg/block-matrix';
-import { allocateCodes } from '../linalg/codes';
-import { product, sparseDot, transpose, type Sparse } from '../linalg/vector';
-import { coefficientRows } from '../rank/rank';
+import { sparseDot, transpose, type Sparse } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
 import type { Table } from '../table/table';
 import type { Covariance } from './covariance';
@@ -40,24 +38,21 @@ export function predictRows(
     unseen: new Map(),
     undetermined: new Set(),
   };
-  const twins = new Map<Variable, Twin>();
-  for (const variable of [...design.roles.predictors, ...design.roles.offsets]) {
-    const found = evaluate(variable.atom, table, design.model);
-    if (isRefusal(found)) return found;
-    twins.set(
-      variable,
-      isFactor(variable)
-        ? matchLevels(design, variable, found as Factor, result)
-        : checkNumbers(found as NumberVariable, result),
-    );
+  const twins = new Map<string, Applied>();
+  for (const spec of design.spec.variables) {
+    const applied = applySpec(spec, table);
+    if (isRefusal(applied)) return applied;
+    twins.set(spec.atom.key, applied);
+    for (const row of applied.missing) result.missing.set(row, spec.atom.label);
+    for (const row of applied.unseen) result.unseen.set(row, `${spec.atom.label}[${applied.levelAt(row)}]`);
   }
   const blocks = new Map<Piece, Block>();
   const read = rowReader(
     design.columns.map(({ piece, cells }) => ({ cells, block: memoize(blocks, piece, () => twinBlock(piece, twins)) })),
   );
   const relationsOf = transpose(rank.nullVectors, design.columns.length);
-  const working = coefficientRows(rank);
-  const offsets = design.roles.offsets.map((offset) => (twins.get(offset)?.variable as NumberVariable).values);
+  const working = rank.coefficientRows();
+  const offsets = design.roles.offsets.map((offset) => (twins.get(offset.atom.key)?.variable as NumberVariable).values);
   if (covariance) result.variances = new Float64Array(table.rowCount);
   for (let row = 0; row < table.rowCount; row++) {
     if (row % 1024 === 0) checkpoint('Predicting', row / table.rowCount);
@@ -66,7 +61,7 @@ export function predictRows(
       continue;
     }
     const entries = read(row);
-    result.values[row] = response.family.mean(
+    result.values[row] = response.likelihood.link.mean(
       offsets.reduce((sum, values) => sum + values[row], sparseDot(entries, solution.coefficients)),
     );
     if (breaksRelation(entries, relationsOf)) result.undetermined.add(row);
@@ -75,43 +70,16 @@ export function predictRows(
   return result;
 }
 
-/** A training variable on the new rows. `known` is 0 where a factor's level is unseen. */
-interface Twin {
-  variable: Variable;
-  known?: Float64Array;
-}
-
-function checkNumbers(variable: NumberVariable, { missing }: NewRows): Twin {
-  variable.values.forEach((value, row) => Number.isFinite(value) || missing.set(row, variable.atom.label));
-  return { variable };
-}
-
-function matchLevels({ model }: Design, trained: Factor, found: Factor, { missing, unseen }: NewRows): Twin {
-  const indexOf = new Map(trained.levels.map((level, index) => [level, index]));
-  const codes = allocateCodes(found.codes.length, trained.levels.length);
-  let known: Float64Array | undefined;
-  found.codes.forEach((code: number, row: number) => {
-    const level = found.levels[code] ?? (model.missing === 'level' ? missingLevel : undefined);
-    const index = indexOf.get(level);
-    if (index !== undefined) codes[row] = index;
-    else if (level === undefined) missing.set(row, trained.atom.label);
-    else {
-      unseen.set(row, `${trained.atom.label}[${level}]`);
-      (known ??= new Float64Array(codes.length).fill(1))[row] = 0;
-    }
-  });
-  return { variable: { ...trained, codes }, known };
-}
-
-function twinBlock({ factors, numbers }: Piece, twins: Map<Variable, Twin>): Block {
+/** A piece's block on the new rows. */
+function twinBlock({ factors, numbers }: Piece, twins: Map<string, Applied>): Block {
   const twinsOf = <Kind extends Variable>(variables: Kind[]): Kind[] =>
-    variables.map((variable) => twins.get(variable)?.variable as Kind);
+    variables.map(({ atom }) => twins.get(atom.key)?.variable as Kind);
   const block = buildBlock(twinsOf(factors), twinsOf(numbers));
-  for (const factor of factors) {
-    const known = twins.get(factor)?.known;
-    if (known) block.values = product(known, block.values);
-  }
-  return block;
+  const unseen = factors.flatMap(({ atom }) => [...(twins.get(atom.key)?.unseen ?? [])]);
+  if (unseen.length === 0) return block;
+  const values = block.values?.slice() ?? new Float64Array(factors[0].codes.length).fill(1);
+  for (const row of unseen) values[row] = 0;
+  return { ...block, values };
 }
 
 function breaksRelation({ indices, values }: Sparse, relationsOf: Sparse[]): boolean {

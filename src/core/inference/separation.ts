@@ -1,5 +1,4 @@
 import { largest, range } from '../linalg/vector';
-import { coefficientRows } from '../rank/rank';
 import type { Regression, Solution } from '../solve/solution';
 
 export interface Separation {
@@ -20,13 +19,14 @@ export function findSeparation(
   { escape, information, rows: rowValues }: Solution,
 ): Separation | undefined {
   if (!escape || !information) return undefined;
-  const { residuals } = rowValues();
-  const isBinomial = response.family.name === 'binomial';
+  const { scores } = rowValues();
+  const [low, high] = response.likelihood.family.range;
   const gains = escape.predictor.map((move, row) => {
-    if (!isBinomial && response.y[row] > 0) return -Math.abs(move);
+    const y = response.y[row];
+    if (y !== low && y !== high) return -Math.abs(move);
     // A row that is already certain weighs nothing in the step, which may then move it either way.
-    if (Math.abs(residuals[row]) < 1e-14) return Math.abs(move);
-    return response.y[row] === 0 ? -move : move;
+    if (Math.abs(scores[row]) < 1e-14) return Math.abs(move);
+    return y === low ? -move : move;
   });
   if (gains.some((gain) => gain < -1e-3) || !gains.some((gain) => gain > 0.1)) return undefined;
   const rows = range(gains.length).filter((row) => gains[row] > 1e-3);
@@ -38,7 +38,7 @@ export function findSeparation(
   const culprits = range(reach.length).filter((column) => reach[column] > 0.02 * largest(reach));
   // The separated rows now weigh nothing, so a coefficient that rests on them has an enormous variance.
   const typicalWeight = largest(response.weights ?? [1]);
-  const unbounded = Uint8Array.from(coefficientRows(rank), (row) =>
+  const unbounded = Uint8Array.from(rank.coefficientRows(), (row) =>
     Number(
       row.indices.some((column) => !information.cholesky.kept[column]) ||
         typicalWeight * information.cholesky.inverseForm(row) > 1e4 * rank.cholesky.inverseForm(row),

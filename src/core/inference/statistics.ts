@@ -1,44 +1,31 @@
 import type { Checkpoint } from '../base/checkpoint';
+import type { Design } from '../design/design';
+import type { FittedRows } from '../family/family';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { dot, largest, mean, minus, unit } from '../linalg/vector';
+import { dot, largest, mean, minus, sum, unit } from '../linalg/vector';
 import type { Basis } from '../rank/rank';
+import type { Statistics } from '../report/fit';
 import { rowLoss } from '../solve/loss';
 import { newton } from '../solve/newton';
-import { centreOf, type Target } from '../solve/response';
+import { centreOf, type Response } from '../solve/response';
 import type { Regression, Solution } from '../solve/solution';
-import { classify, type Classification } from './classification';
-
-export interface Statistics extends Partial<Classification> {
-  observations: number;
-  rSquared: number | null;
-  /** Whether R² compares with the mean, as it does when a constant lies in the design's span, or with zero. */
-  centered: boolean;
-  adjustedRSquared: number | null;
-  residualSd: number | null;
-  dfResidual: number | null;
-  fStatistic: number | null;
-  deviance: number;
-  nullDeviance: number;
-  logLikelihood: number | null;
-  aic: number | null;
-  bic: number | null;
-}
+import { classify } from './classification';
 
 export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
 /** Whether least squares left nothing but rounding noise of the target's spread about its mean. */
-export function isPerfect(deviance: number, target: Target): boolean {
-  return target.family.name === 'gaussian' && deviance <= 1e-16 * centredSumOfSquares(target);
+export function isPerfect(deviance: number, response: Response): boolean {
+  return response.likelihood.isLeastSquares && deviance <= 1e-16 * centredSumOfSquares(response);
 }
 
 export function summarize(regression: Regression, solution: Solution, checkpoint: Checkpoint): Statistics {
   const { design, rank, response, alpha } = regression;
-  const { observations: n, family, y, weights } = response;
-  const isGaussian = family.name === 'gaussian';
+  const { observations: n, likelihood, y, weights } = response;
+  const { isLeastSquares } = likelihood;
   const centered = spansConstant(rank);
-  const nullDeviance = isGaussian
+  const nullDeviance = isLeastSquares
     ? centered
       ? centredSumOfSquares(response)
       : dot(y, y, weights)
@@ -50,19 +37,12 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
   const dfResidual = n - parameters;
   const dfModel = parameters - Number(centered);
   const forLeastSquares = (value: number): number | null =>
-    isGaussian && !(dfResidual <= 0) ? finiteOrNull(value) : null;
+    isLeastSquares && !(dfResidual <= 0) ? finiteOrNull(value) : null;
 
-  let logLikelihood = isGaussian ? (-n / 2) * (Math.log((2 * Math.PI * deviance) / n) + 1) : -deviance / 2;
-  const { weights: precision, frequency } = design.roles;
-  if (isGaussian)
-    precision?.values.forEach(
-      (weight, row) => (logLikelihood += ((frequency?.values[row] ?? 1) * Math.log(weight)) / 2),
-    );
-  if (family.name === 'poisson')
-    y.forEach((count, row) => (logLikelihood += (weights?.[row] ?? 1) * family.saturated(count)));
+  const logLikelihood = likelihood.family.logLikelihood?.(fittedRows(design, response, deviance)) ?? NaN;
   return {
     observations: n,
-    rSquared: isGaussian ? finiteOrNull(dfModel === 0 ? 0 * unexplained : 1 - unexplained) : null,
+    rSquared: isLeastSquares ? finiteOrNull(dfModel === 0 ? 0 * unexplained : 1 - unexplained) : null,
     centered,
     adjustedRSquared: forLeastSquares(
       dfModel === 0 ? 0 * unexplained : 1 - (unexplained * (n - Number(centered))) / dfResidual,
@@ -75,11 +55,41 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
     logLikelihood: finiteOrNull(logLikelihood),
     aic: finiteOrNull(2 * parameters - 2 * logLikelihood),
     bic: finiteOrNull(Math.log(n) * parameters - 2 * logLikelihood),
-    ...(family.name === 'binomial' ? classify(response, solution.rows().predictor) : {}),
+    ...(response.classes && !isLeastSquares ? classify(response, solution.rows().predictor) : {}),
   };
 }
 
-function centredSumOfSquares({ y, weights, blocks, products }: Target): number {
+function fittedRows(
+  { roles: { weights, frequency } }: Design,
+  { y, observations }: Response,
+  deviance: number,
+): FittedRows {
+  const sumOver: FittedRows['sum'] = (term) =>
+    sum(y.map((value, row) => (frequency?.values[row] ?? 1) * term(value, weights?.values[row] ?? 1)));
+  return { deviance, observations, isWeighted: !!weights, sum: sumOver };
+}
+
+/** 1, or for a family that estimates it, Pearson's χ² over its degrees of freedom. */
+export function dispersionOf({ rank, response }: Regression, solution: Solution): number {
+  const { likelihood, observations, weights } = response;
+  if (!likelihood.family.estimatesDispersion) return 1;
+  if (likelihood.isLeastSquares) return solution.deviance / (observations - rank.rank);
+  const residuals = pearsonResiduals(response, solution);
+  return dot(residuals, residuals, weights) / (observations - rank.rank);
+}
+
+/** (y − μ) / √V(μ), before any weight. From the scores, which keep their digits where μ is near an end of its range. */
+export function pearsonResiduals({ likelihood }: Response, solution: Solution): Float64Array {
+  const { scores, predictor } = solution.rows();
+  return scores.map(
+    (score, row) =>
+      score &&
+      (Math.sign(likelihood.link.slope(predictor[row]) || 1) * score) /
+        Math.sqrt(likelihood.information(predictor[row], score)),
+  );
+}
+
+function centredSumOfSquares({ y, weights, blocks, products }: Response): number {
   const cached = weights ? undefined : products.get(blocks.centred, blocks.centred);
   if (typeof cached === 'number' && Math.abs(blocks.centred.shift) ** 2 * y.length < 1e12 * cached) return cached;
   // The mean itself is rounded, which matters when the spread is a tiny part of it.
@@ -97,13 +107,13 @@ function spansConstant({ constant, matrix, cholesky }: Basis): boolean {
   return largest(residual) < 1e-11;
 }
 
-function nullDevianceOf(target: Target, centered: boolean, checkpoint: Checkpoint): number {
+function nullDevianceOf(response: Response, centered: boolean, checkpoint: Checkpoint): number {
   const matrix = {
-    rowCount: target.y.length,
+    rowCount: response.y.length,
     columns: [{ block: { size: 1, shift: 0 }, cells: unit(0) }],
     run: { start: 0, count: 0 },
   };
-  const loss = rowLoss({ matrix, recipes: [unit(0)], centre: centered ? centreOf(target) : 0 }, target, checkpoint);
+  const loss = rowLoss({ matrix, recipes: [unit(0)], centre: centered ? centreOf(response) : 0 }, response, checkpoint);
   const start = new Float64Array(1);
-  return centered && target.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
+  return centered && response.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
 }

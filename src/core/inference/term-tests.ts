@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
+import { memoize, once } from '../base/memoize';
 import { labelOf } from '../design/columns';
 import { shiftColumns } from '../design/shift';
 import { assembleGram } from '../linalg/assemble';
@@ -7,18 +7,12 @@ import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { denseGram, gramEntry, maskGram } from '../linalg/gram';
 import { dot, range } from '../linalg/vector';
-import { basisOf, coefficientRows, type Basis } from '../rank/rank';
+import { basisOf, type Basis } from '../rank/rank';
+import type { TermTest } from '../report/fit';
 import type { Regression, Solution } from '../solve/solution';
 import { submodelDeviances } from '../solve/submodel';
 import { classicalCovariance, type Covariance } from './covariance';
-
-export interface TermTest {
-  name: string;
-  df: number;
-  statistic: number | null;
-  pValue: number | null;
-  vif: number | null;
-}
+import { dispersionOf } from './statistics';
 
 /** Beyond this many columns, refitting without them is cheaper than their covariance matrix. */
 const mostWaldColumns = 40;
@@ -35,8 +29,8 @@ export function testTerms(
   const { columns, terms } = design;
   const byTerm = terms.map((): number[] => []);
   columns.forEach(({ piece }, column) => byTerm[piece.term]?.push(column));
-  const isRobust = (design.model.se ?? 'classical') !== 'classical';
-  const isGaussian = response.family.name === 'gaussian';
+  const isRobust = design.model.errors !== 'classical';
+  const isLeastSquares = response.likelihood.isLeastSquares;
   const bases = new Map<string, Basis>();
   const deviances = new Map<Basis, number>([[rank, solution.deviance]]);
   /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
@@ -51,6 +45,7 @@ export function testTerms(
   const refit = submodelDeviances(response, solution, checkpoint);
   const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));
   const wald = waldStatistic(regression, solution, checkpoint);
+  const dispersion = once(() => dispersionOf(regression, solution));
   const inflation = varianceInflation(regression, solution, without, checkpoint);
 
   return terms.map((term, index) => {
@@ -66,18 +61,17 @@ export function testTerms(
     const df = isEstimable ? own.length : without(higher).cholesky.rank - without(both).cholesky.rank;
     const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
     if (!covariance || df === 0) return result;
-    const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isGaussian ? mostWaldColumns : 0);
+    const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isLeastSquares ? mostWaldColumns : 0);
     if (isRobust && !byWald) return result;
-    const dispersion = isGaussian ? solution.deviance / covariance.df : 1;
     const chiSquared = byWald
       ? wald(covariance, both) - wald(covariance, higher)
-      : (devianceOf(without(both)) - devianceOf(without(higher))) / dispersion;
+      : (devianceOf(without(both)) - devianceOf(without(higher))) / dispersion();
     if (!Number.isFinite(chiSquared)) return result;
-    const statistic = Math.max(0, chiSquared) / (isGaussian ? df : 1);
+    const statistic = Math.max(0, chiSquared) / (isLeastSquares ? df : 1);
     return {
       ...result,
       statistic,
-      pValue: isGaussian ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
+      pValue: isLeastSquares ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
     };
   });
 }
@@ -88,7 +82,7 @@ export function waldStatistic(
   solution: Solution,
   checkpoint: Checkpoint,
 ): (covariance: Covariance, columns: number[]) => number {
-  const rows = coefficientRows(rank);
+  const rows = rank.coefficientRows();
   return (covariance, columns) => {
     const entry = columns.length <= mostRobustColumns && covariance.among(columns.map((column) => rows[column]));
     if (!entry) return NaN;
@@ -119,7 +113,7 @@ function varianceInflation(
       ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), cholesky.kept), checkpoint)
       : cholesky;
   const whole = solution.information?.cholesky ?? weighted(rank);
-  const rows = coefficientRows(rank);
+  const rows = rank.coefficientRows();
   const intercept = design.columns[0].piece.term < 0 ? [0] : [];
   const logDeterminant = (kept: number[]): number => {
     const part = { ...design, columns: kept.map((column) => design.columns[column]) };

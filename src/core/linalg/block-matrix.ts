@@ -10,6 +10,8 @@ export interface Block {
   codes?: Codes;
   values?: Float64Array;
   shift: number;
+  /** Its joint blocks with other blocks of indicators, once a product has needed them. */
+  joints?: Map<Block, Block>;
 }
 
 /** A weighted sum of a block's cells: one cell for an indicator, several under sum coding. */
@@ -46,7 +48,12 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
   for (const { block } of matrix.columns) {
     if (picked.has(block)) continue;
     const { codes, values } = block;
-    picked.set(block, { ...block, codes: codes && gather(codes, rows), values: values && gather(values, rows) });
+    picked.set(block, {
+      size: block.size,
+      shift: block.shift,
+      codes: codes && gather(codes, rows),
+      values: values && gather(values, rows),
+    });
   }
   const columns = matrix.columns.map(({ block, cells }) => ({ block: picked.get(block) ?? block, cells }));
   return { rowCount: rows.length, columns, run: matrix.run };

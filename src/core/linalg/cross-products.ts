@@ -30,7 +30,6 @@ interface Sums {
  */
 export class CrossProducts {
   private readonly tables = new WeakMap<Block, WeakMap<Block, BlockProduct>>();
-  private readonly expected: Block[] = [];
 
   constructor(
     private readonly rowCount: number,
@@ -42,15 +41,10 @@ export class CrossProducts {
     return this.tables.get(a)?.get(b);
   }
 
-  /** Adds a block to the next call of `prepare`, which is cheaper than a pass of its own. */
-  includeInNextPass(block: Block): void {
-    this.expected.push(block);
-  }
-
   /** Computes the pairs of these blocks that are not yet known, in one pass over the rows. */
   prepare(blocks: Block[], checkpoint: Checkpoint): void {
     const { rowCount, weights } = this;
-    const { tiles, panels, jobs } = this.plan([...blocks, ...this.expected.splice(0)]);
+    const { tiles, panels, jobs } = this.plan(blocks);
     for (let start = 0; jobs.length > 0 && start < rowCount; start += runLength) {
       for (const tile of tiles) loadTile(tile, start, Math.min(runLength, rowCount - start), weights);
       for (const panel of panels) loadPanel(panel);

@@ -1,17 +1,16 @@
 import { memoize } from '../base/memoize';
+import type { Block } from './block-matrix';
 import { allocateCodes, type Codes } from './codes';
 
 /** Indicators, with a weight or a total for each cell. */
 export interface Coded {
-  codes: Codes;
+  block: Block;
   cells: Float64Array;
 }
 
 /** The cells must stay in the cache, and be far fewer than the rows. */
 const mostCells = 4096;
 const leastRowsPerCell = 16;
-
-const joints = new WeakMap<Codes, WeakMap<Codes, Codes>>();
 
 /**
  * Joins the smallest sets of indicators in pairs, down to three, so that a pass over the rows looks up fewer codes.
@@ -24,14 +23,10 @@ export function joinSmallest(given: Coded[]): { joined: Coded[]; spread: () => v
     const [a, b] = joined.sort((x, y) => x.cells.length - y.cells.length);
     const width = b.cells.length;
     const size = a.cells.length * width;
-    if (size > mostCells || size * leastRowsPerCell > a.codes.length) break;
-    const codes = memoize(
-      memoize(joints, a.codes, () => new WeakMap()),
-      b.codes,
-      () => joinCodes(a.codes, b.codes, width, size),
-    );
+    if (size > mostCells || size * leastRowsPerCell > (a.block.codes?.length ?? 0)) break;
+    const block = memoize((a.block.joints ??= new Map<Block, Block>()), b.block, () => joinBlocks(a.block, b.block));
     const joint = {
-      codes,
+      block,
       cells: new Float64Array(size).map((_, cell) => a.cells[Math.floor(cell / width)] + b.cells[cell % width]),
     };
     joined.splice(0, 2, joint);
@@ -48,8 +43,10 @@ export function joinSmallest(given: Coded[]): { joined: Coded[]; spread: () => v
   return { joined, spread };
 }
 
-function joinCodes(a: Codes, b: Codes, width: number, size: number): Codes {
+function joinBlocks(first: Block, second: Block): Block {
+  const [a, b, width] = [first.codes as Codes, second.codes as Codes, second.size];
+  const size = first.size * width;
   const codes = allocateCodes(a.length, size);
   for (let row = 0; row < codes.length; row++) codes[row] = a[row] * width + b[row];
-  return codes;
+  return { size, codes, shift: 0 };
 }

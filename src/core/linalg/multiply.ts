@@ -85,11 +85,11 @@ function inTrios(
     .filter(({ codes, values }) => !codes === !values)
     .map((a) => ({ kernel: kernels.other, a, b: a, c: a }));
   const { joined, spread } = joinSmallest(
-    operands.flatMap(({ codes, values, cells }) => (codes && !values ? { codes, cells } : [])),
+    [...perCell].flatMap(([block, cells]) => (block.codes && !block.values ? { block, cells } : [])),
   );
   const alike = {
     numbers: operands.filter(({ codes, values }) => values && !codes),
-    indicators: joined.map(({ codes, cells }): Operand => ({ codes, values: undefined, shift: 0, cells })),
+    indicators: joined.map(({ block: { codes }, cells }): Operand => ({ codes, values: undefined, shift: 0, cells })),
   };
   for (const kind of ['numbers', 'indicators'] as const) {
     for (let at = 0; at < alike[kind].length; at += 3) {

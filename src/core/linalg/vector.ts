@@ -122,14 +122,8 @@ export interface Extent {
   finiteCount: number;
 }
 
-const extents = new WeakMap<Float64Array, Extent>();
-
-/** The range of a column's finite values. It is remembered, so the column must never change. */
+/** The range of a column's finite values. */
 export function extentOf(values: Float64Array): Extent {
-  return memoize(extents, values, () => measureExtent(values));
-}
-
-function measureExtent(values: Float64Array): Extent {
   let low = Infinity;
   let high = -Infinity;
   let finiteCount = 0;

@@ -1,4 +1,4 @@
-import { isRefusal, refuse, type Refusal } from '../base/notice';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import type { Model } from './model';
 import { modelSchema } from './schema';
 import { validateModel } from './validate';

@@ -53,7 +53,7 @@ export const modelSchema = v.strictObject({
   coding: described(v.picklist(['auto', 'treatment', 'one-hot', 'sum']), 'How a category becomes columns.'),
   omit: described(texts, 'Design columns to leave out.'),
   missing: described(v.picklist(['drop', 'level']), 'Whether a missing category drops the row or is a level.'),
-  family: described(v.picklist(['auto', 'gaussian', 'binomial', 'poisson']), 'The distribution of the target.'),
+  family: described(v.string(), 'The distribution of the target.'),
   positive: described(v.string(), 'The class that counts as 1.'),
   penalty: described(penaltySchema, 'Ridge, lasso or elastic net.'),
   solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { refuse, type Refusal } from '../base/notice';
+import { refuse, type Refusal } from '../base/refusal';
 import type { Model } from './model';
 import { modelSchema } from './schema';
 

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../base/checkpoint';
 import type { Columns } from '../design/columns';
 import { shiftColumns, type Shifted } from '../design/shift';
 import { assembleGram } from '../linalg/assemble';
-import { vectorColumn, type BlockMatrix } from '../linalg/block-matrix';
+import { vectorColumn, type Block, type BlockMatrix } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';
 import { copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
@@ -36,10 +36,12 @@ export interface Factorization {
 }
 
 /** Factorises the Gram matrix. That squares the condition number, so it only raises suspicion: the rows decide. */
-export function factorize(design: Columns, checkpoint: Checkpoint): Factorization {
+export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Block[] = []): Factorization {
   const shifted = shiftColumns(design, checkpoint);
   const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
   const { columns, rowCount } = matrix;
+  if (alongside.length > 0)
+    design.rowSet.products.prepare([...columns.map(({ block }) => block), ...alongside], checkpoint);
   const gram = assembleGram(matrix, design.rowSet.products, checkpoint);
   const lengths = Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
   const standIns = columns.map((_, column) => unit(column));

@@ -3,7 +3,7 @@ import type { Columns, DesignColumn } from '../design/columns';
 import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, type Sparse } from '../linalg/vector';
-import { basisOf, coefficientRows, type Basis } from './rank';
+import { basisOf, type Basis } from './rank';
 
 /** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
 const nearInflation = 1000;
@@ -19,7 +19,7 @@ export interface NearRelation {
 export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
   const { columns, rowSet } = design;
   if (rowSet.rowCount < basis.cholesky.rank + 5) return [];
-  const rows = coefficientRows(basis);
+  const rows = basis.coefficientRows();
   const found: NearRelation[] = [];
   const covered = new Set<number>();
   let counts: Float64Array | undefined;

@@ -1,11 +1,11 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
+import { once } from '../base/memoize';
 import type { Columns } from '../design/columns';
-import type { BlockMatrix } from '../linalg/block-matrix';
+import type { Block, BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
 import { noEntries, transpose, type Sparse } from '../linalg/vector';
-import { factorize } from './factorize';
+import { factorize, type Factorization } from './factorize';
 import { designRecipes, nullVector } from './null-vector';
 
 /** Well-conditioned columns with the design's span, in which fits are computed. */
@@ -13,6 +13,8 @@ export interface Basis {
   matrix: BlockMatrix;
   /** Each working column as a combination of design columns. */
   recipes: Sparse[];
+  /** Each coefficient as a combination of the independent working columns. */
+  coefficientRows: () => Sparse[];
   /** Of the unweighted Gram matrix. Its `kept` marks the independent columns. */
   cholesky: Cholesky;
   /** The unweighted cross products that it came from. */
@@ -32,44 +34,29 @@ export interface Rank extends Basis {
   estimable: Uint8Array;
 }
 
-export function decideRank(design: Columns, checkpoint: Checkpoint): Rank {
-  const whole = factorize(design, checkpoint);
+/** The cross products of the blocks `alongside` are taken in the same pass over the rows, for whoever needs them next. */
+export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: Block[] = []): Rank {
+  const whole = factorize(design, checkpoint, alongside);
   const dependent = [...whole.relations.keys()].sort((a, b) => a - b);
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
   const estimable = new Uint8Array(design.columns.length).fill(1);
   for (const { indices } of nullVectors) for (const index of indices) estimable[index] = 0;
-  const { matrix, cholesky, shifted } = whole;
-  return {
-    matrix,
-    cholesky,
-    recipes: designRecipes(whole),
-    products: design.rowSet.products,
-    constant: shifted.constant,
-    rank: cholesky.rank,
-    dependent,
-    nullVectors,
-    estimable,
-  };
+  return { ...toBasis(design, whole), rank: whole.cholesky.rank, dependent, nullVectors, estimable };
 }
 
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */
 export function basisOf(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
-  const part = factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint);
-  return {
-    matrix: part.matrix,
-    cholesky: part.cholesky,
-    recipes: designRecipes(part),
-    products: design.rowSet.products,
-    constant: part.shifted.constant,
-  };
+  return toBasis(
+    design,
+    factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint),
+  );
 }
 
-const knownRows = new WeakMap<Basis, Sparse[]>();
-
-/** Each coefficient as a combination of the independent working columns. */
-export function coefficientRows(basis: Basis): Sparse[] {
-  const { recipes, cholesky } = basis;
-  return memoize(knownRows, basis, () =>
+function toBasis({ rowSet: { products } }: Columns, factorization: Factorization): Basis {
+  const { matrix, cholesky, shifted } = factorization;
+  const recipes = designRecipes(factorization);
+  const coefficientRows = once(() =>
     transpose(recipes.map((recipe, column) => (cholesky.kept[column] ? recipe : noEntries))),
   );
+  return { matrix, cholesky, recipes, coefficientRows, products, constant: shifted.constant };
 }

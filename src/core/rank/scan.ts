@@ -4,9 +4,7 @@ import { splitTerms } from '../design/pieces';
 import { RowSet } from '../design/row-set';
 import { isFactor, markGaps, type Variable } from '../design/variable';
 import type { VariableStore } from '../design/variable-store';
-import { columnAtom } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
-import { largest } from '../linalg/vector';
 import { findNearRelations, type NearRelation } from './near';
 import { isConstant, relatedPairs, type Pair } from './pairs';
 import { decideRank, type Rank } from './rank';
@@ -28,9 +26,7 @@ export interface Scan {
 
 /** Finds the exact dependencies among a file's columns, each on every row where its own columns are present. */
 export function scanTable(store: VariableStore, mostColumns: number, checkpoint: Checkpoint): Scan {
-  const all = store
-    .scope({ version: 1 })
-    .dot.map((name) => store.variable(columnAtom(name), { version: 1 }) as Variable);
+  const all = store.scope().dot.map((name) => store.column(name));
   const affordable = new Set(narrowest(all.filter(isFittable), (width) => width <= mostColumns));
   const scan: Scan = {
     findings: [],
@@ -97,7 +93,7 @@ function unrelated({ rowSet, columns }: Columns, { estimable }: Rank, group: Var
 
 function isFittable(variable: Variable): boolean {
   if (isFactor(variable)) return true;
-  const size = largest(variable.hasGaps ? variable.values.filter(Number.isFinite) : variable.values);
+  const size = Math.max(0, -variable.extent.low, variable.extent.high);
   return size === 0 || (size < 1e70 && size > 1e-70);
 }
 

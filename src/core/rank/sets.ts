@@ -3,13 +3,12 @@ import { memoize } from '../base/memoize';
 import type { Columns } from '../design/columns';
 import { sourcesOf, type Variable } from '../design/variable';
 import { range, type Sparse } from '../linalg/vector';
+import type { Cause } from '../report/dependency';
 import { NullSpan } from './null-span';
 import { isConstant, relate, relatedPairs } from './pairs';
 import { decideRank, type Rank } from './rank';
 import { relationParts } from './relation';
 import { cellCounts, columnsByPiece, dummyTraps, emptyColumns } from './structure';
-
-export type Cause = 'constant' | 'empty-cell' | 'dummy-trap' | 'equivalent' | 'nested' | 'too-few-rows' | 'combination';
 
 /** Variables that are linearly dependent, from which none can be removed. */
 export interface DependentSet {

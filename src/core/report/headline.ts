@@ -1,4 +1,5 @@
 import { formatCount, formatNumber, plural } from '../base/wording';
+import { errorsOf, penaltyOf } from '../model/options';
 import type { Report } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
@@ -16,19 +17,19 @@ export function headline({ table, design, statistics }: Report): string {
 }
 
 /** The other figures of a fit that exist, with their names. */
-export function figures({ statistics, model }: Report): [string, string][] {
+export function figures({ statistics, model, fit }: Report): [string, string][] {
   if (!statistics) return [];
-  const isGaussian = model.family === 'gaussian';
+  const isLeastSquares = fit?.isLeastSquares;
   const all: [string, number | null | undefined][] = [
     ['adjusted R²', statistics.adjustedRSquared],
     ['residual SD', statistics.residualSd],
     ['residual df', statistics.dfResidual],
     ['F', statistics.fStatistic],
     [
-      isGaussian ? 'residual sum of squares' : 'deviance',
-      isGaussian && statistics.residualSd !== null ? null : statistics.deviance,
+      isLeastSquares ? 'residual sum of squares' : 'deviance',
+      isLeastSquares && statistics.residualSd !== null ? null : statistics.deviance,
     ],
-    ['null deviance', isGaussian ? null : statistics.nullDeviance],
+    ['null deviance', isLeastSquares ? null : statistics.nullDeviance],
     ['AIC', statistics.aic],
     ['BIC', statistics.bic],
     ['observations', model.frequency === undefined ? null : statistics.observations],
@@ -40,15 +41,15 @@ export function figures({ statistics, model }: Report): [string, string][] {
 
 /** The model's kind with the settings that its numbers depend on. */
 export function fitTitle({ fit, model }: Report): string {
-  const { kind = 'none', alpha = 1, l1Ratio = 0.5 } = model.penalty ?? {};
+  const { kind, alpha, l1Ratio } = penaltyOf(model);
+  const errors = errorsOf(model);
   const details = [
     kind !== 'none' && `α = ${alpha}${fit?.crossValidation ? ' by cross-validation' : ''}`,
     kind === 'elastic-net' && `ρ = ${l1Ratio}`,
     fit?.classes && `${fit.classes[1]} against ${fit.classes[0]}`,
-    kind === 'none' &&
-      model.se &&
-      model.se !== 'classical' &&
-      (model.se.startsWith('hc') ? `${model.se.toUpperCase()} errors` : `errors clustered by ${model.se.slice(8)}`),
+    alpha === 0 &&
+      errors.kind !== 'classical' &&
+      (errors.kind === 'cluster' ? `errors clustered by ${errors.cluster}` : `${errors.kind.toUpperCase()} errors`),
     model.weights !== undefined && `weighted by ${model.weights}`,
   ];
   return [fit?.title, ...details].filter(Boolean).join(', ');

@@ -1,19 +1,23 @@
 import { formatCount, listOf, plural } from '../base/wording';
+import type { Dependency } from './dependency';
 import { headline } from './headline';
-import type { ColumnReport, Dependency, Report, TableReport } from './report';
+import type { ColumnReport, Report, TableReport } from './report';
 
 export type DependencyOutline = Omit<Dependency, 'relations' | 'columns'>;
+
+/** A cell in the text of the file, counted from 0. */
+export type CellPlace = [startLine: number, startCharacter: number, endLine: number, endCharacter: number];
 
 /** The little of a report that the text editor shows: lenses, diagnostics and hovers. */
 export interface Outline extends Omit<TableReport, 'columns'> {
   headline: string;
-  columns: { name: string; facts: string[] }[];
+  columns: { name: string; facts: string[]; place?: CellPlace }[];
   dependencies: DependencyOutline[];
   /** Columns that the scan did not look at. */
   skipped: string[];
 }
 
-export function outlineOf(report: Report, designNames: string[] = []): Outline {
+export function outlineOf(report: Report, places: (CellPlace | undefined)[], designNames: string[] = []): Outline {
   const designColumns = (name: string): string[] => {
     const groups = report.design?.groups.filter(({ sources }) => sources.includes(name)) ?? [];
     const total = groups.reduce((sum, { count }) => sum + count, 0);
@@ -23,8 +27,9 @@ export function outlineOf(report: Report, designNames: string[] = []): Outline {
   return {
     ...report.table,
     headline: headline(report),
-    columns: report.table.columns.map((column) => ({
+    columns: report.table.columns.map((column, index) => ({
       name: column.name,
+      place: places[index],
       facts: [
         `Type: ${column.type}`,
         `Missing: ${formatCount(column.missing)} of ${plural(report.table.rows, 'row')}`,

@@ -4,12 +4,12 @@ import { indicesWhere } from '../linalg/codes';
 import { addGram, gramEntry } from '../linalg/gram';
 import { shuffle } from '../linalg/shuffle';
 import { addScaled, range, sum } from '../linalg/vector';
-import { penaltyOf } from '../model/model';
+import type { CrossValidated } from '../report/fit';
 import { basisCoordinates, plainCoordinates, ridgeCoordinates, toCoefficients, type Coordinates } from './coordinates';
 import { netPenalty, solveNet } from './lasso';
 import { momentsOf, quadraticLoss, quickLoss, type Loss } from './loss';
 import { newton } from './newton';
-import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
+import { penaltyScales, ridgeTerm } from './penalty';
 import { centreOf, selectResponse, totalWeight } from './response';
 import type { Regression } from './solution';
 
@@ -22,13 +22,6 @@ export function assignFolds(rowCount: number): Uint8Array {
   return shuffle(folds, 20_061);
 }
 
-export interface CrossValidated {
-  alpha: number;
-  /** The held-out deviance per unit of weight; for least squares, the mean squared error. */
-  error: number;
-  stdError: number;
-}
-
 /** The held-out error at each α, largest first. An α of 0 must stand alone. */
 export function crossValidate(regression: Regression, alphas: number[], checkpoint: Checkpoint): CrossValidated[] {
   const { design, response } = regression;
@@ -36,7 +29,7 @@ export function crossValidate(regression: Regression, alphas: number[], checkpoi
   const coordinates = pathCoordinates(regression, alphas[0] > 0);
   // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
   const whole =
-    response.family.name === 'gaussian' && alphas[0] > 0 ? momentsOf(coordinates, response, checkpoint) : undefined;
+    response.likelihood.isLeastSquares && alphas[0] > 0 ? momentsOf(coordinates, response, checkpoint) : undefined;
   const folds = assignFolds(rowCount);
   const results = range(Math.min(foldCount, rowCount)).map((fold) => {
     const progress: Checkpoint = () => checkpoint('Cross-validating', fold / foldCount);
@@ -96,9 +89,9 @@ export function searchAlpha(regression: Regression, checkpoint: Checkpoint): Alp
 
 function pathCoordinates({ design, rank, response }: Regression, isPenalized: boolean): Coordinates {
   if (!isPenalized) return basisCoordinates(rank, centreOf(response));
-  const penalty = penaltyOf(design.model);
+  const { penalty } = design.model;
   const scales = penaltyScales(design, penalty, response.weights);
-  return penalty.kind === 'ridge' || lassoShare(penalty) === 0
+  return penalty.lassoShare === 0
     ? ridgeCoordinates(rank, centreOf(response), scales)
     : plainCoordinates(design, centreOf(response), scales[0] === 0);
 }
@@ -112,10 +105,10 @@ function solvePath(
   weights: Float64Array | undefined,
   checkpoint: Checkpoint,
 ): Float64Array[] {
-  const penalty = penaltyOf(design.model);
+  const { penalty } = design.model;
   const scales = penaltyScales(design, penalty, weights);
   const weight = weights ? sum(weights) : design.rowSet.rowCount;
-  const share = lassoShare(penalty);
+  const share = penalty.lassoShare;
   let working: Float64Array = new Float64Array(scales.length);
   return alphas.map((alpha) => {
     checkpoint('Cross-validating');
@@ -123,7 +116,7 @@ function solvePath(
       return (working = solveNet(loss, working, netPenalty(alpha, share, scales, weight), checkpoint).working);
     const options =
       alpha > 0
-        ? { ridge: ridgeTerm(coordinates, penalty.kind === 'ridge' ? alpha : alpha * weight, scales) }
+        ? { ridge: ridgeTerm(coordinates, penalty.isPerRow ? alpha * weight : alpha, scales) }
         : { flatShare: 1e-10 };
     return (working = newton(loss, working, options, checkpoint).working);
   });
@@ -131,11 +124,11 @@ function solvePath(
 
 /** From an α that shrinks every coefficient to about nothing, down to one that hardly shrinks any. */
 function alphaGrid({ design, response }: Regression, { recipes }: Coordinates, loss: Loss): number[] {
-  const penalty = penaltyOf(design.model);
+  const { penalty } = design.model;
   const scales = penaltyScales(design, penalty, response.weights);
   const point = loss.at(new Float64Array(recipes.length));
-  const share = lassoShare(penalty);
-  const perAlpha = penalty.kind === 'ridge' ? 1 : totalWeight(response);
+  const share = penalty.lassoShare;
+  const perAlpha = penalty.isPerRow ? totalWeight(response) : 1;
   const bites = range(scales.length)
     .map(
       (j) =>

@@ -1,14 +1,12 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { gramEntry } from '../linalg/gram';
 import { addScaled, dot, product } from '../linalg/vector';
+import type { DescentReport } from '../report/fit';
 import type { Loss } from './loss';
 import type { Ridge } from './penalty';
 
-export interface Descent {
+export interface Descent extends DescentReport {
   working: Float64Array;
-  iterations: number;
-  /** The objective at iterations that are spaced evenly on a log scale. */
-  curve: { iteration: number; loss: number }[];
 }
 
 const mostIterations = 20_000;

@@ -18,8 +18,8 @@ export interface Point {
 }
 
 export interface RowValues {
-  /** y − μ */
-  residuals: Float64Array;
+  /** See `Kernel`. For least squares they are the residuals. */
+  scores: Float64Array;
   /** The linear predictor; for least squares, less the centre and the offset. */
   predictor: Float64Array;
 }
@@ -43,8 +43,8 @@ export function rowLoss(
   response: Response,
   checkpoint: Checkpoint,
 ): Loss<RowPoint> {
-  const { family, weights, offset } = response;
-  const isQuadratic = family.name === 'gaussian';
+  const { likelihood, weights, offset } = response;
+  const isQuadratic = likelihood.isLeastSquares;
   const { y } = response;
   const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
   const fixedGram = once(() => gramUnder(response.products));
@@ -57,21 +57,21 @@ export function rowLoss(
       kept ? working.map((weight, column) => weight * kept[column]) : working,
     );
     const totals = totaller(keepsRows ? [] : matrix.columns, kept);
-    const [predictor, residuals] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
+    const [predictor, scores] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
     let deviance = 0;
     forEachRun(y, (targets, start) => {
       if (start % (64 * runLength) === 0) checkpoint('Fitting');
       const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
-      const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(residuals, keepsRows ? start : 0)];
+      const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(scores, keepsRows ? start : 0)];
       linear.fill(isQuadratic ? 0 : centre);
       if (!isQuadratic && offset) addScaled(linear, at(offset));
       addPredictor(linear, start);
       // Least squares takes the centre off the target, where it costs no digits.
       const observed = isQuadratic ? minus(targets, centre, at(scratch[2], 0)) : targets;
-      deviance += family.measure(observed, linear, weights && at(weights), errors);
+      deviance += likelihood.measure(observed, linear, weights && at(weights), errors);
       totals.add(product(errors, weights && at(weights), at(scratch[3], 0)), start);
     });
-    return { deviance, predictor, residuals, score: totals.result() };
+    return { deviance, predictor, scores, score: totals.result() };
   };
 
   return {
@@ -93,13 +93,10 @@ export function rowLoss(
   };
 }
 
-function curvatureWeights({ family, weights }: Response, { residuals, predictor }: RowValues): Float64Array {
-  const variances = new Float64Array(residuals.length);
-  // For two classes |y − μ| is μ or 1 − μ, and keeps its digits when μ is near 1.
-  const isBinomial = family.name === 'binomial';
-  for (let i = 0; i < variances.length; i++)
-    variances[i] = family.variance(isBinomial ? Math.abs(residuals[i]) : family.mean(predictor[i]));
-  return product(variances, weights);
+function curvatureWeights({ likelihood, weights }: Response, { scores, predictor }: RowValues): Float64Array {
+  const information = new Float64Array(scores.length);
+  for (let i = 0; i < information.length; i++) information[i] = likelihood.information(predictor[i], scores[i]);
+  return product(information, weights);
 }
 
 /** All that least squares needs of the rows: ZᵀWZ, ZᵀWy and yᵀWy. */
@@ -138,7 +135,7 @@ export function quadraticLoss({ gram, cross, total }: Moments): Loss {
 
 /** The cheapest form of the loss, for solvers that evaluate it many times. */
 export function quickLoss(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Loss {
-  return response.family.name === 'gaussian'
+  return response.likelihood.isLeastSquares
     ? quadraticLoss(momentsOf(coordinates, response, checkpoint))
     : rowLoss(coordinates, response, checkpoint);
 }

@@ -40,9 +40,9 @@ function approach(
   start: Float64Array,
   cholesky: Basis['cholesky'],
   centre: number,
-  { family }: Response,
+  { likelihood }: Response,
 ): { working: Float64Array; point: RowPoint } | undefined {
-  const stretch = 1 / family.variance(family.mean(centre));
+  const stretch = likelihood.family.variance(likelihood.link.mean(centre)) / likelihood.link.slope(centre) ** 2;
   // Well within the point where Newton's method stops, so that it needs one Gram matrix only.
   const found = quasiNewton(loss, start, cholesky, stretch, (deviance) => 2e-18 * (deviance + 1));
   return found && largest(found.point.rows().predictor) < 20 ? found : undefined;

@@ -2,7 +2,7 @@ import type { Columns } from '../design/columns';
 import { addOuterProduct, copyGram, type Gram } from '../linalg/gram';
 import { multiplyInto } from '../linalg/multiply';
 import { dot, mean, minus, product, sparseDot, sum, transpose } from '../linalg/vector';
-import type { Penalty } from '../model/model';
+import type { Penalty } from '../model/options';
 import { toCoefficients, type Coordinates } from './coordinates';
 
 /** The population standard deviation of each numeric design column, and NaN for the others. */
@@ -49,9 +49,4 @@ export function ridgeTerm(coordinates: Coordinates, alpha: number, scales: Float
       return total;
     },
   };
-}
-
-/** The share of α that goes to the absolute values. */
-export function lassoShare({ kind, l1Ratio }: Penalty): number {
-  return kind === 'lasso' ? 1 : kind === 'elastic-net' ? l1Ratio : 0;
 }

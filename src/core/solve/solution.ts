@@ -1,13 +1,14 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { refuse, type Refusal } from '../base/notice';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { autoSolverFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
 import { multiplyInto } from '../linalg/multiply';
 import { orthonormalize, projectOff } from '../linalg/orthogonal';
 import { addScaled, dot, largest } from '../linalg/vector';
-import { penaltyOf } from '../model/model';
 import { decideRank, type Rank } from '../rank/rank';
+import type { DescentReport } from '../report/fit';
 import {
   basisCoordinates,
   centredCoordinates,
@@ -16,22 +17,24 @@ import {
   toCoefficients,
   type Coordinates,
 } from './coordinates';
-import { descend, type Descent } from './descent';
+import { descend } from './descent';
 import { interchangeableColumns, netPenalty, solveNet } from './lasso';
 import { quickLoss, rowLoss, type RowPoint } from './loss';
 import { minimize } from './minimize';
 import { solveNormalEquation } from './normal-equation';
-import { lassoShare, penaltyScales, ridgeTerm } from './penalty';
-import { centreOf, totalWeight, type Target } from './response';
+import { penaltyScales, ridgeTerm } from './penalty';
+import { centreOf, totalWeight, type Response } from './response';
 
+/** What a solver is given. */
 export interface Regression {
   design: Design;
   rank: Rank;
-  response: Target;
+  response: Response;
   /** The strength of the penalty; 0 if there is none. */
   alpha: number;
 }
 
+/** What a solver finds. */
 export interface Solution {
   coefficients: Float64Array;
   /** The same fit before the null space was projected off. It uses independent columns only. */
@@ -45,21 +48,21 @@ export interface Solution {
   information?: { cholesky: Cholesky; products: CrossProducts };
   /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
   escape?: { coefficients: Float64Array; predictor: Float64Array };
-  descent?: Omit<Descent, 'working'>;
+  descent?: DescentReport;
   /** The columns among which a lasso solution can be moved at no cost. */
   interchangeable?: number[];
 }
 
 export function fitModel(regression: Regression, checkpoint: Checkpoint): Solution | Refusal {
   const { design, response, alpha } = regression;
-  const penalty = penaltyOf(design.model);
+  const { penalty } = design.model;
   const scales =
     alpha > 0 ? penaltyScales(design, penalty, response.weights) : new Float64Array(design.columns.length).fill(1);
-  if (alpha > 0 && lassoShare(penalty) > 0) return fitNet(regression, scales, checkpoint);
+  if (design.model.solver === 'coordinate-descent') return fitNet(regression, scales, checkpoint);
   // An elastic net without a lasso share is ridge on another scale.
-  const strength = penalty.kind === 'elastic-net' ? alpha * totalWeight(response) : alpha;
+  const strength = penalty.isPerRow ? alpha * totalWeight(response) : alpha;
   const exact = fitSmooth(regression, strength, scales, checkpoint);
-  if ('error' in exact) return exact;
+  if (isRefusal(exact)) return exact;
   if (design.model.solver === 'gradient-descent') return fitByDescent(regression, exact, strength, scales, checkpoint);
   if (design.model.solver !== 'normal-equation') return exact;
 
@@ -72,7 +75,7 @@ export function fitModel(regression: Regression, checkpoint: Checkpoint): Soluti
   if (coefficients && agree(regression, coefficients, exact.coefficients, 1e-7)) return { ...exact, coefficients };
   const message =
     'The normal equation loses most of its digits on this design, because its columns are nearly dependent or far from zero. Use the auto solver, which does not.';
-  return refuse('ill-conditioned', message, { fixes: [{ title: 'Use the auto solver', patch: { solver: null } }] });
+  return refuse('ill-conditioned', message, { fixes: [autoSolverFix] });
 }
 
 function fitSmooth(
@@ -94,7 +97,7 @@ function fitSmooth(
   if (
     outcome !== 'diverging' &&
     cholesky.rank < (ridge ? scales.length : rank.rank) &&
-    (ridge || response.family.name === 'gaussian')
+    (ridge || response.likelihood.isLeastSquares)
   ) {
     const message =
       'The penalty or the weights leave too few digits to fit this design. Centre and rescale columns that are far from zero, leave the intercept unpenalised, or use less extreme weights.';
@@ -161,7 +164,7 @@ function fitByDescent(
 
 /** Whether each coefficient is right to the tolerance, or too small for its column to matter. */
 function agree({ design, response }: Regression, found: Float64Array, exact: Float64Array, tolerance: number): boolean {
-  const size = response.family.name === 'gaussian' ? Math.sqrt(dot(response.y, response.y) / response.y.length) : 1;
+  const size = response.likelihood.isLeastSquares ? Math.sqrt(dot(response.y, response.y) / response.y.length) : 1;
   return addScaled(found.slice(), exact, -1).every((error, column) => {
     const { values } = design.columns[column].block;
     return (
@@ -172,7 +175,7 @@ function agree({ design, response }: Regression, found: Float64Array, exact: Flo
 }
 
 function fitNet({ design, response, alpha }: Regression, scales: Float64Array, checkpoint: Checkpoint): Solution {
-  const share = lassoShare(penaltyOf(design.model));
+  const share = design.model.penalty.lassoShare;
   const penalty = netPenalty(alpha, share, scales, totalWeight(response));
   const coordinates = plainCoordinates(design, centreOf(response), penalty.hasFreeIntercept);
   const { working, converged, system } = solveNet(
@@ -200,7 +203,8 @@ function movesIntercept(design: Design, tied: number[], checkpoint: Checkpoint):
 }
 
 /** Each row's fitted value, on the scale of the target. */
-export function fittedValues({ response }: Regression, { rows }: Solution): Float64Array {
-  const fitted = addScaled(response.y.slice(), rows().residuals, -1);
-  return response.offset && response.family.name === 'gaussian' ? addScaled(fitted, response.offset) : fitted;
+export function fittedValues({ response: { likelihood, y, offset } }: Regression, { rows }: Solution): Float64Array {
+  if (!likelihood.isLeastSquares) return rows().predictor.map((predictor) => likelihood.link.mean(predictor));
+  const fitted = addScaled(y.slice(), rows().scores, -1);
+  return offset ? addScaled(fitted, offset) : fitted;
 }

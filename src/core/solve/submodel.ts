@@ -51,7 +51,7 @@ export function submodelDeviances(
     return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
   };
   return (basis) => {
-    if (response.family.name === 'gaussian') return leastSquares(basis, response, checkpoint).deviance;
+    if (response.likelihood.isLeastSquares) return leastSquares(basis, response, checkpoint).deviance;
     const coordinates = basisCoordinates(basis, centreOf(response));
     const loss = rowLoss(coordinates, response, checkpoint);
     const products = whole.converged ? whole.information?.products : undefined;

@@ -1,12 +1,17 @@
 import type { Codes } from '../linalg/codes';
+import type { Extent } from '../linalg/vector';
 import type { DateOrder } from './grammar/dates';
 import type { DecimalMark } from './grammar/numbers';
+import type { Rewrite } from './grammar/rewrite';
+import type { Convention } from './reading';
 
 export type Column = NumberColumn | CategoryColumn;
 
 interface ColumnFacts {
   name: string;
   missing: number;
+  /** The texts that mean missing in it, beside the empty cell. */
+  meansMissing: string[];
   /** The texts that were read as missing, other than the empty cell. */
   missingTokens: Sighting[];
 }
@@ -22,18 +27,27 @@ export interface NumberColumn extends ColumnFacts {
   type: 'number' | 'date';
   /** NaN where missing. A date is days since 1970-01-01 UTC. */
   values: Float64Array;
+  extent: Extent;
   /** Cells that are neither a value nor a sign for missing. `text` is the first of them. */
   unreadable?: Sighting;
   decimal: DecimalMark;
   dateOrder: DateOrder;
+  /** Its mark or its order, if anything in the file or the options speaks for one. */
+  convention: Omit<Convention, 'name'>;
+  /** The file proves another convention than the one that it was expected to have. */
+  departs?: boolean;
   /** A cell that reads in two ways, where nothing in the file or the options decided between them. */
   ambiguous?: string;
   /** Dates with a two-digit year that may belong to the century before. */
   doubtfulCentury?: Sighting;
   /** The currency and percent signs seen, with '' for cells that have none. */
   units: string[];
-  /** Whether every value is written as a plain number, with no separators or signs of unit. */
-  isPlain: boolean;
+  /** Numbers that mean missing, however they are written. */
+  sentinels: number[];
+  /** Some date is written with a time of day. */
+  hasTimes: boolean;
+  /** What turns its cells into plain numbers or dates. */
+  rewrites: Rewrite[];
 }
 
 export interface CategoryColumn extends ColumnFacts {

@@ -1,10 +1,12 @@
 import { allocateCodes, gather, indicesWhere, recodeInto } from '../linalg/codes';
+import { extentOf } from '../linalg/vector';
 import type { ColumnChoice } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
 import { hasDoubtfulCentury, parseDate } from './grammar/dates';
 import { missingAmongLevels } from './grammar/missing';
-import { parseNumber } from './grammar/numbers';
-import type { Evidence, Reading } from './infer';
+import { isNumber, parseNumber, unitOf } from './grammar/numbers';
+import { Trace } from './grammar/rewrite';
+import type { ColumnReading, Evidence } from './infer';
 import type { RawColumn } from './split/column-builder';
 import { Dictionary } from './split/dictionary';
 import { linesShown } from './split/part-reader';
@@ -14,22 +16,22 @@ export function toNumberColumn(
   name: string,
   raw: RawColumn,
   { texts, tokens }: Evidence,
-  reading: Extract<Reading, { decimal: unknown }>,
+  reading: Extract<ColumnReading, { decimal: unknown }>,
 ): NumberColumn {
   const units = new Set(raw.counts[0] ? [''] : []);
-  let isPlain = true;
+  const trace = new Trace();
+  if (raw.counts[0] && raw.mark === ',') parseNumber('0,5', ',', trace);
   const valueOf = Float64Array.from(texts, (text) => {
     if (tokens.has(text)) return NaN;
-    if (reading.type === 'date') return parseDate(text, reading.dateOrder);
-    const number = parseNumber(text, reading.decimal);
-    if (number) units.add(number.unit);
-    if (number && Number(text.replace(reading.decimal, '.')) !== number.value) isPlain = false;
-    return number?.value ?? NaN;
+    if (reading.type === 'date') return parseDate(text, reading.dateOrder, trace);
+    const value = parseNumber(text, reading.decimal, trace);
+    if (!Number.isNaN(value)) units.add(unitOf(text));
+    return value;
   });
   // A token such as -999 also stands for -999.0.
-  const sentinels = [...tokens].flatMap((token) =>
-    reading.type === 'number' ? (parseNumber(token, reading.decimal)?.value ?? []) : [],
-  );
+  const sentinels = [...tokens]
+    .map((token) => (reading.type === 'number' ? parseNumber(token, reading.decimal) : NaN))
+    .filter((value) => !Number.isNaN(value));
   const { codes, numbers } = raw;
   let values = numbers ?? new Float64Array(codes?.length ?? 0);
   let missing = 0;
@@ -46,13 +48,17 @@ export function toNumberColumn(
     name,
     ...reading,
     values,
+    extent: extentOf(values),
     missing,
+    meansMissing: [...tokens].slice(1),
     missingTokens: sightTokens(raw, texts, tokens),
     unreadable,
     doubtfulCentury:
       reading.type === 'date' ? sight(raw, texts, (code) => hasDoubtfulCentury(texts[code], valueOf[code])) : undefined,
     units: [...units],
-    isPlain,
+    sentinels,
+    hasTimes: reading.type === 'date' && texts.some((text) => text.includes(':')),
+    rewrites: trace.rewrites,
   };
 }
 
@@ -80,7 +86,16 @@ export function toCategoryColumn(
   const codes = recodeInto(allocateCodes(written.length, levels.length + 1), written, mapping);
   const isText = levels.length > 20 && levels.length > (codes.length - missing) / 2;
   const type = choice?.type === 'category' || choice?.type === 'text' ? choice.type : isText ? 'text' : 'category';
-  return { name, type, codes, levels, counts, missing, missingTokens: sightTokens(raw, texts, tokens) };
+  return {
+    name,
+    type,
+    codes,
+    levels,
+    counts,
+    missing,
+    meansMissing: [...tokens].slice(1),
+    missingTokens: sightTokens(raw, texts, tokens),
+  };
 }
 
 function sortLevels(levels: string[]): string[] {
@@ -88,8 +103,8 @@ function sortLevels(levels: string[]): string[] {
   if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
   else levels.sort();
   for (const mark of ['.', ','] as const) {
-    if (!levels.every((level) => parseNumber(level, mark))) continue;
-    const valued = levels.map((level) => ({ level, value: parseNumber(level, mark)?.value ?? 0 }));
+    if (!levels.every((level) => isNumber(level, mark))) continue;
+    const valued = levels.map((level) => ({ level, value: parseNumber(level, mark) }));
     return valued.sort((a, b) => a.value - b.value).map(({ level }) => level);
   }
   return levels;

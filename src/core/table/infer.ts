@@ -1,8 +1,12 @@
+import { byColumn } from '../base/names';
 import type { ColumnChoice, ReadOptions } from '../model/model';
+import type { NumberColumn } from './column';
 import { parseDate, type DateOrder } from './grammar/dates';
 import { defaultMissing, placeholders } from './grammar/missing';
 import { isCode, parseNumber, type DecimalMark } from './grammar/numbers';
+import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
+import type { RawTable } from './split/raw-table';
 import { cleanCell } from './split/rows';
 
 /** What a column's cells say about how to read it. Counts are of rows. */
@@ -20,8 +24,10 @@ export interface Evidence {
 }
 
 /** How a column will be read. */
-export type Reading =
-  | { type: 'number' | 'date'; decimal: DecimalMark; dateOrder: DateOrder; ambiguous?: string; provesOrder?: boolean }
+export type ColumnReading =
+  | (Pick<NumberColumn, 'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'departs'> & {
+      provesOrder?: boolean;
+    })
   | { type: 'category' | 'text' | 'levels' };
 
 const valueShare = 0.8;
@@ -43,54 +49,104 @@ export function weighEvidence(raw: RawColumn, na: string[] | undefined): Evidenc
     const count = raw.counts[code];
     present += count;
     const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
-    if (point) numbers['.'] += count;
-    if (comma) numbers[','] += count;
-    if (!point !== !comma) proofs[point ? '.' : ','] += count;
-    else if (point?.value !== comma?.value) ambiguous ??= text;
+    const [hasPoint, hasComma] = [!Number.isNaN(point), !Number.isNaN(comma)];
+    if (hasPoint) numbers['.'] += count;
+    if (hasComma) numbers[','] += count;
+    if (hasPoint !== hasComma) proofs[hasPoint ? '.' : ','] += count;
+    else if (!Object.is(point, comma)) ambiguous ??= text;
     hasCodes ||= isCode(text);
-    hasFractions ||= point?.value !== comma?.value;
+    hasFractions ||= !Object.is(point, comma);
   }
   hasCodes &&= !hasFractions && !raw.provesMark && !raw.ambiguous;
   const provenMark = proofs['.'] + proofs[','] === 0 ? undefined : proofs[','] > proofs['.'] ? ',' : '.';
   return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes };
 }
 
+/** Decides how to read each column. `expected` holds for all of them, or for none once one proves it wrong. */
+export function chooseReadings(
+  { columns, layout }: RawTable,
+  evidence: Evidence[],
+  choices: (ColumnChoice | undefined)[],
+  { read = {}, conventions = [] }: Reading,
+): ColumnReading[] {
+  const proven = new Set(
+    evidence.flatMap(({ provenMark, numbers, present }) =>
+      provenMark && numbers[provenMark] > present / 2 ? [provenMark] : [],
+    ),
+  );
+  const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
+  const expected = byColumn(layout.names, conventions);
+  const choose = (trusted: (keyof Convention)[]): ColumnReading[] =>
+    alignDateOrders(
+      columns.map((column, index) =>
+        chooseReading(
+          column,
+          evidence[index],
+          choices[index],
+          file,
+          Object.fromEntries(trusted.map((key) => [key, expected[index]?.[key]])),
+        ),
+      ),
+    );
+  const keys = ['decimal', 'dateOrder'] as const;
+  const differs = (reading: ColumnReading, index: number, key: (typeof keys)[number]): boolean => {
+    const [found, wanted] = ['convention' in reading && reading.convention[key], expected[index]?.[key]];
+    const matters = key === 'dateOrder' || (evidence[index].provenMark ?? evidence[index].ambiguous);
+    return !!found && !!wanted && found !== wanted && !!matters;
+  };
+  const readings = choose([...keys]);
+  const trusted = keys.filter((key) => !readings.some((reading, index) => differs(reading, index, key)));
+  if (trusted.length === keys.length) return readings;
+  return choose(trusted).map((reading, index) => ({
+    ...reading,
+    departs: keys.some((key) => differs(reading, index, key)),
+  }));
+}
+
 /** `fileMark` is the one decimal mark that the file's other columns prove, if there is one. */
-export function chooseReading(
+function chooseReading(
   raw: RawColumn,
   evidence: Evidence,
   choice: ColumnChoice | undefined,
   file: { read: ReadOptions; delimiter: string; fileMark?: DecimalMark },
-): Reading {
+  expected: Omit<Convention, 'name'> = {},
+): ColumnReading {
   if (choice?.type === 'category' || choice?.type === 'text') return { type: choice.type };
   const isEuropean = file.delimiter === ';';
-  const known = file.read.decimal ?? evidence.provenMark ?? file.fileMark;
+  const own = file.read.decimal ?? evidence.provenMark ?? expected.decimal;
+  const known = own ?? file.fileMark;
   const isComma = evidence.ambiguous?.includes(',');
   const decimal = known ?? (isEuropean && isComma ? ',' : '.');
   const enough = Math.max(1, valueShare * evidence.present);
   const isNumber = evidence.numbers[decimal] >= enough && !evidence.hasCodes;
   if (choice?.type === 'number' || (!choice?.type && isNumber)) {
     // A comma cannot well be both the delimiter and the decimal mark, so there another column's word is not enough.
-    const isSettled =
-      file.read.decimal ?? evidence.provenMark ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
+    const isSettled = own ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
     const ambiguous = isSettled ? undefined : evidence.ambiguous;
-    return { type: 'number', decimal, dateOrder: 'ymd', ambiguous };
+    const convention = (known ?? evidence.ambiguous) ? { decimal } : {};
+    return { type: 'number', decimal, dateOrder: 'ymd', convention, ambiguous };
   }
   const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
   if (choice?.type === 'date' || dates.count >= enough) {
-    return { type: 'date', decimal, dateOrder: dates.order, ambiguous: dates.ambiguous, provesOrder: dates.isProven };
+    const inherited = dates.isProven ? undefined : expected.dateOrder;
+    const dateOrder = file.read.dateOrder ?? inherited ?? dates.order;
+    const convention = (file.read.dateOrder ?? inherited ?? dates.ambiguous) || dates.isProven ? { dateOrder } : {};
+    const ambiguous = inherited ? undefined : dates.ambiguous;
+    return { type: 'date', decimal, dateOrder, convention, ambiguous, provesOrder: dates.isProven };
   }
   return { type: 'levels' };
 }
 
 /** Dates that read both ways are guessed to follow the file's other dates, if those agree. */
-export function alignDateOrders(readings: Reading[]): Reading[] {
+function alignDateOrders(readings: ColumnReading[]): ColumnReading[] {
   const orders = new Set(
     readings.flatMap((each) => (each.type === 'date' && each.provesOrder ? [each.dateOrder] : [])),
   );
   if (orders.size !== 1) return readings;
   const [dateOrder] = orders;
-  return readings.map((each) => (each.type === 'date' && each.ambiguous ? { ...each, dateOrder } : each));
+  return readings.map((each) =>
+    each.type === 'date' && each.ambiguous ? { ...each, dateOrder, convention: { dateOrder } } : each,
+  );
 }
 
 function weighDates(

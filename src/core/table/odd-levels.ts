@@ -1,7 +1,7 @@
 import { memoize } from '../base/memoize';
 import type { CategoryColumn } from './column';
 import { mayMeanMissing } from './grammar/missing';
-import { parseNumber } from './grammar/numbers';
+import { isNumber } from './grammar/numbers';
 import { Dictionary } from './split/dictionary';
 
 /** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
@@ -29,9 +29,9 @@ function essenceOf(level: string): string {
 /** The levels that are not numbers, if most others are, under the decimal mark that leaves fewer of them. */
 export function findWords({ levels }: CategoryColumn): number[] {
   const spread = levels.filter((_, index) => index % Math.ceil(levels.length / 100) === 0);
-  if (!spread.some((level) => parseNumber(level, '.') ?? parseNumber(level, ','))) return [];
+  if (!spread.some((level) => isNumber(level))) return [];
   const [point, comma] = (['.', ','] as const).map((mark) =>
-    levels.flatMap((level, index) => (mayMeanMissing(level) || parseNumber(level, mark) ? [] : [index])),
+    levels.flatMap((level, index) => (mayMeanMissing(level) || isNumber(level, mark) ? [] : [index])),
   );
   const words = comma.length < point.length ? comma : point;
   return levels.filter((level) => !mayMeanMissing(level)).length > 2 * words.length ? words : [];

@@ -1,9 +1,9 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { findName } from '../base/names';
-import type { ColumnChoice, Model } from '../model/model';
+import { byColumn } from '../base/names';
 import type { Column } from './column';
 import { toCategoryColumn, toNumberColumn } from './convert';
-import { alignDateOrders, chooseReading, weighEvidence } from './infer';
+import { chooseReadings, weighEvidence } from './infer';
+import type { Reading } from './reading';
 import type { Layout } from './split/layout';
 import type { LineTally } from './split/part-reader';
 import type { RawTable } from './split/raw-table';
@@ -25,23 +25,15 @@ export interface ReadAgain {
 }
 
 /** Decides each column's type, from its cells and the model's choices, and converts it. */
-export function typeTable(raw: RawTable, model: Model, checkpoint: Checkpoint): Table | ReadAgain {
+export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoint): Table | ReadAgain {
   const { layout } = raw;
-  const read = model.read ?? {};
-  const choices = choicesByColumn(layout.names, model);
+  const read = reading.read ?? {};
+  const choices = byColumn(layout.names, reading.columns);
   const evidence = raw.columns.map((column, index) => {
     checkpoint('Reading');
     return weighEvidence(column, choices[index]?.na ?? read.na);
   });
-  const proven = new Set(
-    evidence.flatMap(({ provenMark, numbers, present }) =>
-      provenMark && numbers[provenMark] > present / 2 ? [provenMark] : [],
-    ),
-  );
-  const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
-  const readings = alignDateOrders(
-    raw.columns.map((column, index) => chooseReading(column, evidence[index], choices[index], file)),
-  );
+  const readings = chooseReadings(raw, evidence, choices, reading);
 
   const needsText = raw.columns.map((column, index) => {
     const reading = readings[index];
@@ -72,17 +64,11 @@ export function typeTable(raw: RawTable, model: Model, checkpoint: Checkpoint): 
   return { layout, rowCount: raw.lines.length, columns, lines: raw.lines, ragged: raw.ragged, undecodable };
 }
 
-/** Each column's choices. Entries that spell one column's name in different letter cases are combined. */
-export function choicesByColumn(names: string[], model: Model): (ColumnChoice | undefined)[] {
-  const choices = new Array<ColumnChoice | undefined>(names.length).fill(undefined);
-  for (const choice of model.columns ?? []) {
-    const index = findName(names, choice.name);
-    if (index >= 0) choices[index] = { ...choices[index], ...choice };
-  }
-  return choices;
-}
-
 /** The lines of some rows, counted from 1 as the user sees them. */
 export function linesOfRows(table: Table, rows: Iterable<number>): number[] {
   return Array.from(rows, (row) => table.lines[row] + 1);
+}
+
+export function columnNamed(table: Table, name: string): Column {
+  return table.columns[table.layout.names.indexOf(name)];
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { applyPatch, type Patch } from '../../core/model/model';
+import { applyPatch, type Patch } from '../../core/model/patch';
+import { dependencyKey } from '../../core/report/dependency';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
 import { allTabs, tabUri, type DataFiles } from '../files/data-files';
@@ -55,7 +56,7 @@ export function registerCommands(
     onFile('fixAll', (file) => file.session?.fixAll()),
     onFile('applyFix', ({ session }, dependency: string, fix: string) => {
       const found = session?.outline?.dependencies
-        .find(({ title }) => title === dependency)
+        .find((each) => dependencyKey(each) === dependency)
         ?.fixes.find(({ title }) => title === fix);
       return found && !session?.isBusy && session?.edit(found.patch);
     }),

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import type { UnseenRule } from '../../core/analysis/prediction';
-import { isRefusal, type Refusal } from '../../core/base/notice';
-import type { ScriptTarget } from '../../core/export/support';
+import { isRefusal, type Refusal } from '../../core/base/refusal';
+import type { UnseenRule } from '../../core/report/prediction';
 import type { Answer, Inputs, QuestionName } from '../../protocol/engine';
 import type { DataFile } from '../files/data-file';
 import { FileContent } from '../files/file-content';
@@ -38,23 +37,19 @@ export async function predictOnAnother(file: DataFile, given?: unknown): Promise
   if (result.warnings.length > 0) void vscode.window.showWarningMessage(inert(result.warnings.join(' ')));
 }
 
-const scripts: (vscode.QuickPickItem & { target: ScriptTarget })[] = [
-  { label: 'statsmodels', description: 'Python', target: 'statsmodels' },
-  { label: 'scikit-learn', description: 'Python', target: 'sklearn' },
-  { label: 'R', target: 'r' },
-];
-
 export async function exportScript(file: DataFile, given?: unknown): Promise<void> {
   const { document } = file.content;
   if (document?.isDirty || document?.isUntitled) throw new Error('Save the CSV first: the script reads it from disk.');
-  const { target } =
-    scripts.find((script) => script.target === given) ??
-    (await vscode.window.showQuickPick(scripts, { title: 'Export Script' })) ??
-    {};
+  const choices = await ask(file, 'Fitting', 'scriptChoices');
+  const items = choices?.map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }));
+  const target =
+    items &&
+    (items.find(({ name }) => name === given) ??
+      (await vscode.window.showQuickPick(items, { title: 'Export Script' })));
   const encoding = document ? encodingLabel(document.encoding) : (file.session?.model.read?.encoding ?? 'utf-8');
   const script =
-    target && (await ask(file, 'Writing the script', 'script', target, { path: file.uri.fsPath, encoding }));
-  if (script) await openNew(script, target === 'r' ? 'r' : 'python', 'export');
+    target && (await ask(file, 'Writing the script', 'script', target.name, { path: file.uri.fsPath, encoding }));
+  if (script) await openNew(script, target.language, 'export');
 }
 
 /** The editor spells encodings without their hyphens. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { isRefusal } from '../../core/base/notice';
-import { readingKey, type Model } from '../../core/model/model';
+import type { Notice } from '../../core/base/notice';
+import { isRefusal } from '../../core/base/refusal';
+import { typingKey, type Model } from '../../core/model/model';
 import type { Outline } from '../../core/report/outline';
 import type { Progress } from '../../protocol/engine';
 import type { EngineClient } from '../model/engine-client';
@@ -35,7 +36,7 @@ export class DataFile {
     private readonly engine: EngineClient,
     private readonly store: Store,
   ) {
-    const stored = store.get(uri);
+    const stored = store.get(uri.toString());
     this.content = new FileContent(uri);
     this.modelFile = new ModelFile(uri, stored?.fileText);
     this.disposables = [
@@ -53,6 +54,17 @@ export class DataFile {
     return this.session ? this.session.outline : this.scan;
   }
 
+  /** Why what is stored about the file, beside it or in the workspace, cannot be used. */
+  get problems(): Notice[] {
+    const { problem } = this.modelFile;
+    const unusable: Notice | undefined = problem && {
+      code: 'unusable-model-file',
+      message: problem.message,
+      sources: [],
+    };
+    return [unusable, this.store.problem(this.content.key)].filter((notice) => notice !== undefined);
+  }
+
   /** The file's model, which starts as a guess. */
   requireSession(): Session {
     return this.session ?? this.startSession({ model: { version: 1 } });
@@ -61,7 +73,7 @@ export class DataFile {
   forgetModel(): void {
     this.session?.dispose();
     this.session = undefined;
-    this.store.set(this.uri, undefined);
+    this.store.set(this.uri.toString(), undefined);
     this.changes.fire();
   }
 
@@ -118,11 +130,11 @@ export class DataFile {
   }
 
   private startSession(stored: Omit<StoredModel, 'version'>): Session {
-    let scannedAs = readingKey({ version: 1 });
+    let scannedAs = typingKey({});
     const changed = (): void => {
       this.sessionChanged();
-      if (session.isBusy || scannedAs === readingKey(session.model)) return;
-      scannedAs = readingKey(session.model);
+      if (session.isBusy || scannedAs === typingKey(session.model)) return;
+      scannedAs = typingKey(session.model);
       void this.rescan();
     };
     const session = new Session(
@@ -139,7 +151,7 @@ export class DataFile {
   private sessionChanged(): void {
     if (!this.session) return;
     const { model, lastGood, pinned } = this.session;
-    this.store.set(this.uri, {
+    this.store.set(this.uri.toString(), {
       version: 1,
       model,
       lastGood: lastGood === model ? undefined : lastGood,

@@ -75,13 +75,13 @@ export class DataFiles implements vscode.Disposable {
   }
 
   private moveModel({ oldUri, newUri }: { oldUri: vscode.Uri; newUri: vscode.Uri }): void {
-    const stored = this.store.get(oldUri);
+    const stored = this.store.get(oldUri.toString());
     if (!stored) return;
     const opened = this.find(newUri);
     if (opened) void opened.requireSession().adopt(stored.model);
-    else this.store.set(newUri, stored);
+    else this.store.set(newUri.toString(), stored);
     this.renames.fire({ oldUri, newUri });
-    this.store.set(oldUri, undefined);
+    this.store.set(oldUri.toString(), undefined);
   }
 
   private prune(): void {
@@ -92,7 +92,7 @@ export class DataFiles implements vscode.Disposable {
       this.held.delete(file);
       file.dispose();
       // The next untitled document takes over this one's name.
-      if (file.uri.scheme === 'untitled') this.store.set(file.uri, undefined);
+      if (file.uri.scheme === 'untitled') this.store.set(file.uri.toString(), undefined);
       this.changes.fire(file.uri);
     }
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { isRefusal, type Refusal } from '../../core/base/notice';
+import { isRefusal, type Refusal } from '../../core/base/refusal';
 import type { Model } from '../../core/model/model';
 import { modelFileSuffix, parseModelFile, printModelFile } from '../../core/model/model-file';
 

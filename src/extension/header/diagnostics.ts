@@ -55,7 +55,7 @@ export class Diagnostics implements vscode.CodeActionProvider, vscode.Disposable
 function diagnose(file: DataFile | undefined): { dependency: DependencyOutline; diagnostic: vscode.Diagnostic }[] {
   const outline = file?.session?.outline;
   if (!file || !outline?.dependencies.length) return [];
-  const cells = headerCells(file.content.document, outline);
+  const cells = headerCells(outline);
   const cellOf = new Map(outline.columns.map(({ name }, column) => [name, cells[column]]));
   const places = outline.dependencies.flatMap((dependency) =>
     dependency.sources.map((source) => ({ dependency, source })),

@@ -7,8 +7,8 @@ export function headerHover(files: DataFiles): vscode.HoverProvider {
   return {
     provideHover(document, position) {
       const outline = files.find(document.uri)?.outline;
-      if (!outline || position.line > outline.headerLine + 200) return undefined;
-      const cells = headerCells(document, outline);
+      if (!outline) return undefined;
+      const cells = headerCells(outline);
       const column = cells.findIndex((cell) => !cell.isEmpty && cell.contains(position));
       if (column < 0) return undefined;
       const { name, facts } = outline.columns[column];

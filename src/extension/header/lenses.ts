@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { formatCount, listOf, plural } from '../../core/base/wording';
+import { dependencyKey } from '../../core/report/dependency';
 import type { DependencyOutline } from '../../core/report/outline';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
@@ -40,8 +41,8 @@ export function showCommand(title: string, uri: vscode.Uri, focus: Focus): vscod
 }
 
 /** The fix is looked up again when it is clicked, so that one from an outdated lens does nothing. */
-export function fixCommand(uri: vscode.Uri, { title }: DependencyOutline, fix: string): vscode.Command {
-  return { title: inert(fix), command: 'fullrank.applyFix', arguments: [uri, title, fix] };
+export function fixCommand(uri: vscode.Uri, dependency: DependencyOutline, fix: string): vscode.Command {
+  return { title: inert(fix), command: 'fullrank.applyFix', arguments: [uri, dependencyKey(dependency), fix] };
 }
 
 function lensCommands({ uri, session, outline, modelFile }: DataFile): vscode.Command[] {
@@ -65,7 +66,10 @@ function lensCommands({ uri, session, outline, modelFile }: DataFile): vscode.Co
     const { title, severity, message, fixes, cause } = dependency;
     const icon = session ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
     const text = inert(title.length > longestTitle ? `${title.slice(0, longestTitle - 1)}…` : title);
-    const focus: Focus = { tab: session && !session.error ? 'design' : 'dependencies', dependency: title };
+    const focus: Focus = {
+      tab: session && !session.error ? 'design' : 'dependencies',
+      dependency: dependencyKey(dependency),
+    };
     commands.push({ ...showCommand(icon + text, uri, focus), tooltip: message });
     if (severity === 'warning' && fixes.length > 0) commands.push(fixCommand(uri, dependency, fixes[0].title));
     else if (cause === 'dummy-trap')

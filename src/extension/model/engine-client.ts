@@ -1,6 +1,6 @@
 import { Worker, type ResourceLimits } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { refuse } from '../../core/base/notice';
+import { refuse } from '../../core/base/refusal';
 import type { Model } from '../../core/model/model';
 import type {
   Answer,
@@ -84,7 +84,9 @@ export class EngineClient {
         : answer;
     } catch (error) {
       if (running?.wasEnded && !isStale()) return await this.ask(content, model, name, inputs, options);
-      return isStale() ? undefined : refuse('engine-failed', error instanceof Error ? error.message : String(error));
+      return isStale()
+        ? undefined
+        : refuse('engine-failed', error instanceof Error ? error.message : String(error), { isTransient: true });
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', cancel);

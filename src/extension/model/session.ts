@@ -1,5 +1,7 @@
-import { isRefusal, refuse, type Notice, type Refusal } from '../../core/base/notice';
-import { applyPatch, type Model, type Patch } from '../../core/model/model';
+import type { Notice } from '../../core/base/notice';
+import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
+import type { Model } from '../../core/model/model';
+import { applyPatch, type Patch } from '../../core/model/patch';
 import type { Outline } from '../../core/report/outline';
 import type { Analysis, Answer, Inputs, Packed, Progress, QuestionName } from '../../protocol/engine';
 import type { StoredModel } from '../files/store';
@@ -26,7 +28,7 @@ export class Session {
   private readonly requests = new Map<string, AbortController>();
 
   constructor(
-    private readonly engine: EngineClient,
+    private readonly engine: Pick<EngineClient, 'ask' | 'insistOnCancellation'>,
     private readonly content: Content,
     private readonly listener: SessionListener,
     stored: Omit<StoredModel, 'version'>,
@@ -104,7 +106,11 @@ export class Session {
   }
 
   cancel(): void {
-    if (this.isBusy) [this.outline, this.error] = [undefined, refuse('cancelled', 'The fit was cancelled.').error];
+    if (this.isBusy)
+      [this.outline, this.error] = [
+        undefined,
+        refuse('cancelled', 'The fit was cancelled.', { isTransient: true }).error,
+      ];
     this.dispose();
     this.engine.insistOnCancellation();
     this.listener.progressed(undefined);

@@ -80,14 +80,13 @@ export class Panel {
   }
 
   private update(): void {
-    const { session, uri, content, scan, modelFile } = this.file;
+    const { session, uri, content, scan, problems } = this.file;
     if (!this.isReady || !session) return;
     const reports = [session.report, session.tableReport];
     for (const report of reports)
       if (report && !this.sent.includes(report)) this.sendInTurn(() => this.sendReport(report));
     this.sent = reports;
     const { model, error, isBusy, history, notices, pinned } = session;
-    const fileNotices = modelFile.problem ? [{ ...modelFile.problem, sources: [] }] : [];
     const state: PanelState = {
       uri: uri.toString(),
       name: content.name,
@@ -97,7 +96,7 @@ export class Panel {
       canUndo: history.canUndo,
       canRedo: history.canRedo,
       pinned,
-      notices: [...fileNotices, ...notices],
+      notices: [...problems, ...notices],
       scanned: scan?.dependencies ?? [],
     };
     this.sendInTurn(() => void this.view.showState(state));

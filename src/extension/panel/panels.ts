@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { Focus, StoredView } from '../../protocol/panel';
+import type { Focus } from '../../protocol/panel';
+import { readView } from '../../protocol/stored-view';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
 import { Panel } from './panel';
@@ -7,7 +8,7 @@ import { Panel } from './panel';
 export const panelType = 'fullrank.panel';
 
 /** The open panels, one for each file at most. */
-export class Panels implements vscode.WebviewPanelSerializer<StoredView | undefined> {
+export class Panels implements vscode.WebviewPanelSerializer {
   private readonly panels = new Map<string, Panel>();
   private readonly activations = new vscode.EventEmitter<void>();
   readonly onDidChangeActive = this.activations.event;
@@ -40,9 +41,15 @@ export class Panels implements vscode.WebviewPanelSerializer<StoredView | undefi
     this.panels.get(uri.toString())?.frame.dispose();
   }
 
-  async deserializeWebviewPanel(frame: vscode.WebviewPanel, stored: StoredView | undefined): Promise<void> {
-    if (!stored || this.panels.has(stored.uri)) return void frame.dispose();
-    const file = this.files.open(vscode.Uri.parse(stored.uri));
+  async deserializeWebviewPanel(frame: vscode.WebviewPanel, stored: unknown): Promise<void> {
+    const { uri, unread } = readView(stored);
+    if (unread !== undefined && unread === stored)
+      void vscode.window.showWarningMessage(
+        "A Fullrank panel's tab and open sections could not be read; they may be from a newer Fullrank. Its model is not affected.",
+      );
+    if (uri === undefined && unread !== undefined) return;
+    if (uri === undefined || this.panels.has(uri)) return void frame.dispose();
+    const file = this.files.open(vscode.Uri.parse(uri));
     const hold = this.files.hold(file);
     await file.opened;
     this.attach(frame, file);

@@ -2,7 +2,7 @@ import { inverse, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { compareEncodings } from '../../../src/core/analysis/encodings';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import type { Encodings } from '../../../src/core/report/report';
+import type { Encodings } from '../../../src/core/report/encodings';
 import { columnFromName, crossProducts, inner, predict } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';
 import { accepted, fitData, noticeCodes, type Choices } from '../oracle/run';

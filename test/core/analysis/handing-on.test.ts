@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { compareModels } from '../../../src/core/analysis/comparison';
-import { firstModel } from '../../../src/core/analysis/first-model';
 import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
-import { predictTable, readingOfNewData, type UnseenRule } from '../../../src/core/analysis/prediction';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { coefficientMarkdown, predictionCsv } from '../../../src/core/export/tables';
-import { accepted, expectClose, fitData, paths, refused, studyOf, type Choices, type Data } from '../oracle/run';
+import type { UnseenRule } from '../../../src/core/report/prediction';
+import { defaultThreads, Loader } from '../../../src/engine/loader';
+import { accepted, dataSetOf, expectClose, fitData, paths, refused, type Choices, type Data } from '../oracle/run';
 
 // Decimal expected values are from R: predict.lm, anova, hatvalues, cooks.distance and rstandard.
 const data = {
@@ -23,12 +23,12 @@ async function predictOn(
   eliminateAbove?: number,
 ) {
   const fitted = await fitData(training, choices, eliminateAbove);
-  return predictTable(
-    fitted,
-    (await studyOf(fresh, { columns: readingOfNewData(fitted).columns })).table,
-    rule,
-    neverCancel,
-  );
+  const lines = [
+    Object.keys(fresh),
+    ...Object.values(fresh)[0].map((_, row) => Object.values(fresh).map((cells) => cells[row])),
+  ];
+  const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
+  return accepted(await loader.load(fitted.design.spec.reading, neverCancel)).predict(fitted, rule, neverCancel);
 }
 
 describe('prediction', () => {
@@ -74,9 +74,9 @@ describe('prediction', () => {
 
 describe('comparison', () => {
   const compare = async (table: Data, formulas: string[], onCommonRows = false) => {
-    const store = await studyOf(table);
+    const dataSet = await dataSetOf(table);
     return compareModels(
-      formulas.map((formula) => ({ store, model: { version: 1, formula } })),
+      formulas.map((formula) => ({ data: dataSet, model: { version: 1, formula } })),
       onCommonRows,
       neverCancel,
     );
@@ -90,13 +90,13 @@ describe('comparison', () => {
   });
 
   test('cross-validates ten rows by leaving one out', async () => {
-    expectClose([(await compare(data, ['y ~ x + g'])).models[0].crossValidated], [0.9341174491]);
+    expectClose([(await compare(data, ['y ~ x + g'])).models[0].crossValidated?.value], [0.9341174491]);
   });
 
   test('does not compare across rows or targets, but can on the common rows', async () => {
     const gappy = { ...data, z: ['', 3, 1, 4, 1, 5, 9, 2, 6, 5] };
     const apart = await compare(gappy, ['y ~ x', 'y ~ x + z', 'log(y) ~ x']);
-    expect(apart.models.map(({ notComparable, test }) => [notComparable, test])).toEqual([
+    expect(apart.models.map(({ notComparable, test }) => [notComparable?.text, test])).toEqual([
       [undefined, undefined],
       ['other rows (9 against 10)', undefined],
       ['another target (log(y), not y)', undefined],
@@ -142,9 +142,10 @@ test('a name stays text in Markdown', async () => {
 
 test('the first model leaves out identifiers and gappy columns, and says so', async () => {
   const table = { id: data.x.map((_, row) => row + 1), rare: [1, 2, 5, '', '', '', '', '', '', ''], ...data };
-  const { model, notice } = accepted(firstModel(await studyOf(table), { version: 1 }));
+  const { model, notice } = accepted((await dataSetOf(table)).firstModel({ version: 1 }));
   expect([model.formula, notice?.sources]).toEqual(['y ~ g + x', ['id', 'rare']]);
   expect(
-    accepted(firstModel(await studyOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] }), { version: 1 })).model.formula,
+    accepted((await dataSetOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] })).firstModel({ version: 1 })).model
+      .formula,
   ).toBe('b ~ a');
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { fixAll } from '../../../src/core/analysis/fix-all';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { fixAll } from '../../../src/core/findings/dependencies';
-import { applyPatch } from '../../../src/core/model/model';
+import { applyPatch } from '../../../src/core/model/patch';
 import { fittedValues } from '../../../src/core/solve/solution';
 import { plantRelations } from '../oracle/planted';
 import { forSeeds } from '../oracle/random';
@@ -17,8 +17,11 @@ async function expectHarmlessFixes(
   const before = await fitData(data, choices, eliminateAbove);
   const { model, store } = before.design;
   const nullity = before.rank.dependent.length;
-  const fixed = accepted(fixAll(store, model, neverCancel));
-  for (const next of [fixed, ...before.report.dependencies.map(({ fixes }) => applyPatch(model, fixes[0].patch))]) {
+  const fixed = accepted(fixAll(store, model.stored, neverCancel));
+  for (const next of [
+    fixed,
+    ...before.report.dependencies.map(({ fixes }) => applyPatch(model.stored, fixes[0].patch)),
+  ]) {
     const label = `${JSON.stringify(choices)} to ${JSON.stringify(next)}`;
     const after = await fitData(data, next, eliminateAbove);
     expect(after.rank.rank, label).toBe(before.rank.rank);
@@ -31,7 +34,7 @@ async function expectHarmlessFixes(
     );
   }
   for (const { patch } of before.report.dependencies.flatMap(({ fixes }) => fixes.slice(1)))
-    await checkData(data, applyPatch(model, patch), eliminateAbove);
+    await checkData(data, applyPatch(model.stored, patch), eliminateAbove);
 }
 
 describe.each(paths)(

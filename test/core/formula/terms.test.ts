@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { transforms } from '../../../src/core/design/transforms/transforms';
 import { editFormula, printFormula, withoutTerms } from '../../../src/core/formula/edit';
 import { expandFormula } from '../../../src/core/formula/terms';
 import { accepted, refused } from '../oracle/run';
 
 const names = ['y', 'a', 'b', 'size', 'Sepal.Length', 'größe', 'body mass'];
-const scope = { names, dot: ['y', 'a', 'b', 'size'] };
+const scope = { names, dot: ['y', 'a', 'b', 'size'], functions: transforms };
 
 test.each([
   ['y ~ a * b', 'y ~ a + b + a:b'],
@@ -35,7 +36,7 @@ test.each([
   ['y ~ size ** 2', 'formula-syntax', '2', 'I(size ** 2)'],
   ['y ~ a / b', 'formula-syntax', 'b', 'I(a / b)'],
   ['y ~ 2 * a', 'formula-syntax', '2', 'not a term'],
-  ['y ~ pmin(a)', 'formula-syntax', 'pmin(a)', 'two or more'],
+  ['y ~ pmin(a)', 'formula-syntax', 'pmin(a)', '2 values or more'],
   ['y ~ log(C(a))', 'formula-syntax', 'C(a)', 'outermost'],
   ['y ~ a:offset(b)', 'formula-syntax', 'offset(b)', 'interaction'],
   ['y ~ a; b', 'formula-syntax', ';', 'character 6'],

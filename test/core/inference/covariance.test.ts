@@ -1,6 +1,6 @@
 import { inverse, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { isRefusal } from '../../../src/core/base/notice';
+import { isRefusal } from '../../../src/core/base/refusal';
 import type { Report } from '../../../src/core/report/report';
 import { columnFromName, crossProducts, denseFit, inner } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';

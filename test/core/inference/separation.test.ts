@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { findSeparation } from '../../../src/core/inference/separation';
-import { applyPatch } from '../../../src/core/model/model';
+import { applyPatch } from '../../../src/core/model/patch';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, toWhole } from '../oracle/exact';
 import { forSeeds, times } from '../oracle/random';

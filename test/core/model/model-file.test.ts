@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { openAndFit } from '../../../src/cli/session';
+import { Invocation } from '../../../src/cli/invocation';
 import { parseModelFile, printModelFile } from '../../../src/core/model/model-file';
 import { accepted, estimatesOf, expectClose, namesOf, refused } from '../oracle/run';
 
@@ -16,16 +16,16 @@ test('a version 1 file opens whole, and is written back the same', () => {
 });
 
 test('--model reads the data beside the model file, under all its choices', async () => {
-  const fitted = accepted(await openAndFit({ flags: { model: path } }));
+  const fitted = accepted(await new Invocation(undefined, undefined, { model: path }).fit());
   expect(namesOf(fitted)).toEqual(['Intercept', 'city[T.Lyon]', 'city[T.(missing)]']);
   // The groups' weighted means are 2, (3·5 + 9)/4 and 12.
   expectClose(estimatesOf(fitted), [2, 4, 10]);
 });
 
 test('flags and a formula override the file', async () => {
-  const fitted = accepted(await openAndFit({ flags: { model: path, missing: 'drop' } }));
+  const fitted = accepted(await new Invocation(undefined, undefined, { model: path, missing: 'drop' }).fit());
   expect(namesOf(fitted)).toEqual(['Intercept', 'city[T.Lyon]']);
-  expect(refused(await openAndFit({ formula: 'price ~ town', flags: { model: path } })).message).toContain(
+  expect(refused(await new Invocation(undefined, 'price ~ town', { model: path }).fit()).message).toContain(
     'no column town',
   );
 });

@@ -1,4 +1,4 @@
-import type { Cause } from '../../../src/core/rank/sets';
+import type { Cause } from '../../../src/core/report/dependency';
 import { writeDecimal } from './exact';
 import { times, type Random } from './random';
 import type { Choices, Data } from './run';

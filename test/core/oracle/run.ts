@@ -1,8 +1,9 @@
 import { expect } from 'vitest';
-import { check, fit, scan, type CheckedModel, type FittedModel } from '../../../src/core/analysis/analyze';
+import type { CheckedModel } from '../../../src/core/analysis/check';
+import { DataSet } from '../../../src/core/analysis/data-set';
+import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { isRefusal, type Refusal } from '../../../src/core/base/notice';
-import { VariableStore } from '../../../src/core/design/variable-store';
+import { isRefusal, type Refusal } from '../../../src/core/base/refusal';
 import type { Model } from '../../../src/core/model/model';
 import type { Report } from '../../../src/core/report/report';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
@@ -27,28 +28,24 @@ export function refused(value: unknown): Refusal['error'] {
   return value.error;
 }
 
-export async function studyOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<VariableStore> {
+export async function dataSetOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<DataSet> {
   const columns = Object.values(data);
   const lines = [Object.keys(data), ...columns[0].map((_, row) => columns.map((column) => column[row]))];
   const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
   const read = { delimiter: ',', decimal: '.', header: true, skip: 0 } as const;
-  return new VariableStore(
-    accepted(await loader.load({ version: 1, read, ...choices }, neverCancel)).table,
-    eliminateAbove,
-  );
+  return new DataSet(accepted(await loader.load({ read, ...choices }, neverCancel)).table, eliminateAbove);
 }
 
 export async function scanData(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Report> {
-  return accepted(scan(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, 2000, neverCancel));
+  return accepted((await dataSetOf(data, choices, eliminateAbove)).scan({ version: 1, ...choices }, 2000, neverCancel));
 }
 
 export async function checkData(data: Data, choices: Choices, eliminateAbove?: number): Promise<CheckedModel> {
-  return accepted(check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel));
+  return accepted((await dataSetOf(data, choices, eliminateAbove)).check({ version: 1, ...choices }, neverCancel));
 }
 
 export async function tryFit(data: Data, choices: Choices, eliminateAbove?: number): Promise<FittedModel | Refusal> {
-  const checked = check(await studyOf(data, choices, eliminateAbove), { version: 1, ...choices }, neverCancel);
-  return isRefusal(checked) ? checked : fit(checked, neverCancel);
+  return (await dataSetOf(data, choices, eliminateAbove)).fit({ version: 1, ...choices }, neverCancel);
 }
 
 export async function fitData(data: Data, choices: Choices, eliminateAbove?: number): Promise<FittedModel> {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { CheckedModel } from '../../../src/core/analysis/analyze';
-import type { Dependency } from '../../../src/core/report/report';
+import type { CheckedModel } from '../../../src/core/analysis/check';
+import type { Dependency } from '../../../src/core/report/dependency';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, exactRank, parseDecimal } from '../oracle/exact';
 import { plantRelations } from '../oracle/planted';

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { check, fit } from '../../../src/core/analysis/analyze';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { accepted, expectClose, fitData, studyOf, type Choices, type Data } from '../oracle/run';
+import { accepted, dataSetOf, expectClose, fitData, type Choices, type Data } from '../oracle/run';
 
 // A table repeated many times has the least-squares solution of one copy, which is refined on its rows.
 const copies = 1000;
@@ -29,7 +28,7 @@ const once: Data = {
 const repeated = Object.fromEntries(
   Object.entries(once).map(([name, cells]) => [name, Array.from({ length: copies }, () => cells).flat()]),
 );
-const store = studyOf(repeated);
+const dataSet = dataSetOf(repeated);
 
 describe.each<[string, Choices, string]>([
   ['plain', { formula: 'y ~ g + x + flag' }, 'Cholesky'],
@@ -41,13 +40,11 @@ describe.each<[string, Choices, string]>([
 ])('210,000 rows, %s', (_, choices, method) => {
   test(`give the fit of one copy by ${method}`, async () => {
     const penalty = choices.penalty && { ...choices.penalty, alpha: 2 * copies };
-    const many = accepted(
-      fit(accepted(check(await store, { version: 1, ...choices, penalty }, neverCancel)), neverCancel),
-    );
+    const many = accepted((await dataSet).fit({ version: 1, ...choices, penalty }, neverCancel));
     const few = await fitData(once, choices);
     expect(many.report.fit?.method).toBe(method);
     expectClose(many.solution.coefficients, few.solution.coefficients, 'coefficients', 1e-9, 0.01);
     expectClose([many.solution.deviance / copies], [few.solution.deviance], 'deviance', 1e-10, 0);
-    expectClose(many.solution.rows().residuals.slice(-210), few.solution.rows().residuals, 'residuals', 1e-9);
+    expectClose(many.solution.rows().scores.slice(-210), few.solution.rows().scores, 'residuals', 1e-9);
   });
 });

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { FittedModel } from '../../../src/core/analysis/analyze';
-import { isRefusal } from '../../../src/core/base/notice';
-import type { FamilyName } from '../../../src/core/model/model';
+import type { FittedModel } from '../../../src/core/analysis/fit';
+import { isRefusal } from '../../../src/core/base/refusal';
 import { columnFromName, inner, predict, standardDeviation } from '../oracle/dense';
 import { exactNullSpace, toWhole } from '../oracle/exact';
 import { forSeeds, type Random } from '../oracle/random';
@@ -29,7 +28,7 @@ const means = {
 function expectOptimal(data: Data, choices: Choices, fitted: FittedModel): void {
   const label = JSON.stringify(choices);
   const { kind = 'none', alpha = 1, l1Ratio = 0.5, intercept, standardize } = choices.penalty ?? {};
-  const family = choices.family as FamilyName;
+  const family = choices.family as string;
   const names = namesOf(fitted);
   const columns = names.map((name) => columnFromName(data, name));
   const estimates = estimatesOf(fitted);
@@ -70,7 +69,7 @@ function expectOptimal(data: Data, choices: Choices, fitted: FittedModel): void 
   );
 }
 
-function randomChoices(random: Random, family: FamilyName, kind: 'none' | 'ridge' | 'lasso' | 'elastic-net'): Choices {
+function randomChoices(random: Random, family: string, kind: 'none' | 'ridge' | 'lasso' | 'elastic-net'): Choices {
   const offset = random.chance(0.25) ? ' + offset(log(w))' : '';
   const alpha = random.pick(kind === 'ridge' ? [1e-3, 0.1, 1, 30] : [1e-3, 0.02, 0.1, 1]);
   return {

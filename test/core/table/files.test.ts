@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { check, fit, type FittedModel } from '../../../src/core/analysis/analyze';
+import { DataSet } from '../../../src/core/analysis/data-set';
+import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { VariableStore } from '../../../src/core/design/variable-store';
 import type { ReadOptions } from '../../../src/core/model/model';
 import { accepted, estimatesOf, expectClose, namesOf, noticeCodes, refused } from '../oracle/run';
 import { read, tryRead } from './read';
@@ -10,8 +10,8 @@ import { read, tryRead } from './read';
 const fixture = (name: string): { path: string } => ({ path: join(__dirname, '../../fixtures/files', `${name}.csv`) });
 
 async function fitFile(name: string, formula: string, options?: ReadOptions): Promise<FittedModel> {
-  const store = new VariableStore(await read(fixture(name), { read: options }));
-  return accepted(fit(accepted(check(store, { version: 1, formula, read: options }, neverCancel)), neverCancel));
+  const dataSet = new DataSet(await read(fixture(name), { read: options }));
+  return accepted(dataSet.fit({ version: 1, formula, read: options }, neverCancel));
 }
 
 // Reference coefficients, computed outside this project from the clean rows.
@@ -73,6 +73,6 @@ it.each([
 });
 
 it.each([',y,x', 'y,x', 'Unnamed: 0,y,x'])('leaves the index under %j out of the dot', async (header) => {
-  const store = new VariableStore(await read(`${header}\n0,1,5\n1,2,7\n2,4,8`));
-  expect(namesOf(accepted(check(store, { version: 1, formula: 'y ~ .' }, neverCancel)))).toEqual(['Intercept', 'x']);
+  const dataSet = new DataSet(await read(`${header}\n0,1,5\n1,2,7\n2,4,8`));
+  expect(namesOf(accepted(dataSet.check({ version: 1, formula: 'y ~ .' }, neverCancel)))).toEqual(['Intercept', 'x']);
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Notice } from '../../../src/core/base/notice';
-import { applyPatch } from '../../../src/core/model/model';
+import { applyPatch } from '../../../src/core/model/patch';
 import { checkData, refused, tryFit } from '../oracle/run';
 import { cellsOf, noticesOf, read, type Cell } from './read';
 

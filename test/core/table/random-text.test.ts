@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { check } from '../../../src/core/analysis/analyze';
+import { DataSet } from '../../../src/core/analysis/data-set';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { isRefusal } from '../../../src/core/base/notice';
-import { VariableStore } from '../../../src/core/design/variable-store';
+import { isRefusal } from '../../../src/core/base/refusal';
 import { cellsOf, noticesOf, read, tryRead } from './read';
 
 const textOf = (pieces: string[], maxLength: number): fc.Arbitrary<string> =>
@@ -44,11 +43,11 @@ it('gives a table or a refusal for any text', async () => {
 });
 
 it('gives a design or a refusal for any formula', async () => {
-  const store = new VariableStore(await read('y,x,g\n1,2,a\n2,0,b\n4,5,a\n3,1,b\n7,3,c'));
+  const dataSet = new DataSet(await read('y,x,g\n1,2,a\n2,0,b\n4,5,a\n3,1,b\n7,3,c'));
   const pieces = [...'yxxgg++-:*/^()).,`~ 012', '**', 'log(', 'C(', 'I(', 'offset(', 'pmin(', '1e999', '__proto__'];
   fc.assert(
     fc.property(fc.constantFrom('y ~ ', 'y ~ x', ''), textOf(pieces, 8), (start, rest) => {
-      const result = check(store, { version: 1, formula: start + rest }, neverCancel);
+      const result = dataSet.check({ version: 1, formula: start + rest }, neverCancel);
       expect(isRefusal(result) ? result.error.message : result.report.design).toBeTruthy();
     }),
     { seed: 3, numRuns: 3000 },

@@ -1,7 +1,9 @@
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { isRefusal, type Notice, type Refusal } from '../../../src/core/base/notice';
+import type { Notice } from '../../../src/core/base/notice';
+import { isRefusal, type Refusal } from '../../../src/core/base/refusal';
 import { cellNotices } from '../../../src/core/findings/cell-notices';
 import { fileNotices } from '../../../src/core/findings/file-notices';
+import { Survey } from '../../../src/core/findings/survey';
 import type { Model } from '../../../src/core/model/model';
 import { isNumeric, type Column } from '../../../src/core/table/column';
 import type { Table } from '../../../src/core/table/table';
@@ -17,8 +19,8 @@ export async function tryRead(
   threads = defaultThreads(1),
 ): Promise<Table | Refusal> {
   const loader = new Loader(typeof input === 'string' ? { text: input } : input, threads);
-  const store = await loader.load({ version: 1, ...choices }, neverCancel);
-  return isRefusal(store) ? store : store.table;
+  const data = await loader.load({ ...choices }, neverCancel);
+  return isRefusal(data) ? data : data.table;
 }
 
 export async function read(...input: Parameters<typeof tryRead>): Promise<Table> {
@@ -40,5 +42,5 @@ export function gridOf({ columns, rowCount }: Table): Cell[][] {
 
 export function noticesOf(table: Table, choices: Choices = {}): Notice[] {
   const model: Model = { version: 1, ...choices };
-  return [...fileNotices(table, model), ...cellNotices(table, table.columns, model)];
+  return [...fileNotices(new Survey(table), model), ...cellNotices(new Survey(table), table.columns, model)];
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, rmSync } from 'node:fs';
 import type { ResourceLimits } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import { isRefusal } from '../../../src/core/base/notice';
+import { isRefusal } from '../../../src/core/base/refusal';
 import { DataFiles } from '../../../src/extension/files/data-files';
 import { FileContent } from '../../../src/extension/files/file-content';
 import { Store } from '../../../src/extension/files/store';

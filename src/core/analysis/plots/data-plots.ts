@@ -1,53 +1,17 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { isRefusal } from '../../base/notice';
+import { isRefusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
-import {
-  columnNamed,
-  evaluate,
-  isFactor,
-  type Factor,
-  type NumberVariable,
-  type Variable,
-} from '../../design/variable';
+import { evaluate } from '../../design/evaluate';
+import { isFactor, type Factor, type NumberVariable, type Variable } from '../../design/variable';
 import { predictRows } from '../../inference/predict';
 import { gather, indicesWhere } from '../../linalg/codes';
 import { addScaled, dot, mean, minus, range } from '../../linalg/vector';
+import type { Box, DataPlots, Facet } from '../../report/plots';
 import { fittedValues } from '../../solve/solution';
 import { isNumeric, type Column } from '../../table/column';
-import { linesOfRows } from '../../table/table';
-import type { FittedModel } from '../analyze';
+import { columnNamed, linesOfRows } from '../../table/table';
+import type { FittedModel } from '../fit';
 import { quantile, sampleRows } from './plot-sample';
-
-/** The target against the predictors, for a number and a factor that the user can choose. */
-export interface DataPlots {
-  target: string;
-  /** The predictors to choose from, and those chosen. */
-  numbers: string[];
-  factors: string[];
-  number?: string;
-  factor?: string;
-  levelCount: number;
-  boxes: Box[];
-  facets: Facet[];
-}
-
-export interface Box {
-  level: string;
-  count: number;
-  mean: number;
-  /** The whiskers reach the last values within 1.5 times the box's length. */
-  quartiles: [low: number, first: number, median: number, third: number, high: number];
-  /** The most extreme of the values beyond them. */
-  outliers: { line: number; value: number }[];
-}
-
-export interface Facet {
-  level: string;
-  count: number;
-  points: { line: number; x: number; y: number }[];
-  /** The model's prediction, with the other columns as in a typical row of this facet. */
-  curve: { x: number; y: number }[];
-}
 
 const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 40];
 
@@ -149,16 +113,14 @@ function typicalRow(xs: Float64Array, predictions: Float64Array): number {
 /** Predicts a made-up table in which only the number's own column varies, so that its powers and interactions follow. */
 function curveOf(
   { design, regression, solution }: FittedModel,
-  { atom }: NumberVariable,
+  { atom, lessons }: NumberVariable,
   rows: Uint32Array,
   typical: number,
   checkpoint: Checkpoint,
 ): Facet['curve'] {
   const { table } = design.store;
   const tableRows = rows.map((row) => design.rowSet.tableRow(row));
-  const names = [
-    ...new Set([...design.roles.predictors, ...design.roles.offsets].flatMap((variable) => variable.atom.sources)),
-  ];
+  const names = design.spec.sources;
   const columns = names.map((name): Column => {
     const column = columnNamed(table, name);
     const row = design.rowSet.tableRow(typical);
@@ -173,7 +135,7 @@ function curveOf(
   });
   const grid = { ...table, rowCount: curvePoints, columns, layout: { ...table.layout, names } };
   const [x, predicted] = [
-    evaluate(atom, grid, design.model),
+    evaluate(atom, { table: grid, stored: design.model.stored, lessons }),
     predictRows(regression, solution, grid, undefined, checkpoint),
   ];
   if (isRefusal(x) || isFactor(x) || isRefusal(predicted)) return [];

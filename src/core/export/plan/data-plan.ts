@@ -1,19 +1,16 @@
-import type { FittedModel } from '../../analysis/analyze';
-import { isRefusal } from '../../base/notice';
-import { allOf } from '../../design/roles';
-import { columnNamed, isFactor, type Factor, type Variable } from '../../design/variable';
-import type { Expression } from '../../formula/syntax';
+import type { FittedModel } from '../../analysis/fit';
+import { byColumn } from '../../base/names';
+import { allOf } from '../../design/model-frame';
+import { isFactor, type Factor, type Variable } from '../../design/variable';
 import { isNumeric, type Column, type NumberColumn } from '../../table/column';
-import { parseNumber } from '../../table/grammar/numbers';
 import { cleanCell } from '../../table/split/rows';
-import { choicesByColumn } from '../../table/table';
-import { literalPattern } from '../literal';
+import { columnNamed } from '../../table/table';
 
 /** How a script gets from the text of the cells to a data row set of the model's variables on the rows used. */
 export interface DataPlan {
   /** In the file's order. */
   sources: Source[];
-  derived: { name: string; expression: Expression }[];
+  derived: { name: string; variable: Variable }[];
   /** The variables that a row must have. */
   required: string[];
   mayBeInfinite: boolean;
@@ -58,12 +55,21 @@ export function planData({ design, regression }: FittedModel): DataPlan {
   const { table } = store;
   const variables = allOf(roles);
   const read = new Set(variables.flatMap(({ atom }) => atom.sources));
-  const choices = choicesByColumn(table.layout.names, model);
+  const choices = byColumn(table.layout.names, design.spec.reading.columns);
   const sources = table.columns.flatMap((column, index): Source[] => {
     if (!read.has(column.name)) return [];
-    const { na = model.read?.na ?? [], merge = [] } = choices[index] ?? {};
+    const { merge = [] } = choices[index] ?? {};
     const missing = [...(column.missing > 0 ? [''] : []), ...column.missingTokens.map(({ text }) => text)];
-    if (isNumeric(column)) return [{ column, missing, sentinels: sentinelsOf(column, na), merges: [], accented: [] }];
+    if (isNumeric(column))
+      return [
+        {
+          column,
+          missing,
+          sentinels: column.missing > 0 ? column.sentinels.filter(Number.isFinite) : [],
+          merges: [],
+          accented: [],
+        },
+      ];
     const merges = merge.map(({ into, levels }) => ({ into: cleanCell(into), levels: levels.map(cleanCell) }));
     const texts = new Set([...column.levels, ...missing, ...merges.flatMap(({ levels }) => levels)]);
     const accented = [...texts].filter((text) => text.normalize('NFD') !== text);
@@ -73,35 +79,29 @@ export function planData({ design, regression }: FittedModel): DataPlan {
   const names = new Map<string, string>();
   const taken = new Set(read);
   const derived: DataPlan['derived'] = [];
-  for (const { atom } of variables) {
+  for (const variable of variables) {
+    const { atom } = variable;
     if (names.has(atom.key)) continue;
     const { expression } = atom;
     let name = expression.kind === 'column' ? expression.name : atom.label;
     if (expression.kind !== 'column') {
       while (taken.has(name)) name += '_';
       taken.add(name);
-      derived.push({ name, expression });
+      derived.push({ name, variable });
     }
     names.set(atom.key, name);
   }
   const nameOf = ({ atom }: Variable): string => names.get(atom.key) ?? atom.label;
 
   const keepsGaps = (variable: Variable): boolean =>
-    model.missing === 'level' && isFactor(variable) && roles.predictors.includes(variable);
-  const planFactor = (factor: Factor, everyRow: Factor): FactorPlan => {
-    const plain = store.variable(factor.atom, model);
-    const gaps = !isRefusal(plain) && keepsGaps(factor) && plain.hasGaps ? everyRow.levels.at(-1) : undefined;
-    return {
-      name: nameOf(factor),
-      levels: factor.levels.filter((level) => level !== gaps),
-      isNumeric: factor.atom.sources.every((name) => isNumeric(columnNamed(table, name))),
-      missingLevel: factor.levels.find((level) => level === gaps),
-    };
-  };
-  const everyRow = [unrestricted.target, ...unrestricted.predictors];
-  const factors = [roles.target, ...roles.predictors].flatMap((variable, index) =>
-    isFactor(variable) ? planFactor(variable, everyRow[index] as Factor) : [],
-  );
+    model.gapsAreLevel && isFactor(variable) && roles.predictors.includes(variable);
+  const planFactor = (factor: Factor): FactorPlan => ({
+    name: nameOf(factor),
+    levels: factor.hasGapLevel ? factor.levels.slice(0, -1) : factor.levels,
+    isNumeric: factor.atom.sources.every((name) => isNumeric(columnNamed(table, name))),
+    missingLevel: factor.hasGapLevel ? factor.levels.at(-1) : undefined,
+  });
+  const factors = [roles.target, ...roles.predictors].filter(isFactor).map(planFactor);
   const positiveClass = regression.response.classes?.[1];
   return {
     sources,
@@ -129,27 +129,7 @@ function isInfinite(value: number): boolean {
   return Math.abs(value) === Infinity;
 }
 
-function sentinelsOf({ type, decimal, missing }: NumberColumn, na: string[]): number[] {
-  if (type !== 'number' || missing === 0) return [];
-  return na.flatMap((token) => parseNumber(cleanCell(token), decimal)?.value ?? []).filter(Number.isFinite);
+/** Whether the language's own conversion reads a column once its cells are rewritten: no cell is unreadable, and no date has a time. */
+export function isSimple({ unreadable, type, hasTimes }: NumberColumn): boolean {
+  return !unreadable && (type === 'number' || !hasTimes);
 }
-
-/** Whether a column of numbers holds more than the language's own conversion reads. */
-export function isFormatted({ column }: Source): boolean {
-  return column.type === 'number' && (!column.isPlain || column.unreadable !== undefined);
-}
-
-/** A regular expression for the currency and percent signs in a column, or '' if it has none. */
-export function unitPattern({ units }: NumberColumn): string {
-  // A cell may have a sign on each side, and its unit is then the two joined.
-  const signs = units.flatMap((unit) => unit.match(/[A-Z]{3}|[A-Z]{0,2}\p{Sc}|%|kr\.?|.+/gu) ?? []);
-  return [...new Set(signs)]
-    .sort((a, b) => b.length - a.length)
-    .map(literalPattern)
-    .join('|');
-}
-
-/** The time zones that Fullrank knows by name, with their offsets. */
-export const namedZones = 'est-05 edt-04 mst-07 mdt-06 pst-08 pdt-07 cet+01 cest+02 eet+02 eest+03 jst+09'
-  .split(' ')
-  .map((zone) => [zone.slice(0, -3), zone.slice(-3)]);

@@ -16,7 +16,8 @@ export type BlockPart =
   { kind: 'number' | 'one-hot'; name: string } | { kind: 'treatment' | 'sum'; name: string; dropped: string };
 
 export function planDesign(design: Design, nameOf: (variable: Variable) => string): DesignPlan {
-  const { rowSet, terms, formula, coding, droppedLevels, roles } = design;
+  const { rowSet, terms, roles } = design;
+  const { formula, coding, droppedLevels } = design.model;
   const pieces = splitTerms(terms, formula.intercept, coding);
   const columns = createColumns(rowSet, pieces, coding, (factor) => droppedLevels.get(factor) ?? 0);
   const blocks = [...new Set(columns.map(({ piece }) => piece))].map(({ variables, full }) =>

@@ -1,10 +1,11 @@
-import type { FittedModel } from '../../analysis/analyze';
-import { penaltyOf, type FamilyName } from '../../model/model';
-import { lassoShare, penaltyScales } from '../../solve/penalty';
+import type { FittedModel } from '../../analysis/fit';
+import type { Likelihood } from '../../family/likelihood';
+import type { ErrorKind } from '../../model/options';
+import { penaltyScales } from '../../solve/penalty';
 
 /** How a script gets from the design matrix to the coefficients. */
 export interface FitPlan {
-  family: FamilyName;
+  likelihood: Likelihood;
   isWeighted: boolean;
   /** Whether rows are repeated by their frequencies, which gives the right degrees of freedom. Otherwise those are weights. */
   repeatsRows: boolean;
@@ -16,7 +17,7 @@ export interface FitPlan {
   /** Without a penalty: columns that the others span, and the others that take part in spanning them. */
   dependent: string[];
   involved: string[];
-  errors?: 'classical' | 'hc1' | 'hc3' | 'cluster';
+  errors?: ErrorKind;
   /** Where a lasso has many solutions, the coefficients that differ among them, as Fullrank has them. */
   tied: { name: string; estimate: number }[];
 }
@@ -40,15 +41,15 @@ export function planFit(fitted: FittedModel): FitPlan {
   const { design, rank, regression, solution, search, covariance, report } = fitted;
   const { columns, model, roles } = design;
   const { response, alpha } = regression;
-  const family = response.family.name;
-  const stated = penaltyOf(model);
+  const { likelihood } = model;
+  const stated = model.penalty;
   const names = columns.map(({ name }) => name);
   const scales = alpha > 0 && stated.standardize ? penaltyScales(design, stated, response.weights) : undefined;
   const penalty: PenaltyPlan = {
     alpha,
     isCrossValidated: search !== undefined,
-    l1Ratio: lassoShare(stated),
-    isPerRow: stated.kind !== 'ridge',
+    l1Ratio: stated.lassoShare,
+    isPerRow: stated.isPerRow,
     standardized: names.filter((_, column) => scales && columns[column].block.values && scales[column] !== 1),
     objective: report.fit?.objective ?? '',
   };
@@ -58,17 +59,16 @@ export function planFit(fitted: FittedModel): FitPlan {
     response.observations * columns.length <= mostCells / 25;
   const hasIntercept = columns[0].piece.term < 0;
   const dependent = new Set(rank.dependent);
-  const se = roles.cluster ? 'cluster' : model.se === 'hc1' || model.se === 'hc3' ? model.se : 'classical';
   return {
-    family,
+    likelihood,
     isWeighted: !!roles.weights || (!!roles.frequency && !repeatsRows),
     repeatsRows,
-    hasOffset: roles.offsets.length > 0 && family !== 'gaussian',
+    hasOffset: roles.offsets.length > 0 && !likelihood.isLeastSquares,
     hasFreeIntercept: hasIntercept && !(alpha > 0 && stated.intercept),
     penalty: alpha > 0 ? penalty : undefined,
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
-    errors: covariance && (repeatsRows || !roles.frequency) ? se : undefined,
+    errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
     tied: (solution.interchangeable ?? [])
       .toSorted((a, b) => a - b)
       .map((column) => ({ name: names[column], estimate: solution.coefficients[column] })),

@@ -1,8 +1,8 @@
 import { plural } from '../../base/wording';
 import { isNumeric } from '../../table/column';
+import { literalPattern } from '../../table/grammar/rewrite';
 import type { Layout } from '../../table/split/layout';
 import type { Table } from '../../table/table';
-import { literalPattern } from '../literal';
 import type { Source } from './data-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */

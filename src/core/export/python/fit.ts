@@ -1,3 +1,4 @@
+import { isNumeric } from '../../table/column';
 import { pythonColumn } from '../arithmetic';
 import { comment, pythonList, pythonString, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
@@ -16,13 +17,9 @@ export interface Estimator {
 
 export function pythonImports(reading: ReadingPlan, { sources }: DataPlan, library: string): Paragraph[] {
   const reader = pythonReader(reading);
-  const hasDates = sources.some(({ column }) => column.type === 'date');
+  const rewrites = sources.some(({ column }) => isNumeric(column) && column.rewrites.length > 0);
   return [
-    [
-      reader === 'csv' && 'import csv',
-      (hasDates || reader === 're') && 'import re',
-      hasDates && 'from datetime import datetime',
-    ],
+    [reader === 'csv' && 'import csv', (rewrites || reader === 're') && 'import re'],
     ['import numpy as np', 'import pandas as pd', library],
   ];
 }

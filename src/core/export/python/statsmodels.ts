@@ -1,22 +1,25 @@
+import type { FittedModel } from '../../analysis/fit';
 import { pythonColumn } from '../arithmetic';
 import { argumentsOf, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+import type { Obstacle } from '../targets';
 import { pythonMatrix, type Estimator } from './fit';
 
 export function statsmodelsFit(plan: FitPlan, { cluster = '' }: DataPlan): Estimator {
   const library = 'import statsmodels.api as sm';
   if (plan.penalty) return { library, steps: [ridge(plan, plan.penalty)] };
-  const { family, errors, involved } = plan;
+  const { errors, involved } = plan;
+  const { isLeastSquares } = plan.likelihood;
   const steps = [
     [
       errors === 'cluster' && `clusters = pd.factorize(${pythonColumn(cluster)})[0]`,
-      ...(family === 'gaussian' ? leastSquares(plan) : glm(plan)),
+      ...(isLeastSquares ? leastSquares(plan) : glm(plan)),
       'coefficients = fit.params',
     ],
     errors
       ? [
-          ...(family === 'gaussian' || errors === 'classical'
+          ...(isLeastSquares || errors === 'classical'
             ? ['standard_errors = fit.bse  # fit.summary() has the tests and intervals.']
             : sandwich(errors)),
           involved.length > 0 && 'standard_errors = standard_errors.drop(involved)  # The data do not determine these.',
@@ -41,8 +44,9 @@ function leastSquares(plan: FitPlan): Paragraph {
 }
 
 function glm(plan: FitPlan): Paragraph {
+  const { family, link } = plan.likelihood;
   const given = argumentsOf(
-    `y, ${pythonMatrix(plan)}, family=sm.families.${plan.family === 'binomial' ? 'Binomial' : 'Poisson'}()`,
+    `y, ${pythonMatrix(plan)}, family=sm.families.${family.spelling.statsmodels}(sm.families.links.${link.statsmodels}())`,
     plan.hasOffset && 'offset=offset',
     plan.isWeighted && 'var_weights=weights',
   );
@@ -78,4 +82,13 @@ function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan): Paragraph {
     `model = ${isWeighted ? 'sm.WLS(targets, rows, weights=np.append(weights, np.ones(len(penalty))))' : 'sm.OLS(targets, rows)'}`,
     'coefficients = pd.Series(model.fit(method="qr").params, index=X.columns)',
   ];
+}
+
+export function statsmodelsObstacle(_: FittedModel, { likelihood, penalty }: FitPlan): Obstacle | undefined {
+  const { family, isLeastSquares } = likelihood;
+  if (!family.spelling.statsmodels)
+    return { reason: `statsmodels has no ${family.title}`, change: 'choose another family' };
+  if (!penalty || (isLeastSquares && penalty.l1Ratio === 0)) return undefined;
+  const model = penalty.l1Ratio > 0 ? 'lasso or elastic net' : 'penalised fit other than least squares';
+  return { reason: `statsmodels can stop short of the optimum of a ${model}`, change: 'remove the penalty' };
 }

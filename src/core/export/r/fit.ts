@@ -2,6 +2,7 @@ import { rColumn } from '../arithmetic';
 import { argumentsOf, rString, rVector, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import type { FitPlan } from '../plan/fit-plan';
+import { rFamily } from './family';
 import { rPenalized } from './penalized';
 
 /** Fits the model to `X` and prints its coefficients. */
@@ -38,7 +39,7 @@ function response({ repeatsRows, isWeighted, hasOffset }: FitPlan, data: DataPla
 }
 
 function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
-  const { family, isWeighted, hasOffset, dependent, involved } = plan;
+  const { likelihood, isWeighted, hasOffset, dependent, involved } = plan;
   const matrix = dependent.length ? 'independent' : 'X';
   const given = argumentsOf(`y ~ 0 + ${matrix}`, isWeighted && 'weights = weights', hasOffset && 'offset = offset');
   return [
@@ -51,9 +52,9 @@ function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
             'independent <- X[, setdiff(colnames(X), dependent), drop = FALSE]',
           ]
         : []),
-      family === 'gaussian'
+      likelihood.isLeastSquares
         ? `fit <- lm(${given}, tol = 1e-14)`
-        : `fit <- glm(${given}, family = ${family}(), epsilon = 1e-12, maxit = 200)`,
+        : `fit <- glm(${given}, family = ${rFamily(likelihood)}, epsilon = 1e-12, maxit = 200)`,
       `coefficients <- setNames(coef(fit), colnames(${matrix}))`,
     ],
     standardErrors(plan, data, matrix),
@@ -70,9 +71,16 @@ function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
   ];
 }
 
-function standardErrors({ errors, isWeighted, involved }: FitPlan, data: DataPlan, matrix: string): Paragraph {
+function standardErrors(
+  { errors, isWeighted, involved, likelihood }: FitPlan,
+  data: DataPlan,
+  matrix: string,
+): Paragraph {
   if (!errors) return [];
-  const influence = `influence <- (${isWeighted ? 'weights * ' : ''}(y - fitted(fit)) * ${matrix}) %*% summary(fit)$cov.unscaled`;
+  const scores = likelihood.isLeastSquares
+    ? `${isWeighted ? 'weights * ' : ''}residuals(fit)`
+    : 'weights(fit, "working") * residuals(fit, "working")';
+  const influence = `influence <- (${scores} * ${matrix}) %*% summary(fit)$cov.unscaled`;
   const variances = {
     classical: ['variances <- diag(vcov(fit))'],
     hc1: ['# HC1 errors.', influence, 'variances <- colSums(influence^2) * length(y) / df.residual(fit)'],

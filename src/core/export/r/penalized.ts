@@ -1,5 +1,8 @@
+import type { FittedModel } from '../../analysis/fit';
 import { argumentsOf, comment, rVector, type Paragraph } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+import type { Obstacle } from '../targets';
+import { glmnetFamily, rFamily } from './family';
 
 /** Leaves `coefficients`: from base R for ridge, and from glmnet for lasso and elastic net. */
 export function rPenalized(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
@@ -28,7 +31,7 @@ export function rPenalized(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
 }
 
 function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string): Paragraph {
-  const { family, isWeighted, hasOffset, hasFreeIntercept } = plan;
+  const { likelihood, isWeighted, hasOffset, hasFreeIntercept } = plan;
   const strength = isPerRow ? `alpha * ${isWeighted ? 'sum(weights)' : 'length(y)'}` : 'alpha';
   const leastSquares = [
     '# Ridge is least squares with one more row for each penalised column.',
@@ -36,15 +39,15 @@ function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string): Paragr
   ];
   const solve = (root: string, target: string): string =>
     `coefficients <- qr.solve(rbind(${root}${matrix}, penalty), c(${root}${target}, numeric(nrow(penalty))), tol = 1e-14)`;
-  if (family === 'gaussian') return [...leastSquares, solve(isWeighted ? 'sqrt(weights) * ' : '', 'y')];
+  if (likelihood.isLeastSquares) return [...leastSquares, solve(isWeighted ? 'sqrt(weights) * ' : '', 'y')];
   return [
     ...leastSquares,
-    `family <- ${family}()`,
-    `predictor <- family$linkfun(${family === 'binomial' ? '(y + 0.5) / 2' : 'y + 0.1'})`,
+    `family <- ${rFamily(likelihood)}`,
+    'predictor <- family$linkfun((y + mean(y)) / 2)',
     'for (iteration in 1:200) {  # Reweight and solve again, as glm() does.',
     '  mu <- family$linkinv(predictor)',
-    `  root <- sqrt(${isWeighted ? 'weights * ' : ''}family$variance(mu))`,
-    `  working <- predictor${hasOffset ? ' - offset' : ''} + (y - mu) / family$variance(mu)`,
+    `  root <- sqrt(${isWeighted ? 'weights * ' : ''}family$mu.eta(predictor)^2 / family$variance(mu))`,
+    `  working <- predictor${hasOffset ? ' - offset' : ''} + (y - mu) / family$mu.eta(predictor)`,
     `  ${solve('root * ', 'working')}`,
     '  previous <- predictor',
     `  predictor <- drop(${matrix} %*% coefficients)${hasOffset ? ' + offset' : ''}`,
@@ -55,16 +58,16 @@ function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string): Paragr
 }
 
 function glmnet(
-  { family, isWeighted, hasOffset, hasFreeIntercept }: FitPlan,
+  { likelihood, isWeighted, hasOffset, hasFreeIntercept }: FitPlan,
   { l1Ratio }: PenaltyPlan,
   matrix: string,
   average: (values: string) => string,
 ): Paragraph {
-  const isRescaled = family === 'gaussian' && l1Ratio < 1;
+  const isRescaled = likelihood.isLeastSquares && l1Ratio < 1;
   const given = argumentsOf(
     `x = ${matrix}${hasFreeIntercept ? '[, -1]' : ''}`,
     isRescaled ? 'y = y / spread' : 'y = y',
-    `family = "${family}"`,
+    `family = ${glmnetFamily(likelihood)}`,
     isWeighted && 'weights = weights',
     hasOffset && 'offset = offset',
   );
@@ -104,4 +107,13 @@ function chooseAmongTies({ tied, hasFreeIntercept }: FitPlan, isScaled: boolean)
     'stopifnot(all.equal(size(chosen), size(coefficients), tolerance = 1e-4))',
     'coefficients <- chosen',
   ];
+}
+
+export function glmnetObstacle({ design }: FittedModel, { penalty, hasFreeIntercept }: FitPlan): Obstacle | undefined {
+  if (!penalty?.l1Ratio) return undefined;
+  if (design.columns[0].piece.term < 0 && !hasFreeIntercept)
+    return { reason: "R's glmnet cannot penalise the intercept", change: 'leave the intercept unpenalised' };
+  if (design.columns.length - Number(hasFreeIntercept) < 2)
+    return { reason: "R's glmnet needs two columns beside the intercept", change: 'add a term or use ridge' };
+  return undefined;
 }

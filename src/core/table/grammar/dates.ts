@@ -1,80 +1,102 @@
+import { patternRule, rewrite, wordRule, type Rule, type Trace } from './rewrite';
+
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 const months = 'january february march april may june july august september october november december'.split(' ');
-/** Hours east of UTC. Abbreviations that stand for several zones, such as CST and IST, are left out. */
-const zones: Record<string, number> = {
-  EST: -5,
-  EDT: -4,
-  MST: -7,
-  MDT: -6,
-  PST: -8,
-  PDT: -7,
-  CET: 1,
-  CEST: 2,
-  EET: 2,
-  EEST: 3,
-  JST: 9,
+/** Abbreviations that stand for several zones, such as CST and IST, are left out. */
+const zones: Record<string, string> = {
+  EST: '-05',
+  EDT: '-04',
+  MST: '-07',
+  MDT: '-06',
+  PST: '-08',
+  PDT: '-07',
+  CET: '+01',
+  CEST: '+02',
+  EET: '+02',
+  EEST: '+03',
+  JST: '+09',
 };
-const clock = String.raw`(?:(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]m)? *(?:Z|(${Object.keys(zones).join('|')})|(?:UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?)(?: \([a-z ]+\))?)?`;
+
+/** What every date is rewritten into. Its groups: year, month, day; hour, minute, second; the zone's sign, hours, minutes. */
+export const plainDate =
+  /^(\d{4})-(\d\d?)-(\d\d?)(?: ([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))?(?:([-+])(\d\d):?(\d\d)?)?)?$/;
+
+const startsLikeDate = /^(?:[a-z]+,? +)?(?:\w{1,9}(?:[-/.]|\.? +)\w{1,9}(?:[-/.]|\.?,? +)\d|\d\d?[a-z]{3}\d\d)/i;
+const anyCase = (pattern: string, replacement: string): Rule => patternRule(pattern, replacement, true);
 const part = String.raw`(\d{1,4}|[a-z]{3,9})`;
-const pattern = new RegExp(
-  String.raw`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?${part}(?:st|nd|rd|th)?([-/.]|\.? +)${part}(?:st|nd|rd|th)?(?:[-/.]|\.?,? +)(\d{1,4})${clock}$`,
-  'i',
-);
+
+/** These leave the three parts joined by hyphens, then a space and the time. */
+const tidyingRules = [
+  anyCase(String.raw`(?<=\d)T(?=\d\d?:)`, ' '),
+  anyCase(String.raw`(:\d\d.*) \([a-z ]+\)$`, '$1'),
+  anyCase(String.raw`(:\d\d[\d.,]*(?: *[ap]m)?) *(?:Z$|UTC|GMT)`, '$1'),
+  wordRule([String.raw`(?<=[\dm ])`, Object.keys(zones).join('|'), '$'], (name) => zones[name.toUpperCase()], true),
+  anyCase(String.raw`(:\d\d[\d.,]*(?: *[ap]m)?) +(?=[-+])`, '$1'),
+  anyCase(String.raw`(?<=:\d\d),(?=\d)`, '.'),
+  wordRule(
+    ['(?<= )', String.raw`\d\d?`, String.raw`(?=:[\d:.]+ *pm)`],
+    (hour) => String((Number(hour) % 12) + 12),
+    true,
+  ),
+  wordRule(['(?<= )', String.raw`\d\d`, String.raw`(?=:[\d:.]+ *am)`], (hour) => String(Number(hour) % 12), true),
+  anyCase(String.raw`(:[\d.]+) *[ap]m`, '$1'),
+  anyCase('^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +', ''),
+  // SAS and Stata write 15JAN2024.
+  anyCase(String.raw`^(\d\d?)([a-z]{3})(?=\d\d)`, '$1-$2-'),
+  // 1.2.10 is more likely a version than a date.
+  anyCase(String.raw`^(?:\d\.\d\d?|\d\d\.\d)[-/., ]+\d{1,3}(?!\d).*`, ''),
+  anyCase(String.raw`(?<=\d)(?:st|nd|rd|th)(?=[-/., ])`, ''),
+  anyCase(String.raw`^${part}(?:[-/.]|\.? +)${part}(?:[-/.]|\.?,? +)(?=\d)`, '$1-$2-'),
+  anyCase(String.raw`(?<=\d),? +(?=\d\d?:)`, ' '),
+];
+
+function rulesFor(order: DateOrder): Rule[] {
+  // Two-digit years turn at 69, as in POSIX strptime.
+  const centuries = (spell: (year: string) => string, replace: (century: string) => string): Rule[] =>
+    [
+      [String.raw`69|[7-9]\d`, '19'],
+      [String.raw`\d\d`, '20'],
+    ].map(([year, century]) => anyCase(spell(year), replace(century)));
+  return [
+    ...tidyingRules,
+    ...(order === 'ymd'
+      ? centuries(
+          (year) => String.raw`^(${year})(?=-\w+-\d{1,3}(?!\d))`,
+          (century) => `${century}$1`,
+        )
+      : []),
+    ...centuries(
+      (year) => String.raw`^(\d\d?|[a-z]+)-(\w+)-(${year})(?!\d)`,
+      (century) => `$1-$2-${century}$3`,
+    ),
+    anyCase(String.raw`^(${order === 'mdy' ? String.raw`\d\d?|` : ''}[a-z]+)-(\d+)-(\d{4})`, '$3-$1-$2'),
+    anyCase(String.raw`^(\d\d?)-(\w+)-(\d{4})`, '$3-$2-$1'),
+    wordRule([String.raw`(?<=^\d{4}-)`, '[a-z]{3,9}', '(?=-)'], monthNumber, true),
+  ];
+}
+
+function monthNumber(name: string): string {
+  return String(months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1 || name);
+}
+
+const dateRules = { dmy: rulesFor('dmy'), mdy: rulesFor('mdy'), ymd: rulesFor('ymd') };
 
 /**
  * Days since 1970-01-01 UTC, or NaN. `order` settles only what the text leaves open. A time without a zone is taken
  * as UTC, so the result is the same on every machine.
  */
-export function parseDate(text: string, order: DateOrder): number {
-  if (text.length > 100) return NaN;
-  // SAS and Stata write 15JAN2024.
-  const match = pattern.exec(text) ?? pattern.exec(text.replace(/^(\d\d?)([a-z]{3})(?=\d\d)/i, '$1 $2 '));
+export function parseDate(text: string, order: DateOrder, trace?: Trace): number {
+  if (text.length > 100 || !startsLikeDate.test(text)) return NaN;
+  const match = plainDate.exec(rewrite(text, dateRules[order], plainDate, trace));
   if (!match) return NaN;
-  const [
-    ,
-    first,
-    separator,
-    second,
-    third,
-    hour = '0',
-    minute = '0',
-    seconds = '0',
-    half,
-    zoneName,
-    sign,
-    zoneHours = '0',
-    zoneMinutes = '0',
-  ] = match;
-  // 1.2.10 is more likely a version than a date.
-  if (separator === '.' && first.length < 4 && third.length < 4 && first.length + second.length < 4) return NaN;
-  const [year, month, day] = arrange([first, second, third], order);
-  const midnight = calendarDay(year, month, day);
-  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
-  const wholeSeconds = Number(seconds.replace(',', '.'));
-  if (hours > 24 || Number(minute) > 59 || wholeSeconds >= 61) return NaN;
-  const zone = zoneName
-    ? 60 * zones[zoneName.toUpperCase()]
-    : (sign === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
-  return midnight + (60 * (60 * hours + Number(minute) - zone) + wholeSeconds) / 86_400;
-}
-
-function arrange([first, second, third]: string[], order: DateOrder): string[] {
-  if (/^\d{4}$/.test(first)) return [first, second, third];
-  if (/^\D/.test(first)) return [third, first, second];
-  if (order === 'ymd' && third.length < 4) return [first, second, third];
-  return order === 'mdy' && /^\d/.test(second) ? [third, first, second] : [third, second, first];
-}
-
-function calendarDay(yearText: string, monthText: string, dayText: string): number {
-  if (!/^(\d\d){1,2}$/.test(yearText) || monthText.length > 9) return NaN;
-  const written = Number(yearText);
-  // Two-digit years turn at 69, as in POSIX strptime.
-  const year = yearText.length === 4 ? written : written + (written < 69 ? 2000 : 1900);
-  const name = monthText.toLowerCase();
-  const month = /^\d/.test(name) ? Number(name) - 1 : months.findIndex((each) => each.startsWith(name));
-  const date = new Date(Date.UTC(year, month, Number(dayText)));
-  return date.getUTCMonth() === month && date.getUTCFullYear() === year ? date.getTime() / 86_400_000 : NaN;
+  const [, year, month, day, hour, minute, second, , zoneHours, zoneMinutes] = match.map((group = '0') =>
+    Number(group),
+  );
+  const midnight = new Date(Date.UTC(year, month - 1, day));
+  if (midnight.getUTCMonth() !== month - 1 || midnight.getUTCFullYear() !== year) return NaN;
+  const zone = (match[7] === '-' ? -1 : 1) * (60 * zoneHours + zoneMinutes);
+  return midnight.getTime() / 86_400_000 + (60 * (60 * hour + minute - zone) + second) / 86_400;
 }
 
 /** Whether a date with a two-digit year was put in 2040 to 2068, where the century before is as likely. */

@@ -1,5 +1,6 @@
 import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/codes';
-import { parsePlain, parseShort, readsBothWays, type DecimalMark } from '../grammar/numbers';
+import { readsBothWays, type DecimalMark } from '../grammar/numbers';
+import { parsePlain, parseShort } from '../grammar/plain-numbers';
 import { Dictionary } from './dictionary';
 
 /** A column before its type is known. Each cell is either a plain number or a text. */

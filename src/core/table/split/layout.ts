@@ -1,12 +1,14 @@
 import { limits } from '../../base/limits';
-import { refuse, type Refusal } from '../../base/notice';
+import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
 import type { ReadOptions } from '../../model/model';
-import { parsePlain, type DecimalMark } from '../grammar/numbers';
+import type { CellPlace } from '../../report/outline';
+import type { DecimalMark } from '../grammar/numbers';
+import { parsePlain } from '../grammar/plain-numbers';
 import { chooseDelimiter } from './delimiter';
 import { findHeader } from './header';
 import { refuseSplit } from './rows';
-import { lineAfter, takeSample, usedWidth, type SampleRow } from './sample';
+import { lineAfter, placeCells, takeSample, usedWidth, type SampleRow } from './sample';
 
 /** Where the table is in the text, as decided from the first rows. Lines count from 0. */
 export interface Layout {
@@ -14,6 +16,8 @@ export interface Layout {
   names: string[];
   /** The line of the header or, without one, of the first row. */
   headerLine: number;
+  /** Where each column's cell is on that line. Row names have none. */
+  places: (CellPlace | undefined)[];
   dataLine: number;
   hasHeader: boolean;
   /** Lines above the header that were skipped unasked. */
@@ -37,7 +41,8 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
   if (isBinary(head)) {
     return refuse(
       'binary-file',
-      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding (--encoding utf-16le).',
+      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding to utf-16le.',
+      { settings: ['encoding'] },
     );
   }
   const stated = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
@@ -88,6 +93,7 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
     delimiter: sample.delimiter,
     ...uniqueNames(cells),
     headerLine: first.line,
+    places: [...(hasRowNames ? [undefined] : []), ...placeCells(first, sample.delimiter)],
     dataLine: rows[0]?.line ?? lineAfter(body[0] ?? first),
     hasHeader: !!header,
     titleLines: titles.map(({ line }) => line),

@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
-import { refuse, type Refusal } from '../../base/notice';
+import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount, linesOf, plural } from '../../base/wording';
 import { allocateUnshared, codesKind, recodeInto, withRoom } from '../../linalg/codes';
 import type { RawColumn } from './column-builder';
@@ -45,8 +45,8 @@ export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint
     const shown = ragged.lines.map((line) => line + 1);
     return refuse(
       'no-rows',
-      `No rows have the ${plural(width, 'cell')} of the header (${linesOf(shown, ragged.count)}). Check the delimiter (--delimiter) and the header's line (--skip).`,
-      { line: shown[0] },
+      `No rows have the ${plural(width, 'cell')} of the header (${linesOf(shown, ragged.count)}). Check the delimiter and the header's line.`,
+      { line: shown[0], settings: ['delimiter', 'skip'] },
     );
   }
   if (rowCount === 0)

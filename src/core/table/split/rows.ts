@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { limits } from '../../base/limits';
-import { refuse, type Refusal } from '../../base/notice';
+import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
 import type { RowBatch, SplitFault } from './row-splitter';
 

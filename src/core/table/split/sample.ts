@@ -1,6 +1,7 @@
+import type { CellPlace } from '../../report/outline';
 import { parseDate } from '../grammar/dates';
 import { mayMeanMissing } from '../grammar/missing';
-import { parseNumber } from '../grammar/numbers';
+import { isNumber } from '../grammar/numbers';
 import { RowSplitter, type SplitFault } from './row-splitter';
 import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
 
@@ -10,6 +11,8 @@ export interface SampleRow {
   line: number;
   /** A space follows every delimiter, as one follows the commas of a sentence. */
   isSpaced: boolean;
+  /** Its lines as they stand in the file, and its cells before they were trimmed. */
+  written: { text: string; cells: string[] };
 }
 
 /** The first rows of a file under one delimiter, without the empty ones. */
@@ -43,7 +46,7 @@ export function takeSample(head: string, isWhole: boolean, delimiter: string, sk
         // The splitter has removed the spaces before quotes.
         const text = written.slice(found.line, found.line + cells.join('').split('\n').length).join('');
         const spacesCells = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
-        rows.push({ ...found, isSpaced: spacesCells || text.includes(`${delimiter} "`) });
+        rows.push({ ...found, written: { text, cells }, isSpaced: spacesCells || text.includes(`${delimiter} "`) });
         if (comments === rows.length - 1 && isComment(rows[comments])) comments++;
       });
     }
@@ -66,11 +69,7 @@ export function lineAfter({ line, cells }: SampleRow): number {
 }
 
 export function isValue(cell: string): boolean {
-  return (
-    !!(parseNumber(cell, '.') ?? parseNumber(cell, ',')) ||
-    !Number.isNaN(parseDate(cell, 'dmy')) ||
-    !Number.isNaN(parseDate(cell, 'mdy'))
-  );
+  return isNumber(cell) || !Number.isNaN(parseDate(cell, 'dmy')) || !Number.isNaN(parseDate(cell, 'mdy'));
 }
 
 /** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
@@ -96,4 +95,23 @@ function commonestWidth(rows: SampleRow[]): number {
     if (count >= (counts.get(commonest) ?? 0)) commonest = cells.length;
   }
   return commonest;
+}
+
+/** Where a row's cells are in the file. A cell that holds delimiters takes up as many more of the stretches between them. */
+export function placeCells({ line: first, written }: SampleRow, delimiter: string): CellPlace[] {
+  const stretches = written.text.replace(/\r\n?/g, '\n').split(delimiter);
+  let [line, character, next] = [first, 0, 0];
+  const advance = (text: string): [number, number] => {
+    const lines = text.split('\n');
+    line += lines.length - 1;
+    character = lines.length > 1 ? lines[lines.length - 1].length : character + text.length;
+    return [line, character];
+  };
+  return written.cells.map((cell) => {
+    const text = stretches.slice(next, (next += cell.split(delimiter).length)).join(delimiter);
+    const [blanks, content] = [/^ */.exec(text)?.[0] ?? '', text.replace(/^ */, '').trimEnd()];
+    const place: CellPlace = [...advance(blanks), ...advance(content)];
+    advance(text.slice(blanks.length + content.length) + delimiter);
+    return place;
+  });
 }

@@ -1,0 +1,69 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
+import type { Model } from '../../core/model/model';
+import { penaltyOf } from '../../core/model/options';
+import { applyPatch, type Patch } from '../../core/model/patch';
+import { validateModel } from '../../core/model/validate';
+import type { ColumnFlags } from './column-flags';
+import { everyModelFlag, modelFlags, valueAt, type ModelFlag } from './model-flags';
+
+/** The flags that every command takes. Those of `modelFlags` are there too, under commander's names for them. */
+export interface Flags extends ColumnFlags {
+  model?: string;
+  json?: boolean;
+  fix?: boolean;
+  threads?: number;
+  positive?: string;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function toThreadCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 up.');
+  return Number(text);
+}
+
+function toOption({ usage, description, choices, parse, isList }: ModelFlag): Option {
+  const option = new Option(usage, description);
+  if (choices) return option.choices(choices);
+  return isList ? option.argParser(collect) : parse ? option.argParser(parse) : option;
+}
+
+export function addFlags(command: Command): Command {
+  const group = (title: keyof typeof modelFlags): Command =>
+    modelFlags[title].reduce((each, flag) => each.addOption(toOption(flag)), command.optionsGroup(`${title}:`));
+  group('Model')
+    .option('--reference <column=level>', 'the level to drop; repeatable', collect)
+    .option('--type <column=type>', 'number, date, category or text; repeatable', collect)
+    .option('--model <path>', 'take the formula and options from a saved model; flags override it')
+    .option('--fix', 'apply the recommended fixes until the design has full rank');
+  group('Fit');
+  return group('Reading')
+    .option(
+      '--na <[column=]tokens>',
+      'comma-separated texts that mean missing, in place of the defaults; repeatable',
+      collect,
+    )
+    .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
+    .optionsGroup('Output:');
+}
+
+/** Applies the flags that can be understood without the file's names. */
+export function applyFlags(base: Model, formula: string | undefined, flags: Flags): Model | Refusal {
+  let model = formula === undefined ? base : { ...base, formula };
+  let isTuned = false;
+  for (const flag of everyModelFlag) {
+    const { key, isList } = flag;
+    const given = (flags as Record<string, unknown>)[new Option(flag.usage).attributeName()];
+    if (given === undefined) continue;
+    const value = isList ? [valueAt(base, key) ?? [], given].flat() : given;
+    model = applyPatch(model, key.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value) as Patch);
+    isTuned ||= key[1] === 'alpha' || key[1] === 'l1Ratio';
+  }
+  const valid = validateModel(model);
+  if (isRefusal(valid) || penaltyOf(valid).kind !== 'none' || !isTuned) return valid;
+  return refuse(
+    'usage',
+    '--alpha and --l1-ratio tune a penalty, and this model has none. Add --penalty ridge, lasso or elastic-net.',
+  );
+}

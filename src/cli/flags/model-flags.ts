@@ -1,0 +1,122 @@
+import { InvalidArgumentError } from 'commander';
+import { families } from '../../core/family/families';
+import type { Model, ReadOptions } from '../../core/model/model';
+import { penaltyKinds } from '../../core/model/options';
+import type { Patch } from '../../core/model/patch';
+
+/** A flag that sets one key of the model. */
+export interface ModelFlag {
+  /** As in the help. */
+  usage: string;
+  description: string;
+  key: [keyof Model] | ['read', keyof ReadOptions] | ['penalty', keyof NonNullable<Model['penalty']>];
+  choices?: string[];
+  parse?: (text: string) => unknown;
+  /** Each use adds an item to a list. */
+  isList?: boolean;
+}
+
+function toNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+/** By the heading under which the help lists them. */
+export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
+  Model: [
+    {
+      usage: '--coding <coding>',
+      description: 'auto drops one level without a penalty, and keeps all with one',
+      key: ['coding'],
+      choices: ['auto', 'treatment', 'one-hot', 'sum'],
+    },
+    {
+      usage: '--omit <design-column>',
+      description: 'leave out one design column; repeatable',
+      key: ['omit'],
+      isList: true,
+    },
+    {
+      usage: '--missing <rule>',
+      description: 'drop the row, or make a missing category a level',
+      key: ['missing'],
+      choices: ['drop', 'level'],
+    },
+  ],
+  Fit: [
+    {
+      usage: '--family <family>',
+      description: 'auto is binomial for two classes, else gaussian',
+      key: ['family'],
+      choices: ['auto', ...families.map(({ name }) => name)],
+    },
+    { usage: '--positive <level>', description: 'the class that counts as 1', key: ['positive'] },
+    {
+      usage: '--penalty <penalty>',
+      description: 'the penalty on the coefficients',
+      key: ['penalty', 'kind'],
+      choices: penaltyKinds,
+    },
+    {
+      usage: '--alpha <number|cv>',
+      description: "the penalty's strength (default 1), or cv to cross-validate",
+      key: ['penalty', 'alpha'],
+      parse: (text) => (text === 'cv' ? text : toNumber(text)),
+    },
+    {
+      usage: '--l1-ratio <number>',
+      description: 'the share of lasso in an elastic net (default 0.5)',
+      key: ['penalty', 'l1Ratio'],
+      parse: toNumber,
+    },
+    { usage: '--penalize-intercept', description: 'penalise the intercept too', key: ['penalty', 'intercept'] },
+    {
+      usage: '--standardize',
+      description: 'penalise numeric columns at unit standard deviation',
+      key: ['penalty', 'standardize'],
+    },
+    {
+      usage: '--solver <solver>',
+      description: 'how the fit is computed',
+      key: ['solver'],
+      choices: ['auto', 'normal-equation', 'gradient-descent'],
+    },
+    { usage: '--se <kind>', description: 'standard errors: classical, hc1, hc3 or cluster:COLUMN', key: ['se'] },
+    { usage: '--weights <column>', description: 'precision weights', key: ['weights'] },
+    { usage: '--frequency <column>', description: 'how many rows each row stands for', key: ['frequency'] },
+  ],
+  Reading: [
+    {
+      usage: '--delimiter <character>',
+      description: 'the character between cells, or "tab"',
+      key: ['read', 'delimiter'],
+      parse: (text) => (text === 'tab' || text === '\\t' ? '\t' : text),
+    },
+    { usage: '--decimal <mark>', description: 'the decimal mark', key: ['read', 'decimal'], choices: ['.', ','] },
+    {
+      usage: '--encoding <name>',
+      description: 'such as windows-1252 (default utf-8, or what a byte-order mark says)',
+      key: ['read', 'encoding'],
+    },
+    {
+      usage: '--date-order <order>',
+      description: 'for dates that read both ways',
+      key: ['read', 'dateOrder'],
+      choices: ['dmy', 'mdy', 'ymd'],
+    },
+    { usage: '--header', description: 'the first row holds names, whatever it looks like', key: ['read', 'header'] },
+    {
+      usage: '--no-header',
+      description: 'the first row is data, and the columns are V1, V2, …',
+      key: ['read', 'header'],
+    },
+    { usage: '--skip <lines>', description: 'lines above the header', key: ['read', 'skip'], parse: toNumber },
+    { usage: '--units-row', description: 'skip the row under the header', key: ['read', 'units'] },
+  ],
+};
+
+export const everyModelFlag = Object.values(modelFlags).flat();
+
+export function valueAt(model: Model | Patch, key: ModelFlag['key']): unknown {
+  return key.reduce<unknown>((part, name) => (part as Record<string, unknown> | null | undefined)?.[name], model);
+}

@@ -1,0 +1,59 @@
+import type { Setting, WaysOut } from '../../core/base/refusal';
+import { listOf } from '../../core/base/wording';
+import type { Model } from '../../core/model/model';
+import { applyPatch, type Patch } from '../../core/model/patch';
+import { everyModelFlag, valueAt } from './model-flags';
+
+const settingFlags: Record<Setting, string> = {
+  delimiter: '--delimiter',
+  encoding: '--encoding',
+  skip: '--skip',
+  fix: '--fix',
+  unseen: '--unseen',
+};
+
+/** The ways out of a notice or a refusal as lines for a terminal: each fix that flags can express, with those flags. */
+export function waysOutText({ fixes = [], settings = [] }: WaysOut, model: Model): string[] {
+  const lines = fixes.flatMap(({ title, patch }) => {
+    const words = flagsFor(patch, model);
+    return words?.length ? `  ${title}: ${words.join(' ')}` : [];
+  });
+  return settings.length ? [...lines, `  See ${listOf(settings.map((setting) => settingFlags[setting]))}.`] : lines;
+}
+
+/** What to add to a command, or to leave out of it, to apply a patch. Undefined if no flags can. */
+function flagsFor(patch: Patch, before: Model): string[] | undefined {
+  const after = applyPatch(before, patch);
+  const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
+  const words = patch.formula ? [shellWord(patch.formula)] : [];
+  const dropped = new Set<string>();
+  for (const { usage, key, isList } of everyModelFlag) {
+    const [was, value] = [valueAt(before, key), valueAt(after, key)];
+    const [flag, argument] = usage.split(' ');
+    if (!differs(was, value)) continue;
+    const kept = isList ? ((value ?? []) as unknown[]) : [value];
+    if (isList ? ((was ?? []) as unknown[]).some((item) => !kept.includes(item)) : value === undefined)
+      dropped.add(flag);
+    else if (argument)
+      words.push(
+        ...kept.filter((item) => ![was].flat().includes(item)).map((item) => `${flag} ${shellWord(String(item))}`),
+      );
+    else if (value === !flag.startsWith('--no-')) words.push(flag);
+  }
+  for (const name of new Set([before, after].flatMap(({ columns = [] }) => columns.map((choice) => choice.name)))) {
+    const [was, now] = [before, after].map(({ columns }) => columns?.find((choice) => choice.name === name));
+    if (differs(was?.merge, now?.merge)) return undefined;
+    for (const key of ['type', 'reference', 'na'] as const) {
+      if (!differs(was?.[key], now?.[key])) continue;
+      if (now?.[key] === undefined) dropped.add(`--${key} for ${name}`);
+      else words.push(`--${key} ${shellWord(`${name}=${String(now[key])}`)}`);
+    }
+  }
+  return dropped.size ? [...words, `without ${listOf([...dropped])}`] : words;
+}
+
+/** Quoted so that a shell takes it as one word and acts on none of it. */
+function shellWord(text: string): string {
+  if (/^[\w.,:/@+-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+}

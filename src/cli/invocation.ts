@@ -1,0 +1,82 @@
+import { dirname, resolve } from 'node:path';
+import type { DataSet } from '../core/analysis/data-set';
+import type { FittedModel } from '../core/analysis/fit';
+import type { Notice } from '../core/base/notice';
+import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import type { Model } from '../core/model/model';
+import { defaultThreads, Loader } from '../engine/loader';
+import { readModelFile } from '../engine/model-file';
+import { applyColumnFlags, checkLevelFlags } from './flags/column-flags';
+import { applyFlags, type Flags } from './flags/flags';
+import { waysOutText } from './flags/ways-out';
+import { printLines, showProgress } from './terminal';
+
+/** One run of a command. */
+export class Invocation<Extra = unknown> {
+  /** As far as it has been built. */
+  model: Model = { version: 1 };
+
+  constructor(
+    private readonly file: string | undefined,
+    readonly formula: string | undefined,
+    readonly flags: Flags & Extra,
+  ) {}
+
+  /** Builds the model from the saved one and the flags, and reads the file. */
+  async open(needsFormula = true): Promise<Opened | Refusal> {
+    const { file, formula, flags } = this;
+    const saved = flags.model === undefined ? this.model : readModelFile(flags.model);
+    if (isRefusal(saved)) return saved;
+    const path =
+      file ??
+      (flags.model !== undefined && saved.data !== undefined ? resolve(dirname(flags.model), saved.data) : undefined);
+    if (path === undefined)
+      return refuse('usage', 'Name the CSV to read, or a saved model that points to one (--model).');
+    const plain = this.adopt(applyFlags({ ...saved, data: undefined }, formula, flags));
+    if (isRefusal(plain)) return plain;
+    if (needsFormula && plain.formula === undefined)
+      return refuse(
+        'usage',
+        'Give a formula after the file, such as "price ~ size + city", or a saved model (--model).',
+      );
+
+    const loader = new Loader({ path }, defaultThreads(flags.threads));
+    const first = await loader.load(plain, showProgress);
+    const model = this.adopt(isRefusal(first) ? first : applyColumnFlags(plain, flags, first.store.scope()));
+    if (isRefusal(model)) return model;
+    const data = await loader.load(model, showProgress);
+    if (isRefusal(data)) return data;
+    if (model.formula === undefined) return { path, loader, data, model };
+    const design = (flags.reference ?? flags.positive) === undefined ? undefined : data.design(model);
+    const refusal = design && (isRefusal(design) ? design : checkLevelFlags(design, flags));
+    const fixed = this.adopt(refusal ?? (flags.fix ? data.fixAll(model, showProgress) : model));
+    return isRefusal(fixed) ? fixed : { path, loader, data, model: fixed };
+  }
+
+  async fit(): Promise<(FittedModel & Opened) | Refusal> {
+    const opened = await this.open();
+    if (isRefusal(opened)) return opened;
+    const fitted = opened.data.fit(opened.model, showProgress);
+    return isRefusal(fitted) ? fitted : { ...fitted, ...opened };
+  }
+
+  printNotices(notices: Notice[]): void {
+    const lines = notices.flatMap((notice) => [
+      `notice (${notice.code}): ${notice.message}`,
+      ...waysOutText(notice, this.model),
+    ]);
+    printLines(process.stderr, lines);
+  }
+
+  private adopt(model: Model | Refusal): Model | Refusal {
+    if (!isRefusal(model)) this.model = model;
+    return model;
+  }
+}
+
+export interface Opened {
+  path: string;
+  loader: Loader;
+  data: DataSet;
+  model: Model;
+}

@@ -1,0 +1,75 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { isRefusal, type Refusal } from '../base/refusal';
+import { buildDesign, type Design } from '../design/design';
+import { VariableStore } from '../design/variable-store';
+import { Survey } from '../findings/survey';
+import type { Model } from '../model/model';
+import type { Prediction, UnseenRule } from '../report/prediction';
+import type { Report, TableReport } from '../report/report';
+import type { Table } from '../table/table';
+import { checkModel, scanColumns, type CheckedModel } from './check';
+import { firstModel } from './first-model';
+import { fitChecked, type FittedModel } from './fit';
+import { fixAll } from './fix-all';
+import { predictTable } from './prediction';
+import { describeTable } from './table-report';
+
+/** A table with all that has been computed on it. The engine and the command line put their questions to this. */
+export class DataSet {
+  readonly store: VariableStore;
+  readonly survey: Survey;
+  private description?: TableReport;
+  /** Follow-up questions are about the model that was asked about last. */
+  private last?: { key: string; checked: CheckedModel | Refusal; fitted?: FittedModel | Refusal };
+
+  constructor(
+    readonly table: Table,
+    eliminateAbove?: number,
+  ) {
+    this.store = new VariableStore(table, eliminateAbove);
+    this.survey = new Survey(table);
+  }
+
+  describe(checkpoint: Checkpoint): TableReport {
+    return (this.description ??= describeTable(this.table, checkpoint));
+  }
+
+  /** The exact dependencies among the columns, up to so many design columns. */
+  scan(model: Model, mostColumns: number, checkpoint: Checkpoint): Report | Refusal {
+    return scanColumns(this, model, mostColumns, checkpoint);
+  }
+
+  design(model: Model): Design | Refusal {
+    return buildDesign(this.store, model);
+  }
+
+  check(model: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
+    return this.remember(model, checkpoint).checked;
+  }
+
+  fit(model: Model, checkpoint: Checkpoint): FittedModel | Refusal {
+    const last = this.remember(model, checkpoint);
+    return isRefusal(last.checked) ? last.checked : (last.fitted ??= fitChecked(last.checked, checkpoint));
+  }
+
+  /** Predicts these rows from a fit on others. This table must have been read by the reading of that fit's spec. */
+  predict(fitted: FittedModel, rule: UnseenRule, checkpoint: Checkpoint): Prediction | Refusal {
+    return predictTable(fitted, this.table, rule, checkpoint);
+  }
+
+  fixAll(model: Model, checkpoint: Checkpoint): Model | Refusal {
+    return fixAll(this.store, model, checkpoint);
+  }
+
+  firstModel(start: Model): ReturnType<typeof firstModel> {
+    return firstModel(this.store, start);
+  }
+
+  private remember(model: Model, checkpoint: Checkpoint): NonNullable<DataSet['last']> {
+    const key = JSON.stringify(model);
+    if (this.last?.key === key) return this.last;
+    const entry = { key, checked: checkModel(this, model, checkpoint) };
+    // While a formula is broken, the panel goes on asking about the last one that worked.
+    return isRefusal(entry.checked) ? entry : (this.last = entry);
+  }
+}

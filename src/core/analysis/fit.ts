@@ -1,0 +1,101 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { isRefusal, type Refusal } from '../base/refusal';
+import type { ResolvedModel } from '../design/resolve';
+import { fitNotices } from '../findings/fit-notices';
+import { chooseCovariance, listCoefficients, listTerms } from '../inference/coefficients';
+import type { Covariance } from '../inference/covariance';
+import { findSeparation } from '../inference/separation';
+import { finiteOrNull, summarize } from '../inference/statistics';
+import { slopeColumns, waldStatistic } from '../inference/term-tests';
+import { objectiveOf, penaltyTitle } from '../model/options';
+import type { FitReport } from '../report/fit';
+import type { Report } from '../report/report';
+import type { CheckedModel } from './check';
+import { solve, type Estimation } from './solve';
+
+export interface FittedModel extends CheckedModel, Estimation {
+  covariance?: Covariance;
+}
+
+export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): FittedModel | Refusal {
+  const estimation = solve(checked.design, checked.rank, checkpoint);
+  if (isRefusal(estimation)) return estimation;
+  const { regression, solution } = estimation;
+  const separation = findSeparation(regression, solution);
+  const covariance = solution.converged || separation ? chooseCovariance(regression, solution, checkpoint) : undefined;
+  if (isRefusal(covariance)) return covariance;
+  const statistics = summarize(regression, solution, checkpoint);
+  const { model } = checked.report;
+  if (covariance && statistics.fStatistic !== null && checked.design.model.errors !== 'classical') {
+    const slopes = slopeColumns(regression);
+    const isTestable =
+      slopes.length === checked.rank.rank - Number(statistics.centered) && checked.rank.dependent.length === 0;
+    statistics.fStatistic = isTestable
+      ? finiteOrNull(waldStatistic(regression, solution, checkpoint)(covariance, slopes) / slopes.length)
+      : null;
+  }
+  const separated = new Set(separation?.culprits.map((column) => regression.design.columns[column].piece.term));
+  const terms = listTerms(
+    regression,
+    solution,
+    separation?.unbounded.every(Boolean) ? undefined : covariance,
+    checkpoint,
+  );
+  const report: Report = {
+    ...checked.report,
+    model: {
+      ...model,
+      positive: regression.response.classes?.[1],
+      penalty: estimation.search ? { ...model.penalty, alpha: regression.alpha } : model.penalty,
+    },
+    coefficients: listCoefficients(regression, solution, covariance, separation, checkpoint),
+    terms: terms.map((term, index) => (separated.has(index) ? { ...term, statistic: null, pValue: null } : term)),
+    statistics,
+    fit: describeFit(estimation),
+    notices: [...checked.report.notices, ...fitNotices(regression, solution, separation, checkpoint)],
+  };
+  return { ...checked, ...estimation, covariance, report };
+}
+
+const pathsShown = 60;
+
+function describeFit({ regression, solution: { converged, descent, isFromMoments }, search }: Estimation): FitReport {
+  const { design, rank, response, alpha } = regression;
+  const { model } = design;
+  const { family, ratio, isLeastSquares } = model.likelihood;
+  const squares = response.weights ? 'Σ w(y − Xθ)²' : '‖y − Xθ‖²';
+  const direct = isFromMoments ? 'Cholesky' : 'Cholesky, refined on the rows';
+  let method = model.solver !== 'newton' ? model.solver.replace('-', ' ') : isLeastSquares ? direct : "Newton's method";
+  if (alpha === 0 && rank.dependent.length > 0) method += ', minimum norm';
+  const crossValidation = search && {
+    ...search,
+    path: slopeColumns(regression)
+      .slice(0, pathsShown)
+      .map((column) => ({
+        name: design.columns[column].name,
+        estimates: search.path.map((coefficients) => coefficients[column]),
+      })),
+  };
+  return {
+    title: modelTitle(model),
+    method,
+    objective: objectiveOf(isLeastSquares ? squares : 'deviance', model.penalty),
+    converged,
+    isLeastSquares,
+    labels: {
+      coefficientTest: family.estimatesDispersion ? 't' : 'z',
+      termTest: isLeastSquares ? 'F' : 'χ²',
+      ratio: ratio && `${ratio} ratio`,
+    },
+    classes: response.classes,
+    descent,
+    crossValidation,
+  };
+}
+
+/** What kind of model this is, in a few words. */
+export function modelTitle({ likelihood, penalty: { kind } }: ResolvedModel): string {
+  const { title } = likelihood.family;
+  if (kind === 'none') return title;
+  return likelihood.isLeastSquares ? penaltyTitle(kind) : `${title} with ${penaltyTitle(kind).toLowerCase()}`;
+}

@@ -1,0 +1,45 @@
+import type { Patch } from '../model/patch';
+
+export interface Fix {
+  title: string;
+  patch: Patch;
+}
+
+/** Something that the user can set, where there is no one value to offer as a fix. */
+export type Setting = 'delimiter' | 'encoding' | 'skip' | 'fix' | 'unseen';
+
+/** How the user can go on. Messages leave that to each view: flags in the terminal, buttons in the panel. */
+export interface WaysOut {
+  fixes?: Fix[];
+  settings?: Setting[];
+}
+
+/** A range of characters in the formula. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Why there is no result: a value, not an exception. */
+export interface Refusal {
+  error: WaysOut & {
+    code: string;
+    message: string;
+    span?: Span;
+    line?: number;
+    /** The same request may succeed another time. */
+    isTransient?: boolean;
+  };
+}
+
+export function refuse(
+  code: string,
+  message: string,
+  details: Omit<Refusal['error'], 'code' | 'message'> = {},
+): Refusal {
+  return { error: { code, message, ...details } };
+}
+
+export function isRefusal(value: unknown): value is Refusal {
+  return typeof value === 'object' && value !== null && 'error' in value;
+}

@@ -1,0 +1,128 @@
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { linesOf } from '../base/wording';
+import type { Scope } from '../formula/scope';
+import type { Terms } from '../formula/terms';
+import { indicesWhere } from '../linalg/codes';
+import type { Model } from '../model/model';
+import { linesOfRows } from '../table/table';
+import { refuseNoRows } from './gaps';
+import type { RowSet } from './row-set';
+import { isFactor, withMissingLevel, type NumberVariable, type Variable } from './variable';
+import type { VariableStore } from './variable-store';
+
+/** The choices of a model that decide its variables and its rows. */
+export interface FrameChoices {
+  /** As the user left it. Fixes are patches to this. */
+  stored: Model;
+  scope: Scope;
+  formulaText: string;
+  formula: Terms;
+  gapsAreLevel: boolean;
+  /** Columns of the file. */
+  weights: string | null;
+  frequency: string | null;
+  cluster: string | null;
+}
+
+/** The variables of a model, by the part that they play. */
+export interface Roles {
+  target: Variable;
+  /** The predictors, each once. */
+  predictors: Variable[];
+  offsets: NumberVariable[];
+  weights?: NumberVariable;
+  frequency?: NumberVariable;
+  cluster?: Variable;
+}
+
+/** A model's variables, and the rows that it uses. */
+export interface ModelFrame {
+  rowSet: RowSet;
+  /** On all rows of the table. */
+  unrestricted: Roles;
+  /** On the rows used. */
+  roles: Roles;
+}
+
+export function allOf({ target, predictors, offsets, weights, frequency, cluster }: Roles): Variable[] {
+  return [target, ...predictors, ...offsets, weights, frequency, cluster].filter((variable) => variable !== undefined);
+}
+
+/** `alsoPresent` names variables that are not in the model but must be present in its rows. */
+export function buildFrame(store: VariableStore, choices: FrameChoices, alsoPresent: Variable[]): ModelFrame | Refusal {
+  const first = castRoles(store, choices, (variable) => variable);
+  if (isRefusal(first)) return first;
+  const weights = [first.weights, first.frequency].filter((weight) => weight !== undefined);
+  const rowSet = store.rowSet([...allOf(first), ...alsoPresent], weights);
+  if (rowSet.rowCount === 0) return refuseNoRows(store.table, choices, rowSet, first);
+  const learns = rowSet.rows && allOf(first).some(({ lessons }) => lessons.size > 0);
+  const unrestricted = learns
+    ? castRoles(store, choices, (variable) => store.relearn(variable, rowSet, choices.stored))
+    : first;
+  if (isRefusal(unrestricted)) return unrestricted;
+  const { target, predictors, offsets, cluster } = unrestricted;
+  const roles: Roles = {
+    target: rowSet.restrict(target),
+    predictors: predictors.map((variable) => rowSet.restrict(variable)),
+    offsets: offsets.map((variable) => rowSet.restrict(variable)),
+    weights: first.weights && rowSet.restrict(first.weights),
+    frequency: first.frequency && rowSet.restrict(first.frequency),
+    cluster: cluster && rowSet.restrict(cluster),
+  };
+  return { rowSet, unrestricted, roles };
+}
+
+/** Evaluates everything that the model reads, on all rows of the table. */
+function castRoles(
+  store: VariableStore,
+  choices: FrameChoices,
+  settle: (variable: Variable) => Variable | Refusal,
+): Roles | Refusal {
+  const { stored, formula, gapsAreLevel, cluster } = choices;
+  const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
+  const evaluated = [formula.target, ...atoms, ...formula.offsets].map((atom) => {
+    const variable = store.variable(atom, stored);
+    return isRefusal(variable) ? variable : settle(variable);
+  });
+  const [weights, frequency] = [weightColumn(store, choices, 'weights'), weightColumn(store, choices, 'frequency')];
+  const refusal = [...evaluated, weights, frequency].find(isRefusal);
+  if (refusal) return refusal;
+  const [target, ...others] = evaluated as Variable[];
+  return {
+    target,
+    predictors: others
+      .slice(0, atoms.length)
+      .map((variable) =>
+        gapsAreLevel && isFactor(variable) && variable.hasGaps ? withMissingLevel(variable) : variable,
+      ),
+    offsets: others.slice(atoms.length) as NumberVariable[],
+    weights: weights as NumberVariable | undefined,
+    frequency: frequency as NumberVariable | undefined,
+    cluster: cluster === null ? undefined : store.column(cluster),
+  };
+}
+
+export const weightRoles = { weights: 'weights', frequency: 'frequencies' };
+
+function weightColumn(
+  store: VariableStore,
+  choices: FrameChoices,
+  option: 'weights' | 'frequency',
+): NumberVariable | Refusal | undefined {
+  const [name, role] = [choices[option], weightRoles[option]];
+  if (name === null) return undefined;
+  const variable = store.column(name);
+  const fixes = [{ title: `Use no ${role}`, patch: { [option]: null } }];
+  if (isFactor(variable))
+    return refuse('bad-weights', `The ${role} must be numbers, but ${name} is a category. Choose another column.`, {
+      fixes,
+    });
+  const negative = indicesWhere(variable.values.length, (row) => variable.values[row] < 0);
+  if (negative.length === 0) return variable;
+  const lines = linesOfRows(store.table, negative.subarray(0, 5));
+  return refuse(
+    'bad-weights',
+    `The ${role} cannot be negative, but ${name} is on ${linesOf(lines, negative.length)}. Correct it, or choose another column.`,
+    { line: lines[0], fixes },
+  );
+}

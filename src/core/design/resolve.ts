@@ -1,0 +1,134 @@
+import { findName, suggestName } from '../base/names';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { listOf } from '../base/wording';
+import { families, suitedFamily } from '../family/families';
+import type { Family } from '../family/family';
+import { likelihoodOf, type Likelihood } from '../family/likelihood';
+import type { Scope } from '../formula/scope';
+import { expandFormula } from '../formula/terms';
+import type { Coding, Model } from '../model/model';
+import { codingOf, errorsOf, penaltyOf, type ErrorKind, type Penalty } from '../model/options';
+import type { Patch } from '../model/patch';
+import type { Table } from '../table/table';
+import { classesOf } from './classes';
+import { buildFrame, weightRoles, type FrameChoices, type ModelFrame } from './model-frame';
+import { chooseDroppedLevels } from './references';
+import { transforms } from './transforms/transforms';
+import { isFactor, type Factor, type Variable } from './variable';
+import type { VariableStore } from './variable-store';
+
+/** A model with no `auto`, no absent key and no unmatched name. */
+export interface ResolvedModel extends FrameChoices {
+  coding: Coding;
+  omit: string[];
+  /** For each factor, the level that is left out wherever the factor is reduced. */
+  droppedLevels: Map<Factor, number>;
+  likelihood: Likelihood;
+  /** For a target that is read as two classes: which of them, in their order, counts as 1. */
+  positive: number;
+  /** Without one, its α is 0. */
+  penalty: Penalty;
+  solver: 'newton' | 'coordinate-descent' | 'normal-equation' | 'gradient-descent';
+  /** A penalised fit has none. */
+  errors: ErrorKind | 'none';
+}
+
+/** The one place where defaults are filled in and names are matched. The levels and the family depend on the rows used. */
+export function resolveModel(
+  store: VariableStore,
+  stored: Model,
+  alsoPresent: Variable[],
+): { model: ResolvedModel; frame: ModelFrame } | Refusal {
+  const penalty = penaltyOf(stored);
+  const choices = checkChoices(store.table, stored) ?? frameChoices(store, stored, penalty);
+  if (isRefusal(choices)) return choices;
+  const frame = buildFrame(store, choices, alsoPresent);
+  if (isRefusal(frame)) return frame;
+  const { target, predictors } = frame.roles;
+  const coding = codingOf(stored);
+  const droppedLevels = chooseDroppedLevels(choices, coding, predictors.filter(isFactor));
+  if (isRefusal(droppedLevels)) return droppedLevels;
+  const family = chooseFamily(stored, target);
+  if (isRefusal(family)) return family;
+  const positive = choosePositive(stored, classesOf(target, family), target);
+  if (isRefusal(positive)) return positive;
+  const automatic = penalty.alpha !== 0 && penalty.lassoShare > 0 ? 'coordinate-descent' : 'newton';
+  const model: ResolvedModel = {
+    ...choices,
+    coding,
+    omit: stored.omit ?? [],
+    droppedLevels,
+    likelihood: likelihoodOf(family),
+    positive,
+    penalty,
+    solver: stored.solver && stored.solver !== 'auto' ? stored.solver : automatic,
+    errors: penalty.alpha === 0 ? errorsOf(stored).kind : 'none',
+  };
+  return { model, frame };
+}
+
+/** The columns that `.` stands for under a model, which may still lack its formula. */
+export function scopeOf(store: VariableStore, stored: Model): Scope {
+  const { names } = store.table.layout;
+  const busy = [stored.weights, stored.frequency, errorsOf(stored).cluster];
+  return store.scope(busy.flatMap((name) => (name === undefined ? [] : (names[findName(names, name)] ?? []))));
+}
+
+/** Refuses choices for a column that the file does not have. A reference level may also name a term, such as C(x). */
+export function checkChoices({ layout: { names } }: Table, stored: Model): Refusal | undefined {
+  const isTerm = (name: string): boolean =>
+    transforms.some((each) => [each.name, ...(each.aliases ?? [])].some((spelling) => name.startsWith(`${spelling}(`)));
+  const stray = stored.columns?.find(({ name }) => findName(names, name) < 0 && !isTerm(name));
+  if (!stray) return undefined;
+  const patch = { columns: stored.columns?.filter((choice) => choice !== stray) };
+  return refuse(
+    'unknown-column',
+    `The file has no column ${stray.name}, for which the model has choices. ${suggestName(names, stray.name)}`,
+    { fixes: [{ title: `Forget the choices for ${stray.name}`, patch }] },
+  );
+}
+
+function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): FrameChoices | Refusal {
+  const [scope, formulaText] = [scopeOf(store, stored), stored.formula ?? ''];
+  const formula = expandFormula(formulaText, scope);
+  if (isRefusal(formula)) return formula;
+  const match = (name: string | undefined, role: string, patch: Patch): string | null | Refusal =>
+    name === undefined
+      ? null
+      : (scope.names[findName(scope.names, name)] ??
+        refuse('unknown-column', `The file has no column ${name} for the ${role}. ${suggestName(scope.names, name)}`, {
+          fixes: [{ title: `Use no ${role}`, patch }],
+        }));
+  const matched = [
+    match(stored.weights, weightRoles.weights, { weights: null }),
+    match(stored.frequency, weightRoles.frequency, { frequency: null }),
+    match(errorsOf(stored).cluster, 'clusters', { se: null }),
+  ];
+  const [weights, frequency, cluster] = matched as (string | null)[];
+  const gapsAreLevel = stored.missing === 'level';
+  return (
+    matched.find(isRefusal) ??
+      // A penalised fit has no errors to cluster, so that column's gaps must cost it no rows.
+      { stored, scope, formulaText, formula, gapsAreLevel, weights, frequency, cluster: alpha === 0 ? cluster : null }
+  );
+}
+
+function chooseFamily({ family = 'auto' }: Model, target: Variable): Family | Refusal {
+  if (family === 'auto') return suitedFamily(target);
+  const names = families.map(({ name }) => name);
+  return (
+    families[names.indexOf(family)] ??
+    refuse('unknown-family', `There is no family ${family}. ${suggestName(names, family)}`, {
+      fixes: [{ title: 'Choose the family from the target', patch: { family: null } }],
+    })
+  );
+}
+
+function choosePositive({ positive }: Model, classes: string[] | undefined, { atom }: Variable): number | Refusal {
+  if (positive === undefined || classes?.length !== 2) return 1;
+  const found = findName(classes, positive);
+  if (found >= 0) return found;
+  return refuse('unknown-level', `${atom.label} has no class ${positive}. Its classes are ${listOf(classes)}.`, {
+    fixes: [{ title: `Count ${classes[1]} as 1`, patch: { positive: null } }],
+  });
+}

@@ -1,0 +1,33 @@
+import type { FittedModel } from '../../analysis/fit';
+import { comment, type Paragraph } from '../literal';
+import { planData, type DataPlan } from './data-plan';
+import { planDesign, type DesignPlan } from './design-plan';
+import type { FitPlan } from './fit-plan';
+import { planReading, type ReadingPlan } from './reading-plan';
+
+/** A script's steps, in no language yet. */
+export interface ScriptPlan {
+  heading: Paragraph;
+  reading: ReadingPlan;
+  data: DataPlan;
+  design: DesignPlan;
+  fit: FitPlan;
+}
+
+export interface ScriptFile {
+  path: string;
+  encoding: string;
+}
+
+export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
+  const { design, report } = fitted;
+  const data = planData(fitted);
+  return {
+    // Python looks for "coding:" in the first two lines, so the formula must come later.
+    heading: [`# ${report.fit?.title}, exported by Fullrank.`, '#', comment(`  ${design.model.formulaText}`)],
+    reading: planReading(design.store.table, data.sources, file),
+    data,
+    design: planDesign(design, data.nameOf),
+    fit,
+  };
+}

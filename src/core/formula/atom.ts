@@ -1,0 +1,50 @@
+import { isRefusal, type Refusal } from '../base/refusal';
+import { catchFault, fail } from './fault';
+import { parseExpression } from './parse';
+import { matchNames, type Scope } from './scope';
+import { print, walk, type Expression } from './syntax';
+import { quoteName } from './tokens';
+
+/** A column or a function of columns, before it meets the data. */
+export interface Atom {
+  /** Formula text that is equal for atoms that mean the same. */
+  key: string;
+  /** How design columns spell it. */
+  label: string;
+  expression: Expression;
+  /** The columns of the file that it reads. */
+  sources: string[];
+}
+
+export function columnAtom(name: string, { start, end } = { start: 0, end: 0 }): Atom {
+  return toAtom({ kind: 'column', name, start, end });
+}
+
+export function toAtom(expression: Expression): Atom {
+  const sources = new Set<string>();
+  for (const node of walk(expression)) {
+    if (node.kind === 'column') sources.add(node.name);
+    const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':');
+    if (isTermSyntax) fail('formula-syntax', 'Inside a function only arithmetic is allowed: + - * / and **.', node);
+  }
+  return {
+    key: keyOf(expression),
+    label: print(expression, (name) => name),
+    expression,
+    sources: [...sources],
+  };
+}
+
+/** The atom that a text such as `C(x)` stands for. */
+export function parseAtom(text: string, scope: Scope): Atom | Refusal {
+  const expression = parseExpression(text);
+  if (isRefusal(expression)) return expression;
+  return catchFault(() => {
+    matchNames(expression, text, scope);
+    return toAtom(expression);
+  });
+}
+
+export function keyOf(expression: Expression): string {
+  return print(expression, quoteName, true);
+}

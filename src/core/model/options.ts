@@ -1,0 +1,74 @@
+import type { Coding, Model } from './model';
+
+// What the model's options mean, with their defaults. Of the core, only `resolveModel` asks for a default.
+
+const penalties = {
+  none: { title: 'None', isPerRow: false, lassoShare: () => 0, term: () => '' },
+  ridge: { title: 'Ridge', isPerRow: false, lassoShare: () => 0, term: (θ: string) => `‖${θ}‖²` },
+  lasso: { title: 'Lasso', isPerRow: true, lassoShare: () => 1, term: (θ: string) => `‖${θ}‖₁` },
+  'elastic-net': {
+    title: 'Elastic net',
+    isPerRow: true,
+    lassoShare: (l1Ratio: number) => l1Ratio,
+    term: (θ: string) => `(ρ‖${θ}‖₁ + (1 − ρ)‖${θ}‖² / 2)`,
+  },
+};
+
+export type PenaltyKind = keyof typeof penalties;
+
+export const penaltyKinds = Object.keys(penalties) as PenaltyKind[];
+
+export interface Penalty extends Required<NonNullable<Model['penalty']>> {
+  /** The share of α that goes to the absolute values. */
+  lassoShare: number;
+  /** Whether the loss is the deviance over 2n, and not the deviance itself. */
+  isPerRow: boolean;
+}
+
+export function penaltyOf(model: Model): Penalty {
+  const { kind = 'none', alpha = 1, l1Ratio = 0.5, intercept = false, standardize = false } = model.penalty ?? {};
+  const { isPerRow, lassoShare } = penalties[kind];
+  return {
+    kind,
+    alpha: kind === 'none' ? 0 : alpha,
+    l1Ratio,
+    intercept,
+    standardize,
+    isPerRow,
+    lassoShare: lassoShare(l1Ratio),
+  };
+}
+
+export function penaltyTitle(kind: PenaltyKind): string {
+  return penalties[kind].title;
+}
+
+/** The objective that a fit minimises, given how its loss is written. */
+export function objectiveOf(loss: string, { kind, isPerRow, standardize, intercept }: Penalty): string {
+  if (kind === 'none') return loss;
+  const sum = `${loss}${isPerRow ? ' / 2n' : ''} + α${penalties[kind].term(standardize ? 'sθ' : 'θ')}`;
+  return `${sum}, intercept ${intercept ? 'penalised' : 'free'}${standardize ? ', s = SD of each number column' : ''}`;
+}
+
+export function codingOf(model: Model): Coding {
+  if (model.coding && model.coding !== 'auto') return model.coding;
+  return penaltyOf(model).kind === 'none' ? 'treatment' : 'one-hot';
+}
+
+export type ErrorKind = 'classical' | 'hc1' | 'hc3' | 'cluster';
+
+export function errorsOf({ se = 'classical' }: Model): { kind: ErrorKind; cluster?: string } {
+  const [, cluster] = /^cluster:(.*)$/s.exec(se) ?? [];
+  return cluster === undefined ? { kind: se as ErrorKind } : { kind: 'cluster', cluster };
+}
+
+/** Why a solver that the user chose cannot fit such a model, if it cannot. */
+export function whyNotSolver(
+  solver: Model['solver'],
+  { kind, isPerRow }: Penalty,
+  isLeastSquares: boolean,
+): string | undefined {
+  if (!solver || solver === 'auto') return undefined;
+  if (isPerRow) return `${penaltyTitle(kind)} has corners, so it is solved by coordinate descent`;
+  return solver === 'normal-equation' && !isLeastSquares ? 'The normal equation solves least squares only' : undefined;
+}

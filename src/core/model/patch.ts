@@ -1,0 +1,38 @@
+import mergePatch from 'json-merge-patch/lib/apply';
+import type { ColumnChoice, Model } from './model';
+
+/** A JSON merge patch (RFC 7396): null removes a key, and an array replaces an array. */
+export type Patch<Value = Model> = {
+  [Key in keyof Value]?: NonNullable<Value[Key]> extends unknown[] | string | number | boolean
+    ? Value[Key] | null
+    : Patch<NonNullable<Value[Key]>> | null;
+};
+
+export function applyPatch(model: Model, patch: Patch): Model {
+  return mergePatch(JSON.parse(JSON.stringify(model)), patch) as Model;
+}
+
+/** The patch that changes one column's choices. A key set to undefined is removed. */
+export function columnPatch(model: Model, name: string, change: Partial<ColumnChoice>): Patch {
+  const others = (model.columns ?? []).filter((column) => column.name !== name);
+  const merged = { name, ...model.columns?.find((column) => column.name === name), ...change };
+  const changed = JSON.parse(JSON.stringify(merged)) as ColumnChoice;
+  const columns = Object.keys(changed).length > 1 ? [...others, changed] : others;
+  return { columns: columns.length ? columns : null };
+}
+
+/** One patch that changes the choices of several columns. */
+export function columnsPatch(model: Model, changes: [string, Partial<ColumnChoice>][]): Patch {
+  const changed = changes.reduce(
+    (current, [name, change]) => applyPatch(current, columnPatch(current, name, change)),
+    model,
+  );
+  return { columns: changed.columns ?? null };
+}
+
+/** Adds a merge of levels, any of which may be the result of an earlier merge. */
+export function withMerge(merges: ColumnChoice['merge'] = [], into: string, levels: string[]): ColumnChoice['merge'] {
+  const absorbed = merges.filter((merge) => merge.into === into || levels.includes(merge.into));
+  const members = new Set([...absorbed.flatMap((merge) => merge.levels), ...levels]);
+  return [...merges.filter((merge) => !absorbed.includes(merge)), { into, levels: [...members] }];
+}

@@ -1,0 +1,48 @@
+import type { Level } from './report';
+
+export interface DesignReport {
+  rows: number;
+  columns: number;
+  rank: number;
+  /** Runs of design columns that belong to one term. */
+  groups: { term: string; sources: string[]; start: number; count: number; reference?: string }[];
+  /** Runs of design columns that cross the same factors: each one's index in `factors`, and its level in each column. */
+  blocks: { start: number; factors: { factor: number; levels: number[] }[] }[];
+  /** Whether the first column is the intercept. */
+  hasIntercept: boolean;
+  factors: FactorReport[];
+  /** The columns of the file that `.` stands for, the target among them. */
+  dot: string[];
+}
+
+export interface FactorReport {
+  name: string;
+  /** The `columns` entry of the model that holds its reference level. */
+  column: string;
+  /** In the rows used. */
+  levels: Level[];
+  reference: string;
+}
+
+export interface WindowPlace {
+  row: number;
+  rowCount: number;
+  column: number;
+  columnCount: number;
+}
+
+/** The part of the design matrix that is on screen. */
+export interface DesignWindow {
+  row: number;
+  column: number;
+  /** Each row's line in the file, counted from 1. */
+  lines: number[];
+  values: number[][];
+  isIndicator: boolean[];
+}
+
+/** A design column's level of each of its factors. */
+export function levelsOfColumn({ blocks, factors }: DesignReport, column: number): string[] {
+  const block = blocks.findLast(({ start }) => start <= column);
+  return block?.factors.map(({ factor, levels }) => factors[factor].levels[levels[column - block.start]].name) ?? [];
+}

@@ -1,0 +1,83 @@
+export interface Coefficient {
+  name: string;
+  estimate: number;
+  estimable: boolean;
+  stdError: number | null;
+  statistic: number | null;
+  pValue: number | null;
+  low: number | null;
+  high: number | null;
+  /** exp(estimate): the odds ratio of a logistic model, the rate ratio of a Poisson one. */
+  ratio?: number | null;
+  /** Set where separation drives the estimate to infinity, so that its size means nothing. */
+  unbounded?: true;
+}
+
+export interface FitReport {
+  title: string;
+  method: string;
+  objective: string;
+  converged: boolean;
+  isLeastSquares: boolean;
+  labels: FitLabels;
+  /** The classes that count as 0 and as 1. */
+  classes?: [string, string];
+  descent?: DescentReport;
+  crossValidation?: {
+    curve: CrossValidated[];
+    best: number;
+    oneStandardError: number;
+    path: { name: string; estimates: number[] }[];
+  };
+}
+
+export interface Statistics extends Partial<Classification> {
+  observations: number;
+  rSquared: number | null;
+  /** Whether R² compares with the mean, as it does when a constant lies in the design's span, or with zero. */
+  centered: boolean;
+  adjustedRSquared: number | null;
+  residualSd: number | null;
+  dfResidual: number | null;
+  fStatistic: number | null;
+  deviance: number;
+  nullDeviance: number;
+  logLikelihood: number | null;
+  aic: number | null;
+  bic: number | null;
+}
+
+export interface Classification {
+  auc: number;
+  /** Weighted counts when a probability of 0.5 or more predicts the positive class. */
+  confusion: { truePositive: number; falsePositive: number; falseNegative: number; trueNegative: number };
+}
+
+export interface TermTest {
+  name: string;
+  df: number;
+  statistic: number | null;
+  pValue: number | null;
+  vif: number | null;
+}
+
+export interface CrossValidated {
+  alpha: number;
+  /** The held-out deviance per unit of weight; for least squares, the mean squared error. */
+  error: number;
+  stdError: number;
+}
+
+export interface DescentReport {
+  iterations: number;
+  /** The objective at iterations that are spaced evenly on a log scale. */
+  curve: { iteration: number; loss: number }[];
+}
+
+/** What a fit's figures are called, which depends on its family. */
+export interface FitLabels {
+  coefficientTest: 't' | 'z';
+  termTest: 'F' | 'χ²';
+  /** Of a coefficient's `ratio`, such as "odds ratio". */
+  ratio?: string;
+}

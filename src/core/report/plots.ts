@@ -1,0 +1,50 @@
+/** The target against the predictors, for a number and a factor that the user can choose. */
+export interface DataPlots {
+  target: string;
+  /** The predictors to choose from, and those chosen. */
+  numbers: string[];
+  factors: string[];
+  number?: string;
+  factor?: string;
+  levelCount: number;
+  boxes: Box[];
+  facets: Facet[];
+}
+
+export interface Box {
+  level: string;
+  count: number;
+  mean: number;
+  /** The whiskers reach the last values within 1.5 times the box's length. */
+  quartiles: [low: number, first: number, median: number, third: number, high: number];
+  /** The most extreme of the values beyond them. */
+  outliers: { line: number; value: number }[];
+}
+
+export interface Facet {
+  level: string;
+  count: number;
+  points: { line: number; x: number; y: number }[];
+  /** The model's prediction, with the other columns as in a typical row of this facet. */
+  curve: { x: number; y: number }[];
+}
+
+export interface ResidualPoint {
+  line: number;
+  fitted: number;
+  /** y − μ for least squares, otherwise the Pearson residual. */
+  residual: number;
+  /** Null where the leverage is 1 or the fit is perfect. */
+  standardized: number | null;
+  /** The normal quantile of its rank among all rows. */
+  theoretical: number | null;
+  /** Absent under a penalty. */
+  leverage?: number;
+  cook?: number | null;
+}
+
+export interface ResidualPlots {
+  rows: number;
+  points: ResidualPoint[];
+  roc?: { falseRate: number; trueRate: number; probability: number }[];
+}

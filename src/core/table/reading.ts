@@ -1,0 +1,39 @@
+import { byColumn } from '../base/names';
+import { typingKey, type ColumnChoice, type Model } from '../model/model';
+import { isNumeric } from './column';
+import type { DateOrder } from './grammar/dates';
+import type { DecimalMark } from './grammar/numbers';
+import type { Table } from './table';
+
+/** All that decides how a file becomes a table. */
+export interface Reading extends Pick<Model, 'read' | 'columns'> {
+  /** How an earlier file wrote these columns. They settle cells that read both ways, unless this file proves others. */
+  conventions?: Convention[];
+}
+
+export interface Convention {
+  name: string;
+  decimal?: DecimalMark;
+  dateOrder?: DateOrder;
+}
+
+/** Equal for two readings that give the same table. */
+export function readingKey({ read = {}, columns = [], conventions }: Reading): string {
+  return JSON.stringify([typingKey({ read, columns }), conventions]);
+}
+
+/** Reads the `needed` columns of another file as this table's were, whatever their own cells suggest. Its layout is its own. */
+export function readingLike({ columns, layout }: Table, model: Model, needed: string[]): Reading {
+  const choices = byColumn(layout.names, model.columns);
+  const wanted = new Set(needed);
+  return {
+    read: { ...model.read, delimiter: undefined, skip: undefined, units: undefined },
+    columns: columns.flatMap((column, index): ColumnChoice | [] => {
+      const { name } = column;
+      if (!wanted.has(name)) return [];
+      const how = isNumeric(column) ? { type: column.type } : { type: 'category' as const, na: column.meansMissing };
+      return { ...choices[index], name, ...how };
+    }),
+    conventions: columns.filter(isNumeric).map(({ name, convention }) => ({ name, ...convention })),
+  };
+}

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { neverCancel } from '../../src/core/base/checkpoint';
+import { OpenFile } from '../../src/engine/open-file';
+import type { Analysis, Unpacked } from '../../src/protocol/engine';
+import { accepted, type Choices } from '../core/oracle/run';
+
+const text = 'g,x,total,y\na,1,2,2\na,2,4,5\nb,3,6,5\nb,5,10,9\nc,4,8,8\nc,7,14,12\nc,8,16,12\nc,9,18,15\n';
+const model = { version: 1, formula: 'y ~ x' } as const;
+const unpack = ({ report }: Analysis) => (JSON.parse(new TextDecoder().decode(report)) as Unpacked).report;
+const analyze = async (file: OpenFile, choices: Choices) =>
+  (await file.answer('analyze', [], { version: 1, ...choices }, neverCancel)) as Analysis;
+
+test('scans the file, and places each name in its header', async () => {
+  const quoted = text.replace('g,x', '"g,\r\nh", x ');
+  const outline = accepted(await new OpenFile({ text: quoted }).answer('scan', [], { version: 1 }, neverCancel));
+  expect(outline?.dependencies.map(({ title }) => title)).toEqual(['total = 2 × x']);
+  expect(outline?.columns.map(({ place }) => place)).toEqual([
+    [0, 0, 1, 2],
+    [1, 4, 1, 5],
+    [1, 7, 1, 12],
+    [1, 13, 1, 14],
+  ]);
+});
+
+test('an analysis gets as far as it can: to a fit, to a design, or to the table', async () => {
+  const file = new OpenFile({ text });
+  expect(unpack(await analyze(file, model)).coefficients).toHaveLength(2);
+  const singular = await analyze(file, { formula: 'y ~ x + total', solver: 'normal-equation' });
+  expect([singular.error?.code, singular.outline?.dependencies.length]).toEqual(['singular-design', 1]);
+  const broken = await analyze(file, { formula: 'y ~ nothing' });
+  expect([broken.error?.code, unpack(broken).table.rows, unpack(broken).design]).toEqual([
+    'unknown-column',
+    8,
+    undefined,
+  ]);
+});
+
+test('answers follow-up questions without fitting again, even after a broken formula', async () => {
+  const file = new OpenFile({ text });
+  await analyze(file, model);
+  await analyze(file, { formula: 'y ~' });
+  const stages = new Set<string>();
+  const place = { row: 6, rowCount: 5, column: 0, columnCount: 2 };
+  const window = accepted(await file.answer('designWindow', [place], model, (stage) => void stages.add(stage)));
+  expect([window?.lines, window?.values, [...stages]]).toEqual([
+    [8, 9],
+    [
+      [1, 8],
+      [1, 9],
+    ],
+    [],
+  ]);
+});
+
+test('a cancelled fit leaves nothing behind that would spoil the next', async () => {
+  const file = new OpenFile({ text });
+  const cancel = (stage: string) => {
+    if (stage === 'Testing terms') throw new Error('cancelled');
+  };
+  await expect(file.answer('analyze', [], model, cancel)).rejects.toThrow('cancelled');
+  expect(unpack(await analyze(file, model))).toEqual(unpack(await analyze(new OpenFile({ text }), model)));
+});

@@ -1,0 +1,31 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { History } from '../../src/extension/model/history';
+
+afterEach(() => void vi.useRealTimers());
+
+test('undoes and redoes in order, and a new change ends the redo', () => {
+  const history = new History('a');
+  for (const value of 'bcd') history.push(value);
+  history.undo();
+  history.undo();
+  history.redo();
+  expect([history.current, history.canUndo, history.canRedo]).toEqual(['c', true, true]);
+  history.push('e');
+  history.redo();
+  expect([history.current, history.canRedo]).toEqual(['e', false]);
+  for (let step = 0; step < 5; step++) history.undo();
+  expect([history.current, history.canUndo]).toEqual(['a', false]);
+});
+
+test('takes a gesture as one step, until it pauses or another change comes between', () => {
+  vi.useFakeTimers();
+  const history = new History('');
+  history.push('x', 'typing');
+  history.push('xy', 'typing');
+  vi.advanceTimersByTime(2000);
+  history.push('xyz', 'typing');
+  history.push('tick');
+  history.push('tick!', 'typing');
+  const undone = [1, 2, 3, 4].map(() => (history.undo(), history.current));
+  expect(undone).toEqual(['tick', 'xyz', 'xy', '']);
+});
