@@ -2,9 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
+import { thirdPartyNotices } from './third-party.mjs';
 
 const watch = process.argv.includes('--watch');
-const shared = { bundle: true, outdir: 'dist', minify: !watch, sourcemap: watch, logLevel: 'warning' };
+const shared = { bundle: true, outdir: 'dist', minify: !watch, sourcemap: watch, metafile: true, logLevel: 'warning' };
 const bundles = [
   {
     entryPoints: {
@@ -42,11 +43,13 @@ async function modelJsonSchema() {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 writeFileSync('dist/model.schema.json', JSON.stringify(await modelJsonSchema(), null, 2));
+const metafiles = [];
 for (const bundle of bundles) {
   const builder = await context({ ...shared, ...bundle });
-  await builder.rebuild();
+  metafiles.push((await builder.rebuild()).metafile);
   await (watch ? builder.watch() : builder.dispose());
 }
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(metafiles));
 
 // One run fills the command line's code cache: see src/cli/launch.ts. A rebuild would outdate it, so --watch leaves it empty.
 if (watch) writeFileSync('dist/cli-main.cache', '');

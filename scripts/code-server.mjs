@@ -10,6 +10,9 @@ import { codeServerAdvice, obtainCodeServer } from './programs.mjs';
 const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  // An address that names a file would otherwise open it in place of the earlier tabs, on every reload.
+  'window.restoreWindows': 'preserve',
+  'workbench.editor.revealIfOpen': true,
   'workbench.tips.enabled': false,
   'chat.disableAIFeatures': true,
   'extensions.ignoreRecommendations': true,

@@ -4,9 +4,11 @@ import { codingOf } from '../src/core/model/options';
 import { fitTitle } from '../src/core/report/headline';
 import type { Focus, PanelState, TabName } from '../src/protocol/panel';
 import { Section, Tabs } from './controls/layout';
-import { Findings } from './findings';
+import { ErrorBox } from './findings/box';
+import { Findings } from './findings/findings';
+import { LeftOut } from './findings/left-out';
 import { Header, ProgressBar } from './header';
-import { editor, host, restoredView, useShown, type Shown } from './host';
+import { editor, restoredView, useShown, type Shown } from './host';
 import { Columns } from './model/columns';
 import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
@@ -30,13 +32,17 @@ const tabTitles: Record<TabName, string> = {
 
 export function App(): VNode | null {
   const shown = useShown();
-  return shown.state ? <Panel {...shown} state={shown.state} /> : null;
+  return shown.state ? (
+    <Panel {...shown} state={shown.state} report={shown.state.hasReport ? shown.report : undefined} />
+  ) : null;
 }
 
 function Panel({ state, report, table, offer, progress, focus: requested }: Shown & { state: PanelState }): VNode {
   const { model, error, isBusy } = state;
   const [focus, setFocus] = useState<Focus>({ tab: restoredView.tab ?? 'coefficients' });
   const [open, setOpen] = useState(restoredView.open ?? []);
+  const [showsLeftOut, setShowsLeftOut] = useState(false);
+  const toggleLeftOut = (): void => setShowsLeftOut(!showsLeftOut);
   const results = useRef<HTMLDivElement>(null);
   const { tab } = focus;
   const goTo = (place: Focus): void => {
@@ -51,10 +57,6 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
   );
   useEffect(() => requested && goTo(requested), [requested]);
   useEffect(() => void (error?.code === 'no-target' && setOpen([...open, 'Columns'])), [error?.code]);
-  useEffect(() => {
-    addEventListener('keydown', undoFromKeyboard);
-    return () => removeEventListener('keydown', undoFromKeyboard);
-  }, []);
 
   const view = useMemo(() => table && offer && viewTerms(model, table, report, offer), [model.formula, table, report]);
   const section = (title: string): { title: string; isOpen: boolean; onToggle: () => void } => ({
@@ -71,14 +73,14 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
   }));
   return (
     <main aria-busy={isBusy}>
-      <Header state={state} report={report} />
+      <Header state={state} report={report} onLeftOut={toggleLeftOut} />
       <FormulaBox
         formula={model.formula ?? ''}
         names={table?.columns.map(({ name }) => name) ?? []}
         functions={offer?.functions ?? []}
         fault={isBusy ? undefined : error?.span}
       />
-      {error && <Findings error={error} hasReport={!!report} onSetting={showSetting} />}
+      {error && <ErrorBox error={error} hasReport={!!report} onSetting={showSetting} />}
       {table && view && offer && (
         <>
           <Section
@@ -106,8 +108,10 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
         dependencies={error ? [] : report?.dependencies}
         notices={[...state.notices, ...(error ? [] : (report?.notices ?? []))]}
         onSetting={showSetting}
+        onLeftOut={toggleLeftOut}
         onExplain={(dependency) => goTo({ tab: 'dependencies', dependency })}
       />
+      {showsLeftOut && report && <LeftOut report={report} onClose={toggleLeftOut} />}
       {(report ?? tab === 'dependencies') && (
         <div ref={results} class="results">
           <Tabs tabs={tabs} selected={tab} onSelect={(name) => setFocus({ tab: name })} />
@@ -116,7 +120,7 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
             aria-label={tabTitles[tab]}
             class={error ? 'outdated' : isBusy ? 'refitting' : undefined}
           >
-            {tab === 'coefficients' && report && <Coefficients report={report} omitted={model.omit} />}
+            {tab === 'coefficients' && report && <Coefficients report={report} />}
             {tab === 'design' && report?.design && (
               <DesignMatrix report={report} design={report.design} focus={focus} />
             )}
@@ -134,17 +138,4 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
       {(isBusy || progress) && <ProgressBar progress={progress} />}
     </main>
   );
-}
-
-/** In a text field the keys keep their usual meaning. */
-function undoFromKeyboard(event: KeyboardEvent): void {
-  const key = event.key.toLowerCase();
-  if (
-    !(event.ctrlKey || event.metaKey) ||
-    (key !== 'z' && key !== 'y') ||
-    (event.target as Element).matches('textarea, vscode-text-field')
-  )
-    return;
-  event.preventDefault();
-  void (key === 'y' || event.shiftKey ? host.redo() : host.undo());
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { headline } from '../src/core/report/headline';
+import { headlineParts } from '../src/core/report/headline';
 import type { Report } from '../src/core/report/report';
 import type { Progress } from '../src/protocol/engine';
 import type { PanelCommand, PanelState } from '../src/protocol/panel';
@@ -14,12 +14,29 @@ const commands: [PanelCommand, string, string][] = [
   ['exportDesign', 'Export design matrix', 'M2.5 2.5h11v11h-11zM6.2 2.5v11m3.6-11v11M2.5 6.2h11m-11 3.6h11'],
 ];
 
-export function Header({ state, report }: { state: PanelState; report?: Report }): VNode {
+export function Header({
+  state,
+  report,
+  onLeftOut,
+}: {
+  state: PanelState;
+  report?: Report;
+  onLeftOut: () => void;
+}): VNode {
+  const [rows, ...others] = report ? headlineParts(report) : [];
+  const lostRows = report?.design && report.design.rows < report.table.fileRows;
   return (
     <header>
       <h1 class="clip">{state.name}</h1>
       <span class={`headline ${state.error ? 'outdated' : ''}`} role="status">
-        {report && headline(report)}
+        {lostRows ? (
+          <button class="link" title="List the rows left out" onClick={onLeftOut}>
+            {rows}
+          </button>
+        ) : (
+          rows
+        )}
+        {others.map((part) => ` · ${part}`).join('')}
       </span>
       <span class="tools">
         {commands.map(([command, label, path]) => (

@@ -3,6 +3,7 @@ import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
+import type { DesignExtras } from '../core/report/design';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
 import { printData, printJson, printLines, showProgress } from './terminal';
@@ -30,7 +31,7 @@ export async function runFit(invocation: Invocation): Outcome {
   return 0;
 }
 
-export async function runDesign(invocation: Invocation): Outcome {
+export async function runDesign(invocation: Invocation<DesignExtras>): Outcome {
   const opened = await invocation.open();
   if (isRefusal(opened)) return opened;
   const { data, model } = opened;
@@ -43,7 +44,7 @@ export async function runDesign(invocation: Invocation): Outcome {
     return 0;
   }
   invocation.printNotices(readingNotices(design, data.survey));
-  await printData(designCsv(design));
+  await printData(designCsv(design, invocation.flags));
   return 0;
 }
 

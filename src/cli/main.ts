@@ -38,7 +38,9 @@ function define<Extra>(name: string, description: string, run: (invocation: Invo
 
 define('check', 'list the exact dependencies among the columns or, with a formula, in its design matrix', runCheck);
 define('fit', 'fit the model and print its coefficients', runFit);
-define('design', 'print the design matrix as CSV', runDesign);
+define('design', 'print the design matrix as CSV', runDesign)
+  .option('--with-line', "add each row's line in the file as a last column")
+  .option('--with-target', 'add the target as a last column');
 define('encodings', 'fit the model under each choice of dropped level', runEncodings);
 define('export', 'print a script that reads the file and fits the model', runExport).option(
   '--to <target>',
@@ -46,6 +48,7 @@ define('export', 'print a script that reads the file and fits the model', runExp
 );
 define('predict', 'predict each row of another CSV', runPredict)
   .requiredOption('--on <new>', 'the CSV to predict')
+  .option('--with-input', 'print every row of that file with its own cells, then its prediction')
   .addOption(
     new Option(
       '--unseen <rule>',

@@ -1,20 +1,23 @@
 import { isRefusal } from '../core/base/refusal';
-import { predictionCsv } from '../core/export/tables';
+import { predictionCsv } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Outcome } from './commands';
 import type { Invocation } from './invocation';
 import { printData, printJson, printLines, showProgress } from './terminal';
 
-export async function runPredict(invocation: Invocation<{ on: string; unseen?: UnseenRule }>): Outcome {
-  const { on, unseen = 'missing', json } = invocation.flags;
+export async function runPredict(
+  invocation: Invocation<{ on: string; unseen?: UnseenRule; withInput?: boolean }>,
+): Outcome {
+  const { on, unseen = 'missing', json, withInput } = invocation.flags;
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
-  const prediction = await fitted.loader.predict(fitted.model, { path: on }, unseen, showProgress);
-  if (isRefusal(prediction)) return prediction;
+  const predicted = await fitted.loader.predict(fitted.model, { path: on }, unseen, showProgress);
+  if (isRefusal(predicted)) return predicted;
+  const { prediction, besideRows } = predicted;
   const notices = [...fitted.report.notices, ...prediction.notices];
   if (json) printJson({ ...fitted.report, ...prediction, notices });
   else {
-    await printData(predictionCsv(prediction));
+    await printData(withInput ? besideRows() : predictionCsv(prediction));
     invocation.printNotices(notices);
     if (prediction.testError) printLines(process.stderr, [describeTestError(prediction.testError)]);
   }

@@ -2,7 +2,7 @@ import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core
 import type { Dependency } from '../core/report/dependency';
 import type { Encodings } from '../core/report/encodings';
 import type { Coefficient } from '../core/report/fit';
-import { figures, fitTitle, headline } from '../core/report/headline';
+import { doubtAbout, figures, fitTitle, headline, selection } from '../core/report/headline';
 import type { ColumnReport, Report } from '../core/report/report';
 import { alignColumns } from './terminal';
 
@@ -61,9 +61,9 @@ export function fitText(report: Report): string[] {
     );
   }
   if (fit?.labels.ratio) columns.push([fit.labels.ratio, ({ ratio }) => formatNumber(ratio)]);
-  columns.push(['', ({ estimable, unbounded }) => (unbounded ? 'unbounded' : estimable ? '' : 'undetermined')]);
+  columns.push(['', (coefficient) => doubtAbout(coefficient, report) ?? '']);
 
-  const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), ''];
+  const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), selection(report) ?? [], ''].flat();
   const table = alignColumns([
     columns.map(([title]) => title),
     ...coefficients.map((coefficient) => columns.map(([, cell]) => cell(coefficient))),

@@ -6,6 +6,7 @@ import { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { predictionBesideRows, type WrittenRows } from '../core/export/prediction-csv';
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
 import { readingKey, type Reading } from '../core/table/reading';
@@ -14,11 +15,17 @@ import { mergeParts, type RawTable } from '../core/table/split/raw-table';
 import { typeTable } from '../core/table/table';
 import type { Origin } from '../protocol/engine';
 import { readParts, type Threads } from './parallel';
-import { readHead } from './read-part';
+import { readHead, writtenRows } from './read-part';
 import { FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
+}
+
+export interface Predicted {
+  prediction: Prediction;
+  /** As CSV, beside the cells of the new file. */
+  besideRows: () => Iterable<string>;
 }
 
 /** Reads one origin into a data set, and reads it again only when the file or the way to read it changes. */
@@ -60,11 +67,22 @@ export class Loader {
     origin: Origin,
     unseen: UnseenRule,
     checkpoint: Checkpoint,
-  ): Promise<Prediction | Refusal> {
+  ): Promise<Predicted | Refusal> {
     const fitted = await this.fit(model, checkpoint);
     if (isRefusal(fitted)) return fitted;
-    const fresh = await new Loader(origin, this.threads).load(fitted.design.spec.reading, checkpoint);
-    if (!isRefusal(fresh)) return fresh.predict(fitted, unseen, checkpoint);
+    const { reading } = fitted.design.spec;
+    const other = new Loader(origin, this.threads);
+    const fresh = await other.load(reading, checkpoint);
+    if (!isRefusal(fresh)) {
+      const prediction = fresh.predict(fitted, unseen, checkpoint);
+      if (isRefusal(prediction)) return prediction;
+      const { table } = fresh;
+      const rows = (): WrittenRows => ({
+        names: table.layout.names,
+        batches: writtenRows(other.open(reading.read?.encoding), table.layout),
+      });
+      return { prediction, besideRows: () => predictionBesideRows(prediction, rows(), table) };
+    }
     const { code, message } = fresh.error;
     return refuse(code, `In the new file: ${message}`, { line: fresh.error.line });
   }
@@ -103,7 +121,7 @@ export class Loader {
       if (isRefusal(layout)) return layout;
       return mergeParts(layout, await readParts(source, layout, this.threads, checkpoint), checkpoint);
     } finally {
-      if (source instanceof FileSource) source.close();
+      source.close();
     }
   }
 

@@ -4,6 +4,7 @@ import type { DataSet } from '../core/analysis/data-set';
 import { designWindow } from '../core/analysis/design-report';
 import { compareEncodings } from '../core/analysis/encodings';
 import type { FittedModel } from '../core/analysis/fit';
+import { leftOutRows } from '../core/analysis/left-out';
 import { offer } from '../core/analysis/offer';
 import { dataPlots } from '../core/analysis/plots/data-plots';
 import { residualPlots } from '../core/analysis/plots/residual-plots';
@@ -12,7 +13,7 @@ import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
-import { coefficientCsv, coefficientMarkdown, predictionCsv } from '../core/export/tables';
+import { coefficientCsv, coefficientMarkdown } from '../core/export/tables';
 import { coefficientMeaning } from '../core/findings/meaning';
 import type { Model } from '../core/model/model';
 import { outlineOf, type Outline } from '../core/report/outline';
@@ -63,22 +64,25 @@ export class OpenFile {
         for (const each of models) entries.push({ model: each, data: await this.loader.load(each, checkpoint) });
         return compareModels(entries, onCommonRows, checkpoint);
       },
-      predict: async (origin, unseen) => {
-        const prediction = await this.loader.predict(model, origin, unseen, checkpoint);
-        if (isRefusal(prediction)) return prediction;
-        const { testError, notices } = prediction;
-        const csv = [...predictionCsv(prediction)].join('');
+      predict: async (origin, unseen, path) => {
+        const predicted = await this.loader.predict(model, origin, unseen, checkpoint);
+        if (isRefusal(predicted)) return predicted;
+        const { testError, notices } = predicted.prediction;
+        const pieces = predicted.besideRows();
+        const csv = path === undefined ? [...pieces].join('') : writePieces(path, pieces, checkpoint);
+        if (isRefusal(csv)) return csv;
         return {
-          csv,
+          csv: csv === true ? '' : csv,
           summary: testError && describeTestError(testError),
           warnings: notices.map(({ message }) => message),
         };
       },
+      leftOutRows: (start, count) => withFit(({ design }) => leftOutRows(design, start, count)),
       scriptChoices: () => withFit(scriptChoices),
       script: (target, file) => withFit((fitted) => exportScript(fitted, target, file)),
-      coefficientTable: (format) =>
-        withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report))),
-      writeDesign: (path) => withFit(({ design }) => writePieces(path, designCsv(design), checkpoint)),
+      coefficientTable: (format, fileName) =>
+        withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report, fileName))),
+      writeDesign: (path, extras) => withFit(({ design }) => writePieces(path, designCsv(design, extras), checkpoint)),
     };
     return answerers[name](...inputs);
   }

@@ -2,14 +2,16 @@ import type { Checkpoint } from '../core/base/checkpoint';
 import { allocateUnshared, type Allocate } from '../core/linalg/codes';
 import { headLength, type Layout } from '../core/table/split/layout';
 import { PartReader, type Part } from '../core/table/split/part-reader';
+import { RowSplitter } from '../core/table/split/row-splitter';
+import { isEmptyRow, lineOfRow, rowParser } from '../core/table/split/rows';
 import type { Source } from './source';
 
 export function readHead(source: Source): { head: string; isWhole: boolean } {
   let [head, reached, lines] = ['', 0, 0];
-  source.read(0, source.size, (text, position) => {
+  for (const [text, position] of source.pieces(0, source.size)) {
     [head, reached, lines] = [head + text, position, lines + text.split(/[\r\n]+/).length];
-    return head.length < headLength && lines < 2000;
-  });
+    if (head.length >= headLength || lines >= 2000) break;
+  }
   return { head, isWhole: reached >= source.size };
 }
 
@@ -31,12 +33,31 @@ export function readPart(
   let next = index;
   do {
     const [start, end] = [bounds[next], bounds[++next]];
-    source.read(start, end, (text, position) => {
+    for (const [text, position] of source.pieces(start, end)) {
       checkpoint('Reading', (position - start) / (end - start));
       reader.push(text, false);
-      return !reader.isStopped;
-    });
+      if (reader.isStopped) break;
+    }
   } while (next < bounds.length - 1 && !reader.isStopped && !reader.endsBetweenRows());
   if (next === bounds.length - 1) reader.push('', true);
   return { part: reader.finish(), next: reader.isStopped ? bounds.length - 1 : next };
+}
+
+/** The rows under the header as they are written, without the empty ones. The source is closed after the last. */
+export function* writtenRows(
+  source: Source,
+  { delimiter, dataLine }: Layout,
+): Generator<{ line: number; cells: string[] }[]> {
+  const splitter = new RowSplitter(delimiter, dataLine);
+  const parseRows = rowParser(delimiter);
+  const take = (batch: ReturnType<RowSplitter['push']>): { line: number; cells: string[] }[] =>
+    !batch || 'fault' in batch
+      ? []
+      : parseRows(batch).flatMap((cells, row) => (isEmptyRow(cells) ? [] : { line: lineOfRow(batch, row), cells }));
+  try {
+    for (const [text] of source.pieces(0, source.size)) yield take(splitter.push(text, false));
+    yield take(splitter.push('', true));
+  } finally {
+    source.close();
+  }
 }

@@ -7,8 +7,9 @@ import { refuse, type Refusal } from '../core/base/refusal';
 export interface Source {
   /** In bytes for a file, in characters for text. */
   size: number;
-  /** Calls `take` with each piece and the position after it, until that returns false. */
-  read(start: number, end: number, take: (text: string, position: number) => boolean): void;
+  /** Each piece, with the position after it. */
+  pieces(start: number, end: number): Iterable<[text: string, position: number]>;
+  close(): void;
 }
 
 /** Small enough that a piece's cells die young, before the garbage collector has to move them. */
@@ -17,10 +18,11 @@ const pieceSize = 2 ** 16;
 export function textSource(text: string): Source {
   return {
     size: text.length,
-    read(start, end, take) {
+    close: () => undefined,
+    *pieces(start, end) {
       for (let at = text.startsWith('\ufeff') ? Math.max(start, 1) : start; at < end; at += pieceSize) {
         const next = Math.min(end, at + pieceSize);
-        if (!take(text.slice(at, next), next)) return;
+        yield [text.slice(at, next), next];
       }
     },
   };
@@ -48,11 +50,11 @@ export class FileSource implements Source {
     return buffer.subarray(0, readSync(this.descriptor, buffer, 0, length, start));
   }
 
-  read(start: number, end: number, take: (text: string, position: number) => boolean): void {
+  *pieces(start: number, end: number): Generator<[string, number]> {
     const decoder = new TextDecoder(this.encoding, { ignoreBOM: start > 0 });
     for (let at = start; at < end; at += pieceSize) {
       const next = Math.min(end, at + pieceSize);
-      if (!take(decoder.decode(this.bytes(at, next - at), { stream: next < end }), next)) return;
+      yield [decoder.decode(this.bytes(at, next - at), { stream: next < end }), next];
     }
   }
 

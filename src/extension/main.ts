@@ -7,6 +7,7 @@ import { Diagnostics } from './header/diagnostics';
 import { headerHover } from './header/hover';
 import { Lenses } from './header/lenses';
 import { showStatus } from './header/status';
+import { shareUndoKeys } from './header/undo-keys';
 import { EngineClient } from './model/engine-client';
 import { Panels, panelType } from './panel/panels';
 
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     window.registerWebviewPanelSerializer(panelType, panels),
     showStatus(files, panels),
+    shareUndoKeys(files),
     ...registerCommands(context, files, panels),
   );
 }

@@ -2,8 +2,9 @@ import type { Notice } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import type { Comparison } from '../core/report/comparison';
-import type { DesignWindow, WindowPlace } from '../core/report/design';
+import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
 import type { Encodings } from '../core/report/encodings';
+import type { LeftOutRows } from '../core/report/findings';
 import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
 import type { DataPlots, ResidualPlots } from '../core/report/plots';
@@ -36,17 +37,18 @@ export interface Questions {
   analyze(): Analysis;
   fixAll(): Model;
   designWindow(window: WindowPlace): DesignWindow;
+  leftOutRows(start: number, count: number): LeftOutRows;
   meaning(column: number): string;
   encodings(): Encodings;
   dataPlots(choice: { number?: string; factor?: string }): DataPlots;
   residualPlots(): ResidualPlots;
   compare(models: Model[], onCommonRows: boolean): Comparison;
-  /** The predictions as CSV, and what the user should be told about them. */
-  predict(origin: Origin, unseen: UnseenRule): { csv: string; summary?: string; warnings: string[] };
+  /** The predictions as CSV, unless they are written to a path, and what the user should be told about them. */
+  predict(origin: Origin, unseen: UnseenRule, path?: string): { csv: string; summary?: string; warnings: string[] };
   scriptChoices(): ScriptChoice[];
   script(target: string, file: { path: string; encoding: string }): string;
-  coefficientTable(format: 'markdown' | 'csv'): string;
-  writeDesign(path: string): true;
+  coefficientTable(format: 'markdown' | 'csv', fileName: string): string;
+  writeDesign(path: string, extras: DesignExtras): true;
 }
 
 export type QuestionName = keyof Questions;

@@ -19,6 +19,8 @@ export interface PanelState {
   /** Why the report is not that of `model`. */
   error?: Refusal['error'];
   isBusy: boolean;
+  /** Whether the last fitted report that was sent still holds for the file. */
+  hasReport: boolean;
   canUndo: boolean;
   canRedo: boolean;
   pinned: Model[];

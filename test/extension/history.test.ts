@@ -6,26 +6,26 @@ afterEach(() => void vi.useRealTimers());
 test('undoes and redoes in order, and a new change ends the redo', () => {
   const history = new History('a');
   for (const value of 'bcd') history.push(value);
-  history.undo();
-  history.undo();
-  history.redo();
+  history.step('undo');
+  history.step('undo');
+  history.step('redo');
   expect([history.current, history.canUndo, history.canRedo]).toEqual(['c', true, true]);
   history.push('e');
-  history.redo();
+  history.step('redo');
   expect([history.current, history.canRedo]).toEqual(['e', false]);
-  for (let step = 0; step < 5; step++) history.undo();
+  for (let step = 0; step < 5; step++) history.step('undo');
   expect([history.current, history.canUndo]).toEqual(['a', false]);
 });
 
 test('takes a gesture as one step, until it pauses or another change comes between', () => {
   vi.useFakeTimers();
   const history = new History('');
-  history.push('x', 'typing');
-  history.push('xy', 'typing');
+  history.push('x', { gesture: 'typing' });
+  history.push('xy', { gesture: 'typing' });
   vi.advanceTimersByTime(2000);
-  history.push('xyz', 'typing');
+  history.push('xyz', { gesture: 'typing' });
   history.push('tick');
-  history.push('tick!', 'typing');
-  const undone = [1, 2, 3, 4].map(() => (history.undo(), history.current));
+  history.push('tick!', { gesture: 'typing' });
+  const undone = [1, 2, 3, 4].map(() => (history.step('undo'), history.current));
   expect(undone).toEqual(['tick', 'xyz', 'xy', '']);
 });

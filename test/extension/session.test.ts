@@ -71,3 +71,21 @@ test('says that a fit was cancelled, and keeps the model', async () => {
     'y ~ x',
   ]);
 });
+
+test('guesses again when the reading changes, but not once the user has touched the formula', async () => {
+  const session = startSession({ model: { version: 1 } });
+  await session.refit();
+  await session.edit({ read: { header: false } });
+  expect(session.model.formula).toBe('V3 ~ V1 + V2');
+  await session.edit({ formula: 'V3 ~ V1' });
+  await session.edit({ read: { header: true } });
+  expect([session.model.formula, session.error?.code]).toEqual(['V3 ~ V1', 'unknown-column']);
+});
+
+test('the positive class goes with its target', async () => {
+  const session = startSession({ model: { version: 1, formula: 'y ~ x', positive: 'yes' } });
+  await session.edit({ formula: 'y  ~ x + g' });
+  expect(session.model.positive).toBe('yes');
+  await session.edit({ formula: 'x ~ g' });
+  expect(session.model.positive).toBeUndefined();
+});

@@ -107,8 +107,14 @@ export function TextField(
 ): VNode {
   const { label, value, placeholder, whyNot, onChange, onInput } = props;
   const handlers = {
-    onchange: (event: Event) => onChange?.(valueOf(event)),
-    oninput: (event: Event) => onInput?.(valueOf(event)),
+    onchange: (event: Event) => {
+      if (onChange) delete (event.currentTarget as HTMLElement).dataset.draft;
+      onChange?.(valueOf(event));
+    },
+    oninput: (event: Event) => {
+      (event.currentTarget as HTMLElement).dataset.draft = 'true';
+      onInput?.(valueOf(event));
+    },
   };
   return element('text-field', {
     value,

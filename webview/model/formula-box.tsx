@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../src/core/base/refusal';
 import type { Signature } from '../../src/core/formula/scope';
 import { edit } from '../host';
+import { undoFromMenu } from '../undo-keys';
 import { complete, type Completions } from './completion';
 
 /** The formula as text. A copy behind the input, in the same type, carries the underline and sets the height. */
@@ -25,7 +26,9 @@ export function FormulaBox({
     // An echo of what was typed a moment ago must not replace what has been typed since.
     const echo = unconfirmed.current.indexOf(formula);
     unconfirmed.current = echo < 0 ? [] : unconfirmed.current.slice(echo + 1);
-    if (echo < 0) setText(formula);
+    if (echo >= 0) return;
+    setText(formula);
+    setMenu(undefined);
   }, [formula]);
 
   const suggest = ({ value, selectionStart }: HTMLTextAreaElement, isAskedFor = false): void => {
@@ -80,7 +83,9 @@ export function FormulaBox({
         aria-autocomplete="list"
         aria-controls="completions"
         aria-activedescendant={menu && `completion-${menu.active}`}
-        onInput={({ currentTarget }) => {
+        onInput={(event) => {
+          const { currentTarget } = event;
+          if (undoFromMenu(event)) return void (currentTarget.value = text);
           change(currentTarget.value);
           suggest(currentTarget);
         }}

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
-import { codingOf, errorsOf, penaltyOf, whyNotSolver } from '../../src/core/model/options';
+import { codingOf, penaltyOf, whyNotSolver } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
 import type { Offer } from '../../src/core/report/offer';
 import type { Report, TableReport } from '../../src/core/report/report';
 import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
+import { ErrorOptions } from './error-options';
 import { PenaltyOptions } from './penalty-options';
 import type { TermsView } from './terms-view';
 
@@ -29,8 +30,6 @@ export function Options({
   const family = offer.families.find(({ name }) => name === model.family);
   const isLeastSquares = (family ?? report?.fit)?.isLeastSquares ?? true;
   const classes = report?.fit?.classes;
-  const noErrors = penaltyOf(model).kind === 'none' ? undefined : 'A penalised fit has no standard errors';
-  const { kind: errors, cluster } = errorsOf(model);
   const columns = table.columns.slice(0, 500);
   const numbers = [
     { value: undefined, label: 'None' },
@@ -102,38 +101,7 @@ export function Options({
           })),
         )}
       </Field>
-      <Field label="Standard errors" note={noErrors}>
-        <Dropdown
-          label="Standard errors"
-          value={errors}
-          choices={choicesOf<string>({
-            classical: 'Classical',
-            hc1: 'Robust (HC1)',
-            hc3: 'Robust (HC3)',
-            cluster: 'Clustered',
-          })}
-          whyNot={noErrors}
-          onChange={(se) =>
-            edit({
-              se:
-                se === 'classical'
-                  ? null
-                  : se === 'cluster'
-                    ? `cluster:${(columns.find(({ levels }) => levels) ?? columns[0]).name}`
-                    : se,
-            })
-          }
-        />
-        {cluster !== undefined && (
-          <Dropdown
-            label="Cluster by"
-            value={cluster}
-            choices={columns.map(({ name }) => ({ value: name, label: `by ${name}` }))}
-            whyNot={noErrors}
-            onChange={(name) => edit({ se: `cluster:${name}` })}
-          />
-        )}
-      </Field>
+      <ErrorOptions model={model} columns={columns.filter(({ name }) => !view.terms?.target.sources.includes(name))} />
       <Field label="Precision weights">
         <Dropdown
           label="Precision weights"

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Model } from '../../src/core/model/model';
-import { penaltyKinds, penaltyOf, penaltyTitle } from '../../src/core/model/options';
+import { penaltyKinds, penaltyOf, penaltyTitle, type PenaltyKind } from '../../src/core/model/options';
+import type { Patch } from '../../src/core/model/patch';
 import type { Report } from '../../src/core/report/report';
-import { Checkbox, Dropdown, TextField } from '../controls';
+import { Checkbox, Dropdown } from '../controls';
 import { Field } from '../controls/layout';
+import { NumberField } from '../controls/number-field';
 import { edit, host } from '../host';
 
 export function PenaltyOptions({
@@ -18,7 +20,7 @@ export function PenaltyOptions({
 }): VNode {
   const { kind, alpha, l1Ratio, intercept, standardize } = penaltyOf(model);
   const whyNot = kind === 'none' ? 'Only with a penalty' : undefined;
-  const shownAlpha = alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
+  const shownAlpha = whyNot ? 1 : alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
   const kinds = penaltyKinds.map((value) => ({ value, label: penaltyTitle(value) }));
   return (
     <>
@@ -27,7 +29,9 @@ export function PenaltyOptions({
           label="Penalty"
           value={kind}
           choices={kinds}
-          onChange={(chosen) => edit({ penalty: chosen === 'none' ? null : { kind: chosen } })}
+          onChange={(chosen) =>
+            edit({ penalty: chosen === 'none' ? null : { kind: chosen, ...startingAlpha(chosen, model) } })
+          }
         />
         {kind === 'elastic-net' && (
           <span class="row">
@@ -75,36 +79,10 @@ export function PenaltyOptions({
   );
 }
 
-function NumberField({
-  label,
-  value,
-  most,
-  whyNot,
-  onChange,
-}: {
-  label: string;
-  value: number;
-  most: number;
-  whyNot?: string;
-  onChange: (value: number) => void;
-}): VNode {
-  const [rejected, setRejected] = useState<string>();
-  const accept = (text: string): void => {
-    const number = text.trim() === '' ? NaN : Number(text.replace(/^0,/, '0.'));
-    const isValid = number >= 0 && number <= most;
-    setRejected(isValid ? undefined : text);
-    if (isValid) onChange(number);
-  };
-  return (
-    <span class="row number-field">
-      <TextField label={label} value={String(value)} whyNot={whyNot} onChange={accept} />
-      {rejected !== undefined && (
-        <span role="alert" class="error-text">
-          “{rejected}” is not a number from 0 {most > 1 ? 'up' : 'to 1'}.
-        </span>
-      )}
-    </span>
-  );
+/** No one α suits every lasso, so it starts at the cross-validated one. Ridge's α is on another scale, and does not carry over. */
+function startingAlpha(kind: PenaltyKind, model: Model): Patch['penalty'] {
+  const [before, after] = [model, { ...model, penalty: { kind } }].map((each) => penaltyOf(each).isPerRow);
+  return before === after ? {} : { alpha: after ? 'cv' : null };
 }
 
 /** Refits while it is dragged: each position is sent as soon as the fit before it has ended. */

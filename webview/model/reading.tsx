@@ -33,13 +33,9 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
       onChange={(value) => set(key, value)}
     />
   );
-  const tokens = (text: string): string[] | undefined =>
-    text.trim()
-      ? text
-          .split(',')
-          .map((token) => token.trim())
-          .filter(Boolean)
-      : undefined;
+  const extra = [...(read.na ?? []), ...(read.alsoNa ?? [])];
+  const setMissing = (texts: string[], keepsUsual: boolean): void =>
+    edit({ read: keepsUsual ? { na: null, alsoNa: texts.length ? texts : null } : { na: texts, alsoNa: null } });
   return (
     <>
       <Field label="Delimiter">{picker('Delimiter', 'delimiter', [...delimiters])}</Field>
@@ -73,15 +69,18 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
           Skip a row of units
         </Checkbox>
       </Field>
-      <Field label="Means missing" note="Comma-separated; a lone comma for none.">
+      <Field label="Means missing">
         <TextField
           label="Texts that mean missing"
-          placeholder="NA, N/A, NULL, …"
-          value={read.na ? read.na.join(', ') || ',' : ''}
-          onChange={(text) => set('na', tokens(text))}
+          placeholder="such as -999; unknown"
+          value={extra.join('; ')}
+          onChange={(text) => setMissing(splitTexts(text), !read.na)}
         />
+        <Checkbox checked={!read.na} onChange={(keepsUsual) => setMissing(extra, keepsUsual)}>
+          And the usual NA, N/A, NULL, …
+        </Checkbox>
       </Field>
-      <Field label="Encoding" note="For a file too large to open. Otherwise use Reopen with Encoding.">
+      <Field label="Encoding" note="Follows Reopen with Encoding.">
         <TextField
           label="Encoding"
           placeholder="utf-8"
@@ -91,4 +90,12 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
       </Field>
     </>
   );
+}
+
+/** A comma between two digits belongs to a number, such as -999,0. */
+function splitTexts(list: string): string[] {
+  return list
+    .split(/;|(?<!\d),|,(?!\d)/)
+    .map((text) => text.trim())
+    .filter(Boolean);
 }

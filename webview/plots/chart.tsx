@@ -1,32 +1,13 @@
 import { plot, type PlotOptions } from '@observablehq/plot';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatNumber } from '../../src/core/base/wording';
 import { host } from '../host';
+import { markDot, moveAmongDots, type RowDot } from './points';
 import { toSvgFile } from './svg';
 
 /** Colours by way of the stylesheet, so that a change of theme needs no redraw. */
 export const colours = { mark: 'var(--accent)', model: 'var(--contrast)', faint: 'var(--muted)' };
 export const palette = ['blue', 'orange', 'green', 'purple', 'red', 'yellow'].map((name) => `var(--series-${name})`);
-
-/** A number short enough for an axis. Years stay whole. */
-export function tick(value: number): string {
-  const size = Math.abs(value);
-  if (size >= 1e9) return Number(value.toPrecision(4)).toExponential().replace('e+', 'e');
-  return size >= 1e6
-    ? `${formatNumber(value / 1e6)}M`
-    : size >= 1e4
-      ? `${formatNumber(value / 1e3)}k`
-      : formatNumber(value);
-}
-
-/** The margin and tick format for a vertical axis of names. */
-export function nameAxis(names: string[], width: number): { marginLeft: number; y: PlotOptions['y'] } {
-  const longest = Math.min(Math.floor(width / 16), Math.max(...names.map((name) => name.length)));
-  const tickFormat = (name: string): string =>
-    (name.length > longest ? `${name.slice(0, longest - 1)}…` : name).replace(/\s/g, ' ');
-  return { marginLeft: 14 + 6.4 * longest, y: { type: 'band', domain: names, label: null, tickFormat, tickSize: 0 } };
-}
 
 interface Props<Data> {
   title: string;
@@ -35,9 +16,11 @@ interface Props<Data> {
   children?: ComponentChildren;
 }
 
-/** A plot at the width of its place. Clicking a point that has a `line` goes to that line of the file. */
+/** A plot at the width of its place. A click or Enter on a point that has a `line` goes to that line of the file. */
 export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode {
   const place = useRef<HTMLDivElement>(null);
+  const [chosen, choose] = useState<RowDot>();
+  const [hasRows, setHasRows] = useState(false);
   const [width, setWidth] = useState(0);
   useEffect(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry.contentRect.width)));
@@ -61,10 +44,21 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
     figure.addEventListener('pointerdown', (event) => event.stopImmediatePropagation(), true);
     figure.addEventListener('click', () => {
       const line = (figure.value as { line?: number } | null)?.line;
-      if (line) void host.reveal(line);
+      if (!line) return;
+      choose(markDot(figure, line));
+      void host.reveal(line);
     });
     place.current?.replaceChildren(figure);
+    choose(undefined);
+    setHasRows(!!figure.querySelector('circle[data-line]'));
   }, [data, width]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && chosen) return void host.reveal(chosen.line);
+    const next = hasRows ? moveAmongDots(event.currentTarget as Element, event) : undefined;
+    if (!next) return;
+    event.preventDefault();
+    choose(next);
+  };
   return (
     <figure class="chart" aria-label={title}>
       <figcaption>
@@ -73,13 +67,27 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
           class="link small"
           aria-label={`Save ${title} as SVG`}
           onClick={() =>
-            place.current?.firstElementChild && void host.saveSvg(title, toSvgFile(place.current.firstElementChild))
+            place.current?.firstElementChild &&
+            void host.saveSvg(title, toSvgFile(place.current.firstElementChild, title))
           }
         >
           Save SVG
         </button>
       </figcaption>
-      <div ref={place} />
+      <div
+        ref={place}
+        {...(hasRows && {
+          tabIndex: 0,
+          role: 'group',
+          'aria-label': 'Points: the arrow keys move among them, and Enter goes to the line',
+        })}
+        onKeyDown={onKeyDown}
+      />
+      {chosen && (
+        <div class="row small" role="status">
+          {chosen.title}
+        </div>
+      )}
       {children && <div class="row small">{children}</div>}
     </figure>
   );

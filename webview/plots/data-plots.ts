@@ -2,21 +2,25 @@ import { barX, dot, frame, line, pointer, ruleX, ruleY, text, tickX, tip, type P
 import { formatCount, formatNumber, plural } from '../../src/core/base/wording';
 import type { Coefficient } from '../../src/core/report/fit';
 import type { Box, DataPlots } from '../../src/core/report/plots';
-import { colours, nameAxis, tick } from './chart';
+import { nameAxis, shortNames, tick, valueAxis } from './axes';
+import { colours } from './chart';
+import { rowDots } from './points';
 
-export function boxPlot({ boxes, target }: DataPlots, width: number): PlotOptions {
-  const at = (index: number) => (box: Box) => box.quartiles[index];
+export function boxPlot({ boxes, target, dates }: DataPlots, width: number): PlotOptions {
+  const { scale, place, spell } = valueAxis(dates.y);
+  const at = (index: number) => (box: Box) => place(box.quartiles[index]);
   const outliers = boxes.flatMap((box) =>
     box.outliers.map((point) => ({
       ...point,
       level: box.level,
-      title: `line ${point.line}\n${formatNumber(point.value)}`,
+      value: place(point.value),
+      title: `line ${point.line}\n${spell(point.value)}`,
     })),
   );
   const medians = boxes.map(({ level, count, quartiles: [, first, median, third] }) => ({
     level,
-    value: median,
-    title: `${level}: ${plural(count, 'row')}\nmedian ${formatNumber(median)}\nquartiles ${formatNumber(first)} to ${formatNumber(third)}`,
+    value: place(median),
+    title: `${level}: ${plural(count, 'row')}\nmedian ${spell(median)}\nquartiles ${spell(first)} to ${spell(third)}`,
   }));
   return {
     ...nameAxis(
@@ -24,7 +28,7 @@ export function boxPlot({ boxes, target }: DataPlots, width: number): PlotOption
       width,
     ),
     height: 50 + Math.max(18, Math.min(36, 200 / boxes.length)) * boxes.length,
-    x: { label: target, grid: true, tickFormat: tick, inset: 8 },
+    x: { ...scale, label: target, grid: true, inset: 8 },
     marks: [
       ruleY(boxes, { y: 'level', x1: at(0), x2: at(4), stroke: colours.faint }),
       barX(boxes, {
@@ -38,7 +42,7 @@ export function boxPlot({ boxes, target }: DataPlots, width: number): PlotOption
         insetBottom: 2,
       }),
       tickX(boxes, { y: 'level', x: at(2), strokeWidth: 2, inset: 2 }),
-      dot(outliers, { y: 'level', x: 'value', r: 2.5, stroke: colours.mark }),
+      rowDots(outliers, { y: 'level', x: 'value', r: 2.5, stroke: colours.mark }),
       tip([...outliers, ...medians], pointer({ y: 'level', x: 'value', title: 'title' })),
     ],
   };
@@ -59,20 +63,27 @@ export function sharePlot({ boxes, target }: DataPlots, width: number): PlotOpti
   };
 }
 
-export function facetPlot({ facets, target, number }: DataPlots, width: number): PlotOptions {
+export function facetPlot({ facets, target, number, dates }: DataPlots, width: number): PlotOptions {
+  const [horizontal, vertical] = [valueAxis(dates.x), valueAxis(dates.y)];
+  const at = ({ x, y }: { x: number; y: number }): object => ({ x: horizontal.place(x), y: vertical.place(y) });
   const across = Math.min(facets.length, facets.length === 4 || width < 400 ? 2 : 3);
   const place = (index: number): { fx: number; fy: number } => ({ fx: index % across, fy: Math.floor(index / across) });
   const points = facets.flatMap((facet, index) =>
     facet.points.map((point) => ({
-      ...point,
+      line: point.line,
+      ...at(point),
       ...place(index),
-      title: `line ${point.line}\n${formatNumber(point.x)}, ${formatNumber(point.y)}`,
+      title: `line ${point.line}\n${horizontal.spell(point.x)}, ${vertical.spell(point.y)}`,
     })),
   );
-  const curves = facets.flatMap((facet, index) => facet.curve.map((point) => ({ ...point, ...place(index) })));
+  const curves = facets.flatMap((facet, index) => facet.curve.map((point) => ({ ...at(point), ...place(index) })));
+  const names = shortNames(
+    facets.map(({ level }) => level),
+    Math.floor((width - 60) / across / 7) - 7,
+  );
   const labels = facets.map(({ level, count }, index) => ({
     ...place(index),
-    label: level && `${level} (${formatCount(count)})`,
+    label: level && `${names.get(level)} (${formatCount(count)})`,
   }));
   const cell = { fx: 'fx', fy: 'fy' };
   return {
@@ -80,11 +91,20 @@ export function facetPlot({ facets, target, number }: DataPlots, width: number):
     marginTop: 24,
     fx: { axis: null, padding: 0.06 },
     fy: { axis: null, padding: 0.06 },
-    x: { label: number, tickFormat: tick, ticks: Math.max(2, Math.floor(width / across / 70)), inset: 8 },
-    y: { label: target, tickFormat: tick, grid: true, insetTop: 16, insetBottom: 6 },
+    x: { ...horizontal.scale, label: number, ticks: Math.max(2, Math.floor(width / across / 70)), inset: 8 },
+    y: { ...vertical.scale, label: target, grid: true, insetTop: 16, insetBottom: 6 },
     marks: [
       frame({ strokeOpacity: 0.2 }),
-      dot(points, { ...cell, x: 'x', y: 'y', r: 2, fill: colours.mark, fillOpacity: 0.5, title: 'title', tip: true }),
+      rowDots(points, {
+        ...cell,
+        x: 'x',
+        y: 'y',
+        r: 2,
+        fill: colours.mark,
+        fillOpacity: 0.5,
+        title: 'title',
+        tip: true,
+      }),
       line(curves, { ...cell, x: 'x', y: 'y', stroke: colours.model, strokeWidth: 2 }),
       text(labels, {
         ...cell,
@@ -92,8 +112,6 @@ export function facetPlot({ facets, target, number }: DataPlots, width: number):
         frameAnchor: 'top-left',
         dx: 4,
         dy: 4,
-        lineWidth: (width - 60) / across / 12,
-        textOverflow: 'ellipsis',
       }),
     ],
   };

@@ -1,7 +1,9 @@
-import { dot, line, ruleY, text, type PlotOptions } from '@observablehq/plot';
+import { line, ruleY, text, type PlotOptions } from '@observablehq/plot';
 import { formatNumber } from '../../src/core/base/wording';
 import type { ResidualPlots, ResidualPoint } from '../../src/core/report/plots';
-import { colours, tick } from './chart';
+import { tick } from './axes';
+import { colours } from './chart';
+import { rowDots, type RowDot } from './points';
 
 const title = ({ line: number, fitted, residual, leverage, cook }: ResidualPoint): string =>
   [
@@ -12,14 +14,18 @@ const title = ({ line: number, fitted, residual, leverage, cook }: ResidualPoint
       ? []
       : [`leverage ${formatNumber(leverage, 2)}`, `Cook's distance ${formatNumber(cook, 2)}`]),
   ].join('\n');
-const pointStyle = { r: 2.5, fill: colours.mark, fillOpacity: 0.55, title, tip: true };
+const pointStyle = { r: 2.5, fill: colours.mark, fillOpacity: 0.55, title: 'title', tip: true };
+const titled = (points: ResidualPoint[]): RowDot[] => points.map((point) => ({ ...point, title: title(point) }));
 const axis = (label: string): PlotOptions['x'] => ({ label, grid: true, tickFormat: tick, inset: 6 });
 
 export function residualsAgainstFitted({ points }: ResidualPlots): PlotOptions {
   return {
     x: axis('fitted'),
     y: axis('residual'),
-    marks: [ruleY([0], { stroke: colours.model }), dot(points, { ...pointStyle, x: 'fitted', y: 'residual' })],
+    marks: [
+      ruleY([0], { stroke: colours.model }),
+      rowDots(titled(points), { ...pointStyle, x: 'fitted', y: 'residual' }),
+    ],
   };
 }
 
@@ -36,7 +42,7 @@ export function normalQuantiles({ points }: ResidualPlots): PlotOptions {
         ],
         { stroke: colours.model },
       ),
-      dot(points, { ...pointStyle, x: 'theoretical', y: 'standardized' }),
+      rowDots(titled(points), { ...pointStyle, x: 'theoretical', y: 'standardized' }),
     ],
   };
 }
@@ -50,7 +56,7 @@ export function leverageAgainstResidual({ points: all }: ResidualPlots): PlotOpt
     r: { range: [1.5, 8] },
     marks: [
       ruleY([0], { stroke: colours.faint }),
-      dot(points, { ...pointStyle, x: 'leverage', y: 'standardized', r: 'cook' }),
+      rowDots(titled(points), { ...pointStyle, x: 'leverage', y: 'standardized', r: 'cook' }),
       text(influential, {
         x: 'leverage',
         y: 'standardized',

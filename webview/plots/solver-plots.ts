@@ -2,7 +2,8 @@ import { areaY, dot, line, ruleX, ruleY, type PlotOptions } from '@observablehq/
 import { formatNumber } from '../../src/core/base/wording';
 import type { Encodings } from '../../src/core/report/encodings';
 import type { FitReport } from '../../src/core/report/fit';
-import { colours, nameAxis, palette, tick } from './chart';
+import { nameAxis, tick } from './axes';
+import { colours, palette } from './chart';
 
 type Search = NonNullable<FitReport['crossValidation']>;
 
@@ -20,7 +21,19 @@ export function lossCurve({ curve }: NonNullable<FitReport['descent']>): PlotOpt
   };
 }
 
-const alphaAxis = { type: 'log', label: 'α', ticks: 5 } as const;
+/** Ticks at up to six powers of ten, written as α is typed. */
+function alphaAxis({ curve }: Search): PlotOptions['x'] {
+  const [high, low] = [Math.floor(Math.log10(curve[0].alpha)), Math.ceil(Math.log10(curve[curve.length - 1].alpha))];
+  const step = Math.ceil((high - low + 1) / 6);
+  const ticks = Array.from({ length: Math.floor((high - low) / step) + 1 }, (_, at) => Number(`1e${low + at * step}`));
+  return {
+    type: 'log',
+    label: 'α',
+    ticks,
+    tickFormat: (alpha: number) => (alpha >= 1e6 ? alpha.toExponential().replace('+', '') : formatNumber(alpha)),
+  };
+}
+
 const chosenAlphas = ({ best, oneStandardError }: Search): PlotOptions['marks'] => [
   ruleX([best], { stroke: colours.model }),
   ruleX([oneStandardError], { stroke: colours.model, strokeDasharray: '3 3' }),
@@ -35,7 +48,7 @@ export function errorCurve(search: Search): PlotOptions {
     title: `α = ${alpha}\nerror ${formatNumber(error)} ± ${formatNumber(stdError, 2)}`,
   }));
   return {
-    x: alphaAxis,
+    x: alphaAxis(search),
     y: { label: 'held-out error', grid: true, tickFormat: tick },
     marks: [
       areaY(points, { x: 'alpha', y1: 'low', y2: 'high', fill: colours.mark, fillOpacity: 0.15 }),
@@ -55,7 +68,7 @@ export function coefficientPath(search: Search): PlotOptions {
     })),
   );
   return {
-    x: alphaAxis,
+    x: alphaAxis(search),
     y: { label: 'estimate', grid: true, tickFormat: tick },
     color: { type: 'categorical', range: palette },
     marks: [

@@ -1,10 +1,11 @@
-import { levelsOfColumn } from '../../src/core/report/design';
+import { levelsOfColumn, type DesignReport } from '../../src/core/report/design';
 import type { Coefficient, TermTest } from '../../src/core/report/fit';
 import type { Report } from '../../src/core/report/report';
 
 export type CoefficientRow =
   | { kind: 'term'; label: string; test?: TermTest }
   | { kind: 'reference'; label: string }
+  | { kind: 'omitted'; label: string; name: string }
   /** `reach` is the largest size in the term, which its bars share as their scale. */
   | {
       kind: 'coefficient';
@@ -23,7 +24,18 @@ export function coefficientRows(
 ): CoefficientRow[] {
   const wanted = filter.toLowerCase();
   const tests = new Map(terms.map((test) => [test.name, test]));
-  return (design?.groups ?? []).flatMap(({ term, start, count, reference, sources }): CoefficientRow[] => {
+  const omittedIn = (
+    isWanted: (term: string) => boolean,
+    labelOf: (column: DesignReport['omitted'][number]) => string,
+  ): CoefficientRow[] =>
+    (design?.omitted ?? [])
+      .filter(({ name, term }) => isWanted(term) && name.toLowerCase().includes(wanted))
+      .map((column) => ({ kind: 'omitted', label: labelOf(column), name: column.name }));
+  const wholeTerms = omittedIn(
+    (term) => !design?.groups.some((group) => group.term === term),
+    ({ name }) => name,
+  );
+  const grouped = (design?.groups ?? []).flatMap(({ term, start, count, reference, sources }): CoefficientRow[] => {
     const own = coefficients.slice(start, start + count);
     const test = sources.length ? tests.get(term) : undefined;
     const isNested = count > 1 || (!!design && levelsOfColumn(design, start).length > 0);
@@ -49,9 +61,16 @@ export function coefficientRows(
           ]
         : [],
     );
+    rows.push(
+      ...omittedIn(
+        (other) => other === term,
+        ({ name, levels }) => levels.join(' × ') || name,
+      ),
+    );
     if (!isNested || rows.length === 0) return rows;
     const dropped: CoefficientRow[] = reference === undefined ? [] : [{ kind: 'reference', label: reference }];
     const heading: CoefficientRow = { kind: 'term', label: term, test };
     return (model.coding === 'sum' ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
   });
+  return [...grouped, ...wholeTerms];
 }

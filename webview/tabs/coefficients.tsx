@@ -1,18 +1,16 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { formatCount, formatNumber, formatPValue } from '../../src/core/base/wording';
-import type { Coefficient } from '../../src/core/report/fit';
+import { formatCount } from '../../src/core/base/wording';
+import { selection } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { edit, useAnswer } from '../host';
-import { coefficientRows, type CoefficientRow } from './coefficient-rows';
+import { CoefficientCells, coefficientHeight } from './coefficient-cells';
+import { coefficientRows } from './coefficient-rows';
 import { FitDetails } from './fit-details';
-import { narrowNumber } from './narrow-number';
 
-const rowHeight = 24;
-
-export function Coefficients({ report, omitted = [] }: { report: Report; omitted?: string[] }): VNode {
+export function Coefficients({ report }: { report: Report }): VNode {
   const { coefficients = [], model } = report;
   const [filter, setFilter] = useState('');
   const [selectedName, select] = useState<string>();
@@ -27,9 +25,9 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
     stops.at(0);
   const { answer: meaning } = useAnswer(report, 'meaning', selected?.column ?? 0);
   const scroller = useRef<HTMLDivElement>(null);
-  const axis = useVirtualAxis(scroller, 'y', rows.length, rowHeight, rowHeight);
+  const axis = useVirtualAxis(scroller, 'y', rows.length, coefficientHeight, coefficientHeight);
   const hasErrors = useMemo(() => coefficients.some(({ stdError }) => stdError !== null), [report]);
-  const { ratio, coefficientTest = '', termTest = '' } = report.fit?.labels ?? {};
+  const { ratio, coefficientTest = '' } = report.fit?.labels ?? {};
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = selected && rowAfterKey(event, stops.indexOf(selected), stops.length, axis.count - 2);
@@ -44,21 +42,21 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
     ...(ratio ? [[ratio, '']] : []),
     ...(hasErrors
       ? [
-          ['std error', ''],
-          [coefficientTest, ratio ? 'wide' : ''],
+          ['std error', 'spare'],
+          [coefficientTest, ratio ? 'wide' : 'spare'],
           ['p', ''],
           ['95% interval', 'wide'],
         ]
       : []),
-    ['', 'bar'],
+    ['', 'bar spare'],
     ['VIF', 'wide'],
   ];
   return (
     <>
       <p class="meaning" aria-live="polite">
-        {typeof meaning === 'string' && selected ? meaning : ''}
+        {(selectedName === undefined && selection(report)) || (typeof meaning === 'string' && selected ? meaning : '')}
       </p>
-      {coefficients.length > 30 && (
+      {(coefficients.length > 30 || filter !== '') && (
         <TextField
           label="Filter coefficients"
           placeholder={`Filter ${formatCount(coefficients.length)} coefficients`}
@@ -99,13 +97,7 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
                   aria-selected={index === selected?.index}
                   onClick={() => isCoefficient && select(row.coefficient.name)}
                 >
-                  <Cells
-                    row={row}
-                    hasErrors={hasErrors}
-                    hasRatio={!!ratio}
-                    termTest={termTest}
-                    isSum={model.coding === 'sum'}
-                  />
+                  <CoefficientCells row={row} report={report} hasErrors={hasErrors} />
                 </div>
               );
             })}
@@ -113,108 +105,11 @@ export function Coefficients({ report, omitted = [] }: { report: Report; omitted
         </div>
       </div>
       {selected?.isNested && (
-        <button class="link small" onClick={() => edit({ omit: [...omitted, selected.coefficient.name] })}>
+        <button class="link small" onClick={() => edit({ omit: [...(model.omit ?? []), selected.coefficient.name] })}>
           Omit {selected.coefficient.name} from the design
         </button>
       )}
       <FitDetails report={report} />
     </>
-  );
-}
-
-function Cells({
-  row,
-  hasErrors,
-  hasRatio,
-  termTest,
-  isSum,
-}: {
-  row: CoefficientRow;
-  hasErrors: boolean;
-  hasRatio: boolean;
-  termTest: string;
-  isSum: boolean;
-}): VNode {
-  const cell = (text: string, kind?: string): VNode => (
-    <span role="gridcell" class={kind} title={text}>
-      {text}
-    </span>
-  );
-  if (row.kind === 'reference')
-    return (
-      <>
-        {cell(row.label, 'name nested')}
-        {cell(isSum ? 'left out: minus the sum of the others' : 'reference', 'remark')}
-      </>
-    );
-  if (row.kind === 'term') {
-    const { df = 0, statistic = null, pValue = null, vif = null } = row.test ?? {};
-    const facts = [
-      statistic === null
-        ? `${formatCount(df)} df`
-        : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
-      vif !== null && `GVIF ${formatNumber(vif, 3)}`,
-    ];
-    return (
-      <>
-        {cell(row.label, 'name')}
-        {cell(facts.filter(Boolean).join(' · '), 'remark')}
-      </>
-    );
-  }
-  const { name, estimate, estimable, unbounded, ratio, stdError, statistic, pValue, low, high } = row.coefficient;
-  const doubt = unbounded ? 'unbounded' : estimable ? undefined : 'undetermined';
-  return (
-    <>
-      <span role="rowheader" class={`name ${row.isNested ? 'nested' : ''}`} title={name} aria-label={name}>
-        {row.label}
-      </span>
-      {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
-      {doubt ? (
-        cell(doubt, 'remark doubt')
-      ) : (
-        <>
-          {hasRatio && cell(narrowNumber(ratio, 3))}
-          {hasErrors && [
-            cell(narrowNumber(stdError, 3)),
-            cell(
-              statistic === null
-                ? '–'
-                : statistic.toFixed(Math.abs(statistic) < 10 ? 2 : Math.abs(statistic) < 100 ? 1 : 0),
-              hasRatio ? 'wide' : undefined,
-            ),
-            cell(formatPValue(pValue)),
-            cell(`${narrowNumber(low, 3)} to ${narrowNumber(high, 3)}`, 'wide'),
-          ]}
-          <IntervalBar coefficient={row.coefficient} reach={row.reach} />
-          {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}
-        </>
-      )}
-    </>
-  );
-}
-
-function IntervalBar({
-  coefficient: { estimate, low, high },
-  reach,
-}: {
-  coefficient: Coefficient;
-  reach: number;
-}): VNode {
-  const at = (value: number): string => `${50 + (44 * value) / (reach || 1)}%`;
-  const label = low === null ? undefined : `95% interval ${formatNumber(low)} to ${formatNumber(high)}`;
-  return (
-    <span role="gridcell" class="bar" title={label} aria-label={label}>
-      <svg
-        width="100%"
-        height={rowHeight}
-        aria-hidden="true"
-        class={low !== null && high !== null && low * high <= 0 ? 'spans-zero' : undefined}
-      >
-        <line class="zero" x1="50%" x2="50%" y1="0" y2={rowHeight} />
-        <line class="interval" x1={at(low ?? 0)} x2={at(high ?? estimate)} y1="12" y2="12" />
-        <circle cx={at(estimate)} cy="12" r="2.5" />
-      </svg>
-    </span>
   );
 }

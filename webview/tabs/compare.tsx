@@ -6,7 +6,7 @@ import type { ComparedModel, Comparison } from '../../src/core/report/comparison
 import type { Report } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';
-import { Finding } from '../findings';
+import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
 
 const mostPinned = 8;
@@ -80,7 +80,7 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
               {comparison.models.map(
                 ({ notComparable }, index) =>
                   notComparable && (
-                    <Finding
+                    <MessageBox
                       key={index}
                       severity="warning"
                       text={`${letterOf(index)} is not comparable with A: it has ${notComparable.text}.`}
@@ -88,11 +88,19 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
                       {comparison.offersCommonRows && notComparable.of === 'rows' && (
                         <Button onClick={() => setOnCommonRows(true)}>Refit on the common rows</Button>
                       )}
-                    </Finding>
+                    </MessageBox>
                   ),
               )}
             </ul>
             <SideBySide comparison={comparison} />
+            {comparison.models
+              .map(({ aicNote }) => aicNote)
+              .filter((note, at, all) => note && all.indexOf(note) === at)
+              .map((note) => (
+                <p key={note} class="muted small">
+                  {note}
+                </p>
+              ))}
           </>
         )}
       </Awaited>

@@ -6,7 +6,7 @@ import type { DependencyOutline } from '../../src/core/report/outline';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Button } from '../controls';
-import { FixButtons } from '../findings';
+import { FixButtons } from '../findings/box';
 
 const mostCards = 100;
 
@@ -36,11 +36,11 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
         </p>
       )}
       {dependencies.slice(0, mostCards).map((dependency) => {
-        const { title, columns, fixes, severity } = dependency;
+        const { title, columns, fixes, severity, isExpected } = dependency;
         return (
           <Card key={title} dependency={dependency} focus={focusOn(dependency)}>
             <p class="muted">
-              {severity === 'warning' ? 'Undetermined' : 'Settled by the penalty'}:{' '}
+              {severity === 'warning' ? 'Undetermined' : 'Columns'}:{' '}
               {listOf(
                 columns.slice(0, 8).map((column) => coefficients[column].name),
                 8,
@@ -48,7 +48,11 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
               )}
             </p>
             <div class="row">
-              <FixButtons fixes={fixes} isRecommended={severity === 'warning'} />
+              {isExpected ? (
+                <Button onClick={() => onFocus({ tab: 'encodings' })}>See what dropping a level would change</Button>
+              ) : (
+                <FixButtons fixes={fixes} isRecommended={severity === 'warning'} />
+              )}
               <Button onClick={() => onFocus({ tab: 'design', dependency: dependencyKey(dependency) })}>
                 Show in design matrix
               </Button>

@@ -24,6 +24,7 @@ export function FitDetails({ report }: { report: Report }): VNode {
       <p class="muted">
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
       </p>
+      {fit?.labels.aicNote && <p class="muted small">{fit.labels.aicNote}</p>}
       {confusion && classes && (
         <table class="grid" aria-label="Confusion table">
           <tr>

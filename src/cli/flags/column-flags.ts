@@ -1,3 +1,4 @@
+import { memoize } from '../../core/base/memoize';
 import { findName, suggestName } from '../../core/base/names';
 import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
 import { distinctValues } from '../../core/design/classes';
@@ -13,32 +14,34 @@ import { validateModel } from '../../core/model/validate';
 import type { Flags } from './flags';
 
 /** The flags of the form COLUMN=VALUE. */
-export interface ColumnFlags {
-  reference?: string[];
-  type?: string[];
-  na?: string[];
-}
+export type ColumnFlags = Partial<Record<keyof typeof columnFlags, string[]>>;
+
+/** Each is a key of a column's choices. Those that list texts may also come without a column, and then hold for all. */
+export const columnFlags = {
+  type: { flag: '--type', isList: false },
+  reference: { flag: '--reference', isList: false },
+  na: { flag: '--na', isList: true },
+  alsoNa: { flag: '--also-na', isList: true },
+};
+
+export const columnKeys = Object.keys(columnFlags) as (keyof typeof columnFlags)[];
 
 export function applyColumnFlags(base: Model, flags: ColumnFlags, scope: Scope): Model | Refusal {
   let model = base;
-  let everywhere: string[] | undefined;
-  const stated = new Map<string, string[]>();
-  for (const flag of ['type', 'reference', 'na'] as const) {
-    for (const text of flags[flag] ?? []) {
-      const found = splitFlag(flag, text, scope);
-      if (!isRefusal(found)) {
-        const { name, value } = found;
-        if (flag === 'na') stated.set(name, [...(stated.get(name) ?? []), ...tokensOf(value)]);
-        model = applyPatch(model, columnPatch(model, name, { [flag]: flag === 'na' ? stated.get(name) : value }));
-      } else if (flag === 'na' && !/[\w)]=/.test(text)) everywhere = [...(everywhere ?? []), ...tokensOf(text)];
-      else return found;
+  for (const key of columnKeys) {
+    const { isList } = columnFlags[key];
+    const stated = new Map<string | undefined, string[]>();
+    for (const text of flags[key] ?? []) {
+      const found = splitFlag(key, text, scope);
+      if (isRefusal(found) && (!isList || /[\w)]=/.test(text))) return found;
+      const { name, value } = isRefusal(found) ? { name: undefined, value: text } : found;
+      const items = memoize(stated, name, () => []);
+      items.push(...(isList ? value.split(',').filter(Boolean) : [value]));
+      const change = { [key]: isList ? items : value };
+      model = applyPatch(model, name === undefined ? { read: change } : columnPatch(model, name, change));
     }
   }
-  return validateModel(everywhere ? applyPatch(model, { read: { na: everywhere } }) : model);
-}
-
-function tokensOf(list: string): string[] {
-  return list.split(',').filter(Boolean);
+  return validateModel(model);
 }
 
 /** Splits at the first = that ends a column's name or, for a reference level, a term such as C(x). */
@@ -59,7 +62,7 @@ function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name:
     strayTerm ??= refuse(atom.error.code, `In --reference ${written}: ${atom.error.message}`);
   }
   const [written] = text.split('=');
-  const message = `--${flag} takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`;
+  const message = `${columnFlags[flag].flag} takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`;
   return strayTerm ?? refuse('unknown-column', message);
 }
 

@@ -44,6 +44,7 @@ export function addFlags(command: Command): Command {
       'comma-separated texts that mean missing, in place of the defaults; repeatable',
       collect,
     )
+    .option('--also-na <[column=]tokens>', 'more texts that mean missing, beside the defaults; repeatable', collect)
     .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
     .optionsGroup('Output:');
 }

@@ -2,6 +2,7 @@ import type { Setting, WaysOut } from '../../core/base/refusal';
 import { listOf } from '../../core/base/wording';
 import type { Model } from '../../core/model/model';
 import { applyPatch, type Patch } from '../../core/model/patch';
+import { columnFlags, columnKeys } from './column-flags';
 import { everyModelFlag, valueAt } from './model-flags';
 
 const settingFlags: Record<Setting, string> = {
@@ -43,10 +44,10 @@ function flagsFor(patch: Patch, before: Model): string[] | undefined {
   for (const name of new Set([before, after].flatMap(({ columns = [] }) => columns.map((choice) => choice.name)))) {
     const [was, now] = [before, after].map(({ columns }) => columns?.find((choice) => choice.name === name));
     if (differs(was?.merge, now?.merge)) return undefined;
-    for (const key of ['type', 'reference', 'na'] as const) {
+    for (const key of columnKeys) {
       if (!differs(was?.[key], now?.[key])) continue;
-      if (now?.[key] === undefined) dropped.add(`--${key} for ${name}`);
-      else words.push(`--${key} ${shellWord(`${name}=${String(now[key])}`)}`);
+      if (now?.[key] === undefined) dropped.add(`${columnFlags[key].flag} for ${name}`);
+      else words.push(`${columnFlags[key].flag} ${shellWord(`${name}=${String(now[key])}`)}`);
     }
   }
   return dropped.size ? [...words, `without ${listOf([...dropped])}`] : words;

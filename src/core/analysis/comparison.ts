@@ -7,7 +7,7 @@ import { allOf } from '../design/model-frame';
 import type { VariableStore } from '../design/variable-store';
 import { listCoefficients } from '../inference/coefficients';
 import { findSeparation } from '../inference/separation';
-import { dispersionOf, summarize } from '../inference/statistics';
+import { aicNote, dispersionOf, summarize } from '../inference/statistics';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { gramEntry } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
@@ -63,6 +63,7 @@ export function compareModels(
     models.push({
       formula,
       title: modelTitle(design.model) + (alpha > 0 ? `, α = ${alpha}` : ''),
+      aicNote: aicNote(design.model),
       rows: design.rowSet.rowCount,
       rank: rank.rank,
       statistics: summarize(regression, solution, checkpoint),

@@ -43,6 +43,11 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     rank,
     groups,
     blocks: describeBlocks(columns, [...droppedLevels.keys()]),
+    omitted: design.omitted.map(({ name, piece, levels }) => ({
+      name,
+      term: labelOf(terms[piece.term] ?? []),
+      levels: piece.factors.map((factor, at) => factor.levels[levels[at]]),
+    })),
     hasIntercept: columns[0].piece.term < 0,
     factors,
     dot: scope.dot,

@@ -2,7 +2,8 @@ import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber } from '../base/wording';
 import type { DesignColumn } from '../design/columns';
-import { buildDesign } from '../design/design';
+import { buildDesign, type Design } from '../design/design';
+import { reducedFactors, splitTerms } from '../design/pieces';
 import { choiceName } from '../design/references';
 import { isFactor, type Factor } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
@@ -18,15 +19,17 @@ const namesShown = 100;
 
 /** Fits the model with all levels kept and with each choice of dropped levels, at the same α. */
 export function compareEncodings(
-  { design, regression, report }: FittedModel,
+  { design, regression, search, report }: FittedModel,
   checkpoint: Checkpoint,
 ): Encodings | Refusal {
-  const factors = design.roles.predictors.filter(isFactor).filter(({ levels }) => levels.length > 1);
+  const factors = droppableFactors(design);
   const current = factors.map((factor) => design.model.droppedLevels.get(factor) ?? 0);
   const choices = droppedChoices(factors, current);
   const base = { ...report.model, solver: undefined };
-  const plans: Pick<Variant, 'title' | 'patch' | 'isCurrent'>[] = [
-    { title: 'All levels', patch: { coding: 'one-hot', omit: null }, isCurrent: design.model.coding === 'one-hot' },
+  // Each variant is fitted at one α, so adopting it keeps that α.
+  const shared: Patch = { omit: null, ...(search && { penalty: { alpha: regression.alpha } }) };
+  const plans: Pick<Variant, 'title' | 'patch'>[] = [
+    { title: 'All levels', patch: { coding: 'one-hot', ...shared } },
     ...choices.slice(0, mostVariants).map((dropped) => {
       const changed =
         factors.length > 3 ? range(factors.length).filter((at) => dropped[at] !== current[at]) : range(factors.length);
@@ -36,8 +39,7 @@ export function compareEncodings(
       );
       return {
         title: `Drop ${changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`).join(', ') || 'the reference levels'}`,
-        patch: { coding: 'treatment', omit: null, ...references } satisfies Patch,
-        isCurrent: design.model.coding === 'treatment' && dropped.every((level, at) => level === current[at]),
+        patch: { coding: 'treatment', ...shared, ...references } satisfies Patch,
       };
     }),
   ];
@@ -64,6 +66,7 @@ export function compareEncodings(
     );
     variants.push({
       ...plan,
+      isCurrent: design.model.coding !== 'sum' && haveSameColumns(columns, design.columns),
       estimates: names.map((name) => estimates.get(name) ?? null),
       predictionShift: largest(addScaled(fitted.slice(), first, -1)),
     });
@@ -76,7 +79,7 @@ export function compareEncodings(
   const samePredictions =
     shift <= 1e-7 * largest(minus(regression.response.y, regression.response.blocks.centred.shift));
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
-  if (factors.length === 0) verdict = 'The model has no categories, so there is only one encoding.';
+  if (factors.length === 0) verdict = 'The model has no level to drop, so there is only one encoding.';
   return {
     verdict,
     samePredictions,
@@ -85,6 +88,16 @@ export function compareEncodings(
     hasIntercept: design.model.formula.intercept,
     variants,
   };
+}
+
+/** Without an intercept, the first factor keeps all its levels under any coding. */
+function droppableFactors({ terms, roles, model }: Design): Factor[] {
+  const pieces = splitTerms(terms, model.formula.intercept, 'treatment');
+  return reducedFactors(pieces, roles.predictors.filter(isFactor)).filter(({ levels }) => levels.length > 1);
+}
+
+function haveSameColumns(a: DesignColumn[], b: DesignColumn[]): boolean {
+  return a.length === b.length && a.every((column, at) => nameWithAllLevels(column) === nameWithAllLevels(b[at]));
 }
 
 /** Two factors made from one column each need a reference under their own name. */

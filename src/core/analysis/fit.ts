@@ -5,7 +5,7 @@ import { fitNotices } from '../findings/fit-notices';
 import { chooseCovariance, listCoefficients, listTerms } from '../inference/coefficients';
 import type { Covariance } from '../inference/covariance';
 import { findSeparation } from '../inference/separation';
-import { finiteOrNull, summarize } from '../inference/statistics';
+import { aicNote, finiteOrNull, summarize } from '../inference/statistics';
 import { slopeColumns, waldStatistic } from '../inference/term-tests';
 import { objectiveOf, penaltyTitle } from '../model/options';
 import type { FitReport } from '../report/fit';
@@ -82,9 +82,11 @@ function describeFit({ regression, solution: { converged, descent, isFromMoments
     objective: objectiveOf(isLeastSquares ? squares : 'deviance', model.penalty),
     converged,
     isLeastSquares,
+    selects: model.solver === 'coordinate-descent',
     labels: {
       coefficientTest: family.estimatesDispersion ? 't' : 'z',
       termTest: isLeastSquares ? 'F' : 'χ²',
+      aicNote: aicNote(model),
       ratio: ratio && `${ratio} ratio`,
     },
     classes: response.classes,

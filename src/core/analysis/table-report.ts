@@ -12,6 +12,7 @@ export function describeTable(table: Table, checkpoint: Checkpoint): TableReport
   const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
   return {
     rows: table.rowCount,
+    fileRows: table.rowCount + table.ragged.lines.length,
     delimiter,
     headerLine: headerLine + 1,
     hasHeader,

@@ -15,8 +15,8 @@ const catalogue = {
   'other-reading': ['grave', 'cells'],
   'ambiguous-number': ['grave', 'cells'],
   'ambiguous-date': ['grave', 'cells'],
-  'ragged-rows': ['grave', 'rows'],
-  'rows-dropped': ['grave', 'rows'],
+  'ragged-rows': ['warning', 'rows'],
+  'rows-dropped': ['warning', 'rows'],
   'unusable-model-file': ['warning', 'file'],
   'unreadable-state': ['warning', 'file'],
   'no-header': ['warning', 'file'],
@@ -57,10 +57,14 @@ export interface Notice extends WaysOut {
   count?: number;
   /** The first lines of the file that it is about, counted from 1. */
   lines?: number[];
+  /** It is about cells that were read as missing. */
+  makesGaps?: true;
+  /** It follows from the choice that Fullrank recommends, so there is nothing to mend. */
+  isExpected?: true;
 }
 
-export function severityOf({ code }: Notice): Severity {
-  return catalogue[code][0];
+export function severityOf({ code, isExpected }: Notice): Severity {
+  return isExpected ? 'information' : catalogue[code][0];
 }
 
 export function subjectOf({ code }: Notice): Subject {

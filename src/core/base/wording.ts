@@ -19,7 +19,7 @@ export function linesOf(lines: number[], total: number): string {
 }
 
 export function quoted(text: string): string {
-  return `"${text.length > 60 ? `${text.slice(0, 59)}…` : text}"`;
+  return `"${clip(text, 60)}"`;
 }
 
 /** A number for reading: so many significant digits, but never rounding the whole part. */
@@ -38,4 +38,8 @@ export function formatPValue(value: number | null): string {
   if (value === null) return '–';
   if (value < 1e-300) return '<1e-300';
   return value < 0.001 ? value.toExponential(1) : value.toFixed(3);
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

@@ -73,3 +73,10 @@ function absorb(fresh: Factor[][]): { used: Factor[]; full: Factor[] }[] {
   }
   return parts;
 }
+
+/** The factors of which some piece leaves a level out. */
+export function reducedFactors(pieces: Piece[], factors: Factor[]): Factor[] {
+  return factors.filter((factor) =>
+    pieces.some((piece) => piece.factors.includes(factor) && !piece.full.includes(factor)),
+  );
+}

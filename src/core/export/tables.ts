@@ -1,7 +1,8 @@
 import { formatNumber, formatPValue } from '../base/wording';
-import type { Prediction } from '../report/prediction';
+import { errorsOf } from '../model/options';
+import { doubtAbout, fitTitle, headline } from '../report/headline';
 import type { Report } from '../report/report';
-import { toCsv, type Cell } from './csv';
+import { toCsv } from './csv';
 
 export function coefficientCsv({ coefficients = [] }: Report): string {
   const rows = coefficients.map(({ name, estimate, stdError, statistic, pValue, low, high, estimable, unbounded }) => [
@@ -17,38 +18,26 @@ export function coefficientCsv({ coefficients = [] }: Report): string {
   return toCsv([['name', 'estimate', 'stdError', 'statistic', 'pValue', 'low', 'high', 'estimable'], ...rows]);
 }
 
-export function coefficientMarkdown({ coefficients = [], fit }: Report): string {
+export function coefficientMarkdown(report: Report, fileName: string): string {
+  const { coefficients = [], fit, model } = report;
   const escape = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\p{Cc}/gu, ' ');
-  const rows = coefficients.map(({ name, estimate, stdError, statistic, pValue, low, high, estimable, unbounded }) => [
+  const doubts = coefficients.map((coefficient) => doubtAbout(coefficient, report));
+  const rows = coefficients.map(({ name, estimate, stdError, statistic, pValue, low, high }, at) => [
     escape(name),
-    formatNumber(estimate) + (unbounded ? ' (unbounded)' : estimable ? '' : ' (undetermined)'),
+    formatNumber(estimate) + (doubts[at] ? ` (${doubts[at]})` : ''),
     formatNumber(stdError),
     formatNumber(statistic, 3),
     formatPValue(pValue).replace('<', '&lt;'),
     low === null ? '–' : `${formatNumber(low)} to ${formatNumber(high)}`,
   ]);
   const heading = ['coefficient', 'estimate', 'std error', fit?.labels.coefficientTest ?? '', 'p', '95% interval'];
-  return [heading, heading.map((_, column) => (column ? '--:' : ':--')), ...rows]
-    .map((cells) => `| ${cells.join(' | ')} |\n`)
-    .join('');
-}
-
-/** One row for each row of the new file, in pieces. */
-export function* predictionCsv({ lines, predictions, intervals, notes }: Prediction): Generator<string> {
-  const all: Record<string, Cell[] | undefined> = {
-    line: lines,
-    prediction: predictions,
-    low: intervals?.low,
-    high: intervals?.high,
-    meanLow: intervals?.meanLow,
-    meanHigh: intervals?.meanHigh,
-    note: notes,
-  };
-  const names = Object.keys(all).filter((name) => all[name]);
-  yield toCsv([names]);
-  for (let start = 0; start < lines.length; start += 2000) {
-    yield toCsv(
-      lines.slice(start, start + 2000).map((_, offset) => names.map((name) => all[name]?.[start + offset] ?? null)),
-    );
-  }
+  const hasErrors = coefficients.some(({ stdError }) => stdError !== null);
+  const errors = !hasErrors ? ', no standard errors' : errorsOf(model).kind === 'classical' ? ', classical errors' : '';
+  const caption = [model.formula ?? '', fitTitle(report) + errors, `${fileName}: ${headline(report)}`];
+  return (
+    `${caption.map((line) => `- ${escape(line)}\n`).join('')}\n` +
+    [heading, heading.map((_, column) => (column ? '--:' : ':--')), ...rows]
+      .map((cells) => `| ${cells.join(' | ')} |\n`)
+      .join('')
+  );
 }

@@ -74,6 +74,7 @@ function unreadableCells(table: Table, { name, type, unreadable }: NumberColumn,
   return {
     code: 'unreadable-cells',
     message,
+    makesGaps: true,
     sources: [name],
     count,
     lines,
@@ -152,7 +153,7 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
       ),
     },
   ];
-  return { code: 'missing-token', message, sources, count, lines, fixes };
+  return { code: 'missing-token', message, makesGaps: true, sources, count, lines, fixes };
 }
 
 function choiceFor({ layout: { names } }: Table, name: string, model: Model): ColumnChoice | undefined {

@@ -4,7 +4,7 @@ import type { Columns } from '../design/columns';
 import type { Design } from '../design/design';
 import { isFactor } from '../design/variable';
 import type { Rank } from '../rank/rank';
-import type { Finding } from '../rank/scan';
+import type { ScanFinding } from '../rank/scan';
 import { findDependentSets, type DependentSet } from '../rank/sets';
 import type { Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
@@ -18,15 +18,13 @@ export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkp
     const explanation = explain(design, set);
     const fixes = fixesFor(design, rank, set, explanation.spare, checkpoint);
     const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
-    const underPenalty =
-      set.cause === 'dummy-trap'
-        ? 'The penalty settles their coefficients, so keep all levels: dropping one would change the predictions.'
-        : 'The penalty settles the coefficients, but how it shares the effect among them says nothing about the data.';
+    const underPenalty = penaltyAdvice(set.cause === 'dummy-trap', design.model.penalty.lassoShare === 1);
     const withoutPenalty = `That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
     const message = `${explanation.statement} ${isHarmless ? underPenalty : withoutPenalty}`;
     return {
       ...describe(design, set, explanation),
       severity: isHarmless ? 'information' : 'warning',
+      isExpected: isHarmless && set.cause === 'dummy-trap' ? true : undefined,
       message,
       columns,
       fixes,
@@ -34,7 +32,15 @@ export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkp
   });
 }
 
-export function scanDependency({ design, set }: Finding): Dependency {
+function penaltyAdvice(isTrap: boolean, isLasso: boolean): string {
+  if (isTrap && isLasso)
+    return 'Keep all levels: dropping one would change the predictions. Lasso settles the differences between levels, though it may be arbitrary which of them are zero.';
+  if (isTrap)
+    return 'The penalty settles their coefficients, so keep all levels: dropping one would change the predictions.';
+  return `${isLasso ? 'Lasso chooses among them, perhaps arbitrarily,' : 'The penalty settles the coefficients,'} but how it shares the effect says nothing about the data.`;
+}
+
+export function scanDependency({ design, set }: ScanFinding): Dependency {
   const explanation = explain(design, set);
   return {
     ...describe(design, set, explanation),

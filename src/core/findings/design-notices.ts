@@ -3,11 +3,13 @@ import { formatCount, linesOf, listOf, plural } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { findGaps, gapFixes } from '../design/gaps';
+import { reducedFactors } from '../design/pieces';
 import { choiceName } from '../design/references';
 import { isFactor, type Factor } from '../design/variable';
 import { indicesWhere } from '../linalg/codes';
 import { largest } from '../linalg/vector';
 import { columnsPatch } from '../model/patch';
+import { columnsByPiece } from '../rank/structure';
 import { columnNamed, linesOfRows } from '../table/table';
 
 /** What became of the rows and levels on the way to the design. */
@@ -87,16 +89,11 @@ function identifier(design: Design, { atom, levels, codes, counts }: Factor): No
   };
 }
 
-function reducedFactors({ columns }: Design, factors: Factor[]): Factor[] {
-  const pieces = [...new Set(columns.map(({ piece }) => piece))];
-  return factors.filter((factor) =>
-    pieces.some((piece) => piece.factors.includes(factor) && !piece.full.includes(factor)),
-  );
-}
-
 function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
   const { model, rowSet } = design;
-  const rare = (design.model.coding === 'treatment' ? reducedFactors(design, factors) : []).flatMap((factor) => {
+  const rare = (
+    design.model.coding === 'treatment' ? reducedFactors([...columnsByPiece(design.columns).keys()], factors) : []
+  ).flatMap((factor) => {
     const level = model.droppedLevels.get(factor) ?? 0;
     const most = largest(factor.counts);
     return factor.counts[level] < 10 && factor.counts[level] <= most / 5
@@ -132,7 +129,8 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
 }
 
 function penalizedDrop(design: Design, factors: Factor[]): Notice | undefined {
-  const reduced = design.model.penalty.alpha !== 0 ? reducedFactors(design, factors) : [];
+  const reduced =
+    design.model.penalty.alpha !== 0 ? reducedFactors([...columnsByPiece(design.columns).keys()], factors) : [];
   if (reduced.length === 0) return undefined;
   const message =
     'Under a penalty the predictions depend on which level is dropped, and nothing requires dropping one. Keep all levels.';

@@ -2,6 +2,7 @@ import type { Notice } from '../base/notice';
 import { linesOf, listOf, plural, quoted } from '../base/wording';
 import type { Model } from '../model/model';
 import { isNumeric } from '../table/column';
+import { linesShown } from '../table/split/part-reader';
 import { linesOfRows, type Table } from '../table/table';
 import type { Survey } from './survey';
 
@@ -61,9 +62,10 @@ function repeatedNames({ layout: { renamed, headerLine } }: Table): Notice | und
   };
 }
 
-function raggedRows({ ragged: { count, lines: first, breaks }, layout }: Table): Notice | undefined {
+function raggedRows({ ragged: { lines: all, breaks }, layout }: Table): Notice | undefined {
+  const count = all.length;
   if (count === 0) return undefined;
-  const lines = first.map((line) => line + 1);
+  const lines = all.slice(0, linesShown).map((line) => line + 1);
   const span = breaks
     ? ` With quoted line breaks, that is ${plural(count + breaks, 'line')}: a stray quote may have joined rows.`
     : '';

@@ -4,12 +4,15 @@ import type { Fix } from '../base/refusal';
 import { formatNumber, linesOf, listOf, plural } from '../base/wording';
 import type { Columns } from '../design/columns';
 import { autoSolverFix, removalFix, ridgeFix } from '../design/common-fixes';
+import type { Design } from '../design/design';
 import { sourcesOf } from '../design/variable';
 import type { Separation } from '../inference/separation';
 import { isPerfect } from '../inference/statistics';
 import { largest, range, toSparse } from '../linalg/vector';
 import { spreadOf, type NearRelation } from '../rank/near';
+import { decideRank } from '../rank/rank';
 import { partLabel, relationParts, writeEquation } from '../rank/relation';
+import { findDependentSets } from '../rank/sets';
 import type { Regression, Solution } from '../solve/solution';
 import { leastSquares } from '../solve/submodel';
 import { linesOfRows } from '../table/table';
@@ -23,7 +26,7 @@ export function fitNotices(
   return [
     perfectFit(regression, solution, checkpoint),
     separation ? separated(regression, separation) : notConverged(solution),
-    notUnique(regression, solution),
+    notUnique(regression, solution, checkpoint),
     unequalScales(regression, checkpoint),
   ].filter((notice) => notice !== undefined);
 }
@@ -119,16 +122,35 @@ function notConverged({ converged, descent }: Solution): Notice | undefined {
   };
 }
 
-function notUnique({ design }: Regression, { interchangeable = [] }: Solution): Notice | undefined {
+function notUnique(
+  { design }: Regression,
+  { interchangeable = [] }: Solution,
+  checkpoint: Checkpoint,
+): Notice | undefined {
   if (interchangeable.length === 0) return undefined;
   const names = [...interchangeable].sort((a, b) => a - b).map((index) => design.columns[index].name);
-  const message = `This lasso solution is one of many: weight can move among ${listOf(names)} with the same predictions and penalty, so which of them are zero is arbitrary. An elastic net has one solution.`;
+  const sources = sourcesOfColumns(design, interchangeable);
+  const shift = `This lasso solution is one of many: weight can move among ${listOf(names)} with the same predictions and penalty`;
+  if (isTiedWithinFactors(design, interchangeable, checkpoint))
+    return {
+      code: 'not-unique',
+      message: `${shift}. The differences between levels stay the same.`,
+      sources,
+      isExpected: true,
+    };
   return {
     code: 'not-unique',
-    message,
-    sources: sourcesOfColumns(design, interchangeable),
+    message: `${shift}, so which of them are zero is arbitrary. An elastic net has one solution.`,
+    sources,
     fixes: [{ title: 'Switch to elastic net', patch: { penalty: { kind: 'elastic-net' } } }],
   };
+}
+
+/** Whether the only relations among these columns are that all of a factor's indicators sum to the intercept. */
+function isTiedWithinFactors(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
+  const members = new Set(design.columns[0].piece.term < 0 ? [0, ...tied] : tied);
+  const part = { ...design, columns: design.columns.filter((_, column) => members.has(column)) };
+  return findDependentSets(part, decideRank(part, checkpoint), checkpoint).every(({ cause }) => cause === 'dummy-trap');
 }
 
 function unequalScales({ design, alpha }: Regression, checkpoint: Checkpoint): Notice | undefined {

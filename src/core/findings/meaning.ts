@@ -5,7 +5,7 @@ import type { Regression } from '../solve/solution';
 
 /** One plain sentence on what a coefficient means under the model's coding. */
 export function coefficientMeaning(
-  { design, response }: Regression,
+  { design, response, alpha }: Regression,
   coefficients: Coefficient[],
   column: number,
 ): string {
@@ -14,6 +14,8 @@ export function coefficientMeaning(
   const { name, estimate, estimable, unbounded } = coefficient;
   if (unbounded)
     return `${name} has no finite estimate: the fit keeps improving as it grows, so the number shown means nothing.`;
+  if (!estimable && alpha > 0)
+    return `${name} is tied with other columns: lasso can move weight among them without changing a prediction, so read them together.`;
   if (!estimable)
     return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
 

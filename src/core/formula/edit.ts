@@ -3,7 +3,7 @@ import { parseFormula } from './parse';
 import type { Scope } from './scope';
 import { print, walk } from './syntax';
 import { expandFormula, termKey, type Term, type Terms } from './terms';
-import { quoteName } from './tokens';
+import { quoteName, tokenize } from './tokens';
 
 export function printTerm(term: Term): string {
   return term.map(({ expression }) => print(expression, quoteName)).join(':');
@@ -37,4 +37,14 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
 
 export function withoutTerms(terms: Terms, isRemoved: (term: Term) => boolean): Terms {
   return { ...terms, terms: terms.terms.filter((term) => !isRemoved(term)) };
+}
+
+/** The left side of a formula, which may be half typed, without its spaces. */
+export function targetText(formula: string): string {
+  const tokens = tokenize(formula);
+  const tilde = tokens.findIndex(({ kind, text }) => kind === 'symbol' && text === '~');
+  return tokens
+    .slice(0, tilde)
+    .map(({ text }) => text)
+    .join('');
 }

@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import type { Design } from '../design/design';
+import type { ResolvedModel } from '../design/resolve';
 import type { FittedRows } from '../family/family';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { dot, largest, mean, minus, sum, unit } from '../linalg/vector';
@@ -116,4 +117,10 @@ function nullDevianceOf(response: Response, centered: boolean, checkpoint: Check
   const loss = rowLoss({ matrix, recipes: [unit(0)], centre: centered ? centreOf(response) : 0 }, response, checkpoint);
   const start = new Float64Array(1);
   return centered && response.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
+}
+
+export function aicNote({ likelihood: { family }, penalty }: ResolvedModel): string | undefined {
+  if (penalty.alpha !== 0 || !family.estimatesDispersion) return undefined;
+  if (!family.logLikelihood) return 'This family has no likelihood, and so no AIC or BIC.';
+  return 'AIC and BIC count the coefficients, as statsmodels does. R also counts σ, so its AIC is 2 higher and its BIC log n.';
 }

@@ -174,3 +174,14 @@ export function range(length: number): number[] {
   for (let index = 0; index < length; index++) indices.push(index);
   return indices;
 }
+
+/** How many entries of a sorted array are less than the value. */
+export function countBelow(sorted: ArrayLike<number>, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

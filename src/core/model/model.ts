@@ -10,6 +10,6 @@ export type Coding = Exclude<NonNullable<Model['coding']>, 'auto'>;
 
 /** Equal for two models that read a file into the same table. */
 export function typingKey({ read = {}, columns = [] }: Pick<Model, 'read' | 'columns'>): string {
-  const choices = columns.filter(({ type, na, merge }) => type ?? na ?? merge);
-  return JSON.stringify([read, choices.map(({ name, type, na, merge }) => [name, type, na, merge])]);
+  const choices = columns.map((choice) => JSON.stringify({ ...choice, reference: undefined }));
+  return JSON.stringify([read, choices.filter((choice, at) => choice !== JSON.stringify({ name: columns[at].name }))]);
 }

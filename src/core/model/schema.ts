@@ -20,6 +20,7 @@ const readSchema = v.strictObject({
   skip: described(v.pipe(v.number(), v.integer(), v.minValue(0)), 'Lines to skip above the header.'),
   units: described(v.boolean(), 'Whether the row under the header holds units, and is skipped.'),
   na: described(texts, 'Texts that mean missing, in place of the defaults.'),
+  alsoNa: described(texts, 'More texts that mean missing, beside the others.'),
 });
 
 const columnSchema = v.strictObject({
@@ -27,6 +28,7 @@ const columnSchema = v.strictObject({
   type: described(v.picklist(['number', 'date', 'category', 'text']), 'Overrides the type that was inferred.'),
   reference: described(v.string(), 'The level to drop.'),
   na: described(texts, 'Texts that mean missing in this column.'),
+  alsoNa: described(texts, 'More texts that mean missing in this column.'),
   merge: described(v.array(v.strictObject({ into: v.string(), levels: texts })), 'Levels to treat as one.'),
 });
 

@@ -13,13 +13,13 @@ import { narrowest, searchGroups, spareRows } from './search-groups';
 import { findDependentSets, type DependentSet } from './sets';
 
 /** A dependent set of the file's columns, with the small design, on its own rows, that its relations refer to. */
-export interface Finding {
+export interface ScanFinding {
   design: Columns;
   set: DependentSet;
 }
 
 export interface Scan {
-  findings: Finding[];
+  findings: ScanFinding[];
   near: { design: Columns; relation: NearRelation }[];
   skipped: string[];
 }
@@ -132,7 +132,11 @@ function designOn(store: VariableStore, variables: Variable[]): Columns | undefi
   return { rowSet, columns: createColumns(rowSet, pieces, 'treatment', () => 0), eliminateAbove: store.eliminateAbove };
 }
 
-function confirmOnOwnRows(store: VariableStore, variables: Variable[], checkpoint: Checkpoint): Finding | undefined {
+function confirmOnOwnRows(
+  store: VariableStore,
+  variables: Variable[],
+  checkpoint: Checkpoint,
+): ScanFinding | undefined {
   const design = designOn(store, variables);
   if (!design) return undefined;
   const sources = variables.map(({ atom }) => atom.label);

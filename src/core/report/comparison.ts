@@ -18,6 +18,7 @@ export interface ComparedModel {
   rows?: number;
   rank?: number;
   statistics?: Statistics;
+  aicNote?: string;
   /** Ten-fold: the root mean squared error for least squares, otherwise the mean deviance. */
   crossValidated?: { measure: 'RMSE' | 'deviance'; value: number };
   /** Why its figures cannot be set against the first model's. */

@@ -8,6 +8,8 @@ export interface Dependency {
   nullity: number;
   /** Under a penalty a dependency does no harm, and is only information. */
   severity: 'warning' | 'information';
+  /** Every level is kept under a penalty, as Fullrank recommends. Views then offer no fix. */
+  isExpected?: true;
   /** A few words, for a lens. */
   title: string;
   equation: string;

@@ -8,6 +8,8 @@ export interface DesignReport {
   groups: { term: string; sources: string[]; start: number; count: number; reference?: string }[];
   /** Runs of design columns that cross the same factors: each one's index in `factors`, and its level in each column. */
   blocks: { start: number; factors: { factor: number; levels: number[] }[] }[];
+  /** The columns that the model omits. */
+  omitted: { name: string; term: string; levels: string[] }[];
   /** Whether the first column is the intercept. */
   hasIntercept: boolean;
   factors: FactorReport[];
@@ -45,4 +47,10 @@ export interface DesignWindow {
 export function levelsOfColumn({ blocks, factors }: DesignReport, column: number): string[] {
   const block = blocks.findLast(({ start }) => start <= column);
   return block?.factors.map(({ factor, levels }) => factors[factor].levels[levels[column - block.start]].name) ?? [];
+}
+
+/** Last columns that an exported design matrix can have. */
+export interface DesignExtras {
+  withLine?: boolean;
+  withTarget?: boolean;
 }

@@ -19,6 +19,8 @@ export interface FitReport {
   objective: string;
   converged: boolean;
   isLeastSquares: boolean;
+  /** Its penalty sets some coefficients to zero. */
+  selects: boolean;
   labels: FitLabels;
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
@@ -78,6 +80,8 @@ export interface DescentReport {
 export interface FitLabels {
   coefficientTest: 't' | 'z';
   termTest: 'F' | 'χ²';
+  /** What to know about its AIC and BIC, or why it has none. */
+  aicNote?: string;
   /** Of a coefficient's `ratio`, such as "odds ratio". */
   ratio?: string;
 }

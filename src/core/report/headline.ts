@@ -1,19 +1,25 @@
-import { formatCount, formatNumber, plural } from '../base/wording';
+import { formatCount, formatNumber, listOf, plural } from '../base/wording';
 import { errorsOf, penaltyOf } from '../model/options';
+import type { Coefficient } from './fit';
 import type { Report } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
-export function headline({ table, design, statistics }: Report): string {
-  if (!design) return `${plural(table.rows, 'row')} · ${plural(table.columns.length, 'column')}`;
+export function headline(report: Report): string {
+  return headlineParts(report).join(' · ');
+}
+
+export function headlineParts({ table, design, statistics }: Report): string[] {
+  const rowsRead = `${table.rows < table.fileRows ? `${formatCount(table.rows)} of ` : ''}${plural(table.fileRows, 'row')}`;
+  if (!design) return [rowsRead, plural(table.columns.length, 'column')];
   const parts = [
-    `${formatCount(design.rows)} of ${plural(table.rows, 'row')}`,
+    `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
   ];
   if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
   else if (typeof statistics?.rSquared === 'number')
     parts.push(`${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}`);
   else if (statistics) parts.push(`deviance ${formatNumber(statistics.deviance)}`);
-  return parts.join(' · ');
+  return parts;
 }
 
 /** The other figures of a fit that exist, with their names. */
@@ -53,4 +59,17 @@ export function fitTitle({ fit, model }: Report): string {
     model.weights !== undefined && `weighted by ${model.weights}`,
   ];
   return [fit?.title, ...details].filter(Boolean).join(', ');
+}
+
+/** What a lasso or an elastic net kept: "kept 4 of 12 columns: …". */
+export function selection({ fit, design, coefficients = [] }: Report): string | undefined {
+  if (!fit?.selects) return undefined;
+  const slopes = coefficients.slice(design?.hasIntercept ? 1 : 0);
+  const kept = slopes.filter(({ estimate }) => estimate !== 0).map(({ name }) => name);
+  return `Kept ${formatCount(kept.length)} of ${plural(slopes.length, 'column')}${kept.length ? `: ${listOf(kept, 6)}` : ''}.`;
+}
+
+/** What to say beside a coefficient that cannot be read as it stands. */
+export function doubtAbout({ unbounded, estimable }: Coefficient, { fit }: Report): string | undefined {
+  return unbounded ? 'unbounded' : estimable ? undefined : fit?.selects ? 'tied' : 'undetermined';
 }

@@ -6,6 +6,8 @@ export interface DataPlots {
   factors: string[];
   number?: string;
   factor?: string;
+  /** The axes whose values are days since 1970-01-01. */
+  dates: { x: boolean; y: boolean };
   levelCount: number;
   boxes: Box[];
   facets: Facet[];

@@ -27,6 +27,8 @@ export interface Level {
 
 export interface TableReport {
   rows: number;
+  /** With those that could not be read as rows of the table. */
+  fileRows: number;
   delimiter: string;
   /** The line of the header or, without one, of the first row, counted from 1. */
   headerLine: number;

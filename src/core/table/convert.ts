@@ -1,9 +1,9 @@
 import { allocateCodes, gather, indicesWhere, recodeInto } from '../linalg/codes';
 import { extentOf } from '../linalg/vector';
-import type { ColumnChoice } from '../model/model';
+import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
 import { hasDoubtfulCentury, parseDate } from './grammar/dates';
-import { missingAmongLevels } from './grammar/missing';
+import { missingAmongLevels, missingTexts } from './grammar/missing';
 import { isNumber, parseNumber, unitOf } from './grammar/numbers';
 import { Trace } from './grammar/rewrite';
 import type { ColumnReading, Evidence } from './infer';
@@ -67,9 +67,9 @@ export function toCategoryColumn(
   raw: RawColumn,
   texts: string[],
   choice: ColumnChoice | undefined,
-  na: string[] | undefined,
+  read: ReadOptions,
 ): CategoryColumn {
-  const tokens = new Set(['', ...(na?.map(cleanCell) ?? missingAmongLevels(texts))]);
+  const tokens = missingTexts(() => missingAmongLevels(texts), choice, read);
   const merged = new Map(
     choice?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)] as const)),
   );

@@ -2,7 +2,7 @@ import { byColumn } from '../base/names';
 import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { NumberColumn } from './column';
 import { parseDate, type DateOrder } from './grammar/dates';
-import { defaultMissing, placeholders } from './grammar/missing';
+import { defaultMissing, missingTexts, placeholders } from './grammar/missing';
 import { isCode, parseNumber, type DecimalMark } from './grammar/numbers';
 import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
@@ -32,9 +32,9 @@ export type ColumnReading =
 
 const valueShare = 0.8;
 
-export function weighEvidence(raw: RawColumn, na: string[] | undefined): Evidence {
+export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, read: ReadOptions): Evidence {
   const texts = raw.texts.map(cleanCell);
-  const tokens = new Set(['', ...(na?.map(cleanCell) ?? [...defaultMissing, ...placeholders])]);
+  const tokens = missingTexts(() => [...defaultMissing, ...placeholders], choice, read);
   const [plain] = raw.counts;
   const numbers = { '.': plain, ',': plain };
   const proofs = { '.': 0, ',': 0 };

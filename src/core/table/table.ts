@@ -31,7 +31,7 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
   const choices = byColumn(layout.names, reading.columns);
   const evidence = raw.columns.map((column, index) => {
     checkpoint('Reading');
-    return weighEvidence(column, choices[index]?.na ?? read.na);
+    return weighEvidence(column, choices[index], read);
   });
   const readings = chooseReadings(raw, evidence, choices, reading);
 
@@ -53,7 +53,7 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
     checkpoint('Reading');
     const [name, reading, choice] = [layout.names[index], readings[index], choices[index]];
     if ('decimal' in reading) return toNumberColumn(name, column, evidence[index], reading);
-    return toCategoryColumn(name, column, evidence[index].texts, choice, choice?.na ?? read.na);
+    return toCategoryColumn(name, column, evidence[index].texts, choice, read);
   });
   const undecodable = layout.names.flatMap((name, index) => {
     const { texts, codes } = raw.columns[index];

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import { applyPatch, type Patch } from '../../core/model/patch';
-import { dependencyKey } from '../../core/report/dependency';
+import { dependencyKey, sourcesKey } from '../../core/report/dependency';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
-import { allTabs, tabUri, type DataFiles } from '../files/data-files';
-import { isTable } from '../files/file-content';
+import type { DataFiles } from '../files/data-files';
+import { activeTabUri } from '../files/tabs';
 import { inert } from '../inert';
+import type { Direction } from '../model/history';
 import type { Panels } from '../panel/panels';
+import { chooseModel, chooseTable } from './choose';
 import { exportCoefficients, exportDesign, exportScript, predictOnAnother, saveModel, saveSvg } from './hand-on';
 import { openSample } from './samples';
 
@@ -15,55 +17,61 @@ export function registerCommands(
   files: DataFiles,
   panels: Panels,
 ): vscode.Disposable[] {
-  /** A command on the file that is passed, or else the one that the user is looking at. */
-  const onFile = <Inputs extends unknown[]>(
-    id: string,
-    run: (file: DataFile, ...inputs: Inputs) => unknown,
-  ): vscode.Disposable =>
-    vscode.commands.registerCommand(`fullrank.${id}`, async (given: unknown, ...inputs: Inputs) => {
-      const uri = given instanceof vscode.Uri ? given : (panels.activeUri ?? (await chooseFile()));
-      if (!uri) return;
-      const file = files.open(uri);
-      const hold = files.hold(file);
-      try {
-        await file.opened;
-        await run(file, ...inputs);
-      } catch (error) {
-        void vscode.window.showErrorMessage(inert(error instanceof Error ? error.message : String(error)));
-      } finally {
-        hold.dispose();
-      }
-    });
-  const show = async (file: DataFile, focus?: Focus): Promise<void> => {
-    const isShown = allTabs().some((tab) => tabUri(tab)?.toString() === file.content.key);
-    if (!isShown && panels.activeUri?.toString() !== file.content.key)
-      await vscode.commands.executeCommand('vscode.open', file.uri, vscode.ViewColumn.One);
-    panels.show(file, focus);
-  };
+  /** A command on the file that is passed, or else on the one that `choose` finds. */
+  const commandOn =
+    (choose: () => Promise<vscode.Uri | undefined>) =>
+    <Inputs extends unknown[]>(id: string, run: (file: DataFile, ...inputs: Inputs) => unknown): vscode.Disposable =>
+      vscode.commands.registerCommand(`fullrank.${id}`, async (given: unknown, ...inputs: Inputs) => {
+        const uri = given instanceof vscode.Uri ? given : await choose();
+        if (!uri) return;
+        const file = files.open(uri);
+        const hold = files.hold(file);
+        try {
+          await file.opened;
+          await run(file, ...inputs);
+        } catch (error) {
+          void vscode.window.showErrorMessage(inert(error instanceof Error ? error.message : String(error)));
+        } finally {
+          hold.dispose();
+        }
+      });
+  const onTable = commandOn(() => chooseTable(panels));
+  const onModel = commandOn(() => chooseModel(files, panels));
+  const onHistory = (direction: Direction): vscode.Disposable =>
+    commandOn(async () => {
+      // A forgotten model is on no screen, but its file may be.
+      const [uri] = [activeTabUri()].filter((active) => active && files.find(active)?.canStep(direction));
+      return uri ?? chooseModel(files, panels);
+    })(direction, (file) => file.step(direction));
 
   return [
-    onFile('model', (file) => show(file)),
-    onFile('showDesign', (file) => show(file, { tab: 'design' })),
-    onFile('compareEncodings', (file) => show(file, { tab: 'encodings' })),
-    onFile('findDependencies', (file) => show(file, { tab: 'dependencies' }).then(() => file.findDependencies())),
-    onFile('predict', predictOnAnother),
-    onFile('saveModel', saveModel),
-    onFile('exportScript', exportScript),
-    onFile('exportCoefficients', exportCoefficients),
-    onFile('exportDesign', exportDesign),
-    onFile('saveSvg', saveSvg),
-    onFile('showFinding', show),
-    onFile('fixAll', (file) => file.session?.fixAll()),
-    onFile('applyFix', ({ session }, dependency: string, fix: string) => {
+    onTable('model', (file) => panels.show(file)),
+    onTable('showDesign', (file) => panels.show(file, { tab: 'design' })),
+    onTable('compareEncodings', (file) => panels.show(file, { tab: 'encodings' })),
+    onTable('findDependencies', (file) =>
+      panels.show(file, { tab: 'dependencies' }).then(() => file.findDependencies()),
+    ),
+    onTable('showFinding', (file, focus?: Focus) => {
+      const asked = file.scan?.dependencies.find((each) => dependencyKey(each) === focus?.dependency);
+      if (!file.session) file.singled = asked && sourcesKey(asked);
+      return panels.show(file, focus);
+    }),
+    onModel('predict', predictOnAnother),
+    onModel('saveModel', saveModel),
+    onModel('exportScript', exportScript),
+    onModel('exportCoefficients', exportCoefficients),
+    onModel('exportDesign', exportDesign),
+    onModel('saveSvg', saveSvg),
+    onModel('fixAll', (file) => file.session?.fixAll({ fix: 'Fix all dependencies' })),
+    onModel('applyFix', ({ session }, dependency: string, fix: string) => {
       const found = session?.outline?.dependencies
         .find((each) => dependencyKey(each) === dependency)
         ?.fixes.find(({ title }) => title === fix);
-      return found && !session?.isBusy && session?.edit(found.patch);
+      return found && !session?.isBusy && session?.edit(found.patch, { fix });
     }),
-    onFile('forgetModel', (file) => {
-      panels.close(file.uri);
-      file.forgetModel();
-    }),
+    onModel('forgetModel', (file) => forgetModel(file, files, panels)),
+    onHistory('undo'),
+    onHistory('redo'),
     // The walkthrough's buttons: a sample under a given model, on a given tab.
     vscode.commands.registerCommand('fullrank.showSample', async (name: string, patch: Patch, focus: Focus) => {
       const uri = await openSample(context, name);
@@ -71,7 +79,7 @@ export function registerCommands(
       const file = files.open(uri);
       await file.opened;
       void file.requireSession().adopt(applyPatch({ version: 1 }, patch));
-      panels.show(file, focus);
+      await panels.show(file, focus);
     }),
     vscode.commands.registerCommand(
       'fullrank.openSample',
@@ -80,19 +88,16 @@ export function registerCommands(
   ];
 }
 
-/** The table in the active tab, else one that is visible, else whichever the user picks. */
-async function chooseFile(): Promise<vscode.Uri | undefined> {
-  const { activeTabGroup, all } = vscode.window.tabGroups;
-  const uris = [activeTabGroup, ...all].flatMap(({ activeTab }) => (activeTab && tabUri(activeTab)) ?? []);
-  const holdsTable = (uri: vscode.Uri): boolean =>
-    /\.(csv|tsv|tab|txt|dat)$/i.test(uri.path) ||
-    vscode.workspace.textDocuments.some(
-      (document) =>
-        document.uri.toString() === uri.toString() &&
-        (isTable(document) || (document.isUntitled && document.languageId === 'plaintext')),
-    );
-  return (
-    uris.find(holdsTable) ??
-    (await vscode.window.showOpenDialog({ title: 'Choose a CSV', filters: { Tables: ['csv', 'tsv', 'txt'] } }))?.[0]
-  );
+/** The file stays open for as long as the notification offers to bring its model back. */
+function forgetModel(file: DataFile, files: DataFiles, panels: Panels): void {
+  if (!file.session) return;
+  const hold = files.hold(file);
+  file.forgetModel();
+  void vscode.window
+    .showInformationMessage(inert(`Forgot the model of ${file.content.name}.`), 'Undo')
+    .then(async (choice) => {
+      if (choice && !file.session) file.step('undo');
+      if (choice) await panels.show(file);
+      hold.dispose();
+    });
 }

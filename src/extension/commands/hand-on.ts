@@ -1,21 +1,20 @@
 import * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../core/base/refusal';
+import type { DesignExtras } from '../../core/report/design';
 import type { UnseenRule } from '../../core/report/prediction';
 import type { Answer, Inputs, QuestionName } from '../../protocol/engine';
 import type { DataFile } from '../files/data-file';
 import { FileContent } from '../files/file-content';
 import { inert } from '../inert';
+import { folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, refuseOverwritingData } from './destinations';
 
 // The commands that hand a result on. Each throws an error whose message is for the user.
 
-/** The editor does not give extensions a document larger than this. */
-const longestDocument = 50 * 2 ** 20;
-
 export async function saveModel(file: DataFile): Promise<void> {
-  if (file.uri.scheme === 'untitled') throw new Error('Save the CSV first: its model is stored beside it.');
+  if (!file.modelFile.isPossible) throw new Error('Save the CSV as a file first: its model is stored beside it.');
   const { model } = await fittedSession(file);
   const { modelFile } = file;
-  if (await modelFile.holdsSomethingElse()) {
+  if (await file.wouldReplaceAnother()) {
     const detail = modelFile.problem?.message ?? 'It holds another model.';
     if (
       !(await vscode.window.showWarningMessage(inert(`Replace ${modelFile.name}?`), { modal: true, detail }, 'Replace'))
@@ -26,40 +25,54 @@ export async function saveModel(file: DataFile): Promise<void> {
   void vscode.window.showInformationMessage(inert(`Saved ${modelFile.name}.`));
 }
 
-export async function predictOnAnother(file: DataFile, given?: unknown): Promise<void> {
-  const options = { title: 'Predict on Another CSV', defaultUri: folderOf(file), openLabel: 'Predict' };
+/** The predictions for a larger file may not fit in a document, so they are written to disk. */
+const mostBytesInDocument = 2 ** 19;
+
+export async function predictOnAnother(file: DataFile, given?: unknown, givenDestination?: unknown): Promise<void> {
+  const options = { title: 'Predict on Another CSV', defaultUri: folderOf(file.uri), openLabel: 'Predict' };
   const uri = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(options))?.[0];
+  if (!uri) return;
+  const origin = await new FileContent(uri).origin();
+  const size =
+    'path' in origin
+      ? (await vscode.workspace.fs.stat(uri)).size
+      : ('text' in origin ? origin.text : origin.bytes).length;
+  const defaultUri = namedAfter(uri, 'predictions.csv');
+  let destination = givenDestination instanceof vscode.Uri ? givenDestination : undefined;
+  if (!destination && (size > mostBytesInDocument || uri.path.endsWith('.gz'))) {
+    destination = await vscode.window.showSaveDialog({ title: 'Save the Predictions', defaultUri });
+    if (!destination) return;
+  }
   const unseen = vscode.workspace.getConfiguration('fullrank', file.uri).get<UnseenRule>('predict.unseen', 'missing');
-  const result = uri && (await ask(file, 'Predicting', 'predict', await new FileContent(uri).origin(), unseen));
+  const result = await ask(
+    file,
+    'Predicting',
+    'predict',
+    origin,
+    unseen,
+    destination && pathOnDisk(destination, file.uri, uri),
+  );
   if (!result) return;
-  await openNew(result.csv, 'csv', 'predict');
+  if (destination) await vscode.commands.executeCommand('vscode.open', destination, vscode.ViewColumn.One);
+  else await openUnsaved(result.csv, defaultUri);
   if (result.summary) void vscode.window.showInformationMessage(result.summary);
   if (result.warnings.length > 0) void vscode.window.showWarningMessage(inert(result.warnings.join(' ')));
 }
 
 export async function exportScript(file: DataFile, given?: unknown): Promise<void> {
   const { document } = file.content;
-  if (document?.isDirty || document?.isUntitled) throw new Error('Save the CSV first: the script reads it from disk.');
+  if (document?.isDirty || file.uri.scheme !== 'file')
+    throw new Error('Save the CSV as a file first: the script reads it from disk.');
   const choices = await ask(file, 'Fitting', 'scriptChoices');
   const items = choices?.map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }));
   const target =
     items &&
     (items.find(({ name }) => name === given) ??
       (await vscode.window.showQuickPick(items, { title: 'Export Script' })));
-  const encoding = document ? encodingLabel(document.encoding) : (file.session?.model.read?.encoding ?? 'utf-8');
+  const encoding = file.session?.model.read?.encoding ?? 'utf-8';
   const script =
     target && (await ask(file, 'Writing the script', 'script', target.name, { path: file.uri.fsPath, encoding }));
   if (script) await openNew(script, target.language, 'export');
-}
-
-/** The editor spells encodings without their hyphens. */
-function encodingLabel(name: string): string {
-  return name === 'shiftjis'
-    ? 'shift_jis'
-    : name
-        .replace(/bom$/, '')
-        .replace(/^(utf|windows|euc|koi8)/, '$1-')
-        .replace(/^iso8859/, 'iso-8859-');
 }
 
 export async function exportCoefficients(file: DataFile, given?: unknown): Promise<void> {
@@ -69,40 +82,33 @@ export async function exportCoefficients(file: DataFile, given?: unknown): Promi
       : await vscode.window.showQuickPick(['Markdown', 'CSV'], { title: 'Export Coefficients' })
   )?.toLowerCase();
   if (format !== 'markdown' && format !== 'csv') return;
-  const table = await ask(file, 'Writing the table', 'coefficientTable', format);
+  const table = await ask(file, 'Writing the table', 'coefficientTable', format, file.content.name);
   if (table) await openNew(table, format, 'fit');
 }
 
-export async function exportDesign(file: DataFile, given?: unknown): Promise<void> {
-  const uri = given instanceof vscode.Uri ? given : await chooseDestination(file, 'design.csv');
-  if (!uri) return;
-  refuseOverwritingData(file, uri);
-  if (uri.scheme !== 'file') throw new Error('The design matrix can only be written to a disk. Choose a local folder.');
-  if (await ask(file, 'Writing the design matrix', 'writeDesign', uri.fsPath))
+const designLayouts: (vscode.QuickPickItem & { extras: DesignExtras })[] = [
+  { label: 'The design columns alone', extras: {} },
+  { label: "With each row's line and the target", extras: { withLine: true, withTarget: true } },
+];
+
+export async function exportDesign(file: DataFile, given?: unknown, givenExtras: DesignExtras = {}): Promise<void> {
+  const isGiven = given instanceof vscode.Uri;
+  const extras = isGiven
+    ? givenExtras
+    : (await vscode.window.showQuickPick(designLayouts, { title: 'Export Design Matrix' }))?.extras;
+  const uri = isGiven
+    ? given
+    : extras && (await vscode.window.showSaveDialog({ defaultUri: namedAfter(file.uri, 'design.csv') }));
+  if (uri && extras && (await ask(file, 'Writing the design matrix', 'writeDesign', pathOnDisk(uri, file.uri), extras)))
     await vscode.commands.executeCommand('vscode.open', uri, vscode.ViewColumn.One);
 }
 
 export async function saveSvg(file: DataFile, title: string, svg: string): Promise<void> {
-  const uri = await chooseDestination(file, `${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.svg`);
+  const defaultUri = namedAfter(file.uri, `${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.svg`);
+  const uri = await vscode.window.showSaveDialog({ defaultUri });
   if (!uri) return;
-  refuseOverwritingData(file, uri);
+  refuseOverwritingData(uri, file.uri);
   await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(svg));
-}
-
-function folderOf({ uri }: DataFile): vscode.Uri | undefined {
-  return uri.scheme === 'untitled' ? undefined : vscode.Uri.joinPath(uri, '..');
-}
-
-function chooseDestination(file: DataFile, ending: string): Thenable<vscode.Uri | undefined> {
-  const folder = folderOf(file);
-  return vscode.window.showSaveDialog({
-    defaultUri: folder && vscode.Uri.joinPath(folder, `${file.content.name.replace(/\.[^.]*$/, '')}-${ending}`),
-  });
-}
-
-function refuseOverwritingData({ uri }: DataFile, destination: vscode.Uri): void {
-  if (destination.toString().toLowerCase() === uri.toString().toLowerCase())
-    throw new Error('That is the data itself, which Fullrank never writes to. Choose another name.');
 }
 
 /** The session, once the model on screen is fitted. Its last good fit is not what the user would expect to get. */
@@ -113,6 +119,7 @@ async function fittedSession(file: DataFile): Promise<NonNullable<DataFile['sess
   return session;
 }
 
+/** Undefined only if the user cancels. */
 async function ask<Name extends QuestionName>(
   file: DataFile,
   title: string,
@@ -122,21 +129,16 @@ async function ask<Name extends QuestionName>(
   const answer = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     async (_, token) => {
-      token.onCancellationRequested(() => file.session?.cancel());
-      return (await fittedSession(file)).ask(name, inputs);
+      const request = new AbortController();
+      token.onCancellationRequested(() => {
+        request.abort();
+        file.session?.cancel();
+      });
+      const { model } = await fittedSession(file);
+      // The result is of the model and the file as they are now, whatever the user goes on to do to them.
+      return file.engine.ask(file.content, model, name, inputs, { signal: request.signal, outlivesEdits: true });
     },
   );
   if (isRefusal(answer)) throw new Error(answer.error.message);
   return answer as Exclude<Answer<Name>, Refusal>;
-}
-
-async function openNew(content: string, language: string, command: string): Promise<void> {
-  if (content.length > longestDocument)
-    throw new Error(
-      `The result is too large for the editor. Write it to a file with "fullrank ${command}" in a terminal.`,
-    );
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ content, language }),
-    vscode.ViewColumn.One,
-  );
 }

@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
+import { inert } from '../inert';
 import type { EngineClient } from '../model/engine-client';
 import { DataFile } from './data-file';
+import { isTableName } from './file-content';
+import { ModelFile } from './model-file';
 import type { Store } from './store';
+import { activeTabUri, allTabs, tabUri } from './tabs';
 
-export function tabUri({ input }: vscode.Tab): vscode.Uri | undefined {
-  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
-}
-
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+export interface Move {
+  oldUri: vscode.Uri;
+  newUri: vscode.Uri;
 }
 
 /** The open CSVs. One lives while a tab shows it or something, such as its panel, holds it. */
@@ -16,11 +17,11 @@ export class DataFiles implements vscode.Disposable {
   private readonly files = new Map<string, DataFile>();
   private readonly held = new Map<DataFile, number>();
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
-  private readonly renames = new vscode.EventEmitter<{ oldUri: vscode.Uri; newUri: vscode.Uri }>();
+  private readonly moves = new vscode.EventEmitter<Move>();
   private readonly disposables: vscode.Disposable[];
   /** Fires when a file's findings change, and when it closes. */
   readonly onDidChange = this.changes.event;
-  readonly onDidRename = this.renames.event;
+  readonly onDidMove = this.moves.event;
 
   constructor(
     private readonly engine: EngineClient,
@@ -29,17 +30,25 @@ export class DataFiles implements vscode.Disposable {
     const { workspace, window } = vscode;
     this.disposables = [
       this.changes,
-      this.renames,
-      workspace.onDidChangeTextDocument(
-        ({ document, contentChanges }) => contentChanges.length > 0 && this.find(document.uri)?.contentChanged(),
-      ),
-      workspace.onDidOpenTextDocument(({ uri }) => this.find(uri)?.contentChanged()),
+      this.moves,
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0) this.find(document.uri)?.contentChanged();
+        this.find(document.uri)?.followEncoding(document);
+      }),
+      workspace.onDidOpenTextDocument((document) => {
+        this.find(document.uri)?.contentChanged();
+        this.find(document.uri)?.followEncoding(document);
+      }),
+      workspace.onDidSaveTextDocument((document) => {
+        this.find(document.uri)?.followEncoding(document, true);
+        this.followSaveAs(document);
+      }),
       workspace.onDidCloseTextDocument(({ uri }) => {
         this.prune();
         // Unsaved edits may have been thrown away.
         this.find(uri)?.contentChanged();
       }),
-      workspace.onDidRenameFiles(({ files }) => files.forEach((rename) => this.moveModel(rename))),
+      workspace.onDidRenameFiles(({ files }) => files.forEach((rename) => void this.followRename(rename))),
       workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration('fullrank') && this.files.forEach((file) => void file.rescan()),
       ),
@@ -49,6 +58,11 @@ export class DataFiles implements vscode.Disposable {
 
   find(uri: vscode.Uri): DataFile | undefined {
     return this.files.get(uri.toString());
+  }
+
+  /** The open files that have a model. */
+  get modelled(): DataFile[] {
+    return [...this.files.values()].filter(({ session }) => session);
   }
 
   open(uri: vscode.Uri): DataFile {
@@ -74,14 +88,43 @@ export class DataFiles implements vscode.Disposable {
     for (const disposable of [...this.disposables, ...this.files.values()]) disposable.dispose();
   }
 
-  private moveModel({ oldUri, newUri }: { oldUri: vscode.Uri; newUri: vscode.Uri }): void {
-    const stored = this.store.get(oldUri.toString());
+  /** A file takes its models along, stored and saved, and a folder those of all the files in it. */
+  private async followRename({ oldUri, newUri }: Move): Promise<void> {
+    const [from, to] = [oldUri.toString(), newUri.toString()];
+    for (const key of this.store.files().filter((each) => each === from || each.startsWith(`${from}/`))) {
+      this.carryModel({ oldUri: vscode.Uri.parse(key), newUri: vscode.Uri.parse(to + key.slice(from.length)) }, true);
+      this.store.set(key, undefined);
+    }
+    if (!isTableName(oldUri)) return;
+    const [former, present] = [new ModelFile(oldUri), new ModelFile(newUri)];
+    await present.takeOver(former).catch((error: Error) => {
+      void vscode.window.showWarningMessage(inert(`${former.name} could not become ${present.name}: ${error.message}`));
+    });
+  }
+
+  /** The editor has no event for Save As. It saves a copy of the active document under another name, and only then swaps the tabs. */
+  private followSaveAs(saved: vscode.TextDocument): void {
+    const oldUri = activeTabUri();
+    const source = oldUri && this.find(oldUri);
+    const document = source?.session && source.content.document;
+    if (!oldUri || !document || document === saved || Math.abs(document.lineCount - saved.lineCount) > 2) return;
+    // Saving may trim spaces, and add or change line ends.
+    const [before, after] = [document, saved].map((each) => each.getText().replace(/\s+/g, ''));
+    if (before !== after) return;
+    this.carryModel({ oldUri, newUri: saved.uri }, false);
+    this.find(saved.uri)?.followEncoding(saved, true);
+  }
+
+  private carryModel(move: Move, withModelFile: boolean): void {
+    const stored = this.store.get(move.oldUri.toString());
     if (!stored) return;
-    const opened = this.find(newUri);
-    if (opened) void opened.requireSession().adopt(stored.model);
-    else this.store.set(newUri.toString(), stored);
-    this.renames.fire({ oldUri, newUri });
-    this.store.set(oldUri.toString(), undefined);
+    const fileText =
+      withModelFile && stored.fileText ? new ModelFile(move.newUri).pointedAtData(stored.fileText) : undefined;
+    const carried = { ...stored, fileText };
+    const opened = this.find(move.newUri);
+    if (opened) opened.takeUp(carried);
+    else this.store.set(move.newUri.toString(), carried);
+    this.moves.fire(move);
   }
 
   private prune(): void {

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Origin } from '../../protocol/engine';
 import type { Content } from '../model/engine-client';
+import { encodingLabel, isSameEncoding } from './encoding';
 
 const languages = ['csv', 'tsv', 'csv (semicolon)', 'csv (pipe)', 'dynamic csv'];
 
@@ -25,7 +26,14 @@ export class FileContent implements Content {
   readonly key: string;
   version = ++lastVersion;
 
-  constructor(readonly uri: vscode.Uri) {
+  /** The file has changed, and the editor has not noticed. */
+  isDocumentStale = false;
+
+  /** `encoding` says how the file is to be decoded. A saved document that was decoded another way is not used. */
+  constructor(
+    readonly uri: vscode.Uri,
+    private readonly encoding = (document: vscode.TextDocument): string | undefined => encodingLabel(document.encoding),
+  ) {
     this.key = uri.toString();
   }
 
@@ -41,13 +49,10 @@ export class FileContent implements Content {
 
   get isReadFromDocument(): boolean {
     const { document } = this;
-    if (!document) return false;
-    return (
-      document.isDirty ||
-      this.uri.scheme !== 'file' ||
-      lengthOf(document) <= mostCopied ||
-      !document.encoding.startsWith('utf8')
-    );
+    if (!document || document.isDirty || document.isUntitled) return !!document;
+    if (this.isDocumentStale || !isSameEncoding(encodingLabel(document.encoding), this.encoding(document)))
+      return false;
+    return this.uri.scheme !== 'file' || lengthOf(document) <= mostCopied || !document.encoding.startsWith('utf8');
   }
 
   /** Makes every request about the content so far stale. */
@@ -88,14 +93,6 @@ async function copyInSteps(document: vscode.TextDocument): Promise<Uint8Array> {
   return document.version === version ? bytes.subarray(0, used) : copyInSteps(document);
 }
 
-/** Calls back when the file is created, changed or deleted. */
-export function watchFile(uri: vscode.Uri, onChange: () => void): vscode.Disposable {
-  if (uri.scheme === 'untitled') return new vscode.Disposable(() => undefined);
-  // A name may hold characters that a glob would act on, so the folder is watched and the name compared.
-  const watcher = vscode.workspace.createFileSystemWatcher(
-    new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
-  );
-  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-    event((changed) => changed.toString() === uri.toString() && onChange());
-  return watcher;
+export function isTableName({ path }: vscode.Uri): boolean {
+  return /\.(csv|tsv|tab|txt|dat)(\.gz)?$/i.test(path);
 }

@@ -12,6 +12,10 @@ const storedSchema = v.object({
   pinned: v.optional(v.array(modelSchema)),
   /** The text of the model file when it was last read or written. */
   fileText: v.optional(v.string()),
+  /** The model in that text was forgotten, so saving over it needs a question. */
+  forgotFile: v.optional(v.boolean()),
+  /** The formula is a guess that the user has not touched. */
+  isGuess: v.optional(v.boolean()),
 });
 
 export type StoredModel = v.InferOutput<typeof storedSchema>;
@@ -30,6 +34,11 @@ export class Store {
 
   set(file: string, stored: StoredModel | undefined): void {
     void this.memento.update(this.keyOf(file), stored);
+  }
+
+  /** The files that have something stored. */
+  files(): string[] {
+    return [...new Set(this.memento.keys().map((key) => key.slice(key.indexOf(':') + 1)))];
   }
 
   /** Why what is stored for a file cannot be used, if it cannot. */

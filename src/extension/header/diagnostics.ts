@@ -4,7 +4,7 @@ import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
 import { inert } from '../inert';
 import { headerCells } from './header-cells';
-import { fixCommand } from './lenses';
+import { fixCommand } from './lens-line';
 
 const mostRelated = 20;
 const mostDiagnostics = 500;
@@ -40,7 +40,8 @@ export class Diagnostics implements vscode.CodeActionProvider, vscode.Disposable
         }),
       ),
     );
-    const hasSeveral = here.size > 0 && (file?.outline?.dependencies.length ?? 0) > 1;
+    const hasSeveral =
+      here.size > 0 && (file?.outline?.dependencies ?? []).filter(({ severity }) => severity === 'warning').length > 1;
     return hasSeveral
       ? [...actions, quickFix({ title: 'Fix all dependencies', command: 'fullrank.fixAll', arguments: [uri] }, {})]
       : actions;
@@ -57,9 +58,9 @@ function diagnose(file: DataFile | undefined): { dependency: DependencyOutline; 
   if (!file || !outline?.dependencies.length) return [];
   const cells = headerCells(outline);
   const cellOf = new Map(outline.columns.map(({ name }, column) => [name, cells[column]]));
-  const places = outline.dependencies.flatMap((dependency) =>
-    dependency.sources.map((source) => ({ dependency, source })),
-  );
+  const places = outline.dependencies
+    .filter(({ isExpected }) => !isExpected)
+    .flatMap((dependency) => dependency.sources.map((source) => ({ dependency, source })));
   return places.slice(0, mostDiagnostics).map(({ dependency, source }) => {
     const severity =
       dependency.severity === 'warning' ? vscode.DiagnosticSeverity.Warning : vscode.DiagnosticSeverity.Information;

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/base/wording';
-import { tabUri, type DataFiles } from '../files/data-files';
+import type { DataFiles } from '../files/data-files';
+import { activeTabUri } from '../files/tabs';
 import type { Panels } from '../panel/panels';
-import { showCommand } from './lenses';
+import { showCommand } from './lens-line';
 
 /** The findings in the status bar, for files too large for the editor to show lenses. */
 export function showStatus(files: DataFiles, panels: Panels): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('fullrank.status', vscode.StatusBarAlignment.Right);
   item.name = 'Fullrank';
   const update = (): void => {
-    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    const uri = panels.activeUri ?? (tab && tabUri(tab));
+    const uri = panels.active?.uri ?? activeTabUri();
     const session = uri && files.find(uri)?.session;
     if (!uri || !session) return item.hide();
     const { dependencies = [], headline } = session.outline ?? {};

@@ -25,6 +25,8 @@ export interface AskOptions {
   onProgress?: (progress: Progress) => void;
   /** Gives way to any other request, and starts again after it. */
   isBackground?: boolean;
+  /** The answer is wanted for the content as it was when asked, even if that changes meanwhile. */
+  outlivesEdits?: boolean;
 }
 
 interface Running {
@@ -60,9 +62,9 @@ export class EngineClient {
     inputs: Inputs<Name>,
     options: AskOptions = {},
   ): Promise<Answer<Name>> {
-    const { signal, isBackground } = options;
+    const { signal, isBackground, outlivesEdits } = options;
     const { key, version } = content;
-    const isStale = (): boolean => !!signal?.aborted || content.version !== version;
+    const isStale = (): boolean => !!signal?.aborted || (!outlivesEdits && content.version !== version);
     const id = ++this.lastId;
     const cancelled = new Int32Array(new SharedArrayBuffer(4));
     const cancel = (): void => void Atomics.store(cancelled, 0, 1);

@@ -1,12 +1,14 @@
+import { once } from 'node:events';
 import type { Notice } from '../../core/base/notice';
 import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
+import { targetText } from '../../core/formula/edit';
 import type { Model } from '../../core/model/model';
 import { applyPatch, type Patch } from '../../core/model/patch';
 import type { Outline } from '../../core/report/outline';
 import type { Analysis, Answer, Inputs, Packed, Progress, QuestionName } from '../../protocol/engine';
 import type { StoredModel } from '../files/store';
 import type { Content, EngineClient } from './engine-client';
-import { History } from './history';
+import { History, type Direction, type StepOptions } from './history';
 
 export interface SessionListener {
   changed(): void;
@@ -24,7 +26,10 @@ export class Session {
   tableReport?: Packed;
   outline?: Outline;
   error?: Refusal['error'];
-  private firstNotice?: { formula?: string; notice?: Notice };
+  /** The formulas that Fullrank guessed, each with the notice of what it leaves out. */
+  private readonly guesses = new Map<string | undefined, Notice | undefined>();
+  /** The version of the content that `report` is about. */
+  private reportVersion?: number;
   private readonly requests = new Map<string, AbortController>();
 
   constructor(
@@ -36,10 +41,16 @@ export class Session {
     this.history = new History(stored.model);
     this.lastGood = stored.lastGood;
     this.pinned = stored.pinned ?? [];
+    if (stored.isGuess) this.guesses.set(stored.model.formula, undefined);
   }
 
   get model(): Model {
     return this.history.current;
+  }
+
+  /** Whether the formula is a guess that the user has not touched. */
+  get isGuess(): boolean {
+    return this.guesses.has(this.model.formula);
   }
 
   get isBusy(): boolean {
@@ -47,30 +58,37 @@ export class Session {
   }
 
   get notices(): Notice[] {
-    const { formula, notice } = this.firstNotice ?? {};
-    return notice && formula === this.model.formula ? [notice] : [];
+    const notice = this.guesses.get(this.model.formula);
+    return notice ? [notice] : [];
   }
 
-  async edit(patch: Patch, gesture?: string): Promise<void> {
-    await this.adopt(applyPatch(this.model, patch), gesture, patch.omit === undefined);
+  /** Applies a patch, and lets go of the choices that it leaves behind. */
+  async edit(patch: Patch, options?: StepOptions): Promise<void> {
+    const hasNewTarget =
+      patch.formula !== undefined && targetText(patch.formula ?? '') !== targetText(this.model.formula ?? '');
+    const outdated: Patch = {
+      ...(hasNewTarget && { positive: null }),
+      ...(patch.read !== undefined && this.isGuess && { formula: null }),
+    };
+    await this.adopt(applyPatch(this.model, { ...outdated, ...patch }), options, patch.omit === undefined);
   }
 
   /** With `mayRename`, omitted columns that the change has renamed or removed are let go instead of being an error. */
-  async adopt(model: Model, gesture?: string, mayRename = false): Promise<void> {
+  async adopt(model: Model, options?: StepOptions, mayRename = false): Promise<void> {
     if (JSON.stringify(model) === JSON.stringify(this.model)) return;
-    this.history.push(model, gesture);
+    this.history.push(model, options);
     await this.refit(mayRename);
   }
 
-  step(direction: 'undo' | 'redo'): void {
-    this.history[direction]();
+  step(direction: Direction): void {
+    this.history.step(direction);
     void this.refit();
   }
 
-  async fixAll(): Promise<void> {
+  async fixAll(options?: StepOptions): Promise<void> {
     const { model } = this;
-    const fixed = await this.ask('fixAll', [], model);
-    if (fixed && !isRefusal(fixed) && this.model === model) await this.adopt(fixed);
+    const fixed = await this.exclusively('fixAll', (signal) => this.send('fixAll', [], model, signal));
+    if (fixed && !isRefusal(fixed) && this.model === model) await this.adopt(fixed, options);
   }
 
   setPinned(pinned: Model[]): void {
@@ -78,13 +96,13 @@ export class Session {
     this.listener.changed();
   }
 
-  /** A new question cancels the last one of its name. */
-  ask<Name extends QuestionName>(
-    name: Name,
-    inputs: Inputs<Name>,
-    model = this.lastGood ?? this.model,
-  ): Promise<Answer<Name>> {
-    return this.exclusively(name, (signal) => this.send(name, inputs, model, signal));
+  /** Asks about the report. A new question cancels the last one of its name. */
+  ask<Name extends QuestionName>(name: Name, inputs: Inputs<Name>): Promise<Answer<Name>> {
+    return this.exclusively(name, async (signal) => {
+      // An answer about newer content would not fit the report. The refit that is due ends the wait.
+      if (this.report && this.reportVersion !== this.content.version) return void (await once(signal, 'abort'));
+      return this.send(name, inputs, this.lastGood ?? this.model, signal);
+    });
   }
 
   async refit(mayRename = false): Promise<void> {
@@ -93,12 +111,13 @@ export class Session {
       this.listener.changed();
       const analysis = await this.analyzeCurrent(signal, mayRename);
       if (!analysis) return;
-      if (analysis.error && this.lastGood && !this.report) {
+      const { version } = this.content;
+      if (analysis.error && this.lastGood && this.reportVersion !== version) {
         const restored = await this.analyze(this.lastGood, signal);
         if (!restored) return;
-        if (!restored.error) this.report = restored.report;
+        this.report = restored.error ? undefined : restored.report;
       }
-      [this.outline, this.error] = [analysis.outline, analysis.error];
+      [this.outline, this.error, this.reportVersion] = [analysis.outline, analysis.error, version];
       this.tableReport = analysis.error ? analysis.report : undefined;
       if (!analysis.error) [this.report, this.lastGood] = [analysis.report, this.model];
     });
@@ -136,9 +155,13 @@ export class Session {
         return table && { ...table, ...first };
       }
       this.history.current = first.model;
-      this.firstNotice = { formula: first.model.formula, notice: first.notice };
+      this.guesses.set(first.model.formula, first.notice);
     }
     const analysis = await this.analyze(this.model, signal);
+    if (this.isGuess && analysis?.error?.code === 'unknown-column' && analysis.error.span) {
+      this.history.current = applyPatch(this.model, { formula: null });
+      return this.analyzeCurrent(signal, mayRename);
+    }
     if (!mayRename || analysis?.error?.code !== 'unknown-design-column') return analysis;
     this.history.current = applyPatch(this.model, analysis.error.fixes?.[0].patch ?? {});
     return this.analyze(this.model, signal);

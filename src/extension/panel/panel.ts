@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import type { Packed } from '../../protocol/engine';
 import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
-import { revealLine } from '../files/reveal';
+import { revealLine } from '../files/tabs';
+import type { Session } from '../model/session';
 import { panelHtml } from './panel-html';
 
 /** The editor copies a message several times over, so a report of many megabytes in one would hold it up. */
@@ -24,25 +25,26 @@ export class Panel {
     dist: vscode.Uri,
   ) {
     const { webview } = frame;
-    const session = file.requireSession();
+    file.requireSession();
+    const session = (): Session => file.requireSession();
     const functions: HostFunctions = {
       ready: () => {
         [this.isReady, this.sent] = [true, []];
         this.update();
         if (this.pendingFocus) this.focus(this.pendingFocus);
       },
-      edit: (patch, gesture) => session.edit(patch, gesture),
-      undo: () => session.step('undo'),
-      redo: () => session.step('redo'),
-      fixAll: () => session.fixAll(),
-      refit: () => void session.refit(),
-      cancel: () => session.cancel(),
-      setPinned: (pinned) => session.setPinned(pinned),
-      adopt: (model) => session.adopt(model),
+      edit: (patch, gesture) => session().edit(patch, { gesture }),
+      undo: () => file.step('undo'),
+      redo: () => file.step('redo'),
+      fixAll: () => session().fixAll(),
+      refit: () => void session().refit(),
+      cancel: () => session().cancel(),
+      setPinned: (pinned) => session().setPinned(pinned),
+      adopt: (model) => session().adopt(model),
       run: (command) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri),
       saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
-      reveal: (line) => revealLine(file.uri, line),
-      ask: (name, inputs) => session.ask(name, inputs),
+      reveal: (line) => revealLine(file.uri, line, frame.viewColumn),
+      ask: (name, inputs) => session().ask(name, inputs),
     };
     this.view = createBirpc<ViewFunctions, HostFunctions>(functions, {
       post: (message) => this.isReady && webview.postMessage(message),
@@ -50,13 +52,16 @@ export class Panel {
       eventNames: ['showState', 'showReport', 'showProgress', 'focus'],
     });
     const subscriptions = vscode.Disposable.from(
-      file.onDidChange(() => this.update()),
+      // A panel shows a model, so it goes when that is forgotten, but not while another takes its place.
+      file.onDidChange(() =>
+        file.session ? this.update() : queueMicrotask(() => void (file.session ?? frame.dispose())),
+      ),
       file.onDidProgress((progress) => void this.view.showProgress(progress)),
     );
     frame.onDidDispose(() => {
       this.isReady = false;
       subscriptions.dispose();
-      session.cancelQuestions();
+      file.session?.cancelQuestions();
     });
     webview.options = { enableScripts: true, localResourceRoots: [dist] };
     webview.html = panelHtml(webview, dist);
@@ -86,15 +91,16 @@ export class Panel {
     for (const report of reports)
       if (report && !this.sent.includes(report)) this.sendInTurn(() => this.sendReport(report));
     this.sent = reports;
-    const { model, error, isBusy, history, notices, pinned } = session;
+    const { model, error, isBusy, notices, pinned } = session;
     const state: PanelState = {
       uri: uri.toString(),
       name: content.name,
       model,
       error,
       isBusy,
-      canUndo: history.canUndo,
-      canRedo: history.canRedo,
+      hasReport: !!session.report,
+      canUndo: this.file.canStep('undo'),
+      canRedo: this.file.canStep('redo'),
       pinned,
       notices: [...problems, ...notices],
       scanned: scan?.dependencies ?? [],

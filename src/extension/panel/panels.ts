@@ -3,6 +3,7 @@ import type { Focus } from '../../protocol/panel';
 import { readView } from '../../protocol/stored-view';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
+import { allTabs, columnBeside, tabOf, tabUri } from '../files/tabs';
 import { Panel } from './panel';
 
 export const panelType = 'fullrank.panel';
@@ -17,28 +18,35 @@ export class Panels implements vscode.WebviewPanelSerializer {
     private readonly files: DataFiles,
     private readonly extensionUri: vscode.Uri,
   ) {
-    files.onDidRename(({ oldUri, newUri }) => {
+    files.onDidMove(({ oldUri, newUri }) => {
       const { frame } = this.panels.get(oldUri.toString()) ?? {};
       if (!frame) return;
-      this.create(files.open(newUri), frame.viewColumn);
+      if (!this.panels.has(newUri.toString()))
+        this.create(files.open(newUri), frame.viewColumn ?? vscode.ViewColumn.Two, true);
       frame.dispose();
     });
   }
 
-  get activeUri(): vscode.Uri | undefined {
-    return [...this.panels.values()].find(({ frame }) => frame.active)?.file.uri;
+  get active(): DataFile | undefined {
+    return [...this.panels.values()].find(({ frame }) => frame.active)?.file;
   }
 
-  show(file: DataFile, focus?: Focus): void {
+  get visible(): DataFile[] {
+    return [...this.panels.values()].filter(({ frame }) => frame.visible).map(({ file }) => file);
+  }
+
+  /** Shows a file's panel beside the file. Panels share a group, so that a second one does not split the window again. */
+  async show(file: DataFile, focus?: Focus): Promise<void> {
+    const dormant = this.dormantTabs(file);
+    const shared = [this.panels.get(file.content.key), ...this.panels.values()].find(
+      (panel) => panel?.frame.viewColumn,
+    );
+    const column = await this.placeFile(file, shared?.frame.viewColumn ?? dormant[0]?.group.viewColumn);
     const known = this.panels.get(file.content.key);
-    known?.frame.reveal();
-    // Panels share a group, so that a second one does not split the window again.
-    const panel = known ?? this.create(file, [...this.panels.values()][0]?.frame.viewColumn);
+    known?.frame.reveal(column);
+    const panel = known ?? this.create(file, column);
     if (focus) panel.focus(focus);
-  }
-
-  close(uri: vscode.Uri): void {
-    this.panels.get(uri.toString())?.frame.dispose();
+    if (dormant.length > 0) await vscode.window.tabGroups.close(dormant, true);
   }
 
   async deserializeWebviewPanel(frame: vscode.WebviewPanel, stored: unknown): Promise<void> {
@@ -48,19 +56,45 @@ export class Panels implements vscode.WebviewPanelSerializer {
         "A Fullrank panel's tab and open sections could not be read; they may be from a newer Fullrank. Its model is not affected.",
       );
     if (uri === undefined && unread !== undefined) return;
-    if (uri === undefined || this.panels.has(uri)) return void frame.dispose();
+    if (uri === undefined) return void frame.dispose();
     const file = this.files.open(vscode.Uri.parse(uri));
     const hold = this.files.hold(file);
     await file.opened;
-    this.attach(frame, file);
+    if (this.panels.has(file.content.key)) frame.dispose();
+    else this.attach(frame, file);
     hold.dispose();
   }
 
-  private create(file: DataFile, column = vscode.ViewColumn.Beside): Panel {
+  /** Brings the file's tab into view, out of the panels' column if it is there. Gives the column for its panel. */
+  private async placeFile({ uri }: DataFile, panelColumn: vscode.ViewColumn | undefined): Promise<vscode.ViewColumn> {
+    const tab = tabOf(uri);
+    const own = tab?.group.viewColumn;
+    const viewColumn = own && own !== panelColumn ? own : columnBeside(panelColumn);
+    if (!tab?.isActive || own !== viewColumn)
+      await vscode.commands.executeCommand('vscode.open', uri, { viewColumn, preview: false });
+    const twin = allTabs().find(
+      (each) => each.group.viewColumn === panelColumn && tabUri(each)?.toString() === uri.toString(),
+    );
+    if (twin && !twin.isDirty) await vscode.window.tabGroups.close(twin, true);
+    return panelColumn ?? viewColumn + 1;
+  }
+
+  /** After a reload, the editor restores a panel only once its tab is shown. Until then it is a tab and nothing more. */
+  private dormantTabs(file: DataFile): vscode.Tab[] {
+    const live = [...this.panels.values()].map(({ frame }) => frame);
+    return allTabs().filter(
+      ({ input, label, group }) =>
+        input instanceof vscode.TabInputWebview &&
+        input.viewType.endsWith(panelType) &&
+        label === titleOf(file) &&
+        !live.some(({ title, viewColumn }) => title === label && viewColumn === group.viewColumn),
+    );
+  }
+
+  private create(file: DataFile, viewColumn: vscode.ViewColumn, preserveFocus = false): Panel {
+    const options = { retainContextWhenHidden: true };
     return this.attach(
-      vscode.window.createWebviewPanel(panelType, `Model: ${file.content.name}`, column, {
-        retainContextWhenHidden: true,
-      }),
+      vscode.window.createWebviewPanel(panelType, titleOf(file), { viewColumn, preserveFocus }, options),
       file,
     );
   }
@@ -77,4 +111,8 @@ export class Panels implements vscode.WebviewPanelSerializer {
     this.panels.set(file.content.key, panel);
     return panel;
   }
+}
+
+function titleOf({ content }: DataFile): string {
+  return `Model: ${content.name}`;
 }

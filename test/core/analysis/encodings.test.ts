@@ -1,5 +1,5 @@
 import { inverse, Matrix } from 'ml-matrix';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { compareEncodings } from '../../../src/core/analysis/encodings';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import type { Encodings } from '../../../src/core/report/encodings';
@@ -42,4 +42,31 @@ test.each([
 ])('lasso on every level of %s has notices %j', async (factor, codes) => {
   const { report } = await fitData(madeUp, { formula: `y ~ ${factor}`, penalty: { kind: 'lasso', alpha: 0.001 } });
   expect(noticeCodes(report)).toEqual(codes);
+});
+
+describe('the variants', () => {
+  const data = { g: [...'aabbccab'], h: [...'uvuvuvvu'], y: [1, 3, 4, 7, 9, 8, 2, 5] };
+  const variantsOf = async (choices: Choices) =>
+    accepted(compareEncodings(await fitData(data, choices), neverCancel)).variants;
+
+  test.each<[Choices, string[]]>([
+    [{ formula: 'y ~ g', coding: 'one-hot', omit: ['g[b]'] }, ['Drop g[b]']],
+    [{ formula: 'y ~ g', omit: ['g[T.b]'] }, []],
+  ])('mark as current the one with the columns of %j', async (choices, titles) => {
+    expect((await variantsOf(choices)).flatMap(({ title, isCurrent }) => (isCurrent ? title : []))).toEqual(titles);
+  });
+
+  test('drop no level of the factor that stands in for the intercept', async () => {
+    expect((await variantsOf({ formula: 'y ~ g + h - 1' })).map(({ title }) => title)).toEqual([
+      'All levels',
+      'Drop h[u]',
+      'Drop h[v]',
+    ]);
+  });
+
+  test('keep a cross-validated α when they are adopted', async () => {
+    const choices: Choices = { formula: 'y ~ g', penalty: { kind: 'ridge', alpha: 'cv' } };
+    const { best } = (await fitData(data, choices)).report.fit!.crossValidation!;
+    expect((await variantsOf(choices)).map(({ patch }) => patch.penalty)).toEqual(Array(4).fill({ alpha: best }));
+  });
 });

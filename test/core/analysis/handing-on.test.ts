@@ -3,7 +3,8 @@ import { compareModels } from '../../../src/core/analysis/comparison';
 import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { coefficientMarkdown, predictionCsv } from '../../../src/core/export/tables';
+import { predictionCsv } from '../../../src/core/export/prediction-csv';
+import { coefficientMarkdown } from '../../../src/core/export/tables';
 import type { UnseenRule } from '../../../src/core/report/prediction';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
 import { accepted, dataSetOf, expectClose, fitData, paths, refused, type Choices, type Data } from '../oracle/run';
@@ -137,7 +138,9 @@ describe('plots', () => {
 
 test('a name stays text in Markdown', async () => {
   const { report } = await fitData({ '<b>|[a](b)': data.x, y: data.y }, { formula: 'y ~ .' });
-  expect(coefficientMarkdown(report)).toContain('| \\<b\\>\\|\\[a\\]\\(b\\) |');
+  const markdown = coefficientMarkdown(report, 'a.csv');
+  expect(markdown).toContain('- Least squares\\, classical errors\n- a\\.csv\\: 10 of 10 rows');
+  expect(markdown).toContain('| \\<b\\>\\|\\[a\\]\\(b\\) |');
 });
 
 test('the first model leaves out identifiers and gappy columns, and says so', async () => {

@@ -5,7 +5,7 @@ import { accepted, expectClose, type Choices } from '../oracle/run';
 
 async function predictText(training: string, fresh: string, choices: Choices) {
   const loader = new Loader({ text: training }, defaultThreads(1));
-  const prediction = accepted(
+  const { prediction } = accepted(
     await loader.predict({ version: 1, ...choices }, { text: fresh }, 'missing', neverCancel),
   );
   return { ...prediction, codes: prediction.notices.map(({ code }) => code) };

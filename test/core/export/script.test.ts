@@ -39,3 +39,8 @@ test('a target that cannot fit the model says which can', async () => {
   expect(refused(exportScript(fitted, 'statsmodels', file)).message).toContain('Export to scikit-learn or R');
   expect(scriptChoices(fitted).flatMap(({ name, whyNot }) => (whyNot ? name : []))).toEqual(['statsmodels']);
 });
+
+test.each(scriptTargets)('the $name script keeps the backslashes of a Windows path', async ({ name }) => {
+  const script = accepted(exportScript(await fitText({}), name, { ...file, path: String.raw`C:\Users\new\tab.tsv` }));
+  expect(script).toContain(String.raw`"C:\\Users\\new\\tab.tsv"`);
+});

@@ -13,6 +13,8 @@ test('a scan lens leads to its finding, and the fix from the Problems view clear
   await bench().open('housing.csv');
   await bench().lens('city determines region').waitFor();
   expect(await (await bench().problems()).count()).toBe(0);
+  // The editor stops renewing the lenses of a file that loses the focus.
+  await bench().open('housing.csv');
   await bench().lens('size = ground_floor + upper_floor').click();
   await textOf('.card.singled').toContain('size = ground_floor + upper_floor');
   const problems = await bench().problems();
@@ -56,7 +58,6 @@ test('α is chosen by cross-validation, and follows the slider while it is dragg
   await unfold('Options');
   await choose('Penalty', 'Lasso');
   await panel().getByRole('checkbox', { name: 'Standardise' }).click();
-  await panel().getByRole('checkbox', { name: 'Cross-validate' }).click();
   await panel().getByRole('figure', { name: 'Coefficient path' }).locator('svg').scrollIntoViewIfNeeded();
   await bench().screenshot('cross-validation');
   const slider = panel().getByRole('slider');

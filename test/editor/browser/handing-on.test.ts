@@ -10,14 +10,15 @@ const outlier = [
     (x) => `${1.5 * x},${x < 3 ? '' : (x * x) % 7},${x === 7 ? 90 : 3 * x + 1}`,
   ),
 ].join('\n');
-const { bench, panel, textOf, headline, formula, cursor, tab, click, model, unfold, choose } = useWindow({
-  files: {
-    'outlier.csv': outlier,
-    'toy.csv': sample('toy.csv'),
-    'new.csv': 'var2,var1\nfish,pear\ndog,kiwi\n',
-    'messy.csv': 'Spring prices\n\ncity;price\nLyon;1,5\nlyon;2,5\nOslo;4,5\nOslo;5,5\nRiga;7\nBern;9\n',
-  },
-});
+const { bench, panel, textOf, headline, formula, cursor, tab, click, model, unfold, choose, answerFileDialog } =
+  useWindow({
+    files: {
+      'outlier.csv': outlier,
+      'toy.csv': sample('toy.csv'),
+      'new.csv': 'var2,var1\nfish,pear\ndog,kiwi\n',
+      'messy.csv': 'Spring prices\n\ncity;price\nLyon;1,5\nlyon;2,5\nOslo;4,5\nOslo;5,5\nRiga;7\nBern;9\n',
+    },
+  });
 const inFolder = (name: string) => path.join(bench().folder, name);
 // Results open in the first group. A webview reports its focus late, which can make the panel's group the active one.
 const editorText = () =>
@@ -25,13 +26,6 @@ const editorText = () =>
     const group = bench().page.locator('.editor-group-container').first();
     return (await group.locator('.view-lines').innerText()).replace(/\s+/g, ' ');
   });
-
-async function answerFileDialog(name: string) {
-  const input = bench().page.locator('.quick-input-box input');
-  await expect.poll(() => input.inputValue()).toContain(bench().folder);
-  await input.fill(inFolder(name));
-  await input.press('Enter');
-}
 
 test('a click on a point goes to its line, and a plot is saved as SVG', async () => {
   await model('outlier.csv');
@@ -48,7 +42,7 @@ test('a click on a point goes to its line, and a plot is saved as SVG', async ()
   await answerFileDialog('plot.svg');
   await expect
     .poll(() => existsSync(inFolder('plot.svg')) && readFileSync(inFolder('plot.svg'), 'utf8'))
-    .toMatch(/^<svg xmlns.*<circle.*<\/svg>$/s);
+    .toMatch(/^<svg xmlns.*<title>Residuals against.*fill="white".*<circle.*<\/svg>$/s);
   expect(readFileSync(inFolder('plot.svg'), 'utf8')).not.toContain('var(');
 });
 
@@ -68,8 +62,9 @@ test('a prediction opens as a new document, with no number for an unseen level',
   await click('Predict on another CSV');
   await answerFileDialog('new.csv');
   await editorText().toMatch(
-    /^line,prediction,low,high,meanLow,meanHigh,note 2,(39|38\.9999).* 3,,,,,,var1\[kiwi\] was not/,
+    /^var2,var1,prediction,low,high,meanLow,meanHigh,note fish,pear,(39|38\.9999).* dog,kiwi,,,,,,var1\[kiwi\] was not/,
   );
+  await bench().page.locator('.tab.active', { hasText: 'new-predictions.csv' }).waitFor();
   await bench().page.locator('.notification-toast', { hasText: 'No prediction for 1 row' }).waitFor();
   await bench().command('View: Revert and Close Editor');
   await bench().command('Notifications: Clear All Notifications');
@@ -112,6 +107,7 @@ test('levels are merged and pooled, and the reading is overridden, in the panel'
   await headline().toContain('3 columns');
   await unfold('File');
   await bench().screenshot('reading');
+  await formula().fill('price ~ C(city)');
   await choose('Delimiter', 'Pipe');
   await textOf('.finding.error').toContain('has no column');
   await click('Undo');

@@ -61,8 +61,9 @@ test('under ridge the same set is information, and the advice is to keep all lev
   await click('Undo');
   await unfold('Options');
   await choose('Penalty', 'Ridge');
-  await bench().lens('Keep all levels').first().waitFor();
+  await bench().lens('All levels kept').waitFor();
   expect(await bench().lens('Drop one level').count()).toBe(0);
+  expect(await panel().locator('.finding').count()).toBe(0);
   await tab('Coefficients');
   await expect.poll(() => coefficient('var1[apple]').innerText()).toContain('-10.89');
   await panel().getByRole('textbox', { name: 'Alpha' }).fill('10');
@@ -170,7 +171,7 @@ test('names stay text in the panel and in lenses', async () => {
       .lens(/\$.\(bug\)/)
       .first()
       .innerText(),
-  ).toContain('onerror');
+  ).toContain('(command:x) = 2 × <');
   expect(await bench().page.locator('.codelens-decoration .codicon-bug').count()).toBe(0);
 });
 

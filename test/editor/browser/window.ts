@@ -1,5 +1,6 @@
 // One workbench for a file's tests, with the gestures that they share.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { startWorkbench, type Workbench } from '../workbench.mjs';
@@ -52,6 +53,12 @@ export function useWindow(options: Parameters<typeof startWorkbench>[0]) {
       await expect.poll(offersItem, { timeout: 90_000, interval: 500 }).toBe(true);
       await item.hover();
       await page.keyboard.press('Enter');
+    },
+    async answerFileDialog(name: string) {
+      const input = bench.page.locator('.quick-input-box input');
+      await expect.poll(() => input.inputValue()).toContain(bench.folder);
+      await input.fill(join(bench.folder, name));
+      await input.press('Enter');
     },
     async unfold(title: string, isOpen = true) {
       const button = panel().getByRole('region', { name: title }).getByRole('button').first();

@@ -48,3 +48,20 @@ export function panelTabs(): vscode.Tab[] {
     .flatMap(({ tabs }) => tabs)
     .filter(({ input }) => input instanceof vscode.TabInputWebview);
 }
+
+export const read = async (uri: vscode.Uri) => new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+export const beside = (uri: vscode.Uri, ...names: string[]) => vscode.Uri.joinPath(uri, '..', ...names);
+
+export async function rename(from: vscode.Uri, to: vscode.Uri) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.renameFile(from, to);
+  await vscode.workspace.applyEdit(edit);
+}
+
+/** The coefficient table of the model that a command without a file acts on, or of that file's. */
+export async function coefficients(uri?: vscode.Uri): Promise<string> {
+  await run('fullrank.exportCoefficients', uri, 'Markdown');
+  const text = vscode.window.activeTextEditor!.document.getText();
+  await run('workbench.action.revertAndCloseActiveEditor');
+  return text.replaceAll('\\', '');
+}

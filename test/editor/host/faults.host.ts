@@ -119,11 +119,11 @@ withEngine('a file that is deleted while it is read gives a message', async ({ e
 withEngine('a panel closed during a fit leaves no worker', async ({ engine, files }) => {
   const file = files.open(await workspaceFile('long.csv', long));
   const panels = new Panels(files, extensionUri);
-  panels.show(file);
+  await panels.show(file);
   const { threadId } = await until(() => engine.worker, 'a worker');
   const worker = engine.worker!;
   assert.ok(threadId > 0 && !file.session!.report);
-  panels.close(file.uri);
+  await run('workbench.action.closeAllEditors');
   await until(() => worker.threadId === -1 && !engine.worker, 'the worker to end');
 });
 

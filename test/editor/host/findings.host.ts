@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { lenses, panelTabs, run, show, totals, untilDiagnostics, untilLens } from './editor';
+import { lenses, panelTabs, read, run, show, totals, untilDiagnostics, untilLens } from './editor';
 import { test, until, workspaceFile } from './runner';
 
 test('the scan flags a set on the header line, below a title, and makes no diagnostics', async () => {
@@ -102,7 +102,6 @@ test('the coefficients and the design matrix are exported, and the data is never
     /^name,estimate,.*\nIntercept,2[,.].*\n"'=g\[T\.q\]",(5|4\.9999)/,
   );
   await run('workbench.action.revertAndCloseActiveEditor');
-  const read = async (uri: vscode.Uri) => new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
   const design = vscode.Uri.joinPath(document.uri, '..', 'design.csv');
   await run('fullrank.exportDesign', document.uri, design);
   assert.equal(await read(design), 'Intercept,"\'=g[T.q]"\n1,0\n1,0\n1,1\n');

@@ -47,6 +47,7 @@ export function dataPlots(
     factors: factors.map(({ atom }) => atom.label),
     number: number?.atom.label,
     factor: factor?.atom.label,
+    dates: { x: !!number?.isDate, y: !isFactor(target) && !!target.isDate },
     levelCount: factor?.levels.length ?? 0,
     boxes: factor
       ? groups(mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))

@@ -3,12 +3,12 @@ import { traceRoc } from '../../inference/classification';
 import { leverages } from '../../inference/covariance';
 import { dispersionOf, finiteOrNull, pearsonResiduals } from '../../inference/statistics';
 import { normalQuantile } from '../../linalg/distributions';
-import { product } from '../../linalg/vector';
+import { countBelow, product } from '../../linalg/vector';
 import type { ResidualPlots, ResidualPoint } from '../../report/plots';
 import { fittedValues } from '../../solve/solution';
 import { linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { countBelow, sampleRows } from './plot-sample';
+import { sampleRows } from './plot-sample';
 
 export function residualPlots({ regression, solution, report }: FittedModel, checkpoint: Checkpoint): ResidualPlots {
   const { design, response, rank } = regression;

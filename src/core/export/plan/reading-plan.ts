@@ -38,14 +38,14 @@ export function planReading(table: Table, sources: Source[], file: { path: strin
   return {
     path: file.path,
     encoding: codecOf(file.encoding),
-    mayBeUndecodable: table.undecodable.length > 0 || table.ragged.count > 0 || dataLine > Number(hasHeader),
+    mayBeUndecodable: table.undecodable.length > 0 || table.ragged.lines.length > 0 || dataLine > Number(hasHeader),
     delimiter,
     skip: dataLine,
     skipped:
       hasHeader && dataLine === 1 ? 'Skip the header.' : `Skip the ${plural(dataLine, 'line')} above the first row.`,
     width: names.length,
     trailing,
-    raggedRows: table.ragged.count,
+    raggedRows: table.ragged.lines.length,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
     positions: sources.map(({ column }) => names.indexOf(column.name)),

@@ -1,3 +1,6 @@
+import type { ColumnChoice, ReadOptions } from '../../model/model';
+import { cleanCell } from '../split/rows';
+
 export const defaultMissing = ['NA', 'N/A', 'n/a', '#N/A', 'NaN', 'NULL', 'null'];
 
 /** These mean missing among numbers, but may be real levels of a category. */
@@ -26,4 +29,10 @@ export function missingAmongLevels(texts: string[]): string[] {
   const others = texts.filter((text) => text !== '' && !defaultMissing.includes(text));
   const areCodes = others.length > 0 && others.every((text) => /^[A-Z]{2}$/.test(text));
   return areCodes ? defaultMissing.filter((token) => token !== 'NA') : defaultMissing;
+}
+
+/** The texts that mean missing in a column, with the empty one first. `usual` are the defaults for its type. */
+export function missingTexts(usual: () => string[], choice: ColumnChoice | undefined, read: ReadOptions): Set<string> {
+  const stated = [...(choice?.na ?? read.na ?? usual()), ...(read.alsoNa ?? []), ...(choice?.alsoNa ?? [])];
+  return new Set(['', ...stated.map(cleanCell)]);
 }

@@ -5,9 +5,9 @@ import type { Layout } from './layout';
 import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
 import { cellParser, isEmptyRow, lineOfRow, type CellList } from './rows';
 
-/** A count of lines, with the first few of them, counted from 0. */
+/** Rows that were left out. */
 export interface LineTally {
-  count: number;
+  /** Where each starts, counted from 0. */
   lines: number[];
   /** Line breaks inside the quoted cells of those rows. */
   breaks: number;
@@ -34,7 +34,7 @@ export class PartReader {
   private readonly splitter: RowSplitter;
   private readonly parseCells: ReturnType<typeof cellParser>;
   private readonly builders: ColumnBuilder[];
-  private readonly ragged: LineTally = { count: 0, lines: [], breaks: 0 };
+  private readonly ragged: LineTally = { lines: [], breaks: 0 };
   private lines: Uint32Array = new Uint32Array();
   private capacity = 0;
   private fault?: SplitFault;
@@ -122,7 +122,7 @@ export class PartReader {
   }
 
   private leaveOut(cells: string[], line: number): void {
-    if (this.ragged.count++ < linesShown) this.ragged.lines.push(line);
+    this.ragged.lines.push(line);
     for (const cell of cells) if (cell.includes('\n')) this.ragged.breaks += cell.split('\n').length - 1;
   }
 

@@ -30,22 +30,21 @@ export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint
   }
   const room = { needed: rowCount, capacity: rowCount };
   const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room, allocateUnshared);
-  const ragged: LineTally = { count: 0, lines: [], breaks: 0 };
+  const ragged: LineTally = { lines: [], breaks: 0 };
   let [firstLine, row] = [0, 0];
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
     if (part !== parts[0]) shiftInto(lines.subarray(row), part.lines, firstLine);
     row += part.lines.length;
-    ragged.count += part.ragged.count;
     ragged.breaks += part.ragged.breaks;
-    ragged.lines = [...ragged.lines, ...part.ragged.lines.map((line) => firstLine + line)].slice(0, linesShown);
+    ragged.lines = ragged.lines.concat(part.ragged.lines.map((line) => firstLine + line));
     firstLine += part.lineCount;
   }
-  if (rowCount === 0 && ragged.count > 0) {
-    const shown = ragged.lines.map((line) => line + 1);
+  if (rowCount === 0 && ragged.lines.length > 0) {
+    const shown = ragged.lines.slice(0, linesShown).map((line) => line + 1);
     return refuse(
       'no-rows',
-      `No rows have the ${plural(width, 'cell')} of the header (${linesOf(shown, ragged.count)}). Check the delimiter and the header's line.`,
+      `No rows have the ${plural(width, 'cell')} of the header (${linesOf(shown, ragged.lines.length)}). Check the delimiter and the header's line.`,
       { line: shown[0], settings: ['delimiter', 'skip'] },
     );
   }

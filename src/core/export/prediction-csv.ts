@@ -1,0 +1,60 @@
+import { raggedReason } from '../analysis/left-out';
+import type { Prediction } from '../report/prediction';
+import type { Table } from '../table/table';
+import { namesBeside, toCsv, type Cell } from './csv';
+
+/** The rows of a file as they are written, ragged ones too, a batch at a time. */
+export interface WrittenRows {
+  names: string[];
+  batches: Iterable<{ line: number; cells: string[] }[]>;
+}
+
+function resultColumns({ predictions, intervals, notes }: Prediction): [name: string, cells: Cell[]][] {
+  const { low, high, meanLow, meanHigh } = intervals ?? {};
+  const all = Object.entries({ prediction: predictions, low, high, meanLow, meanHigh, note: notes });
+  return all.flatMap(([name, cells]) => (cells ? [[name, cells]] : []));
+}
+
+/** One row for each row that was read from the new file, with its line, in pieces. */
+export function* predictionCsv(prediction: Prediction): Generator<string> {
+  const { lines } = prediction;
+  const columns: [string, Cell[]][] = [['line', lines], ...resultColumns(prediction)];
+  yield toCsv([columns.map(([name]) => name)]);
+  for (let start = 0; start < lines.length; start += 2000) {
+    yield toCsv(lines.slice(start, start + 2000).map((_, offset) => columns.map(([, cells]) => cells[start + offset])));
+  }
+}
+
+/** Every row of the new file with its own cells, then its prediction. A row that could not be read says why. */
+export function* predictionBesideRows(
+  prediction: Prediction,
+  { names, batches }: WrittenRows,
+  table: Table,
+): Generator<string> {
+  const columns = resultColumns(prediction);
+  const last = names.length - 1;
+  const unread = columns.map(([name]) => (name === 'note' ? raggedReason(table) : null));
+  yield toCsv([
+    [
+      ...names,
+      ...namesBeside(
+        names,
+        columns.map(([name]) => name),
+      ),
+    ],
+  ]);
+  let row = 0;
+  for (const batch of batches) {
+    yield toCsv(
+      batch.map(({ line, cells }) => {
+        const isRead = table.lines[row] === line;
+        const own = names.map((_, at) =>
+          at === last && !isRead ? cells.slice(last).join(table.layout.delimiter) : (cells[at] ?? ''),
+        );
+        const results = isRead ? columns.map(([, values]) => values[row]) : unread;
+        row += Number(isRead);
+        return [...own, ...results];
+      }),
+    );
+  }
+}

@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+import { FileContent } from '../files/file-content';
+
+/** The editor does not give extensions a document larger than this. */
+const longestDocument = 50 * 2 ** 20;
+
+export async function openNew(content: string, language: string, command: string): Promise<void> {
+  if (content.length > longestDocument)
+    throw new Error(
+      `The result is too large for the editor. Write it to a file with "fullrank ${command}" in a terminal.`,
+    );
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ content, language }),
+    vscode.ViewColumn.One,
+  );
+}
+
+export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
+  return uri.scheme === 'file' ? vscode.Uri.joinPath(uri, '..') : vscode.workspace.workspaceFolders?.[0].uri;
+}
+
+/** A file beside `source`, named after it. */
+export function namedAfter(source: vscode.Uri, ending: string): vscode.Uri | undefined {
+  const folder = folderOf(source);
+  return (
+    folder && vscode.Uri.joinPath(folder, `${posix.basename(source.path).replace(/\.[^.]*(\.gz)?$/, '')}-${ending}`)
+  );
+}
+
+/** Opens a new document that will be saved under this name, if no file or document has it yet. */
+export async function openUnsaved(content: string, name: vscode.Uri | undefined): Promise<void> {
+  const untitled = name?.with({ scheme: 'untitled' });
+  const isTaken =
+    !name ||
+    !untitled ||
+    !!new FileContent(untitled).document ||
+    (await vscode.workspace.fs.stat(name).then(Boolean, () => false));
+  if (isTaken) return openNew(content, 'csv', 'predict');
+  const edit = new vscode.WorkspaceEdit();
+  const document = await vscode.workspace.openTextDocument(untitled);
+  edit.insert(document.uri, new vscode.Position(0, 0), content);
+  await vscode.workspace.applyEdit(edit);
+  await vscode.window.showTextDocument(document, vscode.ViewColumn.One);
+}
+
+export function refuseOverwritingData(destination: vscode.Uri, ...data: vscode.Uri[]): void {
+  if (data.some((uri) => destination.toString().toLowerCase() === uri.toString().toLowerCase()))
+    throw new Error('That is the data itself, which Fullrank never writes to. Choose another name.');
+}
+
+/** The path to which the engine can write. */
+export function pathOnDisk(destination: vscode.Uri, ...data: vscode.Uri[]): string {
+  refuseOverwritingData(destination, ...data);
+  if (destination.scheme !== 'file') throw new Error('This can only be written to a disk. Choose a local folder.');
+  return destination.fsPath;
+}

@@ -1,0 +1,120 @@
+import type * as vscode from 'vscode';
+import { limits } from '../../core/base/limits';
+import { clip, formatCount, listOf, plural } from '../../core/base/wording';
+import { dependencyKey, sourcesKey } from '../../core/report/dependency';
+import type { DependencyOutline } from '../../core/report/outline';
+import type { Focus } from '../../protocol/panel';
+import type { DataFile } from '../files/data-file';
+import { inert } from '../inert';
+
+export function showCommand(title: string, uri: vscode.Uri, focus: Focus): vscode.Command {
+  return { title, command: 'fullrank.showFinding', arguments: [uri, focus] };
+}
+
+/** The fix is looked up again when it is clicked, so that one from an outdated lens does nothing. */
+export function fixCommand(uri: vscode.Uri, dependency: DependencyOutline, fix: string): vscode.Command {
+  return { title: inert(fix), command: 'fullrank.applyFix', arguments: [uri, dependencyKey(dependency), fix] };
+}
+
+/** The editor does not say how wide it is. These many characters fit half a laptop's window, and a whole one. */
+const [besidePanel, alone] = [66, 110];
+const leastTitle = 28;
+
+/** The lenses above a file's header: as many findings as fit on the line, then "N more". */
+export function lensCommands(file: DataFile, scanned: DependencyOutline[]): vscode.Command[] {
+  const { uri, session, outline, modelFile } = file;
+  const main: vscode.Command = {
+    title: session ? `${session.error ? '$(error) ' : ''}Show model` : 'Model this CSV',
+    command: 'fullrank.model',
+    arguments: [uri],
+    tooltip: session?.error?.message ?? outline?.headline,
+  };
+  const fix = session?.history.fixAt('undo');
+  const leading: vscode.Command[] = [];
+  if (fix !== undefined)
+    leading.push({ title: '$(discard) Undo', tooltip: `Undo "${fix}"`, command: 'fullrank.undo', arguments: [uri] });
+  if (modelFile.problem)
+    leading.push({
+      title: `$(error) ${inert(modelFile.name)} cannot be used`,
+      tooltip: modelFile.problem.message,
+      command: 'vscode.open',
+      arguments: [modelFile.uri],
+    });
+  const skipped = file.scan?.skipped ?? [];
+  const trailing =
+    skipped.length === 0 || session
+      ? []
+      : [
+          {
+            ...showCommand(`${plural(skipped.length, 'column')} not scanned`, uri, { tab: 'dependencies' }),
+            tooltip: `The scan stops at ${formatCount(limits.automaticScanColumns)} design columns, and skipped ${listOf(skipped)}.`,
+          },
+        ];
+  const room = (session ? besidePanel : alone) - widthOf([...leading, ...trailing, ...(session ? [] : [main])]);
+  const findings = fitFindings(file, scanned, room);
+  // Beside the panel the line is short, so a model's findings and their fixes come first.
+  const others = [...leading, ...findings, ...trailing];
+  if (!session || session.error) return [main, ...others];
+  return widthOf([...others, main]) <= besidePanel ? [...others, main] : others;
+}
+
+function fitFindings(file: DataFile, scanned: DependencyOutline[], room: number): vscode.Command[] {
+  const { uri, session } = file;
+  const own = session?.outline?.dependencies ?? [];
+  const expected = own.filter(({ isExpected }) => isExpected);
+  const groups = [
+    ...own.filter(({ isExpected }) => !isExpected).map((dependency) => ({ dependency, isInModel: true })),
+    ...scanned.map((dependency) => ({ dependency, isInModel: false })),
+  ];
+  const isSingled = ({ dependency }: (typeof groups)[number]): number =>
+    Number(sourcesKey(dependency) === file.singled);
+  groups.sort((a, b) => isSingled(b) - isSingled(a));
+  const quiet =
+    expected.length === 0
+      ? []
+      : [
+          {
+            ...showCommand('All levels kept', uri, { tab: 'dependencies', dependency: dependencyKey(expected[0]) }),
+            tooltip: expected[0].message,
+          },
+        ];
+  const more = (count: number): vscode.Command[] =>
+    count > 0 ? [showCommand(`${formatCount(count)} more`, uri, { tab: 'dependencies' })] : [];
+  const shown: vscode.Command[] = [];
+  let count = 0;
+  for (const { dependency, isInModel } of groups) {
+    const left = room - widthOf([...shown, ...more(groups.length - count - 1), ...quiet]);
+    const commands = findingCommands(file, dependency, isInModel, count === 0 ? left : Infinity);
+    if (count > 0 && widthOf(commands) > left) break;
+    shown.push(...commands);
+    count++;
+  }
+  return [...shown, ...more(groups.length - count), ...quiet];
+}
+
+/** A finding and its fix, with their titles cut to the room. */
+function findingCommands(
+  { uri, session }: DataFile,
+  dependency: DependencyOutline,
+  isInModel: boolean,
+  room: number,
+): vscode.Command[] {
+  const { title, severity, message, fixes } = dependency;
+  const fix =
+    isInModel && severity === 'warning'
+      ? fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title))
+      : [];
+  const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, leastTitle), tooltip: command.title }));
+  const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
+  const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));
+  const focus: Focus = {
+    tab: isInModel && !session?.error ? 'design' : 'dependencies',
+    dependency: dependencyKey(dependency),
+  };
+  return [{ ...showCommand(icon + text, uri, focus), tooltip: message }, ...cutFix];
+}
+
+/** An icon is two characters wide, and the bar between lenses three. */
+function widthOf(commands: vscode.Command[]): number {
+  return commands.reduce((width, { title }) => width + title.replace(/\$\(\w+\)/g, 'x').length + 3, 0);
+}

@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Model } from '../../src/core/model/model';
+import { errorsOf, penaltyOf, type ErrorKind } from '../../src/core/model/options';
+import type { ColumnReport } from '../../src/core/report/report';
+import { choicesOf, Dropdown } from '../controls';
+import { Field } from '../controls/layout';
+import { edit } from '../host';
+
+/** Clustered errors wait for the user to name the clusters: no column is a safe guess. */
+export function ErrorOptions({ model, columns }: { model: Model; columns: ColumnReport[] }): VNode {
+  const [awaitsColumn, setAwaitsColumn] = useState(false);
+  const { kind, cluster } = errorsOf(model);
+  useEffect(() => setAwaitsColumn(false), [model.se]);
+  const whyNot = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
+  const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
+  return (
+    <Field label="Standard errors" note={whyNot}>
+      <Dropdown
+        label="Standard errors"
+        value={awaitsColumn ? 'cluster' : kind}
+        choices={choicesOf<ErrorKind>({
+          classical: 'Classical',
+          hc1: 'Robust (HC1)',
+          hc3: 'Robust (HC3)',
+          cluster: 'Clustered',
+        })}
+        whyNot={whyNot}
+        onChange={(se) => {
+          setAwaitsColumn(se === 'cluster');
+          if (se !== 'cluster') edit({ se: se === 'classical' ? null : se });
+        }}
+      />
+      {(awaitsColumn || cluster !== undefined) && (
+        <Dropdown
+          label="Cluster by"
+          value={cluster}
+          choices={names.map((name) => ({ value: name, label: name === undefined ? 'Choose a column' : `by ${name}` }))}
+          whyNot={whyNot}
+          onChange={(name) => name !== undefined && edit({ se: `cluster:${name}` })}
+        />
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,48 @@
+import type { PlotOptions } from '@observablehq/plot';
+import { clip, formatNumber } from '../../src/core/base/wording';
+
+/** A number short enough for an axis. Years stay whole. */
+export function tick(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e9) return Number(value.toPrecision(4)).toExponential().replace('e+', 'e');
+  return size >= 1e6
+    ? `${formatNumber(value / 1e6)}M`
+    : size >= 1e4
+      ? `${formatNumber(value / 1e3)}k`
+      : formatNumber(value);
+}
+
+/** The margin and tick format for a vertical axis of names. */
+export function nameAxis(names: string[], width: number): { marginLeft: number; y: PlotOptions['y'] } {
+  const longest = Math.min(Math.floor(width / 16), Math.max(...names.map((name) => name.length)));
+  const short = shortNames(names, longest);
+  const tickFormat = (name: string): string => (short.get(name) ?? name).replace(/\s/g, ' ');
+  return { marginLeft: 14 + 6.4 * longest, y: { type: 'band', domain: names, label: null, tickFormat, tickSize: 0 } };
+}
+
+/** A scale and the way to put a value on it, for numbers or for days since 1970-01-01. */
+export function valueAxis(isDate: boolean): {
+  scale: PlotOptions['x'];
+  place: (value: number) => number | Date;
+  spell: (value: number) => string;
+} {
+  if (!isDate) return { scale: { tickFormat: tick }, place: (value) => value, spell: (value) => formatNumber(value) };
+  const place = (days: number): Date => new Date(days * 86_400_000);
+  return { scale: { type: 'utc' }, place, spell: (days) => place(days).toISOString().slice(0, 10) };
+}
+
+/** Names cut to a length. Where cutting the ends would make two alike, each keeps the part in which it differs. */
+export function shortNames(names: string[], most: number): Map<string, string> {
+  const sorted = names.toSorted();
+  const shared = (a: string, b = ''): number =>
+    [...a.split(''), undefined].findIndex((character, at) => character !== b[at]);
+  return new Map(
+    sorted.map((name, at) => {
+      const differsAt = Math.max(shared(name, sorted[at - 1]), shared(name, sorted[at + 1]));
+      if (name.length <= most || differsAt < most - 1) return [name, clip(name, most)];
+      const head = Math.floor(most / 3);
+      const tail = most - head - 1;
+      return [name, `${name.slice(0, head)}…${clip(name.slice(Math.min(name.length - tail, differsAt - 2)), tail)}`];
+    }),
+  );
+}

@@ -1,0 +1,121 @@
+import type { VNode } from 'preact';
+import { formatCount, formatNumber, formatPValue } from '../../src/core/base/wording';
+import type { Coefficient } from '../../src/core/report/fit';
+import { doubtAbout } from '../../src/core/report/headline';
+import type { Report } from '../../src/core/report/report';
+import { edit } from '../host';
+import type { CoefficientRow } from './coefficient-rows';
+import { narrowNumber } from './narrow-number';
+
+export const coefficientHeight = 24;
+
+export function CoefficientCells({
+  row,
+  report,
+  hasErrors,
+}: {
+  row: CoefficientRow;
+  report: Report;
+  hasErrors: boolean;
+}): VNode {
+  const { termTest, ratio: ratioName } = report.fit?.labels ?? {};
+  const [hasRatio, isSum] = [!!ratioName, report.model.coding === 'sum'];
+  const cell = (text: string, kind?: string): VNode => (
+    <span role="gridcell" class={kind} title={text}>
+      {text}
+    </span>
+  );
+  if (row.kind === 'reference')
+    return (
+      <>
+        {cell(row.label, 'name nested')}
+        {cell(isSum ? 'left out: minus the sum of the others' : 'reference', 'remark')}
+      </>
+    );
+  if (row.kind === 'omitted')
+    return (
+      <>
+        {cell(row.label, 'name nested')}
+        <span role="gridcell" class="remark">
+          omitted{' '}
+          <button
+            class="link"
+            aria-label={`Restore ${row.name}`}
+            onClick={() => edit({ omit: report.model.omit?.filter((name) => name !== row.name) })}
+          >
+            Restore
+          </button>
+        </span>
+      </>
+    );
+  if (row.kind === 'term') {
+    const { df = 0, statistic = null, pValue = null, vif = null } = row.test ?? {};
+    const facts = [
+      statistic === null
+        ? `${formatCount(df)} df`
+        : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
+      vif !== null && `GVIF ${formatNumber(vif, 3)}`,
+    ];
+    return (
+      <>
+        {cell(row.label, 'name')}
+        {cell(facts.filter(Boolean).join(' · '), 'remark')}
+      </>
+    );
+  }
+  const { name, estimate, ratio, stdError, statistic, pValue, low, high } = row.coefficient;
+  const doubt = doubtAbout(row.coefficient, report);
+  return (
+    <>
+      <span role="rowheader" class={`name ${row.isNested ? 'nested' : ''}`} title={name} aria-label={name}>
+        {row.label}
+      </span>
+      {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
+      {doubt ? (
+        cell(doubt, 'remark doubt')
+      ) : (
+        <>
+          {hasRatio && cell(narrowNumber(ratio, 3))}
+          {hasErrors && [
+            cell(narrowNumber(stdError, 3), 'spare'),
+            cell(
+              statistic === null
+                ? '–'
+                : statistic.toFixed(Math.abs(statistic) < 10 ? 2 : Math.abs(statistic) < 100 ? 1 : 0),
+              hasRatio ? 'wide' : 'spare',
+            ),
+            cell(formatPValue(pValue)),
+            cell(`${narrowNumber(low, 3)} to ${narrowNumber(high, 3)}`, 'wide'),
+          ]}
+          <IntervalBar coefficient={row.coefficient} reach={row.reach} />
+          {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}
+        </>
+      )}
+    </>
+  );
+}
+
+function IntervalBar({
+  coefficient: { estimate, low, high },
+  reach,
+}: {
+  coefficient: Coefficient;
+  reach: number;
+}): VNode {
+  const at = (value: number): string => `${50 + (44 * value) / (reach || 1)}%`;
+  const label = low === null ? undefined : `95% interval ${formatNumber(low)} to ${formatNumber(high)}`;
+  return (
+    <span role="gridcell" class="bar spare" title={label} aria-label={label}>
+      <svg
+        width="100%"
+        height={coefficientHeight}
+        aria-hidden="true"
+        class={low !== null && high !== null && low * high <= 0 ? 'spans-zero' : undefined}
+      >
+        <line class="zero" x1="50%" x2="50%" y1="0" y2={coefficientHeight} />
+        <line class="interval" x1={at(low ?? 0)} x2={at(high ?? estimate)} y1="12" y2="12" />
+        <circle cx={at(estimate)} cy="12" r="2.5" />
+      </svg>
+    </span>
+  );
+}
