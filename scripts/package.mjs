@@ -11,8 +11,8 @@ const anchorOf = (heading) =>
     .replace(/\s/g, '-')}`;
 
 /**
- * The extension's page shows nothing from a relative address. Without a repository to point to, it gets the README
- * with its picture embedded, and below it the pages that it links to.
+ * The extension's page shows no image and follows no link but from a web address. Without a repository to point to,
+ * it gets the README with its picture drawn in text, and below it the pages that it links to.
  */
 function selfContainedPage() {
   const files = ['README.md'];
@@ -22,7 +22,7 @@ function selfContainedPage() {
       /(!?)\[([^\]]*)\]\((?!\w+:|#)([^)#]*)(#[^)]*)?\)/g,
       (_, isImage, text, relative, anchor) => {
         const target = path.posix.join(path.posix.dirname(file), relative);
-        if (isImage) return `![${text}](data:image/png;base64,${readFileSync(target).toString('base64')})`;
+        if (isImage) return `\`\`\`text\n${read(target.replace(/\.png$/, '.txt'))}\`\`\``;
         if (!target.endsWith('.md')) return text;
         if (!files.includes(target)) files.push(target);
         return `[${text}](${anchor ?? anchorOf(/^# (.*)/.exec(read(target))[1])})`;
