@@ -6,7 +6,7 @@ import { designCsv } from '../core/export/design-csv';
 import type { DesignExtras } from '../core/report/design';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
-import { printData, printJson, printLines, showProgress } from './terminal';
+import { printJson, printLines, showProgress } from './terminal';
 import { checkText, encodingsText, fitText } from './text';
 
 /** The exit status, or why there is no result. */
@@ -40,12 +40,13 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Outcome {
   if (invocation.flags.json) {
     const checked = data.check(model, showProgress);
     if (isRefusal(checked)) return checked;
-    printJson({ ...checked.report, columnNames: design.columns.map(({ name }) => name) });
-    return 0;
+    return invocation.deliver(
+      { json: { ...checked.report, columnNames: design.columns.map(({ name }) => name) } },
+      opened.path,
+    );
   }
   invocation.printNotices(readingNotices(design, data.survey));
-  await printData(designCsv(design, invocation.flags));
-  return 0;
+  return invocation.deliver(designCsv(design, invocation.flags), opened.path);
 }
 
 export async function runEncodings(invocation: Invocation): Outcome {

@@ -6,10 +6,11 @@ import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import { defaultThreads, Loader } from '../engine/loader';
 import { readModelFile } from '../engine/model-file';
+import { isSameFile, writePieces } from '../engine/write-file';
 import { applyColumnFlags, checkLevelFlags } from './flags/column-flags';
 import { applyFlags, type Flags } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
-import { printLines, showProgress } from './terminal';
+import { printData, printJson, printLines, showProgress } from './terminal';
 
 /** One run of a command. */
 export class Invocation<Extra = unknown> {
@@ -58,6 +59,20 @@ export class Invocation<Extra = unknown> {
     if (isRefusal(opened)) return opened;
     const fitted = opened.data.fit(opened.model, showProgress);
     return isRefusal(fitted) ? fitted : { ...fitted, ...opened };
+  }
+
+  /** Writes a command's result to standard output or the `--output` file, which must be none of the `inputs`. */
+  async deliver(result: Iterable<string> | { json: object }, ...inputs: string[]): Promise<0 | Refusal> {
+    const { output, model } = this.flags;
+    if (output === undefined) {
+      if ('json' in result) printJson(result.json);
+      else await printData(result);
+      return 0;
+    }
+    if ([...inputs, model ?? []].flat().some((input) => isSameFile(input, output)))
+      return refuse('usage', `${output} is an input, which Fullrank never writes to. Choose another --output.`);
+    const written = writePieces(output, 'json' in result ? [JSON.stringify(result.json), '\n'] : result, showProgress);
+    return written === true ? 0 : written;
   }
 
   printNotices(notices: Notice[]): void {

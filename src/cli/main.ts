@@ -2,9 +2,10 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
+import { refuseMemory } from '../engine/memory';
 import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
 import { runExport } from './export';
-import { addFlags } from './flags/flags';
+import { addFlags, refuseContradictions } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
 import { Invocation } from './invocation';
 import { runPredict } from './predict';
@@ -24,7 +25,7 @@ function define<Extra>(name: string, description: string, run: (invocation: Invo
   const command = program
     .command(name)
     .description(description)
-    .argument('[file]', 'a CSV or TSV')
+    .argument('[file]', 'a CSV or TSV, which may be gzipped; - for standard input')
     .argument('[formula]', 'such as "price ~ size + city"');
   return addFlags(command)
     .option('--json', 'print the report as JSON')
@@ -56,6 +57,9 @@ define('predict', 'predict each row of another CSV', runPredict)
     ).choices(['missing', 'zeros', 'error']),
   );
 
+for (const command of program.commands.filter((each) => ['design', 'export', 'predict'].includes(each.name())))
+  command.option('--output <file>', 'write to this file, as UTF-8');
+
 function printRefusal({ error }: Refusal, invocation?: Invocation): void {
   const { formula, model } = invocation ?? {};
   const { span } = error;
@@ -68,21 +72,19 @@ function printRefusal({ error }: Refusal, invocation?: Invocation): void {
   process.exitCode = 2;
 }
 
-// The reader of a pipe, such as `head`, may leave once it has seen enough.
+// A reader that has left changes nothing about the result, and so nothing about the exit status.
+process.stderr.on('error', () => undefined);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE')
-    printLines(process.stderr, [`fullrank: The output could not be written: ${error.message}`]);
-  process.exit(error.code === 'EPIPE' ? undefined : 2);
+  if (error.code === 'EPIPE') return;
+  printLines(process.stderr, [`fullrank: The output could not be written: ${error.message}`]);
+  process.exit(2);
 });
+
+for (const command of program.commands) refuseContradictions(command);
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError))
-    printRefusal(
-      refuse(
-        'internal',
-        `Fullrank failed: ${String(error)}. If the file is very large, memory may have run out; otherwise this is a bug.`,
-      ),
-    );
+    printRefusal(refuseMemory(error) ?? refuse('internal', `Fullrank failed, which is a bug: ${String(error)}.`));
   else if (error.code === 'commander.help') process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error.exitCode !== 0)
     printRefusal(refuse('usage', `${error.message.replace(/^error: /, '').replaceAll('\n', ' ')} (see --help)`));

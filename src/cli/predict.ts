@@ -3,7 +3,7 @@ import { predictionCsv } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Outcome } from './commands';
 import type { Invocation } from './invocation';
-import { printData, printJson, printLines, showProgress } from './terminal';
+import { printLines, showProgress } from './terminal';
 
 export async function runPredict(
   invocation: Invocation<{ on: string; unseen?: UnseenRule; withInput?: boolean }>,
@@ -15,11 +15,9 @@ export async function runPredict(
   if (isRefusal(predicted)) return predicted;
   const { prediction, besideRows } = predicted;
   const notices = [...fitted.report.notices, ...prediction.notices];
-  if (json) printJson({ ...fitted.report, ...prediction, notices });
-  else {
-    await printData(withInput ? besideRows() : predictionCsv(prediction));
-    invocation.printNotices(notices);
-    if (prediction.testError) printLines(process.stderr, [describeTestError(prediction.testError)]);
-  }
-  return 0;
+  if (json) return invocation.deliver({ json: { ...fitted.report, ...prediction, notices } }, fitted.path, on);
+  const outcome = await invocation.deliver(withInput ? besideRows() : predictionCsv(prediction), fitted.path, on);
+  invocation.printNotices(notices);
+  if (prediction.testError) printLines(process.stderr, [describeTestError(prediction.testError)]);
+  return outcome;
 }

@@ -1,16 +1,6 @@
-import { once } from 'node:events';
 import type { Checkpoint } from '../core/base/checkpoint';
-
-/** Shows control characters, and those that reorder text, as escapes, so that a file cannot drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === '\n' ? '\\n' : escapeOf(character),
-  );
-}
-
-function escapeOf(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
+import { printable, unicodeEscape } from '../core/base/wording';
+import { watchHeap } from '../engine/memory';
 
 export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
   clearProgress();
@@ -21,7 +11,7 @@ export function printJson(value: object): void {
   clearProgress();
   // JSON escapes the first 32 control characters itself.
   for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonByField(value))
-    process.stdout.write(piece.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeOf));
+    process.stdout.write(piece.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape));
 }
 
 /** In one string, a single θ would make 50,000 coefficients take two bytes a character, and twice the time. */
@@ -37,7 +27,9 @@ export async function printData(pieces: Iterable<string>): Promise<void> {
   clearProgress();
   for (const piece of pieces) {
     const text = process.stdout.isTTY ? piece.split('\n').map(printable).join('\n') : piece;
-    if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+    // The reader of a pipe, such as `head`, may leave once it has seen enough.
+    const error = await new Promise((resolve) => process.stdout.write(text, resolve));
+    if (error) return;
   }
 }
 
@@ -45,6 +37,7 @@ let shownAt = 0;
 
 /** Shows the stage on a terminal once work has taken half a second. Ctrl+C needs no help from it. */
 export const showProgress: Checkpoint = (stage, fraction) => {
+  watchHeap();
   if (!process.stderr.isTTY || performance.now() < Math.max(500, shownAt + 100)) return;
   shownAt = performance.now();
   process.stderr.write(`\r\x1b[K${stage}…${fraction === undefined ? '' : ` ${Math.round(100 * fraction)}%`}`);

@@ -61,6 +61,11 @@ export function fitText(report: Report): string[] {
     );
   }
   if (fit?.labels.ratio) columns.push([fit.labels.ratio, ({ ratio }) => formatNumber(ratio)]);
+  if (fit?.labels.ratio && hasErrors)
+    columns.push(
+      ['its low', ({ ratioLow }) => formatNumber(ratioLow)],
+      ['its high', ({ ratioHigh }) => formatNumber(ratioHigh)],
+    );
   columns.push(['', (coefficient) => doubtAbout(coefficient, report) ?? '']);
 
   const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), selection(report) ?? [], ''].flat();

@@ -1,22 +1,23 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import type { ScriptFile } from '../core/export/plan/script-plan';
 import { predictionBesideRows, type WrittenRows } from '../core/export/prediction-csv';
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
 import { readingKey, type Reading } from '../core/table/reading';
 import { findLayout, type Layout } from '../core/table/split/layout';
 import { mergeParts, type RawTable } from '../core/table/split/raw-table';
-import { typeTable } from '../core/table/table';
+import { lacksTexts, typeTable } from '../core/table/table';
 import type { Origin } from '../protocol/engine';
 import { readParts, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
-import { FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
+import { bytesSource, FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
+import { isGzipped, standardInput, unpack } from './streams';
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
@@ -32,8 +33,8 @@ export interface Predicted {
 export class Loader {
   private raw?: { key: string; table: RawTable };
   private data?: { key: string; data: DataSet };
-  /** A pipe can be read only once. */
-  private piped?: Uint8Array;
+  /** The content of a pipe or a gzipped file. */
+  private unpacked?: { stamp: string; chunks: Uint8Array[] };
 
   constructor(
     private readonly origin: Origin,
@@ -88,17 +89,19 @@ export class Loader {
   }
 
   private stamp(): string {
-    const stats = 'path' in this.origin && !this.piped ? statSync(this.origin.path) : undefined;
+    const stats = 'path' in this.origin && this.origin.path !== standardInput ? statSync(this.origin.path) : undefined;
     return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
   }
 
   private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
-    const { delimiter, encoding, header, skip, units } = reading.read ?? {};
-    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units]);
+    const { delimiter, encoding, header, skip, units, rowNames, pad } = reading.read ?? {};
+    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad]);
     const key = `${stamp} ${readingKey(reading)}`;
-    if (this.data?.key === key) return this.data.data;
+    if (this.data?.key === key && !lacksTexts(this.data.data.table, reading)) return this.data.data;
     this.data = undefined;
     if (this.raw?.key !== rawKey) this.raw = undefined;
+    const refusal = await this.unpackIfNeeded(stamp, checkpoint);
+    if (refusal) return refusal;
     for (let layout: Layout | undefined; ;) {
       const raw = this.raw?.table ?? (await this.readRaw(reading, layout, checkpoint));
       if (isRefusal(raw)) return raw;
@@ -110,14 +113,14 @@ export class Loader {
   }
 
   private async readRaw(
-    { read = {} }: Reading,
+    reading: Reading,
     known: Layout | undefined,
     checkpoint: Checkpoint,
   ): Promise<RawTable | Refusal> {
-    const source = this.open(read.encoding);
+    const source = this.open(reading.read?.encoding);
     try {
       const { head, isWhole } = readHead(source);
-      const layout = refuseSize(source.size) ?? known ?? findLayout(head, isWhole, read);
+      const layout = refuseSize(source.size) ?? known ?? findLayout(head, isWhole, reading);
       if (isRefusal(layout)) return layout;
       return mergeParts(layout, await readParts(source, layout, this.threads, checkpoint), checkpoint);
     } finally {
@@ -125,11 +128,39 @@ export class Loader {
     }
   }
 
-  private open(encoding: string | undefined): Source {
+  /** How a script would find the file, or why it cannot. */
+  scriptFile({ read }: Reading): ScriptFile | Refusal {
+    if (!('path' in this.origin) || this.stamp() === '')
+      return refuse(
+        'not-exportable',
+        'A script reads the data again, and these came through a pipe. Save them to a file first.',
+      );
+    const source = this.open(read?.encoding);
+    source.close();
+    return { path: this.origin.path, encoding: source.encoding, isGzipped: !!this.unpacked };
+  }
+
+  private async unpackIfNeeded(stamp: string, checkpoint: Checkpoint): Promise<Refusal | undefined> {
     const { origin } = this;
+    if ('text' in origin || this.unpacked?.stamp === stamp) return undefined;
+    this.unpacked = undefined;
+    if ('path' in origin && stamp !== '') {
+      const file = new FileSource(origin.path);
+      const head = file.bytes(0, 2);
+      file.close();
+      if (!isGzipped(head)) return undefined;
+    }
+    const chunks = await unpack('path' in origin ? origin.path : origin.bytes, checkpoint);
+    if (isRefusal(chunks)) return chunks;
+    this.unpacked = { stamp, chunks };
+    return undefined;
+  }
+
+  private open(encoding: string | undefined): Source {
+    const { origin, unpacked } = this;
     if ('text' in origin) return textSource(origin.text);
-    if ('path' in origin && !this.piped && statSync(origin.path).isFile()) return new FileSource(origin.path, encoding);
-    const bytes = 'bytes' in origin ? origin.bytes : (this.piped ??= readFileSync(origin.path));
-    return textSource(new TextDecoder(getBOMEncoding(bytes) ?? encoding).decode(bytes));
+    return 'path' in origin && !unpacked
+      ? new FileSource(origin.path, encoding)
+      : bytesSource(unpacked?.chunks ?? [], encoding);
   }
 }

@@ -79,7 +79,11 @@ export class OpenFile {
       },
       leftOutRows: (start, count) => withFit(({ design }) => leftOutRows(design, start, count)),
       scriptChoices: () => withFit(scriptChoices),
-      script: (target, file) => withFit((fitted) => exportScript(fitted, target, file)),
+      script: (target, file) =>
+        withFit((fitted) => {
+          const own = this.loader.scriptFile(model);
+          return exportScript(fitted, target, isRefusal(own) ? file : own);
+        }),
       coefficientTable: (format, fileName) =>
         withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report, fileName))),
       writeDesign: (path, extras) => withFit(({ design }) => writePieces(path, designCsv(design, extras), checkpoint)),

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { neverCancel } from '../core/base/checkpoint';
+import { watchHeap } from './memory';
 import type { PartTask } from './parallel';
 import { readPart } from './read-part';
 import { FileSource } from './source';
@@ -8,6 +8,6 @@ import { FileSource } from './source';
 
 const { path, encoding, layout, bounds, index } = workerData as PartTask;
 const file = new FileSource(path, encoding);
-const result = readPart(file, layout, bounds, index, neverCancel, (bytes) => new SharedArrayBuffer(bytes));
+const result = readPart(file, layout, bounds, index, watchHeap, (bytes) => new SharedArrayBuffer(bytes));
 file.close();
 parentPort?.postMessage(result);

@@ -2,11 +2,13 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { limits } from '../core/base/limits';
 import { refuse, type Refusal } from '../core/base/refusal';
+import { sum } from '../core/linalg/vector';
 
 /** Text that can be read in pieces, more than once. */
 export interface Source {
   /** In bytes for a file, in characters for text. */
   size: number;
+  encoding: string;
   /** Each piece, with the position after it. */
   pieces(start: number, end: number): Iterable<[text: string, position: number]>;
   close(): void;
@@ -18,11 +20,34 @@ const pieceSize = 2 ** 16;
 export function textSource(text: string): Source {
   return {
     size: text.length,
+    encoding: 'utf-8',
     close: () => undefined,
     *pieces(start, end) {
       for (let at = text.startsWith('\ufeff') ? Math.max(start, 1) : start; at < end; at += pieceSize) {
         const next = Math.min(end, at + pieceSize);
         yield [text.slice(at, next), next];
+      }
+    },
+  };
+}
+
+/** Bytes in memory. It is read from its start only. */
+export function bytesSource(chunks: Uint8Array[], stated?: string): Source {
+  const size = sum(chunks.map(({ length }) => length));
+  const { encoding } = new TextDecoder(getBOMEncoding(Buffer.concat(chunks, 3)) ?? stated);
+  return {
+    size,
+    encoding,
+    close: () => undefined,
+    *pieces() {
+      const decoder = new TextDecoder(encoding);
+      let position = 0;
+      for (const chunk of chunks) {
+        for (let at = 0; at < chunk.length; at += pieceSize) {
+          const piece = chunk.subarray(at, at + pieceSize);
+          position += piece.length;
+          yield [decoder.decode(piece, { stream: position < size }), position];
+        }
       }
     },
   };

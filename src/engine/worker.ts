@@ -3,6 +3,7 @@ import { createBirpc } from 'birpc';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { refuse } from '../core/base/refusal';
 import type { Answer, ClientFunctions, EngineFunctions, QuestionName, Request } from '../protocol/engine';
+import { refuseMemory, watchHeap } from './memory';
 import { OpenFile } from './open-file';
 
 // The engine's thread. It holds the open files and answers one request at a time.
@@ -34,6 +35,7 @@ let current: Pick<Request, 'id' | 'cancelled'> & { reportedAt: number };
 /** One for all requests, because a fit keeps it for the work that it leaves to later ones, such as its residuals. */
 const checkpoint: Checkpoint = (stage, fraction) => {
   if (Atomics.load(current.cancelled, 0)) throw new Cancellation();
+  watchHeap();
   if (Date.now() - current.reportedAt < 100) return;
   current.reportedAt = Date.now();
   void client.progress(current.id, { stage, fraction });
@@ -46,13 +48,8 @@ async function answer({ id, file, model, name, inputs, cancelled }: Request): Pr
     return await files.get(file)?.answer(name, inputs, model, checkpoint);
   } catch (error) {
     if (error instanceof Cancellation) return undefined;
-    if (error instanceof RangeError && /alloc|Invalid (typed )?array length|maximum size/i.test(error.message)) {
-      return refuse(
-        'out-of-memory',
-        'There is not enough memory for this. The model is kept; use fewer rows, columns or levels.',
-        { isTransient: true },
-      );
-    }
+    const refusal = refuseMemory(error);
+    if (refusal) return refusal;
     console.error(error);
     return refuse('internal', `Fullrank failed, which is a bug: ${String(error)}. The model is kept.`);
   }

@@ -1,4 +1,4 @@
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { refuse, type Refusal } from '../core/base/refusal';
 
@@ -23,4 +23,10 @@ export function writePieces(path: string, pieces: Iterable<string>, checkpoint: 
     if (!syscall) throw error;
     return refuse('unwritable-file', `${path} cannot be written: ${message}`);
   }
+}
+
+/** Under any names, links included. */
+export function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return !!first && first.ino === second?.ino && first.dev === second.dev;
 }

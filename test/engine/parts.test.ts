@@ -33,7 +33,7 @@ describe.each([1, 2, 3, 7])('%d threads', (count) => {
     let text = 'Title\r\ny,code,note\r\n';
     let raggedLine = 0;
     for (let row = 0, line = 2; row < 240; row++) {
-      if (row === 200) [text, raggedLine] = [`${text}1,2\r\n`, line++];
+      if (row === 200) [text, raggedLine] = [`${text}1,2,3,4\r\n`, line++];
       // The last code changes the type of its column.
       const code = row === 239 ? '007' : String(row % 5);
       grid.push([row + 0.5, code, note(row)]);
@@ -44,7 +44,7 @@ describe.each([1, 2, 3, 7])('%d threads', (count) => {
     const table = await read({ path: scratch.write('threads.csv', text) }, {}, threads(count));
     expect(gridOf(table)).toEqual(grid);
     expect([...table.lines]).toEqual(lines);
-    expect(table.ragged).toEqual({ count: 1, lines: [raggedLine], breaks: 0 });
+    expect(table.ragged).toMatchObject({ lines: [raggedLine], innerLines: [] });
   });
 
   it('read columns that outgrow their room, their codes and their kind', async () => {

@@ -1,5 +1,6 @@
+import { gzipSync } from 'node:zlib';
 import { checkExports, type Case } from './check';
-import { pick, quote, write, type Row } from './files';
+import { pick, quote, rows, write, type Row } from './files';
 
 const header = ['y', 'x', 'a'];
 const plain = write(header, ({ y, x, a }) => [y, x, a]);
@@ -51,7 +52,42 @@ const hostile = [
 ];
 const names = ['the "y"', 'x\\n\nstop("run")', "a's {b} %d é"];
 
+const total = (name) => rows.reduce((all, row) => all + row[name], 0).toFixed(3);
+
 checkExports([
+  reading('gzip', gzipSync(plain)),
+  reading('a total as the first row', plain.replace('\n', `\n${total('y')},${total('x')},Total\n`)),
+  reading(
+    'rows without their last cells',
+    write([...header, 'note'], ({ y, x, a }, index) => (index % 3 ? [y, x, a] : [y, x, a, 'seen'])),
+  ),
+  reading(
+    'an extra last cell',
+    write(header, ({ y, x, a }) => [y, x, a, 7]),
+    { read: { rowNames: false } },
+  ),
+  reading(
+    'aligned columns',
+    write(['     y', '     x', ' a'], ({ y, x, a }) => [String(y).padStart(6), String(x).padStart(6), ` ${a}`], '  '),
+  ),
+  reading(
+    "R's write.table",
+    write(header.map(quote), ({ y, x, a }, index) => [quote(`${index + 1}`), y, x, quote(`${a} ${a}`)], ' '),
+  ),
+  reading("NumPy's header", `# ${plain}`),
+  reading(
+    "Qualtrics' header",
+    plain.replace(
+      '\n',
+      `\nHow much?,How far?,Where?\n${header.map((name) => quote(`{"ImportId":"${name}"}`)).join()}\n`,
+    ),
+  ),
+  numbers('a minus at the end', ({ x }) => (x < 0 ? `${-x}-` : x)),
+  numbers('the accounting dash', ({ size }, index) => (index % 9 ? `$ ${size}` : '$ -')),
+  numbers("Stata's, MySQL's and Eurostat's gaps", ({ x }, index) => ['.a', '\\N', '..', ': c'][index] ?? x),
+  numbers("Eurostat's flags", ({ x }, index) => (index % 7 ? x : `${x} ep`)),
+  numbers('a unit', ({ z }) => `${z} kg`),
+  numbers('a code for missing', ({ x }, index) => (index % 9 ? x : -999), { read: { alsoNa: ['-999'] } }),
   reading(
     'semicolons and decimal commas',
     write(header, ({ y, x, a }) => [comma(y), comma(x), a], ';', '\r\n'),

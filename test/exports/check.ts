@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
+import { printable } from '../../src/core/base/wording';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets } from '../../src/core/export/targets';
 import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
-import { FileSource } from '../../src/engine/source';
+import { accepted } from '../core/oracle/run';
 
 const targets = scriptTargets.map(({ name }) => name);
 
@@ -47,11 +48,11 @@ export function checkExports(cases: Case[]): void {
       const path = join(folder, `${index} "it's".csv`);
       writeFileSync(path, file);
       const model: Model = { version: 1, ...choices };
-      const fitted = await new Loader({ path }, { count: 1, script: '', leastBytes: Infinity }).fit(model, proceed);
+      const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
+      const fitted = await loader.fit(model, proceed);
       if (isRefusal(fitted)) throw new Error(`${title}: ${fitted.error.message}`);
       reports.push(fitted.report);
-      const source = new FileSource(path, model.read?.encoding);
-      source.close();
+      const source = accepted(loader.scriptFile(model));
       for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
@@ -104,9 +105,9 @@ function compare(run: Run, { coefficients = [], model }: Report, hasErrors: bool
       tolerance * Math.max(Math.abs(wanted), floor),
     );
 
-  // A name can hold a line break, so the output is read by the names expected and not by lines.
   let rest = run.printed;
-  for (const { name, estimate } of coefficients) {
+  for (const { name: written, estimate } of coefficients) {
+    const name = printable(written);
     expect(rest.slice(0, name.length + 1), path).toBe(`${name} `);
     const end = rest.indexOf('\n', name.length);
     expectClose(Number(rest.slice(name.length, end)), estimate, name);

@@ -11,6 +11,7 @@ const delimiters = new Map([
   ['\t', 'Tab'],
   ['|', 'Pipe'],
   [' ', 'Space'],
+  ['spaces', 'Spaces'],
 ]);
 
 export function describeReading({ delimiter, hasHeader, headerLine }: TableReport): string {
@@ -65,8 +66,25 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
           value={read.skip === undefined ? '' : String(read.skip + 1)}
           onChange={(text) => set('skip', /^\s*[1-9]\d*\s*$/.test(text) ? Number(text) - 1 : undefined)}
         />
-        <Checkbox checked={!!read.units} onChange={(units) => set('units', units || undefined)}>
-          Skip a row of units
+      </Field>
+      <Field label="Under the header">
+        {picker('Rows under the header', 'units', [
+          [true, 'Skip units or questions'],
+          [false, 'All are data'],
+        ])}
+      </Field>
+      <Field label="An extra cell">
+        {picker('An extra cell on every row', 'rowNames', [
+          [true, 'Is the row name'],
+          [false, 'Is the last'],
+        ])}
+      </Field>
+      <Field label="Odd rows">
+        <Checkbox checked={read.pad !== false} onChange={(pads) => set('pad', pads ? undefined : false)}>
+          Pad short rows
+        </Checkbox>
+        <Checkbox checked={read.totals !== 'keep'} onChange={(drops) => set('totals', drops ? undefined : 'keep')}>
+          Leave totals out
         </Checkbox>
       </Field>
       <Field label="Means missing">

@@ -63,7 +63,8 @@ export function CoefficientCells({
       </>
     );
   }
-  const { name, estimate, ratio, stdError, statistic, pValue, low, high } = row.coefficient;
+  const { name, estimate, ratio, stdError, statistic, pValue, low, high, ratioLow, ratioHigh } = row.coefficient;
+  const ends = hasRatio ? [ratioLow, ratioHigh] : [low, high];
   const doubt = doubtAbout(row.coefficient, report);
   return (
     <>
@@ -85,7 +86,7 @@ export function CoefficientCells({
               hasRatio ? 'wide' : 'spare',
             ),
             cell(formatPValue(pValue)),
-            cell(`${narrowNumber(low, 3)} to ${narrowNumber(high, 3)}`, 'wide'),
+            cell(low === null ? '–' : ends.map((end) => narrowNumber(end, 3)).join(' to '), 'wide'),
           ]}
           <IntervalBar coefficient={row.coefficient} reach={row.reach} />
           {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}
@@ -96,14 +97,16 @@ export function CoefficientCells({
 }
 
 function IntervalBar({
-  coefficient: { estimate, low, high },
+  coefficient: { estimate, low, high, ratioLow, ratioHigh },
   reach,
 }: {
   coefficient: Coefficient;
   reach: number;
 }): VNode {
   const at = (value: number): string => `${50 + (44 * value) / (reach || 1)}%`;
-  const label = low === null ? undefined : `95% interval ${formatNumber(low)} to ${formatNumber(high)}`;
+  const ofRatio =
+    ratioLow === undefined ? '' : `; of the ratio, ${formatNumber(ratioLow)} to ${formatNumber(ratioHigh)}`;
+  const label = low === null ? undefined : `95% interval ${formatNumber(low)} to ${formatNumber(high)}${ofRatio}`;
   return (
     <span role="gridcell" class="bar spare" title={label} aria-label={label}>
       <svg

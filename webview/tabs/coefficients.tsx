@@ -45,7 +45,7 @@ export function Coefficients({ report }: { report: Report }): VNode {
           ['std error', 'spare'],
           [coefficientTest, ratio ? 'wide' : 'spare'],
           ['p', ''],
-          ['95% interval', 'wide'],
+          [ratio ? '95% interval of the ratio' : '95% interval', 'wide'],
         ]
       : []),
     ['', 'bar spare'],

@@ -29,13 +29,15 @@ export const columnKeys = Object.keys(columnFlags) as (keyof typeof columnFlags)
 export function applyColumnFlags(base: Model, flags: ColumnFlags, scope: Scope): Model | Refusal {
   let model = base;
   for (const key of columnKeys) {
-    const { isList } = columnFlags[key];
+    const { flag, isList } = columnFlags[key];
     const stated = new Map<string | undefined, string[]>();
     for (const text of flags[key] ?? []) {
       const found = splitFlag(key, text, scope);
       if (isRefusal(found) && (!isList || /[\w)]=/.test(text))) return found;
       const { name, value } = isRefusal(found) ? { name: undefined, value: text } : found;
       const items = memoize(stated, name, () => []);
+      if (!isList && items.some((item) => item !== value))
+        return refuse('usage', `${flag} gives ${name} both ${items[0]} and ${value}. Give one of them.`);
       items.push(...(isList ? value.split(',').filter(Boolean) : [value]));
       const change = { [key]: isList ? items : value };
       model = applyPatch(model, name === undefined ? { read: change } : columnPatch(model, name, change));

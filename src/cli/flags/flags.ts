@@ -11,6 +11,7 @@ import { everyModelFlag, modelFlags, valueAt, type ModelFlag } from './model-fla
 export interface Flags extends ColumnFlags {
   model?: string;
   json?: boolean;
+  output?: string;
   fix?: boolean;
   threads?: number;
   positive?: string;
@@ -67,4 +68,17 @@ export function applyFlags(base: Model, formula: string | undefined, flags: Flag
     'usage',
     '--alpha and --l1-ratio tune a penalty, and this model has none. Add --penalty ridge, lasso or elastic-net.',
   );
+}
+
+/** commander would keep the last of two values in silence. A flag that collects a list may repeat. */
+export function refuseContradictions(command: Command): void {
+  const seen = new Map<string, string>();
+  for (const option of command.options.filter(({ parseArg }) => parseArg !== collect)) {
+    command.on(`option:${option.name()}`, (value?: string) => {
+      const [earlier, written] = [seen.get(option.attributeName()), [option.long, value ?? []].flat().join(' ')];
+      if (earlier !== undefined && earlier !== written)
+        command.error(`${earlier} and ${written} contradict each other. Give one of them.`);
+      seen.set(option.attributeName(), written);
+    });
+  }
 }

@@ -88,7 +88,7 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
   Reading: [
     {
       usage: '--delimiter <character>',
-      description: 'the character between cells, or "tab"',
+      description: 'the character between cells, "tab", or "spaces" for any run of them',
       key: ['read', 'delimiter'],
       parse: (text) => (text === 'tab' || text === '\\t' ? '\t' : text),
     },
@@ -112,6 +112,25 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
     },
     { usage: '--skip <lines>', description: 'lines above the header', key: ['read', 'skip'], parse: toNumber },
     { usage: '--units-row', description: 'skip the row under the header', key: ['read', 'units'] },
+    { usage: '--no-units-row', description: 'read every row under the header as data', key: ['read', 'units'] },
+    {
+      usage: '--row-names',
+      description: "a cell more than the header has is a row's first",
+      key: ['read', 'rowNames'],
+    },
+    {
+      usage: '--no-row-names',
+      description: "a cell more than the header has is a row's last",
+      key: ['read', 'rowNames'],
+    },
+    { usage: '--pad', description: 'a row that lacks its last cells gets gaps there (default)', key: ['read', 'pad'] },
+    { usage: '--no-pad', description: 'such a row is left out', key: ['read', 'pad'] },
+    {
+      usage: '--totals <rule>',
+      description: 'what becomes of rows of totals',
+      key: ['read', 'totals'],
+      choices: ['drop', 'keep'],
+    },
   ],
 };
 

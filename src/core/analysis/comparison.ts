@@ -48,7 +48,7 @@ export function compareModels(
       regression,
       solution,
       undefined,
-      findSeparation(regression, solution),
+      findSeparation(regression, solution, checkpoint),
       checkpoint,
     ).slice(0, mostCoefficients)) {
       estimates.set(

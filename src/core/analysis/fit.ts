@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { ResolvedModel } from '../design/resolve';
+import { errorNotices } from '../findings/error-notices';
 import { fitNotices } from '../findings/fit-notices';
 import { chooseCovariance, listCoefficients, listTerms } from '../inference/coefficients';
 import type { Covariance } from '../inference/covariance';
@@ -21,7 +22,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   const estimation = solve(checked.design, checked.rank, checkpoint);
   if (isRefusal(estimation)) return estimation;
   const { regression, solution } = estimation;
-  const separation = findSeparation(regression, solution);
+  const separation = findSeparation(regression, solution, checkpoint);
   const covariance = solution.converged || separation ? chooseCovariance(regression, solution, checkpoint) : undefined;
   if (isRefusal(covariance)) return covariance;
   const statistics = summarize(regression, solution, checkpoint);
@@ -34,13 +35,14 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       ? finiteOrNull(waldStatistic(regression, solution, checkpoint)(covariance, slopes) / slopes.length)
       : null;
   }
-  const separated = new Set(separation?.culprits.map((column) => regression.design.columns[column].piece.term));
+  const separated = new Set(separation?.growing.map((column) => regression.design.columns[column].piece.term));
   const terms = listTerms(
     regression,
     solution,
     separation?.unbounded.every(Boolean) ? undefined : covariance,
     checkpoint,
   );
+  const coefficients = listCoefficients(regression, solution, covariance, separation, checkpoint);
   const report: Report = {
     ...checked.report,
     model: {
@@ -48,11 +50,15 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       positive: regression.response.classes?.[1],
       penalty: estimation.search ? { ...model.penalty, alpha: regression.alpha } : model.penalty,
     },
-    coefficients: listCoefficients(regression, solution, covariance, separation, checkpoint),
+    coefficients,
     terms: terms.map((term, index) => (separated.has(index) ? { ...term, statistic: null, pValue: null } : term)),
     statistics,
     fit: describeFit(estimation),
-    notices: [...checked.report.notices, ...fitNotices(regression, solution, separation, checkpoint)],
+    notices: [
+      ...checked.report.notices,
+      ...fitNotices(regression, solution, separation, checkpoint),
+      ...errorNotices(regression, solution, covariance, coefficients),
+    ],
   };
   return { ...checked, ...estimation, covariance, report };
 }

@@ -1,10 +1,10 @@
-import { listOf, plural } from '../base/wording';
+import { listOf } from '../base/wording';
 import type { Design } from '../design/design';
 import { findGaps } from '../design/gaps';
 import { gather } from '../linalg/codes';
 import { countBelow } from '../linalg/vector';
 import type { LeftOutRows } from '../report/findings';
-import type { Table } from '../table/table';
+import { unreadRows, whyUnread } from '../table/table';
 
 /** The rows that a model does not use, in the order of the file, each with its reasons. */
 export function leftOutRows(
@@ -14,12 +14,13 @@ export function leftOutRows(
 ): LeftOutRows {
   const gaps = findGaps(table, rowSet, unrestricted);
   const rows = rowSet.leftOut(table.rowCount);
-  const lines = new Uint32Array(rows.length + table.ragged.lines.length);
+  const unread = unreadRows(table).flatMap(({ lines }) => lines);
+  const lines = new Uint32Array(rows.length + unread.length);
   lines.set(gather(table.lines, rows));
-  lines.set(table.ragged.lines, rows.length);
+  lines.set(unread, rows.length);
   const reasonFor = (line: number): string => {
     const row = countBelow(table.lines, line);
-    if (table.lines[row] !== line) return raggedReason(table);
+    if (table.lines[row] !== line) return whyUnread(table, line);
     return listOf(
       gaps.filter((gap) => gap.rows[countBelow(gap.rows, row)] === row).map(({ reason }) => reason),
       3,
@@ -31,8 +32,4 @@ export function leftOutRows(
     start,
     rows: Array.from(shown, (line) => ({ line: line + 1, reason: reasonFor(line) })),
   };
-}
-
-export function raggedReason({ layout }: Table): string {
-  return `it does not have the header's ${plural(layout.names.length, 'cell')}`;
 }

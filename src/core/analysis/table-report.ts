@@ -1,10 +1,11 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { formatNumber } from '../base/wording';
 import { forEachRun } from '../linalg/multiply';
+import { sum } from '../linalg/vector';
 import type { ColumnReport, Level, TableReport } from '../report/report';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
 import { formatDate } from '../table/grammar/dates';
-import type { Table } from '../table/table';
+import { unreadRows, type Table } from '../table/table';
 
 const binCount = 12;
 
@@ -12,7 +13,7 @@ export function describeTable(table: Table, checkpoint: Checkpoint): TableReport
   const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
   return {
     rows: table.rowCount,
-    fileRows: table.rowCount + table.ragged.lines.length,
+    fileRows: table.rowCount + sum(unreadRows(table).map(({ lines }) => lines.length)),
     delimiter,
     headerLine: headerLine + 1,
     hasHeader,
@@ -32,7 +33,7 @@ function describeColumn(column: Column): ColumnReport {
   const { name, type, missing } = column;
   if (isNumeric(column)) return { name, type, missing, ...describeValues(column) };
   return type === 'text'
-    ? { name, type, missing, distinct: column.levels.length }
+    ? { name, type, missing, distinct: column.distinct ?? column.levels.length }
     : { name, type, missing, levels: listLevels(column) };
 }
 

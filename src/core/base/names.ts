@@ -10,13 +10,18 @@ export function findName(names: string[], written: string): number {
   return matches.length === 1 ? names.indexOf(matches[0]) : -1;
 }
 
-/** The name that was probably meant, if one is close. */
+/** The name that was probably meant. A short one differs from too many others by a letter, so it must start alike. */
 export function closestName(names: string[], written: string): string | undefined {
   const wanted = written.toLowerCase();
+  const letters = (text: string): string => text.split('').sort().join('');
   let best: string | undefined;
-  let bestDistance = Math.max(1, Math.floor(wanted.length / 3)) + 1;
+  let bestDistance = Math.floor(wanted.length / 3) + 1;
   for (const name of names) {
-    const apart = distance(wanted, name.toLowerCase());
+    const lower = name.toLowerCase();
+    if (wanted.length < 5 && lower[0] !== wanted[0]) continue;
+    const edits = distance(wanted, lower);
+    // Two letters that changed places are one slip.
+    const apart = edits === 2 && letters(lower) === letters(wanted) ? 1 : edits;
     if (apart < bestDistance) [best, bestDistance] = [name, apart];
   }
   return best ?? names.find((name) => wanted.length > 2 && name.toLowerCase().startsWith(wanted));

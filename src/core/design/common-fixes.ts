@@ -3,7 +3,8 @@ import { listOf } from '../base/wording';
 import type { Atom } from '../formula/atom';
 import { editFormula, withoutTerms } from '../formula/edit';
 import type { Terms } from '../formula/terms';
-import type { Patch } from '../model/patch';
+import type { Model } from '../model/model';
+import { columnPatch, type Patch } from '../model/patch';
 import type { FrameChoices } from './model-frame';
 
 export function formulaPatch({ formulaText, scope }: FrameChoices, edit: (terms: Terms) => Terms): Patch {
@@ -20,3 +21,10 @@ export function removalFix(model: FrameChoices, ...names: string[]): Fix {
 export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kind: 'ridge' } } };
 
 export const autoSolverFix: Fix = { title: 'Use the auto solver', patch: { solver: null } };
+
+export function typeFix(model: Model, name: string, type: 'number' | 'category'): Fix {
+  return {
+    title: `Read ${name} as ${type === 'number' ? 'numbers' : 'a category'}`,
+    patch: columnPatch(model, name, { type }),
+  };
+}

@@ -6,9 +6,9 @@ import type { CallExpression, Expression, Operator } from '../formula/syntax';
 import { gather } from '../linalg/codes';
 import { extentOf, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
-import { columnPatch } from '../model/patch';
 import { isNumeric, type Column } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
+import { typeFix } from './common-fixes';
 import { operators, pairwise } from './transforms/arithmetic';
 import { numbersOf, type Call, type Value } from './transforms/transform';
 import { transformOf } from './transforms/transforms';
@@ -91,10 +91,7 @@ class Evaluator {
   private numbers(input: Expression, user: Expression, value = this.value(input)): Float64Array {
     if (value.kind === 'number') return value.values;
     const { label, sources } = toAtom(input);
-    const fixes = sources.slice(0, 1).map((name) => ({
-      title: `Read ${name} as numbers`,
-      patch: columnPatch(this.evaluation.stored, name, { type: 'number' }),
-    }));
+    const fixes = sources.slice(0, 1).map((name) => typeFix(this.evaluation.stored, name, 'number'));
     const message = `${toAtom(user).label} needs numbers, but ${label} is a category. Use it as it is, or set its type to number.`;
     fail('not-numeric', message, user, fixes);
   }

@@ -6,12 +6,23 @@ import { CrossProducts } from '../linalg/cross-products';
 import { extentOf, mean, product } from '../linalg/vector';
 import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
 
+/** A block's values, moved to where they lie about zero. */
+export interface Shift {
+  /** Less their mean. */
+  centred: Block;
+  /** The same, unless a few values lie so far out that the mean would take the digits of the rest. */
+  shifted: Block;
+  hasOutliers: boolean;
+  /** They are whole numbers, free of rounding error. */
+  isWhole: boolean;
+}
+
 /** One set of a table's rows, with everything computed on them that another model on the same rows can reuse. */
 export class RowSet {
   readonly products: CrossProducts;
   private readonly variables = new Map<string, Variable>();
   private readonly blocks = new Map<string, Block>();
-  private readonly shifts = new Map<Block, { shifted: Block; isWhole: boolean }>();
+  private readonly shifts = new Map<Block, Shift>();
   private readonly weighted = new Map<string, CrossProducts>();
   /** Variables on all rows of the table, with what they learn taken from these rows. */
   readonly relearned = new Map<string, Variable | Refusal>();
@@ -50,14 +61,16 @@ export class RowSet {
     return memoize(this.blocks, key, () => buildBlock(factors, numbers));
   }
 
-  /** The block with its values shifted by their mean, and whether those are whole numbers, free of rounding error. */
-  shift(block: Block): { shifted: Block; isWhole: boolean } {
+  shift(block: Block): Shift {
     const { values } = block;
-    if (!values) return { shifted: block, isWhole: true };
-    return memoize(this.shifts, block, () => ({
-      shifted: { ...block, shift: mean(values) },
-      isWhole: values.every((value) => Number.isInteger(value) && Math.abs(value) < 2 ** 52),
-    }));
+    if (!values) return { centred: block, shifted: block, hasOutliers: false, isWhole: true };
+    return memoize(this.shifts, block, () => {
+      const centred = { ...block, shift: mean(values) };
+      const { median, spread } = bulkOf(values);
+      const { reach, isWhole } = surveyValues(values, median);
+      const hasOutliers = reach > 1e4 * spread;
+      return { centred, shifted: hasOutliers ? { ...block, shift: median } : centred, hasOutliers, isWhole };
+    });
   }
 
   /** Cross products weighted by the product of some restricted variables. */
@@ -118,4 +131,24 @@ function restrictFactor(factor: Factor, rows: Uint32Array): Factor {
     hasGaps: false,
     hasGapLevel: factor.hasGapLevel && counts[counts.length - 1] > 0,
   };
+}
+
+/** Where most values lie, from a sample of them. */
+function bulkOf(values: Float64Array): { median: number; spread: number } {
+  const count = Math.min(values.length, 64);
+  const sample = new Float64Array(count).map((_, at) => values[Math.floor((at * values.length) / count)]).sort();
+  const median = sample[count >> 1];
+  const distances = sample.map((value) => Math.abs(value - median)).filter((distance) => distance > 0);
+  return { median, spread: distances.sort().at((distances.length - 1) >> 1) ?? Infinity };
+}
+
+function surveyValues(values: Float64Array, centre: number): { reach: number; isWhole: boolean } {
+  let reach = 0;
+  let isWhole = true;
+  for (let row = 0; row < values.length; row++) {
+    const distance = Math.abs(values[row] - centre);
+    if (distance > reach) reach = distance;
+    isWhole &&= Number.isInteger(values[row]) && Math.abs(values[row]) < 2 ** 52;
+  }
+  return { reach, isWhole };
 }

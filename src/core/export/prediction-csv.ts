@@ -1,6 +1,6 @@
-import { raggedReason } from '../analysis/left-out';
 import type { Prediction } from '../report/prediction';
-import type { Table } from '../table/table';
+import { characterOf } from '../table/split/row-splitter';
+import { whyUnread, type Table } from '../table/table';
 import { namesBeside, toCsv, type Cell } from './csv';
 
 /** The rows of a file as they are written, ragged ones too, a batch at a time. */
@@ -33,7 +33,6 @@ export function* predictionBesideRows(
 ): Generator<string> {
   const columns = resultColumns(prediction);
   const last = names.length - 1;
-  const unread = columns.map(([name]) => (name === 'note' ? raggedReason(table) : null));
   yield toCsv([
     [
       ...names,
@@ -49,9 +48,11 @@ export function* predictionBesideRows(
       batch.map(({ line, cells }) => {
         const isRead = table.lines[row] === line;
         const own = names.map((_, at) =>
-          at === last && !isRead ? cells.slice(last).join(table.layout.delimiter) : (cells[at] ?? ''),
+          at === last && !isRead ? cells.slice(last).join(characterOf(table.layout.delimiter)) : (cells[at] ?? ''),
         );
-        const results = isRead ? columns.map(([, values]) => values[row]) : unread;
+        const results = isRead
+          ? columns.map(([, values]) => values[row])
+          : columns.map(([name]) => (name === 'note' ? whyUnread(table, line) : null));
         row += Number(isRead);
         return [...own, ...results];
       }),

@@ -4,18 +4,15 @@ import { doubtAbout, fitTitle, headline } from '../report/headline';
 import type { Report } from '../report/report';
 import { toCsv } from './csv';
 
-export function coefficientCsv({ coefficients = [] }: Report): string {
-  const rows = coefficients.map(({ name, estimate, stdError, statistic, pValue, low, high, estimable, unbounded }) => [
-    name,
-    estimate,
-    stdError,
-    statistic,
-    pValue,
-    low,
-    high,
-    String(estimable && !unbounded),
+export function coefficientCsv({ coefficients = [], fit }: Report): string {
+  const fields = ['name', 'estimate', 'stdError', 'statistic', 'pValue', 'low', 'high'] as const;
+  const ratios = fit?.labels.ratio ? (['ratio', 'ratioLow', 'ratioHigh'] as const) : [];
+  const rows = coefficients.map((coefficient) => [
+    ...fields.map((field) => coefficient[field]),
+    String(coefficient.estimable && !coefficient.unbounded),
+    ...ratios.map((field) => coefficient[field] ?? null),
   ]);
-  return toCsv([['name', 'estimate', 'stdError', 'statistic', 'pValue', 'low', 'high', 'estimable'], ...rows]);
+  return toCsv([[...fields, 'estimable', ...ratios], ...rows]);
 }
 
 export function coefficientMarkdown(report: Report, fileName: string): string {

@@ -1,6 +1,6 @@
 import type { Notice } from '../base/notice';
 import { formatCount, linesOf, listOf, plural } from '../base/wording';
-import { removalFix } from '../design/common-fixes';
+import { removalFix, typeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { findGaps, gapFixes } from '../design/gaps';
 import { reducedFactors } from '../design/pieces';
@@ -10,6 +10,7 @@ import { indicesWhere } from '../linalg/codes';
 import { largest } from '../linalg/vector';
 import { columnsPatch } from '../model/patch';
 import { columnsByPiece } from '../rank/structure';
+import { isNumeric } from '../table/column';
 import { columnNamed, linesOfRows } from '../table/table';
 
 /** What became of the rows and levels on the way to the design. */
@@ -17,8 +18,12 @@ export function designNotices(design: Design): Notice[] {
   const factors = design.roles.predictors.filter(isFactor);
   return [
     droppedRows(design),
-    lostLevels(design, factors),
-    ...factors.flatMap((factor) => [singleLevel(design, factor), identifier(design, factor)]),
+    lostLevels(design),
+    ...factors.flatMap((factor) => [
+      singleLevel(design, factor),
+      identifier(design, factor),
+      mergedSpellings(design, factor),
+    ]),
     rareReferences(design, factors),
     penalizedDrop(design, factors),
   ].filter((notice) => notice !== undefined);
@@ -46,16 +51,29 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
   };
 }
 
-function lostLevels({ unrestricted }: Design, factors: Factor[]): Notice | undefined {
-  const losses = unrestricted.predictors.filter(isFactor).flatMap(({ atom, levels }, index) => {
-    if (levels.length === factors[index].levels.length) return [];
-    const kept = new Set(factors[index].levels);
-    return { atom, lost: levels.filter((level) => !kept.has(level)) };
-  });
+function lostLevels({ unrestricted, roles }: Design): Notice | undefined {
+  const factors = [roles.target, ...roles.predictors].filter(isFactor);
+  const losses = [unrestricted.target, ...unrestricted.predictors]
+    .filter(isFactor)
+    .flatMap(({ atom, levels }, index) => {
+      if (levels.length === factors[index].levels.length) return [];
+      const kept = new Set(factors[index].levels);
+      return { atom, lost: levels.filter((level) => !kept.has(level)) };
+    });
   if (losses.length === 0) return undefined;
   const names = losses.flatMap(({ atom, lost }) => lost.map((level) => `${atom.label}[${level}]`));
   const message = `Every row of ${listOf(names, 4)} was left out, so the model knows nothing about ${names.length > 1 ? 'those levels' : 'that level'}.`;
   return { code: 'level-lost', message, sources: losses.flatMap(({ atom }) => atom.sources), count: names.length };
+}
+
+function mergedSpellings({ store, model }: Design, { atom }: Factor): Notice | undefined {
+  const [name] = atom.sources;
+  const column = atom.sources.length === 1 ? columnNamed(store.table, name) : undefined;
+  const spellings = column && isNumeric(column) ? column.respelled() : [];
+  if (spellings.length === 0) return undefined;
+  const examples = spellings.map((text) => `${text} with ${text.replace(/[.,]?0+$/, '')}`);
+  const message = `${atom.label} merges spellings that are equal as numbers: ${listOf(examples, 3)}. If they are codes, such as versions, keep them apart.`;
+  return { code: 'similar-levels', message, sources: [name], fixes: [typeFix(model.stored, name, 'category')] };
 }
 
 function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefined {

@@ -1,24 +1,66 @@
 import type { Notice } from '../base/notice';
-import { linesOf, listOf, plural, quoted } from '../base/wording';
+import type { Fix } from '../base/refusal';
+import { linesOf, listOf } from '../base/wording';
 import type { Model } from '../model/model';
 import { isNumeric } from '../table/column';
-import { linesShown } from '../table/split/part-reader';
-import { linesOfRows, type Table } from '../table/table';
+import { spaceRuns } from '../table/split/row-splitter';
+import type { Table } from '../table/table';
+import { rowNotices } from './row-notices';
 import type { Survey } from './survey';
 
 /** What the reader had to decide about the file as a whole. */
 export function fileNotices(survey: Survey, model: Model): Notice[] {
-  const { table } = survey;
-  return [
-    skippedLines(table),
-    noHeader(table, model),
-    repeatedNames(table),
-    raggedRows(table),
-    swallowedRows(survey),
-    repeatedRowNames(table),
-    undecodableText(table),
-    totalRow(survey),
-  ].filter((notice) => notice !== undefined);
+  const checks = [
+    skippedLines,
+    descriptions,
+    alignedColumns,
+    commentedHeader,
+    noHeader,
+    repeatedNames,
+    rowNames,
+    undecodableText,
+  ];
+  return [...checks.flatMap((check) => check(survey.table, model) ?? []), ...rowNotices(survey, model)];
+}
+
+function descriptions({ layout }: Table): Notice | undefined {
+  const lines = layout.descriptionLines.map((line) => line + 1);
+  if (lines.length === 0) return undefined;
+  const message = `Skipped ${linesOf(lines, lines.length)}, under the header, as questions or units that describe it.`;
+  const fixes: Fix[] = [
+    { title: 'Read as data', patch: { read: { units: false } } },
+    {
+      title: `Line ${lines[0]} is the header`,
+      patch: { read: { skip: lines[0] - 1, header: true }, formula: null, columns: null },
+    },
+  ];
+  return { code: 'skipped-lines', message, sources: [], count: lines.length, lines, fixes };
+}
+
+function alignedColumns({ layout }: Table, model: Model): Notice | undefined {
+  if (layout.delimiter !== spaceRuns || model.read?.delimiter) return undefined;
+  const fixes = [{ title: 'It is one column', patch: { read: { delimiter: '\t' } } }];
+  return {
+    code: 'aligned-columns',
+    message: 'No other delimiter fits, so the cells were split at runs of spaces.',
+    sources: [],
+    fixes,
+  };
+}
+
+function commentedHeader({ layout }: Table): Notice | undefined {
+  if (!layout.isCommented) return undefined;
+  const line = layout.headerLine + 1;
+  const fixes = [
+    { title: 'It is only a comment', patch: { read: { skip: line, header: false }, formula: null, columns: null } },
+  ];
+  return {
+    code: 'commented-header',
+    message: `The names were taken from the comment on line ${line}.`,
+    sources: [],
+    lines: [line],
+    fixes,
+  };
 }
 
 function skippedLines({ layout }: Table): Notice | undefined {
@@ -62,34 +104,18 @@ function repeatedNames({ layout: { renamed, headerLine } }: Table): Notice | und
   };
 }
 
-function raggedRows({ ragged: { lines: all, breaks }, layout }: Table): Notice | undefined {
-  const count = all.length;
-  if (count === 0) return undefined;
-  const lines = all.slice(0, linesShown).map((line) => line + 1);
-  const span = breaks
-    ? ` With quoted line breaks, that is ${plural(count + breaks, 'line')}: a stray quote may have joined rows.`
-    : '';
-  const message = `Left out ${plural(count, 'row')} without the header's ${plural(layout.names.length, 'cell')} (${linesOf(lines, count)}). Look for a missing cell, or a ${JSON.stringify(layout.delimiter)} in a cell that is not quoted.${span}`;
-  return { code: 'ragged-rows', message, sources: [], count, lines };
-}
-
-/** Two stray quotes make one valid cell of all the rows between them. */
-function swallowedRows({ table, swallowingRows }: Survey): Notice | undefined {
-  const rows = swallowingRows();
-  if (rows.length === 0) return undefined;
-  const lines = linesOfRows(table, rows.slice(0, 5));
-  const message = `A quoted cell runs over several lines that look like rows of the table (${linesOf(lines, rows.length)}), and they are read as one row. If the quote is a stray one or a ditto mark, remove it.`;
-  return { code: 'quoted-rows', message, sources: [], count: rows.length, lines };
-}
-
-/** Row names are distinct. If these are not, the extra cell may come from a delimiter that was not quoted. */
-function repeatedRowNames({ layout, columns: [first], rowCount }: Table): Notice | undefined {
-  if (!layout.hasRowNames) return undefined;
+function rowNames({ layout, columns: [first], rowCount }: Table, model: Model): Notice | undefined {
+  if (!layout.hasRowNames || model.read?.rowNames) return undefined;
   const start = isNumeric(first) ? first.values.subarray(0, 1000) : first.codes.subarray(0, 1000);
-  if (new Set(start).size === start.length) return undefined;
+  const repeat = new Set(start).size < start.length;
+  if (layout.provesRowNames && !repeat) return undefined;
   const line = layout.headerLine + 1;
-  const message = `The rows have one cell more than the header on line ${line}, so their first cells were taken as row names, though they repeat. If a name is missing from the header, or a ${JSON.stringify(layout.delimiter)} in a cell is not quoted, the columns are shifted: correct the file.`;
-  return { code: 'row-names', message, sources: [first.name], count: rowCount, lines: [line] };
+  const message = `The rows have one cell more than the header on line ${line}, so their first cells were taken as row names${repeat ? ', though they repeat' : ''}. If it is the last cell that has no name, every column has its neighbour's name.`;
+  const fixes = [
+    { title: 'The last cell has no name', patch: { read: { rowNames: false } } },
+    { title: 'They are row names', patch: { read: { rowNames: true } } },
+  ];
+  return { code: 'row-names', message, sources: [first.name], count: rowCount, lines: [line], fixes };
 }
 
 function undecodableText(table: Table): Notice | undefined {
@@ -108,22 +134,4 @@ function undecodableText(table: Table): Notice | undefined {
     fixes,
     settings: ['encoding'],
   };
-}
-
-function totalRow({ table, summedInLastRow }: Survey): Notice | undefined {
-  const row = table.rowCount - 1;
-  for (const column of table.columns) {
-    if (isNumeric(column) || column.counts[column.codes[row]] !== 1) continue;
-    const text = column.levels[column.codes[row]];
-    if (!/^((grand |sub)?totals?|sum|average|mean):?$/i.test(text)) continue;
-    const lines = linesOfRows(table, [row]);
-    const message = `The last row (line ${lines[0]}) says ${quoted(text)}, and is read as data. If it sums up the other rows, delete it.`;
-    return { code: 'total-row', message, sources: [column.name], count: 1, lines };
-  }
-  const filled = summedInLastRow();
-  if (filled.length === 0) return undefined;
-  const lines = linesOfRows(table, [row]);
-  const sources = filled.map(({ name }) => name);
-  const message = `The last row (line ${lines[0]}) holds the sum of ${listOf(sources, 3)}, and is read as data. If it is a row of totals, delete it.`;
-  return { code: 'total-row', message, sources, count: 1, lines };
 }

@@ -1,5 +1,5 @@
 import { formatNumber, listOf } from '../base/wording';
-import { isFactor, type Variable } from '../design/variable';
+import { isFactor, sourcesOf, type Variable } from '../design/variable';
 import type { Coefficient } from '../report/fit';
 import type { Regression } from '../solve/solution';
 
@@ -46,6 +46,16 @@ export function coefficientMeaning(
     if (design.omitted.length || design.model.coding === 'one-hot')
       return `The intercept: ${outcome} is ${value} where every other design column is 0.`;
     return `The intercept: ${outcome} is ${value}${where(design.roles.predictors)}.`;
+  }
+
+  const sources = sourcesOf(piece.variables);
+  const relatives = design.roles.predictors.filter(
+    (other) => !piece.variables.includes(other) && other.atom.sources.some((name) => sources.includes(name)),
+  );
+  if (relatives.length > 0) {
+    const shared = sourcesOf(relatives).filter((name) => sources.includes(name));
+    const labels = relatives.map(({ atom }) => atom.label);
+    return `${value} cannot be read alone: a change in ${listOf(shared, 3)} also changes ${listOf(labels, 3)}, so its effect depends on where it starts, and can have the other sign.`;
   }
 
   const held = `${where(partners(piece.variables))}${design.terms.length > 1 ? ', other columns held equal' : ''}`;

@@ -6,7 +6,8 @@ import { decideRank } from '../rank/rank';
 import type { Coefficient, TermTest } from '../report/fit';
 import { fitModel, type Regression, type Solution } from '../solve/solution';
 import { leastSquares } from '../solve/submodel';
-import { classicalCovariance, sandwichCovariance, type Covariance } from './covariance';
+import { classicalCovariance, type Covariance } from './covariance';
+import { sandwichCovariance } from './sandwich';
 import type { Separation } from './separation';
 import { dispersionOf, finiteOrNull, isPerfect } from './statistics';
 import { testTerms } from './term-tests';
@@ -52,38 +53,28 @@ export function listCoefficients(
     const estimate = solution.coefficients[column] + 0;
     const estimable = alpha > 0 ? !interchangeable.has(column) : rank.estimable[column] === 1;
     const unbounded = separation?.unbounded[column] ? true : undefined;
-    const ratio = !response.likelihood.ratio
-      ? undefined
-      : estimable && !unbounded
-        ? finiteOrNull(Math.exp(estimate))
-        : null;
-    const stdError = covariance && estimable && !unbounded ? Math.sqrt(covariance.variance(rows[column])) : NaN;
-    if (!covariance || !(stdError > 0))
-      return {
-        name,
-        estimate,
-        estimable,
-        stdError: null,
-        statistic: null,
-        pValue: null,
-        low: null,
-        high: null,
-        ratio,
-        unbounded,
-      };
-    const statistic = estimate / stdError;
-    const pValue = fTail(statistic ** 2, 1, covariance.df);
-    return {
+    const isKnown = estimable && !unbounded;
+    const variance = covariance && isKnown ? covariance.variance(rows[column]) : NaN;
+    const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
+    const [statistic, low, high] = [
+      estimate / stdError,
+      estimate - critical * stdError,
+      estimate + critical * stdError,
+    ];
+    const coefficient: Coefficient = {
       name,
       estimate,
       estimable,
-      stdError,
-      statistic,
-      pValue,
-      low: estimate - critical * stdError,
-      high: estimate + critical * stdError,
-      ratio,
+      stdError: finiteOrNull(stdError),
+      statistic: finiteOrNull(statistic),
+      pValue: covariance && variance > 0 ? fTail(statistic ** 2, 1, covariance.df) : null,
+      low: finiteOrNull(low),
+      high: finiteOrNull(high),
+      unbounded,
     };
+    if (!response.likelihood.ratio) return coefficient;
+    const [ratio, ratioLow, ratioHigh] = [isKnown ? estimate : NaN, low, high].map(Math.exp).map(finiteOrNull);
+    return { ...coefficient, ratio, ratioLow, ratioHigh };
   });
 }
 

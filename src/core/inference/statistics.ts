@@ -53,6 +53,12 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
     fStatistic: forLeastSquares(Math.max(0, nullDeviance - deviance) / dfModel / (deviance / dfResidual)),
     deviance,
     nullDeviance,
+    dispersion:
+      isLeastSquares || response.classes
+        ? undefined
+        : alpha > 0
+          ? null
+          : finiteOrNull(pearsonDispersion(regression, solution)),
     logLikelihood: finiteOrNull(logLikelihood),
     aic: finiteOrNull(2 * parameters - 2 * logLikelihood),
     bic: finiteOrNull(Math.log(n) * parameters - 2 * logLikelihood),
@@ -70,13 +76,18 @@ function fittedRows(
   return { deviance, observations, isWeighted: !!weights, sum: sumOver };
 }
 
-/** 1, or for a family that estimates it, Pearson's χ² over its degrees of freedom. */
-export function dispersionOf({ rank, response }: Regression, solution: Solution): number {
+/** What the classical covariance is multiplied by. */
+export function dispersionOf(regression: Regression, solution: Solution): number {
+  return regression.response.likelihood.family.estimatesDispersion ? pearsonDispersion(regression, solution) : 1;
+}
+
+/** Pearson's χ² over its degrees of freedom. */
+export function pearsonDispersion({ rank, response }: Regression, solution: Solution): number {
   const { likelihood, observations, weights } = response;
-  if (!likelihood.family.estimatesDispersion) return 1;
-  if (likelihood.isLeastSquares) return solution.deviance / (observations - rank.rank);
+  const df = observations > rank.rank ? observations - rank.rank : NaN;
+  if (likelihood.isLeastSquares) return solution.deviance / df;
   const residuals = pearsonResiduals(response, solution);
-  return dot(residuals, residuals, weights) / (observations - rank.rank);
+  return dot(residuals, residuals, weights) / df;
 }
 
 /** (y − μ) / √V(μ), before any weight. From the scores, which keep their digits where μ is near an end of its range. */

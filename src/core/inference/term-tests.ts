@@ -42,7 +42,7 @@ export function testTerms(
       return basisOf(design, (column) => !isRemoved[column], checkpoint);
     });
   };
-  const refit = submodelDeviances(response, solution, checkpoint);
+  const refit = submodelDeviances(regression, solution, checkpoint);
   const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));
   const wald = waldStatistic(regression, solution, checkpoint);
   const dispersion = once(() => dispersionOf(regression, solution));

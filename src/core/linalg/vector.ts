@@ -185,3 +185,9 @@ export function countBelow(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+export function concatenate(parts: Float64Array[]): Float64Array {
+  const whole = new Float64Array(sum(parts.map(({ length }) => length)));
+  parts.reduce((start, part) => (whole.set(part, start), start + part.length), 0);
+  return whole;
+}

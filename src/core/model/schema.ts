@@ -10,15 +10,18 @@ const texts = v.array(v.string());
 
 const readSchema = v.strictObject({
   delimiter: described(
-    v.pipe(v.string(), v.regex(/^[^"\r\n]$/, 'must be one character, not a quote')),
-    'The character between cells.',
+    v.pipe(v.string(), v.regex(/^([^"\r\n]|spaces)$/, 'must be one character, not a quote, or "spaces"')),
+    'The character between cells, or "spaces" for any run of them.',
   ),
   decimal: described(v.picklist(['.', ',']), 'The decimal mark.'),
   encoding: described(v.string(), 'How bytes become text, such as windows-1252. A byte-order mark overrides it.'),
   dateOrder: described(v.picklist(['dmy', 'mdy', 'ymd']), 'The order of day, month and year in dates.'),
   header: described(v.boolean(), 'Whether the first row holds names. Without one the columns are V1, V2, …'),
   skip: described(v.pipe(v.number(), v.integer(), v.minValue(0)), 'Lines to skip above the header.'),
-  units: described(v.boolean(), 'Whether the row under the header holds units, and is skipped.'),
+  units: described(v.boolean(), 'Whether the rows under the header describe it, as units do, and are skipped.'),
+  rowNames: described(v.boolean(), 'Where rows have a cell more than the header, whether that is their first.'),
+  pad: described(v.boolean(), 'Whether a row that lacks its last cells gets gaps there. Otherwise it is left out.'),
+  totals: described(v.picklist(['drop', 'keep']), 'Whether rows of totals are left out.'),
   na: described(texts, 'Texts that mean missing, in place of the defaults.'),
   alsoNa: described(texts, 'More texts that mean missing, beside the others.'),
 });

@@ -53,9 +53,9 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
 
 /** The sum of squares about the mean of a number column, from the cached cross products. */
 export function spreadOf({ rowSet }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
-  const { shifted } = rowSet.shift(block);
-  rowSet.products.prepare([shifted], checkpoint);
-  const table = rowSet.products.get(shifted, shifted) ?? 0;
+  const { centred } = rowSet.shift(block);
+  rowSet.products.prepare([centred], checkpoint);
+  const table = rowSet.products.get(centred, centred) ?? 0;
   return typeof table === 'number' ? table : Math.abs(sparseDot(cells, table));
 }
 

@@ -9,6 +9,8 @@ export interface Coefficient {
   high: number | null;
   /** exp(estimate): the odds ratio of a logistic model, the rate ratio of a Poisson one. */
   ratio?: number | null;
+  ratioLow?: number | null;
+  ratioHigh?: number | null;
   /** Set where separation drives the estimate to infinity, so that its size means nothing. */
   unbounded?: true;
 }
@@ -44,6 +46,8 @@ export interface Statistics extends Partial<Classification> {
   fStatistic: number | null;
   deviance: number;
   nullDeviance: number;
+  /** Pearson's χ² over its degrees of freedom. Not for least squares, nor for single outcomes of two classes. */
+  dispersion?: number | null;
   logLikelihood: number | null;
   aic: number | null;
   bic: number | null;

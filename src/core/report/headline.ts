@@ -36,6 +36,7 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
       isLeastSquares && statistics.residualSd !== null ? null : statistics.deviance,
     ],
     ['null deviance', isLeastSquares ? null : statistics.nullDeviance],
+    ['dispersion', statistics.dispersion],
     ['AIC', statistics.aic],
     ['BIC', statistics.bic],
     ['observations', model.frequency === undefined ? null : statistics.observations],

@@ -6,6 +6,7 @@ import { maskGram, multiplyGram, type Gram } from '../linalg/gram';
 import { forEachRun, multiplier, totaller } from '../linalg/multiply';
 import { addScaled, dot, minus, product, runLength } from '../linalg/vector';
 import type { Coordinates } from './coordinates';
+import { motionOf, type Motion } from './motion';
 import type { Response } from './response';
 
 /** The deviance at some working weights. */
@@ -15,6 +16,8 @@ export interface Point {
   score: () => Float64Array;
   /** Half the Hessian. */
   curvature: () => Gram;
+  /** For a loss that is not quadratic. */
+  motion?: (step: Float64Array) => Motion;
 }
 
 export interface RowValues {
@@ -38,11 +41,8 @@ export interface Loss<Result extends Point = Point> {
 }
 
 /** The deviance, computed from the rows. */
-export function rowLoss(
-  { matrix, kept, centre }: Coordinates,
-  response: Response,
-  checkpoint: Checkpoint,
-): Loss<RowPoint> {
+export function rowLoss(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Loss<RowPoint> {
+  const { matrix, kept, centre } = coordinates;
   const { likelihood, weights, offset } = response;
   const isQuadratic = likelihood.isLeastSquares;
   const { y } = response;
@@ -82,13 +82,15 @@ export function rowLoss(
       const products = once(() =>
         isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows())),
       );
-      return {
+      const point: RowPoint = {
         deviance: deviance ?? totals().deviance,
         rows,
         products,
         score: () => totals().score,
         curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
+        motion: isQuadratic ? undefined : (step) => motionOf(coordinates, response, point, step, checkpoint),
       };
+      return point;
     },
   };
 }

@@ -3,6 +3,7 @@ import { Cholesky } from '../linalg/cholesky';
 import { gramEntry } from '../linalg/gram';
 import { addScaled, dot } from '../linalg/vector';
 import type { Loss, Point } from './loss';
+import { leastMove } from './motion';
 import type { Ridge } from './penalty';
 
 export interface NewtonOptions<Result extends Point> {
@@ -43,13 +44,24 @@ export function newton<Result extends Point>(
   let point = options.point ?? loss.at(working);
   let cholesky = options.cholesky ?? factorize(point);
   const scale = Math.abs(objective(point, working)) + (loss.isQuadratic ? 0 : 1);
-  let previousGain = Infinity;
+  const fullRank = cholesky.rank;
+  const descend = (step: Float64Array, value: number, shortest: number): boolean => {
+    for (let length = 1; length >= shortest; length /= 2) {
+      const trial = addScaled(working.slice(), step, length);
+      const next = loss.at(trial);
+      if (!loss.isQuadratic && !(objective(next, trial) <= value)) continue;
+      [working, point] = [trial, next];
+      return true;
+    }
+    return false;
+  };
+  let previous = { gain: Infinity, size: Infinity };
   for (let iteration = 0; ; iteration++) {
     const value = objective(point, working);
     const slope = ridge ? addScaled(point.score().slice(), ridge.pull(working), -1) : point.score();
     const step = cholesky.solve(slope);
     const gain = dot(step, slope);
-    const isSlow = gain > 0.05 * previousGain;
+    const isSlow = gain > 0.05 * previous.gain;
     const finish = (outcome: NewtonResult<Result>['outcome']): NewtonResult<Result> => ({
       working: addScaled(working.slice(), step),
       point,
@@ -58,21 +70,20 @@ export function newton<Result extends Point>(
       gain,
       outcome,
     });
-    if (gain <= (loss.isQuadratic ? 1e-22 : 1e-17) * scale) return finish('converged');
     // Refinement that no longer gains has reached rounding noise.
-    if (loss.isQuadratic && isSlow) return finish('converged');
-    if (!ridge && isSlow && gain < 1e-11 * scale) return finish('diverging');
+    if (loss.isQuadratic && (gain <= 1e-22 * scale || isSlow)) return finish('converged');
+    const slack = 1e-11 * scale;
+    const motion = gain <= (isSlow ? slack : 1e-17 * scale) ? point.motion?.(step) : undefined;
+    const size = motion?.size ?? Infinity;
+    const isSettled = (size <= 1e-7 && gain <= 1e-17 * scale) || (size < leastMove && size >= previous.size);
+    if (isSettled) return finish(cholesky.rank < fullRank ? 'stalled' : 'converged');
+    const bold = !ridge && isSlow && size >= leastMove ? motion?.bold() : undefined;
+    const isHeldBack = bold && bold.gain > 10 * slack;
+    if (bold && !isHeldBack && motion?.isEscape()) return finish('diverging');
     if (iteration === 200) return finish('stalled');
-
-    for (let length = 1; ; length /= 2) {
-      if (length < 1e-30) return { ...finish('stalled'), working };
-      const trial = addScaled(working.slice(), step, length);
-      const next = loss.at(trial);
-      if (!loss.isQuadratic && !(objective(next, trial) <= value + 1e-11 * scale)) continue;
-      [working, point] = [trial, next];
-      break;
-    }
+    const hasMoved = (isHeldBack && descend(bold.step, value - slack, 1 / 64)) || descend(step, value + slack, 1e-30);
+    if (!hasMoved) return { ...finish('stalled'), working };
     if (!loss.isQuadratic) cholesky = factorize(point);
-    previousGain = gain;
+    previous = { gain, size };
   }
 }

@@ -39,7 +39,7 @@ export function prepareResponse(design: Design): Response | Refusal {
   const plain =
     !isFactor(target) && y === target.values ? rowSet.block([], [target]) : { size: 1, values: y, shift: 0 };
   const products = rowSet.weightedBy([weights, frequency].filter((weight) => weight !== undefined));
-  const blocks = { plain, centred: rowSet.shift(plain).shifted };
+  const blocks = { plain, centred: rowSet.shift(plain).centred };
   const observations = frequency ? sum(frequency.values) : rowSet.rowCount;
   return { ...read, likelihood, y, blocks, offset, weights: products.weights, products, observations };
 }
@@ -47,7 +47,7 @@ export function prepareResponse(design: Design): Response | Refusal {
 /** The blocks whose unweighted cross products with the design a fit will need. */
 export function responseBlocks({ rowSet, model, roles: { target, offsets, weights, frequency } }: Design): Block[] {
   if (!model.likelihood.isLeastSquares || isFactor(target) || offsets.length > 0 || weights || frequency) return [];
-  return [rowSet.shift(rowSet.block([], [target])).shifted];
+  return [rowSet.shift(rowSet.block([], [target])).centred];
 }
 
 export function selectResponse(response: Response, rows: Uint32Array): Response {

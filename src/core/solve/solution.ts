@@ -46,11 +46,16 @@ export interface Solution {
   isFromMoments?: boolean;
   /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
   information?: { cholesky: Cholesky; products: CrossProducts };
-  /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
-  escape?: { coefficients: Float64Array; predictor: Float64Array };
+  escape?: Escape;
   descent?: DescentReport;
   /** The columns among which a lasso solution can be moved at no cost. */
   interchangeable?: number[];
+}
+
+/** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
+export interface Escape {
+  coefficients: Float64Array;
+  predictor: Float64Array;
 }
 
 export function fitModel(regression: Regression, checkpoint: Checkpoint): Solution | Refusal {
@@ -119,7 +124,7 @@ function measures({ deviance, rows }: RowPoint): Pick<Solution, 'deviance' | 'ro
   return { deviance, rows };
 }
 
-function escapeAlong(coordinates: Coordinates, step: Float64Array): Solution['escape'] {
+export function escapeAlong(coordinates: Coordinates, step: Float64Array): Escape {
   const { rowCount, columns } = coordinates.matrix;
   return {
     coefficients: toCoefficients({ ...coordinates, centre: 0 }, step),

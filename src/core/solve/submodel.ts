@@ -11,7 +11,7 @@ import { momentsOf, rowLoss } from './loss';
 import { newton } from './newton';
 import { quasiNewton } from './quasi-newton';
 import { centreOf, type Response } from './response';
-import type { Solution } from './solution';
+import type { Regression, Solution } from './solution';
 
 /** Unpenalised least squares on a basis, from the cached cross products wherever those leave enough digits. */
 export function leastSquares(
@@ -31,7 +31,7 @@ export function leastSquares(
 
 /** Gives the least deviance of models within an unpenalised fit. That fit's curvature sets the start and the steps. */
 export function submodelDeviances(
-  response: Response,
+  { design, response }: Regression,
   whole: Solution,
   checkpoint: Checkpoint,
 ): (basis: Basis) => number {
@@ -50,11 +50,13 @@ export function submodelDeviances(
     const statistic = Math.max(deviance - whole.deviance, 1e-3);
     return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
   };
+  // A row far out can hide all that is left to gain from any method but Newton's.
+  const isTame = whole.converged && !design.columns.some(({ block }) => design.rowSet.shift(block).hasOutliers);
   return (basis) => {
     if (response.likelihood.isLeastSquares) return leastSquares(basis, response, checkpoint).deviance;
     const coordinates = basisCoordinates(basis, centreOf(response));
     const loss = rowLoss(coordinates, response, checkpoint);
-    const products = whole.converged ? whole.information?.products : undefined;
+    const products = isTame ? whole.information?.products : undefined;
     if (products) {
       const cholesky = new Cholesky(
         maskGram(assembleGram(basis.matrix, products, checkpoint), basis.cholesky.kept),

@@ -1,8 +1,9 @@
 import { refuse, type Refusal } from '../base/refusal';
-import { formatNumber, listOf, plural } from '../base/wording';
+import { formatCount, formatNumber, listOf, plural } from '../base/wording';
 import { classesOf } from '../design/classes';
 import type { Design } from '../design/design';
-import { isFactor, type NumberVariable } from '../design/variable';
+import { findGaps, gapFixes } from '../design/gaps';
+import { isFactor, isPresent, type NumberVariable } from '../design/variable';
 import { leastSquaresFix } from '../family/families';
 import { linesOfRows } from '../table/table';
 import type { Response } from './response';
@@ -14,6 +15,8 @@ export function readTarget(design: Design): ReadTarget {
   const { target } = design.roles;
   const classes = classesOf(target, design.model.likelihood.family);
   if (classes?.length === 2) return readClasses(design, classes);
+  const lost = (classes ?? (isFactor(target) ? target.levels : undefined))?.length === 1 && refuseLostClass(design);
+  if (lost) return lost;
   if (isFactor(target)) {
     const seen = `is a category with ${plural(target.levels.length, 'level')} (${listOf(target.levels, 4)})`;
     return refuseTarget(design, seen, 'Choose another target, or set its type to number.');
@@ -61,4 +64,23 @@ function refuseTarget(
     `${title} needs ${target.needs}, but ${roles.target.atom.label} ${seen}. ${advice}`,
     details,
   );
+}
+
+/** For a target with one value in the rows used: the gaps that took its other values away, if any did. */
+function refuseLostClass({ store, model, rowSet, unrestricted }: Design): Refusal | undefined {
+  const { target } = unrestricted;
+  const cells = isFactor(target) ? target.codes : target.values;
+  const left = cells[rowSet.tableRow(0)];
+  const gaps = findGaps(store.table, rowSet, unrestricted)
+    .map((gap) => ({ ...gap, rows: gap.rows.filter((row) => isPresent(target, row) && cells[row] !== left) }))
+    .filter(({ rows }) => rows.length > 0)
+    .sort((a, b) => b.rows.length - a.rows.length);
+  if (gaps.length === 0) return undefined;
+  const costly = gaps.filter(({ rows }) => 2 * rows.length > gaps[0].rows.length);
+  const reasons = listOf(
+    costly.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`),
+    3,
+  );
+  const message = `${target.atom.label} is ${isFactor(target) ? target.levels[left] : left} in every row used, because the other rows are incomplete: ${reasons} of them. Such gaps give the target away.`;
+  return refuse('unsuitable-target', message, { fixes: gapFixes(model, unrestricted, costly).toReversed() });
 }

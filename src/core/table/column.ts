@@ -3,6 +3,7 @@ import type { Extent } from '../linalg/vector';
 import type { DateOrder } from './grammar/dates';
 import type { DecimalMark } from './grammar/numbers';
 import type { Rewrite } from './grammar/rewrite';
+import type { Suffixes } from './grammar/suffixes';
 import type { Convention } from './reading';
 
 export type Column = NumberColumn | CategoryColumn;
@@ -14,6 +15,8 @@ interface ColumnFacts {
   meansMissing: string[];
   /** The texts that were read as missing, other than the empty cell. */
   missingTokens: Sighting[];
+  /** Words after its numbers. Unless they are mixed, a column of numbers has dropped them. */
+  suffixes?: Suffixes;
 }
 
 /** A text, with how often and where it was first seen. */
@@ -38,6 +41,10 @@ export interface NumberColumn extends ColumnFacts {
   departs?: boolean;
   /** A cell that reads in two ways, where nothing in the file or the options decided between them. */
   ambiguous?: string;
+  /** A cell such as 1,2 that was read as a decimal, but may list ticked boxes. */
+  ticks?: string;
+  /** Spellings such as 1.10 of numbers that are also written another way. */
+  respelled: () => string[];
   /** Dates with a two-digit year that may belong to the century before. */
   doubtfulCentury?: Sighting;
   /** The currency and percent signs seen, with '' for cells that have none. */
@@ -56,6 +63,8 @@ export interface CategoryColumn extends ColumnFacts {
   codes: Codes;
   /** Sorted by code point, or by value if all are numbers. */
   levels: string[];
+  /** For text that no model uses, and that was too varied to keep: how many texts it has. `levels` has only some. */
+  distinct?: number;
   counts: number[];
 }
 

@@ -1,28 +1,31 @@
 import { allocateCodes, gather, indicesWhere, recodeInto } from '../linalg/codes';
-import { extentOf } from '../linalg/vector';
+import { concatenate, extentOf } from '../linalg/vector';
 import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { CategoryColumn, NumberColumn, Sighting } from './column';
 import { hasDoubtfulCentury, parseDate } from './grammar/dates';
 import { missingAmongLevels, missingTexts } from './grammar/missing';
-import { isNumber, parseNumber, unitOf } from './grammar/numbers';
+import { isNumber, parseNumber, unitOf, type DecimalMark } from './grammar/numbers';
 import { Trace } from './grammar/rewrite';
+import { suffixRewrite, withoutSuffix } from './grammar/suffixes';
 import type { ColumnReading, Evidence } from './infer';
-import type { RawColumn } from './split/column-builder';
-import { Dictionary } from './split/dictionary';
+import { letGo, type RawColumn } from './split/column-builder';
+import { Dictionary, fingerprint } from './split/dictionary';
 import { linesShown } from './split/part-reader';
 import { cleanCell } from './split/rows';
 
 export function toNumberColumn(
   name: string,
   raw: RawColumn,
-  { texts, tokens }: Evidence,
+  { texts, tokens, suffixes }: Evidence,
   reading: Extract<ColumnReading, { decimal: unknown }>,
 ): NumberColumn {
   const units = new Set(raw.counts[0] ? [''] : []);
+  const bare = withoutSuffix(suffixes);
   const trace = new Trace();
   if (raw.counts[0] && raw.mark === ',') parseNumber('0,5', ',', trace);
-  const valueOf = Float64Array.from(texts, (text) => {
-    if (tokens.has(text)) return NaN;
+  const valueOf = Float64Array.from(texts, (written) => {
+    if (tokens.has(written)) return NaN;
+    const text = reading.type === 'date' ? written : bare(written);
     if (reading.type === 'date') return parseDate(text, reading.dateOrder, trace);
     const value = parseNumber(text, reading.decimal, trace);
     if (!Number.isNaN(value)) units.add(unitOf(text));
@@ -58,14 +61,16 @@ export function toNumberColumn(
     units: [...units],
     sentinels,
     hasTimes: reading.type === 'date' && texts.some((text) => text.includes(':')),
-    rewrites: trace.rewrites,
+    suffixes: reading.type === 'number' ? suffixes : undefined,
+    rewrites: [(reading.type === 'number' && suffixRewrite(suffixes)) || [], trace.rewrites].flat(),
+    respelled: () => findRespelled(raw, texts, values, reading.decimal),
   };
 }
 
 export function toCategoryColumn(
   name: string,
   raw: RawColumn,
-  texts: string[],
+  { texts, suffixes }: Evidence,
   choice: ColumnChoice | undefined,
   read: ReadOptions,
 ): CategoryColumn {
@@ -84,18 +89,44 @@ export function toCategoryColumn(
   const missing = counts.pop() ?? 0;
   const written = raw.codes ?? new Uint8Array();
   const codes = recodeInto(allocateCodes(written.length, levels.length + 1), written, mapping);
-  const isText = levels.length > 20 && levels.length > (codes.length - missing) / 2;
+  const distinct = raw.fingerprints && countDistinct(raw.fingerprints, levels);
+  const isText = (distinct ?? levels.length) > Math.max(20, (codes.length - missing) / 2);
   const type = choice?.type === 'category' || choice?.type === 'text' ? choice.type : isText ? 'text' : 'category';
   return {
     name,
     type,
     codes,
     levels,
+    distinct,
+    suffixes: suffixes?.kind === 'mixed' ? suffixes : undefined,
     counts,
     missing,
     meansMissing: [...tokens].slice(1),
     missingTokens: sightTokens(raw, texts, tokens),
   };
+}
+
+function countDistinct(fingerprints: Float64Array, levels: string[]): number {
+  const kept = Float64Array.from(
+    levels.filter((level) => level !== cleanCell(letGo)),
+    fingerprint,
+  );
+  return concatenate([fingerprints, kept])
+    .sort()
+    .reduce((count, value, at, all) => count + Number(value !== all[at - 1]), 0);
+}
+
+function findRespelled(raw: RawColumn, texts: string[], values: Float64Array, mark: DecimalMark): string[] {
+  const padded = new Map(raw.zeroPadded);
+  if (texts.length < 2000)
+    texts.forEach(
+      (text, code) => /^\d+[.,]\d*0$/.test(text) && padded.set(text, (padded.get(text) ?? 0) + raw.counts[code]),
+    );
+  const rows = new Map([...padded.keys()].map((text) => [parseNumber(text.trim(), mark), 0]));
+  for (const value of rows.size ? values : []) if (rows.has(value)) rows.set(value, (rows.get(value) ?? 0) + 1);
+  return [...padded]
+    .filter(([text, count]) => count < (rows.get(parseNumber(text.trim(), mark)) ?? 0))
+    .map(([text]) => text.trim());
 }
 
 function sortLevels(levels: string[]): string[] {

@@ -2,8 +2,10 @@ import { byColumn } from '../base/names';
 import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { NumberColumn } from './column';
 import { parseDate, type DateOrder } from './grammar/dates';
-import { defaultMissing, missingTexts, placeholders } from './grammar/missing';
+import { defaultMissing, isPlaceholder, missingTexts } from './grammar/missing';
 import { isCode, parseNumber, type DecimalMark } from './grammar/numbers';
+import { findSuffixes, withoutSuffix, type Suffixes } from './grammar/suffixes';
+import { mayBeTicks } from './grammar/ticks';
 import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
 import type { RawTable } from './split/raw-table';
@@ -21,11 +23,14 @@ export interface Evidence {
   provenMark?: DecimalMark;
   ambiguous?: string;
   hasCodes: boolean;
+  suffixes?: Suffixes;
+  /** Cells such as 1,2 may list ticked boxes. */
+  mayBeTicks: boolean;
 }
 
 /** How a column will be read. */
 export type ColumnReading =
-  | (Pick<NumberColumn, 'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'departs'> & {
+  | (Pick<NumberColumn, 'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'ticks' | 'departs'> & {
       provesOrder?: boolean;
     })
   | { type: 'category' | 'text' | 'levels' };
@@ -34,20 +39,23 @@ const valueShare = 0.8;
 
 export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, read: ReadOptions): Evidence {
   const texts = raw.texts.map(cleanCell);
-  const tokens = missingTexts(() => [...defaultMissing, ...placeholders], choice, read);
+  const tokens = missingTexts(() => [...defaultMissing, ...texts.filter(isPlaceholder)], choice, read);
   const [plain] = raw.counts;
   const numbers = { '.': plain, ',': plain };
   const proofs = { '.': 0, ',': 0 };
   if (raw.mark && raw.provesMark) proofs[raw.mark] = 1;
   let { ambiguous } = raw;
+  const cells = function* (): Generator<[string, number]> {
+    for (let code = 1; code < texts.length; code++) if (!tokens.has(texts[code])) yield [texts[code], raw.counts[code]];
+  };
   let present = plain;
+  for (const [, count] of cells()) present += count;
+  const suffixes = findSuffixes(cells(), plain, present);
+  const bare = withoutSuffix(suffixes);
   let hasCodes = false;
   let hasFractions = false;
-  for (let code = 1; code < texts.length; code++) {
-    const text = texts[code];
-    if (tokens.has(text)) continue;
-    const count = raw.counts[code];
-    present += count;
+  for (const [written, count] of cells()) {
+    const text = bare(written);
     const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
     const [hasPoint, hasComma] = [!Number.isNaN(point), !Number.isNaN(comma)];
     if (hasPoint) numbers['.'] += count;
@@ -59,7 +67,15 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
   }
   hasCodes &&= !hasFractions && !raw.provesMark && !raw.ambiguous;
   const provenMark = proofs['.'] + proofs[','] === 0 ? undefined : proofs[','] > proofs['.'] ? ',' : '.';
-  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes };
+  const isTicks =
+    provenMark === ',' &&
+    !raw.provesMark &&
+    texts.length < 2000 &&
+    mayBeTicks(
+      Array.from(cells(), ([text]) => text),
+      () => raw.numbers ?? [],
+    );
+  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes, suffixes, mayBeTicks: isTicks };
 }
 
 /** Decides how to read each column. `expected` holds for all of them, or for none once one proves it wrong. */
@@ -70,8 +86,8 @@ export function chooseReadings(
   { read = {}, conventions = [] }: Reading,
 ): ColumnReading[] {
   const proven = new Set(
-    evidence.flatMap(({ provenMark, numbers, present }) =>
-      provenMark && numbers[provenMark] > present / 2 ? [provenMark] : [],
+    evidence.flatMap(({ provenMark, numbers, present, mayBeTicks: isTicks }) =>
+      provenMark && !isTicks && numbers[provenMark] > present / 2 ? [provenMark] : [],
     ),
   );
   const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
@@ -88,10 +104,10 @@ export function chooseReadings(
         ),
       ),
     );
-  const keys = ['decimal', 'dateOrder'] as const;
+  const keys = ['decimal', 'dateOrder', 'unit'] as const;
   const differs = (reading: ColumnReading, index: number, key: (typeof keys)[number]): boolean => {
     const [found, wanted] = ['convention' in reading && reading.convention[key], expected[index]?.[key]];
-    const matters = key === 'dateOrder' || (evidence[index].provenMark ?? evidence[index].ambiguous);
+    const matters = key !== 'decimal' || (evidence[index].provenMark ?? evidence[index].ambiguous);
     return !!found && !!wanted && found !== wanted && !!matters;
   };
   const readings = choose([...keys]);
@@ -123,8 +139,14 @@ function chooseReading(
     // A comma cannot well be both the delimiter and the decimal mark, so there another column's word is not enough.
     const isSettled = own ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
     const ambiguous = isSettled ? undefined : evidence.ambiguous;
-    const convention = (known ?? evidence.ambiguous) ? { decimal } : {};
-    return { type: 'number', decimal, dateOrder: 'ymd', convention, ambiguous };
+    const { suffixes } = evidence;
+    const convention = {
+      ...((known ?? evidence.ambiguous) && { decimal }),
+      ...(suffixes?.kind === 'unit' && { unit: suffixes.words[0] }),
+    };
+    const isOpen = evidence.mayBeTicks && ![file.read.decimal, file.fileMark, expected.decimal].includes(',');
+    const ticks = isOpen ? evidence.texts.find((text) => text.includes(',')) : undefined;
+    return { type: 'number', decimal, dateOrder: 'ymd', convention, ambiguous, ticks };
   }
   const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
   if (choice?.type === 'date' || dates.count >= enough) {

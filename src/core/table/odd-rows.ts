@@ -1,5 +1,6 @@
 import { indicesWhere } from '../linalg/codes';
-import { isNumeric, type NumberColumn } from './column';
+import { isNumeric } from './column';
+import { characterOf } from './split/row-splitter';
 import type { Table } from './table';
 
 /** The rows with a quoted cell whose lines have the shape of the table's rows. */
@@ -9,7 +10,7 @@ export function findSwallowing({ columns, layout, rowCount }: Table): number[] {
     const holdsRows = (cell: string): boolean => {
       if (!cell.includes('\n')) return false;
       // The cell would hold the end of its own row, whole rows, and the start of the last one.
-      const widths = cell.split('\n').map((line) => line.split(layout.delimiter).length);
+      const widths = cell.split('\n').map((line) => line.split(characterOf(layout.delimiter)).length);
       const inner = widths.slice(1, -1).every((width) => width === columns.length);
       return inner && widths[0] === columns.length - index && widths.at(-1) === index + 1;
     };
@@ -19,15 +20,4 @@ export function findSwallowing({ columns, layout, rowCount }: Table): number[] {
     return flags.includes(true) ? [...indicesWhere(rowCount, (row) => flags[column.codes[row]])] : [];
   });
   return [...new Set(rows)].sort((a, b) => a - b);
-}
-
-/** Whether the last value is the sum of the others, and of enough of them to rule out chance. */
-export function endsWithSum({ values }: NumberColumn): boolean {
-  let [total, terms] = [0, 0];
-  for (let row = 0; row < values.length - 1; row++) {
-    if (!values[row]) continue;
-    total += values[row];
-    terms++;
-  }
-  return terms > 3 && Math.abs(total - values[values.length - 1]) < 1e-9 * Math.abs(total);
 }

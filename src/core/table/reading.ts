@@ -6,7 +6,7 @@ import type { DecimalMark } from './grammar/numbers';
 import type { Table } from './table';
 
 /** All that decides how a file becomes a table. */
-export interface Reading extends Pick<Model, 'read' | 'columns'> {
+export interface Reading extends Omit<Model, 'version'> {
   /** How an earlier file wrote these columns. They settle cells that read both ways, unless this file proves others. */
   conventions?: Convention[];
 }
@@ -15,6 +15,8 @@ export interface Convention {
   name: string;
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
+  /** The word after every number. */
+  unit?: string;
 }
 
 /** Equal for two readings that give the same table. */
@@ -27,7 +29,14 @@ export function readingLike({ columns, layout }: Table, model: Model, needed: st
   const choices = byColumn(layout.names, model.columns);
   const wanted = new Set(needed);
   return {
-    read: { ...model.read, delimiter: undefined, skip: undefined, units: undefined },
+    read: {
+      ...model.read,
+      delimiter: undefined,
+      skip: undefined,
+      units: undefined,
+      rowNames: undefined,
+      totals: 'keep',
+    },
     columns: columns.flatMap((column, index): ColumnChoice | [] => {
       const { name } = column;
       if (!wanted.has(name)) return [];
@@ -36,4 +45,14 @@ export function readingLike({ columns, layout }: Table, model: Model, needed: st
     }),
     conventions: columns.filter(isNumeric).map(({ name, convention }) => ({ name, ...convention })),
   };
+}
+
+/** Whether a model may use a column by name. It errs towards yes. */
+export function mentions(reading: Reading, name: string): boolean {
+  const texts = (value: unknown): string[] =>
+    typeof value === 'string' ? [value] : typeof value === 'object' && value ? Object.values(value).flatMap(texts) : [];
+  const wanted = name.toLowerCase();
+  return texts({ ...reading, read: undefined }).some((text) =>
+    text.normalize().toLowerCase().replaceAll('``', '`').includes(wanted),
+  );
 }

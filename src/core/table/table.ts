@@ -1,12 +1,15 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { byColumn } from '../base/names';
-import type { Column } from './column';
+import { plural } from '../base/wording';
+import { countBelow, range, sum } from '../linalg/vector';
+import { isNumeric, type Column } from './column';
 import { toCategoryColumn, toNumberColumn } from './convert';
 import { chooseReadings, weighEvidence } from './infer';
-import type { Reading } from './reading';
+import { mentions, type Reading } from './reading';
 import type { Layout } from './split/layout';
 import type { LineTally } from './split/part-reader';
-import type { RawTable } from './split/raw-table';
+import { withoutRows, type RawTable } from './split/raw-table';
+import { findLabelledTotals } from './totals';
 
 export interface Table {
   layout: Layout;
@@ -15,6 +18,11 @@ export interface Table {
   /** The line on which each row starts, counted from 0. */
   lines: Uint32Array;
   ragged: LineTally;
+  padded: RawTable['padded'];
+  /** The rows of totals that were left out. */
+  totals: LineTally;
+  /** The rows whose label says total, but which stay, and the columns of those labels. */
+  labelledTotals: { row: number; label: string; name: string; isSum: boolean }[];
   /** The columns that hold U+FFFD, with the first row that does; −1 is the header. */
   undecodable: { name: string; row: number }[];
 }
@@ -24,8 +32,33 @@ export interface ReadAgain {
   readAgain: Layout;
 }
 
-/** Decides each column's type, from its cells and the model's choices, and converts it. */
+/** Types the columns, and leaves out the rows of totals, which takes numbers to find. */
 export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoint): Table | ReadAgain {
+  const whole = typeColumns(raw, reading, checkpoint);
+  if ('readAgain' in whole) return whole;
+  const labelled = findLabelledTotals(raw, whole);
+  const rows = reading.read?.totals === 'keep' ? [] : labelled.filter(({ isSum }) => isSum).map(({ row }) => row);
+  if (rows.length === 0) return { ...whole, labelledTotals: labelled };
+  const rest = typeColumns(withoutRows(raw, rows), reading, checkpoint);
+  if ('readAgain' in rest) return rest;
+  const labelledTotals = labelled
+    .filter(({ isSum }) => !isSum)
+    .map((each) => ({ ...each, row: each.row - countBelow(rows, each.row) }));
+  return { ...rest, totals: tallyRows(raw, rows), labelledTotals };
+}
+
+/** The lines that some rows take up. */
+function tallyRows({ lines, columns }: RawTable, rows: number[]): LineTally {
+  const breaksIn = (row: number): number =>
+    sum(columns.map(({ texts, codes }) => texts[codes?.[row] ?? 0].split('\n').length - 1));
+  return {
+    lines: rows.map((row) => lines[row]),
+    innerLines: rows.flatMap((row) => range(breaksIn(row)).map((inner) => lines[row] + inner + 1)),
+  };
+}
+
+/** Decides each column's type, from its cells and the model's choices, and converts it. */
+function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): Table | ReadAgain {
   const { layout } = raw;
   const read = reading.read ?? {};
   const choices = byColumn(layout.names, reading.columns);
@@ -53,15 +86,31 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
     checkpoint('Reading');
     const [name, reading, choice] = [layout.names[index], readings[index], choices[index]];
     if ('decimal' in reading) return toNumberColumn(name, column, evidence[index], reading);
-    return toCategoryColumn(name, column, evidence[index].texts, choice, read);
+    return toCategoryColumn(name, column, evidence[index], choice, read);
   });
+  const wanted = columns.map(
+    (column, index) => !!raw.columns[index].fingerprints && (column.type !== 'text' || mentions(reading, column.name)),
+  );
+  if (wanted.includes(true))
+    return { readAgain: { ...layout, spare: layout.spare.map((isSpare, index) => isSpare && !wanted[index]) } };
   const undecodable = layout.names.flatMap((name, index) => {
     const { texts, codes } = raw.columns[index];
     const code = texts.findIndex((text) => text.includes('\ufffd'));
     if (name.includes('\ufffd')) return [{ name, row: -1 }];
     return code < 0 || !codes ? [] : [{ name, row: codes.indexOf(code) }];
   });
-  return { layout, rowCount: raw.lines.length, columns, lines: raw.lines, ragged: raw.ragged, undecodable };
+  const { lines, ragged, padded } = raw;
+  return {
+    layout,
+    rowCount: lines.length,
+    columns,
+    lines,
+    ragged,
+    padded,
+    totals: { lines: [], innerLines: [] },
+    labelledTotals: [],
+    undecodable,
+  };
 }
 
 /** The lines of some rows, counted from 1 as the user sees them. */
@@ -71,4 +120,24 @@ export function linesOfRows(table: Table, rows: Iterable<number>): number[] {
 
 export function columnNamed(table: Table, name: string): Column {
   return table.columns[table.layout.names.indexOf(name)];
+}
+
+/** The rows of the file that are not rows of the table, by why. */
+export function unreadRows({ ragged, totals, layout }: Table): { lines: number[]; reason: string }[] {
+  return [
+    { lines: ragged.lines, reason: `it does not have the header's ${plural(layout.names.length, 'cell')}` },
+    { lines: totals.lines, reason: 'it is a total of other rows' },
+  ];
+}
+
+/** Why the row on a line, counted from 0, is not in the table. */
+export function whyUnread(table: Table, line: number): string {
+  return unreadRows(table).find(({ lines }) => lines[countBelow(lines, line)] === line)?.reason ?? '';
+}
+
+/** Whether the texts of a column that this reading needs were not kept. */
+export function lacksTexts({ columns }: Table, reading: Reading): boolean {
+  return columns.some(
+    (column) => !isNumeric(column) && column.distinct !== undefined && mentions(reading, column.name),
+  );
 }

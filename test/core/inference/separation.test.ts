@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { neverCancel } from '../../../src/core/base/checkpoint';
 import { findSeparation } from '../../../src/core/inference/separation';
 import { applyPatch } from '../../../src/core/model/patch';
 import { columnFromName } from '../oracle/dense';
@@ -42,7 +43,7 @@ describe.each(paths)('separation, $path', ({ eliminateAbove }) => {
       const label = JSON.stringify(choices);
       const fitted = await fitData(data, choices, eliminateAbove);
       expect(noticeCodes(fitted.report), label).toContain('separation');
-      const separated = findSeparation(fitted.regression, fitted.solution)?.rows ?? [];
+      const separated = findSeparation(fitted.regression, fitted.solution, neverCancel)?.rows ?? [];
       const rows = [...data.a.keys()];
       expect(separated, label).toEqual(expect.arrayContaining(rows.filter((row) => data.a[row] === 'q')));
       const rest = rows.filter((row) => !separated.includes(row));

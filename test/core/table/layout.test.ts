@@ -46,7 +46,7 @@ describe.each(Object.entries(tables))('lines above a %s table', (_, grid) => {
 describe('the header', () => {
   it.each([
     ['R row names', '"y","g"\n"r1",1,"a"\n"r2",2,"b"', 'V1 y g/r1 1 a/r2 2 b'],
-    ['R row names above text', 'g,h\nr1,a,u\nr2,b,v\nr3,a,v', 'V1 g h/r1 a u/r2 b v/r3 a v'],
+    ['R row names above text', '"g","h"\n"r1","a","u"\n"r2","b","v"\n"r3","a","v"', 'V1 g h/r1 a u/r2 b v/r3 a v'],
     ['R row names and one column', '"y"\n"1",5.5\n"2",7.5', 'V1 y/1 5.5/2 7.5'],
     ['an unnamed index', ',y\n1,5\n2,7', 'V1 y/1 5/2 7'],
     ['a separator after each row', 'y,x\n1,5,\n2,7,', 'y x/1 5/2 7'],

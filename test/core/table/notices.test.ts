@@ -27,8 +27,8 @@ const cases: Case[] = [
   },
   { name: 'repeated names', text: 'x,x,x_1 1,2,3', notice: { code: 'duplicate-header', sources: ['x_2'], lines: [1] } },
   {
-    name: 'long and short rows',
-    text: 'y,x 1,2 3 4,5 6,7,8 9,1',
+    name: 'a long row, and a short one whose cells do not fit',
+    text: 'y,g,x 1,a,2 b,3 4,a,5 6,b,7,8 9,b,1',
     notice: { code: 'ragged-rows', count: 2, lines: [3, 5] },
   },
   { name: 'two stray quotes', text: 'y,g 1,a 2,"b 3,c 4,d" 5,e', notice: { code: 'quoted-rows', lines: [3] } },
@@ -51,14 +51,13 @@ const cases: Case[] = [
   {
     name: 'a row of units',
     text: 'y,x,g EUR,m2, 1,1,a 2,2,b 3,3,a 4,4,b',
-    notice: { code: 'unreadable-cells', count: 1, lines: [2] },
-    fix: ['Skip the units row', [1, 2, 3, 4]],
+    notice: { code: 'skipped-lines', count: 1, lines: [2] },
   },
   {
     name: 'a title that looks like names',
     text: 'Sales,Europe y,x 1,1 2,2 3,3 4,4',
-    notice: { code: 'unreadable-cells', lines: [2] },
-    fix: ['It is the header', [1, 2, 3, 4]],
+    notice: { code: 'skipped-lines', lines: [2] },
+    fix: ['Line 2 is the header', [1, 2, 3, 4]],
   },
   {
     name: 'NA in a category',

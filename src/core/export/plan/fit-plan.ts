@@ -18,6 +18,8 @@ export interface FitPlan {
   dependent: string[];
   involved: string[];
   errors?: ErrorKind;
+  /** The coefficients of the fit whose errors Fullrank does not give. */
+  withoutErrors: string[];
   /** Where a lasso has many solutions, the coefficients that differ among them, as Fullrank has them. */
   tied: { name: string; estimate: number }[];
 }
@@ -69,6 +71,9 @@ export function planFit(fitted: FittedModel): FitPlan {
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
+    withoutErrors: names.filter(
+      (_, column) => !dependent.has(column) && report.coefficients?.[column].stdError === null,
+    ),
     tied: (solution.interchangeable ?? [])
       .toSorted((a, b) => a - b)
       .map((column) => ({ name: names[column], estimate: solution.coefficients[column] })),

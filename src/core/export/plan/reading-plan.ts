@@ -1,9 +1,10 @@
 import { plural } from '../../base/wording';
 import { isNumeric } from '../../table/column';
 import { literalPattern } from '../../table/grammar/rewrite';
-import type { Layout } from '../../table/split/layout';
+import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
 import type { Source } from './data-plan';
+import type { ScriptFile } from './script-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */
 export interface ReadingPlan {
@@ -17,8 +18,9 @@ export interface ReadingPlan {
   skip: number;
   skipped: string;
   width: number;
-  trailing: Layout['trailing'];
-  raggedRows: number;
+  /** The further lines that hold no row of the table, counted from 1. */
+  leftOut: number[];
+  isGzipped: boolean;
   /** Matches a cell: its text if quoted, its text if bare, and what ends it. */
   cellPattern: string;
   /** Where the texts of the file's cells have quotes, which CSV readers treat each in its own way. */
@@ -28,13 +30,13 @@ export interface ReadingPlan {
   names: string[];
 }
 
-export function planReading(table: Table, sources: Source[], file: { path: string; encoding: string }): ReadingPlan {
-  const { delimiter, names, dataLine, hasHeader, trailing } = table.layout;
+export function planReading(table: Table, sources: Source[], file: ScriptFile): ReadingPlan {
+  const { delimiter, names, dataLine, hasHeader } = table.layout;
   const texts = table.columns.flatMap((column) =>
     (isNumeric(column) ? [column.unreadable?.text ?? ''] : column.levels).filter((text) => text.includes('"')),
   );
-  const blanks = `[${[' ', '\\t'].filter((_, at) => delimiter !== ' \t'[at]).join('')}]*`;
-  const end = delimiter === '\t' ? '\\t' : literalPattern(delimiter);
+  const blanks = `[${[' ', '\\t'].filter((_, at) => characterOf(delimiter) !== ' \t'[at]).join('')}]*`;
+  const end = { '\t': '\\t', [spaceRuns]: ' +' }[delimiter] ?? literalPattern(delimiter);
   return {
     path: file.path,
     encoding: codecOf(file.encoding),
@@ -43,9 +45,12 @@ export function planReading(table: Table, sources: Source[], file: { path: strin
     skip: dataLine,
     skipped:
       hasHeader && dataLine === 1 ? 'Skip the header.' : `Skip the ${plural(dataLine, 'line')} above the first row.`,
-    width: names.length,
-    trailing,
-    raggedRows: table.ragged.lines.length,
+    width: table.layout.mostCells,
+    leftOut: [table.ragged, table.totals]
+      .flatMap(({ lines, innerLines }) => [...lines, ...innerLines])
+      .map((line) => line + 1)
+      .sort((a, b) => a - b),
+    isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
     positions: sources.map(({ column }) => names.indexOf(column.name)),

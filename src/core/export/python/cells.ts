@@ -1,69 +1,50 @@
-import { plural } from '../../base/wording';
+import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import { argumentsOf, pythonList, pythonString, type Paragraph } from '../literal';
 import type { ReadingPlan } from '../plan/reading-plan';
 
-/** pandas pads short rows, and it and the csv module both lose the quotes of a cell such as `"Big" Joe`. */
-export function pythonReader({ quotes, delimiter, raggedRows }: ReadingPlan): 'pandas' | 'csv' | 're' {
-  if (quotes === 'leading' || /[^\t -~]/.test(delimiter)) return 're';
-  return raggedRows > 0 ? 'csv' : 'pandas';
+/** pandas loses the quotes of a cell such as `"Big" Joe`, and splits quickly only at a single byte. */
+export function suitsPandas({ quotes, delimiter }: ReadingPlan): boolean {
+  return quotes !== 'leading' && !/[^\t -~]/.test(delimiter);
 }
 
-/** Leaves `cells`, a data row set of trimmed text. */
+/** Leaves `cells`, a data frame of trimmed text. */
 export function pythonCells(plan: ReadingPlan): Paragraph[] {
-  const { path, encoding, mayBeUndecodable, skip, skipped, positions, names } = plan;
+  const { path, encoding, mayBeUndecodable, skip, skipped, leftOut, positions, names, width, delimiter } = plan;
   const codec = encoding === 'UTF-8' ? 'utf-8-sig' : encoding.toLowerCase();
   const options = argumentsOf(`encoding=${pythonString(codec)}`, mayBeUndecodable && 'errors="replace"');
-  const reader = pythonReader(plan);
-  const delimiter = pythonString(plan.delimiter);
-  const spaces = plan.delimiter !== ' ' && 'skipinitialspace=True';
-  const read = {
-    pandas: [
-      '    cells = pd.read_csv(',
-      `        ${argumentsOf('file', `sep=${delimiter}`, spaces, 'header=None', 'usecols=positions')},`,
-      '        dtype=str, keep_default_na=False,',
-      '    ).set_axis(names, axis=1)',
-    ],
-    csv: [`    rows = list(csv.reader(${argumentsOf('file', `delimiter=${delimiter}`, spaces)}))`],
-    re: [
-      '    # A quote counts as quoting only where it encloses a whole cell.',
-      `    cell = ${pythonString(plan.cellPattern)}`,
-      '    rows = [[]]',
-      '    for quoted, bare, end in re.findall(cell, file.read() + "\\n"):',
-      `        rows[-1].append(quoted.replace('""', '"') + bare)`,
-      '        if end == "\\n":',
-      '            rows.append([])',
-    ],
-  }[reader];
+  const isAligned = delimiter === spaceRuns;
+  const separator = isAligned ? 'sep=r"\\s+"' : `sep=${pythonString(delimiter)}`;
   return [
     [
       '# Read the columns that the model uses, as text, so that nothing is guessed.',
       `path = ${pythonString(path)}`,
       `names = ${pythonList(names)}`,
       `positions = ${pythonList(positions)}`,
-      `with open(path, ${options}) as file:`,
-      skip === 1 && `    file.readline()  # ${skipped}`,
-      skip > 1 && `    for _ in range(${skip}):  # ${skipped}\n        file.readline()`,
-      skip === 0 &&
-        encoding.startsWith('UTF-16') &&
-        '    if file.read(1) != "\\ufeff":  # Skip a byte-order mark.\n        file.seek(0)',
-      ...read,
-      ...(reader === 'pandas' ? [] : keepWholeRows(plan)),
-      'cells = cells.apply(lambda column: column.str.strip().str.strip("\\u200b\\u200e\\u200f\\ufeff "))',
+      `with ${plan.isGzipped ? 'gzip.open(path, "rt", ' : 'open(path, '}${options}) as file:`,
+      '    lines = file.readlines()',
+      leftOut.length > 0 && `left_out = set(${pythonList(leftOut)})  # Lines that are no rows of the model.`,
+      leftOut.length > 0 && 'lines = [line for number, line in enumerate(lines, 1) if number not in left_out]',
+      skip > 0 ? `text = "".join(lines[${skip}:])  # ${skipped}` : 'text = "".join(lines).lstrip("\\ufeff")',
+      ...(suitsPandas(plan)
+        ? [
+            `header = ${pythonString(characterOf(delimiter))}.join(map(str, range(${width})))  # It tells pandas how wide a row is.`,
+            'cells = pd.read_csv(',
+            `    ${argumentsOf('io.StringIO(header + "\\n" + text)', separator, characterOf(delimiter) !== ' ' && 'skipinitialspace=True')},`,
+            '    usecols=positions, index_col=False, dtype=str, keep_default_na=False,',
+            ').set_axis(names, axis=1)',
+          ]
+        : [
+            '# A quote counts as quoting only where it encloses a whole cell.',
+            `cell = ${pythonString(plan.cellPattern)}`,
+            'rows = [[]]',
+            `for quoted, bare, end in re.findall(cell, ${isAligned ? 're.sub("(?m)^ +", "", text)' : 'text'} + "\\n"):`,
+            `    rows[-1].append(quoted.replace('""', '"') + bare)`,
+            '    if end == "\\n":',
+            '        rows.append([])',
+            `cells = pd.DataFrame([(row + [""] * ${width})[:${width}] for row in rows])[positions].set_axis(names, axis=1)`,
+          ]),
+      'cells = cells.fillna("").apply(lambda column: column.str.strip().str.strip("\\u200b\\u200e\\u200f\\ufeff "))',
       'cells = cells.replace("", np.nan)',
     ],
-  ];
-}
-
-function keepWholeRows({ width, trailing, raggedRows }: ReadingPlan): Paragraph {
-  const endsEmpty = `not "".join(row[${width}:]).strip()`;
-  const isWhole = {
-    never: `len(row) == ${width}`,
-    allowed: `len(row) >= ${width} and ${endsEmpty}`,
-    always: `len(row) > ${width} and ${endsEmpty} or len(row) == ${width} and row[-1].strip()`,
-  }[trailing];
-  return [
-    raggedRows > 0 && `# Leave out ${plural(raggedRows, 'row')} with the wrong number of cells.`,
-    `rows = [row for row in rows if ${isWhole}]`,
-    'cells = pd.DataFrame(rows)[positions].set_axis(names, axis=1)',
   ];
 }

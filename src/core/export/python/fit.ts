@@ -3,8 +3,8 @@ import { pythonColumn } from '../arithmetic';
 import { comment, pythonList, pythonString, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import type { FitPlan } from '../plan/fit-plan';
-import type { ReadingPlan } from '../plan/reading-plan';
-import { pythonReader } from './cells';
+import type { PrintingPlan, ScriptPlan } from '../plan/script-plan';
+import { suitsPandas } from './cells';
 
 // What statsmodels and scikit-learn scripts share, before and after their estimator.
 
@@ -15,11 +15,15 @@ export interface Estimator {
   steps: Paragraph[];
 }
 
-export function pythonImports(reading: ReadingPlan, { sources }: DataPlan, library: string): Paragraph[] {
-  const reader = pythonReader(reading);
-  const rewrites = sources.some(({ column }) => isNumeric(column) && column.rewrites.length > 0);
+export function pythonImports({ reading, data, printing }: ScriptPlan, library: string): Paragraph[] {
+  const rewrites = data.sources.some(({ column }) => isNumeric(column) && column.rewrites.length > 0);
   return [
-    [reader === 'csv' && 'import csv', (rewrites || reader === 're') && 'import re'],
+    [
+      reading.isGzipped && 'import gzip',
+      suitsPandas(reading) && 'import io',
+      (rewrites || !suitsPandas(reading)) && 'import re',
+      !printing.isAscii && 'import sys',
+    ],
     ['import numpy as np', 'import pandas as pd', library],
   ];
 }
@@ -105,6 +109,16 @@ export function pythonResult({ dependent, penalty, tied }: FitPlan): Paragraph[]
           'coefficients = chosen',
         ]
       : [],
-    ['for name, value in coefficients.items():', '    print(f"{name} {value:.10g}")'],
+  ];
+}
+
+export function pythonPrinting({ isAscii, escaped }: PrintingPlan): Paragraph {
+  const pairs = escaped.map(([name, shown]) => `${pythonString(name)}: ${pythonString(shown)}`);
+  return [
+    !isAscii && 'if hasattr(sys.stdout, "reconfigure"):',
+    !isAscii && '    sys.stdout.reconfigure(errors="backslashreplace")  # For a console that lacks some characters.',
+    pairs.length > 0 && `shown = {${pairs.join(', ')}}  # Control characters would drive the terminal.`,
+    'for name, value in coefficients.items():',
+    `    print(f"{${pairs.length ? 'shown.get(name, name)' : 'name'}} {value:.10g}")`,
   ];
 }

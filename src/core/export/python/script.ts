@@ -3,9 +3,10 @@ import type { ScriptPlan } from '../plan/script-plan';
 import { pythonCells } from './cells';
 import { pythonData } from './data';
 import { pythonDesign } from './design';
-import { pythonImports, pythonResponse, pythonResult, type Estimator } from './fit';
+import { pythonImports, pythonPrinting, pythonResponse, pythonResult, type Estimator } from './fit';
 
-export function pythonScript({ heading, reading, data, design, fit }: ScriptPlan, estimator: Estimator): string {
+export function pythonScript(plan: ScriptPlan, estimator: Estimator): string {
+  const { heading, reading, data, design, fit } = plan;
   const steps = [
     ...pythonCells(reading),
     ...pythonData(data),
@@ -13,6 +14,7 @@ export function pythonScript({ heading, reading, data, design, fit }: ScriptPlan
     ...pythonResponse(fit, data),
     ...estimator.steps,
     ...pythonResult(fit),
+    pythonPrinting(plan.printing),
   ];
-  return paragraphs([heading, ...pythonImports(reading, data, estimator.library), ...steps], /^def /);
+  return paragraphs([heading, ...pythonImports(plan, estimator.library), ...steps], /^def /);
 }

@@ -1,6 +1,6 @@
 import type { FittedModel } from '../../analysis/fit';
 import { pythonColumn } from '../arithmetic';
-import { argumentsOf, type Paragraph } from '../literal';
+import { argumentsOf, pythonList, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import type { Obstacle } from '../targets';
@@ -9,7 +9,7 @@ import { pythonMatrix, type Estimator } from './fit';
 export function statsmodelsFit(plan: FitPlan, { cluster = '' }: DataPlan): Estimator {
   const library = 'import statsmodels.api as sm';
   if (plan.penalty) return { library, steps: [ridge(plan, plan.penalty)] };
-  const { errors, involved } = plan;
+  const { errors, withoutErrors } = plan;
   const { isLeastSquares } = plan.likelihood;
   const steps = [
     [
@@ -22,7 +22,8 @@ export function statsmodelsFit(plan: FitPlan, { cluster = '' }: DataPlan): Estim
           ...(isLeastSquares || errors === 'classical'
             ? ['standard_errors = fit.bse  # fit.summary() has the tests and intervals.']
             : sandwich(errors)),
-          involved.length > 0 && 'standard_errors = standard_errors.drop(involved)  # The data do not determine these.',
+          withoutErrors.length > 0 &&
+            `standard_errors = standard_errors.drop(${pythonList(withoutErrors)})  # The data do not determine these.`,
         ]
       : [],
   ];

@@ -2,16 +2,13 @@ import { rColumn } from '../arithmetic';
 import { argumentsOf, rString, rVector, type Paragraph } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import type { FitPlan } from '../plan/fit-plan';
+import type { PrintingPlan } from '../plan/script-plan';
 import { rFamily } from './family';
 import { rPenalized } from './penalized';
 
 /** Fits the model to `X` and prints its coefficients. */
 export function rFit(plan: FitPlan, data: DataPlan): Paragraph[] {
-  return [
-    ...response(plan, data),
-    ...(plan.penalty ? rPenalized(plan, plan.penalty) : unpenalized(plan, data)),
-    ['writeLines(sprintf("%s %.10g", colnames(X), coefficients), useBytes = TRUE)'],
-  ];
+  return [...response(plan, data), ...(plan.penalty ? rPenalized(plan, plan.penalty) : unpenalized(plan, data))];
 }
 
 /** Leaves `y` and, where the model has them, `weights` and `offset`. */
@@ -72,7 +69,7 @@ function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
 }
 
 function standardErrors(
-  { errors, isWeighted, involved, likelihood }: FitPlan,
+  { errors, isWeighted, withoutErrors, likelihood }: FitPlan,
   data: DataPlan,
   matrix: string,
 ): Paragraph {
@@ -95,7 +92,16 @@ function standardErrors(
   return [
     ...variances,
     `standard_errors <- setNames(sqrt(variances), colnames(${matrix}))`,
-    involved.length > 0 &&
-      'standard_errors <- standard_errors[!names(standard_errors) %in% involved]  # The data do not determine those.',
+    withoutErrors.length > 0 &&
+      `standard_errors <- standard_errors[!names(standard_errors) %in% ${rVector(withoutErrors)}]  # The data do not determine those.`,
+  ];
+}
+
+export function rPrinting({ escaped }: PrintingPlan): Paragraph {
+  const [names, shown] = [0, 1].map((side) => rVector(escaped.map((pair) => pair[side])));
+  return [
+    escaped.length > 0 &&
+      `shown <- replace(colnames(X), match(${names}, colnames(X)), ${shown})  # Control characters would drive the terminal.`,
+    `writeLines(sprintf("%s %.10g", ${escaped.length ? 'shown' : 'colnames(X)'}, coefficients), useBytes = TRUE)`,
   ];
 }

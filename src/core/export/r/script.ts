@@ -3,8 +3,15 @@ import type { ScriptPlan } from '../plan/script-plan';
 import { rCells } from './cells';
 import { rData } from './data';
 import { rDesign } from './design';
-import { rFit } from './fit';
+import { rFit, rPrinting } from './fit';
 
-export function rScript({ heading, reading, data, design, fit }: ScriptPlan): string {
-  return paragraphs([heading, ...rCells(reading), ...rData(data), ...rDesign(design), ...rFit(fit, data)]);
+export function rScript({ heading, reading, data, design, fit, printing }: ScriptPlan): string {
+  return paragraphs([
+    heading,
+    ...rCells(reading),
+    ...rData(data),
+    ...rDesign(design),
+    ...rFit(fit, data),
+    rPrinting(printing),
+  ]);
 }

@@ -4,24 +4,28 @@ import { cleanCell } from '../split/rows';
 export const defaultMissing = ['NA', 'N/A', 'n/a', '#N/A', 'NaN', 'NULL', 'null'];
 
 /** These mean missing among numbers, but may be real levels of a category. */
-export const placeholders = [
-  'None',
-  '.',
-  '?',
-  '-',
-  'nan',
-  '#DIV/0!',
-  '#VALUE!',
-  '#REF!',
-  '#NAME?',
-  '#NUM!',
-  '#NULL!',
-  '#SPILL!',
-  '#CALC!',
-];
+const placeholder = new RegExp(
+  `^(?:${[
+    'None|nan|[-.?]',
+    // Spreadsheets
+    String.raw`#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|#NAME\?`,
+    // Stata
+    String.raw`\.[a-z]`,
+    // MySQL and PostgreSQL
+    String.raw`\\N`,
+    // The World Bank
+    String.raw`\.\.`,
+    // Eurostat, with or without a flag
+    ':(?: *[a-z]{1,3})?',
+  ].join('|')})$`,
+);
+
+export function isPlaceholder(text: string): boolean {
+  return text.length < 9 && placeholder.test(text);
+}
 
 export function mayMeanMissing(text: string): boolean {
-  return text === '' || defaultMissing.includes(text) || placeholders.includes(text);
+  return text === '' || defaultMissing.includes(text) || isPlaceholder(text);
 }
 
 /** The default tokens for a category with these texts. Among other two-letter codes, NA is one too: Namibia. */
@@ -35,4 +39,9 @@ export function missingAmongLevels(texts: string[]): string[] {
 export function missingTexts(usual: () => string[], choice: ColumnChoice | undefined, read: ReadOptions): Set<string> {
   const stated = [...(choice?.na ?? read.na ?? usual()), ...(read.alsoNa ?? []), ...(choice?.alsoNa ?? [])];
   return new Set(['', ...stated.map(cleanCell)]);
+}
+
+/** Whether a number is of the kind that people write for "missing": 99, -999, 9998, 999.9. */
+export function looksLikeMissingCode(value: number): boolean {
+  return /^(-9|-?9+[789](\.9+)?)$/.test(String(value));
 }

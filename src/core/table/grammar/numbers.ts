@@ -10,13 +10,14 @@ export const plainNumber = /^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Inf)$/
 
 const space = '[ \t\u00a0\u2000-\u200a\u202f\u3000]';
 /** Signs of currency and percent. They do not change the value. */
-const unit = String.raw`[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
+const currency = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
+const unit = `${currency}|%`;
 const wide = '\uff01-\uff5e';
-const startsLikeNumber = new RegExp(`^(?:[-+−–(]|${space})*(?:[\\d.,∞${wide}]|${unit}|[iI][nN][fF])`, 'u');
+const startsLikeNumber = new RegExp(`^(?:[-+−–—(]|${space})*(?:[\\d.,∞${wide}]|${unit}|[iI][nN][fF])`, 'u');
 
 const unitRules = [
   wordRule(['(?:^|(?<=^[-+(]))', `(?:${unit})${space}*`, ''], () => ''),
-  wordRule([String.raw`(?<=[\d.,)])`, `${space}*(?:${unit})`, String.raw`(?=\)?$)`], () => ''),
+  wordRule([String.raw`(?<=[\d.,)])`, `${space}*(?:${unit})`, String.raw`(?=[-)]?$)`], () => ''),
 ];
 const spellingRules = [
   wordRule(['', `[${wide}]`, ''], (character) => character.normalize('NFKC')),
@@ -31,7 +32,10 @@ function rulesFor(mark: DecimalMark): Rule[] {
   const grouped = String.raw`[-+]?(?:[1-9]\d{0,2}(${separator})(?:\d{3}\1)*\d{3}${indian})(?:[${mark}]\d*)?(?:[eE][-+]?\d+)?`;
   return [
     ...spellingRules,
+    // Accountants write zero as a dash.
+    wordRule(['^', `(?:${currency})${space}*[-—]|[-—]${space}*(?:${currency})`, '$'], () => '0'),
     ...unitRules,
+    patternRule(String.raw`^([\d.,].*?)${space}*-$`, '-$1'),
     patternRule(String.raw`^\(([^-+].*?)${space}*\)$`, '-$1'),
     // Separators that do not group thousands spoil the cell.
     patternRule(`^(?!${grouped}$).*${separator}.*$`, ''),

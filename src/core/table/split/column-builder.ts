@@ -1,7 +1,10 @@
 import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/codes';
+import { saysTotal } from '../grammar/labels';
+import { mayMeanMissing } from '../grammar/missing';
 import { readsBothWays, type DecimalMark } from '../grammar/numbers';
 import { parsePlain, parseShort } from '../grammar/plain-numbers';
-import { Dictionary } from './dictionary';
+import { Dictionary, fingerprint } from './dictionary';
+import { cleanCell } from './rows';
 
 /** A column before its type is known. Each cell is either a plain number or a text. */
 export interface RawColumn {
@@ -18,7 +21,17 @@ export interface RawColumn {
   provesMark: boolean;
   /** A plain number that the other mark would read differently, such as 1.234. */
   ambiguous?: string;
+  /** How often each plain number with a needless last zero, such as 1.10, occurs. Absent once they are many. */
+  zeroPadded?: Map<string, number>;
+  /** Where the texts were too many to keep: the fingerprints of the cells that have the code of `letGo`. */
+  fingerprints?: Float64Array;
 }
+
+/** Stands for every text that was not kept. No cell can hold it, since line ends are normalised. */
+export const letGo = '\r(not kept)';
+/** A spare column's texts are kept up to this size, or for as long as they mostly recur. */
+const mostSpareBytes = 2 ** 22;
+export const mostZeroPadded = 50;
 
 /** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
 export interface NewRows {
@@ -40,9 +53,10 @@ export class ColumnBuilder {
   constructor(
     private readonly index: number,
     mark: DecimalMark | null,
+    private readonly isSpare: boolean,
     private readonly allocate: Allocate,
   ) {
-    this.column = { mark, texts: this.dictionary.texts, counts: [0], provesMark: false };
+    this.column = { mark, texts: this.dictionary.texts, counts: [0], provesMark: false, zeroPadded: new Map() };
   }
 
   add(rows: NewRows): void {
@@ -56,10 +70,13 @@ export class ColumnBuilder {
       numbers = column.numbers.subarray(offset, end);
       plain = this.parseNumbers(rows, column.mark.charCodeAt(0), numbers);
       this.weighMark(rows, column.mark, numbers);
+      if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;
     if (plain === starts.length) return;
-    this.encodeTexts(rows, numbers);
+    const isTooVaried = this.isSpare && this.dictionary.bytes > mostSpareBytes && 2 * column.texts.length > offset;
+    if (column.fingerprints || isTooVaried) this.encodeKnownTexts(rows);
+    else this.encodeTexts(rows, numbers);
     const kind = codesKind(column.texts.length);
     column.codes = withRoom(kind, column.codes, { needed: end, capacity }, allocate);
     column.codes.set(scratch, offset);
@@ -102,6 +119,42 @@ export class ColumnBuilder {
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }
+  }
+
+  private countZeroPadded({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): void {
+    const { index, column } = this;
+    for (let row = 0; row < starts.length && column.zeroPadded; row++) {
+      const cell = cells[starts[row] + index];
+      if (!cell.endsWith('0') || Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
+      column.zeroPadded.set(cell, (column.zeroPadded.get(cell) ?? 0) + 1);
+      if (column.zeroPadded.size > mostZeroPadded) column.zeroPadded = undefined;
+    }
+  }
+
+  /** Of new texts, only those are kept that the table's rules ask about. */
+  private encodeKnownTexts({ cells, starts, scratch, capacity }: NewRows): void {
+    const { index, dictionary, column, allocate } = this;
+    const known = column.fingerprints?.length ?? 0;
+    const fingerprints = withRoom(
+      Float64Array,
+      column.fingerprints,
+      { needed: known + starts.length, capacity },
+      allocate,
+    );
+    let count = known;
+    for (let row = 0; row < starts.length; row++) {
+      const cell = cells[starts[row] + index];
+      let code = dictionary.codeOf(cell, true);
+      const text = code ? '' : cleanCell(cell);
+      const isNotable =
+        !code &&
+        (mayMeanMissing(text) ||
+          (dictionary.bytes < 2 * mostSpareBytes && (saysTotal(text) || text.includes('\ufffd'))));
+      if (!code && !isNotable) fingerprints[count++] = fingerprint(text);
+      scratch[row] = code ||= dictionary.codeOf(isNotable ? cell : letGo);
+      column.counts[code] = (column.counts[code] ?? 0) + 1;
+    }
+    column.fingerprints = fingerprints.subarray(0, count);
   }
 
   private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {

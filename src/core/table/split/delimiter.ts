@@ -1,4 +1,6 @@
-import { isValue, takeSample, type Sample } from './sample';
+import { hasSuffix } from '../grammar/suffixes';
+import { spaceRuns } from './row-splitter';
+import { isComment, isValue, takeSample, valueColumns, type Sample, type SampleRow } from './sample';
 
 const delimiters = ['\t', ';', '|', ','];
 
@@ -10,11 +12,39 @@ export function chooseDelimiter(head: string, isWhole: boolean, skipLines: numbe
   const trial = (delimiter: string): Sample => takeSample(head, isWhole, delimiter, skipLines);
   const candidates = delimiters.filter((delimiter) => head.includes(delimiter)).map(trial);
   const tables = candidates.filter(({ width }) => width > 1).map(withoutPreamble);
+  // Where a delimiter leaves even the first row whole, it may only stand inside some cells.
+  if (candidates.every(({ rows, width }) => width <= 1 || rows[0].cells.length === 1)) {
+    const spaced = trial(spaceRuns);
+    if (isAligned(spaced)) return spaced;
+  }
   if (tables.length === 0) return candidates.find(({ delimiter }) => delimiter === ',') ?? trial(',');
   const firstLine = Math.min(...tables.map(({ rows }) => rows[0].line));
   const scores = tables.map((table) => (tables.length > 1 ? score(table, firstLine) : 0));
   const best = tables[scores.indexOf(Math.max(...scores))];
   return candidates.find(({ delimiter }) => delimiter === best.delimiter) ?? best;
+}
+
+/** Words are split evenly by spaces too, so there must be a column of values, and the lines must not be values themselves. */
+function isAligned({ rows: all, width, fault }: Sample): boolean {
+  const rows = all.filter((row) => !isComment(row));
+  const regular = rows.slice(1).filter(({ cells }) => cells.length === width);
+  if (fault || width < 2 || regular.length < Math.max(1, 0.9 * (rows.length - 1))) return false;
+  const [{ cells: names, written }] = rows;
+  const hasRowNames = names.length === width - 1 && (width > 2 || written.text.startsWith('"'));
+  const isOneValue = ({ cells, written }: SampleRow): boolean =>
+    written.text.trim() === cells.join(' ') && (isValue(cells.join(' ')) || hasSuffix(cells.join(' ')));
+  return (
+    (names.length === width || hasRowNames) &&
+    valueColumns(regular, width).length > 0 &&
+    !regular.every(isOneValue) &&
+    !regular.every(hasOtherDelimiter)
+  );
+}
+
+/** Outside quotes, and other than as the comma of a number. */
+function hasOtherDelimiter({ written }: SampleRow): boolean {
+  const words = written.text.replace(/"[^"]*"/g, '').split(' ');
+  return words.some((word) => delimiters.some((delimiter) => word.includes(delimiter)) && !isValue(word));
 }
 
 /** The rows from the first that is split like the data, and that no undivided line follows closely. */

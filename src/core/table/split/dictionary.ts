@@ -1,23 +1,25 @@
-/** Slots of three whole numbers: the two halves of a packed text, and its code. Code 0 marks a free slot. */
+/** Slots of three whole numbers: the two halves of a text's key, and its code. Code 0 marks a free slot. */
 const slotLength = 3;
 
 /**
  * Numbers the distinct texts of a column from 1, in the order in which they are first seen.
  *
- * A `Map` must hash and compare each new string outside the compiled code, which takes as long as parsing it did.
- * Most levels are short, so up to eight Latin-1 characters are packed into two whole numbers and looked up as those.
+ * A `Map` must hash and compare each new string outside the compiled code, which takes as long as parsing it did, and
+ * it grows on the heap in steps that can exhaust it. Most levels are short, so up to eight Latin-1 characters are
+ * packed into a key of two whole numbers. A longer text's key is a hash, and its code is stored negated.
  */
 export class Dictionary {
   /** The text of each code. Entry 0 is unused. */
   readonly texts = [''];
-  private readonly longCodes = new Map<string, number>();
+  /** About how many bytes of the heap the texts take. */
+  bytes = 0;
   private slots = new Int32Array(4 * slotLength);
   /** There are 2 ** (32 − shift) slots. */
   private shift = 30;
-  private used = 0;
 
-  codeOf(text: string): number {
-    if (text.length > 8) return this.codeOfLong(text);
+  /** With `onlyKnown`, a new text is not added, and gives 0. */
+  codeOf(text: string, onlyKnown = false): number {
+    if (text.length > 8) return this.codeOfLong(text, onlyKnown);
     let high = 0;
     let low = 0;
     let bits = 0;
@@ -28,29 +30,32 @@ export class Dictionary {
       high = (high << 8) | (low >>> 24);
       low = (low << 8) | unit;
     }
-    if (bits >>> 8 !== 0) return this.codeOfLong(text);
-    return this.slots[this.find(high, low) + 2] || this.addShort(text, high, low);
-  }
-
-  private codeOfLong(text: string): number {
-    let code = this.longCodes.get(text);
-    if (code === undefined) this.longCodes.set(text, (code = this.texts.push(text) - 1));
-    return code;
-  }
-
-  /** Where this packed text is, or where it belongs. */
-  private find(high: number, low: number): number {
+    if (bits >>> 8 !== 0) return this.codeOfLong(text, onlyKnown);
     const { slots } = this;
-    const mixed = Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1);
-    let at = slotLength * (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> this.shift);
-    while (slots[at + 2] !== 0 && (slots[at] !== high || slots[at + 1] !== low)) at = (at + slotLength) % slots.length;
-    return at;
+    for (let at = this.home(high, low); slots[at + 2] !== 0; at = (at + slotLength) % slots.length)
+      if (slots[at] === high && slots[at + 1] === low && slots[at + 2] > 0) return slots[at + 2];
+    return onlyKnown ? 0 : this.add(text, high, low, 1);
   }
 
-  private addShort(text: string, high: number, low: number): number {
+  private codeOfLong(text: string, onlyKnown: boolean): number {
+    const { slots, texts } = this;
+    const low = hashText(text, 0x01000193);
+    for (let at = this.home(text.length, low); slots[at + 2] !== 0; at = (at + slotLength) % slots.length)
+      if (slots[at + 1] === low && slots[at + 2] < 0 && texts[-slots[at + 2]] === text) return -slots[at + 2];
+    // A cell is a slice that would keep its whole piece of the file alive, so it is copied.
+    return onlyKnown ? 0 : this.add(` ${text}`.slice(1), text.length, low, -1);
+  }
+
+  private home(high: number, low: number): number {
+    const mixed = Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1);
+    return slotLength * (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> this.shift);
+  }
+
+  private add(text: string, high: number, low: number, sign: number): number {
     const code = this.texts.push(text) - 1;
-    this.place(high, low, code);
-    if (2 * slotLength * ++this.used <= this.slots.length) return code;
+    this.bytes += text.length + 32;
+    this.place(high, low, sign * code);
+    if (2 * slotLength * code <= this.slots.length) return code;
     const old = this.slots;
     this.slots = new Int32Array(2 * old.length);
     this.shift--;
@@ -60,9 +65,25 @@ export class Dictionary {
   }
 
   private place(high: number, low: number, code: number): void {
-    const at = this.find(high, low);
-    this.slots[at] = high;
-    this.slots[at + 1] = low;
-    this.slots[at + 2] = code;
+    const { slots } = this;
+    let at = this.home(high, low);
+    while (slots[at + 2] !== 0) at = (at + slotLength) % slots.length;
+    slots[at] = high;
+    slots[at + 1] = low;
+    slots[at + 2] = code;
   }
+}
+
+function hashText(text: string, multiplier: number): number {
+  let hash = text.length;
+  for (let at = 0; at < text.length; at++) {
+    hash = Math.imul(hash ^ text.charCodeAt(at), multiplier);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
+
+/** 53 bits, by which texts that are not kept can still be counted. */
+export function fingerprint(text: string): number {
+  return (hashText(text, 0x5bd1e995) >>> 11) * 2 ** 32 + (hashText(text, 0x9e3779b1) >>> 0);
 }

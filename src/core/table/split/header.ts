@@ -1,4 +1,5 @@
 import type { ReadOptions } from '../../model/model';
+import { isSurveyCell } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import { isComment, isValue, lineAfter, usedWidth, valueColumns, type Sample, type SampleRow } from './sample';
 
@@ -17,17 +18,40 @@ interface Shape {
 export function findHeader(
   { rows, width }: Sample,
   read: ReadOptions,
-): { titles: SampleRow[]; header?: SampleRow; body: SampleRow[] } {
+): { titles: SampleRow[]; header?: SampleRow; body: SampleRow[]; isCommented?: boolean } {
   const regular = rows.filter(({ cells }, index) => index > 0 && cells.length === width).slice(-40);
   const used = Math.max(1, ...regular.map(usedWidth));
   const shape = { width, used, values: valueColumns(regular, width), rows: regular };
   const first = read.skip === undefined ? countTitles(rows, shape) : 0;
+  const commented = read.header === undefined ? commentedHeader(rows, first, shape) : undefined;
+  if (commented)
+    return {
+      titles: rows.slice(0, commented.at),
+      header: commented.header,
+      body: rows.slice(commented.at + 1),
+      isCommented: true,
+    };
   const hasHeader = read.header ?? !looksLikeData(rows[first], shape);
   return {
     titles: rows.slice(0, first),
     header: hasHeader ? rows[first] : undefined,
     body: rows.slice(hasHeader ? first + 1 : first),
   };
+}
+
+/** NumPy writes the names as a comment right above the data. "# of rooms" is a name as it stands. */
+function commentedHeader(
+  rows: SampleRow[],
+  first: number,
+  shape: Shape,
+): { at: number; header: SampleRow } | undefined {
+  const at = isComment(rows[first]) ? first : first - 1;
+  const [row, next] = [rows[at], rows[at + 1]];
+  if (!row || !next || !/^# +(?!of\b)[^\s]/.test(row.written.text) || !holdsValues(next, shape)) return undefined;
+  const cells = row.cells[0] === '#' ? row.cells.slice(1) : [row.cells[0].replace(/^# +/, ''), ...row.cells.slice(1)];
+  return cells.length === shape.width && shape.width > 1 && !cells.some(isValue)
+    ? { at, header: { ...row, cells } }
+    : undefined;
 }
 
 /** Lines that cannot be part of the table go at once. Doubtful ones go only if a row of names follows them. */
@@ -85,6 +109,7 @@ function mayBeTitle(row: SampleRow, below: SampleRow, shape: Shape): boolean {
 function holdsNames(row: SampleRow, shape: Shape): boolean {
   const { cells } = row;
   const names = cells.filter((cell) => !mayMeanMissing(cell));
+  if (cells.some(isSurveyCell)) return false;
   if (cells.length < shape.used - 1 || usedWidth(row) > shape.width || names.length <= shape.used / 2) return false;
   if (cells.length < shape.used) return !names.some(isValue);
   const aboveValues = shape.values.map((column) => cells[column]);

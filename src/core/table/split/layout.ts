@@ -1,14 +1,20 @@
 import { limits } from '../../base/limits';
 import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
-import type { ReadOptions } from '../../model/model';
+import { range } from '../../linalg/vector';
 import type { CellPlace } from '../../report/outline';
+import { isSurveyCell } from '../grammar/labels';
+import { mayMeanMissing } from '../grammar/missing';
 import type { DecimalMark } from '../grammar/numbers';
 import { parsePlain } from '../grammar/plain-numbers';
+import { hasSuffix } from '../grammar/suffixes';
+import { mayBeTicks } from '../grammar/ticks';
+import { mentions, type Reading } from '../reading';
 import { chooseDelimiter } from './delimiter';
+import { countDescriptions } from './descriptions';
 import { findHeader } from './header';
 import { refuseSplit } from './rows';
-import { lineAfter, placeCells, takeSample, usedWidth, type SampleRow } from './sample';
+import { isValue, lineAfter, placeCells, takeSample, usedWidth, type Sample, type SampleRow } from './sample';
 
 /** Where the table is in the text, as decided from the first rows. Lines count from 0. */
 export interface Layout {
@@ -22,14 +28,27 @@ export interface Layout {
   hasHeader: boolean;
   /** Lines above the header that were skipped unasked. */
   titleLines: number[];
+  /** Lines under the header that were skipped unasked, since they describe it. */
+  descriptionLines: number[];
+  /** The header is a comment, whose # is no part of the first name. */
+  isCommented: boolean;
   /** The first column is an unnamed index, as pandas and R write it. */
   hasIndex: boolean;
   /** The header has no cell for the first column. */
   hasRowNames: boolean;
+  /** The header and the first cells are quoted, as R writes row names. */
+  provesRowNames: boolean;
   /** Repeated names, and what they became. */
   renamed: { from: string; to: string }[];
   /** Whether rows end with a separator: nearly all of them, harmlessly some, or none that can be trusted. */
   trailing: 'always' | 'allowed' | 'never';
+  /** The most cells in one of the first rows, with the empty ones at its end. */
+  mostCells: number;
+  /** What each column holds in the first rows. A short row is padded only if its cells suit that. */
+  kinds: ('values' | 'words' | 'either')[];
+  padsRows: boolean;
+  /** The columns of words whose texts may be let go once they prove too many, since the model does not name them. */
+  spare: boolean[];
   /** For each column, the mark with which plain numbers are parsed at once, or null to keep every cell's text. */
   marks: (DecimalMark | null)[];
 }
@@ -37,7 +56,8 @@ export interface Layout {
 /** How many characters of a file `findLayout` wants to see. */
 export const headLength = 2 ** 20;
 
-export function findLayout(head: string, isWhole: boolean, read: ReadOptions): Layout | Refusal {
+export function findLayout(head: string, isWhole: boolean, reading: Reading): Layout | Refusal {
+  const { read = {} } = reading;
   if (isBinary(head)) {
     return refuse(
       'binary-file',
@@ -76,37 +96,77 @@ export function findLayout(head: string, isWhole: boolean, read: ReadOptions): L
     );
   }
 
-  const { titles, header, body } = findHeader(sample, read);
-  const rows = read.units && header ? body.slice(1) : body;
+  return describeLayout(sample, reading);
+}
+
+function describeLayout(sample: Sample, reading: Reading): Layout {
+  const { read = {} } = reading;
+  const { titles, header, body, isCommented = false } = findHeader(sample, read);
+  const descriptions = body.slice(0, header ? countDescriptions(body, sample.width, read) : 0);
+  const rows = body.slice(descriptions.length);
   const written = header ? header.cells.slice(0, usedWidth(header)) : [];
   const filled = filledWidth(rows, sample.width);
   // One row as wide as the header is enough to show that the others have a cell too many.
-  const hasRowNames =
+  const hasExtraCell =
     header?.cells.length === sample.width - 1 &&
     filled === sample.width &&
     rows.every(({ cells }) => cells.length !== header.cells.length);
-  const isAligned = !header || header.cells.length >= sample.width;
-  const width = hasRowNames ? filled : Math.max(written.length, isAligned ? filled : 0, 1);
-  const cells = Array.from({ length: width }, (_, column) => written[hasRowNames ? column - 1 : column] ?? '');
+  const hasRowNames = hasExtraCell && read.rowNames !== false;
+  const isAligned = !header || header.cells.length >= sample.width || hasExtraCell;
+  const width = Math.max(written.length, isAligned ? filled : 0, 1);
+  // A survey names only the first of a question's columns in the header, and each of them under it.
+  const described = (column: number): string =>
+    descriptions[0]?.cells.some(isSurveyCell) && column > 0 ? (descriptions[0].cells[column] ?? '') : '';
+  const cells = range(width).map((column) => written[hasRowNames ? column - 1 : column] || described(column));
   const first = header ?? body[0];
+  const named = uniqueNames(cells);
+  const kinds = cells.map((_, column) =>
+    kindOf(
+      rows.filter((row) => row.cells.length >= width),
+      column,
+    ),
+  );
+  const places = placeCells(first, sample.delimiter);
   return {
     delimiter: sample.delimiter,
-    ...uniqueNames(cells),
+    mostCells: Math.max(width, ...rows.map((row) => row.cells.length)),
+    ...named,
     headerLine: first.line,
-    places: [...(hasRowNames ? [undefined] : []), ...placeCells(first, sample.delimiter)],
-    dataLine: rows[0]?.line ?? lineAfter(body[0] ?? first),
+    places: hasRowNames ? [undefined, ...places] : places.slice(isCommented ? places.length - width : 0),
+    dataLine: rows[0]?.line ?? lineAfter(body.at(-1) ?? first),
     hasHeader: !!header,
     titleLines: titles.map(({ line }) => line),
+    descriptionLines: read.units ? [] : descriptions.map(({ line }) => line),
+    isCommented,
     hasIndex: !!header && width > 1 && /^(Unnamed: 0)?$/.test(cells[0]),
     hasRowNames,
+    provesRowNames: [first, ...rows].every((row) => row.written.text.startsWith('"')),
     trailing:
       sample.width > width && filled <= width
         ? 'always'
         : rows.every((row) => row.cells[width - 1] !== '')
           ? 'allowed'
           : 'never',
+    kinds,
+    padsRows: read.pad !== false,
+    spare: named.names.map((name, column) => kinds[column] === 'words' && !mentions(reading, name)),
     marks: cells.map((_, column) => plainMark(rows, column, read.decimal)),
   };
+}
+
+function kindOf(rows: SampleRow[], column: number): Layout['kinds'][number] {
+  const present = rows
+    .slice(0, 30)
+    .map(({ cells }) => cells[column])
+    .filter((cell) => !mayMeanMissing(cell));
+  const values = present.filter((cell) => isValue(cell) || hasSuffix(cell)).length;
+  return present.length === 0
+    ? 'either'
+    : values === 0
+      ? 'words'
+      : values >= 0.8 * present.length
+        ? 'values'
+        : 'either';
 }
 
 function isBinary(head: string): boolean {
@@ -151,5 +211,5 @@ function plainMark(rows: SampleRow[], column: number, decimal?: DecimalMark): De
   const share = (mark: DecimalMark): number =>
     cells.filter((cell) => !Number.isNaN(parsePlain(cell, mark.charCodeAt(0)))).length / cells.length;
   const mark = decimal ?? (share(',') > share('.') ? ',' : '.');
-  return share(mark) < 0.5 ? null : mark;
+  return share(mark) < 0.5 || (mark === ',' && mayBeTicks(cells.filter((cell) => !mayMeanMissing(cell)))) ? null : mark;
 }

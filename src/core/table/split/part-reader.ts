@@ -1,16 +1,19 @@
 import { limits } from '../../base/limits';
 import { withRoom, type Allocate } from '../../linalg/codes';
+import { mayMeanMissing } from '../grammar/missing';
+import { hasSuffix } from '../grammar/suffixes';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Layout } from './layout';
 import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
-import { cellParser, isEmptyRow, lineOfRow, type CellList } from './rows';
+import { cellParser, cleanCell, isEmptyRow, lineOfRow, type CellList } from './rows';
+import { isValue } from './sample';
 
-/** Rows that were left out. */
+/** Rows that were left out. Lines count from 0. */
 export interface LineTally {
-  /** Where each starts, counted from 0. */
+  /** Where each starts. */
   lines: number[];
-  /** Line breaks inside the quoted cells of those rows. */
-  breaks: number;
+  /** The further lines of those that have a line break in a quoted cell. */
+  innerLines: number[];
 }
 
 export const linesShown = 5;
@@ -22,6 +25,8 @@ export interface Part {
   lines: Uint32Array;
   lineCount: number;
   ragged: LineTally;
+  /** The rows that were given gaps for their last cells, with the lines of the first few. */
+  padded: { count: number; lines: number[] };
   fault?: SplitFault;
 }
 
@@ -34,7 +39,8 @@ export class PartReader {
   private readonly splitter: RowSplitter;
   private readonly parseCells: ReturnType<typeof cellParser>;
   private readonly builders: ColumnBuilder[];
-  private readonly ragged: LineTally = { lines: [], breaks: 0 };
+  private readonly ragged: LineTally = { lines: [], innerLines: [] };
+  private readonly padded: Part['padded'] = { count: 0, lines: [] };
   private lines: Uint32Array = new Uint32Array();
   private capacity = 0;
   private fault?: SplitFault;
@@ -50,7 +56,7 @@ export class PartReader {
   ) {
     this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0);
     this.parseCells = cellParser(layout.delimiter);
-    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, allocate));
+    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, layout.spare[index], allocate));
   }
 
   /** Whether reading on is pointless, because the file will be refused. */
@@ -69,9 +75,9 @@ export class PartReader {
   }
 
   finish(): Part {
-    const { lines, ragged, fault } = this;
+    const { lines, ragged, padded, fault } = this;
     const columns = this.isStopped ? [] : this.builders.map((builder) => builder.finish(lines.length));
-    return { columns, lines, lineCount: this.splitter.line, ragged, fault };
+    return { columns, lines, lineCount: this.splitter.line, ragged, padded, fault };
   }
 
   private take(batch: RowBatch | SplitFault | undefined): void {
@@ -116,6 +122,11 @@ export class PartReader {
       if (this.fits(cells, start, end)) {
         starts[kept] = start;
         lines[kept++] = line;
+      } else if (this.lacksOnlyLastCells(cells.slice(start, end))) {
+        starts[kept] = cells.length;
+        lines[kept++] = line;
+        for (let at = start; at < start + this.builders.length; at++) cells.push(at < end ? cells[at] : '');
+        if (this.padded.count++ < linesShown) this.padded.lines.push(line);
       } else this.leaveOut(cells.slice(start, end), line);
     }
     return { starts: starts.subarray(0, kept), lines: lines.subarray(0, kept) };
@@ -123,7 +134,23 @@ export class PartReader {
 
   private leaveOut(cells: string[], line: number): void {
     this.ragged.lines.push(line);
-    for (const cell of cells) if (cell.includes('\n')) this.ragged.breaks += cell.split('\n').length - 1;
+    const breaks = cells.join('').split('\n').length - 1;
+    for (let inner = 1; inner <= breaks; inner++) this.ragged.innerLines.push(line + inner);
+  }
+
+  /** Whether a short row's cells suit the columns that they would fall in. One lone word is more likely a footnote. */
+  private lacksOnlyLastCells(written: string[]): boolean {
+    const { kinds, padsRows } = this.layout;
+    if (!padsRows || written.length >= kinds.length || (written.length === 1 && kinds[0] !== 'values')) return false;
+    return written.every((text, column) => {
+      const cell = cleanCell(text);
+      if (cell.includes('\n')) return false;
+      return (
+        kinds[column] === 'either' ||
+        mayMeanMissing(cell) ||
+        (isValue(cell) || hasSuffix(cell)) === (kinds[column] === 'values')
+      );
+    });
   }
 
   /** An empty cell at the end is ignored only where it cannot be the sign of a shifted row. */

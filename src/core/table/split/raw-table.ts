@@ -2,8 +2,9 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
 import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount, linesOf, plural } from '../../base/wording';
-import { allocateUnshared, codesKind, recodeInto, withRoom } from '../../linalg/codes';
-import type { RawColumn } from './column-builder';
+import { allocateUnshared, codesKind, gather, indicesWhere, recodeInto, withRoom } from '../../linalg/codes';
+import { concatenate } from '../../linalg/vector';
+import { mostZeroPadded, type RawColumn } from './column-builder';
 import { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { exceedsSize, linesShown, type LineTally, type Part } from './part-reader';
@@ -16,28 +17,28 @@ export interface RawTable {
   /** The line on which each row starts, counted from 0. */
   lines: Uint32Array;
   ragged: LineTally;
+  padded: Part['padded'];
 }
 
 /** Joins the parts of a file, in order. The result does not depend on where the file was split. */
 export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint): RawTable | Refusal {
   const width = layout.names.length;
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
-  if (exceedsSize(rowCount, width)) {
-    return refuse(
-      'too-many-rows',
-      `The file is past the limit of ${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells. Take a sample of its rows, or keep fewer columns.`,
-    );
-  }
+  if (exceedsSize(rowCount, width)) return refuseTooManyRows();
   const room = { needed: rowCount, capacity: rowCount };
   const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room, allocateUnshared);
-  const ragged: LineTally = { lines: [], breaks: 0 };
+  const ragged: LineTally = { lines: [], innerLines: [] };
+  const padded: Part['padded'] = { count: 0, lines: [] };
   let [firstLine, row] = [0, 0];
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
     if (part !== parts[0]) shiftInto(lines.subarray(row), part.lines, firstLine);
     row += part.lines.length;
-    ragged.breaks += part.ragged.breaks;
-    ragged.lines = ragged.lines.concat(part.ragged.lines.map((line) => firstLine + line));
+    const inFile = (own: number[]): number[] => own.map((line) => firstLine + line);
+    ragged.lines = ragged.lines.concat(inFile(part.ragged.lines));
+    ragged.innerLines = ragged.innerLines.concat(inFile(part.ragged.innerLines));
+    padded.count += part.padded.count;
+    padded.lines = [...padded.lines, ...inFile(part.padded.lines)].slice(0, linesShown);
     firstLine += part.lineCount;
   }
   if (rowCount === 0 && ragged.lines.length > 0) {
@@ -58,7 +59,7 @@ export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint
     const pieces = parts.map((part) => part.columns[index]);
     return mergeColumns(pieces, lengths, rowCount);
   });
-  return { layout, columns, lines, ragged };
+  return { layout, columns, lines, ragged, padded };
 }
 
 function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): void {
@@ -96,5 +97,47 @@ function mergeColumns(pieces: RawColumn[], lengths: number[], rowCount: number):
     counts,
     provesMark: pieces.some((piece) => piece.provesMark),
     ambiguous: pieces.find((piece) => piece.ambiguous)?.ambiguous,
+    zeroPadded: mergeCounts(pieces.map((piece) => piece.zeroPadded)),
+    fingerprints: mergeFingerprints(pieces.flatMap((piece) => piece.fingerprints ?? [])),
   };
+}
+
+function mergeCounts(pieces: RawColumn['zeroPadded'][]): RawColumn['zeroPadded'] {
+  const merged = new Map<string, number>();
+  for (const piece of pieces) {
+    if (!piece) return undefined;
+    for (const [text, count] of piece) merged.set(text, (merged.get(text) ?? 0) + count);
+  }
+  return merged.size > mostZeroPadded ? undefined : merged;
+}
+
+function mergeFingerprints(pieces: Float64Array[]): Float64Array | undefined {
+  return pieces.length ? concatenate(pieces) : undefined;
+}
+
+/** The same without some rows, which are in order. */
+export function withoutRows(raw: RawTable, rows: number[]): RawTable {
+  const isGone = new Set(rows);
+  const kept = indicesWhere(raw.lines.length, (row) => !isGone.has(row));
+  const columns = raw.columns.map((column): RawColumn => {
+    const { numbers, codes, texts } = column;
+    const counts = [...column.counts];
+    for (const row of rows) counts[codes?.[row] ?? 0]--;
+    return {
+      ...column,
+      counts,
+      // A text that no row has any more becomes the empty one, which is no level.
+      texts: texts.map((text, code) => (counts[code] > 0 ? text : '')),
+      numbers: numbers && gather(numbers, kept),
+      codes: codes && gather(codes, kept),
+    };
+  });
+  return { ...raw, columns, lines: gather(raw.lines, kept) };
+}
+
+export function refuseTooManyRows(): Refusal {
+  return refuse(
+    'too-many-rows',
+    `The file is past the limit of ${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells. Take a sample of its rows, or keep fewer columns.`,
+  );
 }

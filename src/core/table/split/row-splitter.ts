@@ -14,6 +14,13 @@ export interface SplitFault {
   line: number;
 }
 
+/** The delimiter of aligned columns. */
+export const spaceRuns = 'spaces';
+
+export function characterOf(delimiter: string): string {
+  return delimiter === spaceRuns ? ' ' : delimiter;
+}
+
 /**
  * The quote-aware pass that goes before papaparse. It normalises line ends, removes spaces around quoted cells,
  * records where rows start and enforces the length limits. Lines count from 0 at the start of its input.
@@ -65,15 +72,24 @@ export class RowSplitter {
 
   private split(isLast: boolean): RowBatch | SplitFault | undefined {
     const text = this.pending.slice(0, this.pending.lastIndexOf('\n') + 1);
-    const scan = scanRows(text, this.delimiter);
+    const scan = scanRows(text, characterOf(this.delimiter));
     if (scan.fault && (isLast || !scan.mayClose)) return { fault: scan.fault, line: this.line + scan.faultLine };
     if (scan.length === 0) return undefined;
     const starts = scan.starts.length === scan.lines ? undefined : scan.starts;
-    const batch = { text: scan.text.slice(0, -1), firstLine: this.line, starts };
+    const rows = scan.text.slice(0, -1);
+    const batch = { text: this.delimiter === spaceRuns ? mergeSpaces(rows) : rows, firstLine: this.line, starts };
     this.pending = this.pending.slice(scan.length);
     this.line += scan.lines;
     return batch;
   }
+}
+
+/** Leaves one space between cells, and none around a row. */
+function mergeSpaces(rows: string): string {
+  return rows.replace(
+    /((?<![^ \n])"[^"]*(?:""[^"]*)*")|^ +| +$|( )+/gm,
+    (_, quoted?: string, space?: string) => quoted ?? space ?? '',
+  );
 }
 
 interface Scan {

@@ -2,12 +2,12 @@ import Papa from 'papaparse';
 import { limits } from '../../base/limits';
 import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
-import type { RowBatch, SplitFault } from './row-splitter';
+import { characterOf, type RowBatch, type SplitFault } from './row-splitter';
 
 /** Uses papaparse's core parser directly: what `Papa.parse` sets up keeps each batch alive and doubles the time. */
 export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
   // Its "fast mode" splits each row through the runtime, which is slower than its own loop.
-  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+  const parser = new Papa.Parser({ delimiter: characterOf(delimiter), newline: '\n', fastMode: false });
   return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
 }
 
@@ -21,7 +21,8 @@ export interface CellList {
  * Without quotes, papaparse is a third quicker on one long row than on many short ones. So it is given the batch as
  * one row, in which each line break is a cell of its own.
  */
-export function cellParser(delimiter: string): (batch: RowBatch) => CellList {
+export function cellParser(stated: string): (batch: RowBatch) => CellList {
+  const delimiter = characterOf(stated);
   const parseRows = rowParser(delimiter);
   // The splitter has left no \r.
   const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });

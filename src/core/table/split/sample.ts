@@ -2,7 +2,7 @@ import type { CellPlace } from '../../report/outline';
 import { parseDate } from '../grammar/dates';
 import { mayMeanMissing } from '../grammar/missing';
 import { isNumber } from '../grammar/numbers';
-import { RowSplitter, type SplitFault } from './row-splitter';
+import { characterOf, RowSplitter, spaceRuns, type SplitFault } from './row-splitter';
 import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
 
 export interface SampleRow {
@@ -98,7 +98,8 @@ function commonestWidth(rows: SampleRow[]): number {
 }
 
 /** Where a row's cells are in the file. A cell that holds delimiters takes up as many more of the stretches between them. */
-export function placeCells({ line: first, written }: SampleRow, delimiter: string): CellPlace[] {
+export function placeCells({ line: first, written }: SampleRow, stated: string): CellPlace[] {
+  const delimiter = characterOf(stated);
   const stretches = written.text.replace(/\r\n?/g, '\n').split(delimiter);
   let [line, character, next] = [first, 0, 0];
   const advance = (text: string): [number, number] => {
@@ -108,6 +109,7 @@ export function placeCells({ line: first, written }: SampleRow, delimiter: strin
     return [line, character];
   };
   return written.cells.map((cell) => {
+    while (stated === spaceRuns && stretches[next] === '') advance(stretches[next++] + delimiter);
     const text = stretches.slice(next, (next += cell.split(delimiter).length)).join(delimiter);
     const [blanks, content] = [/^ */.exec(text)?.[0] ?? '', text.replace(/^ */, '').trimEnd()];
     const place: CellPlace = [...advance(blanks), ...advance(content)];

@@ -1,0 +1,134 @@
+import { byColumn } from '../base/names';
+import type { Notice } from '../base/notice';
+import { linesOf, listOf, plural, quoted } from '../base/wording';
+import { typeFix } from '../design/common-fixes';
+import { indicesWhere } from '../linalg/codes';
+import { sum } from '../linalg/vector';
+import type { ColumnChoice, Model } from '../model/model';
+import { columnPatch, columnsPatch, withMerge } from '../model/patch';
+import type { CategoryColumn } from '../table/column';
+import { defaultMissing, isPlaceholder } from '../table/grammar/missing';
+import { linesOfRows, type Table } from '../table/table';
+import type { Survey } from './survey';
+
+/** What the reader had to decide about the cells of some categories. */
+export function levelNotices(survey: Survey, categories: CategoryColumn[], model: Model): Notice[] {
+  return [
+    missingTokens(survey.table, categories, model),
+    ...categories.flatMap((column) => [
+      mostlyNumbers(survey, column, model),
+      placeholderLevels(survey.table, column, model),
+      similarLevels(survey, column, model),
+    ]),
+  ].filter((notice) => notice !== undefined);
+}
+
+function missingTokens(table: Table, categories: CategoryColumn[], model: Model): Notice | undefined {
+  const columns = categories.filter((column) => column.missingTokens.length > 0);
+  if (columns.length === 0) return undefined;
+  const sightings = columns.flatMap((column) => column.missingTokens);
+  const tokens = listOf([...new Set(sightings.map(({ text }) => quoted(text)))]);
+  const count = sum(sightings.map((sighting) => sighting.count));
+  const lines = linesOfRows(
+    table,
+    [...new Set(sightings.flatMap(({ rows }) => rows))].sort((a, b) => a - b).slice(0, 5),
+  );
+  const sources = columns.map(({ name }) => name);
+  const message = `Read ${tokens} as missing in ${listOf(sources, 4)} (${plural(count, 'cell')}, first on line ${lines[0]}). If it is a level, such as "none", keep it.`;
+  const fixes = [
+    {
+      title: `Keep ${tokens} as a level`,
+      patch: columnsPatch(
+        model,
+        sources.map((name) => [name, { na: [] }]),
+      ),
+    },
+  ];
+  return { code: 'missing-token', message, makesGaps: true, sources, count, lines, fixes };
+}
+
+function choiceFor({ layout: { names } }: Table, name: string, model: Model): ColumnChoice | undefined {
+  return byColumn(names, model.columns)[names.indexOf(name)];
+}
+
+function sightLevels(
+  table: Table,
+  { codes, counts }: CategoryColumn,
+  levels: number[],
+): { count: number; lines: number[] } {
+  const wanted = new Set(levels);
+  const count = sum(levels.map((level) => counts[level]));
+  return {
+    count,
+    lines: linesOfRows(
+      table,
+      indicesWhere(codes.length, (row) => wanted.has(codes[row]), Math.min(count, 5)),
+    ),
+  };
+}
+
+/** Too many words for a column of numbers, yet too few to be sure that a category was meant. */
+function mostlyNumbers(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { table } = survey;
+  const { name, levels, counts } = column;
+  const words = survey.wordsAmongNumbers(column);
+  const count = sum(words.map((level) => counts[level]));
+  if (count === 0 || count >= sum(counts) / 2 || choiceFor(table, name, model)?.type) return undefined;
+  const { lines } = sightLevels(table, column, words);
+  const message = `${name} holds mostly numbers, but is read as a category because of ${plural(count, 'cell')} such as ${quoted(levels[words[0]])} (${linesOf(lines, count)}). To read those as missing, set the column's type to number.`;
+  const fixes = [typeFix(model, name, 'number')];
+  return { code: 'mostly-numbers', message, sources: [name], count, lines, fixes };
+}
+
+function placeholderLevels(table: Table, column: CategoryColumn, model: Model): Notice | undefined {
+  const { name, levels } = column;
+  const found = levels.filter((text) => text !== 'None' && isPlaceholder(text));
+  if (found.length === 0 || (choiceFor(table, name, model)?.na ?? model.read?.na)) return undefined;
+  const { count, lines } = sightLevels(
+    table,
+    column,
+    found.map((text) => levels.indexOf(text)),
+  );
+  const tokens = listOf(found.map(quoted));
+  const message = `${name} has ${tokens} in ${plural(count, 'row')} (${linesOf(lines, count)}), kept as a level. If it means missing, say so.`;
+  const na = [...defaultMissing.filter((token) => !levels.includes(token)), ...found];
+  return {
+    code: 'missing-token',
+    message,
+    sources: [name],
+    count,
+    lines,
+    fixes: [{ title: `Read ${tokens} as missing`, patch: columnPatch(model, name, { na }) }],
+  };
+}
+
+function similarLevels(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { table } = survey;
+  const { name, levels } = column;
+  const groups = survey.similarLevels(column);
+  if (groups.length === 0) return undefined;
+  const { count, lines } = sightLevels(
+    table,
+    column,
+    groups.flatMap((group) => group.slice(1)),
+  );
+  const examples = groups.map((group) => group.map((level) => quoted(levels[level])).join(' / '));
+  const message = `${name} has levels that differ only in case or punctuation, kept apart: ${listOf(examples, 3)} (${linesOf(lines, count)}). Merge them if they mean the same.`;
+  const merge = groups.reduce(
+    (merges, group) =>
+      withMerge(
+        merges,
+        levels[group[0]],
+        group.map((level) => levels[level]),
+      ),
+    choiceFor(table, name, model)?.merge,
+  );
+  return {
+    code: 'similar-levels',
+    message,
+    sources: [name],
+    count,
+    lines,
+    fixes: [{ title: 'Merge them', patch: columnPatch(model, name, { merge }) }],
+  };
+}

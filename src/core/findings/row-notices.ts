@@ -1,0 +1,87 @@
+import type { Notice } from '../base/notice';
+import type { Fix } from '../base/refusal';
+import { linesOf, listOf, plural, quoted } from '../base/wording';
+import type { Model } from '../model/model';
+import { linesShown } from '../table/split/part-reader';
+import { characterOf } from '../table/split/row-splitter';
+import { linesOfRows, type Table } from '../table/table';
+import type { Survey } from './survey';
+
+/** What the reader had to decide about some of the file's rows. */
+export function rowNotices(survey: Survey, model: Model): Notice[] {
+  const { table } = survey;
+  return [
+    raggedRows(table),
+    shortRows(table),
+    swallowedRows(survey),
+    droppedTotals(table),
+    keptTotals(survey, model),
+  ].filter((notice) => notice !== undefined);
+}
+
+function raggedRows({ ragged: { lines: all, innerLines }, layout }: Table): Notice | undefined {
+  const [count, breaks] = [all.length, innerLines.length];
+  if (count === 0) return undefined;
+  const lines = all.slice(0, linesShown).map((line) => line + 1);
+  const span = breaks
+    ? ` With quoted line breaks, that is ${plural(count + breaks, 'line')}: a stray quote may have joined rows.`
+    : '';
+  const message = `Left out ${plural(count, 'row')} without the header's ${plural(layout.names.length, 'cell')} (${linesOf(lines, count)}). Look for a missing cell, or a ${JSON.stringify(characterOf(layout.delimiter))} in a cell that is not quoted.${span}`;
+  return { code: 'ragged-rows', message, sources: [], count, lines };
+}
+
+/** Two stray quotes make one valid cell of all the rows between them. */
+function swallowedRows({ table, swallowingRows }: Survey): Notice | undefined {
+  const rows = swallowingRows();
+  if (rows.length === 0) return undefined;
+  const lines = linesOfRows(table, rows.slice(0, 5));
+  const message = `A quoted cell runs over several lines that look like rows of the table (${linesOf(lines, rows.length)}), and they are read as one row. If the quote is a stray one or a ditto mark, remove it.`;
+  return { code: 'quoted-rows', message, sources: [], count: rows.length, lines };
+}
+
+function shortRows({ padded: { count, lines: first }, layout }: Table): Notice | undefined {
+  if (count === 0) return undefined;
+  const lines = first.map((line) => line + 1);
+  const message = `${plural(count, 'row has', 'rows have')} fewer than the header's ${plural(layout.names.length, 'cell')} (${linesOf(lines, count)}), and the last were taken to be gaps. If an earlier cell is lost, the rest are shifted.`;
+  return {
+    code: 'short-rows',
+    message,
+    sources: [],
+    count,
+    lines,
+    fixes: [{ title: 'Leave them out', patch: { read: { pad: false } } }],
+  };
+}
+
+function droppedTotals({ totals }: Table): Notice | undefined {
+  const count = totals.lines.length;
+  if (count === 0) return undefined;
+  const lines = totals.lines.slice(0, linesShown).map((line) => line + 1);
+  const message = `Left out ${plural(count, 'row of totals', 'rows of totals')} (${linesOf(lines, count)}): the label says so, and the numbers are the sums of other rows.`;
+  return {
+    code: 'total-row',
+    message,
+    sources: [],
+    count,
+    lines,
+    fixes: [{ title: 'Read as data', patch: { read: { totals: 'keep' } } }],
+  };
+}
+
+/** Rows with only one of the two signs of a total. */
+function keptTotals({ table, unlabelledTotal }: Survey, model: Model): Notice | undefined {
+  const labelled = table.labelledTotals;
+  const [first] = labelled;
+  const summed = first ? undefined : unlabelledTotal();
+  if (!first && !summed) return undefined;
+  const count = labelled.length || 1;
+  const lines = linesOfRows(table, summed ? [summed.row] : labelled.slice(0, linesShown).map(({ row }) => row));
+  const sources = summed?.sources ?? [...new Set(labelled.map(({ name }) => name))];
+  const sign = summed ? `holds the sum of ${listOf(sources, 3)}` : `says ${quoted(first.label)}`;
+  const message = `The row on ${linesOf(lines, count)} ${sign}, and is read as data. If it sums up other rows, leave it out.`;
+  const fixes: Fix[] =
+    model.read?.totals === 'keep' && labelled.some(({ isSum }) => isSum)
+      ? [{ title: 'Leave totals out', patch: { read: { totals: null } } }]
+      : [];
+  return { code: 'total-row', message, sources, count, lines, fixes };
+}

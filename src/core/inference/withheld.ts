@@ -1,0 +1,77 @@
+import type { Design } from '../design/design';
+import { isFactor, type Variable } from '../design/variable';
+import type { Block } from '../linalg/block-matrix';
+import type { Codes } from '../linalg/codes';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
+import { norm, range, sparseDot, type Sparse } from '../linalg/vector';
+import type { Basis } from '../rank/rank';
+import { columnsByPiece } from '../rank/structure';
+import type { Covariance } from './covariance';
+
+// A cluster's residuals sum to zero over any level that only it has. Clustered errors then hold none of that level's own
+// noise, and come out far too small for whatever is estimated of it, or against it.
+
+/** Working weights that move only rows of levels which lie in one cluster, and the length of that move. */
+interface Direction {
+  working: Float64Array;
+  length: number;
+}
+
+/** For each piece of the design, one mixture of its confined cells, which stands for each of them. */
+export function confinedDirections(design: Design, { matrix, cholesky }: Basis, cluster: Variable): Direction[] {
+  const keys = isFactor(cluster) ? cluster.codes : cluster.values;
+  return [...columnsByPiece(design.columns)].flatMap(([piece, members]) => {
+    const { block } = design.columns[members[0]];
+    const own = new Set(members.flatMap((column) => design.columns[column].cells.indices));
+    // A number with two values is a category in all but name.
+    const [number] = piece.variables.length === 1 ? piece.numbers : [];
+    const bases = new Set([0, ...(number ? [number.extent.low, number.extent.high] : [])]);
+    return [...bases].flatMap((shift) => {
+      const confined = piece.term < 0 ? [] : confinedCells({ ...block, shift }, keys);
+      // The levels that were left out lie in the span too, unless the model omits some.
+      for (const cells of [confined, confined.filter((cell) => own.has(cell))].filter(({ length }) => length > 0)) {
+        const mixture = { indices: cells, values: cells.map((cell) => 2 + Math.sin(cell ** 2 + 1)) };
+        const column = { block: { ...block, shift }, cells: mixture };
+        const move = multiplyInto(new Float64Array(matrix.rowCount), [column], Float64Array.of(1));
+        const [length, working] = [norm(move), cholesky.solve(transposeMultiply(matrix.columns, move))];
+        if (norm(multiplyInto(move, matrix.columns, working, -1)) < 1e-8 * length) return { working, length };
+      }
+      return [];
+    });
+  });
+}
+
+/** The cells whose entries all lie in one cluster. */
+function confinedCells({ size, codes, values, shift }: Block, keys: Codes | Float64Array): number[] {
+  const homes = new Float64Array(size).fill(NaN);
+  let open = size;
+  for (let row = 0; row < keys.length && open > 0; row++) {
+    const cell = codes ? codes[row] : 0;
+    if (values?.[row] === shift || homes[cell] === keys[row] || homes[cell] === Infinity) continue;
+    if (Number.isNaN(homes[cell])) homes[cell] = keys[row];
+    else [homes[cell], open] = [Infinity, open - 1];
+  }
+  return range(size).filter((cell) => Number.isFinite(homes[cell]));
+}
+
+/** The clustered covariance, less what rests on a confined level, or is negative or rounding noise. */
+export function withholding(
+  clustered: Covariance,
+  classical: Covariance,
+  directions: Direction[],
+  { cholesky }: Basis,
+): Covariance {
+  const variance = (combination: Sparse): number => {
+    const size = directions.length ? Math.sqrt(cholesky.inverseForm(combination)) : 0;
+    if (directions.some(({ working, length }) => Math.abs(sparseDot(combination, working)) > 1e-9 * size * length))
+      return NaN;
+    const found = clustered.variance(combination);
+    return found > 1e-12 * classical.variance(combination) ? found : NaN;
+  };
+  return {
+    ...clustered,
+    variance,
+    among: (combinations) =>
+      combinations.every((each) => variance(each) > 0) ? clustered.among(combinations) : undefined,
+  };
+}

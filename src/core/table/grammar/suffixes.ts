@@ -1,0 +1,65 @@
+import { isNumber } from './numbers';
+import { literalPattern, type Rewrite } from './rewrite';
+
+/** The words after a column's numbers, and what they are taken for. */
+export interface Suffixes {
+  kind: 'flags' | 'unit' | 'mixed';
+  words: string[];
+  /** The rows that have one. */
+  count: number;
+}
+
+const suffixed = /^(.*[\d.,)%])[ \u00a0]+([\p{L}°µ][\p{L}\d°²³/.]*)$/u;
+/** They change the value, so they are never dropped. A lone m is metres only if every number has it. */
+const magnitude = /^(?:[kKMB]|MM|[bmt]n|[mb]ln|mio|mrd|tsd|thousands?|[mb]illions?|trillions?|lakhs?|crores?)\.?$/;
+const flag = /^[a-z]{1,3}$/;
+/** Units that have the shape of a flag. */
+const shortUnit = /^(?:[kmµ]?g|lbs?|oz|[kcm]?m|mi|ft|in|yd|[mcd]?l|h|hrs?|min|sec|ms|yrs?|mo|[kmgt]b|mph|kph)$/;
+const mostWords = 12;
+
+export function hasSuffix(text: string): boolean {
+  return isNumber(suffixed.exec(text)?.[1] ?? '');
+}
+
+/** `cells` are a column's distinct texts that do not mean missing, and `bare` counts its other numbers. */
+export function findSuffixes(
+  cells: Iterable<[text: string, count: number]>,
+  bare: number,
+  present: number,
+): Suffixes | undefined {
+  const words = new Set<string>();
+  let [count, plain, others] = [0, bare, 0];
+  for (const [text, rows] of cells) {
+    if (isNumber(text)) plain += rows;
+    else if (hasSuffix(text)) {
+      words.add(suffixed.exec(text)?.[2] ?? '');
+      count += rows;
+    } else others += rows;
+    if (others > present / 5 || words.size > mostWords) return undefined;
+  }
+  const all = [...words].sort();
+  if (count === 0) return undefined;
+  const scales = all.some((word) => magnitude.test(word) || (word === 'm' && plain > 0));
+  if (!scales && plain === 0 && all.length === 1) return { kind: 'unit', words: all, count };
+  const areFlags =
+    plain > 0 &&
+    all.every((word) => flag.test(word)) &&
+    (all.length === 1 || !all.some((word) => shortUnit.test(word)));
+  return { kind: areFlags && !scales ? 'flags' : 'mixed', words: all, count };
+}
+
+/** The rewrite that drops the suffixes, if they are to be dropped. */
+export function suffixRewrite(suffixes: Suffixes | undefined): Rewrite | undefined {
+  if (!suffixes || suffixes.kind === 'mixed') return undefined;
+  return {
+    pattern: `[ \u00a0]+(?:${suffixes.words.map(literalPattern).join('|')})$`,
+    replacement: '',
+    ignoresCase: false,
+  };
+}
+
+export function withoutSuffix(suffixes: Suffixes | undefined): (text: string) => string {
+  const pattern = suffixRewrite(suffixes)?.pattern;
+  const matcher = pattern && new RegExp(pattern);
+  return (text) => (matcher ? text.replace(matcher, '') : text);
+}
