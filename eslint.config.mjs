@@ -42,7 +42,7 @@ const computation = folders([`core/(${heavy.join('|')})`], 'Parsing and fitting 
 const hosts = folders(['engine', 'extension', 'cli'], 'Talk to other runtimes through src/protocol.');
 
 export default defineConfig(
-  { ignores: ['dist', '.vscode-test', '.test-output'] },
+  { ignores: ['dist', '.build', '.vscode-test', '.test-output'] },
   js.configs.recommended,
   { files: ['**/*.{mjs,cjs,js}'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },

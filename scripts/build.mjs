@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
+import buildKernels from './build-kernels.mjs';
 import { thirdPartyNotices } from './third-party.mjs';
 
 const watch = process.argv.includes('--watch');
@@ -40,6 +41,7 @@ async function modelJsonSchema() {
   return (await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)).default;
 }
 
+await buildKernels();
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 writeFileSync('dist/model.schema.json', JSON.stringify(await modelJsonSchema(), null, 2));

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { codingOf } from '../src/core/model/options';
 import { fitTitle } from '../src/core/report/headline';
+import { shownColumns } from '../src/core/report/report';
 import type { Focus, PanelState, TabName } from '../src/protocol/panel';
 import { Section, Tabs } from './controls/layout';
 import { ErrorBox } from './findings/box';
@@ -87,7 +88,7 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
             {...section('Columns')}
             hint={
               view.terms
-                ? `${view.terms.target.label} from ${used.size} of ${table.columns.length - view.terms.target.sources.length} columns`
+                ? `${view.terms.target.label} from ${used.size} of ${shownColumns(table).length - view.terms.target.sources.length} columns`
                 : 'choose a target'
             }
           >

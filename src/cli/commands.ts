@@ -1,7 +1,7 @@
 import { readingNotices } from '../core/analysis/check';
 import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
-import { isRefusal, type Refusal } from '../core/base/refusal';
+import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import type { DesignExtras } from '../core/report/design';
 import type { Report } from '../core/report/report';
@@ -12,12 +12,17 @@ import { checkText, encodingsText, fitText } from './text';
 /** The exit status, or why there is no result. */
 export type Outcome = Promise<0 | 1 | Refusal>;
 
-export async function runCheck(invocation: Invocation): Outcome {
+export async function runCheck(invocation: Invocation<{ target?: string }>): Outcome {
   const opened = await invocation.open(false);
   if (isRefusal(opened)) return opened;
   const { data, model } = opened;
+  const { target } = invocation.flags;
+  if (target !== undefined && model.formula !== undefined)
+    return refuse('usage', '--target is for a check without a formula. A model is screened for its own target.');
   const result =
-    model.formula === undefined ? data.scan(model, limits.levels, showProgress) : data.check(model, showProgress);
+    model.formula === undefined
+      ? data.scan(model, limits.levels, showProgress, target)
+      : data.check(model, showProgress);
   if (isRefusal(result)) return result;
   const report = 'report' in result ? result.report : result;
   show(invocation, report, checkText);

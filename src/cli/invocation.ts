@@ -3,7 +3,9 @@ import type { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Notice } from '../core/base/notice';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { collapseFix } from '../core/findings/group-fixes';
 import type { Model } from '../core/model/model';
+import { applyPatch } from '../core/model/patch';
 import { defaultThreads, Loader } from '../engine/loader';
 import { readModelFile } from '../engine/model-file';
 import { isSameFile, writePieces } from '../engine/write-file';
@@ -42,8 +44,11 @@ export class Invocation<Extra = unknown> {
       );
 
     const loader = new Loader({ path }, defaultThreads(flags.threads));
-    const first = await loader.load(plain, showProgress);
-    const model = this.adopt(isRefusal(first) ? first : applyColumnFlags(plain, flags, first.store.scope()));
+    const bare = await loader.load(plain, showProgress);
+    const groups = flags.collapse && !isRefusal(bare) ? bare.survey.groups() : [];
+    const grouped = groups.length ? applyPatch(plain, collapseFix('', groups, plain).patch) : plain;
+    const first = groups.length ? await loader.load(grouped, showProgress) : bare;
+    const model = this.adopt(isRefusal(first) ? first : applyColumnFlags(grouped, flags, first.store.scope()));
     if (isRefusal(model)) return model;
     const data = await loader.load(model, showProgress);
     if (isRefusal(data)) return data;

@@ -37,7 +37,11 @@ function define<Extra>(name: string, description: string, run: (invocation: Invo
     });
 }
 
-define('check', 'list the exact dependencies among the columns or, with a formula, in its design matrix', runCheck);
+define(
+  'check',
+  'list the exact dependencies among the columns or, with a formula, in its design matrix',
+  runCheck,
+).option('--target <column>', 'also look for columns that give this one away');
 define('fit', 'fit the model and print its coefficients', runFit);
 define('design', 'print the design matrix as CSV', runDesign)
   .option('--with-line', "add each row's line in the file as a last column")

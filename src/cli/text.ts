@@ -1,15 +1,17 @@
-import { formatCount, formatNumber, formatPValue, listOf, plural } from '../core/base/wording';
+import { clip, formatCount, formatNumber, formatPValue, listOf, plural } from '../core/base/wording';
 import type { Dependency } from '../core/report/dependency';
+import { digestScan } from '../core/report/digest';
 import type { Encodings } from '../core/report/encodings';
 import type { Coefficient } from '../core/report/fit';
 import { doubtAbout, figures, fitTitle, headline, selection } from '../core/report/headline';
-import type { ColumnReport, Report } from '../core/report/report';
+import { shownColumns, type ColumnReport, type Report } from '../core/report/report';
+import { waysOutText } from './flags/ways-out';
 import { alignColumns } from './terminal';
 
 // The report as lines for people.
 
 export function checkText(report: Report): string[] {
-  const rows = report.table.columns.map((column) => [
+  const rows = shownColumns(report.table).map((column) => [
     column.name,
     column.type,
     summarizeColumn(column),
@@ -20,7 +22,11 @@ export function checkText(report: Report): string[] {
   return [
     headline(report),
     ...columns,
-    ...(report.dependencies.length ? dependencyText(report.dependencies) : ['', none]),
+    ...(report.dependencies.length === 0
+      ? ['', none]
+      : report.design
+        ? dependencyText(report.dependencies)
+        : scanText(report)),
   ];
 }
 
@@ -31,6 +37,33 @@ function summarizeColumn({ levels, distinct, range }: ColumnReport): string {
       3,
     )}`;
   return range ? range.join(' to ') : `${formatCount(distinct ?? 0)} distinct`;
+}
+
+const [explainedInFull, mostListed] = [10, 50];
+
+function scanText({ dependencies, table, model }: Report): string[] {
+  const { findings, hidden } = digestScan(dependencies, table.rows);
+  const rest = findings
+    .slice(explainedInFull, mostListed)
+    .map(({ title, cause }) => `  ${clip(title, 100)} (${cause})`);
+  return [
+    ...findings
+      .slice(0, explainedInFull)
+      .flatMap(({ title, cause, message, fixes }) => [
+        '',
+        `Dependent (${cause}): ${title}`,
+        `  ${message}`,
+        ...waysOutText({ fixes: fixes.slice(0, 1) }, model),
+      ]),
+    ...(rest.length ? ['', 'Also:', ...rest] : []),
+    ...(findings.length > mostListed ? [`  and ${formatCount(findings.length - mostListed)} that matter less`] : []),
+    ...(hidden
+      ? [
+          '',
+          `Left out ${plural(hidden, 'relation')}: by chance, with a row number, or implied by others. --json lists all.`,
+        ]
+      : []),
+  ];
 }
 
 function dependencyText(dependencies: Dependency[]): string[] {

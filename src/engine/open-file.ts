@@ -54,6 +54,7 @@ export class OpenFile {
       analyze: () => analyze(data, model, checkpoint),
       fixAll: () => data.fixAll(model, checkpoint),
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
+      termTests: () => withFit(({ report }) => report.terms ?? []),
       meaning: (column) =>
         withFit(({ regression, report }) => coefficientMeaning(regression, report.coefficients ?? [], column)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
@@ -101,7 +102,7 @@ function analyze(data: DataSet, model: Model, checkpoint: Checkpoint): Analysis 
       design.columns.map(({ name }) => name),
     );
   const fitted = data.fit(model, checkpoint);
-  if (!isRefusal(fitted)) return { report: pack(fitted.report), outline: outline(fitted) };
+  if (!isRefusal(fitted)) return { report: pack(fitted.firstReport), outline: outline(fitted) };
   const checked = data.check(model, checkpoint);
   const bare = { table: data.describe(checkpoint), model, dependencies: [], notices: [] };
   return {

@@ -5,6 +5,7 @@ import type { Comparison } from '../core/report/comparison';
 import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
 import type { Encodings } from '../core/report/encodings';
 import type { LeftOutRows } from '../core/report/findings';
+import type { TermTest } from '../core/report/fit';
 import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
 import type { DataPlots, ResidualPlots } from '../core/report/plots';
@@ -38,6 +39,8 @@ export interface Questions {
   fixAll(): Model;
   designWindow(window: WindowPlace): DesignWindow;
   leftOutRows(start: number, count: number): LeftOutRows;
+  /** For a report that came without them. */
+  termTests(): TermTest[];
   meaning(column: number): string;
   encodings(): Encodings;
   dataPlots(choice: { number?: string; factor?: string }): DataPlots;

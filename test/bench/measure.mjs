@@ -16,7 +16,9 @@ export async function measure([program, ...args]) {
   let megabytes = NaN;
   const poll = setInterval(() => (megabytes = peakMemory(child.pid) || megabytes), 20);
   const [status] = await once(child, 'close').finally(() => clearInterval(poll));
-  if (status !== 0) throw new Error(`${program} ended with ${status}: ${Buffer.concat(errors)}`);
+  // 1 is a check that found a dependency.
+  if (status !== 0 && !(status === 1 && args.includes('check')))
+    throw new Error(`${program} ended with ${status}: ${Buffer.concat(errors)}`);
   return { seconds: (performance.now() - started) / 1000, megabytes, output: Buffer.concat(output).toString() };
 }
 

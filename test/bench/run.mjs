@@ -1,131 +1,26 @@
-// npm run bench [-- --all]. Prints Fullrank's time and memory against its peers'. With --all, the slow peers run too.
+// npm run bench [-- WORD] [-- --all]. With a word, only the races whose title has it; "tall" is the million rows and kin.
 import { cpus } from 'node:os';
-import path from 'node:path';
-import { build } from 'esbuild';
-import { projectRoot } from '../../scripts/project.mjs';
-import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
+import { hasPeers, peersAdvice } from '../../scripts/peers.mjs';
 import { measure, medianRound } from './measure.mjs';
-import { folder, workload } from './workloads.mjs';
+import { races } from './races.mjs';
+import { checkAgreement, figures, ratio } from './report.mjs';
 
-const inProject = (name) => path.join(projectRoot, name);
-const node = process.execPath;
-const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file, formula, '--json'];
-const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
-const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
-const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-
-function ratio(name, value, most, range) {
-  const spread = range ? `, ${range.map((end) => end.toFixed(2)).join(' to ')} over the rounds` : '';
-  console.log(`  ${name} ratio ${value.toFixed(2)}${spread} (goal: at most ${most})${value > most ? ' MISSED' : ''}`);
-}
-
-/** Fails if an estimate is off by more than 1% of its standard error, or a standard error by more than 0.1%. */
-function checkAgreement(ours, peerOutput) {
-  const coefficients = new Map(JSON.parse(ours.output).coefficients.map((each) => [each.name, each]));
-  const lines = peerOutput
-    .trim()
-    .split('\n')
-    .map((line) => line.split(' '));
-  let worst = 0;
-  for (const [name, estimate, stdError] of lines) {
-    const own = coefficients.get(name);
-    worst = Math.max(worst, Math.abs(own.estimate - estimate) / own.stdError);
-    if (!(worst < 0.01) || (stdError && Math.abs(stdError / own.stdError - 1) > 1e-3))
-      throw new Error(`${name} disagrees with the peer.`);
-  }
-  console.log(`  ${lines.length} coefficients agree, to ${worst.toExponential(0)} of a standard error`);
-}
-
-async function runScript(name, ...args) {
-  return JSON.parse((await measure([node, path.join(folder, `${name}.js`), ...args])).output);
-}
-
-async function showStages(rounds, ...args) {
-  const runs = [];
-  for (let round = 0; round < rounds; round++) runs.push(await runScript('warm-engine', ...args));
-  const typical = (pick) => median(runs.map(pick));
-  const parts = Object.keys(runs[0].stages).map(
-    (name) => `${name} ${typical(({ stages }) => stages[name]).toFixed(2)} s`,
-  );
-  console.log(`  stages: ${parts.join(', ')}`);
-  for (const name of Object.keys(runs[0].refits)) {
-    const share = typical(({ stages, refits }) => refits[name] / Object.values(stages).reduce((a, b) => a + b));
-    ratio(`refit, ${name}: ${Math.round(1000 * typical(({ refits }) => refits[name]))} ms,`, share, 0.1);
-  }
-}
-
-async function showCancels(file, formula, seconds) {
-  const moments = [0.2, 0.6, 0.7, 0.8, 0.9].map((share) => String(share * seconds));
-  const waits = await runScript('cancel', file, formula, ...moments);
-  const isLate = waits.some(({ waited }) => waited > 0.5);
-  const parts = waits.map(({ stage, waited }) => `${waited.toFixed(2)} s (${stage})`);
-  console.log(`  stopped after Cancel in ${parts.join(', ')} (goal: at most 0.5)${isLate ? ' MISSED' : ''}`);
-}
-
-async function againstPeer(title, { file, formula }, target, goals, ...more) {
-  console.log(title);
-  const [ours, peer, range] = await medianRound(
-    [fullrank(file, formula(target)), ...(hasPeers() ? [fixest(file, target, 'absorbed')] : [])],
-    7,
-  );
-  console.log(`  Fullrank ${figures(ours)}${peer ? `; fread + fixest, factors absorbed ${figures(peer)}` : ''}`);
-  if (peer) {
-    ratio('time', ours.seconds / peer.seconds, goals.time, range);
-    ratio('memory', ours.megabytes / peer.megabytes, goals.memory);
-    checkAgreement(ours, (await measure(fixest(file, target, 'levels'))).output);
-  }
-  await showStages(5, file, formula(target), ...more);
-  await showCancels(file, formula(target), ours.seconds);
-  return ours;
-}
-
+const [word = ''] = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (!hasPeers()) console.log(peersAdvice);
-const levelCounts = [3, 7, 12, 30, 50, 200];
-const million = workload(1_000_000, levelCounts);
-const entryPoints = {
-  'warm-engine': inProject('test/bench/warm-engine.ts'),
-  cancel: inProject('test/bench/cancel.ts'),
-  worker: inProject('src/engine/worker.ts'),
-  'part-worker': inProject('src/engine/part-worker.ts'),
-};
-await build({ entryPoints, bundle: true, platform: 'node', outdir: folder });
+if (word === '' || word === 'tall') await import('./tall.mjs');
 
-const base = await againstPeer('1,000,000 rows, least squares', million, 'y', { time: 0.75, memory: 1 }, 'refits');
-if (hasPeers() && process.argv.includes('--all')) {
-  const others = {
-    'pandas + scikit-learn sparse ridge': [python, inProject('test/bench/peer.py'), million.file, 'sklearn'],
-    'fread + fixest, every coefficient': fixest(million.file, 'y', 'full'),
-    'pandas + statsmodels': [python, inProject('test/bench/peer.py'), million.file, 'statsmodels'],
-  };
-  for (const [name, command] of Object.entries(others)) {
-    const run = await measure(command);
-    console.log(`  ${name} ${figures(run)}`);
-    checkAgreement(base, run.output);
+for (const { title, commands, time, memory, rounds = 5 } of races.filter((race) => race.title.includes(word))) {
+  console.log(title);
+  const [own, other] = commands();
+  const isAgainstPeer = other[0] !== process.execPath;
+  if (isAgainstPeer && !hasPeers()) {
+    console.log(`  Fullrank ${figures(await measure(own))}`);
+    continue;
   }
+  const [ours, theirs, range] = await medianRound([own, other], rounds);
+  console.log(`  Fullrank ${figures(ours)}; against ${figures(theirs)}`);
+  ratio('time', ours.seconds / theirs.seconds, time, range);
+  if (memory) ratio('memory', ours.megabytes / theirs.megabytes, memory);
+  if (isAgainstPeer) checkAgreement(ours, theirs.output);
 }
-await againstPeer('1,000,000 rows, logistic', million, 'z', { time: 0.75, memory: 1 });
-await againstPeer('500,000 rows, a factor of 50,000 levels', workload(500_000, [5, 40, 50_000]), 'y', {
-  time: 1.5,
-  memory: 2,
-});
-
-console.log('10,000,000 rows, against 1,000,000');
-const tenfold = workload(10_000_000, levelCounts);
-const [large, small, tenfoldRange] = await medianRound(
-  [tenfold, million].map(({ file, formula }) => fullrank(file, formula('y'))),
-  3,
-);
-console.log(`  Fullrank ${figures(large)}; on 1,000,000 rows ${figures(small)}`);
-ratio('time', large.seconds / small.seconds, 12, tenfoldRange);
-ratio('memory', large.megabytes / small.megabytes, 10);
-await showStages(1, tenfold.file, tenfold.formula('y'));
-await showCancels(tenfold.file, tenfold.formula('y'), large.seconds);
-
-console.log('The seven-row table, against node -e 0');
-const [toy, bare, toyRange] = await medianRound(
-  [fullrank(inProject('media/samples/toy.csv'), 'var3 ~ var1 + var2'), [node, '-e', '0']],
-  21,
-);
-console.log(`  Fullrank ${Math.round(1000 * toy.seconds)} ms; Node ${Math.round(1000 * bare.seconds)} ms`);
-ratio('time', toy.seconds / bare.seconds, 3, toyRange);

@@ -14,10 +14,14 @@ export function workload(rowCount, levelCounts) {
   return { file, factors, formula: (target) => `${target} ~ ${[...numbers, ...factors].join(' + ')}` };
 }
 
-function generate(file, rowCount, levelCounts, factors) {
+export function seeded() {
   let state = 1;
   const uniform = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  return { uniform, normal: () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform()) };
+}
+
+function generate(file, rowCount, levelCounts, factors) {
+  const { uniform, normal } = seeded();
   const slopes = numbers.map(() => normal() / 2);
   const effects = levelCounts.map((count) => Array.from({ length: count }, () => normal() / 3));
   mkdirSync(folder, { recursive: true });

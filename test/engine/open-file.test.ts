@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import { OpenFile } from '../../src/engine/open-file';
 import type { Analysis, Unpacked } from '../../src/protocol/engine';
-import { accepted, type Choices } from '../core/oracle/run';
+import { times } from '../core/oracle/random';
+import { accepted, expectClose, type Choices } from '../core/oracle/run';
 
 const text = 'g,x,total,y\na,1,2,2\na,2,4,5\nb,3,6,5\nb,5,10,9\nc,4,8,8\nc,7,14,12\nc,8,16,12\nc,9,18,15\n';
 const model = { version: 1, formula: 'y ~ x' } as const;
@@ -54,9 +55,23 @@ test('answers follow-up questions without fitting again, even after a broken for
 
 test('a cancelled fit leaves nothing behind that would spoil the next', async () => {
   const file = new OpenFile({ text });
+  // As in the engine, one checkpoint serves every request.
+  let isCancelled = true;
   const cancel = (stage: string) => {
-    if (stage === 'Testing terms') throw new Error('cancelled');
+    if (isCancelled && stage === 'Testing terms') throw new Error('cancelled');
   };
   await expect(file.answer('analyze', [], model, cancel)).rejects.toThrow('cancelled');
+  isCancelled = false;
   expect(unpack(await analyze(file, model))).toEqual(unpack(await analyze(new OpenFile({ text }), model)));
+});
+
+test('slow term tests follow the coefficients', async () => {
+  const names = times(30, (at) => `x${at}`);
+  const rows = times(12_000, (row) => [row % 2, ...names.map((_, at) => Math.sin(row * row * (at + 1)).toFixed(2))]);
+  const file = new OpenFile({ text: [['y', ...names], ...rows].join('\n') });
+  const wide = { version: 1, formula: 'y ~ .' } as const;
+  const { coefficients, terms } = unpack(await analyze(file, wide));
+  expect([coefficients.length, terms]).toEqual([31, undefined]);
+  const tests = await file.answer('termTests', [], wide, neverCancel);
+  expectClose([tests[0].statistic], [coefficients[1].statistic ** 2], 'likelihood ratio against Wald', 1e-2);
 });

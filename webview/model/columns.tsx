@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
 import type { ColumnType, Model } from '../../src/core/model/model';
 import { columnPatch } from '../../src/core/model/patch';
-import type { ColumnReport, Report, TableReport } from '../../src/core/report/report';
+import { shownColumns, type ColumnReport, type Report, type TableReport } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField, type Choice } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
@@ -23,7 +23,7 @@ export function Columns(props: Props): VNode {
   const { table, view } = props;
   const [filter, setFilter] = useState('');
   const target = view.terms?.target;
-  const matching = table.columns.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const matching = shownColumns(table).filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   const isPlain = target?.expression.kind === 'column';
   const targets = matching
     .filter(({ type }) => type !== 'text')
@@ -32,7 +32,19 @@ export function Columns(props: Props): VNode {
   const current = isPlain ? target.label : undefined;
   if (!targets.some(({ value }) => value === current))
     targets.unshift({ value: current, label: target?.label ?? 'Choose a column' });
-  const predictors = matching.filter(({ name }) => !target?.sources.includes(name));
+  const groupOf = new Map(
+    table.groups
+      .filter(({ isCollapsed, columns }) => !isCollapsed && !columns.some((name) => target?.sources.includes(name)))
+      .flatMap((group) => group.columns.map((name) => [name, group])),
+  );
+  // A filter reaches single members of a group.
+  const predictors = [
+    ...new Set(
+      matching
+        .filter(({ name }) => !target?.sources.includes(name))
+        .map((column) => (!filter && groupOf.get(column.name)) || column),
+    ),
+  ];
   return (
     <>
       <Field label="Target">
@@ -47,9 +59,15 @@ export function Columns(props: Props): VNode {
         )}
       </Field>
       <div class="columns">
-        {predictors.slice(0, mostRows).map((column) => (
-          <ColumnRow key={column.name} column={column} {...props} />
-        ))}
+        {predictors
+          .slice(0, mostRows)
+          .map((entry) =>
+            'columns' in entry ? (
+              <GroupRow key={entry.name} group={entry} {...props} />
+            ) : (
+              <ColumnRow key={entry.name} column={entry} {...props} />
+            ),
+          )}
       </div>
       {predictors.length > mostRows && (
         <p class="muted">{plural(predictors.length - mostRows, 'more column')}: filter to reach them.</p>
@@ -58,17 +76,61 @@ export function Columns(props: Props): VNode {
   );
 }
 
-function ColumnRow({ column, model, report, view }: Props & { column: ColumnReport }): VNode {
+/** Columns of 0 and 1 that are the levels of one category. */
+function GroupRow({ group, model, view }: Props & { group: TableReport['groups'][number] }): VNode {
+  const { name, columns, other } = group;
+  const used = columns.filter((member) => view.atomsOf(member).length > 0);
+  const collapse = (): void => {
+    const stored = { name, columns, ...(other && { other }) };
+    edit({ read: { groups: [...(model.read?.groups ?? []), stored] }, omit: null, ...view.regroup(columns, [name]) });
+  };
+  return (
+    <div class="column" role="group" aria-label={name}>
+      <div class="column-name" title={columns.join(', ')}>
+        <Checkbox
+          checked={used.length > 0}
+          whyNot={view.terms ? undefined : 'Choose a target first'}
+          onChange={(isIn) => edit(view.setIncluded(columns, isIn))}
+        >
+          {name}
+        </Checkbox>
+      </div>
+      <Dropdown
+        label={`Type of ${name}`}
+        value="indicators"
+        choices={['indicators', 'category'].map((kind) => ({ value: kind, label: kind }))}
+        onChange={collapse}
+      />
+      <div class="column-detail muted small clip">
+        {used.length > 0 && used.length < columns.length ? `${used.length} of ` : ''}
+        {plural(columns.length, 'column')}
+        {other ? ', one level dropped' : ''}
+      </div>
+    </div>
+  );
+}
+
+function ColumnRow({ column, model, table, report, view }: Props & { column: ColumnReport }): VNode {
   const { name, type, missing, levels, distinct, histogram, range } = column;
   const [isEditing, setEditing] = useState(false);
   const atoms = view.atomsOf(name);
   const factor = report?.design?.factors.find((each) => each.column === name);
   const isWrapped = histogram && atoms.some(isCategoricalAtom);
   const isOverridden = model.columns?.some((choice) => choice.name === name && choice.type);
-  const kinds: ColumnType[] = [...new Set<ColumnType>([type === 'date' ? type : 'number', 'category', type])];
-  const setKind = (kind: ColumnType): void => {
+  const group = table.groups.find((each) => each.isCollapsed && each.name === name);
+  const kinds: (ColumnType | 'indicators')[] = group
+    ? ['indicators', 'category']
+    : [...new Set<ColumnType>([type === 'date' ? type : 'number', 'category', histogram ? type : 'tags', type])];
+  const setKind = (kind: ColumnType | 'indicators'): void => {
+    if (kind === 'indicators')
+      edit({
+        read: { groups: model.read?.groups?.filter((each) => each.name !== name) },
+        columns: model.columns?.filter((choice) => choice.name !== name),
+        omit: null,
+        ...view.regroup([name], group?.columns ?? []),
+      });
     // A reference level would outlive its levels.
-    if (histogram && !isOverridden)
+    else if (histogram && !isOverridden)
       edit({
         ...view.setCategorical(name, kind === 'category'),
         ...columnPatch(model, name, { reference: undefined }),
@@ -84,7 +146,7 @@ function ColumnRow({ column, model, report, view }: Props & { column: ColumnRepo
         <Checkbox
           checked={atoms.length > 0}
           whyNot={view.terms ? undefined : 'Choose a target first'}
-          onChange={(isIn) => edit(view.setIncluded(name, isIn))}
+          onChange={(isIn) => edit(view.setIncluded([name], isIn))}
         >
           {name}
         </Checkbox>

@@ -1,6 +1,6 @@
 import { isRefusal } from '../../src/core/base/refusal';
 import { columnAtom, type Atom } from '../../src/core/formula/atom';
-import { editFormula, withoutTerms } from '../../src/core/formula/edit';
+import { editFormula, replaceColumns, withoutTerms } from '../../src/core/formula/edit';
 import { expandFormula, termKey, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
 import type { Model } from '../../src/core/model/model';
@@ -14,7 +14,9 @@ export interface TermsView {
   /** The predictors that read a column. */
   atomsOf(name: string): Atom[];
   setTarget(name: string): Patch;
-  setIncluded(name: string, isIncluded: boolean): Patch;
+  setIncluded(names: string[], isIncluded: boolean): Patch;
+  /** Puts a category in the place of its indicators, or the reverse. */
+  regroup(from: string[], to: string[]): Patch;
   /** Wraps a number column in C(), or unwraps it, putting it in if it was out. */
   setCategorical(name: string, isCategorical: boolean): Patch;
   setIntercept(intercept: boolean): Patch;
@@ -55,10 +57,14 @@ export function viewTerms(
       family: null,
       positive: null,
     }),
-    setIncluded: (name, isIncluded) =>
+    setIncluded: (members, isIncluded) =>
       change((terms) =>
-        isIncluded ? { ...terms, terms: [...terms.terms, [columnAtom(name)]] } : without(terms, name),
+        isIncluded
+          ? { ...terms, terms: [...terms.terms, ...members.map((name) => [columnAtom(name)])] }
+          : members.reduce(without, terms),
       ),
+    regroup: (from, to) =>
+      usable ? { formula: replaceColumns(usable.text, scope, new Map(from.map((name) => [name, to]))) } : {},
     setCategorical: (name, isCategorical) =>
       change((terms) => {
         const plain = columnAtom(name);

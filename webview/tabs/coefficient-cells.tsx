@@ -51,9 +51,11 @@ export function CoefficientCells({
   if (row.kind === 'term') {
     const { df = 0, statistic = null, pValue = null, vif = null } = row.test ?? {};
     const facts = [
-      statistic === null
-        ? `${formatCount(df)} df`
-        : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
+      !row.test
+        ? 'testing…'
+        : statistic === null
+          ? `${formatCount(df)} df`
+          : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
       vif !== null && `GVIF ${formatNumber(vif, 3)}`,
     ];
     return (

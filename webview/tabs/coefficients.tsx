@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../src/core/base/wording';
+import type { TermTest } from '../../src/core/report/fit';
 import { selection } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
-import { edit, useAnswer } from '../host';
+import { edit, host, useAnswer } from '../host';
 import { CoefficientCells, coefficientHeight } from './coefficient-cells';
 import { coefficientRows } from './coefficient-rows';
 import { FitDetails } from './fit-details';
@@ -14,7 +15,11 @@ export function Coefficients({ report }: { report: Report }): VNode {
   const { coefficients = [], model } = report;
   const [filter, setFilter] = useState('');
   const [selectedName, select] = useState<string>();
-  const rows = useMemo(() => coefficientRows(report, filter), [report, filter]);
+  const [terms, setTerms] = useState(report.terms);
+  const rows = useMemo(
+    () => coefficientRows({ ...report, terms: report.terms ?? terms }, filter),
+    [report, terms, filter],
+  );
   const stops = useMemo(
     () => rows.flatMap((row, index) => (row.kind === 'coefficient' ? { ...row, index } : [])),
     [rows],
@@ -24,6 +29,18 @@ export function Coefficients({ report }: { report: Report }): VNode {
     stops.find(({ column }) => column > 0) ??
     stops.at(0);
   const { answer: meaning } = useAnswer(report, 'meaning', selected?.column ?? 0);
+  // After the meaning has been asked for, since the engine answers in turn.
+  useEffect(() => {
+    let isCurrent = true;
+    if (!report.terms)
+      void host
+        .ask('termTests', [])
+        .then((answer) => isCurrent && Array.isArray(answer) && setTerms(answer as TermTest[]));
+    return () => {
+      isCurrent = false;
+      setTerms(undefined);
+    };
+  }, [report]);
   const scroller = useRef<HTMLDivElement>(null);
   const axis = useVirtualAxis(scroller, 'y', rows.length, coefficientHeight, coefficientHeight);
   const hasErrors = useMemo(() => coefficients.some(({ stdError }) => stdError !== null), [report]);

@@ -69,7 +69,13 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
           key={dependency.title}
           dependency={{ ...dependency, severity: 'information' }}
           focus={focusOn(dependency)}
-        />
+        >
+          {dependency.fixes.length > 0 && (
+            <div class="row">
+              <FixButtons fixes={dependency.fixes} />
+            </div>
+          )}
+        </Card>
       ))}
     </>
   );

@@ -13,6 +13,7 @@ export interface Flags extends ColumnFlags {
   json?: boolean;
   output?: string;
   fix?: boolean;
+  collapse?: boolean;
   threads?: number;
   positive?: string;
 }
@@ -35,7 +36,8 @@ export function addFlags(command: Command): Command {
     modelFlags[title].reduce((each, flag) => each.addOption(toOption(flag)), command.optionsGroup(`${title}:`));
   group('Model')
     .option('--reference <column=level>', 'the level to drop; repeatable', collect)
-    .option('--type <column=type>', 'number, date, category or text; repeatable', collect)
+    .option('--type <column=type>', 'number, date, category, text or tags; repeatable', collect)
+    .option('--collapse', 'read each group of one-hot columns as one category')
     .option('--model <path>', 'take the formula and options from a saved model; flags override it')
     .option('--fix', 'apply the recommended fixes until the design has full rank');
   group('Fit');
@@ -46,6 +48,7 @@ export function addFlags(command: Command): Command {
       collect,
     )
     .option('--also-na <[column=]tokens>', 'more texts that mean missing, beside the defaults; repeatable', collect)
+    .option('--blank <column=rule>', 'level or missing: what an empty cell of a category is; repeatable', collect)
     .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
     .optionsGroup('Output:');
 }

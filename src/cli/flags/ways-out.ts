@@ -13,6 +13,8 @@ const settingFlags: Record<Setting, string> = {
   unseen: '--unseen',
 };
 
+const mostWords = 8;
+
 /** The ways out of a notice or a refusal as lines for a terminal: each fix that flags can express, with those flags. */
 export function waysOutText({ fixes = [], settings = [] }: WaysOut, model: Model): string[] {
   const lines = fixes.flatMap(({ title, patch }) => {
@@ -27,6 +29,7 @@ function flagsFor(patch: Patch, before: Model): string[] | undefined {
   const after = applyPatch(before, patch);
   const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
   const words = patch.formula ? [shellWord(patch.formula)] : [];
+  if (patch.read?.groups) words.push('--collapse');
   const dropped = new Set<string>();
   for (const { usage, key, isList } of everyModelFlag) {
     const [was, value] = [valueAt(before, key), valueAt(after, key)];
@@ -43,13 +46,14 @@ function flagsFor(patch: Patch, before: Model): string[] | undefined {
   }
   for (const name of new Set([before, after].flatMap(({ columns = [] }) => columns.map((choice) => choice.name)))) {
     const [was, now] = [before, after].map(({ columns }) => columns?.find((choice) => choice.name === name));
-    if (differs(was?.merge, now?.merge)) return undefined;
+    if (differs(was?.merge, now?.merge) || differs(was?.order, now?.order)) return undefined;
     for (const key of columnKeys) {
       if (!differs(was?.[key], now?.[key])) continue;
       if (now?.[key] === undefined) dropped.add(`${columnFlags[key].flag} for ${name}`);
       else words.push(`${columnFlags[key].flag} ${shellWord(`${name}=${String(now[key])}`)}`);
     }
   }
+  if (words.length > mostWords) words.splice(mostWords, Infinity, 'and so on');
   return dropped.size ? [...words, `without ${listOf([...dropped])}`] : words;
 }
 

@@ -1,23 +1,28 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { findName, suggestName } from '../base/names';
 import type { Notice } from '../base/notice';
-import { isRefusal, type Refusal } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { allOf } from '../design/model-frame';
 import { checkChoices } from '../design/resolve';
-import { cellNotices } from '../findings/cell-notices';
-import { modelDependencies, scanDependency } from '../findings/dependencies';
-import { designNotices } from '../findings/design-notices';
-import { fileNotices } from '../findings/file-notices';
-import { nearNotice } from '../findings/fit-notices';
+import { sourcesOf } from '../design/variable';
+import { modelDependencies, scanDependencies } from '../findings/dependencies';
+import { droppedLevels } from '../findings/group-fixes';
+import { cellNotices } from '../findings/notices/cell-notices';
+import { designNotices } from '../findings/notices/design-notices';
+import { fileNotices } from '../findings/notices/file-notices';
+import { nearNotice } from '../findings/notices/fit-notices';
+import { leakNotices } from '../findings/notices/leak-notices';
 import type { Survey } from '../findings/survey';
 import type { Model } from '../model/model';
 import { findNearRelations } from '../rank/near';
 import { decideRank, type Rank } from '../rank/rank';
-import { scanTable } from '../rank/scan';
+import { scanTable } from '../rank/scan/scan';
 import type { Report } from '../report/report';
 import { responseBlocks } from '../solve/response';
+import { columnNamed } from '../table/table';
 import type { DataSet } from './data-set';
 import { describeDesign } from './design-report';
 
@@ -35,12 +40,21 @@ export function scanColumns(
   model: Model,
   mostColumns: number,
   checkpoint: Checkpoint,
+  target?: string,
 ): Report | Refusal {
   const { table, store, survey } = data;
   const refusal = checkChoices(table, model);
   if (refusal) return refusal;
-  const { findings, near, skipped } = scanTable(store, mostColumns, checkpoint);
+  const targetName = target === undefined ? undefined : table.names[findName(table.names, target)];
+  if (target !== undefined && targetName === undefined)
+    return refuse(
+      'unknown-column',
+      `The file has no column ${target} for the target. ${suggestName(table.names, target)}`,
+    );
+  const inputs = store.scope().dot.map((name) => columnNamed(table, name));
+  const { findings, near, skipped } = scanTable(store, survey.groups(), mostColumns, checkpoint);
   const notices = [
+    ...(targetName === undefined ? [] : leakNotices(table, store.column(targetName), inputs, checkpoint)),
     ...fileNotices(survey, model),
     ...cellNotices(survey, table.columns, model),
     ...near.map(({ design, relation }) => nearNotice(design, relation)),
@@ -49,7 +63,7 @@ export function scanColumns(
     const message = `The scan skipped ${listOf(skipped)}, past its limit on design columns or on the size of values. To check them, put them in a model.`;
     notices.push({ code: 'scan-skipped', message, sources: skipped, count: skipped.length });
   }
-  return { table: data.describe(checkpoint), model, dependencies: findings.map(scanDependency), notices };
+  return { table: data.describe(checkpoint), model, dependencies: scanDependencies(findings, survey, model), notices };
 }
 
 export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
@@ -61,6 +75,10 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
   const near = findNearRelations(design, rank, checkpoint).map((relation) =>
     nearNotice(design, relation, (name) => removalFix(design.model, name)),
   );
+  const inputs = sourcesOf(design.roles.predictors).map((name) => columnNamed(data.table, name));
+  const leaks = leakNotices(data.table, design.unrestricted.target, inputs, checkpoint, (name) =>
+    removalFix(design.model, name),
+  );
   const report: Report = {
     table,
     model: {
@@ -70,8 +88,8 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
       solver: stored.solver === 'auto' ? undefined : stored.solver,
     },
     design: describeDesign(design, rank),
-    dependencies: modelDependencies(design, rank, checkpoint),
-    notices: [...readingNotices(design, data.survey), ...near],
+    dependencies: modelDependencies(design, rank, checkpoint, data.survey),
+    notices: [...readingNotices(design, data.survey), ...near, ...leaks],
   };
   return { design, rank, report };
 }
@@ -97,5 +115,6 @@ export function readingNotices(design: Design, survey: Survey): Report['notices'
     ...fileNotices(survey, stored).map(withFixes),
     ...cellNotices(survey, columns, stored),
     ...designNotices(design),
-  ];
+    droppedLevels(design, survey) ?? [],
+  ].flat();
 }

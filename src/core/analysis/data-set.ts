@@ -31,12 +31,12 @@ export class DataSet {
   }
 
   describe(checkpoint: Checkpoint): TableReport {
-    return (this.description ??= describeTable(this.table, checkpoint));
+    return (this.description ??= describeTable(this.survey, checkpoint));
   }
 
-  /** The exact dependencies among the columns, up to so many design columns. */
-  scan(model: Model, mostColumns: number, checkpoint: Checkpoint): Report | Refusal {
-    return scanColumns(this, model, mostColumns, checkpoint);
+  /** The exact dependencies among the columns, up to so many design columns. With a target, also what gives that away. */
+  scan(model: Model, mostColumns: number, checkpoint: Checkpoint, target?: string): Report | Refusal {
+    return scanColumns(this, model, mostColumns, checkpoint, target);
   }
 
   design(model: Model): Design | Refusal {
@@ -62,7 +62,7 @@ export class DataSet {
   }
 
   firstModel(start: Model): ReturnType<typeof firstModel> {
-    return firstModel(this.store, start);
+    return firstModel(this.store, this.survey.groups(), start);
   }
 
   private remember(model: Model, checkpoint: Checkpoint): NonNullable<DataSet['last']> {

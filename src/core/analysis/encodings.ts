@@ -9,9 +9,10 @@ import { isFactor, type Factor } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
+import { restrictedFits } from '../solve/restriction';
 import { fittedValues } from '../solve/solution';
 import { modelTitle, type FittedModel } from './fit';
-import { decideAndSolve } from './solve';
+import { decideAndSolve, type Estimation } from './solve';
 
 const mostCombinations = 64;
 const mostVariants = 500;
@@ -25,54 +26,59 @@ export function compareEncodings(
   const factors = droppableFactors(design);
   const current = factors.map((factor) => design.model.droppedLevels.get(factor) ?? 0);
   const choices = droppedChoices(factors, current);
+  const keys = factors.map((_, at) => referenceKey(factors, at));
   const base = { ...report.model, solver: undefined };
   // Each variant is fitted at one α, so adopting it keeps that α.
   const shared: Patch = { omit: null, ...(search && { penalty: { alpha: regression.alpha } }) };
-  const plans: Pick<Variant, 'title' | 'patch'>[] = [
-    { title: 'All levels', patch: { coding: 'one-hot', ...shared } },
-    ...choices.slice(0, mostVariants).map((dropped) => {
-      const changed =
-        factors.length > 3 ? range(factors.length).filter((at) => dropped[at] !== current[at]) : range(factors.length);
-      const references = columnsPatch(
-        design.model.stored,
-        factors.map(({ levels }, at) => [referenceKey(factors, at), { reference: levels[dropped[at]] }]),
-      );
-      return {
-        title: `Drop ${changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`).join(', ') || 'the reference levels'}`,
-        patch: { coding: 'treatment', ...shared, ...references } satisfies Patch,
-      };
-    }),
-  ];
-
-  const variants: Variant[] = [];
-  let names: string[] = [];
-  let bounds: { first: Float64Array; low: Float64Array; high: Float64Array } | undefined;
-  for (const [index, plan] of plans.entries()) {
-    const progress: Checkpoint = () => checkpoint('Comparing encodings', index / plans.length);
-    const variant = decideAndSolve(buildDesign(design.store, applyPatch(base, plan.patch)), progress);
-    if (isRefusal(variant)) return variant;
-    const { columns } = variant.regression.design;
-    const fitted = fittedValues(variant.regression, variant.solution);
-    if (!bounds) names = columns.slice(0, namesShown).map(nameWithAllLevels);
-    const { first, low, high } = (bounds ??= { first: fitted, low: fitted.slice(), high: fitted.slice() });
+  const fitPatched = (patch: Patch, progress: Checkpoint): Estimation | Refusal =>
+    decideAndSolve(buildDesign(design.store, applyPatch(base, patch)), progress);
+  const allLevels: Patch = { coding: 'one-hot', ...shared };
+  const whole = fitPatched(allLevels, checkpoint);
+  if (isRefusal(whole)) return whole;
+  const first = outcomeOf(whole);
+  const names = first.names.slice(0, namesShown);
+  const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(design.columns.map(nameWithAllLevels));
+  const [low, high] = [first.fitted.slice(), first.fitted.slice()];
+  const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Outcome): Variant => {
     for (let row = 0; row < fitted.length; row++) {
       low[row] = Math.min(low[row], fitted[row]);
       high[row] = Math.max(high[row], fitted[row]);
     }
-    const estimates = new Map(
-      columns
-        .slice(0, 2 * namesShown)
-        .map((column, at) => [nameWithAllLevels(column), variant.solution.coefficients[at]]),
+    const byName = new Map(own.slice(0, 2 * namesShown).map((name, at) => [name, estimates[at]]));
+    return {
+      title,
+      patch,
+      isCurrent: own.length === design.columns.length && JSON.stringify(own) === ownNames,
+      estimates: names.map((name) => byName.get(name) ?? null),
+      predictionShift: largest(addScaled(fitted.slice(), first.fitted, -1)),
+    };
+  };
+
+  const variants = [describe('All levels', allLevels, first)];
+  const withinWhole = holdingAtZero(whole, first.names, checkpoint);
+  for (const dropped of choices.slice(0, mostVariants)) {
+    const progress: Checkpoint = () =>
+      checkpoint('Comparing encodings', variants.length / (1 + Math.min(choices.length, mostVariants)));
+    progress('');
+    const references = columnsPatch(
+      design.model.stored,
+      factors.map(({ levels }, at) => [keys[at], { reference: levels[dropped[at]] }]),
     );
-    variants.push({
-      ...plan,
-      isCurrent: design.model.coding !== 'sum' && haveSameColumns(columns, design.columns),
-      estimates: names.map((name) => estimates.get(name) ?? null),
-      predictionShift: largest(addScaled(fitted.slice(), first, -1)),
-    });
+    const patch: Patch = { coding: 'treatment', ...shared, ...references };
+    const found = withinWhole?.(dropped) ?? fitPatched(patch, progress);
+    if (isRefusal(found)) return found;
+    const changed = range(factors.length).filter((at) => factors.length <= 3 || dropped[at] !== current[at]);
+    const levels = changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`);
+    variants.push(
+      describe(
+        `Drop ${levels.join(', ') || 'the reference levels'}`,
+        patch,
+        'regression' in found ? outcomeOf(found) : found,
+      ),
+    );
   }
 
-  const shift = bounds ? largest(addScaled(bounds.high, bounds.low, -1)) : 0;
+  const shift = largest(addScaled(high, low, -1));
   const title = modelTitle(design.model);
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels.`;
@@ -90,14 +96,57 @@ export function compareEncodings(
   };
 }
 
+/** One encoding's fit. Its columns are named as they are with all levels. */
+interface Outcome {
+  names: string[];
+  estimates: ArrayLike<number>;
+  fitted: Float64Array;
+}
+
+function outcomeOf({ regression, solution }: Estimation): Outcome {
+  const names = regression.design.columns.map(nameWithAllLevels);
+  return { names, estimates: solution.coefficients, fitted: fittedValues(regression, solution) };
+}
+
+const mostHeld = 300;
+
+/** Under ridge, to drop a level is to hold its coefficients at zero, unless the coding brings columns of its own. */
+function holdingAtZero(
+  { regression, solution }: Estimation,
+  names: string[],
+  checkpoint: Checkpoint,
+): ((dropped: number[]) => Outcome | undefined) | undefined {
+  const { terms, columns, model } = regression.design;
+  const pieces = splitTerms(terms, model.formula.intercept, 'treatment').filter(({ term }) => term >= 0);
+  const isSubset =
+    pieces.length === terms.length && pieces.every(({ variables }, term) => variables.length === terms[term].length);
+  const restricted = regression.alpha > 0 && isSubset && restrictedFits(regression, solution, checkpoint);
+  if (!restricted) return undefined;
+  const factors = droppableFactors(regression.design);
+  return (dropped) => {
+    const levelOf = new Map(factors.map((factor, at) => [factor, dropped[at]]));
+    const isHeld = columns.map(({ piece, levels }) =>
+      piece.factors.some(
+        (factor, at) => !pieces[piece.term].full.includes(factor) && levels[at] === (levelOf.get(factor) ?? 0),
+      ),
+    );
+    const held = range(columns.length).filter((column) => isHeld[column]);
+    const found = held.length <= mostHeld ? restricted(held, (objective) => 1e-16 * objective) : undefined;
+    const isFree = (_: unknown, column: number): boolean => !isHeld[column];
+    return (
+      found && {
+        names: names.filter(isFree),
+        estimates: found.coefficients.filter(isFree),
+        fitted: fittedValues(regression, found.point),
+      }
+    );
+  };
+}
+
 /** Without an intercept, the first factor keeps all its levels under any coding. */
 function droppableFactors({ terms, roles, model }: Design): Factor[] {
   const pieces = splitTerms(terms, model.formula.intercept, 'treatment');
   return reducedFactors(pieces, roles.predictors.filter(isFactor)).filter(({ levels }) => levels.length > 1);
-}
-
-function haveSameColumns(a: DesignColumn[], b: DesignColumn[]): boolean {
-  return a.length === b.length && a.every((column, at) => nameWithAllLevels(column) === nameWithAllLevels(b[at]));
 }
 
 /** Two factors made from one column each need a reference under their own name. */

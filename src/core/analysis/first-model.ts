@@ -7,9 +7,10 @@ import type { VariableStore } from '../design/variable-store';
 import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
-import type { Model } from '../model/model';
+import type { Group, Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
-import { isNumeric, type Column } from '../table/column';
+import { countsRows, isNumeric, type Column } from '../table/column';
+import { columnNamed } from '../table/table';
 
 /** Gaps may cost the first model this share of its rows. */
 const affordableLoss = 0.1;
@@ -17,12 +18,20 @@ const affordableLoss = 0.1;
 const mostColumns = 600;
 
 /** The model that the panel opens on, and a notice of what it leaves out. */
-export function firstModel(store: VariableStore, start: Model): { model: Model; notice?: Notice } | Refusal {
+export function firstModel(
+  store: VariableStore,
+  groups: Group[],
+  start: Model,
+): { model: Model; notice?: Notice } | Refusal {
   const { table } = store;
   const { dot } = scopeOf(store, start);
   const variableOf = ({ name }: Column): Variable => store.column(name);
-  const usable = table.columns.filter((column) => dot.includes(column.name) && !isRowNumber(column));
-  const targets = usable.filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)));
+  const collapsed = new Set(table.groups.flatMap(({ columns }) => columns));
+  const usable = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
+  const members = new Set(groups.flatMap(({ columns }) => columns));
+  const targets = usable
+    .toSorted((a, b) => Number(members.has(b.name)) - Number(members.has(a.name)))
+    .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)));
   const target =
     targets.findLast(({ type }) => type === 'number') ??
     targets.findLast((column) => !isNumeric(column) && column.levels.length === 2);
@@ -33,7 +42,9 @@ export function firstModel(store: VariableStore, start: Model): { model: Model; 
     );
 
   const reasons = new Map(
-    table.columns.filter((column) => !usable.includes(column)).map((column) => [column, 'an identifier']),
+    table.columns
+      .filter((column) => !usable.includes(column) && !collapsed.has(column.name))
+      .map((column) => [column, 'an identifier']),
   );
   const widthOf = (column: Column): number => (isNumeric(column) ? 1 : column.levels.length);
   const candidates = usable.filter((column) => column !== target);
@@ -81,5 +92,5 @@ function isRowNumber(column: Column): boolean {
   const { values, name } = column;
   if (/(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name))
     return new Set(values.subarray(0, 1000)).size === Math.min(1000, values.length);
-  return values.length >= 10 && [0, 1].includes(values[0]) && values.every((value, row) => value === values[0] + row);
+  return countsRows(column);
 }

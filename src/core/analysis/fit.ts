@@ -1,21 +1,25 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { once } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { ResolvedModel } from '../design/resolve';
-import { errorNotices } from '../findings/error-notices';
-import { fitNotices } from '../findings/fit-notices';
+import { errorNotices } from '../findings/notices/error-notices';
+import { fitNotices } from '../findings/notices/fit-notices';
 import { chooseCovariance, listCoefficients, listTerms } from '../inference/coefficients';
 import type { Covariance } from '../inference/covariance';
 import { findSeparation } from '../inference/separation';
 import { aicNote, finiteOrNull, summarize } from '../inference/statistics';
 import { slopeColumns, waldStatistic } from '../inference/term-tests';
 import { objectiveOf, penaltyTitle } from '../model/options';
-import type { FitReport } from '../report/fit';
+import type { FitReport, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
+import type { Regression } from '../solve/solution';
 import type { CheckedModel } from './check';
 import { solve, type Estimation } from './solve';
 
 export interface FittedModel extends CheckedModel, Estimation {
   covariance?: Covariance;
+  /** What can be shown at once. It lacks the `terms` of `report` if they take long, and those are computed when first read. */
+  firstReport: Report;
 }
 
 export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): FittedModel | Refusal {
@@ -36,14 +40,13 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       : null;
   }
   const separated = new Set(separation?.growing.map((column) => regression.design.columns[column].piece.term));
-  const terms = listTerms(
-    regression,
-    solution,
-    separation?.unbounded.every(Boolean) ? undefined : covariance,
-    checkpoint,
+  const terms = once(() =>
+    listTerms(regression, solution, separation?.unbounded.every(Boolean) ? undefined : covariance, checkpoint).map(
+      (term, index) => (separated.has(index) ? { ...term, statistic: null, pValue: null } : term),
+    ),
   );
   const coefficients = listCoefficients(regression, solution, covariance, separation, checkpoint);
-  const report: Report = {
+  const untested: Report = {
     ...checked.report,
     model: {
       ...model,
@@ -51,7 +54,6 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       penalty: estimation.search ? { ...model.penalty, alpha: regression.alpha } : model.penalty,
     },
     coefficients,
-    terms: terms.map((term, index) => (separated.has(index) ? { ...term, statistic: null, pValue: null } : term)),
     statistics,
     fit: describeFit(estimation),
     notices: [
@@ -60,7 +62,19 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       ...errorNotices(regression, solution, covariance, coefficients),
     ],
   };
-  return { ...checked, ...estimation, covariance, report };
+  const report = {
+    ...untested,
+    get terms(): TermTest[] {
+      return terms();
+    },
+  };
+  return { ...checked, ...estimation, covariance, report, firstReport: areTestsSlow(regression) ? untested : report };
+}
+
+/** Likelihood-ratio tests pass over the rows for each term, and a term of many columns needs a factorisation. */
+function areTestsSlow({ design: { terms, rowSet }, rank, response }: Regression): boolean {
+  const passes = response.likelihood.isLeastSquares ? 0 : rowSet.rowCount * terms.length ** 2;
+  return passes > 1e7 || rank.cholesky.gram.width > 600;
 }
 
 const pathsShown = 60;

@@ -5,8 +5,8 @@ import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { linesOf, listOf, plural } from '../base/wording';
 import { evaluate } from '../design/evaluate';
 import { isFactor } from '../design/variable';
-import { cellNotices } from '../findings/cell-notices';
-import { fileNotices } from '../findings/file-notices';
+import { cellNotices } from '../findings/notices/cell-notices';
+import { fileNotices } from '../findings/notices/file-notices';
 import { Survey } from '../findings/survey';
 import { predictRows } from '../inference/predict';
 import { finiteOrNull } from '../inference/statistics';
@@ -25,11 +25,11 @@ export function predictTable(
 ): Prediction | Refusal {
   const { regression, solution, design, report } = fitted;
   const { sources } = design.spec;
-  const lacking = sources.filter((name) => findName(fresh.layout.names, name) < 0);
+  const lacking = sources.filter((name) => findName(fresh.names, name) < 0);
   if (lacking.length > 0) {
     return refuse(
       'unknown-column',
-      `The new file lacks ${listOf(lacking)}, which the model needs. ${suggestName(fresh.layout.names, lacking[0])}`,
+      `The new file lacks ${listOf(lacking)}, which the model needs. ${suggestName(fresh.names, lacking[0])}`,
     );
   }
   const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
@@ -38,7 +38,7 @@ export function predictTable(
   if (isRefusal(rows)) return rows;
 
   const notes = new Array<string>(table.rowCount).fill('');
-  const predictions = Array.from(rows.values, finiteOrNull);
+  const predictions = boundsOf(table.rowCount, (row) => rows.values[row]);
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),
@@ -121,8 +121,9 @@ export function predictTable(
   const { variances } = rows;
   const critical = covariance ? criticalValue(covariance.df) : NaN;
   const bound = (sign: number, noise: number): Bounds =>
-    predictions.map((value, row) =>
-      value === null ? null : value + sign * critical * Math.sqrt((variances?.[row] ?? NaN) + noise),
+    boundsOf(
+      table.rowCount,
+      (row) => (predictions[row] ?? NaN) + sign * critical * Math.sqrt((variances?.[row] ?? NaN) + noise),
     );
   const noise = (report.statistics?.residualSd ?? NaN) ** 2;
   const intervals = variances && {
@@ -132,7 +133,7 @@ export function predictTable(
   };
   return {
     predictions,
-    lines: linesOfRows(table, range(table.rowCount)),
+    lines: range(table.rowCount).map((row) => table.lines[row] + 1),
     notes,
     intervals,
     testError: testError(fitted, table, predictions),
@@ -140,13 +141,19 @@ export function predictTable(
   };
 }
 
+function boundsOf(count: number, valueAt: (row: number) => number): Bounds {
+  const values: Bounds = [];
+  for (let row = 0; row < count; row++) values.push(finiteOrNull(valueAt(row)));
+  return values;
+}
+
 /** The columns that match these names, under these names. */
 function underNames(table: Table, wanted: string[]): Table {
   const columns = [...new Set(wanted)].flatMap((name) => {
-    const index = findName(table.layout.names, name);
+    const index = findName(table.names, name);
     return index < 0 ? [] : { ...table.columns[index], name };
   });
-  return { ...table, columns, layout: { ...table.layout, names: columns.map(({ name }) => name) } };
+  return { ...table, columns, names: columns.map(({ name }) => name) };
 }
 
 function testError(
@@ -155,15 +162,16 @@ function testError(
   predictions: (number | null)[],
 ): TestError | undefined {
   const { atom, lessons } = design.spec.target;
-  const actual = atom.sources.every((name) => table.layout.names.includes(name))
+  const actual = atom.sources.every((name) => table.names.includes(name))
     ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
   if (!actual || isRefusal(actual)) return undefined;
   const { classes, likelihood } = regression.response;
-  const errors = predictions.flatMap((predicted, row) => {
+  const errors: number[] = [];
+  predictions.forEach((predicted, row) => {
     const cell = isFactor(actual) ? actual.levels[actual.codes[row]] : actual.values[row];
     const value = classes ? [NaN, 0, 1][classes.indexOf(String(cell)) + 1] : Number(cell);
-    return predicted === null || !Number.isFinite(value) ? [] : Math.abs(value - predicted);
+    if (predicted !== null && Number.isFinite(value)) errors.push(Math.abs(value - predicted));
   });
   const rows = errors.length;
   const average = (measure: (error: number) => number): number => sum(errors.map(measure)) / rows;

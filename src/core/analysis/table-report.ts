@@ -1,15 +1,15 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { formatNumber } from '../base/wording';
-import { forEachRun } from '../linalg/multiply';
-import { sum } from '../linalg/vector';
+import type { Survey } from '../findings/survey';
+import { runLength, sum } from '../linalg/vector';
 import type { ColumnReport, Level, TableReport } from '../report/report';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
 import { formatDate } from '../table/grammar/dates';
-import { unreadRows, type Table } from '../table/table';
+import { unreadRows } from '../table/table';
 
 const binCount = 12;
 
-export function describeTable(table: Table, checkpoint: Checkpoint): TableReport {
+export function describeTable({ table, groups }: Survey, checkpoint: Checkpoint): TableReport {
   const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
   return {
     rows: table.rowCount,
@@ -18,6 +18,10 @@ export function describeTable(table: Table, checkpoint: Checkpoint): TableReport
     headerLine: headerLine + 1,
     hasHeader,
     hasRowNames,
+    groups: [
+      ...table.groups.map((group) => ({ ...group, isCollapsed: true })),
+      ...groups().map((group) => ({ ...group, isCollapsed: false })),
+    ],
     columns: table.columns.map((column) => {
       checkpoint('Reading', 1);
       return describeColumn(column);
@@ -45,7 +49,8 @@ function describeValues({
   if (low > high) return {};
   const counts = new Int32Array(binCount);
   const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;
-  forEachRun(values, (run) => countBins(counts, run, low, scale));
+  for (let start = 0; start < values.length; start += runLength)
+    countBins(counts, values.subarray(start, start + runLength), low, scale);
   const spell = (value: number): string => (type === 'date' ? formatDate(value) : formatNumber(value, 6));
   return { range: [spell(low), spell(high)], histogram: [...counts] };
 }

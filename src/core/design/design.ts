@@ -1,13 +1,15 @@
+import { limits } from '../base/limits';
 import { suggestName } from '../base/names';
 import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { listOf } from '../base/wording';
+import { listOf, plural } from '../base/wording';
+import { largest, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { checkWidth, createColumns, labelOf, type Columns, type DesignColumn } from './columns';
 import type { ModelFrame, Roles } from './model-frame';
 import { splitTerms } from './pieces';
 import { resolveModel, type ResolvedModel } from './resolve';
 import { learnSpec, type Spec } from './spec';
-import { isFactor, type Variable } from './variable';
+import { isFactor, partsOf, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model after it has met the data. */
@@ -27,6 +29,12 @@ export function buildDesign(store: VariableStore, stored: Model, alsoPresent: Va
   const { formula, coding, droppedLevels } = model;
   const byKey = new Map(frame.roles.predictors.map((variable) => [variable.atom.key, variable]));
   const terms = formula.terms.map((term) => term.map(({ key }) => byKey.get(key) as Variable));
+  const partCount = sum(terms.map((term) => term.reduce((count, variable) => count * partsOf(variable).length, 1)));
+  if (partCount > Math.max(limits.denseColumns, terms.length))
+    return refuse(
+      'too-wide',
+      `The curves and tags would make over ${plural(limits.denseColumns, 'column')}. Cross fewer of them.`,
+    );
   const pieces = splitTerms(terms, formula.intercept, coding);
   const refusal = checkWidth(pieces, coding) ?? checkMagnitudes(frame.roles, terms);
   if (refusal) return refusal;
@@ -59,7 +67,9 @@ function findOmitted(columns: DesignColumn[], { omit }: ResolvedModel): Set<Desi
 function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refusal | undefined {
   for (const term of [[target], ...terms, ...offsets.map((offset) => [offset])]) {
     const sizes = term.flatMap((variable) =>
-      isFactor(variable) ? [] : Math.max(-variable.extent.low, variable.extent.high),
+      isFactor(variable)
+        ? []
+        : largest((variable.parts ?? [variable]).flatMap(({ extent }) => [extent.low, extent.high])),
     );
     const size = sizes.reduce((a, b) => a * b, 1);
     if (sizes.includes(0) || (size < 1e70 && size > 1e-70)) continue;

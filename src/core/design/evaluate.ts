@@ -12,7 +12,7 @@ import { typeFix } from './common-fixes';
 import { operators, pairwise } from './transforms/arithmetic';
 import { numbersOf, type Call, type Value } from './transforms/transform';
 import { transformOf } from './transforms/transforms';
-import type { Variable } from './variable';
+import { withParts, type Variable } from './variable';
 
 /** What each call in an atom learned, by the call's key. */
 export type Lessons = ReadonlyMap<string, unknown>;
@@ -34,7 +34,15 @@ export function evaluate(atom: Atom, evaluation: Evaluation): Variable | Refusal
   const { lessons } = evaluator;
   if (value.kind === 'factor') return { ...value, atom, lessons, hasGaps: sum(value.counts) < value.codes.length };
   const extent = value.extent ?? extentOf(value.values);
-  return { ...value, atom, lessons, extent, hasGaps: extent.finiteCount < value.values.length };
+  const variable = {
+    ...value,
+    atom,
+    lessons,
+    extent,
+    hasGaps: extent.finiteCount < value.values.length,
+    parts: undefined,
+  };
+  return value.parts ? withParts(variable, value.parts) : variable;
 }
 
 class Evaluator {
@@ -100,5 +108,11 @@ class Evaluator {
 function valueOfColumn(column: Column): Value {
   if (isNumeric(column))
     return { kind: 'number', values: column.values, extent: column.extent, isDate: column.type === 'date' };
-  return { kind: 'factor', codes: column.codes, levels: column.levels, counts: column.counts };
+  return {
+    kind: 'factor',
+    codes: column.codes,
+    levels: column.levels,
+    counts: column.counts,
+    isTags: column.type === 'tags',
+  };
 }

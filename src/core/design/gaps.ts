@@ -1,6 +1,6 @@
 import { refuse, type Fix, type Refusal } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
-import { isNumeric } from '../table/column';
+import { isMissing } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
 import { removalFix } from './common-fixes';
 import { allOf, type FrameChoices, type Roles } from './model-frame';
@@ -25,14 +25,12 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles): Gap[] {
     const { sources, label } = variable.atom;
     const tests = sources.map((name) => {
       const column = columnNamed(table, name);
-      const isMissing = isNumeric(column)
-        ? (row: number): boolean => Number.isNaN(column.values[row])
-        : (row: number): boolean => column.codes[row] === column.levels.length;
-      add(`${name} is missing`, [name], isMissing);
-      return isMissing;
+      const lacks = (row: number): boolean => isMissing(column, row);
+      add(`${name} is missing`, [name], lacks);
+      return lacks;
     });
     const reason = `${label} is ${variable.atom.expression.kind === 'column' ? 'infinite' : 'infinite or undefined'}`;
-    add(reason, sources, (row) => !isPresent(variable, row) && !tests.some((isMissing) => isMissing(row)));
+    add(reason, sources, (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)));
   }
   for (const weight of [roles.weights, roles.frequency]) {
     if (weight) add(`the weight ${weight.atom.label} is zero`, weight.atom.sources, (row) => weight.values[row] === 0);

@@ -60,10 +60,15 @@ export function buildFrame(store: VariableStore, choices: FrameChoices, alsoPres
     ? castRoles(store, choices, (variable) => store.relearn(variable, rowSet, choices.stored))
     : first;
   if (isRefusal(unrestricted)) return unrestricted;
-  const { target, predictors, offsets, cluster } = unrestricted;
+  const { target, offsets, cluster } = unrestricted;
+  const predictors = unrestricted.predictors
+    .map((variable) => rowSet.restrict(variable))
+    .map((variable) => (isFactor(variable) && variable.isTags ? rowSet.splitTags(variable) : variable));
+  const refusal = predictors.find(isRefusal);
+  if (refusal) return refusal;
   const roles: Roles = {
     target: rowSet.restrict(target),
-    predictors: predictors.map((variable) => rowSet.restrict(variable)),
+    predictors: predictors as Variable[],
     offsets: offsets.map((variable) => rowSet.restrict(variable)),
     weights: first.weights && rowSet.restrict(first.weights),
     frequency: first.frequency && rowSet.restrict(first.frequency),

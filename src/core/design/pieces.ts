@@ -1,5 +1,5 @@
 import type { Coding } from '../model/model';
-import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
+import { isFactor, partsOf, type Factor, type NumberVariable, type Variable } from './variable';
 
 /** A part of a term that becomes one block of design columns. */
 export interface Piece {
@@ -15,18 +15,18 @@ export interface Piece {
 
 /** Splits terms into pieces by patsy's rule, which leaves no redundancy that the formula alone implies. */
 export function splitTerms(terms: Variable[][], intercept: boolean, coding: Coding): Piece[] {
-  const pieces = intercept ? [createPiece(-1, [], [], [])] : [];
+  const pieces = intercept ? createPieces(-1, [], [], []) : [];
   const covered = new Set(intercept ? [keyOf([])] : []);
   terms.forEach((variables, term) => {
     const factors = variables.filter(isFactor);
     if (coding === 'one-hot') {
-      pieces.push(createPiece(term, variables, factors, factors));
+      pieces.push(...createPieces(term, variables, factors, factors));
       return;
     }
     const numbers = variables.filter((variable) => !isFactor(variable));
     const fresh = subsets(factors).filter((subset) => !covered.has(keyOf([...numbers, ...subset])));
     for (const subset of fresh) covered.add(keyOf([...numbers, ...subset]));
-    for (const { used, full } of absorb(fresh)) pieces.push(createPiece(term, variables, used, full));
+    for (const { used, full } of absorb(fresh)) pieces.push(...createPieces(term, variables, used, full));
   });
   return pieces;
 }
@@ -35,9 +35,21 @@ export function pieceWidth({ factors, full }: Piece): number {
   return factors.reduce((width, factor) => width * (factor.levels.length - (full.includes(factor) ? 0 : 1)), 1);
 }
 
-function createPiece(term: number, all: Variable[], factors: Factor[], full: Factor[]): Piece {
-  const variables = all.filter((variable) => !isFactor(variable) || factors.includes(variable));
-  return { term, variables, factors, numbers: all.filter((variable) => variable.kind === 'number'), full };
+/** One piece, or one for each combination of its variables' parts, the first changing fastest. */
+function createPieces(term: number, all: Variable[], factors: Factor[], full: Factor[]): Piece[] {
+  return all
+    .filter((variable) => !isFactor(variable) || factors.includes(variable))
+    .reduce<Variable[][]>(
+      (made, next) => partsOf(next).flatMap((part) => made.map((earlier) => [...earlier, part])),
+      [[]],
+    )
+    .map((variables) => ({
+      term,
+      variables,
+      factors,
+      numbers: variables.filter((each) => each.kind === 'number'),
+      full,
+    }));
 }
 
 function keyOf(variables: Variable[]): string {

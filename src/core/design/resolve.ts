@@ -69,13 +69,13 @@ export function resolveModel(
 
 /** The columns that `.` stands for under a model, which may still lack its formula. */
 export function scopeOf(store: VariableStore, stored: Model): Scope {
-  const { names } = store.table.layout;
+  const { names } = store.table;
   const busy = [stored.weights, stored.frequency, errorsOf(stored).cluster];
   return store.scope(busy.flatMap((name) => (name === undefined ? [] : (names[findName(names, name)] ?? []))));
 }
 
 /** Refuses choices for a column that the file does not have. A reference level may also name a term, such as C(x). */
-export function checkChoices({ layout: { names } }: Table, stored: Model): Refusal | undefined {
+export function checkChoices({ names }: Table, stored: Model): Refusal | undefined {
   const isTerm = (name: string): boolean =>
     transforms.some((each) => [each.name, ...(each.aliases ?? [])].some((spelling) => name.startsWith(`${spelling}(`)));
   const stray = stored.columns?.find(({ name }) => findName(names, name) < 0 && !isTerm(name));

@@ -4,6 +4,7 @@ import type { Block } from '../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../linalg/codes';
 import { CrossProducts } from '../linalg/cross-products';
 import { extentOf, mean, product } from '../linalg/vector';
+import { learnTags, refuseManyTags, splitTags } from './tags';
 import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
 
 /** A block's values, moved to where they lie about zero. */
@@ -53,6 +54,15 @@ export class RowSet {
       isFactor(variable) ? restrictFactor(variable, rows) : restrictNumbers(variable, rows),
     );
     return { ...restricted, atom: variable.atom } as Kind;
+  }
+
+  /** The indicators of a restricted column of tags. */
+  splitTags(factor: Factor): NumberVariable | Refusal {
+    const tags = learnTags(factor);
+    const split = (): Variable => splitTags(factor, tags);
+    return (
+      refuseManyTags(factor, tags) ?? (memoize(this.variables, `tags ${identify(factor)}`, split) as NumberVariable)
+    );
   }
 
   /** The one-hot block of a product of restricted variables. */
@@ -115,7 +125,8 @@ function identify(variable: Variable): string {
 
 function restrictNumbers(variable: NumberVariable, rows: Uint32Array): NumberVariable {
   const values = gather(variable.values, rows);
-  return { ...variable, values, extent: extentOf(values), hasGaps: false };
+  const parts = variable.parts?.map((part) => restrictNumbers(part, rows));
+  return { ...variable, values, parts, extent: extentOf(values), hasGaps: false };
 }
 
 function restrictFactor(factor: Factor, rows: Uint32Array): Factor {

@@ -1,11 +1,13 @@
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { Atom } from '../formula/atom';
 import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
+import { tagsOf } from '../table/grammar/tags';
 import { readingLike, type Reading } from '../table/reading';
 import type { Table } from '../table/table';
 import { evaluate, type Lessons } from './evaluate';
 import type { FrameChoices, Roles } from './model-frame';
-import { isFactor, isPresent, missingLevel, sourcesOf, type Variable } from './variable';
+import { splitTags, type TagSet } from './tags';
+import { isFactor, isPresent, missingLevel, sourcesOf, withMissingLevel, type Variable } from './variable';
 
 /** What training learned. Prediction and the exports apply it, and never work it out again from other rows. */
 export interface Spec {
@@ -23,6 +25,7 @@ export interface VariableSpec {
   lessons: Lessons;
   /** For a factor: those of the rows used. */
   levels?: string[];
+  tags?: TagSet;
   /** What a gap in a factor is: missing, its last level, or a level that the rows used did not have. */
   gap: 'missing' | 'last-level' | 'unseen';
 }
@@ -30,7 +33,8 @@ export interface VariableSpec {
 export function learnSpec(table: Table, { stored, gapsAreLevel }: FrameChoices, roles: Roles): Spec {
   const specify = (variable: Variable): VariableSpec => {
     const { atom, lessons } = variable;
-    if (!isFactor(variable)) return { atom, lessons, gap: 'missing' };
+    if (!isFactor(variable))
+      return { atom, lessons, tags: variable.tags, gap: variable.tags && gapsAreLevel ? 'last-level' : 'missing' };
     const otherwise = gapsAreLevel && variable !== roles.target ? 'unseen' : 'missing';
     return { atom, lessons, levels: variable.levels, gap: variable.hasGapLevel ? 'last-level' : otherwise };
   };
@@ -55,12 +59,25 @@ export interface Applied {
 
 /** `table` has the spec's columns under their own names, read by its reading. */
 export function applySpec(spec: VariableSpec, table: Table): Applied | Refusal {
-  const { atom, lessons, levels, gap } = spec;
+  const { atom, lessons, levels, tags, gap } = spec;
   const found = evaluate(atom, { table, stored: { version: 1 }, lessons });
   if (isRefusal(found)) return found;
   const rowsWhere = (mayOccur: boolean, test: (row: number) => boolean): Uint32Array =>
     indicesWhere(mayOccur ? table.rowCount : 0, test);
   const missing = rowsWhere(found.hasGaps && gap === 'missing', (row) => !isPresent(found, row));
+  if (tags && isFactor(found)) {
+    const factor = gap !== 'missing' && found.hasGaps ? withMissingLevel(found) : found;
+    const strangers = factor.levels.map((cell) =>
+      tagsOf(cell, tags.separator).find((tag) => !tags.names.includes(tag)),
+    );
+    const levelAt = (row: number): string => strangers[factor.codes[row]] ?? '';
+    return {
+      variable: splitTags(factor, tags),
+      missing,
+      unseen: rowsWhere(strangers.some(Boolean), (row) => levelAt(row) !== ''),
+      levelAt,
+    };
+  }
   if (!levels || !isFactor(found)) return { variable: found, missing, unseen: new Uint32Array(), levelAt: () => '' };
 
   const written = gap === 'last-level' ? levels.slice(0, -1) : levels;

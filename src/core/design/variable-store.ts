@@ -21,12 +21,14 @@ export class VariableStore {
     readonly eliminateAbove = 400,
   ) {}
 
-  /** `.` leaves out identifiers, an index, and the `busy` columns, which serve as weights or clusters. */
+  /** `.` has a collapsed group in the place of its members. It leaves out identifiers, an index, and the `busy` columns, which serve as weights or clusters. */
   scope(busy: string[] = []): Scope {
-    const { names, hasIndex } = this.table.layout;
-    const dot = names.filter(
-      (name, index) => this.table.columns[index].type !== 'text' && !busy.includes(name) && !(hasIndex && index === 0),
+    const { names, columns, groups, layout } = this.table;
+    const groupOf = new Map(groups.flatMap((group) => group.columns.map((member) => [member, group.name])));
+    const offered = layout.names.filter(
+      (_, index) => columns[index].type !== 'text' && !(layout.hasIndex && index === 0),
     );
+    const dot = [...new Set(offered.map((name) => groupOf.get(name) ?? name))].filter((name) => !busy.includes(name));
     return { names, dot, functions: transforms };
   }
 

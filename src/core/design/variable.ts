@@ -1,8 +1,9 @@
 import type { Atom } from '../formula/atom';
 import type { Codes } from '../linalg/codes';
-import type { Extent } from '../linalg/vector';
+import { extentOf, type Extent } from '../linalg/vector';
 import type { Lessons } from './evaluate';
-import type { Levels, Numbers } from './transforms/transform';
+import type { TagSet } from './tags';
+import type { Levels, Numbers, Part } from './transforms/transform';
 
 /** An atom after it has met the data. */
 export type Variable = NumberVariable | Factor;
@@ -13,13 +14,41 @@ interface Evaluated {
   lessons: Lessons;
 }
 
-export interface NumberVariable extends Numbers, Evaluated {
+export interface NumberVariable extends Omit<Numbers, 'parts'>, Evaluated {
   extent: Extent;
+  /** The columns of a curve or of tags, each a variable of its own. `values` then only tells which rows are present. */
+  parts?: NumberVariable[];
+  tags?: TagSet;
+  /** For such a part: the key of its whole. */
+  partOf?: string;
 }
 
 export interface Factor extends Levels, Evaluated {
   /** The last level stands for the gaps, whatever it is called. */
   hasGapLevel?: boolean;
+}
+
+/** A variable that is several design columns, which are named `label[name]`. */
+export function withParts(whole: Omit<NumberVariable, 'extent'>, parts: Part[]): NumberVariable {
+  const { atom } = whole;
+  const variables = parts.map(({ name, values }): NumberVariable => ({
+    ...whole,
+    atom: { ...atom, key: `${atom.key}[${JSON.stringify(name)}]`, label: `${atom.label}[${name}]` },
+    values,
+    extent: extentOf(values),
+    partOf: atom.key,
+  }));
+  return { ...whole, extent: extentOf(whole.values), parts: variables };
+}
+
+/** The variable itself, or its parts. */
+export function partsOf(variable: Variable): Variable[] {
+  return (!isFactor(variable) && variable.parts) || [variable];
+}
+
+/** The key of the atom that a variable is, or is a part of. */
+export function wholeKey(variable: Variable): string {
+  return (!isFactor(variable) && variable.partOf) || variable.atom.key;
 }
 
 export const missingLevel = '(missing)';

@@ -7,7 +7,18 @@ const runnable = /^(?![-+][\d.,]+(?:[eE][-+]?\d+)?$)[=+\-@\t\r]/;
 
 /** Rows as CSV, with a final line break. Text that a spreadsheet would run gets a leading apostrophe; numbers do not. */
 export function toCsv(rows: Cell[][]): string {
-  return rows.length ? `${Papa.unparse(rows, { newline: '\n', escapeFormulae: runnable })}\n` : '';
+  if (rows.length === 0) return '';
+  // Numbers need no quotes, and JSON spells them in half the time that looking for some takes.
+  if (rows.every((cells) => cells.length > 1 && cells.every(isBare)))
+    return `${JSON.stringify(rows)
+      .slice(2, -2)
+      .replaceAll('],[', '\n')
+      .replace(/null|""/g, '')}\n`;
+  return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: runnable })}\n`;
+}
+
+function isBare(cell: Cell): boolean {
+  return cell === null || cell === '' || Number.isFinite(cell);
 }
 
 /** Names for columns that are added to others, with a suffix where one is taken. */

@@ -3,28 +3,37 @@ import { plural } from '../base/wording';
 import type { Columns } from '../design/columns';
 import type { Design } from '../design/design';
 import { isFactor } from '../design/variable';
+import type { Model } from '../model/model';
 import type { Rank } from '../rank/rank';
-import type { ScanFinding } from '../rank/scan';
+import type { ScanFinding } from '../rank/scan/scan';
 import { findDependentSets, type DependentSet } from '../rank/sets';
 import type { Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
 import { fixesFor } from './fixes';
+import { groupFixes } from './group-fixes';
+import { findMinor } from './minor';
+import type { Survey } from './survey';
 
 const relationsShown = 20;
 
-export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkpoint): Dependency[] {
+export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkpoint, survey?: Survey): Dependency[] {
   const isHarmless = design.model.penalty.alpha !== 0;
+  const regrouping = survey && groupFixes(survey, design.model.stored, design);
   return findDependentSets(design, rank, checkpoint).map((set) => {
     const explanation = explain(design, set);
-    const fixes = fixesFor(design, rank, set, explanation.spare, checkpoint);
+    const isGroup = set.cause === 'one-hot-group';
+    const isTrap = isGroup || set.cause === 'dummy-trap';
+    const own = fixesFor(design, rank, set, explanation.spare, checkpoint);
+    // The first fix must need no new reading of the file, since Fix all applies it.
+    const fixes = isGroup && regrouping ? own.toSpliced(1, 0, ...regrouping(set.sources)) : own;
     const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
-    const underPenalty = penaltyAdvice(set.cause === 'dummy-trap', design.model.penalty.lassoShare === 1);
+    const underPenalty = penaltyAdvice(isTrap, design.model.penalty.lassoShare === 1);
     const withoutPenalty = `That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
     const message = `${explanation.statement} ${isHarmless ? underPenalty : withoutPenalty}`;
     return {
       ...describe(design, set, explanation),
       severity: isHarmless ? 'information' : 'warning',
-      isExpected: isHarmless && set.cause === 'dummy-trap' ? true : undefined,
+      isExpected: isHarmless && isTrap ? true : undefined,
       message,
       columns,
       fixes,
@@ -40,19 +49,25 @@ function penaltyAdvice(isTrap: boolean, isLasso: boolean): string {
   return `${isLasso ? 'Lasso chooses among them, perhaps arbitrarily,' : 'The penalty settles the coefficients,'} but how it shares the effect says nothing about the data.`;
 }
 
-export function scanDependency({ design, set }: ScanFinding): Dependency {
-  const explanation = explain(design, set);
-  return {
-    ...describe(design, set, explanation),
-    severity: 'warning',
-    message: `${explanation.statement} ${scanAdvice(set, explanation)}`,
-    columns: [],
-    fixes: [],
-  };
+export function scanDependencies(findings: ScanFinding[], survey: Survey, model: Model): Dependency[] {
+  const [minor, regrouping] = [findMinor(findings, survey.table), groupFixes(survey, model)];
+  return findings.map(({ design, set }, at) => {
+    const explanation = explain(design, set);
+    return {
+      ...describe(design, set, explanation),
+      severity: 'warning',
+      message: `${explanation.statement} ${scanAdvice(set, explanation)}`,
+      columns: [],
+      rows: design.rowSet.rowCount,
+      minor: minor[at],
+      fixes: set.cause === 'one-hot-group' ? regrouping(set.sources) : [],
+    };
+  });
 }
 
 function scanAdvice({ cause, variables }: DependentSet, { spare, isAmongLevels }: Explanation): string {
   if (cause === 'constant') return 'Leave it out of models.';
+  if (cause === 'one-hot-group') return 'Read them as one, and the coding will drop a level only where that is needed.';
   if (isAmongLevels) return 'In a model with these columns, omit the indicator of one of those levels.';
   // A category can say more than a number that it spans, so there the choice is not free.
   const isForced = cause === 'nested' || (cause === 'combination' && variables.some(isFactor));

@@ -7,6 +7,7 @@ import type { DependentSet } from '../rank/sets';
 import { cellCounts } from '../rank/structure';
 import type { CrossTable } from '../report/dependency';
 import { formatDate } from '../table/grammar/dates';
+import { groupName, prefixOf } from '../table/one-hot/groups';
 
 /** A dependent set in words. */
 export interface Explanation {
@@ -49,6 +50,15 @@ export function explain(design: Columns, set: DependentSet): Explanation {
       return { ...explainEmptyCells(design, variables.filter(isFactor)), crossTable };
     case 'dummy-trap':
       return explainTrap(design, set);
+    case 'one-hot-group': {
+      const names = variables.map(({ atom }) => atom.label);
+      return {
+        title: `${prefixOf(names) ? `${groupName(names)}: ${plural(names.length, 'column')}` : listOf(names, 3)} are one category`,
+        equation: `${(names.length > 4 ? [first, second, '…', names.at(-1)] : names).join(' + ')} = 1`,
+        statement: `Exactly one of ${listOf(names, 4)} is set in each of the ${rows}, so they are the levels of one category, and sum to the intercept.`,
+        spare: variables[0],
+      };
+    }
     case 'equivalent': {
       const spare = variables.every(isFactor) ? variables[1] : (subject?.piece.variables[0] ?? variables[1]);
       if (!variables.some(isFactor))

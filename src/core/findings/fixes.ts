@@ -35,7 +35,7 @@ export function fixesFor(
   const candidates =
     set.cause === 'empty-cell' || set.cause === 'too-few-rows' ? [] : [...new Set([spare ?? [], set.variables].flat())];
   const removals = candidates
-    .slice(0, set.cause === 'constant' ? 1 : 4)
+    .slice(0, set.cause === 'constant' || set.cause === 'one-hot-group' ? 1 : 4)
     .flatMap((variable) => removeTerm(design, rank, variable, checkpoint) ?? []);
   const safe = removals.filter(({ keepsRows }) => keepsRows).map(({ fix }) => fix);
   const others = removals.filter(({ keepsRows }) => !keepsRows).map(({ fix }) => fix);

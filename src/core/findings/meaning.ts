@@ -1,5 +1,5 @@
 import { formatNumber, listOf } from '../base/wording';
-import { isFactor, sourcesOf, type Variable } from '../design/variable';
+import { isFactor, sourcesOf, wholeKey, type Variable } from '../design/variable';
 import type { Coefficient } from '../report/fit';
 import type { Regression } from '../solve/solution';
 
@@ -48,9 +48,13 @@ export function coefficientMeaning(
     return `The intercept: ${outcome} is ${value}${where(design.roles.predictors)}.`;
   }
 
+  const own = design.roles.predictors.filter(({ atom }) => piece.variables.some((each) => wholeKey(each) === atom.key));
+  const curve = own.find((variable) => !isFactor(variable) && variable.parts && !variable.tags);
+  if (curve)
+    return `${name} is one of the columns that together draw the curve of ${listOf(curve.atom.sources)}, and cannot be read alone.`;
   const sources = sourcesOf(piece.variables);
   const relatives = design.roles.predictors.filter(
-    (other) => !piece.variables.includes(other) && other.atom.sources.some((name) => sources.includes(name)),
+    (other) => !own.includes(other) && other.atom.sources.some((name) => sources.includes(name)),
   );
   if (relatives.length > 0) {
     const shared = sourcesOf(relatives).filter((name) => sources.includes(name));
@@ -58,13 +62,13 @@ export function coefficientMeaning(
     return `${value} cannot be read alone: a change in ${listOf(shared, 3)} also changes ${listOf(labels, 3)}, so its effect depends on where it starts, and can have the other sign.`;
   }
 
-  const held = `${where(partners(piece.variables))}${design.terms.length > 1 ? ', other columns held equal' : ''}`;
+  const held = `${where(partners(own))}${design.terms.length > 1 ? ', other columns held equal' : ''}`;
   const names = piece.factors.map(
     (factor, at) =>
       (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],
   );
   const numbers = piece.numbers.map(({ atom }) => atom.label).join(' × ');
-  const moves = `one more unit of ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
+  const moves = `${piece.numbers.every(({ partOf }) => partOf) ? 'having the tag' : 'one more unit of'} ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
   const [factor] = piece.factors;
   if (!factor) return moves[0].toUpperCase() + moves.slice(1);
   if (piece.factors.length > 1)

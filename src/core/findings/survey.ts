@@ -1,8 +1,10 @@
 import { memoize, once } from '../base/memoize';
 import type { CategoryColumn, NumberColumn } from '../table/column';
+import { looksLikeTags } from '../table/grammar/tags';
 import { findMissingCodes } from '../table/missing-codes';
 import { findWords, groupSimilar } from '../table/odd-levels';
 import { findSwallowing } from '../table/odd-rows';
+import { findGroups } from '../table/one-hot/groups';
 import type { Table } from '../table/table';
 import { findUnlabelledTotal } from '../table/totals';
 
@@ -10,11 +12,17 @@ import { findUnlabelledTotal } from '../table/totals';
 export class Survey {
   private readonly words = new Map<CategoryColumn, number[]>();
   private readonly similar = new Map<CategoryColumn, number[][]>();
+  private readonly tagged = new Map<CategoryColumn, boolean>();
   private readonly codes = new Map<NumberColumn, number[]>();
+  readonly groups = once(() => findGroups(this.table));
   readonly swallowingRows = once(() => findSwallowing(this.table));
   readonly unlabelledTotal = once(() => findUnlabelledTotal(this.table));
 
   constructor(readonly table: Table) {}
+
+  looksLikeTags(column: CategoryColumn): boolean {
+    return memoize(this.tagged, column, () => looksLikeTags(column.levels, column.counts));
+  }
 
   wordsAmongNumbers(column: CategoryColumn): number[] {
     return memoize(this.words, column, () => findWords(column));

@@ -1,4 +1,5 @@
 import { isRefusal } from '../base/refusal';
+import { columnAtom, type Atom } from './atom';
 import { parseFormula } from './parse';
 import type { Scope } from './scope';
 import { print, walk } from './syntax';
@@ -47,4 +48,20 @@ export function targetText(formula: string): string {
     .slice(0, tilde)
     .map(({ text }) => text)
     .join('');
+}
+
+/** Puts other columns in the place of some, in the formula and in what its `.` stands for. */
+export function replaceColumns(text: string, scope: Scope, replacements: Map<string, string[]>): string {
+  const before = expandFormula(text, scope);
+  if (isRefusal(before)) return text;
+  const replace = (names: string[]): string[] => [...new Set(names.flatMap((name) => replacements.get(name) ?? name))];
+  const choices = (atom: Atom): Atom[] =>
+    (atom.expression.kind === 'column' && replacements.get(atom.label)?.map((name) => columnAtom(name))) || [atom];
+  const expanded = before.terms.flatMap((term) =>
+    term.reduce<Term[]>((made, atom) => made.flatMap((start) => choices(atom).map((last) => [...start, last])), [[]]),
+  );
+  const wanted = { ...before, terms: [...new Map(expanded.map((term) => [termKey(term), term])).values()] };
+  if (!tokenize(text).some((token) => token.text === '.')) return printFormula(wanted);
+  const after = { ...scope, names: [...new Set([...scope.names, ...replace(scope.names)])], dot: replace(scope.dot) };
+  return editFormula(`${printTerm([before.target])} ~ .`, after, () => wanted);
 }

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { buildDesign } from '../design/design';
+import { isFactor } from '../design/variable';
 import { criticalValue, fTail } from '../linalg/distributions';
 import { decideRank } from '../rank/rank';
 import type { Coefficient, TermTest } from '../report/fit';
@@ -89,6 +90,7 @@ export function listTerms(
   const recoded =
     design.model.coding === 'one-hot' &&
     rank.dependent.length > 0 &&
+    design.roles.predictors.some(isFactor) &&
     design.model.omit.length === 0 &&
     buildDesign(design.store, { ...design.model.stored, coding: 'treatment', solver: 'auto' });
   if (!recoded || isRefusal(recoded) || recoded.rowSet !== design.rowSet)

@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import { rowReader } from '../linalg/block-matrix';
-import type { Cholesky } from '../linalg/cholesky';
-import { sparseDot, type Sparse } from '../linalg/vector';
+import { formOf, type Cholesky, type Split } from '../linalg/cholesky';
+import { addScaled, sparseDot, sum, type Sparse } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
 
 /** The covariance of the working weights, asked through combinations of them. */
@@ -12,31 +13,66 @@ export interface Covariance {
   clusters?: number;
   /** NaN where it would mean nothing. */
   variance(combination: Sparse): number;
-  /** The covariances among several combinations, if they can be had. */
+  /** The covariances among several combinations, unless one of them would mean nothing. */
   among(combinations: Sparse[]): ((a: number, b: number) => number) | undefined;
 }
 
+/** A covariance in the basis of `Cholesky.split`. */
+export interface SplitCovariance {
+  scale: number;
+  /** The variance of one column of the run. */
+  inRun: (index: number) => number;
+  dense: Float64Array;
+  /** The covariance of one column of the run with a combination of the others, unless it is 0. */
+  across?: (index: number, dense: Sparse) => number;
+}
+
 export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: number): Covariance {
+  const inRun = (index: number): number => 1 / cholesky.gram.diagonal[index];
   return {
     df,
     variance: (combination) => dispersion * cholesky.inverseForm(combination),
-    among(combinations) {
-      const { width, diagonal } = cholesky.gram;
-      const inverse = cholesky.schurInverse();
-      const parts = combinations.map((combination) => cholesky.split(combination));
-      const solved = parts.map(({ dense }) =>
-        new Float64Array(width).map((_, i) => sparseDot(dense, inverse.subarray(i * width, (i + 1) * width))),
+    among: (combinations) =>
+      covariancesAmong(
+        { scale: dispersion, inRun, dense: cholesky.schurInverse() },
+        combinations.map((combination) => cholesky.split(combination)),
+        cholesky.gram.width,
+      ),
+  };
+}
+
+export function covariancesAmong(
+  { scale, inRun, dense, across }: SplitCovariance,
+  parts: Split[],
+  width: number,
+): (a: number, b: number) => number {
+  const rowOf = (row: number): Float64Array => dense.subarray(row * width, (row + 1) * width);
+  const products = new Map<number, Float64Array>();
+  const inDense = (a: number, b: number): number => {
+    const { indices, values } = parts[b].dense;
+    if (a === b) return formOf(dense, width, indices, values, 0, indices.length);
+    if (indices.length < 8) return sum(indices.map((row, at) => values[at] * sparseDot(parts[a].dense, rowOf(row))));
+    const multiply = (): Float64Array =>
+      indices.reduce<Float64Array>(
+        (total, row, at) => addScaled(total, rowOf(row), values[at]),
+        new Float64Array(width),
       );
-      return (a, b) => {
-        // A coefficient involves at most one column of the run.
-        const [first, second] = [parts[a].inRun, parts[b].inRun];
-        const shared =
-          first.indices.length > 0 && first.indices[0] === second.indices[0]
-            ? (first.values[0] * second.values[0]) / diagonal[first.indices[0]]
-            : 0;
-        return dispersion * (shared + sparseDot(parts[a].dense, solved[b]));
-      };
-    },
+    return sparseDot(parts[a].dense, memoize(products, b, multiply));
+  };
+  const places = new Map<number, Map<number, number>>();
+  const overRun = (a: number, term: (index: number) => number): number =>
+    parts[a].inRun.indices.reduce((total, index, at) => total + parts[a].inRun.values[at] * term(index), 0);
+  return (a, b) => {
+    let total = inDense(a, b);
+    const { indices, values } = parts[b].inRun;
+    if (indices.length > 0) {
+      const own = memoize(places, b, () => new Map(indices.map((index, at) => [index, values[at]])));
+      total += overRun(a, (index) => (own.get(index) ?? 0) * inRun(index));
+    }
+    if (across)
+      total +=
+        overRun(a, (index) => across(index, parts[b].dense)) + overRun(b, (index) => across(index, parts[a].dense));
+    return scale * total;
   };
 }
 

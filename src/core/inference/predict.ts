@@ -4,12 +4,14 @@ import { isRefusal, type Refusal } from '../base/refusal';
 import type { Piece } from '../design/pieces';
 import { buildBlock } from '../design/row-set';
 import { applySpec, type Applied } from '../design/spec';
-import type { NumberVariable, Variable } from '../design/variable';
+import { partsOf, type NumberVariable, type Variable } from '../design/variable';
 import { rowReader, type Block } from '../linalg/block-matrix';
-import { sparseDot, transpose, type Sparse } from '../linalg/vector';
+import { multiplyInto } from '../linalg/multiply';
+import { addScaled } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
 import type { Table } from '../table/table';
 import type { Covariance } from './covariance';
+import { inWorkingBasis, relationCheck } from './estimable';
 
 export interface NewRows {
   /** On the scale of the target; NaN where a predictor is missing. An unseen level has all its indicators at 0. */
@@ -42,30 +44,34 @@ export function predictRows(
   for (const spec of design.spec.variables) {
     const applied = applySpec(spec, table);
     if (isRefusal(applied)) return applied;
-    twins.set(spec.atom.key, applied);
+    for (const variable of [applied.variable, ...partsOf(applied.variable)])
+      twins.set(variable.atom.key, { ...applied, variable });
     for (const row of applied.missing) result.missing.set(row, spec.atom.label);
     for (const row of applied.unseen) result.unseen.set(row, `${spec.atom.label}[${applied.levelAt(row)}]`);
   }
   const blocks = new Map<Piece, Block>();
-  const read = rowReader(
-    design.columns.map(({ piece, cells }) => ({ cells, block: memoize(blocks, piece, () => twinBlock(piece, twins)) })),
-  );
-  const relationsOf = transpose(rank.nullVectors, design.columns.length);
-  const working = rank.coefficientRows();
-  const offsets = design.roles.offsets.map((offset) => (twins.get(offset.atom.key)?.variable as NumberVariable).values);
+  const columns = design.columns.map(({ piece, cells }) => ({
+    cells,
+    block: memoize(blocks, piece, () => twinBlock(piece, twins)),
+  }));
+  const { values } = result;
+  for (const { atom } of design.roles.offsets)
+    addScaled(values, (twins.get(atom.key)?.variable as NumberVariable).values);
+  multiplyInto(values, columns, solution.coefficients);
+  const { link, isLeastSquares } = response.likelihood;
+  if (!isLeastSquares) for (let row = 0; row < values.length; row++) values[row] = link.mean(values[row]);
+  for (const row of result.missing.keys()) values[row] = NaN;
+
+  const read = rowReader(columns);
+  const breaksRelation = relationCheck(rank);
+  const toWorking = inWorkingBasis(rank);
   if (covariance) result.variances = new Float64Array(table.rowCount);
-  for (let row = 0; row < table.rowCount; row++) {
+  for (let row = 0; row < table.rowCount && (covariance || rank.dependent.length > 0); row++) {
     if (row % 1024 === 0) checkpoint('Predicting', row / table.rowCount);
-    if (result.missing.has(row)) {
-      result.values[row] = NaN;
-      continue;
-    }
+    if (Number.isNaN(values[row])) continue;
     const entries = read(row);
-    result.values[row] = response.likelihood.link.mean(
-      offsets.reduce((sum, values) => sum + values[row], sparseDot(entries, solution.coefficients)),
-    );
-    if (breaksRelation(entries, relationsOf)) result.undetermined.add(row);
-    if (covariance && result.variances) result.variances[row] = covariance.variance(inWorkingBasis(entries, working));
+    if (rank.dependent.length > 0 && breaksRelation(entries)) result.undetermined.add(row);
+    if (covariance && result.variances) result.variances[row] = covariance.variance(toWorking(entries));
   }
   return result;
 }
@@ -80,28 +86,4 @@ function twinBlock({ factors, numbers }: Piece, twins: Map<string, Applied>): Bl
   const values = block.values?.slice() ?? new Float64Array(factors[0].codes.length).fill(1);
   for (const row of unseen) values[row] = 0;
   return { ...block, values };
-}
-
-function breaksRelation({ indices, values }: Sparse, relationsOf: Sparse[]): boolean {
-  const sums = new Map<number, { total: number; size: number }>();
-  indices.forEach((column, at) => {
-    relationsOf[column].indices.forEach((relation, entry) => {
-      const sum = memoize(sums, relation, () => ({ total: 0, size: 0 }));
-      const part = values[at] * relationsOf[column].values[entry];
-      sum.total += part;
-      sum.size += Math.abs(part);
-    });
-  });
-  return [...sums.values()].some(({ total, size }) => Math.abs(total) > 1e-11 * size);
-}
-
-/** Entries are summed first, so that a large value and its shift cancel before anything is squared. */
-function inWorkingBasis({ indices, values }: Sparse, working: Sparse[]): Sparse {
-  const sums = new Map<number, number>();
-  indices.forEach((column, at) =>
-    working[column].indices.forEach((index, entry) =>
-      sums.set(index, (sums.get(index) ?? 0) + values[at] * working[column].values[entry]),
-    ),
-  );
-  return { indices: [...sums.keys()], values: [...sums.values()] };
 }

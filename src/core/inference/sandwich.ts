@@ -1,148 +1,117 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
 import { refuse, type Refusal } from '../base/refusal';
 import { linesOf } from '../base/wording';
-import { isFactor } from '../design/variable';
-import { rowReader } from '../linalg/block-matrix';
-import type { Cholesky } from '../linalg/cholesky';
-import { emptyGram, type Gram } from '../linalg/gram';
-import { addSparse, dot, sparseDot, type Sparse } from '../linalg/vector';
-import type { Basis } from '../rank/rank';
+import type { Design } from '../design/design';
+import type { Cholesky, Split } from '../linalg/cholesky';
+import { indicesWhere } from '../linalg/codes';
+import { addProducts, mirror, rowsOf, type Rows } from '../linalg/dense/products';
+import type { Gram } from '../linalg/gram';
+import { dot, product, sparseDot } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
 import { linesOfRows } from '../table/table';
-import { classicalCovariance, leverages, type Covariance } from './covariance';
+import { classicalCovariance, covariancesAmong, leverages, type Covariance, type SplitCovariance } from './covariance';
+import { clusterMeat, groupRows, influenceByCluster, rowMeat } from './meat';
 import { dispersionOf } from './statistics';
 import { confinedDirections, withholding } from './withheld';
+
+type Information = NonNullable<Solution['information']>;
+
+/** The spread of the scores, in the basis of `Cholesky.split`, with what it is multiplied by. */
+interface Meat {
+  gram: Gram;
+  correction: number;
+}
 
 /** HC1, HC3 or clustered errors. */
 export function sandwichCovariance(
   regression: Regression,
   solution: Solution,
-  information: NonNullable<Solution['information']>,
+  information: Information,
   checkpoint: Checkpoint,
 ): Covariance | Refusal {
   const { design, rank, response } = regression;
+  const { cholesky } = information;
   const { cluster, frequency } = design.roles;
   const n = response.observations;
-  const scores = solution
-    .rows()
-    .scores.map(
-      (residual, row) =>
-        (residual * (response.weights?.[row] ?? 1)) / (cluster ? 1 : Math.sqrt(frequency?.values[row] ?? 1)),
-    );
-  let correction = n / (n - rank.rank);
-  let df = n - rank.rank;
-  let groups: number[][] | undefined;
+  const tested = (df: number): number => (response.likelihood.family.estimatesDispersion ? df : Infinity);
+  const scores = product(solution.rows().scores, response.weights);
   if (cluster) {
-    const members = new Map<number, number[]>();
-    (isFactor(cluster) ? cluster.codes : cluster.values).forEach((key: number, row: number) =>
-      memoize(members, key, () => []).push(row),
-    );
-    groups = [...members.values()];
-    if (groups.length < 2) {
+    const clusters = groupRows(cluster);
+    const count = clusters.starts.length - 1;
+    if (count < 2) {
       const message = `Clustered errors need at least two clusters, but ${cluster.atom.label} has one value in the rows used. Cluster by another column.`;
       return refuse('single-cluster', message, { fixes: [{ title: 'Use classical errors', patch: { se: null } }] });
     }
-    df = groups.length - 1;
-    correction = ((groups.length / df) * (n - 1)) / (n - rank.rank);
-  } else if (design.model.errors === 'hc3') {
-    const leverage = leverages(regression, information, checkpoint);
-    const alone = [...leverage.keys()].filter((row) => leverage[row] > 1 - 1e-9);
-    if (alone.length > 0) {
-      const lines = linesOfRows(
-        design.store.table,
-        alone.slice(0, 5).map((row) => design.rowSet.tableRow(row)),
-      );
-      const message = `HC3 errors do not exist here: the model fits ${linesOf(lines, alone.length)} exactly (leverage 1), as it does the only row of a level. Use HC1, or pool rare levels.`;
-      return refuse('leverage-one', message, {
-        line: lines[0],
-        fixes: [{ title: 'Use HC1 errors', patch: { se: 'hc1' } }],
-      });
-    }
-    leverage.forEach((value, row) => (scores[row] /= 1 - value));
-    correction = 1;
-  }
-  const meat = accumulateMeat(rank, information.cholesky, scores, groups, checkpoint);
-  const { estimatesDispersion } = response.likelihood.family;
-  const covariance = sandwich(information.cholesky, meat, correction, estimatesDispersion ? df : Infinity, !!groups);
-  if (!cluster) return covariance;
-  const classical = classicalCovariance(information.cholesky, dispersionOf(regression, solution), df);
-  return {
-    ...withholding(covariance, classical, confinedDirections(design, rank, cluster), rank),
-    clusters: groups?.length,
-  };
-}
-
-/** Σ ssᵀ over the groups' summed scores s, in the basis of `Cholesky.split`, where the information is block diagonal. */
-function accumulateMeat(
-  { matrix }: Basis,
-  cholesky: Cholesky,
-  scores: Float64Array,
-  groups: number[][] | undefined,
-  checkpoint: Checkpoint,
-): Gram {
-  const read = rowReader(matrix.columns);
-  const meat = emptyGram(matrix.columns.length, matrix.run);
-  const { width } = meat;
-  const totals = new Float64Array(width);
-  const count = groups?.length ?? scores.length;
-  for (let group = 0; group < count; group++) {
-    const inRun = new Map<number, number>();
-    const touched = new Set<number>();
-    for (const row of groups?.[group] ?? [group]) {
-      if (row % 1024 === 0) checkpoint('Standard errors', group / count);
-      const parts = cholesky.split(read(row));
-      addSparse(totals, parts.dense, scores[row]);
-      for (const position of parts.dense.indices) touched.add(position);
-      parts.inRun.indices.forEach((d, at) => inRun.set(d, (inRun.get(d) ?? 0) + scores[row] * parts.inRun.values[at]));
-    }
-    const positions = [...touched];
-    for (const i of positions) for (const j of positions) meat.dense[i * width + j] += totals[i] * totals[j];
-    for (const [d, total] of inRun) {
-      meat.diagonal[d] += total ** 2;
-      for (const j of positions) meat.cross[d * width + j] += total * totals[j];
-    }
-    for (const position of positions) totals[position] = 0;
-  }
-  return meat;
-}
-
-function sandwich(cholesky: Cholesky, meat: Gram, correction: number, df: number, isClustered: boolean): Covariance {
-  const { width } = meat;
-  const inverse = cholesky.schurInverse();
-  const rowOf = (matrix: Float64Array, row: number): Float64Array => matrix.subarray(row * width, (row + 1) * width);
-  /** G⁻¹ times a combination, which has at most one entry in the run, and the meat times that. */
-  const apply = (combination: Sparse): { d: number; own: number; bread: Float64Array; filled: Float64Array } => {
-    const { inRun, dense } = cholesky.split(combination);
-    const bread = new Float64Array(width).map((_, i) => sparseDot(dense, rowOf(inverse, i)));
-    const [d = -1] = inRun.indices;
-    return {
-      d,
-      own: d < 0 ? 0 : inRun.values[0] / cholesky.gram.diagonal[d],
-      bread,
-      filled: bread.map((_, i) => dot(rowOf(meat.dense, i), bread)),
-    };
-  };
-  type Applied = ReturnType<typeof apply>;
-  const crossing = (a: Applied, b: Applied): number => (a.d < 0 ? 0 : a.own * dot(rowOf(meat.cross, a.d), b.bread));
-  const between = (a: Applied, b: Applied): number =>
-    correction *
-    (dot(a.bread, b.filled) +
-      crossing(a, b) +
-      crossing(b, a) +
-      (a.d >= 0 && a.d === b.d ? a.own * b.own * meat.diagonal[a.d] : 0));
-  return {
-    df,
-    variance(combination) {
-      const applied = apply(combination);
-      return between(applied, applied);
-    },
-    among(combinations) {
-      const applied = combinations.map(apply);
+    const correction = ((count / (count - 1)) * (n - 1)) / (n - rank.rank);
+    const gram = clusterMeat(rank.matrix, cholesky, scores, clusters, checkpoint);
+    const held = sandwich(cholesky, { gram, correction }, checkpoint);
+    const among: Covariance['among'] = (combinations) => {
+      const parts = combinations.map((combination) => cholesky.split(combination));
       // A cluster can span levels of the eliminated factor, and the meat does not hold those products.
-      return isClustered && applied.filter(({ d }) => d >= 0).length > 1
-        ? undefined
-        : (a, b) => between(applied[a], applied[b]);
+      if (new Set(parts.flatMap(({ inRun }) => inRun.indices)).size < 2) return held(parts);
+      const sums = combinations.map((combination) =>
+        influenceByCluster(rank.matrix, cholesky, scores, clusters, combination),
+      );
+      return (a, b) => correction * dot(sums[a], sums[b]);
+    };
+    const clustered = { df: tested(count - 1), clusters: count, among };
+    const classical = classicalCovariance(cholesky, dispersionOf(regression, solution), 0);
+    return withholding(clustered, classical, confinedDirections(design, rank, cluster), rank);
+  }
+  const leverage = design.model.errors === 'hc3' ? leverages(regression, information, checkpoint) : undefined;
+  const refusal = leverage && refuseLeverageOne(design, leverage);
+  if (refusal) return refusal;
+  const squares = scores.map(
+    (score, row) => (score / (1 - (leverage?.[row] ?? 0))) ** 2 / (frequency?.values[row] ?? 1),
+  );
+  const gram = rowMeat(rank.matrix, cholesky, squares, checkpoint);
+  const held = sandwich(cholesky, { gram, correction: leverage ? 1 : n / (n - rank.rank) }, checkpoint);
+  return {
+    df: tested(n - rank.rank),
+    variance: (combination) => Math.max(0, held([cholesky.split(combination)])(0, 0)),
+    among: (combinations) => held(combinations.map((combination) => cholesky.split(combination))),
+  };
+}
+
+function refuseLeverageOne({ store, rowSet }: Design, leverage: Float64Array): Refusal | undefined {
+  const alone = indicesWhere(leverage.length, (row) => leverage[row] > 1 - 1e-9);
+  if (alone.length === 0) return undefined;
+  const lines = linesOfRows(
+    store.table,
+    alone.slice(0, 5).map((row) => rowSet.tableRow(row)),
+  );
+  const message = `HC3 errors do not exist here: the model fits ${linesOf(lines, alone.length)} exactly (leverage 1), as it does the only row of a level. Use HC1, or pool rare levels.`;
+  return refuse('leverage-one', message, {
+    line: lines[0],
+    fixes: [{ title: 'Use HC1 errors', patch: { se: 'hc1' } }],
+  });
+}
+
+/** G⁻¹MG⁻¹. Its dense part is multiplied out, and its part between the run and the rest is left until it is asked for. */
+function sandwich(
+  cholesky: Cholesky,
+  { gram: meat, correction }: Meat,
+  checkpoint: Checkpoint,
+): (parts: Split[]) => (a: number, b: number) => number {
+  const { width, diagonal } = cholesky.gram;
+  const inverse = cholesky.schurInverse();
+  const rows = (values: Float64Array): Rows => rowsOf(values, width, width);
+  const progress = (fraction: number): void => checkpoint('Standard errors', fraction);
+  const [half, dense] = [new Float64Array(width * width), new Float64Array(width * width)];
+  addProducts({ values: half, width }, rows(inverse), rows(meat.dense), width, { progress });
+  addProducts({ values: dense, width }, rows(half), rows(inverse), width, { progress, isLower: true });
+  const covariance: SplitCovariance = {
+    scale: correction,
+    inRun: (index) => meat.diagonal[index] / diagonal[index] ** 2,
+    dense: mirror(dense, width),
+    across(index, other) {
+      let total = 0;
+      for (let j = 0; j < width; j++) {
+        const entry = meat.cross[index * width + j];
+        if (entry !== 0) total += entry * sparseDot(other, inverse.subarray(j * width, (j + 1) * width));
+      }
+      return total / diagonal[index];
     },
   };
+  return (parts) => covariancesAmong(covariance, parts, width);
 }

@@ -2,12 +2,14 @@ import type { Checkpoint } from '../base/checkpoint';
 import { memoize, once } from '../base/memoize';
 import { labelOf } from '../design/columns';
 import { shiftColumns } from '../design/shift';
+import type { Variable } from '../design/variable';
 import { assembleGram } from '../linalg/assemble';
 import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { denseGram, gramEntry, maskGram } from '../linalg/gram';
 import { dot, range } from '../linalg/vector';
 import { basisOf, type Basis } from '../rank/rank';
+import { rankLoss } from '../rank/rank-loss';
 import type { TermTest } from '../report/fit';
 import type { Regression, Solution } from '../solve/solution';
 import { submodelDeviances } from '../solve/submodel';
@@ -32,7 +34,6 @@ export function testTerms(
   const isRobust = design.model.errors !== 'classical';
   const isLeastSquares = response.likelihood.isLeastSquares;
   const bases = new Map<string, Basis>();
-  const deviances = new Map<Basis, number>([[rank, solution.deviance]]);
   /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
   const without = (left: number[]): Basis => {
     if (left.length === 0) return rank;
@@ -42,8 +43,11 @@ export function testTerms(
       return basisOf(design, (column) => !isRemoved[column], checkpoint);
     });
   };
-  const refit = submodelDeviances(regression, solution, checkpoint);
-  const devianceOf = (basis: Basis): number => memoize(deviances, basis, () => refit(basis));
+  const refit = once(() => submodelDeviances(regression, solution, checkpoint));
+  const devianceOf = (lacks: number[]): number => refit()({ lacks, basis: () => without(lacks) });
+  const rankLost = rankLoss(rank);
+  const lossOf = (left: number[]): number => rankLost(left) ?? rank.rank - without(left).cholesky.rank;
+  const containing = containingTerms(terms);
   const wald = waldStatistic(regression, solution, checkpoint);
   const dispersion = once(() => dispersionOf(regression, solution));
   const inflation = varianceInflation(regression, solution, without, checkpoint);
@@ -51,21 +55,19 @@ export function testTerms(
   return terms.map((term, index) => {
     checkpoint('Testing terms', index / terms.length);
     bases.clear();
-    for (const basis of deviances.keys()) if (basis !== rank) deviances.delete(basis);
     const own = byTerm[index];
-    const higher = terms.flatMap((other, at) =>
-      other.length > term.length && term.every((variable) => other.includes(variable)) ? byTerm[at] : [],
-    );
+    const higher = containing(term).flatMap((other) => byTerm[other]);
     const both = [...higher, ...own];
     const isEstimable = both.every((column) => rank.estimable[column]);
-    const df = isEstimable ? own.length : without(higher).cholesky.rank - without(both).cholesky.rank;
+    const lost = lossOf(both);
+    const df = lost && lost - lossOf(higher);
     const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
     if (!covariance || df === 0) return result;
     const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isLeastSquares ? mostWaldColumns : 0);
     if (isRobust && !byWald) return result;
     const chiSquared = byWald
       ? wald(covariance, both) - wald(covariance, higher)
-      : (devianceOf(without(both)) - devianceOf(without(higher))) / dispersion();
+      : (devianceOf(both) - devianceOf(higher)) / dispersion();
     if (!Number.isFinite(chiSquared)) return result;
     const statistic = Math.max(0, chiSquared) / (isLeastSquares ? df : 1);
     return {
@@ -74,6 +76,15 @@ export function testTerms(
       pValue: isLeastSquares ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
     };
   });
+}
+
+function containingTerms(terms: Variable[][]): (term: Variable[]) => number[] {
+  const uses = new Map<Variable, number[]>();
+  terms.forEach((term, index) => term.forEach((variable) => memoize(uses, variable, () => []).push(index)));
+  return (term) =>
+    (uses.get(term[0]) ?? []).filter(
+      (other) => terms[other].length > term.length && term.every((variable) => terms[other].includes(variable)),
+    );
 }
 
 /** θᵀV⁻¹θ for some estimable coefficients; NaN if their covariance is singular, as with few clusters. */
@@ -112,7 +123,7 @@ function varianceInflation(
     products.weights
       ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), cholesky.kept), checkpoint)
       : cholesky;
-  const whole = solution.information?.cholesky ?? weighted(rank);
+  const whole = once(() => solution.information?.cholesky ?? weighted(rank));
   const rows = rank.coefficientRows();
   const intercept = design.columns[0].piece.term < 0 ? [0] : [];
   const logDeterminant = (kept: number[]): number => {
@@ -126,10 +137,10 @@ function varianceInflation(
   return (own) => {
     if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;
     const entry =
-      own.length <= mostWaldColumns && classicalCovariance(whole, 1, 0).among(own.map((column) => rows[column]));
+      own.length <= mostWaldColumns && classicalCovariance(whole(), 1, 0).among(own.map((column) => rows[column]));
     const inverted = entry
       ? new Cholesky(denseGram(own.length, entry), checkpoint).logDeterminant
-      : weighted(without(own)).logDeterminant - whole.logDeterminant;
+      : weighted(without(own)).logDeterminant - whole().logDeterminant;
     const vif = Math.exp(logDeterminant([...intercept, ...own]) - base + inverted);
     return Number.isFinite(vif) ? vif : null;
   };

@@ -56,22 +56,24 @@ function confinedCells({ size, codes, values, shift }: Block, keys: Codes | Floa
 
 /** The clustered covariance, less what rests on a confined level, or is negative or rounding noise. */
 export function withholding(
-  clustered: Covariance,
+  clustered: Omit<Covariance, 'variance'>,
   classical: Covariance,
   directions: Direction[],
   { cholesky }: Basis,
 ): Covariance {
-  const variance = (combination: Sparse): number => {
+  const isConfined = (combination: Sparse): boolean => {
     const size = directions.length ? Math.sqrt(cholesky.inverseForm(combination)) : 0;
-    if (directions.some(({ working, length }) => Math.abs(sparseDot(combination, working)) > 1e-9 * size * length))
-      return NaN;
-    const found = clustered.variance(combination);
-    return found > 1e-12 * classical.variance(combination) ? found : NaN;
+    return directions.some(({ working, length }) => Math.abs(sparseDot(combination, working)) > 1e-9 * size * length);
+  };
+  const among: Covariance['among'] = (combinations) => {
+    const entry = combinations.some(isConfined) ? undefined : clustered.among(combinations);
+    return entry && combinations.every((each, at) => entry(at, at) > 1e-12 * classical.variance(each))
+      ? entry
+      : undefined;
   };
   return {
     ...clustered,
-    variance,
-    among: (combinations) =>
-      combinations.every((each) => variance(each) > 0) ? clustered.among(combinations) : undefined,
+    among,
+    variance: (combination) => among([combination])?.(0, 0) ?? NaN,
   };
 }

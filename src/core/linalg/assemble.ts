@@ -1,7 +1,9 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import type { Block, BlockColumn, BlockMatrix } from './block-matrix';
-import type { BlockProduct, CrossProducts } from './cross-products';
+import type { CrossProducts } from './cross-products';
+import { isNarrow, type Sheet } from './dense/sheet';
+import type { BlockProduct } from './dense/tabulate';
 import { densePosition, emptyGram, isInRun, setGramEntry, type Gram } from './gram';
 import { unit, type Sparse } from './vector';
 
@@ -13,18 +15,34 @@ interface Group {
   plain?: { cells: Int32Array; places: Int32Array };
 }
 
-/** XᵀWX, from the cross products of the matrix's blocks. */
-export function assembleGram(matrix: BlockMatrix, products: CrossProducts, checkpoint: Checkpoint): Gram {
-  const { columns } = matrix;
+/** XᵀWX, from the cross products of the matrix's blocks. Those with the blocks `alongside` are taken in the same pass. */
+export function assembleGram(
+  matrix: BlockMatrix,
+  products: CrossProducts,
+  checkpoint: Checkpoint,
+  alongside: Block[] = [],
+): Gram {
+  const { columns, run } = matrix;
   const groups = groupByBlock(matrix);
-  products.prepare(
-    groups.map(({ block }) => block),
+  const narrow = groups.filter(({ members }) => members.every((at) => isNarrow(columns[at]) && !isInRun(run, at)));
+  const sheet = products.sheetFor(
+    narrow.flatMap(({ members }) => members.map((at) => columns[at])),
     checkpoint,
   );
-  const gram = emptyGram(columns.length, matrix.run);
+  const onSheet = new Set(
+    narrow.filter(({ block, plain }) => sheet && plain?.cells.every((cell) => sheet.placeOf(block, cell) >= 0)),
+  );
+  const rest = groups.filter((group) => !onSheet.has(group));
+  products.prepare(
+    [...rest.map(({ block }) => block), ...alongside],
+    checkpoint,
+    [...onSheet].map(({ block }) => block),
+  );
+  const gram = emptyGram(columns.length, run);
+  if (sheet) copySheet(gram, sheet, [...onSheet]);
   for (const a of groups) {
     checkpoint('Fitting');
-    for (const b of groups) {
+    for (const b of onSheet.has(a) ? rest : groups) {
       const table = products.get(a.block, b.block);
       if (table === undefined) continue;
       if (a.plain && b.plain && typeof table !== 'number') {
@@ -59,6 +77,18 @@ function groupByBlock({ columns, run }: BlockMatrix): Group[] {
 }
 
 type Plain = NonNullable<Group['plain']>;
+
+function copySheet({ width, dense }: Gram, sheet: Sheet, groups: Group[]): void {
+  const to = Int32Array.from(groups.flatMap(({ plain }) => [...(plain as Plain).places]));
+  const from = Int32Array.from(
+    groups.flatMap(({ block, plain }) => Array.from((plain as Plain).cells, (cell) => sheet.placeOf(block, cell))),
+  );
+  const { values } = sheet;
+  for (let s = 0; s < to.length; s++) {
+    const [row, source] = [to[s] * width, from[s] * sheet.width];
+    for (let t = 0; t < to.length; t++) dense[row + to[t]] = values[source + from[t]];
+  }
+}
 
 function copyDiagonal({ width, diagonal, dense }: Gram, table: Float64Array, { cells, places }: Plain): void {
   for (let at = 0; at < cells.length; at++) {
@@ -95,7 +125,11 @@ export function crossWith(
   products: CrossProducts,
   checkpoint: Checkpoint,
 ): Float64Array {
-  products.prepare([...columns.map(({ block }) => block), v], checkpoint);
+  products.prepare(
+    [v],
+    checkpoint,
+    columns.map(({ block }) => block),
+  );
   return new Float64Array(columns.length).map((_, column) => {
     const { block, cells } = columns[column];
     // With one cell on one side, a table reads the same in either orientation.

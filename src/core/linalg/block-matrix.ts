@@ -59,11 +59,11 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
   return { rowCount: rows.length, columns, run: matrix.run };
 }
 
-/** Returns a function that gives a row's non-zero entries. */
+/** Returns a function that gives a row's entries. Each call overwrites what the last one gave. */
 export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
   const users = new Map<Block, (SparseDraft | undefined)[]>();
   columns.forEach(({ block, cells }, column) => {
-    const byCell = users.get(block) ?? new Array<SparseDraft | undefined>(block.size);
+    const byCell = users.get(block) ?? new Array<SparseDraft | undefined>(block.size).fill(undefined);
     users.set(block, byCell);
     cells.indices.forEach((cell, at) => {
       const entries = (byCell[cell] ??= { indices: [], values: [] });
@@ -71,18 +71,20 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
       entries.values.push(cells.values[at]);
     });
   });
-  const blocks = [...users];
+  const blocks = [...users].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, byCell }));
+  const entries: SparseDraft = { indices: [], values: [] };
   return (row) => {
-    const entries: SparseDraft = { indices: [], values: [] };
-    for (const [{ codes, values, shift }, byCell] of blocks) {
+    let count = 0;
+    for (const { codes, values, shift, byCell } of blocks) {
       const used = byCell[codes ? codes[row] : 0];
       if (!used) continue;
       const value = values ? values[row] - shift : 1;
       for (let at = 0; at < used.indices.length; at++) {
-        entries.indices.push(used.indices[at]);
-        entries.values.push(used.values[at] * value);
+        entries.indices[count] = used.indices[at];
+        entries.values[count++] = used.values[at] * value;
       }
     }
+    if (entries.indices.length > count) entries.indices.length = entries.values.length = count;
     return entries;
   };
 }

@@ -1,11 +1,24 @@
 import type { Checkpoint } from '../base/checkpoint';
+import {
+  dotRange,
+  invertProduct,
+  panelSize,
+  substituteBack,
+  substituteForward,
+  substitutePanel,
+} from './dense/triangular';
 import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
-import { dotRange, invertProduct, substituteForward } from './triangular';
-import type { Sparse, SparseDraft } from './vector';
+import { addSparse, noEntries, sum, toSparse, type Sparse, type SparseDraft } from './vector';
 
 /** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
 export type Judge = (column: number, pivot: number, cholesky: Cholesky) => boolean;
+
+/** A vector in the basis in which the matrix is block diagonal. No index of `inRun` repeats unless it did in the vector. */
+export interface Split {
+  inRun: Sparse;
+  dense: Sparse;
+}
 
 /**
  * The Cholesky factorisation of the kept columns of an arrow matrix [D B; Bᵀ C]. The diagonal run is eliminated
@@ -13,11 +26,15 @@ export type Judge = (column: number, pivot: number, cholesky: Cholesky) => boole
  */
 export class Cholesky {
   readonly kept: Uint8Array;
+  /** How many columns are kept, so far. */
+  rank: number;
   /** L in the rows done so far, and the lower triangle of S in the others. A skipped column's row and column are 0. */
   private readonly lower: Float64Array;
   private ratios: Ratios;
   private inverted?: Float64Array;
   private pivot = 0;
+  /** The rows of L that are done, up to the last that is kept. */
+  private done = 0;
 
   constructor(
     readonly gram: Gram,
@@ -29,19 +46,25 @@ export class Cholesky {
     this.ratios = ratiosOf(gram);
     this.lower = schurComplement(gram, this.ratios, checkpoint);
     for (let d = 0; d < run.count; d++) this.kept[run.start + d] = diagonal[d] > 0 ? 1 : 0;
+    this.rank = sum(this.kept);
+    const panel = panelSize(width);
     for (let i = 0; i < width; i++) {
-      if (i % 16 === 0) checkpoint('Fitting', (i / width) ** 3);
+      const solved = i - (i % panel);
+      if (i === solved) {
+        checkpoint('Fitting', (i / width) ** 3);
+        const rows = this.lower.subarray(i * width, (i + panel) * width);
+        for (let row = 0; row < rows.length; row += width) rows.fill(0, row + this.done, row + i);
+        substitutePanel(this.lower, width, rows, 0, this.done);
+      }
       const column = denseColumn(run, i);
-      this.reduceRow(i);
+      this.reduceRow(i, solved);
       if (judge(column, this.pivot, this)) {
         this.kept[column] = 1;
+        this.rank++;
+        this.done = i + 1;
         this.lower[i * width + i] = Math.sqrt(this.pivot);
       } else this.lower.fill(0, i * width, i * width + i + 1);
     }
-  }
-
-  get rank(): number {
-    return this.kept.reduce((count, flag) => count + flag, 0);
   }
 
   get logDeterminant(): number {
@@ -60,24 +83,19 @@ export class Cholesky {
     this.ratios = ratiosOf(gram);
     const schur = eliminateFrom(gram, this.ratios, products);
     for (let j = 0; j < width; j++) lower[Math.max(i, j) * width + Math.min(i, j)] = schur[j];
-    this.reduceRow(i);
+    this.reduceRow(i, 0);
   }
 
   /** Solves Gx = b in the kept columns; the others get 0. */
   solve(b: Float64Array): Float64Array {
-    const { lower, kept } = this;
+    const { lower, done } = this;
     const { rowStarts, positions, values: ratios } = this.ratios;
     const { run, width, diagonal } = this.gram;
     const y = eliminateFrom(this.gram, this.ratios, b);
-    for (let i = 0; i < width; i++) {
-      y[i] = kept[denseColumn(run, i)] ? (y[i] - dotRange(lower, i * width, y, 0, i)) / lower[i * width + i] : 0;
-    }
+    substituteForward(lower, width, y.fill(0, done).subarray(0, done), 0);
+    substituteBack(lower, width, y.subarray(0, done));
     const x = new Float64Array(b.length);
-    for (let i = width - 1; i >= 0; i--) {
-      if (!kept[denseColumn(run, i)]) continue;
-      const value = (x[denseColumn(run, i)] = y[i] /= lower[i * width + i]);
-      for (let j = 0; j < i; j++) y[j] -= lower[i * width + j] * value;
-    }
+    for (let i = 0; i < done; i++) x[denseColumn(run, i)] = y[i];
     for (let d = 0; d < run.count; d++) {
       let value = diagonal[d] > 0 ? b[run.start + d] / diagonal[d] : 0;
       for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) value -= ratios[at] * y[positions[at]];
@@ -87,8 +105,10 @@ export class Cholesky {
   }
 
   /** Splits v into its part in the run, by index in the run, and v_dense − Eᵀv_run, by dense position. */
-  split({ indices, values }: Sparse): { inRun: Sparse; dense: Sparse } {
-    const { run } = this.gram;
+  split(v: Sparse): Split {
+    const { run, width } = this.gram;
+    if (run.count === 0) return { inRun: noEntries, dense: v };
+    const { indices, values } = v;
     const { rowStarts, positions, values: ratios } = this.ratios;
     const inRun: SparseDraft = { indices: [], values: [] };
     const dense: SparseDraft = { indices: [], values: [] };
@@ -105,7 +125,7 @@ export class Cholesky {
         dense.values.push(-values[entry] * ratios[at]);
       }
     });
-    return { inRun, dense };
+    return { inRun, dense: dense.indices.length > width ? toSparse(addSparse(new Float64Array(width), dense)) : dense };
   }
 
   /** vᵀG⁻¹v */
@@ -130,17 +150,17 @@ export class Cholesky {
     return (this.inverted ??= invertProduct(this.lower, this.gram.width, this.checkpoint));
   }
 
-  private reduceRow(i: number): void {
+  private reduceRow(i: number, solved: number): void {
     const { lower } = this;
     const { width } = this.gram;
     const row = i * width;
-    substituteForward(lower, width, lower.subarray(row, row + i), 0);
+    substituteForward(lower, width, lower.fill(0, row + this.done, row + i).subarray(row, row + this.done), 0, solved);
     this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
   }
 }
 
 /** vᵀMv for a symmetric M, and the entries of v from `start` up to `end`. */
-function formOf(
+export function formOf(
   matrix: Float64Array,
   width: number,
   indices: ArrayLike<number>,

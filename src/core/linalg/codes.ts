@@ -61,3 +61,17 @@ export function indicesWhere(length: number, test: (index: number) => boolean, m
   for (let index = 0; index < length && count < most; index++) if (test(index)) indices[count++] = index;
   return indices.slice(0, count);
 }
+
+/** Group g has the rows from `rows[starts[g]]` up to `rows[starts[g + 1]]`, in order. */
+export interface Groups {
+  rows: Uint32Array;
+  starts: Uint32Array;
+}
+
+export function groupByCode(codes: Codes, distinct: number): Groups {
+  const starts = new Uint32Array(distinct + 1);
+  countCodes(codes, distinct).forEach((count, code) => (starts[code + 1] = starts[code] + count));
+  const [rows, next] = [new Uint32Array(codes.length), starts.slice()];
+  for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
+  return { rows, starts };
+}

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { denseColumn, type Gram } from './gram';
+import type { Gram } from './gram';
 
 // Eliminates the diagonal run D of an arrow matrix [D B; Bᵀ C].
 
@@ -45,7 +45,9 @@ export function eliminateFrom(
   { rowStarts, positions, values }: Ratios,
   b: Float64Array,
 ): Float64Array {
-  const y = new Float64Array(width).map((_, i) => b[denseColumn(run, i)]);
+  const y = new Float64Array(width);
+  y.set(b.subarray(0, run.start));
+  y.set(b.subarray(run.start + run.count), run.start);
   for (let d = 0; d < run.count; d++) {
     const value = b[run.start + d];
     if (value !== 0) for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) y[positions[at]] -= values[at] * value;

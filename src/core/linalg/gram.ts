@@ -1,4 +1,5 @@
 import type { DiagonalRun } from './block-matrix';
+import { addRows } from './dense/products';
 import { addScaled, type Sparse } from './vector';
 
 /**
@@ -102,11 +103,7 @@ export function multiplyGram({ run, width, diagonal, cross, dense }: Gram, v: Fl
     }
     result[run.start + d] = sum;
   }
-  for (let i = 0; i < width; i++) {
-    let sum = y[i];
-    for (let j = 0; j < width; j++) sum += dense[i * width + j] * x[j];
-    result[denseColumn(run, i)] = sum;
-  }
+  addRows(y, dense, width, x).forEach((sum, i) => (result[denseColumn(run, i)] = sum));
   return result;
 }
 

@@ -2,42 +2,51 @@ import { memoize } from '../base/memoize';
 import type { Block } from './block-matrix';
 import { allocateCodes, type Codes } from './codes';
 
-/** Indicators, with a weight or a total for each cell. */
-export interface Coded {
+/** A block, with a weight and a total for each of its cells. */
+export interface Operand {
   block: Block;
-  cells: Float64Array;
+  weights: Float64Array;
+  totals: Float64Array;
+}
+
+export function operandOf(block: Block): Operand {
+  return { block, weights: new Float64Array(block.size), totals: new Float64Array(block.size) };
 }
 
 /** The cells must stay in the cache, and be far fewer than the rows. */
 const mostCells = 4096;
 const leastRowsPerCell = 16;
+/** On fewer rows the joining costs more than it saves. */
+const leastRows = 8000;
 
 /**
- * Joins the smallest sets of indicators in pairs, down to three, so that a pass over the rows looks up fewer codes.
- * A joint cell starts with the sum of its two cells. `spread` adds the joint cells back into those that were given.
+ * Joins the smallest sets of indicators in pairs, so that a pass over the rows looks up fewer codes. A joint cell
+ * weighs the sum of its two cells. `spread` adds the joint totals back into those that were given.
  */
-export function joinSmallest(given: Coded[]): { joined: Coded[]; spread: () => void } {
+export function joinSmallest(given: Operand[]): { joined: Operand[]; spread: () => void } {
   const joined = [...given];
-  const merges: [Coded, Coded, Coded][] = [];
-  while (joined.length > 3) {
-    const [a, b] = joined.sort((x, y) => x.cells.length - y.cells.length);
-    const width = b.cells.length;
-    const size = a.cells.length * width;
+  const merges: [Operand, Operand, Operand][] = [];
+  const bySize = (x: Operand, y: Operand): number => x.block.size - y.block.size;
+  while (joined.length > 1 && (given[0].block.codes?.length ?? 0) > leastRows) {
+    const [a, b] = joined.sort(bySize);
+    const size = a.block.size * b.block.size;
     if (size > mostCells || size * leastRowsPerCell > (a.block.codes?.length ?? 0)) break;
-    const block = memoize((a.block.joints ??= new Map<Block, Block>()), b.block, () => joinBlocks(a.block, b.block));
-    const joint = {
-      block,
-      cells: new Float64Array(size).map((_, cell) => a.cells[Math.floor(cell / width)] + b.cells[cell % width]),
-    };
+    const joint = operandOf(
+      memoize((a.block.joints ??= new Map<Block, Block>()), b.block, () => joinBlocks(a.block, b.block)),
+    );
+    for (let i = 0, cell = 0; i < a.block.size; i++)
+      for (let j = 0; j < b.block.size; j++) joint.weights[cell++] = a.weights[i] + b.weights[j];
     joined.splice(0, 2, joint);
     merges.unshift([joint, a, b]);
   }
   const spread = (): void => {
     for (const [joint, a, b] of merges) {
-      joint.cells.forEach((total, cell) => {
-        a.cells[Math.floor(cell / b.cells.length)] += total;
-        b.cells[cell % b.cells.length] += total;
-      });
+      for (let i = 0, cell = 0; i < a.block.size; i++) {
+        for (let j = 0; j < b.block.size; j++, cell++) {
+          a.totals[i] += joint.totals[cell];
+          b.totals[j] += joint.totals[cell];
+        }
+      }
     }
   };
   return { joined, spread };

@@ -1,18 +1,11 @@
 import { memoize } from '../base/memoize';
 import type { Block, BlockColumn } from './block-matrix';
 import type { Codes } from './codes';
-import { joinSmallest } from './joint';
-import { addSparse, runLength, sparseDot } from './vector';
+import { Arena, loadRun, roundUp, runLengthFor } from './dense/arena';
+import { joinSmallest, operandOf, type Operand } from './joint';
+import { addSparse, sparseDot, sum } from './vector';
 
 // Products of a block matrix with a vector. They go a run of rows at a time, so that the run stays in the cache.
-
-/** Does its work on the rows from `start` on, as many as `run` is long. */
-export type RunStep = (run: Float64Array, start: number) => void;
-
-export function forEachRun(v: Float64Array, step: RunStep): Float64Array {
-  for (let start = 0; start < v.length; start += runLength) step(v.subarray(start, start + runLength), start);
-  return v;
-}
 
 /** Adds `scale · X · weights` to `target`. */
 export function multiplyInto(
@@ -21,167 +14,171 @@ export function multiplyInto(
   weights: Float64Array,
   scale = 1,
 ): Float64Array {
-  return forEachRun(target, multiplier(columns, weights, scale));
+  const runs = new Runs(columns, target.length, scale === 1 ? weights : weights.map((weight) => scale * weight));
+  runs.forEach((run, start) => {
+    run.set(target.subarray(start, start + run.length));
+    target.set(runs.addProduct(), start);
+  });
+  return target;
 }
 
 /** Xᵀv, with zeros for the columns that are not `wanted`. */
 export function transposeMultiply(columns: BlockColumn[], v: Float64Array, wanted?: Uint8Array): Float64Array {
-  const { add, result } = totaller(columns, wanted);
-  forEachRun(v, add);
-  return result();
-}
-
-/** Adds `scale · X · weights` to each run that it is given. */
-export function multiplier(columns: BlockColumn[], weights: Float64Array, scale = 1): RunStep {
-  const perCell = new Map<Block, Float64Array>();
-  columns.forEach(({ block, cells }, column) => {
-    if (weights[column] !== 0)
-      addSparse(
-        memoize(perCell, block, () => new Float64Array(block.size)),
-        cells,
-        scale * weights[column],
-      );
+  const runs = new Runs(columns, v.length, undefined, wanted ?? true);
+  runs.forEach((run, start) => {
+    run.set(v.subarray(start, start + run.length));
+    runs.addTotals();
   });
-  return inTrios(perCell, { numbers: addNumbers, indicators: addIndicators, other: addOther }).step;
+  return runs.totals();
 }
 
-/** Collects Xᵀv from the runs of v that it is given. Ask for the result once. */
-export function totaller(columns: BlockColumn[], wanted?: Uint8Array): { add: RunStep; result: () => Float64Array } {
-  const perCell = new Map<Block, Float64Array>();
-  columns.forEach(
-    ({ block }, column) =>
-      (wanted && !wanted[column]) || perCell.has(block) || perCell.set(block, new Float64Array(block.size)),
-  );
-  const { step, spread } = inTrios(perCell, { numbers: totalNumbers, indicators: totalIndicators, other: totalOther });
-  const result = (): Float64Array => {
-    spread();
-    return new Float64Array(columns.length).map((_, at) =>
-      wanted && !wanted[at] ? 0 : sparseDot(columns[at].cells, perCell.get(columns[at].block) as Float64Array),
-    );
+/** One pass over the rows, in which each run of a matrix is loaded once for X · weights and for Xᵀv. No other may start before it ends. */
+export class Runs {
+  private readonly operands = new Map<Block, Operand>();
+  private readonly arena: Arena;
+  private readonly whole: Float64Array;
+  private readonly numbers: {
+    operands: Operand[];
+    values: Float64Array;
+    shifts: Float64Array;
+    weights: Float64Array;
+    totals: Float64Array;
   };
-  return { add: step, result };
-}
+  private readonly indicators: { operand: Operand; codes: Int32Array; weights: Float64Array; totals: Float64Array }[];
+  private readonly others: Operand[];
+  private readonly spread: () => void;
+  private run: Float64Array;
+  private start = 0;
 
-/** A block, with a weight or a total for each of its cells. */
-interface Operand {
-  codes: Codes | undefined;
-  values: Float64Array | undefined;
-  shift: number;
-  cells: Float64Array;
-}
+  constructor(
+    private readonly columns: BlockColumn[],
+    private readonly rowCount: number,
+    weights: Float64Array | undefined,
+    private readonly wanted: Uint8Array | boolean = false,
+  ) {
+    columns.forEach(({ block, cells }, column) => {
+      if ((weights?.[column] ?? 0) === 0 && !this.isWanted(column)) return;
+      const operand = memoize(this.operands, block, () => operandOf(block));
+      if (weights) addSparse(operand.weights, cells, weights[column]);
+    });
+    const all = [...this.operands.values()];
+    const plain = all.filter(({ block }) => block.values && !block.codes);
+    const { joined, spread } = joinSmallest(all.filter(({ block }) => block.codes && !block.values));
+    [this.others, this.spread] = [all.filter(({ block }) => !block.codes === !block.values), spread];
 
-type Kernel = (run: Float64Array, start: number, a: Operand, b: Operand, c: Operand) => void;
+    const [length, width] = [runLengthFor(rowCount), roundUp(plain.length, 4)];
+    const cells = sum(joined.map(({ block }) => block.size));
+    const arena = (this.arena = new Arena((1 + width + joined.length) * length + 3 * width + 2 * cells));
+    const copy = (values: ArrayLike<number>, size = values.length): Float64Array => {
+      const copied = arena.numbers(size).fill(0);
+      copied.set(values);
+      return copied;
+    };
+    this.run = this.whole = arena.numbers(length);
+    this.numbers = {
+      operands: plain,
+      values: arena.numbers(width * length).fill(0, plain.length * length),
+      shifts: copy(
+        plain.map(({ block }) => block.shift),
+        width,
+      ),
+      weights: copy(
+        plain.map((operand) => operand.weights[0]),
+        width,
+      ),
+      totals: copy([], width),
+    };
+    this.indicators = joined.map((operand) => ({
+      operand,
+      codes: arena.codes(length),
+      weights: copy(operand.weights),
+      totals: copy(operand.totals),
+    }));
+  }
 
-/**
- * A loop costs little more for three blocks than for one, so plain numbers and plain indicators go in threes, filled
- * up with a repeat whose cells count for nothing.
- */
-function inTrios(
-  perCell: Map<Block, Float64Array>,
-  kernels: Record<'numbers' | 'indicators' | 'other', Kernel>,
-): { step: RunStep; spread: () => void } {
-  const operands = [...perCell].map(([{ codes, values, shift }, cells]): Operand => ({ codes, values, shift, cells }));
-  const calls = operands
-    .filter(({ codes, values }) => !codes === !values)
-    .map((a) => ({ kernel: kernels.other, a, b: a, c: a }));
-  const { joined, spread } = joinSmallest(
-    [...perCell].flatMap(([block, cells]) => (block.codes && !block.values ? { block, cells } : [])),
-  );
-  const alike = {
-    numbers: operands.filter(({ codes, values }) => values && !codes),
-    indicators: joined.map(({ block: { codes }, cells }): Operand => ({ codes, values: undefined, shift: 0, cells })),
-  };
-  for (const kind of ['numbers', 'indicators'] as const) {
-    for (let at = 0; at < alike[kind].length; at += 3) {
-      const a = alike[kind][at];
-      const [b, c] = [1, 2].map(
-        (offset) => alike[kind][at + offset] ?? { ...a, cells: new Float64Array(a.cells.length) },
-      );
-      calls.push({ kernel: kernels[kind], a, b, c });
+  /** `run` is the vector that `addProduct` adds to and `addTotals` reads. */
+  forEach(visit: (run: Float64Array, start: number) => void): void {
+    const { whole, rowCount, numbers } = this;
+    const { length } = whole;
+    const slots = numbers.operands.map((_, at) => numbers.values.subarray(at * length, (at + 1) * length));
+    for (let start = 0; start < rowCount; start += length) {
+      numbers.operands.forEach(({ block }, at) => loadRun(slots[at], block.values as Float64Array, start, block.shift));
+      for (const { operand, codes } of this.indicators) loadRun(codes, operand.block.codes as Codes, start, 0);
+      [this.run, this.start] = [whole.subarray(0, rowCount - start), start];
+      visit(this.run, start);
     }
   }
-  const step: RunStep = (run, start) => {
-    for (const { kernel, a, b, c } of calls) kernel(run, start, a, b, c);
-  };
-  return { step, spread };
-}
 
-function addNumbers(run: Float64Array, start: number, a: Operand, b: Operand, c: Operand): void {
-  const x = a.values as Float64Array;
-  const y = b.values as Float64Array;
-  const z = c.values as Float64Array;
-  const {
-    shift: p,
-    cells: { 0: u },
-  } = a;
-  const {
-    shift: q,
-    cells: { 0: v },
-  } = b;
-  const {
-    shift: r,
-    cells: { 0: w },
-  } = c;
-  for (let i = 0, row = start, count = run.length; i < count; i++, row++)
-    run[i] += u * (x[row] - p) + v * (y[row] - q) + w * (z[row] - r);
-}
-
-function addIndicators(run: Float64Array, start: number, a: Operand, b: Operand, c: Operand): void {
-  const x = a.codes as Codes;
-  const y = b.codes as Codes;
-  const z = c.codes as Codes;
-  const u = a.cells;
-  const v = b.cells;
-  const w = c.cells;
-  for (let i = 0, row = start, count = run.length; i < count; i++, row++) run[i] += u[x[row]] + v[y[row]] + w[z[row]];
-}
-
-function addOther(run: Float64Array, start: number, { codes, values, shift, cells }: Operand): void {
-  const count = run.length;
-  if (codes && values) for (let i = 0; i < count; i++) run[i] += cells[codes[start + i]] * (values[start + i] - shift);
-  else for (let i = 0, weight = cells[0]; i < count; i++) run[i] += weight;
-}
-
-function totalNumbers(run: Float64Array, start: number, a: Operand, b: Operand, c: Operand): void {
-  const x = a.values as Float64Array;
-  const y = b.values as Float64Array;
-  const z = c.values as Float64Array;
-  const p = a.shift;
-  const q = b.shift;
-  const r = c.shift;
-  let first = 0;
-  let second = 0;
-  let third = 0;
-  for (let i = 0, row = start, count = run.length; i < count; i++, row++) {
-    const value = run[i];
-    first += value * (x[row] - p);
-    second += value * (y[row] - q);
-    third += value * (z[row] - r);
+  addProduct(): Float64Array {
+    const {
+      run,
+      start,
+      whole,
+      arena: { kernels },
+      numbers: { values, shifts, weights },
+    } = this;
+    kernels.addColumns(
+      whole.byteOffset,
+      values.byteOffset,
+      shifts.byteOffset,
+      weights.byteOffset,
+      shifts.length,
+      whole.length,
+    );
+    for (const each of this.indicators)
+      kernels.addCells(whole.byteOffset, each.codes.byteOffset, each.weights.byteOffset, whole.length);
+    for (const operand of this.others) addOther(run, start, operand);
+    return run;
   }
-  a.cells[0] += first;
-  b.cells[0] += second;
-  c.cells[0] += third;
-}
 
-function totalIndicators(run: Float64Array, start: number, a: Operand, b: Operand, c: Operand): void {
-  const x = a.codes as Codes;
-  const y = b.codes as Codes;
-  const z = c.codes as Codes;
-  const u = a.cells;
-  const v = b.cells;
-  const w = c.cells;
-  for (let i = 0, row = start, count = run.length; i < count; i++, row++) {
-    const value = run[i];
-    u[x[row]] += value;
-    v[y[row]] += value;
-    w[z[row]] += value;
+  addTotals(): void {
+    const {
+      run,
+      start,
+      whole,
+      arena: { kernels },
+      numbers: { values, shifts, totals },
+    } = this;
+    whole.fill(0, run.length);
+    kernels.totalColumns(
+      whole.byteOffset,
+      values.byteOffset,
+      shifts.byteOffset,
+      totals.byteOffset,
+      shifts.length,
+      whole.length,
+    );
+    for (const each of this.indicators)
+      kernels.totalCells(whole.byteOffset, each.codes.byteOffset, each.totals.byteOffset, whole.length);
+    for (const operand of this.others) totalOther(run, start, operand);
+  }
+
+  /** Ask once, at the end. */
+  totals(): Float64Array {
+    this.numbers.operands.forEach(({ totals }, at) => (totals[0] = this.numbers.totals[at]));
+    for (const { operand, totals } of this.indicators) operand.totals.set(totals);
+    this.spread();
+    const result = new Float64Array(this.columns.length);
+    this.columns.forEach(({ block, cells }, column) => {
+      if (this.isWanted(column)) result[column] = sparseDot(cells, (this.operands.get(block) as Operand).totals);
+    });
+    return result;
+  }
+
+  private isWanted(column: number): boolean {
+    return typeof this.wanted === 'boolean' ? this.wanted : this.wanted[column] === 1;
   }
 }
 
-function totalOther(run: Float64Array, start: number, { codes, values, shift, cells }: Operand): void {
+/** The intercept, or a number crossed with a factor. */
+function addOther(run: Float64Array, start: number, { block: { codes, values, shift }, weights }: Operand): void {
   const count = run.length;
-  let total = 0;
-  if (codes && values) for (let i = 0; i < count; i++) cells[codes[start + i]] += run[i] * (values[start + i] - shift);
-  else for (let i = 0; i < count; i++) total += run[i];
-  cells[0] += total;
+  if (codes && values)
+    for (let i = 0; i < count; i++) run[i] += weights[codes[start + i]] * (values[start + i] - shift);
+  else for (let i = 0, weight = weights[0]; i < count; i++) run[i] += weight;
+}
+
+function totalOther(run: Float64Array, start: number, { block: { codes, values, shift }, totals }: Operand): void {
+  if (!codes || !values) totals[0] += sum(run);
+  else for (let i = 0; i < run.length; i++) totals[codes[start + i]] += run[i] * (values[start + i] - shift);
 }

@@ -24,14 +24,29 @@ const readSchema = v.strictObject({
   totals: described(v.picklist(['drop', 'keep']), 'Whether rows of totals are left out.'),
   na: described(texts, 'Texts that mean missing, in place of the defaults.'),
   alsoNa: described(texts, 'More texts that mean missing, beside the others.'),
+  groups: described(
+    v.array(
+      v.strictObject({
+        name: v.string(),
+        columns: texts,
+        other: described(
+          v.boolean(),
+          'Whether a row with none of them set has the level (other). Otherwise it is missing.',
+        ),
+      }),
+    ),
+    'Columns of 0 and 1 to read as one category.',
+  ),
 });
 
 const columnSchema = v.strictObject({
   name: v.string(),
-  type: described(v.picklist(['number', 'date', 'category', 'text']), 'Overrides the type that was inferred.'),
+  type: described(v.picklist(['number', 'date', 'category', 'text', 'tags']), 'Overrides the type that was inferred.'),
   reference: described(v.string(), 'The level to drop.'),
   na: described(texts, 'Texts that mean missing in this column.'),
   alsoNa: described(texts, 'More texts that mean missing in this column.'),
+  blank: described(v.picklist(['level', 'missing']), 'What an empty cell is. By default a level only in a tick box.'),
+  order: described(texts, 'Levels that come first, in this order.'),
   merge: described(v.array(v.strictObject({ into: v.string(), levels: texts })), 'Levels to treat as one.'),
 });
 

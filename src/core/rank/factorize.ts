@@ -6,7 +6,7 @@ import { vectorColumn, type Block, type BlockMatrix } from '../linalg/block-matr
 import { Cholesky } from '../linalg/cholesky';
 import { copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addScaled, combine, dot, norm, toSparse, unit, type Sparse } from '../linalg/vector';
+import { addScaled, combine, norm, product, toSparse, unit, type Sparse } from '../linalg/vector';
 
 /** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
 const suspectShare = 1e-3;
@@ -40,9 +40,7 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
   const shifted = shiftColumns(design, checkpoint);
   const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
   const { columns, rowCount } = matrix;
-  if (alongside.length > 0)
-    design.rowSet.products.prepare([...columns.map(({ block }) => block), ...alongside], checkpoint);
-  const gram = assembleGram(matrix, design.rowSet.products, checkpoint);
+  const gram = assembleGram(matrix, design.rowSet.products, checkpoint, alongside);
   const lengths = Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
   const standIns = columns.map((_, column) => unit(column));
   const relations = new Map<number, Relation>();
@@ -56,36 +54,56 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
       return true;
     if (lengths[column] === 0 && !columns[column].block.values) return false;
     checkpoint('Checking dependencies');
-    const weights = cholesky.solve(gramColumn(gram, column)).map((weight) => -weight);
+    const weights = addScaled(new Float64Array(columns.length), cholesky.solve(gramColumn(gram, column)), -1);
     weights[column] = 1;
-    const counted = countedRelation(design, original, combine(standIns, weights), column);
+    const counted = !columns[column].block.values && countedRelation(design, original, combine(standIns, weights));
     if (counted) {
       relations.set(column, { weights: counted, noise: 0, allowed: 0 });
       return false;
     }
 
+    const measure = (found: Float64Array, residual: Float64Array): Relation & { left: number } => {
+      const expanded = combine(standIns, found);
+      const size = weightedLength(expanded, (sizes ??= roundingSizes(design, matrix, lengths)));
+      // A stand-in carries the rounding error of its own making.
+      const inherited = weightedLength(found, standInSizes);
+      const left = norm(residual);
+      const noise = Math.max(left, Number.EPSILON * (size + inherited));
+      return {
+        weights: toSparse(expanded),
+        left,
+        noise,
+        allowed: exactTolerance * size + 4 * Number.EPSILON * inherited,
+      };
+    };
+    // Most relations are among a few columns, and then show without a pass over the others.
+    const leads = (weight: number, index: number): boolean =>
+      index === column || weight ** 2 * gramEntry(gram, index, index) > 1e-16 * lengths[column] ** 2;
+    const isSaturated = cholesky.rank >= rowCount;
+    const quick = !isSaturated && pivot <= 1e-10 * lengths[column] ** 2;
+    const leading = quick && weights.map((weight, index) => (leads(weight, index) ? weight : 0));
+    const short = leading && measure(leading, multiplyInto(new Float64Array(rowCount), columns, leading));
+    if (short && short.left <= short.allowed / 16) {
+      relations.set(column, short);
+      return false;
+    }
+
     const residual = multiplyInto(new Float64Array(rowCount), columns, weights);
-    for (let step = 0; step < 2; step++) {
+    for (let step = 0; step < 2 && norm(residual) > Number.EPSILON * lengths[column]; step++) {
       const correction = cholesky.solve(transposeMultiply(columns, residual, cholesky.kept));
       multiplyInto(residual, columns, correction, -1);
       addScaled(weights, correction, -1);
     }
-    const expanded = combine(standIns, weights);
-    sizes ??= roundingSizes(design, matrix, lengths);
-    const size = weightedLength(expanded, sizes);
-    // A stand-in carries the rounding error of its own making.
-    const inherited = weightedLength(weights, standInSizes);
-    const allowed = exactTolerance * size + 4 * Number.EPSILON * inherited;
-    if (norm(residual) <= allowed || cholesky.rank >= rowCount) {
-      const noise = Math.max(norm(residual), Number.EPSILON * (size + inherited));
-      relations.set(column, { weights: toSparse(expanded), noise, allowed });
+    const relation = measure(weights, residual);
+    if (relation.left <= relation.allowed || isSaturated) {
+      relations.set(column, relation);
       return false;
     }
 
     if (original === gram) original = copyGram(gram);
     columns[column] = vectorColumn(residual);
-    standIns[column] = toSparse(expanded);
-    standInSizes[column] = weightedLength(expanded, lengths) + inherited;
+    standInSizes[column] = weightedLength(combine(standIns, weights), lengths) + weightedLength(weights, standInSizes);
+    standIns[column] = relation.weights;
     cholesky.replaceColumn(column, transposeMultiply(columns, residual));
     return true;
   };
@@ -98,8 +116,7 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
 }
 
 /** Among indicators the Gram matrix holds exact counts, so whole weights with vᵀGv = 0 need no look at the rows. */
-function countedRelation({ columns }: Columns, gram: Gram, weights: Float64Array, column: number): Sparse | undefined {
-  if (columns[column].block.values) return undefined;
+function countedRelation({ columns }: Columns, gram: Gram, weights: Float64Array): Sparse | undefined {
   const whole = toSparse(weights.map((weight, index) => (columns[index].block.values ? 0 : Math.round(weight))));
   return whole.values.every((weight) => Math.abs(weight) < 1000) && quadraticForm(gram, whole) === 0
     ? whole
@@ -123,6 +140,5 @@ function roundingSizes({ rowSet, columns }: Columns, matrix: BlockMatrix, length
 }
 
 function weightedLength(weights: Float64Array, sizes: Float64Array): number {
-  const parts = weights.map((weight, index) => weight * sizes[index]);
-  return Math.sqrt(dot(parts, parts));
+  return norm(product(weights, sizes));
 }

@@ -54,9 +54,9 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
 /** The sum of squares about the mean of a number column, from the cached cross products. */
 export function spreadOf({ rowSet }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
   const { centred } = rowSet.shift(block);
+  if (!centred.codes) return rowSet.products.square(centred, checkpoint);
   rowSet.products.prepare([centred], checkpoint);
-  const table = rowSet.products.get(centred, centred) ?? 0;
-  return typeof table === 'number' ? table : Math.abs(sparseDot(cells, table));
+  return Math.abs(sparseDot(cells, rowSet.products.get(centred, centred) as Float64Array));
 }
 
 function regress(

@@ -31,7 +31,7 @@ export function nullVector(design: Columns, whole: Factorization, column: number
       (index, at) => Math.abs(weights.values[at]) * whole.lengths[index] > margin * allowed,
     );
     // With as many columns as rows, any column fits, and there is nothing to learn.
-    if (large.length > design.rowSet.rowCount) break;
+    if (large.length >= design.rowSet.rowCount) break;
     if (large.length === tried) continue;
     tried = large.length;
     best = refit([...new Set([column, ...large].flatMap((index) => whole.shifted.recipes[index].indices))]);

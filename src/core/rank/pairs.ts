@@ -4,21 +4,28 @@ import { isFactor, isPresent, type Factor, type NumberVariable, type Variable } 
 
 export function isConstant(variable: Variable): boolean {
   if (isFactor(variable)) return variable.levels.length === 1;
-  const first = variable.values.find(Number.isFinite);
-  return first !== undefined && variable.values.every((value) => value === first || !Number.isFinite(value));
+  return variable.extent.low === variable.extent.high;
 }
 
 export interface Pair {
   cause: 'equivalent' | 'nested';
   /** For `nested`, the first determines the second. */
   variables: [Variable, Variable];
+  /** The least rank of their columns, with an intercept. */
+  rank: number;
 }
 
-/** The pairs in which one variable determines the other: equivalents first, then the closest nestings. */
-export function relatedPairs(variables: Variable[], checkpoint: () => void): Pair[] {
-  const pairs = variables.flatMap((a, index) => {
+/** The pairs in which one variable determines the other: equivalents first, then the closest nestings. With gaps, a pair needs `spareRows` more rows than it has free weights. */
+export function relatedPairs(variables: Variable[], checkpoint: () => void, spareRows = 0): Pair[] {
+  const masks = variables.map((variable) => (variable.hasGaps ? presenceMask(variable) : undefined));
+  const pairs: Pair[] = [];
+  variables.forEach((a, index) => {
     checkpoint();
-    return variables.slice(index + 1).flatMap((b) => relate(a, b) ?? []);
+    for (let other = index + 1; other < variables.length; other++) {
+      const shared = sharedRows(masks[index], masks[other]);
+      const pair = shared && shared.count <= spareRows ? undefined : relate(a, variables[other], shared?.first);
+      if (pair && (shared?.count ?? Infinity) >= pair.rank + spareRows) pairs.push(pair);
+    }
   });
   const fineness = (variable: Variable): number => (isFactor(variable) ? variable.levels.length : 0);
   return pairs.sort(
@@ -29,8 +36,38 @@ export function relatedPairs(variables: Variable[], checkpoint: () => void): Pai
   );
 }
 
-export function relate(a: Variable, b: Variable): Pair | undefined {
-  if (!isFactor(a) && !isFactor(b)) return mayBeAffine(a, b) ? { cause: 'equivalent', variables: [a, b] } : undefined;
+/** One bit for each row in which the variable is present. */
+function presenceMask(variable: Variable): Int32Array {
+  const { length } = isFactor(variable) ? variable.codes : variable.values;
+  const mask = new Int32Array(Math.ceil(length / 32));
+  for (let row = 0; row < length; row++) mask[row >> 5] |= Number(isPresent(variable, row)) << (row & 31);
+  return mask;
+}
+
+/** The first row that both have, and how many they do. Counting stops at a few hundred. */
+function sharedRows(
+  a: Int32Array | undefined,
+  b: Int32Array | undefined,
+): { first: number; count: number } | undefined {
+  const [left, right] = [a ?? b, b ?? a];
+  if (!left || !right) return undefined;
+  let [first, count] = [-1, 0];
+  for (let word = 0; word < left.length; word++) {
+    let bits = left[word] & right[word];
+    if (bits === 0) continue;
+    if (first < 0) first = 32 * word + 31 - Math.clz32(bits & -bits);
+    bits -= (bits >>> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+    if (count > 300) return { first, count: Infinity };
+  }
+  return { first, count };
+}
+
+/** No row before `start` has both. */
+export function relate(a: Variable, b: Variable, start = 0): Pair | undefined {
+  if (!isFactor(a) && !isFactor(b))
+    return mayBeAffine(a, b, start) ? { cause: 'equivalent', variables: [a, b], rank: 1 } : undefined;
   for (const [fine, coarse] of [
     [a, b],
     [b, a],
@@ -38,8 +75,8 @@ export function relate(a: Variable, b: Variable): Pair | undefined {
     const images = isFactor(fine) ? imagesUnder(fine, coarse) : undefined;
     if (!images) continue;
     return new Set(images).size === images.length
-      ? { cause: 'equivalent', variables: [a, b] }
-      : { cause: 'nested', variables: [fine, coarse] };
+      ? { cause: 'equivalent', variables: [a, b], rank: images.length }
+      : { cause: 'nested', variables: [fine, coarse], rank: images.length };
   }
   return undefined;
 }
@@ -58,14 +95,15 @@ function imagesUnder({ codes, levels }: Factor, other: Variable): Float64Array |
 }
 
 /** Whether all points lie near the line through the first two. The rank decision has the last word. */
-function mayBeAffine({ values: x }: NumberVariable, { values: y }: NumberVariable): boolean {
+function mayBeAffine({ values: x }: NumberVariable, { values: y }: NumberVariable, start: number): boolean {
   let first = -1;
   let slope = NaN;
   let step = 0;
-  for (let row = 0; row < x.length; row++) {
+  for (let row = start; row < x.length; row++) {
     if (!Number.isFinite(x[row] + y[row])) continue;
     if (first < 0) first = row;
-    const [across, up] = [x[row] - x[first], y[row] - y[first]];
+    const across = x[row] - x[first];
+    const up = y[row] - y[first];
     if (step === 0 && Math.abs(across) > 1e-11 * Math.abs(x[row])) [step, slope] = [across, up / across];
     const size =
       Math.abs(y[row]) + Math.abs(y[first]) + (step ? Math.abs(slope) * (Math.abs(x[row]) + Math.abs(x[first])) : 0);

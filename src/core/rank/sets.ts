@@ -5,6 +5,7 @@ import { sourcesOf, type Variable } from '../design/variable';
 import { range, type Sparse } from '../linalg/vector';
 import type { Cause } from '../report/dependency';
 import { NullSpan } from './null-span';
+import { groupsAmong, isOneHot } from './one-hot';
 import { isConstant, relate, relatedPairs } from './pairs';
 import { decideRank, type Rank } from './rank';
 import { relationParts } from './relation';
@@ -20,7 +21,7 @@ export interface DependentSet {
   relations: Sparse[];
 }
 
-/** Reduces the null space to small sets: those that level codes show, then single variables, pairs and the rest. */
+/** Reduces the null space to small sets: those that level codes show, then single variables, one-hot groups, pairs and the rest. */
 export function findDependentSets(design: Columns, rank: Rank, checkpoint: Checkpoint): DependentSet[] {
   const span = new NullSpan(rank.dependent);
   const sets = new Map<string, DependentSet>();
@@ -37,19 +38,16 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
     set.relations = set.relations.concat(relations);
   };
   const variablesOf = (vectors: Sparse[]): Variable[] => {
-    const used = new Set(vectors.flatMap(({ indices }) => indices.map((index) => design.columns[index].piece)));
-    return [
-      ...new Set(
-        [...columnsByPiece(design.columns).keys()]
-          .filter((piece) => used.has(piece))
-          .flatMap((piece) => piece.variables),
-      ),
-    ];
+    const isUsed = new Uint8Array(design.columns.length);
+    for (const { indices } of vectors) for (const index of indices) isUsed[index] = 1;
+    const pieces = new Set(design.columns.filter((_, index) => isUsed[index]).map(({ piece }) => piece));
+    return [...new Set([...pieces].flatMap(({ variables }) => variables))];
   };
   /** The unexplained relations among these variables alone. */
   const within = (variables: Variable[]): { relations: Sparse[]; nullity: number; rank: number } => {
+    const members = new Set(variables);
     const indices = range(design.columns.length).filter((index) =>
-      design.columns[index].piece.variables.every((variable) => variables.includes(variable)),
+      design.columns[index].piece.variables.every((variable) => members.has(variable)),
     );
     const part =
       indices.length === design.columns.length
@@ -74,20 +72,22 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
   }
   const involved = span.isComplete ? [] : variablesOf(rank.nullVectors);
   const constants = involved.filter(isConstant);
-  const pairs = relatedPairs(
-    involved.filter((variable) => !constants.includes(variable)),
-    () => checkpoint('Checking dependencies'),
-  );
-  for (const variables of [...constants.map((variable) => [variable]), ...pairs.map((pair) => pair.variables)]) {
+  const varying = involved.filter((variable) => !constants.includes(variable));
+  const recordWithin = (variables: Variable[]): void => {
     if (!span.isComplete) record(variables, within(variables).relations);
-  }
+  };
+  for (const variable of constants) recordWithin([variable]);
+  for (const members of groupsAmong(varying, design.rowSet.rowCount)) recordWithin(members);
+  for (const pair of span.isComplete ? [] : relatedPairs(varying, () => checkpoint('Checking dependencies')))
+    recordWithin(pair.variables);
 
   const isSaturated = (count: number): boolean => count >= design.rowSet.rowCount;
   const leftOver: Sparse[] = [];
   for (const vector of [...rank.nullVectors].sort((a, b) => a.indices.length - b.indices.length)) {
     while (!span.isComplete && !span.contains(vector)) {
-      let variables = variablesOf([vector]);
-      let found = isSaturated(vector.indices.length - 1) ? undefined : within(variables);
+      const isForced = isSaturated(vector.indices.length - 1);
+      let variables = isForced ? [] : variablesOf([vector]);
+      let found = isForced ? undefined : within(variables);
       // With a single relation among them, no variable can be spared.
       for (const spare of found && found.nullity > 1 ? variables : []) {
         const fewer = variables.filter((variable) => variable !== spare);
@@ -116,6 +116,7 @@ function classify(
   const constant = all.find(isConstant);
   if (constant) return { cause: 'constant', variables: [constant, ...all.filter((variable) => variable !== constant)] };
   if (known) return { cause: known, variables: all };
+  if (isOneHot(all, design.rowSet.rowCount)) return { cause: 'one-hot-group', variables: all };
   const crossed = [...columnsByPiece(design.columns).keys()].find(
     ({ factors, variables }) =>
       factors.length > 1 && variables.length === all.length && all.every((variable) => variables.includes(variable)),
@@ -126,5 +127,6 @@ function classify(
   const parts = relations.slice(0, 20).flatMap((relation) => relationParts(design.columns, relation).parts);
   const active =
     all.length === 2 ? all : all.filter((variable) => parts.some(({ piece }) => piece.variables.includes(variable)));
-  return (active.length === 2 ? relate(active[0], active[1]) : undefined) ?? { cause: 'combination', variables: all };
+  const { cause = 'combination', variables = all } = (active.length === 2 && relate(active[0], active[1])) || {};
+  return { cause, variables };
 }

@@ -1,6 +1,7 @@
 import type { Fix } from '../base/refusal';
 
-export type Cause = 'constant' | 'empty-cell' | 'dummy-trap' | 'equivalent' | 'nested' | 'too-few-rows' | 'combination';
+export type Cause =
+  'constant' | 'empty-cell' | 'dummy-trap' | 'one-hot-group' | 'equivalent' | 'nested' | 'too-few-rows' | 'combination';
 
 export interface Dependency {
   cause: Cause;
@@ -18,6 +19,9 @@ export interface Dependency {
   /** The design columns, by position, whose coefficients it leaves undetermined. Empty in a scan. */
   columns: number[];
   crossTable?: CrossTable;
+  /** In a scan: the rows on which it holds, and why it may not be worth a look. */
+  rows?: number;
+  minor?: 'coincidence' | 'implied';
   /** The recommended one first. */
   fixes: Fix[];
 }

@@ -14,12 +14,17 @@ export function rankFindings(dependencies: Dependency[], notices: Notice[]): Fin
   const causes = notices.filter(
     ({ makesGaps, sources }) => makesGaps && sources.every((name) => dropped?.sources.includes(name)),
   );
+  const exact = notices
+    .filter(({ code }) => code === 'perfect-fit' || code === 'separation')
+    .flatMap(({ sources }) => sources);
+  const isSaidAlready = ({ code, sources }: Notice): boolean =>
+    code === 'possible-leak' && sources.every((name) => exact.includes(name));
   const findings: Finding[] = [
     ...dependencies
       .filter(({ isExpected }) => !isExpected)
       .map((dependency) => ({ severity: dependency.severity, dependency })),
     ...byImportance(notices)
-      .filter((notice) => !notice.isExpected && !causes.includes(notice))
+      .filter((notice) => !notice.isExpected && !causes.includes(notice) && !isSaidAlready(notice))
       .map((notice) => ({ severity: severityOf(notice), notice, causes: notice === dropped ? causes : [] })),
   ];
   const order: Severity[] = ['grave', 'warning', 'information'];

@@ -1,7 +1,7 @@
 import { formatCount, formatNumber, listOf, plural } from '../base/wording';
 import { errorsOf, penaltyOf } from '../model/options';
 import type { Coefficient } from './fit';
-import type { Report } from './report';
+import { shownColumns, type Report } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
 export function headline(report: Report): string {
@@ -10,7 +10,7 @@ export function headline(report: Report): string {
 
 export function headlineParts({ table, design, statistics }: Report): string[] {
   const rowsRead = `${table.rows < table.fileRows ? `${formatCount(table.rows)} of ` : ''}${plural(table.fileRows, 'row')}`;
-  if (!design) return [rowsRead, plural(table.columns.length, 'column')];
+  if (!design) return [rowsRead, plural(shownColumns(table).length, 'column')];
   const parts = [
     `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,

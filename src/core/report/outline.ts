@@ -1,5 +1,6 @@
 import { formatCount, listOf, plural } from '../base/wording';
 import type { Dependency } from './dependency';
+import { digestScan } from './digest';
 import { headline } from './headline';
 import type { ColumnReport, Report, TableReport } from './report';
 
@@ -24,6 +25,11 @@ export function outlineOf(report: Report, places: (CellPlace | undefined)[], des
     const names = groups.flatMap(({ start, count }) => designNames.slice(start, start + Math.min(count, 8)));
     return report.design ? [`Design columns: ${listOf(names, 8, total) || 'none'}`] : [];
   };
+  const dependencies = report.dependencies.map((dependency) => ({
+    ...dependency,
+    relations: undefined,
+    columns: undefined,
+  }));
   return {
     ...report.table,
     headline: headline(report),
@@ -37,11 +43,7 @@ export function outlineOf(report: Report, places: (CellPlace | undefined)[], des
         ...designColumns(column.name),
       ],
     })),
-    dependencies: report.dependencies.map((dependency) => ({
-      ...dependency,
-      relations: undefined,
-      columns: undefined,
-    })),
+    dependencies: report.design ? dependencies : digestScan(dependencies, report.table.rows).findings,
     skipped: report.notices.find(({ code }) => code === 'scan-skipped')?.sources ?? [],
   };
 }

@@ -1,5 +1,5 @@
 import type { Notice } from '../base/notice';
-import type { ColumnType, Model } from '../model/model';
+import type { ColumnType, Group, Model } from '../model/model';
 import type { Dependency } from './dependency';
 import type { DesignReport } from './design';
 import type { Encodings } from './encodings';
@@ -34,7 +34,10 @@ export interface TableReport {
   headerLine: number;
   hasHeader: boolean;
   hasRowNames: boolean;
+  /** Those of the file, then a category for each group that is collapsed. */
   columns: ColumnReport[];
+  /** Columns of 0 and 1 that are the levels of one category. */
+  groups: (Group & { isCollapsed: boolean })[];
 }
 
 export interface ColumnReport {
@@ -48,4 +51,15 @@ export interface ColumnReport {
   /** For numbers and dates: the range, as it would be written, and counts in equal bins across it. */
   range?: [string, string];
   histogram?: number[];
+}
+
+/** The columns as a person counts them: a collapsed group stands in the place of its members. */
+export function shownColumns({ columns, groups }: Pick<TableReport, 'columns' | 'groups'>): ColumnReport[] {
+  const byName = new Map(columns.map((column) => [column.name, column]));
+  const groupOf = new Map(
+    groups.flatMap(({ name, columns: members, isCollapsed }) =>
+      isCollapsed ? members.map((member) => [member, byName.get(name)]) : [],
+    ),
+  );
+  return [...new Set(columns.map((column) => groupOf.get(column.name) ?? column))];
 }

@@ -1,9 +1,10 @@
+import type { Checkpoint } from '../base/checkpoint';
 import type { Columns } from '../design/columns';
 import { shiftColumns } from '../design/shift';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { CrossProducts } from '../linalg/cross-products';
+import { orthonormalize } from '../linalg/dense/orthogonal';
 import { isInRun, type Gram } from '../linalg/gram';
-import { orthonormalize } from '../linalg/orthogonal';
 import { addSparse, combine, unit, type Sparse } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 
@@ -40,11 +41,17 @@ export function basisCoordinates(
  * The basis, with a null direction in the place of each dependent column. The data say exactly nothing about those,
  * so the penalty alone settles them, however small it is.
  */
-export function ridgeCoordinates(rank: Rank, centre: number, scales: Float64Array): Coordinates {
+export function ridgeCoordinates(
+  rank: Rank,
+  centre: number,
+  scales: Float64Array,
+  checkpoint: Checkpoint,
+): Coordinates {
   const isDense = (_: unknown, at: number): boolean => !isInRun(rank.matrix.run, rank.dependent[at]);
   const directions = orthonormalize(
     rank.nullVectors.filter(isDense),
     scales.map((scale) => scale ** 2),
+    checkpoint,
   );
   const recipes = [...rank.recipes];
   rank.dependent.filter(isDense).forEach((column, at) => (recipes[column] = directions[at]));

@@ -6,10 +6,10 @@ import { shuffle } from '../linalg/shuffle';
 import { addScaled, range, sum } from '../linalg/vector';
 import type { CrossValidated } from '../report/fit';
 import { basisCoordinates, plainCoordinates, ridgeCoordinates, toCoefficients, type Coordinates } from './coordinates';
-import { netPenalty, solveNet } from './lasso';
+import { netPenalty, solveNetPath } from './lasso/lasso';
 import { momentsOf, quadraticLoss, quickLoss, type Loss } from './loss';
 import { newton } from './newton';
-import { penaltyScales, ridgeTerm } from './penalty';
+import { penaltyScales, ridgeTerms } from './penalty';
 import { centreOf, selectResponse, totalWeight } from './response';
 import type { Regression } from './solution';
 
@@ -26,7 +26,7 @@ export function assignFolds(rowCount: number): Uint8Array {
 export function crossValidate(regression: Regression, alphas: number[], checkpoint: Checkpoint): CrossValidated[] {
   const { design, response } = regression;
   const { rowCount } = design.rowSet;
-  const coordinates = pathCoordinates(regression, alphas[0] > 0);
+  const coordinates = pathCoordinates(regression, alphas[0] > 0, checkpoint);
   // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
   const whole =
     response.likelihood.isLeastSquares && alphas[0] > 0 ? momentsOf(coordinates, response, checkpoint) : undefined;
@@ -75,7 +75,7 @@ export interface AlphaSearch {
 }
 
 export function searchAlpha(regression: Regression, checkpoint: Checkpoint): AlphaSearch {
-  const coordinates = pathCoordinates(regression, true);
+  const coordinates = pathCoordinates(regression, true, checkpoint);
   const loss = quickLoss(coordinates, regression.response, checkpoint);
   const alphas = alphaGrid(regression, coordinates, loss);
   const curve = crossValidate(regression, alphas, checkpoint);
@@ -87,12 +87,16 @@ export function searchAlpha(regression: Regression, checkpoint: Checkpoint): Alp
   return { curve, best: best.alpha, oneStandardError: simplest.alpha, path };
 }
 
-function pathCoordinates({ design, rank, response }: Regression, isPenalized: boolean): Coordinates {
+function pathCoordinates(
+  { design, rank, response }: Regression,
+  isPenalized: boolean,
+  checkpoint: Checkpoint,
+): Coordinates {
   if (!isPenalized) return basisCoordinates(rank, centreOf(response));
   const { penalty } = design.model;
   const scales = penaltyScales(design, penalty, response.weights);
   return penalty.lassoShare === 0
-    ? ridgeCoordinates(rank, centreOf(response), scales)
+    ? ridgeCoordinates(rank, centreOf(response), scales, checkpoint)
     : plainCoordinates(design, centreOf(response), scales[0] === 0);
 }
 
@@ -109,15 +113,13 @@ function solvePath(
   const scales = penaltyScales(design, penalty, weights);
   const weight = weights ? sum(weights) : design.rowSet.rowCount;
   const share = penalty.lassoShare;
+  if (alphas[0] > 0 && share > 0)
+    return solveNetPath(loss, alphas, (alpha) => netPenalty(alpha, share, scales, weight), checkpoint);
+  const ridgeAt = ridgeTerms(coordinates, scales);
   let working: Float64Array = new Float64Array(scales.length);
   return alphas.map((alpha) => {
     checkpoint('Cross-validating');
-    if (alpha > 0 && share > 0)
-      return (working = solveNet(loss, working, netPenalty(alpha, share, scales, weight), checkpoint).working);
-    const options =
-      alpha > 0
-        ? { ridge: ridgeTerm(coordinates, penalty.isPerRow ? alpha * weight : alpha, scales) }
-        : { flatShare: 1e-10 };
+    const options = alpha > 0 ? { ridge: ridgeAt(penalty.isPerRow ? alpha * weight : alpha) } : { flatShare: 1e-10 };
     return (working = newton(loss, working, options, checkpoint).working);
   });
 }

@@ -2,9 +2,10 @@ import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
 import { assembleGram, crossWith } from '../linalg/assemble';
 import { CrossProducts } from '../linalg/cross-products';
+import { runLengthFor } from '../linalg/dense/arena';
 import { maskGram, multiplyGram, type Gram } from '../linalg/gram';
-import { forEachRun, multiplier, totaller } from '../linalg/multiply';
-import { addScaled, dot, minus, product, runLength } from '../linalg/vector';
+import { Runs } from '../linalg/multiply';
+import { addScaled, dot, minus, product } from '../linalg/vector';
 import type { Coordinates } from './coordinates';
 import { motionOf, type Motion } from './motion';
 import type { Response } from './response';
@@ -48,30 +49,30 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
   const { y } = response;
   const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
   const fixedGram = once(() => gramUnder(response.products));
-  const scratch = Array.from({ length: 4 }, () => new Float64Array(Math.min(runLength, y.length)));
+  const scratch = [0, 1].map(() => new Float64Array(runLengthFor(y.length)));
 
   /** One pass over the rows gives the deviance, and either the score or each row's values. */
   const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
-    const addPredictor = multiplier(
-      matrix.columns,
-      kept ? working.map((weight, column) => weight * kept[column]) : working,
-    );
-    const totals = totaller(keepsRows ? [] : matrix.columns, kept);
-    const [predictor, scores] = keepsRows ? [new Float64Array(y.length), new Float64Array(y.length)] : scratch;
-    let deviance = 0;
-    forEachRun(y, (targets, start) => {
-      if (start % (64 * runLength) === 0) checkpoint('Fitting');
-      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + targets.length);
-      const [linear, errors] = [at(predictor, keepsRows ? start : 0), at(scores, keepsRows ? start : 0)];
-      linear.fill(isQuadratic ? 0 : centre);
-      if (!isQuadratic && offset) addScaled(linear, at(offset));
-      addPredictor(linear, start);
+    const masked = kept ? working.map((weight, column) => weight * kept[column]) : working;
+    const runs = new Runs(matrix.columns, y.length, masked, !keepsRows && (kept ?? true));
+    const [predictor, scores] = [0, 1].map(() => new Float64Array(keepsRows ? y.length : 0));
+    let [deviance, count] = [0, 0];
+    runs.forEach((run, start) => {
+      if (count++ % 64 === 0) checkpoint('Fitting');
+      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + run.length);
+      run.fill(isQuadratic ? 0 : centre);
+      if (!isQuadratic && offset) addScaled(run, at(offset));
+      runs.addProduct();
       // Least squares takes the centre off the target, where it costs no digits.
-      const observed = isQuadratic ? minus(targets, centre, at(scratch[2], 0)) : targets;
-      deviance += likelihood.measure(observed, linear, weights && at(weights), errors);
-      totals.add(product(errors, weights && at(weights), at(scratch[3], 0)), start);
+      const observed = isQuadratic ? minus(at(y), centre, at(scratch[0], 0)) : at(y);
+      const errors = keepsRows ? at(scores) : at(scratch[1], 0);
+      deviance += likelihood.measure(observed, run, weights && at(weights), errors);
+      if (keepsRows) return predictor.set(run, start);
+      if (weights) product(errors, at(weights), run);
+      else run.set(errors);
+      runs.addTotals();
     });
-    return { deviance, predictor, scores, score: totals.result() };
+    return { deviance, predictor, scores, score: runs.totals() };
   };
 
   return {

@@ -44,6 +44,12 @@ function approach(
 ): { working: Float64Array; point: RowPoint } | undefined {
   const stretch = likelihood.family.variance(likelihood.link.mean(centre)) / likelihood.link.slope(centre) ** 2;
   // Well within the point where Newton's method stops, so that it needs one Gram matrix only.
-  const found = quasiNewton(loss, start, cholesky, stretch, (deviance) => 2e-18 * (deviance + 1));
+  const found = quasiNewton(
+    loss,
+    start,
+    (slope) => cholesky.solve(slope),
+    stretch,
+    (deviance) => 2e-18 * (deviance + 1),
+  );
   return found && largest(found.point.rows().predictor) < 20 ? found : undefined;
 }

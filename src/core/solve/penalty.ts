@@ -1,5 +1,7 @@
+import { once } from '../base/memoize';
 import type { Columns } from '../design/columns';
-import { addOuterProduct, copyGram, type Gram } from '../linalg/gram';
+import { addProducts, mirror, rowsOf } from '../linalg/dense/products';
+import { addGram, addOuterProduct, emptyGram, type Gram } from '../linalg/gram';
 import { multiplyInto } from '../linalg/multiply';
 import { dot, mean, minus, product, sparseDot, sum, transpose } from '../linalg/vector';
 import type { Penalty } from '../model/options';
@@ -32,21 +34,37 @@ export interface Ridge {
   addTo(gram: Gram): Gram;
 }
 
-export function ridgeTerm(coordinates: Coordinates, alpha: number, scales: Float64Array): Ridge {
-  const strengths = scales.map((scale) => alpha * scale ** 2);
-  return {
+/** Gives the ridge term at any α. */
+export function ridgeTerms(coordinates: Coordinates, scales: Float64Array): (alpha: number) => Ridge {
+  const squares = scales.map((scale) => scale ** 2);
+  const curvature = once(() => ridgeCurvature(coordinates, squares));
+  return (alpha) => ({
     value(working) {
       const coefficients = toCoefficients(coordinates, working);
-      return dot(coefficients, coefficients, strengths);
+      return alpha * dot(coefficients, coefficients, squares);
     },
     pull(working) {
-      const pulls = product(toCoefficients(coordinates, working), strengths);
-      return Float64Array.from(coordinates.recipes, (recipe) => sparseDot(recipe, pulls));
+      const pulls = product(toCoefficients(coordinates, working), squares);
+      return Float64Array.from(coordinates.recipes, (recipe) => alpha * sparseDot(recipe, pulls));
     },
-    addTo(gram) {
-      const total = copyGram(gram);
-      transpose(coordinates.recipes).forEach((row, column) => addOuterProduct(total, row, strengths[column]));
-      return total;
-    },
-  };
+    addTo: (gram) => addGram(gram, curvature(), alpha),
+  });
+}
+
+function ridgeCurvature({ recipes, matrix: { run } }: Coordinates, squares: Float64Array): Gram {
+  const width = recipes.length;
+  const gram = emptyGram(width, run);
+  const rows = transpose(recipes);
+  if (run.count > 0 || sum(rows.map(({ indices }) => indices.length ** 2)) < width ** 3 / 50) {
+    rows.forEach((row, column) => addOuterProduct(gram, row, squares[column]));
+    return gram;
+  }
+  const scaled = new Float64Array(width * width);
+  recipes.forEach(({ indices, values }, row) =>
+    indices.forEach((column, at) => (scaled[row * width + column] += values[at] * Math.sqrt(squares[column]))),
+  );
+  const both = rowsOf(scaled, width, width);
+  addProducts({ values: gram.dense, width }, both, both, width, { isLower: true });
+  mirror(gram.dense, width);
+  return gram;
 }

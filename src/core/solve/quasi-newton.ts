@@ -1,18 +1,17 @@
-import type { Cholesky } from '../linalg/cholesky';
 import { addScaled, dot } from '../linalg/vector';
 import type { Loss, Point } from './loss';
 
 const mostSteps = 25;
 
 /**
- * BFGS from a Hessian that is only roughly right: `cholesky` divided by `stretch`. A step then needs no new Gram matrix,
+ * BFGS from an inverse Hessian that is only roughly right: `solve` times `stretch`. A step then needs no new Gram matrix,
  * which costs several times what the gradient does. Stops when less than `enough` is left to `gain`; gives up, with
  * undefined, on a problem that needs Newton's method.
  */
 export function quasiNewton<Result extends Point>(
   loss: Loss<Result>,
   start: Float64Array,
-  cholesky: Cholesky,
+  solve: (slope: Float64Array) => Float64Array,
   stretch: number,
   enough: (deviance: number) => number,
 ): { working: Float64Array; point: Result; gain: number } | undefined {
@@ -25,7 +24,7 @@ export function quasiNewton<Result extends Point>(
       addScaled(rest, change, -share);
       return share;
     });
-    const step = cholesky.solve(rest).map((value) => scale * value);
+    const step = solve(rest).map((value) => scale * value);
     history.forEach(({ move, change, curvature }, at) =>
       addScaled(step, move, shares[history.length - 1 - at] - dot(change, step) / curvature),
     );
@@ -38,7 +37,7 @@ export function quasiNewton<Result extends Point>(
     const curvature = dot(step, change);
     if (!(curvature > 0 && next.deviance <= point.deviance + 1e-11 * (point.deviance + 1))) return undefined;
     history.push({ move: step, change, curvature });
-    [working, point, scale] = [trial, next, curvature / dot(change, cholesky.solve(change))];
+    [working, point, scale] = [trial, next, curvature / dot(change, solve(change))];
   }
   return undefined;
 }

@@ -4,8 +4,8 @@ import { autoSolverFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
+import { orthonormalize, projectOff } from '../linalg/dense/orthogonal';
 import { multiplyInto } from '../linalg/multiply';
-import { orthonormalize, projectOff } from '../linalg/orthogonal';
 import { addScaled, dot, largest } from '../linalg/vector';
 import { decideRank, type Rank } from '../rank/rank';
 import type { DescentReport } from '../report/fit';
@@ -18,12 +18,14 @@ import {
   type Coordinates,
 } from './coordinates';
 import { descend } from './descent';
-import { interchangeableColumns, netPenalty, solveNet } from './lasso';
+import { netPenalty, solveNet } from './lasso/lasso';
+import { interchangeableColumns } from './lasso/ties';
 import { quickLoss, rowLoss, type RowPoint } from './loss';
 import { minimize } from './minimize';
 import { solveNormalEquation } from './normal-equation';
-import { penaltyScales, ridgeTerm } from './penalty';
+import { penaltyScales, ridgeTerms } from './penalty';
 import { centreOf, totalWeight, type Response } from './response';
+import type { Optimum } from './restriction';
 
 /** What a solver is given. */
 export interface Regression {
@@ -47,6 +49,7 @@ export interface Solution {
   /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
   information?: { cholesky: Cholesky; products: CrossProducts };
   escape?: Escape;
+  optimum?: Optimum;
   descent?: DescentReport;
   /** The columns among which a lasso solution can be moved at no cost. */
   interchangeable?: number[];
@@ -90,8 +93,10 @@ function fitSmooth(
   checkpoint: Checkpoint,
 ): Solution | Refusal {
   const coordinates =
-    strength > 0 ? ridgeCoordinates(rank, centreOf(response), scales) : basisCoordinates(rank, centreOf(response));
-  const ridge = strength > 0 ? ridgeTerm(coordinates, strength, scales) : undefined;
+    strength > 0
+      ? ridgeCoordinates(rank, centreOf(response), scales, checkpoint)
+      : basisCoordinates(rank, centreOf(response));
+  const ridge = strength > 0 ? ridgeTerms(coordinates, scales)(strength) : undefined;
   const { working, point, cholesky, step, outcome, isFromMoments } = minimize(
     coordinates,
     rank,
@@ -109,12 +114,13 @@ function fitSmooth(
     return refuse('ill-conditioned', message);
   }
   const particular = toCoefficients(coordinates, working);
-  const fit = { ...measures(point), particular, converged: outcome === 'converged', isFromMoments };
+  const optimum = { coordinates, working, cholesky, ridge };
+  const fit = { ...measures(point), particular, converged: outcome === 'converged', isFromMoments, optimum };
   if (ridge) return { ...fit, coefficients: particular };
   const escape = outcome === 'converged' ? undefined : escapeAlong(coordinates, step);
   return {
     ...fit,
-    coefficients: leastNorm(rank, particular, scales),
+    coefficients: leastNorm(rank, particular, scales, checkpoint),
     information: { cholesky, products: point.products() },
     escape,
   };
@@ -133,9 +139,14 @@ export function escapeAlong(coordinates: Coordinates, step: Float64Array): Escap
 }
 
 /** Among the coefficients that give the same fit, those with the least Σ (scale · θ)². */
-function leastNorm({ nullVectors }: Rank, coefficients: Float64Array, scales: Float64Array): Float64Array {
+function leastNorm(
+  { nullVectors }: Rank,
+  coefficients: Float64Array,
+  scales: Float64Array,
+  checkpoint: Checkpoint,
+): Float64Array {
   const metric = scales.map((scale) => scale ** 2);
-  return projectOff(coefficients.slice(), orthonormalize(nullVectors, metric), metric);
+  return projectOff(coefficients.slice(), orthonormalize(nullVectors, metric, checkpoint), metric);
 }
 
 /** A small gradient does not prove that descent has arrived, so the exact solution is the judge of that. */
@@ -148,14 +159,14 @@ function fitByDescent(
 ): Solution {
   const { design, rank, response } = regression;
   const coordinates = centredCoordinates(design, centreOf(response));
-  const ridge = strength > 0 ? ridgeTerm(coordinates, strength, scales) : undefined;
+  const ridge = strength > 0 ? ridgeTerms(coordinates, scales)(strength) : undefined;
   const { working, ...descent } = descend(
     quickLoss(coordinates, response, checkpoint),
     scales.length,
     ridge,
     checkpoint,
   );
-  const coefficients = leastNorm(rank, toCoefficients(coordinates, working), scales);
+  const coefficients = leastNorm(rank, toCoefficients(coordinates, working), scales, checkpoint);
   const converged = exact.converged && agree(regression, coefficients, exact.coefficients, 1e-6);
   if (converged) return { ...exact, coefficients, descent };
   return {
@@ -183,12 +194,7 @@ function fitNet({ design, response, alpha }: Regression, scales: Float64Array, c
   const share = design.model.penalty.lassoShare;
   const penalty = netPenalty(alpha, share, scales, totalWeight(response));
   const coordinates = plainCoordinates(design, centreOf(response), penalty.hasFreeIntercept);
-  const { working, converged, system } = solveNet(
-    quickLoss(coordinates, response, checkpoint),
-    new Float64Array(scales.length),
-    penalty,
-    checkpoint,
-  );
+  const { working, converged, system } = solveNet(quickLoss(coordinates, response, checkpoint), penalty, checkpoint);
   const coefficients = toCoefficients(coordinates, working);
   const tied = share === 1 && converged ? [...new Set(interchangeableColumns(system, working, checkpoint))] : [];
   const interchangeable = penalty.hasFreeIntercept && movesIntercept(design, tied, checkpoint) ? [0, ...tied] : tied;
@@ -208,7 +214,10 @@ function movesIntercept(design: Design, tied: number[], checkpoint: Checkpoint):
 }
 
 /** Each row's fitted value, on the scale of the target. */
-export function fittedValues({ response: { likelihood, y, offset } }: Regression, { rows }: Solution): Float64Array {
+export function fittedValues(
+  { response: { likelihood, y, offset } }: Regression,
+  { rows }: Pick<Solution, 'rows'>,
+): Float64Array {
   if (!likelihood.isLeastSquares) return rows().predictor.map((predictor) => likelihood.link.mean(predictor));
   const fitted = addScaled(y.slice(), rows().scores, -1);
   return offset ? addScaled(fitted, offset) : fitted;

@@ -11,6 +11,7 @@ import { momentsOf, rowLoss } from './loss';
 import { newton } from './newton';
 import { quasiNewton } from './quasi-newton';
 import { centreOf, type Response } from './response';
+import { restrictedFits } from './restriction';
 import type { Regression, Solution } from './solution';
 
 /** Unpenalised least squares on a basis, from the cached cross products wherever those leave enough digits. */
@@ -29,12 +30,23 @@ export function leastSquares(
   return { deviance: refined.point.deviance, coefficients: toCoefficients(coordinates, refined.working), cholesky };
 }
 
+/** A model within an unpenalised fit: the columns that it lacks, and a basis of the rest. */
+export interface Submodel {
+  lacks: number[];
+  basis: () => Basis;
+}
+
+/** Holding a coefficient at zero costs a solve. Past this much work, a factorisation of the rest is cheaper. */
+const mostHoldingWork = 4e8;
+
 /** Gives the least deviance of models within an unpenalised fit. That fit's curvature sets the start and the steps. */
 export function submodelDeviances(
-  { design, response }: Regression,
+  regression: Regression,
   whole: Solution,
   checkpoint: Checkpoint,
-): (basis: Basis) => number {
+): (submodel: Submodel) => number {
+  const { rank, response } = regression;
+  const restricted = response.likelihood.isLeastSquares ? undefined : restrictedFits(regression, whole, checkpoint);
   const predictors = new Map<number, Block>();
   const predictorAbout = (shift: number): Block =>
     memoize(predictors, shift, () => {
@@ -50,13 +62,19 @@ export function submodelDeviances(
     const statistic = Math.max(deviance - whole.deviance, 1e-3);
     return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
   };
-  // A row far out can hide all that is left to gain from any method but Newton's.
-  const isTame = whole.converged && !design.columns.some(({ block }) => design.rowSet.shift(block).hasOutliers);
-  return (basis) => {
+  const { dense, cross } = rank.cholesky.gram;
+  return ({ lacks, basis: findBasis }) => {
+    if (lacks.length === 0) return whole.deviance;
+    const canHold =
+      lacks.length <= Math.min(256, mostHoldingWork / (dense.length + cross.length)) &&
+      lacks.every((column) => rank.estimable[column]);
+    const held = canHold ? restricted?.(lacks, enough) : undefined;
+    if (held) return held.point.deviance - held.gain;
+    const basis = findBasis();
     if (response.likelihood.isLeastSquares) return leastSquares(basis, response, checkpoint).deviance;
     const coordinates = basisCoordinates(basis, centreOf(response));
     const loss = rowLoss(coordinates, response, checkpoint);
-    const products = isTame ? whole.information?.products : undefined;
+    const products = restricted && !canHold ? whole.information?.products : undefined;
     if (products) {
       const cholesky = new Cholesky(
         maskGram(assembleGram(basis.matrix, products, checkpoint), basis.cholesky.kept),
@@ -65,7 +83,7 @@ export function submodelDeviances(
       const start = cholesky.solve(
         crossWith(basis.matrix.columns, predictorAbout(coordinates.centre), products, checkpoint),
       );
-      const found = quasiNewton(loss, start, cholesky, 1, enough);
+      const found = quasiNewton(loss, start, (slope) => cholesky.solve(slope), 1, enough);
       if (found) return found.point.deviance - found.gain;
     }
     return newton(loss, new Float64Array(basis.recipes.length), {}, checkpoint).point.deviance;

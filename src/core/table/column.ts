@@ -58,7 +58,9 @@ export interface NumberColumn extends ColumnFacts {
 }
 
 export interface CategoryColumn extends ColumnFacts {
-  type: 'category' | 'text';
+  type: 'category' | 'text' | 'tags';
+  /** Its empty cells are a level, as in a tick box. */
+  hasBlankLevel: boolean;
   /** Indices into `levels`, and `levels.length` where missing. */
   codes: Codes;
   /** Sorted by code point, or by value if all are numbers. */
@@ -70,4 +72,15 @@ export interface CategoryColumn extends ColumnFacts {
 
 export function isNumeric(column: Column): column is NumberColumn {
   return column.type === 'number' || column.type === 'date';
+}
+
+export function isMissing(column: Column, row: number): boolean {
+  return isNumeric(column) ? Number.isNaN(column.values[row]) : column.codes[row] === column.levels.length;
+}
+
+/** Numbers that only count the rows. */
+export function countsRows(column: Column): boolean {
+  if (column.type !== 'number') return false;
+  const { values } = column;
+  return values.length >= 10 && [0, 1].includes(values[0]) && values.every((value, row) => value === values[0] + row);
 }

@@ -70,7 +70,7 @@ export function toNumberColumn(
 export function toCategoryColumn(
   name: string,
   raw: RawColumn,
-  { texts, suffixes }: Evidence,
+  { texts, suffixes }: Pick<Evidence, 'texts' | 'suffixes'>,
   choice: ColumnChoice | undefined,
   read: ReadOptions,
 ): CategoryColumn {
@@ -79,8 +79,14 @@ export function toCategoryColumn(
     choice?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)] as const)),
   );
   const dictionary = new Dictionary();
-  const labels = texts.map((text) => (tokens.has(text) ? 0 : dictionary.codeOf(merged.get(text) ?? text)));
-  const levels = sortLevels(dictionary.texts.slice(1));
+  const hasBlankLevel = choice?.blank ? choice.blank === 'level' : isTickBox(texts, tokens);
+  const labelOf = (text: string, code: number): string | undefined =>
+    text === '' && code > 0 && hasBlankLevel ? blankLevel : tokens.has(text) ? undefined : (merged.get(text) ?? text);
+  const labels = texts.map(labelOf).map((label) => (label === undefined ? 0 : dictionary.codeOf(label)));
+  const leading = new Set(
+    [...(choice?.order ?? []).map(cleanCell), blankLevel].filter((level) => dictionary.codeOf(level, true)),
+  );
+  const levels = [...leading, ...sortLevels(dictionary.texts.slice(1).filter((level) => !leading.has(level)))];
   const levelOf = new Uint32Array(levels.length + 1).fill(levels.length);
   levels.forEach((level, index) => (levelOf[dictionary.codeOf(level)] = index));
   const mapping = gather(levelOf, new Uint32Array(labels));
@@ -91,10 +97,12 @@ export function toCategoryColumn(
   const codes = recodeInto(allocateCodes(written.length, levels.length + 1), written, mapping);
   const distinct = raw.fingerprints && countDistinct(raw.fingerprints, levels);
   const isText = (distinct ?? levels.length) > Math.max(20, (codes.length - missing) / 2);
-  const type = choice?.type === 'category' || choice?.type === 'text' ? choice.type : isText ? 'text' : 'category';
+  const type =
+    choice?.type && choice.type !== 'number' && choice.type !== 'date' ? choice.type : isText ? 'text' : 'category';
   return {
     name,
     type,
+    hasBlankLevel,
     codes,
     levels,
     distinct,
@@ -104,6 +112,21 @@ export function toCategoryColumn(
     meansMissing: [...tokens].slice(1),
     missingTokens: sightTokens(raw, texts, tokens),
   };
+}
+
+export const blankLevel = '(blank)';
+
+/** One text that is no number, and otherwise blanks. */
+function isTickBox(texts: string[], tokens: Set<string>): boolean {
+  const [text, other] = texts.length > 10 ? [] : new Set(texts.filter(Boolean));
+  return (
+    !!text &&
+    other === undefined &&
+    texts.includes('', 1) &&
+    !tokens.has(text) &&
+    !isNumber(text, '.') &&
+    !isNumber(text, ',')
+  );
 }
 
 function countDistinct(fingerprints: Float64Array, levels: string[]): number {
@@ -129,7 +152,7 @@ function findRespelled(raw: RawColumn, texts: string[], values: Float64Array, ma
     .map(([text]) => text.trim());
 }
 
-function sortLevels(levels: string[]): string[] {
+export function sortLevels(levels: string[]): string[] {
   // UTF-16 order differs from code point order only where surrogate pairs meet U+E000 and above.
   if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
   else levels.sort();

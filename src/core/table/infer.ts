@@ -33,7 +33,7 @@ export type ColumnReading =
   | (Pick<NumberColumn, 'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'ticks' | 'departs'> & {
       provesOrder?: boolean;
     })
-  | { type: 'category' | 'text' | 'levels' };
+  | { type: 'levels' };
 
 const valueShare = 0.8;
 
@@ -127,7 +127,7 @@ function chooseReading(
   file: { read: ReadOptions; delimiter: string; fileMark?: DecimalMark },
   expected: Omit<Convention, 'name'> = {},
 ): ColumnReading {
-  if (choice?.type === 'category' || choice?.type === 'text') return { type: choice.type };
+  if (choice?.type && choice.type !== 'number' && choice.type !== 'date') return { type: 'levels' };
   const isEuropean = file.delimiter === ';';
   const own = file.read.decimal ?? evidence.provenMark ?? expected.decimal;
   const known = own ?? file.fileMark;

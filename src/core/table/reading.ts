@@ -9,6 +9,8 @@ import type { Table } from './table';
 export interface Reading extends Omit<Model, 'version'> {
   /** How an earlier file wrote these columns. They settle cells that read both ways, unless this file proves others. */
   conventions?: Convention[];
+  /** The columns that the earlier file had. */
+  trainingNames?: string[];
 }
 
 export interface Convention {
@@ -25,8 +27,8 @@ export function readingKey({ read = {}, columns = [], conventions }: Reading): s
 }
 
 /** Reads the `needed` columns of another file as this table's were, whatever their own cells suggest. Its layout is its own. */
-export function readingLike({ columns, layout }: Table, model: Model, needed: string[]): Reading {
-  const choices = byColumn(layout.names, model.columns);
+export function readingLike({ columns, names }: Table, model: Model, needed: string[]): Reading {
+  const choices = byColumn(names, model.columns);
   const wanted = new Set(needed);
   return {
     read: {
@@ -40,9 +42,16 @@ export function readingLike({ columns, layout }: Table, model: Model, needed: st
     columns: columns.flatMap((column, index): ColumnChoice | [] => {
       const { name } = column;
       if (!wanted.has(name)) return [];
-      const how = isNumeric(column) ? { type: column.type } : { type: 'category' as const, na: column.meansMissing };
+      const how: Partial<ColumnChoice> = isNumeric(column)
+        ? { type: column.type }
+        : {
+            type: column.type === 'tags' ? 'tags' : 'category',
+            na: column.meansMissing,
+            blank: column.hasBlankLevel ? 'level' : 'missing',
+          };
       return { ...choices[index], name, ...how };
     }),
+    trainingNames: names,
     conventions: columns.filter(isNumeric).map(({ name, convention }) => ({ name, ...convention })),
   };
 }

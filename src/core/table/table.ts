@@ -2,9 +2,11 @@ import type { Checkpoint } from '../base/checkpoint';
 import { byColumn } from '../base/names';
 import { plural } from '../base/wording';
 import { countBelow, range, sum } from '../linalg/vector';
+import type { Group } from '../model/model';
 import { isNumeric, type Column } from './column';
 import { toCategoryColumn, toNumberColumn } from './convert';
 import { chooseReadings, weighEvidence } from './infer';
+import { collapseGroups } from './one-hot/collapse';
 import { mentions, type Reading } from './reading';
 import type { Layout } from './split/layout';
 import type { LineTally } from './split/part-reader';
@@ -14,7 +16,10 @@ import { findLabelledTotals } from './totals';
 export interface Table {
   layout: Layout;
   rowCount: number;
+  /** Those of the file, then the groups that are read as one category. */
   columns: Column[];
+  names: string[];
+  groups: Group[];
   /** The line on which each row starts, counted from 0. */
   lines: Uint32Array;
   ragged: LineTally;
@@ -38,13 +43,13 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
   if ('readAgain' in whole) return whole;
   const labelled = findLabelledTotals(raw, whole);
   const rows = reading.read?.totals === 'keep' ? [] : labelled.filter(({ isSum }) => isSum).map(({ row }) => row);
-  if (rows.length === 0) return { ...whole, labelledTotals: labelled };
+  if (rows.length === 0) return collapseGroups({ ...whole, labelledTotals: labelled }, reading);
   const rest = typeColumns(withoutRows(raw, rows), reading, checkpoint);
   if ('readAgain' in rest) return rest;
   const labelledTotals = labelled
     .filter(({ isSum }) => !isSum)
     .map((each) => ({ ...each, row: each.row - countBelow(rows, each.row) }));
-  return { ...rest, totals: tallyRows(raw, rows), labelledTotals };
+  return collapseGroups({ ...rest, totals: tallyRows(raw, rows), labelledTotals }, reading);
 }
 
 /** The lines that some rows take up. */
@@ -104,6 +109,8 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     layout,
     rowCount: lines.length,
     columns,
+    names: layout.names,
+    groups: [],
     lines,
     ragged,
     padded,
@@ -119,7 +126,7 @@ export function linesOfRows(table: Table, rows: Iterable<number>): number[] {
 }
 
 export function columnNamed(table: Table, name: string): Column {
-  return table.columns[table.layout.names.indexOf(name)];
+  return table.columns[table.names.indexOf(name)];
 }
 
 /** The rows of the file that are not rows of the table, by why. */

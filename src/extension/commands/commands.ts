@@ -63,11 +63,15 @@ export function registerCommands(
     onModel('exportDesign', exportDesign),
     onModel('saveSvg', saveSvg),
     onModel('fixAll', (file) => file.session?.fixAll({ fix: 'Fix all dependencies' })),
-    onModel('applyFix', ({ session }, dependency: string, fix: string) => {
-      const found = session?.outline?.dependencies
-        .find((each) => dependencyKey(each) === dependency)
-        ?.fixes.find(({ title }) => title === fix);
-      return found && !session?.isBusy && session?.edit(found.patch, { fix });
+    onModel('applyFix', async (file, dependency: string, fix: string) => {
+      const found = [...(file.session?.outline?.dependencies ?? []), ...(file.scan?.dependencies ?? [])]
+        .filter((each) => dependencyKey(each) === dependency)
+        .flatMap(({ fixes }) => fixes)
+        .find(({ title }) => title === fix);
+      if (!found || file.session?.isBusy) return;
+      // A fix from the scan starts the model that it is a change to.
+      if (!file.session) await panels.show(file);
+      await file.session?.edit(found.patch, { fix });
     }),
     onModel('forgetModel', (file) => forgetModel(file, files, panels)),
     onHistory('undo'),

@@ -100,10 +100,7 @@ function findingCommands(
   room: number,
 ): vscode.Command[] {
   const { title, severity, message, fixes } = dependency;
-  const fix =
-    isInModel && severity === 'warning'
-      ? fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title))
-      : [];
+  const fix = severity === 'warning' ? fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title)) : [];
   const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, leastTitle), tooltip: command.title }));
   const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
   const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));

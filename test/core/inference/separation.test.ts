@@ -22,7 +22,9 @@ describe.each(paths)('separation, $path', ({ eliminateAbove }) => {
       );
       const isSeparated =
         Math.max(...steps.filter((_, row) => !yes[row])) <= Math.min(...steps.filter((_, row) => yes[row]));
-      expect(noticeCodes(report).filter((code) => code !== 'no-header')).toEqual(isSeparated ? ['separation'] : []);
+      expect(noticeCodes(report).filter((code) => code !== 'no-header' && code !== 'possible-leak')).toEqual(
+        isSeparated ? ['separation'] : [],
+      );
       expect(report.coefficients?.[1].pValue === null).toBe(isSeparated);
     }));
 

@@ -21,7 +21,7 @@ test('decay equals Math.exp to within rounding', () => {
 });
 
 test('products with many small factors, which are joined, equal sums over the entries', () => {
-  const rows = range(2500);
+  const rows = range(9000);
   const blocks = [2, 3, 4, 2, 5, 300, 3].map((size, at) => ({
     size,
     shift: 0,

@@ -139,10 +139,6 @@ describe.each(paths)('$path', ({ eliminateAbove }) => {
   test.each(fromR)('agrees with R on $choices.formula, errors $choices.se', async (expected) => {
     const fitted = await fitData(madeUp, expected.choices, eliminateAbove);
     const { coefficients = [], terms = [], statistics } = fitted.report;
-    // An eliminated factor has hundreds of levels in real use, and gets no joint test under clustering.
-    const isUntested = (at: number): boolean =>
-      eliminateAbove === 0 && expected.choices.se === 'cluster:firm' && terms[at].df > 1;
-    const tests = expected.tests.map((statistic, at) => (isUntested(at) ? null : statistic));
     expectClose(estimatesOf(fitted), expected.estimates, 'estimates');
     expectClose(
       coefficients.map(({ stdError }) => stdError),
@@ -153,7 +149,7 @@ describe.each(paths)('$path', ({ eliminateAbove }) => {
     );
     expectClose(
       terms.map(({ statistic }) => statistic),
-      tests,
+      expected.tests,
       'type II tests',
       1e-6,
     );

@@ -81,7 +81,7 @@ it('reads back a random table written in a random dialect', async () => {
       const names = types.map((type, column) => `${type} ${column}`);
       const spelled = rows.map((cells) => cells.map((cell, column) => spell(cell, types[column], dialect)));
       const { text, lines } = write(names, spelled, dialect);
-      const table = await read(text);
+      const table = await read(text, { columns: names.map((name) => ({ name, blank: 'missing' as const })) });
       expect(gridOf(table), JSON.stringify(text)).toEqual([names, ...rows]);
       expect([...table.lines]).toEqual(lines);
     }),

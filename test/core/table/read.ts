@@ -1,8 +1,8 @@
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import type { Notice } from '../../../src/core/base/notice';
 import { isRefusal, type Refusal } from '../../../src/core/base/refusal';
-import { cellNotices } from '../../../src/core/findings/cell-notices';
-import { fileNotices } from '../../../src/core/findings/file-notices';
+import { cellNotices } from '../../../src/core/findings/notices/cell-notices';
+import { fileNotices } from '../../../src/core/findings/notices/file-notices';
 import { Survey } from '../../../src/core/findings/survey';
 import type { Model } from '../../../src/core/model/model';
 import { isNumeric, type Column } from '../../../src/core/table/column';

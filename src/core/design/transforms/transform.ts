@@ -35,6 +35,13 @@ export interface Numbers {
   /** The values are days since 1970-01-01. */
   isDate?: boolean;
   extent?: Extent;
+  /** For a curve: its columns. */
+  parts?: Part[];
+}
+
+export interface Part {
+  name: string;
+  values: Float64Array;
 }
 
 export interface Levels {
@@ -43,6 +50,8 @@ export interface Levels {
   codes: Codes;
   levels: string[];
   counts: number[];
+  /** Each level lists tags. */
+  isTags?: boolean;
 }
 
 export function numbersOf(values: Float64Array): Numbers {

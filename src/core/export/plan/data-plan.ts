@@ -55,7 +55,7 @@ export function planData({ design, regression }: FittedModel): DataPlan {
   const { table } = store;
   const variables = allOf(roles);
   const read = new Set(variables.flatMap(({ atom }) => atom.sources));
-  const choices = byColumn(table.layout.names, design.spec.reading.columns);
+  const choices = byColumn(table.names, design.spec.reading.columns);
   const sources = table.columns.flatMap((column, index): Source[] => {
     if (!read.has(column.name)) return [];
     const { merge = [] } = choices[index] ?? {};

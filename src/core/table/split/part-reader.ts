@@ -54,7 +54,8 @@ export class PartReader {
     private readonly expectedLength: number,
     private readonly allocate: Allocate,
   ) {
-    this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0);
+    // Each batch costs some work for every column, so a wide file's must not be of a few rows only.
+    this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0, 128 * layout.names.length);
     this.parseCells = cellParser(layout.delimiter);
     this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, layout.spare[index], allocate));
   }

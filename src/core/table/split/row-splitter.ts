@@ -35,6 +35,8 @@ export class RowSplitter {
   constructor(
     private readonly delimiter: string,
     private readonly skipLines = 0,
+    /** Text is held back until there is this much of it. */
+    private readonly leastLength = 0,
   ) {}
 
   /** Takes the next piece of text and returns the rows that it completes. */
@@ -48,7 +50,7 @@ export class RowSplitter {
     if (!isLast && this.pending.length < this.retryLength) return undefined;
     this.skip();
     const batch = this.split(isLast);
-    this.retryLength = batch ? 0 : 2 * this.pending.length;
+    this.retryLength = batch ? this.leastLength : 2 * this.pending.length;
     return this.pending.length > limits.rowLength ? { fault: 'long-row', line: this.line } : batch;
   }
 

@@ -25,6 +25,8 @@ export interface Sample {
 }
 
 const sampleRows = 200;
+/** A wide file gets fewer. */
+const [sampleCells, leastRows] = [20_000, 30];
 const mostComments = 1800;
 
 export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): Sample {
@@ -50,7 +52,8 @@ export function takeSample(head: string, isWhole: boolean, delimiter: string, sk
         if (comments === rows.length - 1 && isComment(rows[comments])) comments++;
       });
     }
-    if (fault || rows.length >= sampleRows + Math.min(comments, mostComments)) break;
+    const wanted = Math.max(leastRows, Math.min(sampleRows, sampleCells / (rows.at(-1)?.cells.length ?? 1)));
+    if (fault || rows.length >= wanted + Math.min(comments, mostComments)) break;
   }
   return { delimiter, rows, width: tableWidth(rows), fault };
 }

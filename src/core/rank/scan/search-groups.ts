@@ -1,7 +1,7 @@
-import { isFactor, isPresent, type Variable } from '../design/variable';
-import { indicesWhere } from '../linalg/codes';
-import { shuffle } from '../linalg/shuffle';
-import { sum } from '../linalg/vector';
+import { isFactor, isPresent, type Variable } from '../../design/variable';
+import { indicesWhere } from '../../linalg/codes';
+import { shuffle } from '../../linalg/shuffle';
+import { sum } from '../../linalg/vector';
 
 /** A relation must hold on this many more rows than it has free weights. */
 export const spareRows = 5;
@@ -22,15 +22,10 @@ export function* searchGroups(
   rowCount: number,
   cleared: ReadonlySet<Variable>,
 ): Generator<Variable[]> {
-  const gaps = new Map(
-    variables.map((variable) => [
-      variable,
-      indicesWhere(variable.hasGaps ? rowCount : 0, (row) => !isPresent(variable, row)),
-    ]),
-  );
-  const gapsOf = (variable: Variable): Uint32Array => gaps.get(variable) as Uint32Array;
-  const isSpared = (lost: Uint8Array, variable: Variable): boolean => gapsOf(variable).every((row) => lost[row]);
-  const gappy = variables.filter(({ hasGaps }) => hasGaps).sort((a, b) => gapsOf(a).length - gapsOf(b).length);
+  const known = new Map(variables.map((variable) => [variable, gapsOf(variable, rowCount)]));
+  const gaps = (variable: Variable): Uint32Array => known.get(variable) as Uint32Array;
+  const isSpared = (lost: Uint8Array, variable: Variable): boolean => gaps(variable).every((row) => lost[row]);
+  const gappy = variables.filter(({ hasGaps }) => hasGaps).sort((a, b) => gaps(a).length - gaps(b).length);
   const seen = new Set<string>();
   let work = 0;
   function* offer(lost: Uint8Array, among: Variable[]): Generator<Variable[]> {
@@ -48,7 +43,7 @@ export function* searchGroups(
   }
   const lose = (lost: Uint8Array, variable: Variable): Uint8Array => {
     const more = lost.slice();
-    for (const row of gapsOf(variable)) more[row] = 1;
+    for (const row of gaps(variable)) more[row] = 1;
     return more;
   };
   const none: Uint8Array = new Uint8Array(rowCount);
@@ -97,4 +92,8 @@ export function narrowest(variables: Variable[], fits: (width: number) => boolea
       .filter((variable) => fits((width += widthOf(variable)))),
   );
   return variables.filter((variable) => kept.has(variable));
+}
+
+export function gapsOf(variable: Variable, rowCount: number): Uint32Array {
+  return indicesWhere(variable.hasGaps ? rowCount : 0, (row) => !isPresent(variable, row));
 }

@@ -1,21 +1,21 @@
-import type { Checkpoint } from '../base/checkpoint';
-import type { Notice } from '../base/notice';
-import type { Fix } from '../base/refusal';
-import { formatNumber, linesOf, listOf, plural } from '../base/wording';
-import type { Columns } from '../design/columns';
-import { autoSolverFix, removalFix, ridgeFix } from '../design/common-fixes';
-import type { Design } from '../design/design';
-import { sourcesOf } from '../design/variable';
-import type { Separation } from '../inference/separation';
-import { isPerfect } from '../inference/statistics';
-import { largest, range, toSparse } from '../linalg/vector';
-import { spreadOf, type NearRelation } from '../rank/near';
-import { decideRank } from '../rank/rank';
-import { partLabel, relationParts, writeEquation } from '../rank/relation';
-import { findDependentSets } from '../rank/sets';
-import type { Regression, Solution } from '../solve/solution';
-import { leastSquares } from '../solve/submodel';
-import { linesOfRows } from '../table/table';
+import type { Checkpoint } from '../../base/checkpoint';
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { formatNumber, linesOf, listOf, plural } from '../../base/wording';
+import type { Columns } from '../../design/columns';
+import { autoSolverFix, removalFix, ridgeFix } from '../../design/common-fixes';
+import type { Design } from '../../design/design';
+import { sourcesOf } from '../../design/variable';
+import type { Separation } from '../../inference/separation';
+import { isPerfect } from '../../inference/statistics';
+import { largest, range, toSparse } from '../../linalg/vector';
+import { spreadOf, type NearRelation } from '../../rank/near';
+import { decideRank } from '../../rank/rank';
+import { partLabel, relationParts, writeEquation } from '../../rank/relation';
+import { findDependentSets } from '../../rank/sets';
+import type { Regression, Solution } from '../../solve/solution';
+import { leastSquares } from '../../solve/submodel';
+import { linesOfRows } from '../../table/table';
 
 export function fitNotices(
   regression: Regression,

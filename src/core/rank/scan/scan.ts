@@ -1,16 +1,17 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { checkWidth, createColumns, type Columns } from '../design/columns';
-import { splitTerms } from '../design/pieces';
-import { RowSet } from '../design/row-set';
-import { isFactor, markGaps, type Variable } from '../design/variable';
-import type { VariableStore } from '../design/variable-store';
-import { indicesWhere } from '../linalg/codes';
-import { findNearRelations, type NearRelation } from './near';
-import { isConstant, relatedPairs, type Pair } from './pairs';
-import { decideRank, type Rank } from './rank';
+import type { Checkpoint } from '../../base/checkpoint';
+import { createColumns, type Columns } from '../../design/columns';
+import { splitTerms } from '../../design/pieces';
+import { isFactor, type Variable } from '../../design/variable';
+import type { VariableStore } from '../../design/variable-store';
+import type { Group } from '../../model/model';
+import { findNearRelations, type NearRelation } from '../near';
+import { isConstant, relatedPairs, type Pair } from '../pairs';
+import { decideRank } from '../rank';
+import { findDependentSets, type DependentSet } from '../sets';
+import { designOn, rowsOfAll, unrelated } from './own-rows';
 import { isRecognizable } from './recognizable';
 import { narrowest, searchGroups, spareRows } from './search-groups';
-import { findDependentSets, type DependentSet } from './sets';
+import { thinning } from './thinning';
 
 /** A dependent set of the file's columns, with the small design, on its own rows, that its relations refer to. */
 export interface ScanFinding {
@@ -25,8 +26,11 @@ export interface Scan {
 }
 
 /** Finds the exact dependencies among a file's columns, each on every row where its own columns are present. */
-export function scanTable(store: VariableStore, mostColumns: number, checkpoint: Checkpoint): Scan {
-  const all = store.scope().dot.map((name) => store.column(name));
+export function scanTable(store: VariableStore, groups: Group[], mostColumns: number, checkpoint: Checkpoint): Scan {
+  const all = store
+    .scope()
+    .dot.map((name) => store.column(name))
+    .filter((variable) => !isFactor(variable) || !variable.isTags);
   const affordable = new Set(narrowest(all.filter(isFittable), (width) => width <= mostColumns));
   const scan: Scan = {
     findings: [],
@@ -44,22 +48,44 @@ export function scanTable(store: VariableStore, mostColumns: number, checkpoint:
   for (const variable of constants) confirm([variable]);
   const varying = candidates.filter((variable) => !constants.includes(variable));
   const determined = reportPairs(
-    relatedPairs(varying, () => checkpoint('Scanning')),
+    relatedPairs(varying, () => checkpoint('Scanning'), spareRows),
     confirm,
   );
 
-  const seen = new Set<string>();
+  // Pairs have been seen to. The others span any one member of a group, so the search can do without it.
+  for (const { columns, other } of groups) {
+    const members = varying.filter(({ atom }) => columns.includes(atom.label));
+    if (other || members.length < 3 || !confirm(members)) continue;
+    const spare = members.findLast((variable) => !determined.has(variable));
+    if (spare && !spare.hasGaps) determined.add(spare);
+  }
+
+  const seen = new Set(scan.findings.map(({ set }) => JSON.stringify(set.sources.toSorted())));
   const cleared = new Set<Variable>();
   const searchable = varying.filter((variable) => !determined.has(variable));
+  const gappy = new Set(searchable.flatMap(({ atom, hasGaps }) => (hasGaps ? atom : [])));
+  const thin = thinning(store, searchable, checkpoint);
   let searched = 0;
-  for (const variables of searchGroups(searchable, store.table.rowCount, cleared)) {
-    const design = designOn(store, variables);
+  for (const whole of searchGroups(searchable, store.table.rowCount, cleared)) {
+    const group = searched < 2 ? whole : thin(whole);
+    if (group.length < 2) continue;
+    const rowSet = rowsOfAll(store, group);
+    // What is constant on these rows takes part in no combination there.
+    const variables = group.filter((variable) => !isConstant(rowSet.restrict(variable)));
+    const design = designOn(store, variables, rowSet);
     if (!design) continue;
     const rank = decideRank(design, checkpoint);
-    if (searched === 1) for (const variable of unrelated(design, rank, variables, searchable)) cleared.add(variable);
-    for (const { sources, cause } of findDependentSets(design, rank, checkpoint)) {
+    const isUncut = narrowest(searchable, (width) => width < rowSet.rowCount).length === searchable.length;
+    if (searched === 1 && isUncut) for (const variable of unrelated(design, rank, variables)) cleared.add(variable);
+    // The first group has shown the relations among the complete variables.
+    const isNews =
+      searched < 2 ||
+      design.columns.some(
+        ({ piece }, column) => !rank.estimable[column] && piece.variables.some(({ atom }) => gappy.has(atom)),
+      );
+    for (const { sources, cause } of isNews ? findDependentSets(design, rank, checkpoint) : []) {
       const key = JSON.stringify([...sources].sort());
-      if (cause !== 'combination' || seen.has(key)) continue;
+      if (!['combination', 'one-hot-group'].includes(cause) || seen.has(key)) continue;
       seen.add(key);
       confirm(varying.filter(({ atom }) => sources.includes(atom.label)));
     }
@@ -73,22 +99,6 @@ export function scanTable(store: VariableStore, mostColumns: number, checkpoint:
     }
   }
   return scan;
-}
-
-/**
- * A relation on more rows would hold on these too. So a variable that has all its levels here, and is in no null
- * vector, is in no relation with the rest of the group, provided that the group was not cut to fit its rows.
- */
-function unrelated({ rowSet, columns }: Columns, { estimable }: Rank, group: Variable[], all: Variable[]): Variable[] {
-  if (narrowest(all, (width) => width < rowSet.rowCount).length < all.length) return [];
-  const involved = new Set(
-    columns.flatMap(({ piece }, column) => (estimable[column] ? [] : piece.variables.map(({ atom }) => atom))),
-  );
-  return group.filter(
-    (variable) =>
-      !involved.has(variable.atom) &&
-      (!isFactor(variable) || rowSet.restrict(variable).levels.length === variable.levels.length),
-  );
 }
 
 function isFittable(variable: Variable): boolean {
@@ -113,23 +123,6 @@ function reportPairs(pairs: Pair[], confirm: (variables: Variable[]) => boolean)
     if (!kept.hasGaps && !redundant.has(kept) && isFactor(kept) === isFactor(spare)) redundant.add(spare);
   }
   return redundant;
-}
-
-/** Treatment coding with an intercept, on the rows where all the variables are present. */
-function designOn(store: VariableStore, variables: Variable[]): Columns | undefined {
-  const { rowCount } = store.table;
-  const gappy = variables.filter(({ hasGaps }) => hasGaps);
-  const hasGap = gappy.length ? markGaps(gappy, rowCount) : undefined;
-  const rows = hasGap && indicesWhere(rowCount, (row) => !hasGap[row]);
-  // The set of all rows is shared with models; the others would only crowd theirs out.
-  const rowSet = rows ? new RowSet(rows.length, rows) : store.rowSet([]);
-  const pieces = splitTerms(
-    variables.map((variable) => [rowSet.restrict(variable)]),
-    true,
-    'treatment',
-  );
-  if (rowSet.rowCount <= spareRows || checkWidth(pieces, 'treatment')) return undefined;
-  return { rowSet, columns: createColumns(rowSet, pieces, 'treatment', () => 0), eliminateAbove: store.eliminateAbove };
 }
 
 function confirmOnOwnRows(

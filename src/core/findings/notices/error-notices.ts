@@ -1,14 +1,14 @@
-import type { Notice } from '../base/notice';
-import type { Fix } from '../base/refusal';
-import { formatNumber, listOf, plural } from '../base/wording';
-import type { Design } from '../design/design';
-import { sourcesOf } from '../design/variable';
-import type { Covariance } from '../inference/covariance';
-import { pearsonDispersion } from '../inference/statistics';
-import { chiSquaredTail } from '../linalg/distributions';
-import { mean, range } from '../linalg/vector';
-import type { Coefficient } from '../report/fit';
-import type { Regression, Solution } from '../solve/solution';
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { formatNumber, listOf, plural } from '../../base/wording';
+import type { Design } from '../../design/design';
+import { sourcesOf } from '../../design/variable';
+import type { Covariance } from '../../inference/covariance';
+import { pearsonDispersion } from '../../inference/statistics';
+import { chiSquaredTail } from '../../linalg/distributions';
+import { mean, range } from '../../linalg/vector';
+import type { Coefficient } from '../../report/fit';
+import type { Regression, Solution } from '../../solve/solution';
 
 const fewClusters = 20;
 

@@ -1,20 +1,21 @@
-import type { Notice } from '../base/notice';
-import type { Fix } from '../base/refusal';
-import { linesOf, listOf, plural, quoted } from '../base/wording';
-import { typeFix } from '../design/common-fixes';
-import { indicesWhere } from '../linalg/codes';
-import type { Model } from '../model/model';
-import { columnPatch } from '../model/patch';
-import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../table/column';
-import { linesShown } from '../table/split/part-reader';
-import { linesOfRows, type Table } from '../table/table';
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { linesOf, listOf, plural, quoted } from '../../base/wording';
+import { typeFix } from '../../design/common-fixes';
+import { indicesWhere } from '../../linalg/codes';
+import { sum } from '../../linalg/vector';
+import type { Model } from '../../model/model';
+import { columnsPatch } from '../../model/patch';
+import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../../table/column';
+import { linesShown } from '../../table/split/part-reader';
+import { linesOfRows, type Table } from '../../table/table';
+import type { Survey } from '../survey';
 import { levelNotices } from './level-notices';
-import type { Survey } from './survey';
 
 /** What the reader had to decide about the cells of some columns. */
 export function cellNotices(survey: Survey, columns: Column[], model: Model): Notice[] {
   const { table } = survey;
-  const categories = columns.filter((column): column is CategoryColumn => column.type === 'category');
+  const categories = columns.filter((column): column is CategoryColumn => !isNumeric(column));
   const ofNumbers = columns
     .filter(isNumeric)
     .flatMap((column) => [
@@ -24,9 +25,12 @@ export function cellNotices(survey: Survey, columns: Column[], model: Model): No
       otherReading(column),
       doubtfulCentury(table, column),
       mixedUnits(column),
-      missingCodes(survey, column, model),
     ]);
-  const notices = [...ofNumbers, ...columns.map((column) => numberSuffixes(column, model))];
+  const notices = [
+    ...ofNumbers,
+    missingCodes(survey, columns.filter(isNumeric), model),
+    ...columns.map((column) => numberSuffixes(column, model)),
+  ];
   return [...notices.filter((notice) => notice !== undefined), ...levelNotices(survey, categories, model)];
 }
 
@@ -52,17 +56,39 @@ function numberSuffixes({ name, type, suffixes }: Column, model: Model): Notice 
   return { code: 'number-suffix', message, sources: [name], count, fixes: [typeFix(model, name, 'category')] };
 }
 
-function missingCodes(survey: Survey, column: NumberColumn, model: Model): Notice | undefined {
-  const { name, values, decimal } = column;
-  const codes = survey.missingCodes(column);
-  if (codes.length === 0) return undefined;
-  const rows = indicesWhere(values.length, (row) => codes.includes(values[row]));
-  const lines = linesOfRows(survey.table, rows.subarray(0, linesShown));
-  const texts = codes.map((code) => String(code).replace('.', decimal));
-  const message = `${name} has ${listOf(texts)} in ${plural(rows.length, 'row')} (${linesOf(lines, rows.length)}), far outside its other values. That is read as data, but may be a code for missing.`;
-  const alsoNa = [...(model.columns?.find((choice) => choice.name === name)?.alsoNa ?? []), ...texts];
-  const fixes = [{ title: `Read ${listOf(texts)} as missing`, patch: columnPatch(model, name, { alsoNa }) }];
-  return { code: 'missing-code', message, sources: [name], count: rows.length, lines, fixes };
+function missingCodes(survey: Survey, columns: NumberColumn[], model: Model): Notice | undefined {
+  const found = columns.flatMap((column) => {
+    const { name, values, decimal } = column;
+    const codes = survey.missingCodes(column);
+    if (codes.length === 0) return [];
+    const rows = indicesWhere(values.length, (row) => codes.includes(values[row]));
+    return { name, rows, texts: codes.map((code) => String(code).replace('.', decimal)) };
+  });
+  if (found.length === 0) return undefined;
+  const count = sum(found.map(({ rows }) => rows.length));
+  const firstRows = [...new Set(found.flatMap(({ rows }) => [...rows.subarray(0, linesShown)]))].sort((a, b) => a - b);
+  const lines = linesOfRows(survey.table, firstRows.slice(0, linesShown));
+  const examples = listOf(
+    found.map(({ name, texts }) => `${name} has ${texts.join(', ')}`),
+    3,
+  );
+  const message = `${examples} (${plural(count, 'cell')}, first on line ${lines[0]}), far outside the other values. That is read as data, but may be a code for missing.`;
+  const patch = columnsPatch(
+    model,
+    found.map(({ name, texts }) => [
+      name,
+      { alsoNa: [...(model.columns?.find((choice) => choice.name === name)?.alsoNa ?? []), ...texts] },
+    ]),
+  );
+  const title = `Read ${listOf([...new Set(found.flatMap(({ texts }) => texts))], 3)} as missing`;
+  return {
+    code: 'missing-code',
+    message,
+    sources: found.map(({ name }) => name),
+    count,
+    lines,
+    fixes: [{ title, patch }],
+  };
 }
 
 function unreadableCells(table: Table, { name, type, unreadable }: NumberColumn, model: Model): Notice | undefined {

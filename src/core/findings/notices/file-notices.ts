@@ -1,12 +1,12 @@
-import type { Notice } from '../base/notice';
-import type { Fix } from '../base/refusal';
-import { linesOf, listOf } from '../base/wording';
-import type { Model } from '../model/model';
-import { isNumeric } from '../table/column';
-import { spaceRuns } from '../table/split/row-splitter';
-import type { Table } from '../table/table';
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { linesOf, listOf } from '../../base/wording';
+import type { Model } from '../../model/model';
+import { isNumeric } from '../../table/column';
+import { spaceRuns } from '../../table/split/row-splitter';
+import type { Table } from '../../table/table';
+import type { Survey } from '../survey';
 import { rowNotices } from './row-notices';
-import type { Survey } from './survey';
 
 /** What the reader had to decide about the file as a whole. */
 export function fileNotices(survey: Survey, model: Model): Notice[] {

@@ -1,11 +1,11 @@
-import type { Notice } from '../base/notice';
-import type { Fix } from '../base/refusal';
-import { linesOf, listOf, plural, quoted } from '../base/wording';
-import type { Model } from '../model/model';
-import { linesShown } from '../table/split/part-reader';
-import { characterOf } from '../table/split/row-splitter';
-import { linesOfRows, type Table } from '../table/table';
-import type { Survey } from './survey';
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { linesOf, listOf, plural, quoted } from '../../base/wording';
+import type { Model } from '../../model/model';
+import { linesShown } from '../../table/split/part-reader';
+import { characterOf } from '../../table/split/row-splitter';
+import { linesOfRows, type Table } from '../../table/table';
+import type { Survey } from '../survey';
 
 /** What the reader had to decide about some of the file's rows. */
 export function rowNotices(survey: Survey, model: Model): Notice[] {

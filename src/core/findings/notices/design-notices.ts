@@ -1,17 +1,17 @@
-import type { Notice } from '../base/notice';
-import { formatCount, linesOf, listOf, plural } from '../base/wording';
-import { removalFix, typeFix } from '../design/common-fixes';
-import type { Design } from '../design/design';
-import { findGaps, gapFixes } from '../design/gaps';
-import { reducedFactors } from '../design/pieces';
-import { choiceName } from '../design/references';
-import { isFactor, type Factor } from '../design/variable';
-import { indicesWhere } from '../linalg/codes';
-import { largest } from '../linalg/vector';
-import { columnsPatch } from '../model/patch';
-import { columnsByPiece } from '../rank/structure';
-import { isNumeric } from '../table/column';
-import { columnNamed, linesOfRows } from '../table/table';
+import type { Notice } from '../../base/notice';
+import { formatCount, linesOf, listOf, plural } from '../../base/wording';
+import { removalFix, typeFix } from '../../design/common-fixes';
+import type { Design } from '../../design/design';
+import { findGaps, gapFixes } from '../../design/gaps';
+import { reducedFactors } from '../../design/pieces';
+import { choiceName } from '../../design/references';
+import { isFactor, type Factor } from '../../design/variable';
+import { indicesWhere } from '../../linalg/codes';
+import { largest } from '../../linalg/vector';
+import { columnsPatch } from '../../model/patch';
+import { columnsByPiece } from '../../rank/structure';
+import { isNumeric } from '../../table/column';
+import { columnNamed, linesOfRows } from '../../table/table';
 
 /** What became of the rows and levels on the way to the design. */
 export function designNotices(design: Design): Notice[] {
@@ -52,14 +52,13 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
 }
 
 function lostLevels({ unrestricted, roles }: Design): Notice | undefined {
-  const factors = [roles.target, ...roles.predictors].filter(isFactor);
-  const losses = [unrestricted.target, ...unrestricted.predictors]
-    .filter(isFactor)
-    .flatMap(({ atom, levels }, index) => {
-      if (levels.length === factors[index].levels.length) return [];
-      const kept = new Set(factors[index].levels);
-      return { atom, lost: levels.filter((level) => !kept.has(level)) };
-    });
+  const used = [roles.target, ...roles.predictors];
+  const losses = [unrestricted.target, ...unrestricted.predictors].flatMap((whole, index) => {
+    const restricted = used[index];
+    if (!isFactor(whole) || !isFactor(restricted) || whole.levels.length === restricted.levels.length) return [];
+    const kept = new Set(restricted.levels);
+    return { atom: whole.atom, lost: whole.levels.filter((level) => !kept.has(level)) };
+  });
   if (losses.length === 0) return undefined;
   const names = losses.flatMap(({ atom, lost }) => lost.map((level) => `${atom.label}[${level}]`));
   const message = `Every row of ${listOf(names, 4)} was left out, so the model knows nothing about ${names.length > 1 ? 'those levels' : 'that level'}.`;

@@ -1,19 +1,23 @@
-import { byColumn } from '../base/names';
-import type { Notice } from '../base/notice';
-import { linesOf, listOf, plural, quoted } from '../base/wording';
-import { typeFix } from '../design/common-fixes';
-import { indicesWhere } from '../linalg/codes';
-import { sum } from '../linalg/vector';
-import type { ColumnChoice, Model } from '../model/model';
-import { columnPatch, columnsPatch, withMerge } from '../model/patch';
-import type { CategoryColumn } from '../table/column';
-import { defaultMissing, isPlaceholder } from '../table/grammar/missing';
-import { linesOfRows, type Table } from '../table/table';
-import type { Survey } from './survey';
+import { byColumn } from '../../base/names';
+import type { Notice } from '../../base/notice';
+import { linesOf, listOf, plural, quoted } from '../../base/wording';
+import { typeFix } from '../../design/common-fixes';
+import { indicesWhere } from '../../linalg/codes';
+import { sum } from '../../linalg/vector';
+import type { ColumnChoice, Model } from '../../model/model';
+import { columnPatch, columnsPatch, withMerge } from '../../model/patch';
+import type { CategoryColumn } from '../../table/column';
+import { defaultMissing, isPlaceholder } from '../../table/grammar/missing';
+import { tagSeparatorOf } from '../../table/grammar/tags';
+import { linesOfRows, type Table } from '../../table/table';
+import type { Survey } from '../survey';
 
 /** What the reader had to decide about the cells of some categories. */
-export function levelNotices(survey: Survey, categories: CategoryColumn[], model: Model): Notice[] {
+export function levelNotices(survey: Survey, columns: CategoryColumn[], model: Model): Notice[] {
+  const categories = columns.filter(({ type }) => type === 'category');
   return [
+    tickBoxes(survey.table, categories, model),
+    ...columns.map((column) => multiValued(survey, column, model)),
     missingTokens(survey.table, categories, model),
     ...categories.flatMap((column) => [
       mostlyNumbers(survey, column, model),
@@ -21,6 +25,36 @@ export function levelNotices(survey: Survey, categories: CategoryColumn[], model
       similarLevels(survey, column, model),
     ]),
   ].filter((notice) => notice !== undefined);
+}
+
+function tickBoxes(table: Table, categories: CategoryColumn[], model: Model): Notice | undefined {
+  const sources = categories
+    .filter(({ name, hasBlankLevel }) => hasBlankLevel && !choiceFor(table, name, model)?.blank)
+    .map(({ name }) => name);
+  if (sources.length === 0) return undefined;
+  const message = `Read ${listOf(sources, 4)} as ${sources.length > 1 ? 'tick boxes' : 'a tick box'}: one text and otherwise blanks, which count as not ticked.`;
+  const patch = columnsPatch(
+    model,
+    sources.map((name) => [name, { blank: 'missing' }]),
+  );
+  return {
+    code: 'tick-box',
+    message,
+    sources,
+    count: sources.length,
+    fixes: [{ title: 'Read the blanks as missing', patch }],
+  };
+}
+
+function multiValued(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { name, type, levels } = column;
+  if (type === 'tags' || !survey.looksLikeTags(column) || choiceFor(survey.table, name, model)?.type) return undefined;
+  const separator = tagSeparatorOf(levels);
+  const message = `Cells of ${name} such as ${quoted(levels.find((level) => level.includes(separator)) ?? '')} list several values, and each combination is read as a level of its own.`;
+  const fixes = [
+    { title: 'Give each tag an indicator', patch: columnPatch(model, name, { type: 'tags', reference: undefined }) },
+  ];
+  return { code: 'multi-valued', message, sources: [name], fixes };
 }
 
 function missingTokens(table: Table, categories: CategoryColumn[], model: Model): Notice | undefined {
@@ -47,7 +81,7 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
   return { code: 'missing-token', message, makesGaps: true, sources, count, lines, fixes };
 }
 
-function choiceFor({ layout: { names } }: Table, name: string, model: Model): ColumnChoice | undefined {
+function choiceFor({ names }: Table, name: string, model: Model): ColumnChoice | undefined {
   return byColumn(names, model.columns)[names.indexOf(name)];
 }
 

@@ -1,6 +1,6 @@
-import type { Columns } from '../design/columns';
-import type { Sparse } from '../linalg/vector';
-import { relationParts } from './relation';
+import type { Columns } from '../../design/columns';
+import type { Sparse } from '../../linalg/vector';
+import { relationParts } from '../relation';
 
 /**
  * Whether more rows bear a relation out than it has weights. Only rows on which something departs from its usual

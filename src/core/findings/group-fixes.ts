@@ -1,0 +1,75 @@
+import { once } from '../base/memoize';
+import type { Notice } from '../base/notice';
+import type { Fix } from '../base/refusal';
+import { formatCount, listOf } from '../base/wording';
+import type { Design } from '../design/design';
+import { sourcesOf } from '../design/variable';
+import { replaceColumns } from '../formula/edit';
+import type { Group, Model } from '../model/model';
+import { groupName, withFreeName } from '../table/one-hot/groups';
+import type { Survey } from './survey';
+
+/** Reads groups of indicators as one category each. In a model's formula, that category takes the place of its members. */
+export function collapseFix(title: string, groups: Group[], model: Model, design?: Design): Fix {
+  const read = {
+    groups: [
+      ...(model.read?.groups ?? []).filter(({ name }) => groups.every((group) => group.name !== name)),
+      ...groups,
+    ],
+  };
+  if (!design) return { title, patch: { read } };
+  const replacements = new Map(groups.flatMap(({ name, columns }) => columns.map((member) => [member, [name]])));
+  return {
+    title,
+    patch: { read, omit: null, formula: replaceColumns(design.model.formulaText, design.model.scope, replacements) },
+  };
+}
+
+/** Gives the fixes for a set of columns that is one category: that group, then all the complete ones. */
+export function groupFixes({ table, groups }: Survey, model: Model, design?: Design): (sources: string[]) => Fix[] {
+  const forAll = once(() => {
+    const used = design && new Set(sourcesOf(design.roles.predictors));
+    const all = groups().filter(({ other, columns }) => !other && columns.every((name) => used?.has(name) ?? true));
+    return all.length > 1
+      ? [collapseFix(`Read all ${formatCount(all.length)} groups as categories`, all, model, design)]
+      : [];
+  });
+  return (sources) => {
+    const known = [...table.groups, ...groups()].find(({ columns }) => sources.every((name) => columns.includes(name)));
+    const group =
+      known ??
+      withFreeName({ name: groupName(sources), columns: sources }, [
+        ...table.names,
+        ...groups().map(({ name }) => name),
+      ]);
+    return [collapseFix('Read as one category', [group], model, design), ...forAll()];
+  };
+}
+
+/** Indicators from which a level was dropped before the file was written, under a penalty. */
+export function droppedLevels(design: Design, { groups }: Survey): Notice | undefined {
+  if (design.model.penalty.alpha === 0) return undefined;
+  const plain = new Set(
+    design.terms.flatMap(([{ atom }, other]) => (!other && atom.expression.kind === 'column' ? atom.label : [])),
+  );
+  const short = groups().filter(({ other, columns }) => other && columns.every((name) => plain.has(name)));
+  if (short.length === 0) return undefined;
+  const names = listOf(
+    short.map(({ name }) => name),
+    4,
+  );
+  const message = `The columns of ${names} are indicators from which one level was dropped. A penalty shrinks the others towards that level, so the predictions depend on which one it was.`;
+  const fix = collapseFix(
+    `Restore the dropped level${short.length > 1 ? 's' : ''}`,
+    short,
+    design.model.stored,
+    design,
+  );
+  return {
+    code: 'level-dropped',
+    message,
+    sources: short.flatMap(({ columns }) => columns),
+    count: short.length,
+    fixes: [fix],
+  };
+}

@@ -1,0 +1,83 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
+import { isFactor, type Variable } from '../design/variable';
+import { assembleGram } from '../linalg/assemble';
+import { rowReader, type BlockMatrix } from '../linalg/block-matrix';
+import type { Cholesky } from '../linalg/cholesky';
+import { gather, groupByCode, type Groups } from '../linalg/codes';
+import { CrossProducts } from '../linalg/cross-products';
+import { mirror } from '../linalg/dense/products';
+import { ratiosOf, schurComplement } from '../linalg/elimination';
+import { emptyGram, type Gram } from '../linalg/gram';
+import { multiplyInto } from '../linalg/multiply';
+import { SparseSum } from '../linalg/sparse-sum';
+import { addScaled, addSparse, product, sum, unit, type Sparse } from '../linalg/vector';
+
+// The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.split`,
+// where the information is block diagonal.
+
+export function groupRows(variable: Variable): Groups {
+  const seen = new Map<number, number>();
+  const codes = isFactor(variable)
+    ? variable.codes
+    : Uint32Array.from(variable.values, (value) => memoize(seen, value, () => seen.size));
+  return groupByCode(codes, isFactor(variable) ? variable.levels.length : seen.size);
+}
+
+/** Each row by itself: a Gram matrix under the squared scores. */
+export function rowMeat(matrix: BlockMatrix, cholesky: Cholesky, squares: Float64Array, checkpoint: Checkpoint): Gram {
+  const gram = assembleGram(matrix, new CrossProducts(squares.length, squares), checkpoint);
+  const { run, width, diagonal } = gram;
+  const cross = gram.cross.slice();
+  for (let d = 0; d < run.count; d++)
+    addSparse(cross.subarray(d * width, (d + 1) * width), cholesky.split(unit(run.start + d)).dense, diagonal[d]);
+  // The two differ by a change of basis that leaves the Schur complement as it is.
+  const moved = { ...gram, cross, dense: new Float64Array(width * width) };
+  const [complement, part] = [gram, moved].map((each) => schurComplement(each, ratiosOf(each), checkpoint));
+  return { ...moved, dense: mirror(addScaled(complement, part, -1), width) };
+}
+
+/** A cluster's score has only the columns that its rows touch. */
+export function clusterMeat(
+  { columns, run }: BlockMatrix,
+  cholesky: Cholesky,
+  scores: Float64Array,
+  { rows, starts }: Groups,
+  checkpoint: Checkpoint,
+): Gram {
+  const read = rowReader(columns);
+  const meat = emptyGram(columns.length, run);
+  const { width } = meat;
+  const [raw, merged] = [new SparseSum(columns.length), new SparseSum(width)];
+  for (let cluster = 0; cluster + 1 < starts.length; cluster++) {
+    for (let at = starts[cluster]; at < starts[cluster + 1]; at++) {
+      if (at % 1024 === 0) checkpoint('Standard errors', at / rows.length);
+      raw.add(read(rows[at]), scores[rows[at]]);
+    }
+    const { inRun, dense } = cholesky.split(raw.take());
+    const score = merged.add(dense).take();
+    const { indices, values } = score;
+    for (let s = 0; s < indices.length; s++)
+      for (let t = 0; t < indices.length; t++) meat.dense[indices[s] * width + indices[t]] += values[s] * values[t];
+    inRun.indices.forEach((d, at) => {
+      meat.diagonal[d] += inRun.values[at] ** 2;
+      addSparse(meat.cross.subarray(d * width, (d + 1) * width), score, inRun.values[at]);
+    });
+  }
+  return meat;
+}
+
+/** How far each cluster's scores move one combination of the working weights. */
+export function influenceByCluster(
+  { columns, rowCount }: BlockMatrix,
+  cholesky: Cholesky,
+  scores: Float64Array,
+  { rows, starts }: Groups,
+  combination: Sparse,
+): Float64Array {
+  const solved = cholesky.solve(addSparse(new Float64Array(columns.length), combination));
+  const moves = gather(product(multiplyInto(new Float64Array(rowCount), columns, solved), scores), rows);
+  return new Float64Array(starts.length - 1).map((_, cluster) =>
+    sum(moves.subarray(starts[cluster], starts[cluster + 1])),
+  );
+}

@@ -1,0 +1,55 @@
+import { loadKernels, type Kernels } from '#kernels';
+import { once } from '../../base/memoize';
+import type { Codes } from '../codes';
+
+const pageBytes = 2 ** 16;
+/** WebAssembly's memory never shrinks, so a larger job gets one of its own, which is collected with it. */
+const mostSharedBytes = 2 ** 24;
+const shared = once(loadKernels);
+
+/** Arrays in the kernels' memory, for one job. They are void once the next arena is opened. */
+export class Arena {
+  readonly kernels: Kernels;
+  private used = 64;
+
+  /** `size` is the entries of all its arrays together. There is room beside them to align 30,000 arrays. */
+  constructor(size: number) {
+    const bytes = 8 * size + 8 * pageBytes;
+    this.kernels = bytes > mostSharedBytes ? loadKernels() : shared();
+    const { memory } = this.kernels;
+    if (bytes > memory.buffer.byteLength) memory.grow(Math.ceil((bytes - memory.buffer.byteLength) / pageBytes));
+  }
+
+  /** With whatever an earlier job left in it. */
+  numbers(length: number): Float64Array {
+    return new Float64Array(this.kernels.memory.buffer, this.take(8 * length), length);
+  }
+
+  codes(length: number): Int32Array {
+    return new Int32Array(this.kernels.memory.buffer, this.take(4 * length), length);
+  }
+
+  private take(bytes: number): number {
+    return (this.used += roundUp(bytes, 16)) - roundUp(bytes, 16);
+  }
+}
+
+export function roundUp(count: number, multiple: number): number {
+  return multiple * Math.ceil(count / multiple);
+}
+
+/** The length of a run in the kernels' memory. A power of two would put all its columns on the same lines of the cache. */
+export function runLengthFor(rowCount: number): number {
+  return roundUp(Math.min(1000, rowCount), 2);
+}
+
+/** Copies a run of rows, and fills up the last run with a value that adds nothing. */
+export function loadRun(
+  into: Float64Array | Int32Array,
+  source: Float64Array | Codes,
+  start: number,
+  filler: number,
+): void {
+  into.set(source.subarray(start, start + into.length));
+  if (start + into.length > source.length) into.fill(filler, source.length - start);
+}

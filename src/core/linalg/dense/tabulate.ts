@@ -1,0 +1,162 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { memoize } from '../../base/memoize';
+import type { Block } from '../block-matrix';
+import { addScaled, largest, sum } from '../vector';
+import { Arena, loadRun, roundUp, runLengthFor } from './arena';
+
+/** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
+export type BlockProduct = number | Float64Array;
+
+/** A block and those to multiply it with. One without codes has only partners without codes. */
+export interface Job {
+  block: Block;
+  partners: Block[];
+}
+
+/** A run of a block's rows, in the kernels' memory. */
+interface Tile {
+  block: Block;
+  codes: Int32Array;
+  values: Float64Array;
+  weighted: Float64Array;
+}
+
+/** The products of each job's block with its partners, from one pass over the rows. */
+export function tabulate(
+  jobs: Job[],
+  rowCount: number,
+  weights: Float64Array | undefined,
+  checkpoint: Checkpoint,
+): BlockProduct[][] {
+  const length = runLengthFor(rowCount);
+  const flat = new Map<Block, number>();
+  // The jobs' own blocks come first, so that only their products with the rest are taken.
+  for (const block of [...jobs.map((job) => job.block), ...jobs.flatMap(({ partners }) => partners)])
+    if (!block.codes) memoize(flat, block, () => flat.size);
+  const coded = new Set(jobs.flatMap(({ block, partners }) => [block, ...partners]).filter(({ codes }) => codes));
+  const [width, leading] = [flat.size, jobs.filter(({ block }) => !block.codes).length].map((count) =>
+    roundUp(count, 4),
+  );
+  const across = roundUp(
+    Math.max(0, ...jobs.map(({ partners }) => largest(partners.map((partner) => (flat.get(partner) ?? -1) + 1)))),
+    4,
+  );
+  const byCell = jobs.filter(({ block, partners }) => block.codes && partners.some(({ codes }) => !codes));
+  const pairs = jobs.flatMap(({ block, partners }) =>
+    partners.flatMap((other) => (other.codes ? { block, other } : [])),
+  );
+  const sizes = [
+    leading * across,
+    ...byCell.map(({ block }) => block.size * across),
+    ...pairs.map(({ block, other }) => block.size * (other === block ? 1 : other.size)),
+  ];
+
+  const arena = new Arena(sum(sizes) + (3 * width + 3 * coded.size + 2) * length);
+  const { kernels } = arena;
+  const sums = sizes.map((size) => new Sums(arena.numbers(size).fill(0), rowCount));
+  const [rowWeights, ones] = [0, 1].map(() => arena.numbers(length).fill(1));
+  const [values, weighted, panel] = [0, 1, 2].map(() => arena.numbers(width * length).fill(0));
+  const tiles = new Map<Block, Tile>();
+  for (const [block, at] of flat) {
+    const slot = (all: Float64Array): Float64Array => all.subarray(at * length, (at + 1) * length);
+    tiles.set(block, { block, codes: arena.codes(0), values: slot(values).fill(1), weighted: slot(weighted) });
+  }
+  for (const block of coded) {
+    const [own, weighed] = block.values ? [arena.numbers(length), arena.numbers(length)] : [ones, rowWeights];
+    tiles.set(block, { block, codes: arena.codes(length), values: own, weighted: weighed });
+  }
+  const tileOf = (block: Block): Tile => tiles.get(block) as Tile;
+  const steps = [
+    (table: number): void =>
+      kernels.addProducts(weighted.byteOffset, values.byteOffset, table, leading, across, length),
+    ...byCell.map(({ block }) => {
+      const tile = tileOf(block);
+      return (table: number): void =>
+        kernels.addByCell(table, tile.codes.byteOffset, tile.weighted.byteOffset, panel.byteOffset, across, length);
+    }),
+    ...pairs.map(({ block, other }) => {
+      const [a, b, step] = [tileOf(block), tileOf(other), other === block ? 0 : other.size];
+      return (table: number): void =>
+        kernels.addByPair(
+          table,
+          step,
+          a.codes.byteOffset,
+          b.codes.byteOffset,
+          a.weighted.byteOffset,
+          b.values.byteOffset,
+          length,
+        );
+    }),
+  ];
+
+  for (let start = 0; start < rowCount; start += length) {
+    if (weights) loadRun(rowWeights, weights, start, 0);
+    else rowWeights.fill(0, rowCount - start);
+    for (const tile of tiles.values()) {
+      const { codes, values: source, shift } = tile.block;
+      if (codes) loadRun(tile.codes, codes, start, 0);
+      if (source) loadRun(tile.values, source, start, shift);
+      if (source || !codes)
+        kernels.shiftAndWeigh(
+          tile.values.byteOffset,
+          source ? shift : 0,
+          rowWeights.byteOffset,
+          tile.weighted.byteOffset,
+          length,
+        );
+    }
+    if (byCell.length > 0) kernels.interleave(values.byteOffset, panel.byteOffset, across, length);
+    for (let at = 0; at < steps.length; at++) {
+      if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
+      steps[at](sums[at].addressFor(start));
+    }
+  }
+
+  const totals = sums.map((each) => each.settle());
+  let pair = 1 + byCell.length;
+  return jobs.map((job) => {
+    const { block, partners } = job;
+    const own = totals[1 + byCell.indexOf(job)];
+    return partners.map((other) => {
+      const lane = flat.get(other);
+      if (lane === undefined) return totals[pair++];
+      return block.codes ? laneOf(own, lane, across) : own[(flat.get(block) as number) * across + lane];
+    });
+  });
+}
+
+/**
+ * The roundings of a long sum of equal values all lean one way. So rows go into `recent`, which is added to the total
+ * after every `period` rows: a few for each cell, to keep that cheap.
+ */
+class Sums {
+  private total?: Float64Array;
+  private readonly period: number;
+
+  constructor(
+    private readonly recent: Float64Array,
+    rowCount: number,
+  ) {
+    const length = runLengthFor(rowCount);
+    this.period = length * Math.max(8, Math.ceil((4 * recent.length) / length));
+  }
+
+  /** Where the run of rows from `start` on is to be added. */
+  addressFor(start: number): number {
+    if (start > 0 && start % this.period === 0) {
+      this.settle();
+      this.recent.fill(0);
+    }
+    return this.recent.byteOffset;
+  }
+
+  settle(): Float64Array {
+    return (this.total = this.total ? addScaled(this.total, this.recent) : this.recent.slice());
+  }
+}
+
+function laneOf(totals: Float64Array, lane: number, lanes: number): Float64Array {
+  const table = new Float64Array(totals.length / lanes);
+  for (let cell = 0; cell < table.length; cell++) table[cell] = totals[lanes * cell + lane];
+  return table;
+}

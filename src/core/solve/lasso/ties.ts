@@ -1,0 +1,60 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { Cholesky } from '../../linalg/cholesky';
+import { denseGram, gramEntry, multiplyGram, type Gram } from '../../linalg/gram';
+import { dot, range } from '../../linalg/vector';
+import { slopeAt, type LassoSystem } from './coordinate-descent';
+
+/**
+ * The columns among which a lasso solution can be moved without changing the objective; none if it is unique. Such a
+ * move is a null vector of the columns whose slope is at the threshold, with the right sign where a coefficient is 0.
+ */
+export function interchangeableColumns(system: LassoSystem, working: Float64Array, checkpoint: Checkpoint): number[] {
+  const { gram, thresholds } = system;
+  const slope = slopeAt(system, working);
+  const penalised = range(working.length).filter((j) => thresholds[j] > 0);
+  const active = penalised.filter((j) => working[j] !== 0);
+  const ready = penalised.filter((j) => working[j] === 0 && Math.abs(slope[j]) >= (1 - 1e-8) * thresholds[j]);
+  const own = denseGram(active.length, (i, j) => gramEntry(gram, active[i], active[j]));
+  const cholesky = new Cholesky(own, checkpoint, (column, pivot) => pivot > 1e-10 * gramEntry(own, column, column));
+  const crossOf = (j: number): Float64Array => Float64Array.from(active, (k) => gramEntry(gram, k, j));
+  const length = (j: number): number => Math.sqrt(gramEntry(gram, j, j));
+  const withPartners = (movers: number[]): number[] =>
+    movers.flatMap((j) => {
+      const weights = cholesky.solve(crossOf(j));
+      return [j, ...active.filter((k, at) => Math.abs(weights[at]) * length(k) > 1e-6 * length(j))];
+    });
+  const movers = active.filter((_, at) => !cholesky.kept[at]);
+
+  // Seek u ≥ 0 with Σu = 1 for which the ready columns, signed and scaled, sum into the span of the active ones.
+  const solved = ready.map((j) => cholesky.solve(crossOf(j)));
+  const rest = denseGram(ready.length, (a, b) => {
+    const [i, j] = [ready[a], ready[b]];
+    return (
+      (Math.sign(slope[i] * slope[j]) * (gramEntry(gram, i, j) - dot(crossOf(i), solved[b]))) / (length(i) * length(j))
+    );
+  });
+  // A ready column that lies in that span can move by itself.
+  const isLoose = (a: number): boolean => gramEntry(rest, a, a) < 1e-10;
+  movers.push(...ready.filter((_, a) => isLoose(a)));
+  for (let open = range(ready.length).filter((a) => !isLoose(a)); open.length > 0;) {
+    const shares = nullMixture(denseGram(open.length, (a, b) => gramEntry(rest, open[a], open[b])));
+    if (!shares) break;
+    movers.push(...open.filter((_, at) => shares[at] > 1e-6).map((a) => ready[a]));
+    open = open.filter((_, at) => shares[at] <= 1e-6);
+  }
+  return withPartners(movers);
+}
+
+/** Shares u ≥ 0 that sum to 1 with uᵀGu = 0, if there are any, by coordinate descent on uᵀGu + (Σu − 1)². */
+function nullMixture(gram: Gram): Float64Array | undefined {
+  const shares = new Float64Array(gram.width);
+  for (let sweep = 0; sweep < 2000; sweep++) {
+    for (let a = 0; a < gram.width; a++) {
+      let pull = -1;
+      for (let b = 0; b < gram.width; b++) pull += (gramEntry(gram, a, b) + 1) * shares[b];
+      shares[a] = Math.max(0, shares[a] - pull / (gramEntry(gram, a, a) + 1));
+    }
+    if (dot(shares, multiplyGram(gram, shares)) < 1e-10) return shares;
+  }
+  return undefined;
+}
