@@ -3,7 +3,7 @@ import { headlineParts } from '../src/core/report/headline';
 import type { Report } from '../src/core/report/report';
 import type { Progress } from '../src/protocol/engine';
 import type { PanelCommand, PanelState } from '../src/protocol/panel';
-import { Button } from './controls';
+import { Button } from './controls/index';
 import { host } from './host';
 
 const commands: [PanelCommand, string, string][] = [

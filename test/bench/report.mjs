@@ -9,7 +9,7 @@ export function ratio(name, value, most, range) {
 
 /** Fails if an estimate is off by more than 1% of its standard error, or a standard error by more than 0.1%. */
 export function checkAgreement(ours, peerOutput) {
-  const coefficients = new Map(JSON.parse(ours.output).coefficients.map((each) => [each.name, each]));
+  const coefficients = new Map((JSON.parse(ours.output).coefficients ?? []).map((each) => [each.name, each]));
   const lines = peerOutput
     .split('\n')
     .filter(Boolean)

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import type { Answer, QuestionName } from '../../src/protocol/engine';
 import type { Asked } from '../host';
-import { Button } from '.';
+import { Button } from './index';
 
 /** Draws an answer once it is there, dimmed while a newer one is awaited, or says why there is none. */
 export function Awaited<Name extends QuestionName>({

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { TextField } from '.';
+import { TextField } from './index';
 
 export function NumberField({
   label,

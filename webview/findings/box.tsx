@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Severity } from '../../src/core/base/notice';
 import type { Fix, Refusal, Setting } from '../../src/core/base/refusal';
-import { Button } from '../controls';
+import { Button } from '../controls/index';
 import { edit, host } from '../host';
 
 export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRecommended?: boolean }): VNode {

@@ -4,7 +4,7 @@ import type { Notice } from '../../src/core/base/notice';
 import { clip, formatCount } from '../../src/core/base/wording';
 import { dependencyKey, type Dependency } from '../../src/core/report/dependency';
 import { rankFindings, type Finding } from '../../src/core/report/findings';
-import { Button } from '../controls';
+import { Button } from '../controls/index';
 import { host } from '../host';
 import { FixButtons, LineLink, MessageBox, SettingLinks } from './box';
 

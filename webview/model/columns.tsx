@@ -4,7 +4,7 @@ import { formatCount, plural } from '../../src/core/base/wording';
 import type { ColumnType, Model } from '../../src/core/model/model';
 import { columnPatch } from '../../src/core/model/patch';
 import { shownColumns, type ColumnReport, type Report, type TableReport } from '../../src/core/report/report';
-import { Button, Checkbox, Dropdown, TextField, type Choice } from '../controls';
+import { Button, Checkbox, Dropdown, TextField, type Choice } from '../controls/index';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { LevelEditor, ReferencePicker } from './levels';

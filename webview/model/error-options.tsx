@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Model } from '../../src/core/model/model';
 import { errorsOf, penaltyOf, type ErrorKind } from '../../src/core/model/options';
 import type { ColumnReport } from '../../src/core/report/report';
-import { choicesOf, Dropdown } from '../controls';
+import { choicesOf, Dropdown } from '../controls/index';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 

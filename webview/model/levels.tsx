@@ -5,7 +5,7 @@ import type { Model } from '../../src/core/model/model';
 import { columnPatch, withMerge } from '../../src/core/model/patch';
 import type { FactorReport } from '../../src/core/report/design';
 import type { Level } from '../../src/core/report/report';
-import { Button, Checkbox, Dropdown, TextField } from '../controls';
+import { Button, Checkbox, Dropdown, TextField } from '../controls/index';
 import { edit } from '../host';
 
 const mostListed = 50;

@@ -5,7 +5,7 @@ import { codingOf, penaltyOf, whyNotSolver } from '../../src/core/model/options'
 import type { Patch } from '../../src/core/model/patch';
 import type { Offer } from '../../src/core/report/offer';
 import type { Report, TableReport } from '../../src/core/report/report';
-import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
+import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls/index';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { ErrorOptions } from './error-options';

@@ -4,7 +4,7 @@ import type { Model } from '../../src/core/model/model';
 import { penaltyKinds, penaltyOf, penaltyTitle, type PenaltyKind } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
 import type { Report } from '../../src/core/report/report';
-import { Checkbox, Dropdown } from '../controls';
+import { Checkbox, Dropdown } from '../controls/index';
 import { Field } from '../controls/layout';
 import { NumberField } from '../controls/number-field';
 import { edit, host } from '../host';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Model, ReadOptions } from '../../src/core/model/model';
 import type { TableReport } from '../../src/core/report/report';
-import { Checkbox, Dropdown, TextField } from '../controls';
+import { Checkbox, Dropdown, TextField } from '../controls/index';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 

@@ -4,7 +4,7 @@ import { formatCount } from '../../src/core/base/wording';
 import type { TermTest } from '../../src/core/report/fit';
 import { selection } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
-import { TextField } from '../controls';
+import { TextField } from '../controls/index';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { edit, host, useAnswer } from '../host';
 import { CoefficientCells, coefficientHeight } from './coefficient-cells';

@@ -4,8 +4,8 @@ import { formatCount, formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
 import type { ComparedModel, Comparison } from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
-import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';
+import { Button, Checkbox } from '../controls/index';
 import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
 

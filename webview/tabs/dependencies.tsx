@@ -5,7 +5,7 @@ import { dependencyKey, sourcesKey, type CrossTable } from '../../src/core/repor
 import type { DependencyOutline } from '../../src/core/report/outline';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
-import { Button } from '../controls';
+import { Button } from '../controls/index';
 import { FixButtons } from '../findings/box';
 
 const mostCards = 100;

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatCount, plural } from '../../src/core/base/wording';
 import { figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
-import { Button } from '../controls';
+import { Button } from '../controls/index';
 import { edit } from '../host';
 import { Chart } from '../plots/chart';
 import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';

@@ -54,7 +54,7 @@ export function scanColumns(
   const inputs = store.scope().dot.map((name) => columnNamed(table, name));
   const { findings, near, skipped } = scanTable(store, survey.groups(), mostColumns, checkpoint);
   const notices = [
-    ...(targetName === undefined ? [] : leakNotices(table, store.column(targetName), inputs, checkpoint)),
+    ...(targetName === undefined ? [] : leakNotices(survey, store.column(targetName), inputs, checkpoint)),
     ...fileNotices(survey, model),
     ...cellNotices(survey, table.columns, model),
     ...near.map(({ design, relation }) => nearNotice(design, relation)),
@@ -76,7 +76,7 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
     nearNotice(design, relation, (name) => removalFix(design.model, name)),
   );
   const inputs = sourcesOf(design.roles.predictors).map((name) => columnNamed(data.table, name));
-  const leaks = leakNotices(data.table, design.unrestricted.target, inputs, checkpoint, (name) =>
+  const leaks = leakNotices(data.survey, design.unrestricted.target, inputs, checkpoint, (name) =>
     removalFix(design.model, name),
   );
   const report: Report = {

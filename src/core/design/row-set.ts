@@ -1,9 +1,9 @@
-import { memoize } from '../base/memoize';
+import { memoize, once } from '../base/memoize';
 import type { Refusal } from '../base/refusal';
 import type { Block } from '../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../linalg/codes';
 import { CrossProducts } from '../linalg/cross-products';
-import { extentOf, mean, product } from '../linalg/vector';
+import { extentOf, mean, product, sum } from '../linalg/vector';
 import { learnTags, refuseManyTags, splitTags } from './tags';
 import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
 
@@ -15,7 +15,7 @@ export interface Shift {
   shifted: Block;
   hasOutliers: boolean;
   /** They are whole numbers, free of rounding error. */
-  isWhole: boolean;
+  isWhole: () => boolean;
 }
 
 /** One set of a table's rows, with everything computed on them that another model on the same rows can reuse. */
@@ -73,12 +73,17 @@ export class RowSet {
 
   shift(block: Block): Shift {
     const { values } = block;
-    if (!values) return { centred: block, shifted: block, hasOutliers: false, isWhole: true };
+    if (!values) return { centred: block, shifted: block, hasOutliers: false, isWhole: () => true };
     return memoize(this.shifts, block, () => {
-      const centred = { ...block, shift: mean(values) };
+      const { low, high } = block.extent ?? extentOf(values);
+      // Far from zero, the mean needs its second pass.
+      const centred = {
+        ...block,
+        shift: Math.abs(low) > 100 * (high - low) ? mean(values) : sum(values) / values.length,
+      };
       const { median, spread } = bulkOf(values);
-      const { reach, isWhole } = surveyValues(values, median);
-      const hasOutliers = reach > 1e4 * spread;
+      const hasOutliers = Math.max(high - median, median - low) > 1e4 * spread;
+      const isWhole = once(() => Math.max(high, -low) < 2 ** 52 && values.every(Number.isInteger));
       return { centred, shifted: hasOutliers ? { ...block, shift: median } : centred, hasOutliers, isWhole };
     });
   }
@@ -98,7 +103,8 @@ export class RowSet {
 export function buildBlock(factors: Factor[], numbers: NumberVariable[]): Block {
   const size = factors.reduce((cells, { levels }) => cells * levels.length, 1);
   const values = numbers.length ? numbers.map((number) => number.values).reduce((a, b) => product(a, b)) : undefined;
-  if (factors.length < 2) return { size, codes: factors[0]?.codes, values, shift: 0 };
+  const extent = numbers.length === 1 ? numbers[0].extent : undefined;
+  if (factors.length < 2) return { size, codes: factors[0]?.codes, values, extent, shift: 0 };
   const codes = allocateCodes(factors[0].codes.length, size);
   let stride = 1;
   for (const factor of factors) {
@@ -151,15 +157,4 @@ function bulkOf(values: Float64Array): { median: number; spread: number } {
   const median = sample[count >> 1];
   const distances = sample.map((value) => Math.abs(value - median)).filter((distance) => distance > 0);
   return { median, spread: distances.sort().at((distances.length - 1) >> 1) ?? Infinity };
-}
-
-function surveyValues(values: Float64Array, centre: number): { reach: number; isWhole: boolean } {
-  let reach = 0;
-  let isWhole = true;
-  for (let row = 0; row < values.length; row++) {
-    const distance = Math.abs(values[row] - centre);
-    if (distance > reach) reach = distance;
-    isWhole &&= Number.isInteger(values[row]) && Math.abs(values[row]) < 2 ** 52;
-  }
-  return { reach, isWhole };
 }

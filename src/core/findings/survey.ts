@@ -1,4 +1,5 @@
-import { memoize, once } from '../base/memoize';
+import { memoize, memoizeRecent, once } from '../base/memoize';
+import type { Variable } from '../design/variable';
 import type { CategoryColumn, NumberColumn } from '../table/column';
 import { looksLikeTags } from '../table/grammar/tags';
 import { findMissingCodes } from '../table/missing-codes';
@@ -7,18 +8,24 @@ import { findSwallowing } from '../table/odd-rows';
 import { findGroups } from '../table/one-hot/groups';
 import type { Table } from '../table/table';
 import { findUnlabelledTotal } from '../table/totals';
+import { leakScreen } from './leaks';
 
 /** What is odd about a table. Each look takes a pass over it, so it is done when first asked for, and once. */
 export class Survey {
   private readonly words = new Map<CategoryColumn, number[]>();
   private readonly similar = new Map<CategoryColumn, number[][]>();
   private readonly tagged = new Map<CategoryColumn, boolean>();
+  private readonly screens = new Map<string, ReturnType<typeof leakScreen>>();
   private readonly codes = new Map<NumberColumn, number[]>();
   readonly groups = once(() => findGroups(this.table));
   readonly swallowingRows = once(() => findSwallowing(this.table));
   readonly unlabelledTotal = once(() => findUnlabelledTotal(this.table));
 
   constructor(readonly table: Table) {}
+
+  leaksOf(target: Variable): ReturnType<typeof leakScreen> {
+    return memoizeRecent(this.screens, 2, target.atom.key, () => leakScreen(this.table, target));
+  }
 
   looksLikeTags(column: CategoryColumn): boolean {
     return memoize(this.tagged, column, () => looksLikeTags(column.levels, column.counts));

@@ -8,6 +8,7 @@ import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { denseGram, gramEntry, maskGram } from '../linalg/gram';
 import { dot, range } from '../linalg/vector';
+import { spreadOf } from '../rank/near';
 import { basisOf, type Basis } from '../rank/rank';
 import { rankLoss } from '../rank/rank-loss';
 import type { TermTest } from '../report/fit';
@@ -128,6 +129,9 @@ function varianceInflation(
   const intercept = design.columns[0].piece.term < 0 ? [0] : [];
   const logDeterminant = (kept: number[]): number => {
     const part = { ...design, columns: kept.map((column) => design.columns[column]) };
+    const [, number] = part.columns;
+    if (kept.length === 2 && intercept.length > 0 && !number.block.codes && !products.weights)
+      return Math.log(design.rowSet.rowCount) + Math.log(spreadOf(design, number, checkpoint));
     // Counts are exact, so indicators need no check on the rows.
     if (part.columns.some(({ block }) => block.values))
       return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;

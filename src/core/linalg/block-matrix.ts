@@ -1,5 +1,5 @@
 import { gather, type Codes } from './codes';
-import type { Sparse, SparseDraft } from './vector';
+import type { Extent, Sparse, SparseDraft } from './vector';
 
 /**
  * `size` columns with one entry per row: row i holds `values[i] − shift` in cell `codes[i]`. Without codes there is
@@ -10,6 +10,8 @@ export interface Block {
   codes?: Codes;
   values?: Float64Array;
   shift: number;
+  /** Of its values, if that is known. */
+  extent?: Extent;
   /** Its joint blocks with other blocks of indicators, once a product has needed them. */
   joints?: Map<Block, Block>;
 }

@@ -48,7 +48,7 @@ export class CrossProducts {
     const asked = new Set(blocks);
     // Blocks with codes go first, and the largest leads, so that its tables lie in the order of the Gram matrix.
     const ordered = [...new Set([...blocks, ...others])].sort(
-      (a, b) => Number(!a.codes) - Number(!b.codes) || b.size - a.size,
+      (a, b) => Number(!a.codes) - Number(!b.codes) || b.size - a.size || Number(asked.has(a)) - Number(asked.has(b)),
     );
     const wanted = range(ordered.length).filter((index) => asked.has(ordered[index]));
     const jobs = ordered.flatMap((block, index): Job[] => {

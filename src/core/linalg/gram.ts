@@ -62,7 +62,9 @@ export function setGramEntry({ run, width, diagonal, cross, dense }: Gram, a: nu
 }
 
 export function gramColumn(gram: Gram, column: number): Float64Array {
-  return new Float64Array(gram.width + gram.run.count).map((_, other) => gramEntry(gram, other, column));
+  const { run, width, dense } = gram;
+  if (run.count === 0) return dense.slice(column * width, (column + 1) * width);
+  return new Float64Array(width + run.count).map((_, other) => gramEntry(gram, other, column));
 }
 
 export function copyGram(gram: Gram): Gram {

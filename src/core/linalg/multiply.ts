@@ -37,13 +37,9 @@ export class Runs {
   private readonly operands = new Map<Block, Operand>();
   private readonly arena: Arena;
   private readonly whole: Float64Array;
-  private readonly numbers: {
-    operands: Operand[];
-    values: Float64Array;
-    shifts: Float64Array;
-    weights: Float64Array;
-    totals: Float64Array;
-  };
+  /** Each plain number's place among the run's columns. */
+  private readonly places = new Map<Block, number>();
+  private readonly numbers: Record<'values' | 'shifts' | 'weights' | 'totals', Float64Array>;
   private readonly indicators: { operand: Operand; codes: Int32Array; weights: Float64Array; totals: Float64Array }[];
   private readonly others: Operand[];
   private readonly spread: () => void;
@@ -56,13 +52,18 @@ export class Runs {
     weights: Float64Array | undefined,
     private readonly wanted: Uint8Array | boolean = false,
   ) {
-    columns.forEach(({ block, cells }, column) => {
-      if ((weights?.[column] ?? 0) === 0 && !this.isWanted(column)) return;
-      const operand = memoize(this.operands, block, () => operandOf(block));
-      if (weights) addSparse(operand.weights, cells, weights[column]);
-    });
+    const plain: { block: Block; weight: number }[] = [];
+    for (let column = 0; column < columns.length; column++) {
+      const weight = weights ? weights[column] : 0;
+      if (weight === 0 && !this.isWanted(column)) continue;
+      const { block, cells } = columns[column];
+      if (block.codes || !block.values)
+        addSparse(memoize(this.operands, block, () => operandOf(block)).weights, cells, weight);
+      else
+        plain[memoize(this.places, block, () => plain.push({ block, weight: 0 }) - 1)].weight +=
+          weight * cells.values[0];
+    }
     const all = [...this.operands.values()];
-    const plain = all.filter(({ block }) => block.values && !block.codes);
     const { joined, spread } = joinSmallest(all.filter(({ block }) => block.codes && !block.values));
     [this.others, this.spread] = [all.filter(({ block }) => !block.codes === !block.values), spread];
 
@@ -76,14 +77,13 @@ export class Runs {
     };
     this.run = this.whole = arena.numbers(length);
     this.numbers = {
-      operands: plain,
       values: arena.numbers(width * length).fill(0, plain.length * length),
       shifts: copy(
         plain.map(({ block }) => block.shift),
         width,
       ),
       weights: copy(
-        plain.map((operand) => operand.weights[0]),
+        plain.map(({ weight }) => weight),
         width,
       ),
       totals: copy([], width),
@@ -100,9 +100,13 @@ export class Runs {
   forEach(visit: (run: Float64Array, start: number) => void): void {
     const { whole, rowCount, numbers } = this;
     const { length } = whole;
-    const slots = numbers.operands.map((_, at) => numbers.values.subarray(at * length, (at + 1) * length));
     for (let start = 0; start < rowCount; start += length) {
-      numbers.operands.forEach(({ block }, at) => loadRun(slots[at], block.values as Float64Array, start, block.shift));
+      const count = Math.min(length, rowCount - start);
+      for (const [{ values, shift }, at] of this.places) {
+        const source = values as Float64Array;
+        numbers.values.set(count === source.length ? source : source.subarray(start, start + count), at * length);
+        if (count < length) numbers.values.fill(shift, at * length + count, (at + 1) * length);
+      }
       for (const { operand, codes } of this.indicators) loadRun(codes, operand.block.codes as Codes, start, 0);
       [this.run, this.start] = [whole.subarray(0, rowCount - start), start];
       visit(this.run, start);
@@ -155,12 +159,16 @@ export class Runs {
 
   /** Ask once, at the end. */
   totals(): Float64Array {
-    this.numbers.operands.forEach(({ totals }, at) => (totals[0] = this.numbers.totals[at]));
     for (const { operand, totals } of this.indicators) operand.totals.set(totals);
     this.spread();
     const result = new Float64Array(this.columns.length);
     this.columns.forEach(({ block, cells }, column) => {
-      if (this.isWanted(column)) result[column] = sparseDot(cells, (this.operands.get(block) as Operand).totals);
+      if (!this.isWanted(column)) return;
+      const place = this.places.get(block);
+      result[column] =
+        place === undefined
+          ? sparseDot(cells, (this.operands.get(block) as Operand).totals)
+          : cells.values[0] * this.numbers.totals[place];
     });
     return result;
   }

@@ -128,7 +128,7 @@ function roundingSizes({ rowSet, columns }: Columns, matrix: BlockMatrix, length
   return lengths.map((length, index) => {
     const { block, piece, levels } = columns[index];
     const { shift } = matrix.columns[index].block;
-    if (shift === 0 || rowSet.shift(block).isWhole) return length;
+    if (shift === 0 || rowSet.shift(block).isWhole()) return length;
     const rows = Math.min(
       rowSet.rowCount,
       ...piece.factors.map(({ counts }, at) =>

@@ -5,6 +5,7 @@ import { assembleGram } from '../../../src/core/linalg/assemble';
 import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { decayInto } from '../../../src/core/linalg/decay';
+import { fTail } from '../../../src/core/linalg/distributions';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
 import { range, unit } from '../../../src/core/linalg/vector';
@@ -71,4 +72,10 @@ test.each([1, 5, 1024, 9219])('the Gram matrix of %d rows equals sums over the e
       1e-12,
     );
   }
+});
+
+test('the tail of t with very many degrees of freedom agrees with R', () => {
+  // 2 * pt(-t, 100001)
+  const tails = [0.01, 2, 9, 30].map((t) => fTail(t * t, 1, 100_001));
+  expectClose(tails, [0.992021307318624, 0.045502963430511, 2.29540861969218e-19, 7.37838890591783e-197], '', 1e-12, 0);
 });

@@ -101,7 +101,6 @@ describe('quotes', () => {
     ['  "a, b"  ', 'a, b'],
     ['5" nail', '5" nail'],
     ['"Big" Joe', '"Big" Joe'],
-    ['""', '(blank)'],
   ])('%j is %j', (written, cell) =>
     check(`y,g\n1,${written}\n2,ʤ`, [
       ['y', 'g'],

@@ -2,83 +2,24 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { listOf } from '../../base/wording';
-import { isFactor, isPresent, type Variable } from '../../design/variable';
-import { gather, type Codes } from '../../linalg/codes';
-import { largest, minus, range } from '../../linalg/vector';
-import { explainedByLevels, explainedByNumbers, type Outcomes } from '../../rank/explained';
-import { countsRows, isMissing, isNumeric, type Column } from '../../table/column';
-import type { Table } from '../../table/table';
+import type { Variable } from '../../design/variable';
+import type { Column } from '../../table/column';
+import type { Survey } from '../survey';
 
-const leakShare = 0.9;
-const leastRows = 20;
-/** Most columns are cleared by a glance at a few rows. The others get a closer look. */
-const [glanceRows, glanceShare, mostRows] = [96, 0.45, 10_000];
-
-/** The columns whose values, or whose gaps alone, all but give the target away. */
 export function leakNotices(
-  table: Table,
+  survey: Survey,
   target: Variable,
   columns: Column[],
   checkpoint: Checkpoint,
   fixFor?: (name: string) => Fix,
 ): Notice[] {
-  const { label, sources } = target.atom;
-  const rows = sampleRows(table.rowCount).filter((row) => isPresent(target, row));
-  if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return [];
-  const cells = isFactor(target) ? target.codes : target.values;
-  const outcomesOn = (some: Uint32Array): Outcomes => {
-    const values = new Float64Array(gather(cells, some));
-    if (isFactor(target)) return { values, isClasses: true };
-    const moved = minus(values, values[0]);
-    const scale = largest(moved) || 1;
-    return { values: moved.map((value) => value / scale), isClasses: false };
-  };
-  const glance = glanceAt(rows, cells);
-  const leaks = columns.flatMap((column) => {
-    checkpoint('Checking dependencies');
-    if (column.type === 'text' || sources.includes(column.name) || countsRows(column)) return [];
-    const byValues = (some: Uint32Array, depth: number): number => {
-      const present = column.missing ? some.filter((row) => !isMissing(column, row)) : some;
-      if (present.length < leastRows) return NaN;
-      return isNumeric(column)
-        ? explainedByNumbers(gather(column.values, present), outcomesOn(present), depth)
-        : explainedByLevels(gather(column.codes, present), outcomesOn(present));
-    };
-    const byGaps = (some: Uint32Array): number =>
-      column.missing
-        ? explainedByLevels(
-            some.map((row) => Number(isMissing(column, row))),
-            outcomesOn(some),
-          )
-        : 0;
-    const gaps = byGaps(glance) < glanceShare ? 0 : byGaps(rows);
-    if (gaps > leakShare) return { name: column.name, what: `the gaps in ${column.name}`, share: gaps };
-    const isCleared = column.missing > 0.7 * table.rowCount || byValues(glance, 2) < glanceShare;
-    const share = isCleared ? 0 : byValues(rows, 4);
-    return share > leakShare ? { name: column.name, what: column.name, share } : [];
-  });
+  const { label } = target.atom;
+  const screen = survey.leaksOf(target);
+  const leaks = columns.flatMap((column) => (checkpoint('Checking dependencies'), screen(column) ?? []));
   if (leaks.length === 0) return [];
   leaks.sort((a, b) => b.share - a.share);
   const shares = leaks.map(({ what, share }) => `${what} (${Math.floor(100 * share + 1e-6)}%)`);
   const message = `Nearly all of ${label} is explained by ${listOf(shares, 4)}${leaks.length > 1 ? ', each' : ''} alone. If that would not be known beforehand, it gives the target away: remove it.`;
   const names = leaks.map(({ name }) => name);
   return [{ code: 'possible-leak', message, sources: names, fixes: fixFor && names.slice(0, 3).map(fixFor) }];
-}
-
-/** The step is uneven, so that it falls in with no pattern of the rows. */
-function sampleRows(rowCount: number): Uint32Array {
-  const stride = Math.max(1, rowCount / mostRows);
-  return new Uint32Array(Math.min(rowCount, mostRows)).map((_, at) => stride * at + ((at * 0.618) % 1) * (stride - 1));
-}
-
-/** A few of the rows. Where most have one value of the target, half are taken from the others. */
-function glanceAt(rows: Uint32Array, cells: Codes | Float64Array): Uint32Array {
-  const usual = gather(cells, rows).sort()[rows.length >> 1];
-  const evenly = (some: Uint32Array, count: number): number[] =>
-    range(Math.min(count, some.length)).map((at) => some[Math.floor(at * Math.max(1, some.length / count))]);
-  const others = rows.filter((row) => cells[row] !== usual);
-  if (2 * others.length > rows.length) return new Uint32Array(evenly(rows, glanceRows));
-  return new Uint32Array(
-    [others, rows.filter((row) => cells[row] === usual)].flatMap((some) => evenly(some, glanceRows / 2)),
-  );
 }

@@ -1,14 +1,15 @@
 // AssemblyScript, which scripts/build-kernels.mjs compiles to WebAssembly with SIMD. Addresses are in bytes.
 
+/** The bytes from one row of a tile to the next. As a constant, it is part of each load's instruction. */
+const stride: u32 = 2000;
+
 /**
- * Adds A·Bᵀ to C, all stored by rows. A has a multiple of four rows and B a multiple of two, each of `depth` numbers,
- * which is even. The eight sums of a block stay in registers, and each load serves two or four of them.
+ * Adds A·Bᵀ to C, all stored by rows. A has a multiple of four rows and B a multiple of two, of which `depth` numbers
+ * count, an even number. The eight sums of a block stay in registers, and each load serves two or four of them.
  */
 export function addProducts(a: usize, b: usize, c: usize, rows: usize, columns: usize, depth: usize): void {
-  const length = depth << 3;
   const width = columns << 3;
   for (let row: usize = 0; row < rows; row += 4) {
-    const a0 = a + row * length;
     for (let column: usize = 0; column < columns; column += 2) {
       let s00 = f64x2.splat(0);
       let s01 = s00;
@@ -18,20 +19,21 @@ export function addProducts(a: usize, b: usize, c: usize, rows: usize, columns: 
       let s21 = s00;
       let s30 = s00;
       let s31 = s00;
-      const b0 = b + column * length;
-      for (let at: usize = 0; at < length; at += 16) {
-        const first = v128.load(b0 + at);
-        const second = v128.load(b0 + length + at);
-        let value = v128.load(a0 + at);
+      let left = a + row * stride;
+      let right = b + column * stride;
+      for (const end = left + (depth << 3); left < end; left += 16, right += 16) {
+        const first = v128.load(right);
+        const second = v128.load(right, stride);
+        let value = v128.load(left);
         s00 = f64x2.add(s00, f64x2.mul(value, first));
         s01 = f64x2.add(s01, f64x2.mul(value, second));
-        value = v128.load(a0 + length + at);
+        value = v128.load(left, stride);
         s10 = f64x2.add(s10, f64x2.mul(value, first));
         s11 = f64x2.add(s11, f64x2.mul(value, second));
-        value = v128.load(a0 + 2 * length + at);
+        value = v128.load(left, 2 * stride);
         s20 = f64x2.add(s20, f64x2.mul(value, first));
         s21 = f64x2.add(s21, f64x2.mul(value, second));
-        value = v128.load(a0 + 3 * length + at);
+        value = v128.load(left, 3 * stride);
         s30 = f64x2.add(s30, f64x2.mul(value, first));
         s31 = f64x2.add(s31, f64x2.mul(value, second));
       }

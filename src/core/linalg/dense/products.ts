@@ -27,7 +27,7 @@ export interface ProductOptions {
 
 /** The right tile stays in the cache while the left one passes by. */
 const [leftRows, rightRows] = [512, 128];
-/** No power of two, which would put a tile's rows on the same lines of the cache. */
+/** The kernel's stride. A power of two would put a tile's rows on the same lines of the cache. */
 const tileDepth = 250;
 
 export function rowsOf(values: Float64Array, width: number, count: number, start = 0): Rows {
@@ -90,10 +90,9 @@ export function addProducts(
 
 /** The rows that fill up a tile keep old values, whose products are never read. */
 function loadTile(tile: Float64Array, source: Rows, first: number, count: number, from: number, length: number): void {
-  const step = roundUp(length, 2);
-  for (let row = 0; row < count; row++) {
-    tile[(row + 1) * step - 1] = 0;
-    source.load(first + row, from, tile.subarray(row * step, row * step + length));
+  for (let row = 0, at = 0; row < count; row++, at += tileDepth) {
+    tile[at + roundUp(length, 2) - 1] = 0;
+    source.load(first + row, from, tile.subarray(at, at + length));
   }
 }
 

@@ -30,32 +30,30 @@ export function tabulate(
 ): BlockProduct[][] {
   const length = runLengthFor(rowCount);
   const flat = new Map<Block, number>();
-  // The jobs' own blocks come first, so that only their products with the rest are taken.
-  for (const block of [...jobs.map((job) => job.block), ...jobs.flatMap(({ partners }) => partners)])
+  // Partners come first, so that a block that is nobody's partner adds no column to the products.
+  for (const block of [...jobs.flatMap(({ partners }) => partners), ...jobs.map((job) => job.block)])
     if (!block.codes) memoize(flat, block, () => flat.size);
   const coded = new Set(jobs.flatMap(({ block, partners }) => [block, ...partners]).filter(({ codes }) => codes));
-  const [width, leading] = [flat.size, jobs.filter(({ block }) => !block.codes).length].map((count) =>
-    roundUp(count, 4),
-  );
+  const width = roundUp(flat.size, 4);
   const across = roundUp(
     Math.max(0, ...jobs.map(({ partners }) => largest(partners.map((partner) => (flat.get(partner) ?? -1) + 1)))),
     4,
   );
-  const byCell = jobs.filter(({ block, partners }) => block.codes && partners.some(({ codes }) => !codes));
+  const byCell = jobs.filter(({ partners }) => partners.some(({ codes }) => !codes));
   const pairs = jobs.flatMap(({ block, partners }) =>
     partners.flatMap((other) => (other.codes ? { block, other } : [])),
   );
   const sizes = [
-    leading * across,
     ...byCell.map(({ block }) => block.size * across),
     ...pairs.map(({ block, other }) => block.size * (other === block ? 1 : other.size)),
   ];
 
-  const arena = new Arena(sum(sizes) + (3 * width + 3 * coded.size + 2) * length);
+  const arena = new Arena(sum(sizes) + across + (3 * width + 3 * coded.size + 2) * length);
   const { kernels } = arena;
   const sums = sizes.map((size) => new Sums(arena.numbers(size).fill(0), rowCount));
   const [rowWeights, ones] = [0, 1].map(() => arena.numbers(length).fill(1));
   const [values, weighted, panel] = [0, 1, 2].map(() => arena.numbers(width * length).fill(0));
+  const noShifts = arena.numbers(across).fill(0);
   const tiles = new Map<Block, Tile>();
   for (const [block, at] of flat) {
     const slot = (all: Float64Array): Float64Array => all.subarray(at * length, (at + 1) * length);
@@ -67,10 +65,11 @@ export function tabulate(
   }
   const tileOf = (block: Block): Tile => tiles.get(block) as Tile;
   const steps = [
-    (table: number): void =>
-      kernels.addProducts(weighted.byteOffset, values.byteOffset, table, leading, across, length),
     ...byCell.map(({ block }) => {
       const tile = tileOf(block);
+      if (!block.codes)
+        return (table: number): void =>
+          kernels.totalColumns(tile.weighted.byteOffset, values.byteOffset, noShifts.byteOffset, table, across, length);
       return (table: number): void =>
         kernels.addByCell(table, tile.codes.byteOffset, tile.weighted.byteOffset, panel.byteOffset, across, length);
     }),
@@ -105,7 +104,7 @@ export function tabulate(
           length,
         );
     }
-    if (byCell.length > 0) kernels.interleave(values.byteOffset, panel.byteOffset, across, length);
+    if (byCell[0]?.block.codes) kernels.interleave(values.byteOffset, panel.byteOffset, across, length);
     for (let at = 0; at < steps.length; at++) {
       if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
       steps[at](sums[at].addressFor(start));
@@ -113,14 +112,14 @@ export function tabulate(
   }
 
   const totals = sums.map((each) => each.settle());
-  let pair = 1 + byCell.length;
+  let pair = byCell.length;
   return jobs.map((job) => {
     const { block, partners } = job;
-    const own = totals[1 + byCell.indexOf(job)];
+    const own = totals[byCell.indexOf(job)];
     return partners.map((other) => {
       const lane = flat.get(other);
       if (lane === undefined) return totals[pair++];
-      return block.codes ? laneOf(own, lane, across) : own[(flat.get(block) as number) * across + lane];
+      return block.codes ? laneOf(own, lane, across) : own[lane];
     });
   });
 }

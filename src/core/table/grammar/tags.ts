@@ -19,6 +19,7 @@ export function tagsOf(cell: string, separator: string): string[] {
  * piece stands now first and now later.
  */
 export function looksLikeTags(levels: string[], counts: number[]): boolean {
+  if (!levels.slice(0, 5000).some((cell) => /[|;,]/.test(cell))) return false;
   const separator = tagSeparatorOf(levels);
   const listing = sum(counts.filter((_, level) => levels[level].includes(separator)));
   if (listing < Math.max(2, 0.05 * sum(counts))) return false;

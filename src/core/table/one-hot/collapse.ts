@@ -29,7 +29,9 @@ export function collapseGroups(table: Table, { read = {}, columns: choices, trai
     const texts = ['', '', otherLevel, ...levelNames(stated.columns, group.columns)];
     const [gap, none] = [1, stated.other ? 2 : 1];
     const codes = allocateCodes(current.rowCount, texts.length);
-    members.forEach(({ indicator }, at) => indicator?.rows.forEach((row) => (codes[row] = codes[row] ? gap : at + 3)));
+    members.forEach(({ indicator }, at) =>
+      indicator?.rows().forEach((row) => (codes[row] = codes[row] ? gap : at + 3)),
+    );
     for (const { column, indicator } of members)
       for (let row = 0; row < codes.length && (column.missing > 0 || !indicator); row++)
         if (!indicator || isMissing(column, row)) codes[row] = gap;

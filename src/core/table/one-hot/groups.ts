@@ -74,9 +74,9 @@ export function namedGroups(
 /** Neighbours without a common prefix, of which every row has exactly one set. */
 function unnamedGroups(run: Indicator[], rowCount: number): Group[] {
   const groups: Group[] = [];
-  for (let first = 0; first < run.length; first++) {
-    let [last, count] = [first, run[first].rows.length];
-    while (count < rowCount && last + 1 < run.length) count += run[++last].rows.length;
+  for (let first = 0; first + 1 < run.length; first++) {
+    let [last, count] = [first, run[first].rows().length];
+    while (count < rowCount && last + 1 < run.length) count += run[++last].rows().length;
     const members = run.slice(first, last + 1);
     if (last === first || count !== rowCount || coverOf(members, rowCount) < 0) continue;
     groups.push({ name: groupName(members.map(({ name }) => name)), columns: members.map(({ name }) => name) });

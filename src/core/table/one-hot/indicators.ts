@@ -1,10 +1,11 @@
+import { once } from '../../base/memoize';
 import { indicesWhere, type Codes } from '../../linalg/codes';
 import { extentOf, sum, type Extent } from '../../linalg/vector';
 
 /** A column that only says yes or no, with the rows in which it says yes. */
 export interface Indicator {
   name: string;
-  rows: Uint32Array;
+  rows: () => Uint32Array;
 }
 
 /** What a column of a table and a variable of a model have in common. */
@@ -16,18 +17,22 @@ export function asIndicator(name: string, cells: Cells): Indicator | undefined {
     const { codes, levels } = cells;
     if (levels.length === 0 || !levels.every((level) => /^(true|false)$/i.test(level))) return undefined;
     const isTrue = levels.map((level) => level.length === 'true'.length);
-    return { name, rows: indicesWhere(codes.length, (row) => isTrue[codes[row]]) };
+    return { name, rows: once(() => indicesWhere(codes.length, (row) => isTrue[codes[row]])) };
   }
   const { values, extent = extentOf(values) } = cells;
-  if (extent.low < 0 || extent.high > 1 || extent.finiteCount === 0 || values.some((value) => value > 0 && value < 1))
-    return undefined;
-  return { name, rows: indicesWhere(values.length, (row) => values[row] === 1) };
+  if (extent.low < 0 || extent.high > 1 || extent.finiteCount === 0 || hasFraction(values)) return undefined;
+  return { name, rows: once(() => indicesWhere(values.length, (row) => values[row] === 1)) };
 }
 
 /** How many rows have one of them set, or −1 if a row has two. */
 export function coverOf(indicators: Indicator[], rowCount: number): number {
-  const count = sum(indicators.map(({ rows }) => rows.length));
+  const count = sum(indicators.map(({ rows }) => rows().length));
   if (count > rowCount) return -1;
   const isSet = new Uint8Array(rowCount);
-  return indicators.every(({ rows }) => rows.every((row) => !isSet[row]++)) ? count : -1;
+  return indicators.every(({ rows }) => rows().every((row) => !isSet[row]++)) ? count : -1;
+}
+
+function hasFraction(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++) if (values[row] * (1 - values[row]) > 0) return true;
+  return false;
 }

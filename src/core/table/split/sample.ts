@@ -2,6 +2,7 @@ import type { CellPlace } from '../../report/outline';
 import { parseDate } from '../grammar/dates';
 import { mayMeanMissing } from '../grammar/missing';
 import { isNumber } from '../grammar/numbers';
+import { parseShort } from '../grammar/plain-numbers';
 import { characterOf, RowSplitter, spaceRuns, type SplitFault } from './row-splitter';
 import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
 
@@ -72,7 +73,12 @@ export function lineAfter({ line, cells }: SampleRow): number {
 }
 
 export function isValue(cell: string): boolean {
-  return isNumber(cell) || !Number.isNaN(parseDate(cell, 'dmy')) || !Number.isNaN(parseDate(cell, 'mdy'));
+  return (
+    !Number.isNaN(parseShort(cell, '.'.charCodeAt(0))) ||
+    isNumber(cell) ||
+    !Number.isNaN(parseDate(cell, 'dmy')) ||
+    !Number.isNaN(parseDate(cell, 'mdy'))
+  );
 }
 
 /** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
