@@ -23,7 +23,10 @@ async function main() {
   const loader = new Loader({ path }, defaultThreads());
   const data = await time(stages, 'read', () => loader.load(model, neverCancel));
   await time(stages, 'Gram and rank', () => data.check(model, neverCancel));
-  const { report } = await time(stages, 'fit and tests', () => data.fit(model, neverCancel));
+  const report = await time(stages, 'fit and tests', () => {
+    const fitted = data.fit(model, neverCancel);
+    return isRefusal(fitted) ? fitted : { ...fitted.report };
+  });
   await time(stages, 'JSON', () => JSON.stringify(report));
   const changes: Record<string, Partial<Model>> = {
     'reference level': { columns: [{ name: 'f2', reference: 'b_3' }] },

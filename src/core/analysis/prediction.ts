@@ -9,9 +9,8 @@ import { cellNotices } from '../findings/notices/cell-notices';
 import { fileNotices } from '../findings/notices/file-notices';
 import { Survey } from '../findings/survey';
 import { predictRows } from '../inference/predict';
-import { finiteOrNull } from '../inference/statistics';
 import { criticalValue } from '../linalg/distributions';
-import { range, sum } from '../linalg/vector';
+import { sum } from '../linalg/vector';
 import type { Bounds, Prediction, TestError, UnseenRule } from '../report/prediction';
 import { linesOfRows, type Table } from '../table/table';
 import type { FittedModel } from './fit';
@@ -38,7 +37,7 @@ export function predictTable(
   if (isRefusal(rows)) return rows;
 
   const notes = new Array<string>(table.rowCount).fill('');
-  const predictions = boundsOf(table.rowCount, (row) => rows.values[row]);
+  const predictions = boundsOf(rows.values);
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),
@@ -120,11 +119,12 @@ export function predictTable(
 
   const { variances } = rows;
   const critical = covariance ? criticalValue(covariance.df) : NaN;
-  const bound = (sign: number, noise: number): Bounds =>
-    boundsOf(
-      table.rowCount,
-      (row) => (predictions[row] ?? NaN) + sign * critical * Math.sqrt((variances?.[row] ?? NaN) + noise),
-    );
+  const bound = (sign: number, noise: number): Bounds => {
+    const ends = new Float64Array(table.rowCount);
+    for (let row = 0; variances && row < ends.length; row++)
+      ends[row] = (predictions[row] ?? NaN) + sign * critical * Math.sqrt(variances[row] + noise);
+    return boundsOf(ends);
+  };
   const noise = (report.statistics?.residualSd ?? NaN) ** 2;
   const intervals = variances && {
     meanLow: bound(-1, 0),
@@ -133,7 +133,7 @@ export function predictTable(
   };
   return {
     predictions,
-    lines: range(table.rowCount).map((row) => table.lines[row] + 1),
+    lines: Array.from(table.lines.map((line) => line + 1)),
     notes,
     intervals,
     testError: testError(fitted, table, predictions),
@@ -141,10 +141,13 @@ export function predictTable(
   };
 }
 
-function boundsOf(count: number, valueAt: (row: number) => number): Bounds {
-  const values: Bounds = [];
-  for (let row = 0; row < count; row++) values.push(finiteOrNull(valueAt(row)));
-  return values;
+function boundsOf(values: Float64Array): Bounds {
+  const bounds: Bounds = new Array<number>(values.length);
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isFinite(values[row])) bounds[row] = values[row];
+    else bounds[row] = null;
+  }
+  return bounds;
 }
 
 /** The columns that match these names, under these names. */

@@ -1,4 +1,4 @@
-import type { Prediction } from '../report/prediction';
+import type { Bounds, Prediction } from '../report/prediction';
 import { characterOf } from '../table/split/row-splitter';
 import { whyUnread, type Table } from '../table/table';
 import { namesBeside, toCsv, type Cell } from './csv';
@@ -20,9 +20,28 @@ export function* predictionCsv(prediction: Prediction): Generator<string> {
   const { lines } = prediction;
   const columns: [string, Cell[]][] = [['line', lines], ...resultColumns(prediction)];
   yield toCsv([columns.map(([name]) => name)]);
+  const numbers = columns.slice(0, -1).map(([, cells]) => cells as Bounds);
   for (let start = 0; start < lines.length; start += 2000) {
-    yield toCsv(lines.slice(start, start + 2000).map((_, offset) => columns.map(([, cells]) => cells[start + offset])));
+    const notes = prediction.notes.slice(start, start + 2000);
+    yield (
+      (notes.every((note) => note === '') && plainRows(numbers, start, notes.length)) ||
+      toCsv(notes.map((_, offset) => columns.map(([, cells]) => cells[start + offset])))
+    );
   }
+}
+
+/** Rows of numbers with an empty last cell, unless one lacks a number. In one list, with null after each row, JSON spells them quickest. */
+function plainRows(columns: Bounds[], start: number, count: number): string | undefined {
+  const width = columns.length + 1;
+  const list = new Array<number>(count * width).fill(NaN);
+  for (const [at, cells] of columns.entries()) {
+    for (let row = 0; row < count; row++) {
+      const value = cells[start + row];
+      if (value === null) return undefined;
+      list[row * width + at] = value;
+    }
+  }
+  return `${JSON.stringify(list).slice(1, -5).replaceAll('null,', '\n')}\n`;
 }
 
 /** Every row of the new file with its own cells, then its prediction. A row that could not be read says why. */

@@ -1,5 +1,7 @@
+import { rowReader, vectorColumn, type BlockColumn } from '../linalg/block-matrix';
+import { multiplyInto } from '../linalg/multiply';
 import { SparseSum } from '../linalg/sparse-sum';
-import { transpose, type Sparse } from '../linalg/vector';
+import { noEntries, transpose, type Sparse } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 
 // What the data say of a combination of design columns, such as a new row or a difference of two means.
@@ -20,11 +22,38 @@ export function relationCheck({ nullVectors, estimable }: Rank): (combination: S
 }
 
 /** Writes a combination in working columns. Entries are summed, so that a large value and its shift cancel before anything is squared. */
-export function inWorkingBasis({ coefficientRows }: Basis): (combination: Sparse) => Sparse {
+export function inWorkingBasis({ coefficientRows }: Pick<Basis, 'coefficientRows'>): (combination: Sparse) => Sparse {
   const rows = coefficientRows();
   const total = new SparseSum(rows.length);
   return ({ indices, values }) => {
     for (let at = 0; at < indices.length; at++) total.add(rows[indices[at]], values[at]);
     return total.take();
   };
+}
+
+/** As `inWorkingBasis` of each row of some design columns, with the change of basis made once for each cell. */
+export function workingRowReader(
+  { coefficientRows }: Basis,
+  columns: BlockColumn[],
+  rowCount: number,
+): (row: number) => Sparse {
+  const rows = coefficientRows();
+  const working = rows.map((): BlockColumn[] => []);
+  columns.forEach(({ block, cells }, column) =>
+    rows[column].indices.forEach((index, at) =>
+      working[index].push({
+        block,
+        cells: { ...cells, values: cells.values.map((weight) => weight * rows[column].values[at]) },
+      }),
+    ),
+  );
+  if (working.filter((parts) => parts.length > 1).length > 16) {
+    const [read, toWorking] = [rowReader(columns), inWorkingBasis({ coefficientRows })];
+    return (row) => toWorking(read(row));
+  }
+  const zero = { block: columns[0].block, cells: noEntries };
+  // A working column of several parts, such as the intercept less each shift, is summed before anything is squared.
+  const summed = (parts: BlockColumn[]): BlockColumn =>
+    vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
+  return rowReader(working.map((parts) => (parts.length > 1 ? summed(parts) : (parts[0] ?? zero))));
 }

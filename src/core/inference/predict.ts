@@ -11,7 +11,7 @@ import { addScaled } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
 import type { Table } from '../table/table';
 import type { Covariance } from './covariance';
-import { inWorkingBasis, relationCheck } from './estimable';
+import { relationCheck, workingRowReader } from './estimable';
 
 export interface NewRows {
   /** On the scale of the target; NaN where a predictor is missing. An unseen level has all its indicators at 0. */
@@ -64,14 +64,14 @@ export function predictRows(
 
   const read = rowReader(columns);
   const breaksRelation = relationCheck(rank);
-  const toWorking = inWorkingBasis(rank);
+  const readWorking = covariance && workingRowReader(rank, columns, table.rowCount);
   if (covariance) result.variances = new Float64Array(table.rowCount);
   for (let row = 0; row < table.rowCount && (covariance || rank.dependent.length > 0); row++) {
     if (row % 1024 === 0) checkpoint('Predicting', row / table.rowCount);
     if (Number.isNaN(values[row])) continue;
-    const entries = read(row);
-    if (rank.dependent.length > 0 && breaksRelation(entries)) result.undetermined.add(row);
-    if (covariance && result.variances) result.variances[row] = covariance.variance(toWorking(entries));
+
+    if (rank.dependent.length > 0 && breaksRelation(read(row))) result.undetermined.add(row);
+    if (readWorking && result.variances) result.variances[row] = covariance.variance(readWorking(row));
   }
   return result;
 }
