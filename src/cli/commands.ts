@@ -4,6 +4,7 @@ import { limits } from '../core/base/limits';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import type { DesignExtras } from '../core/report/design';
+import { describeFilter } from '../core/report/headline';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
 import { printJson, printLines, showProgress } from './terminal';
@@ -19,6 +20,8 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): Out
   const { target } = invocation.flags;
   if (target !== undefined && model.formula !== undefined)
     return refuse('usage', '--target is for a check without a formula. A model is screened for its own target.');
+  if (model.formula === undefined && describeFilter(model))
+    return refuse('usage', '--where and --exclude-line choose the rows of a model. Give a formula, such as "y ~ .".');
   const result =
     model.formula === undefined
       ? data.scan(model, limits.levels, showProgress, target)

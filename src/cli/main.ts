@@ -65,8 +65,9 @@ for (const command of program.commands.filter((each) => ['design', 'export', 'pr
   command.option('--output <file>', 'write to this file, as UTF-8');
 
 function printRefusal({ error }: Refusal, invocation?: Invocation): void {
-  const { formula, model } = invocation ?? {};
-  const { span } = error;
+  const { span, isInWhere } = error;
+  const model = invocation?.model;
+  const formula = isInWhere ? model?.where : invocation?.formula;
   const pointer =
     span && formula !== undefined && formula.length < 160 && span.end <= formula.length
       ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]

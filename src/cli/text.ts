@@ -3,7 +3,7 @@ import type { Dependency } from '../core/report/dependency';
 import { digestScan } from '../core/report/digest';
 import type { Encodings } from '../core/report/encodings';
 import type { Coefficient } from '../core/report/fit';
-import { doubtAbout, figures, fitTitle, headline, selection } from '../core/report/headline';
+import { describeFilter, doubtAbout, figures, fitTitle, headline, selection } from '../core/report/headline';
 import { shownColumns, type ColumnReport, type Report } from '../core/report/report';
 import { waysOutText } from './flags/ways-out';
 import { alignColumns } from './terminal';
@@ -101,7 +101,12 @@ export function fitText(report: Report): string[] {
     );
   columns.push(['', (coefficient) => doubtAbout(coefficient, report) ?? '']);
 
-  const lines = [`${fitTitle(report)}: ${model.formula}`, headline(report), selection(report) ?? [], ''].flat();
+  const lines = [
+    `${fitTitle(report)}: ${[model.formula, describeFilter(model) ?? []].flat().join(', ')}`,
+    headline(report),
+    selection(report) ?? [],
+    '',
+  ].flat();
   const table = alignColumns([
     columns.map(([title]) => title),
     ...coefficients.map((coefficient) => columns.map(([, cell]) => cell(coefficient))),

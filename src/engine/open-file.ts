@@ -4,7 +4,7 @@ import type { DataSet } from '../core/analysis/data-set';
 import { designWindow } from '../core/analysis/design-report';
 import { compareEncodings } from '../core/analysis/encodings';
 import type { FittedModel } from '../core/analysis/fit';
-import { leftOutRows } from '../core/analysis/left-out';
+import { leaveOutRow, leftOutRows } from '../core/analysis/left-out';
 import { offer } from '../core/analysis/offer';
 import { dataPlots } from '../core/analysis/plots/data-plots';
 import { residualPlots } from '../core/analysis/plots/residual-plots';
@@ -79,6 +79,7 @@ export class OpenFile {
         };
       },
       leftOutRows: (start, count) => withFit(({ design }) => leftOutRows(design, start, count)),
+      leaveOut: (line) => withFit((fitted) => leaveOutRow(data, fitted, line, checkpoint)),
       scriptChoices: () => withFit(scriptChoices),
       script: (target, file) =>
         withFit((fitted) => {

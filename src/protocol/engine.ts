@@ -4,7 +4,7 @@ import type { Model } from '../core/model/model';
 import type { Comparison } from '../core/report/comparison';
 import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
 import type { Encodings } from '../core/report/encodings';
-import type { LeftOutRows } from '../core/report/findings';
+import type { LeftOutRows, RowLeftOut } from '../core/report/findings';
 import type { TermTest } from '../core/report/fit';
 import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
@@ -39,6 +39,7 @@ export interface Questions {
   fixAll(): Model;
   designWindow(window: WindowPlace): DesignWindow;
   leftOutRows(start: number, count: number): LeftOutRows;
+  leaveOut(line: number): RowLeftOut;
   /** For a report that came without them. */
   termTests(): TermTest[];
   meaning(column: number): string;

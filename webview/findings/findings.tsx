@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Notice } from '../../src/core/base/notice';
 import { clip, formatCount } from '../../src/core/base/wording';
-import { dependencyKey, type Dependency } from '../../src/core/report/dependency';
+import { dependencyKey, leadingFix, type Dependency } from '../../src/core/report/dependency';
 import { rankFindings, type Finding } from '../../src/core/report/findings';
 import { Button } from '../controls/index';
 import { host } from '../host';
@@ -82,7 +82,7 @@ function Item({
     );
     return (
       <MessageBox severity={finding.severity} text={title}>
-        <FixButtons fixes={dependency.fixes.slice(0, 1)} />
+        <FixButtons fixes={leadingFix(dependency)} />
         {children}
       </MessageBox>
     );

@@ -89,6 +89,6 @@ function categorical({ key, label, expression, sources }: Atom): Atom {
     key: `C(${key})`,
     label: `C(${label})`,
     sources,
-    expression: { kind: 'call', name: 'C', written: 'C', inputs: [expression], start: 0, end: 0 },
+    expression: { kind: 'call', name: 'C', written: 'C', inputs: [expression], options: [], start: 0, end: 0 },
   };
 }

@@ -61,7 +61,9 @@ export function applyFlags(base: Model, formula: string | undefined, flags: Flag
     const { key, isList } = flag;
     const given = (flags as Record<string, unknown>)[new Option(flag.usage).attributeName()];
     if (given === undefined) continue;
-    const value = isList ? [valueAt(base, key) ?? [], given].flat() : given;
+    const value = isList
+      ? [valueAt(base, key) ?? [], (given as string[]).map((text) => flag.parse?.(text) ?? text)].flat()
+      : given;
     model = applyPatch(model, key.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value) as Patch);
     isTuned ||= key[1] === 'alpha' || key[1] === 'l1Ratio';
   }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { families } from '../../core/family/families';
-import type { Model, ReadOptions } from '../../core/model/model';
+import type { Exclusion, Model, ReadOptions } from '../../core/model/model';
 import { penaltyKinds } from '../../core/model/options';
 import type { Patch } from '../../core/model/patch';
 
@@ -14,6 +14,8 @@ export interface ModelFlag {
   parse?: (text: string) => unknown;
   /** Each use adds an item to a list. */
   isList?: boolean;
+  /** How the flag spells an item of that list, if that is no text. */
+  spell?: (item: never) => string;
 }
 
 function toNumber(text: string): number {
@@ -35,6 +37,19 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
       description: 'leave out one design column; repeatable',
       key: ['omit'],
       isList: true,
+    },
+    {
+      usage: '--where <condition>',
+      description: 'use the rows on which this is true, such as "size < 300"',
+      key: ['where'],
+    },
+    {
+      usage: '--exclude-line <line>',
+      description: 'leave out the row on this line of the file; repeatable',
+      key: ['excluded'],
+      isList: true,
+      parse: (text) => ({ line: Number(text) }),
+      spell: ({ line }: Exclusion) => String(line),
     },
     {
       usage: '--missing <rule>',

@@ -31,8 +31,10 @@ function flagsFor(patch: Patch, before: Model): string[] | undefined {
   const words = patch.formula ? [shellWord(patch.formula)] : [];
   if (patch.read?.groups) words.push('--collapse');
   const dropped = new Set<string>();
-  for (const { usage, key, isList } of everyModelFlag) {
-    const [was, value] = [valueAt(before, key), valueAt(after, key)];
+  for (const { usage, key, isList, spell = String } of everyModelFlag) {
+    const [was, value] = [before, after]
+      .map((model) => valueAt(model, key))
+      .map((each) => (Array.isArray(each) ? each.map((item) => spell(item as never)) : each));
     const [flag, argument] = usage.split(' ');
     if (!differs(was, value)) continue;
     const kept = isList ? ((value ?? []) as unknown[]) : [value];

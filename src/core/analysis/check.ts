@@ -7,6 +7,7 @@ import { removalFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { allOf } from '../design/model-frame';
 import { checkChoices } from '../design/resolve';
+import { exclusionOf } from '../design/rows/exclusions';
 import { sourcesOf } from '../design/variable';
 import { modelDependencies, scanDependencies } from '../findings/dependencies';
 import { droppedLevels } from '../findings/group-fixes';
@@ -76,13 +77,12 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
     nearNotice(design, relation, (name) => removalFix(design.model, name)),
   );
   const inputs = sourcesOf(design.roles.predictors).map((name) => columnNamed(data.table, name));
-  const leaks = leakNotices(data.survey, design.unrestricted.target, inputs, checkpoint, (name) =>
-    removalFix(design.model, name),
-  );
+  const leaks = leakNotices(data.survey, design.unrestricted.target, inputs, checkpoint, design.model);
   const report: Report = {
     table,
     model: {
       ...stored,
+      excluded: stored.excluded?.map((each) => (each.cells ? each : exclusionOf(data.table, each.line))),
       coding,
       family: likelihood.family.name,
       solver: stored.solver === 'auto' ? undefined : stored.solver,
@@ -98,7 +98,7 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
 export function readingNotices(design: Design, survey: Survey): Report['notices'] {
   const { store } = design;
   const { stored } = design.model;
-  const used = new Set(allOf(design.unrestricted).flatMap(({ atom }) => atom.sources));
+  const used = new Set(sourcesOf([allOf(design.unrestricted), design.model.filter.where ?? []].flat()));
   const columns = store.table.columns.filter(({ name }) => used.has(name));
   const predictors = new Set(design.roles.predictors.flatMap(({ atom }) => atom.sources));
   const withFixes = (notice: Notice): Notice =>

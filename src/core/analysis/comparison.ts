@@ -4,6 +4,7 @@ import { formatCount, formatNumber, formatPValue, listOf, plural } from '../base
 import { labelOf } from '../design/columns';
 import { buildDesign, type Design } from '../design/design';
 import { allOf } from '../design/model-frame';
+import { presenceOf } from '../design/rows/row-filter';
 import type { VariableStore } from '../design/variable-store';
 import { listCoefficients } from '../inference/coefficients';
 import { findSeparation } from '../inference/separation';
@@ -14,6 +15,7 @@ import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { norm, range } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { ComparedModel, Comparison, Difference, Estimate } from '../report/comparison';
+import { describeFilter } from '../report/headline';
 import { crossValidate } from '../solve/cross-validation';
 import type { Regression } from '../solve/solution';
 import type { DataSet } from './data-set';
@@ -30,7 +32,9 @@ export function compareModels(
   const own = entries.map(({ data, model }) => (isRefusal(data) ? data : data.design(model)));
   const designs = own.filter((design): design is Design => !isRefusal(design));
   const shared = (store: VariableStore): ReturnType<typeof allOf> =>
-    designs.filter((design) => design.store === store).flatMap(({ unrestricted }) => allOf(unrestricted));
+    designs
+      .filter((design) => design.store === store)
+      .flatMap(({ unrestricted, model }) => [allOf(unrestricted), presenceOf(model.filter) ?? []].flat());
   const solutions = own.map((first) => {
     const design =
       isRefusal(first) || !onCommonRows ? first : buildDesign(first.store, first.model.stored, shared(first.store));
@@ -62,7 +66,9 @@ export function compareModels(
     const error = design.rowSet.rowCount > 2 ? crossValidate(regression, [alpha], checkpoint)[0].error : undefined;
     models.push({
       formula,
-      title: modelTitle(design.model) + (alpha > 0 ? `, α = ${alpha}` : ''),
+      title: [modelTitle(design.model), alpha > 0 ? `α = ${alpha}` : [], describeFilter(design.model.stored) ?? []]
+        .flat()
+        .join(', '),
       aicNote: aicNote(design.model),
       rows: design.rowSet.rowCount,
       rank: rank.rank,

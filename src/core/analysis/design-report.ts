@@ -1,6 +1,6 @@
 import { labelOf, type DesignColumn } from '../design/columns';
 import type { Design } from '../design/design';
-import { choiceName } from '../design/references';
+import { choiceName, isSumCoded } from '../design/references';
 import { sourcesOf, type Factor } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
@@ -12,7 +12,7 @@ import { listLevels } from './table-report';
 
 export function describeDesign(design: Design, { rank }: Rank): DesignReport {
   const { columns, terms } = design;
-  const { droppedLevels, scope } = design.model;
+  const { droppedLevels, scope, filter, coding } = design.model;
   const groups: DesignReport['groups'] = [];
   columns.forEach(({ piece }, start) => {
     if (columns[start - 1]?.piece.term === piece.term) {
@@ -29,6 +29,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
       start,
       count: 1,
       reference,
+      isSumCoded: (isReduced && isSumCoded(factor, coding)) || undefined,
     });
   });
   const factors = [...droppedLevels].map(([factor, level]) => ({
@@ -39,6 +40,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
   }));
   return {
     rows: design.rowSet.rowCount,
+    filtered: filter.count || undefined,
     columns: columns.length,
     rank,
     groups,

@@ -4,8 +4,8 @@ import { formatCount, formatNumber } from '../base/wording';
 import type { DesignColumn } from '../design/columns';
 import { buildDesign, type Design } from '../design/design';
 import { reducedFactors, splitTerms } from '../design/pieces';
-import { choiceName } from '../design/references';
-import { isFactor, type Factor } from '../design/variable';
+import { choiceName, isSumCoded } from '../design/references';
+import { isFactor, type Factor, type Variable } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
@@ -120,7 +120,11 @@ function holdingAtZero(
   const pieces = splitTerms(terms, model.formula.intercept, 'treatment').filter(({ term }) => term >= 0);
   const isSubset =
     pieces.length === terms.length && pieces.every(({ variables }, term) => variables.length === terms[term].length);
-  const restricted = regression.alpha > 0 && isSubset && restrictedFits(regression, solution, checkpoint);
+  const restricted =
+    regression.alpha > 0 &&
+    isSubset &&
+    !regression.design.roles.predictors.some(hasOwnSumCoding) &&
+    restrictedFits(regression, solution, checkpoint);
   if (!restricted) return undefined;
   const factors = droppableFactors(regression.design);
   return (dropped) => {
@@ -146,7 +150,13 @@ function holdingAtZero(
 /** Without an intercept, the first factor keeps all its levels under any coding. */
 function droppableFactors({ terms, roles, model }: Design): Factor[] {
   const pieces = splitTerms(terms, model.formula.intercept, 'treatment');
-  return reducedFactors(pieces, roles.predictors.filter(isFactor)).filter(({ levels }) => levels.length > 1);
+  return reducedFactors(pieces, roles.predictors.filter(isFactor)).filter(
+    (factor) => factor.levels.length > 1 && !hasOwnSumCoding(factor),
+  );
+}
+
+function hasOwnSumCoding(variable: Variable): boolean {
+  return isFactor(variable) && isSumCoded(variable, 'treatment');
 }
 
 /** Two factors made from one column each need a reference under their own name. */

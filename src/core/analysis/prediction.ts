@@ -117,6 +117,12 @@ export function predictTable(
     );
   }
 
+  flag(
+    'beyond-knots',
+    [...rows.beyond].map(([row, label]) => [row, `beyond the outer knots of ${label}`]),
+    true,
+    (where, reasons) => `The prediction for ${where} is a guess: it lies ${reasons}, where no data held the curve.`,
+  );
   const { variances } = rows;
   const critical = covariance ? criticalValue(covariance.df) : NaN;
   const bound = (sign: number, noise: number): Bounds => {

@@ -26,6 +26,8 @@ export interface Refusal {
     code: string;
     message: string;
     span?: Span;
+    /** The span is in the condition on rows, and not in the formula. */
+    isInWhere?: true;
     line?: number;
     /** The same request may succeed another time. */
     isTransient?: boolean;

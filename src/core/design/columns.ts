@@ -5,7 +5,8 @@ import type { BlockColumn } from '../linalg/block-matrix';
 import { range, unit, type Sparse } from '../linalg/vector';
 import type { Coding } from '../model/model';
 import { pieceWidth, type Piece } from './pieces';
-import type { RowSet } from './row-set';
+import { isSumCoded } from './references';
+import type { RowSet } from './rows/row-set';
 import { isFactor, type Factor, type Variable } from './variable';
 
 export interface DesignColumn extends BlockColumn {
@@ -29,7 +30,7 @@ export function checkWidth(pieces: Piece[], coding: Coding): Refusal | undefined
   const widths = pieces.map(pieceWidth);
   const total = widths.reduce((sum, width) => sum + width, 0);
   const isDiagonal = ({ numbers, factors, full }: Piece): boolean =>
-    numbers.length === 0 && (coding !== 'sum' || full.length === factors.length);
+    numbers.length === 0 && factors.every((factor) => full.includes(factor) || !isSumCoded(factor, coding));
   const run = Math.max(0, ...widths.filter((_, index) => isDiagonal(pieces[index])));
   const dense = total - run;
   if (run <= limits.levels && dense <= limits.denseColumns && run * dense <= limits.crossCells) return undefined;
@@ -80,7 +81,7 @@ export function createColumns(
             name: '',
             piece,
             block,
-            cells: coding === 'sum' && dropped >= 0 ? subtract(own, moveCells(cells, stride * dropped)) : own,
+            cells: isSumCoded(factor, coding) && dropped >= 0 ? subtract(own, moveCells(cells, stride * dropped)) : own,
             levels: levels.length ? [...levels, level] : [level],
           });
         }
@@ -110,7 +111,7 @@ function nameColumns(columns: DesignColumn[], coding: Coding): void {
     for (const variable of piece.variables) {
       name += name ? `:${spelling(variable)}` : spelling(variable);
       if (!isFactor(variable)) continue;
-      const opening = piece.full.includes(variable) ? '[' : coding === 'sum' ? '[S.' : '[T.';
+      const opening = piece.full.includes(variable) ? '[' : isSumCoded(variable, coding) ? '[S.' : '[T.';
       name += `${opening}${variable.levels[levels[piece.factors.indexOf(variable)]]}]`;
     }
     return name || 'Intercept';

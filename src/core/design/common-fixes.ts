@@ -22,9 +22,9 @@ export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kin
 
 export const autoSolverFix: Fix = { title: 'Use the auto solver', patch: { solver: null } };
 
-export function typeFix(model: Model, name: string, type: 'number' | 'category'): Fix {
+export function typeFix(model: Model, name: string, type: 'number' | 'date' | 'category'): Fix {
   return {
-    title: `Read ${name} as ${type === 'number' ? 'numbers' : 'a category'}`,
+    title: `Read ${name} as ${type === 'category' ? 'a category' : `${type}s`}`,
     patch: columnPatch(model, name, { type }),
   };
 }

@@ -1,16 +1,20 @@
 import { memoize } from '../base/memoize';
-import { isRefusal, type Refusal } from '../base/refusal';
+import { isRefusal, type Fix, type Refusal } from '../base/refusal';
 import { keyOf, toAtom, type Atom } from '../formula/atom';
 import { catchFault, fail } from '../formula/fault';
-import type { CallExpression, Expression, Operator } from '../formula/syntax';
-import { gather } from '../linalg/codes';
+import { numberOf, operations } from '../formula/literal';
+import { isComparator, ungrouped, type CallExpression, type Expression, type Operator } from '../formula/syntax';
+import { gather, indicesWhere } from '../linalg/codes';
 import { extentOf, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { isNumeric, type Column } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
 import { typeFix } from './common-fixes';
-import { operators, pairwise } from './transforms/arithmetic';
-import { numbersOf, type Call, type Value } from './transforms/transform';
+import { compare, countedLevels, isMember, logic, type Operand } from './conditions';
+import { pairwise } from './transforms/arithmetic';
+import { dateOf } from './transforms/options';
+import type { Sample } from './transforms/sample';
+import { conditionOf, levelsOf, numbersOf, type Call, type Value } from './transforms/transform';
 import { transformOf } from './transforms/transforms';
 import { withParts, type Variable } from './variable';
 
@@ -24,6 +28,8 @@ export interface Evaluation {
   /** What training learned. Anything else is learned from `rows` or, without them, from all. */
   lessons?: Lessons;
   rows?: Uint32Array;
+  /** How many rows each row of the table stands for, in what is learned. */
+  frequencies?: Float64Array;
 }
 
 /** Evaluates an atom on every row of the table. */
@@ -54,54 +60,120 @@ class Evaluator {
 
   value(expression: Expression): Value {
     const { table } = this.evaluation;
-    const constant = (value: number): Float64Array => new Float64Array(table.rowCount).fill(value);
-    const operate = (left: Float64Array, operator: Operator, operand: Expression): Float64Array =>
-      pairwise(left, this.numbers(operand, expression), operators[operator] ?? (() => NaN));
     switch (expression.kind) {
       case 'column':
         return valueOfColumn(columnNamed(table, expression.name));
       case 'number':
-        return numbersOf(constant(Number(expression.text)));
+      case 'constant':
+        return numbersOf(new Float64Array(table.rowCount).fill(numberOf(expression)));
+      case 'text':
+        return levelsOf([expression.text], table.rowCount, () => 0);
       case 'group':
         return this.value(expression.inner);
-      case 'sign':
-        return numbersOf(operate(constant(0), expression.operator, expression.inner));
+      case 'sign': {
+        const inner = this.operand(expression.inner);
+        if (expression.operator === '!') return conditionOf(this.condition(inner).map((holds) => 1 - holds));
+        const values = this.numbers(inner, expression);
+        return numbersOf(expression.operator === '-' ? values.map((value) => 0 - value) : values);
+      }
       case 'chain':
-        return numbersOf(
-          expression.rest.reduce(
-            (left, { operator, operand }) => operate(left, operator, operand),
-            this.numbers(expression.first, expression),
-          ),
-        );
+        return expression.rest.reduce(
+          (left, { operator, operand }) => ({ expression, value: this.operate(left, operator, operand, expression) }),
+          this.operand(expression.first),
+        ).value;
       case 'call':
         return this.call(expression);
+      case 'list':
       case 'dot':
-        throw new Error('A dot is expanded before evaluation.');
+        return fail('formula-syntax', 'A list belongs after %in%, or in an option such as knots.', expression);
     }
   }
 
+  private operand(expression: Expression): Operand {
+    return { expression: ungrouped(expression), value: this.value(expression) };
+  }
+
+  private operate(left: Operand, operator: Operator, operand: Expression, whole: Expression): Value {
+    const isTraining = !this.evaluation.lessons;
+    if (operator === '%in%') return conditionOf(isMember(left, operand, isTraining));
+    const right = this.operand(operand);
+    if (isComparator(operator)) return conditionOf(compare(left, operator, right, isTraining));
+    if (operator === '&' || operator === '|')
+      return conditionOf(pairwise(this.condition(left), this.condition(right), logic[operator]));
+    const operation =
+      operations[operator] ?? fail('formula-syntax', 'A range belongs after %in%, or in an option.', whole);
+    return numbersOf(pairwise(this.numbers(left, whole), this.numbers(right, whole), operation));
+  }
+
   private call(expression: CallExpression): Value {
-    const { rows } = this.evaluation;
-    const values = new Map<number, Value>();
-    const value = (input: number): Value => memoize(values, input, () => this.value(expression.inputs[input]));
-    const numbers = (input: number): Float64Array => this.numbers(expression.inputs[input], expression, value(input));
+    const operands = new Map<number, Operand>();
+    const operand = (input: number): Operand => memoize(operands, input, () => this.operand(expression.inputs[input]));
+    const numbers = (input: number): Float64Array => this.numbers(operand(input), expression);
+    const option = (name?: string): Expression | undefined =>
+      expression.options.find((each) => each.name === name)?.value;
     const call: Call = {
       inputCount: expression.inputs.length,
-      value,
+      label: (input) => toAtom(expression.inputs[input]).label,
+      value: (input) => operand(input).value,
       numbers,
-      sample: (input) => (rows ? gather(numbers(input), rows) : numbers(input)).filter(Number.isFinite),
+      condition: (input) => this.condition(operand(input)),
+      dates: (input) => this.dates(operand(input)),
+      sample: (input) => this.sample(numbers(input), expression.inputs[input]),
+      option,
+      fail: (message, name) => fail('bad-function-input', message, option(name) ?? expression),
     };
     const transform = transformOf(expression);
     const learned = transform.learn && memoize(this.lessons, keyOf(expression), () => transform.learn?.(call));
     return transform.apply(call, learned);
   }
 
-  private numbers(input: Expression, user: Expression, value = this.value(input)): Float64Array {
-    if (value.kind === 'number') return value.values;
-    const { label, sources } = toAtom(input);
-    const fixes = sources.slice(0, 1).map((name) => typeFix(this.evaluation.stored, name, 'number'));
-    const message = `${toAtom(user).label} needs numbers, but ${label} is a category. Use it as it is, or set its type to number.`;
-    fail('not-numeric', message, user, fixes);
+  private sample(values: Float64Array, input: Expression): Sample {
+    const { rows, frequencies } = this.evaluation;
+    const isUsable = (row: number): boolean => Number.isFinite(values[row]);
+    const used = rows?.filter(isUsable) ?? indicesWhere(values.length, isUsable);
+    if (used.length === 0)
+      fail('bad-function-input', `${toAtom(input).label} has no finite value in the rows used.`, input);
+    return { values: gather(values, used), frequencies: frequencies && gather(frequencies, used) };
+  }
+
+  private numbers({ expression, value }: Operand, user: Expression): Float64Array {
+    if (value.kind === 'number' && value.parts)
+      fail(
+        'not-numeric',
+        `${toAtom(expression).label} is several columns, so nothing can be computed from it.`,
+        expression,
+      );
+    const values = value.kind === 'number' ? value.values : countedLevels(value);
+    if (values) return values;
+    const message = `${toAtom(user).label} needs numbers, but ${toAtom(expression).label} is a category. Use it as it is, or set its type to number.`;
+    fail('not-numeric', message, user, this.typeFixes(expression, 'number'));
+  }
+
+  private condition({ expression, value }: Operand): Float64Array {
+    const values = value.kind === 'number' ? value.values : countedLevels(value);
+    if (values) return values.map((each) => Math.abs(Math.sign(each)));
+    const { key } = toAtom(expression);
+    const hint =
+      expression.kind === 'text'
+        ? "For several levels, write x %in% c('a', 'b')."
+        : `Compare it with a level, as in ${key} == 'a'.`;
+    fail('not-a-condition', `${key} is neither true nor false. ${hint}`, expression);
+  }
+
+  private dates({ expression, value }: Operand): Float64Array {
+    if (value.kind === 'number' && value.isDate) return value.values;
+    if (expression.kind === 'text')
+      return new Float64Array(this.evaluation.table.rowCount).fill(dateOf(expression.text, expression));
+    fail(
+      'not-a-date',
+      `${toAtom(expression).label} is not read as dates.`,
+      expression,
+      value.kind === 'factor' ? this.typeFixes(expression, 'date') : [],
+    );
+  }
+
+  private typeFixes(expression: Expression, type: 'number' | 'date'): Fix[] {
+    return expression.kind === 'column' ? [typeFix(this.evaluation.stored, expression.name, type)] : [];
   }
 }
 

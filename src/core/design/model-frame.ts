@@ -1,12 +1,14 @@
 import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { linesOf } from '../base/wording';
+import { spanOf } from '../formula/atom';
 import type { Scope } from '../formula/scope';
 import type { Terms } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
 import type { Model } from '../model/model';
 import { linesOfRows } from '../table/table';
-import { refuseNoRows } from './gaps';
-import type { RowSet } from './row-set';
+import { refuseNoRows } from './rows/gaps';
+import type { RowFilter } from './rows/row-filter';
+import type { RowSet } from './rows/row-set';
 import { isFactor, withMissingLevel, type NumberVariable, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
@@ -17,6 +19,7 @@ export interface FrameChoices {
   scope: Scope;
   formulaText: string;
   formula: Terms;
+  filter: RowFilter;
   gapsAreLevel: boolean;
   /** Columns of the file. */
   weights: string | null;
@@ -53,11 +56,11 @@ export function buildFrame(store: VariableStore, choices: FrameChoices, alsoPres
   const first = castRoles(store, choices, (variable) => variable);
   if (isRefusal(first)) return first;
   const weights = [first.weights, first.frequency].filter((weight) => weight !== undefined);
-  const rowSet = store.rowSet([...allOf(first), ...alsoPresent], weights);
+  const rowSet = store.rowSet([...allOf(first), ...alsoPresent], weights, choices.filter, first.frequency);
   if (rowSet.rowCount === 0) return refuseNoRows(store.table, choices, rowSet, first);
-  const learns = rowSet.rows && allOf(first).some(({ lessons }) => lessons.size > 0);
+  const learns = allOf(first).some(({ lessons }) => lessons.size > 0);
   const unrestricted = learns
-    ? castRoles(store, choices, (variable) => store.relearn(variable, rowSet, choices.stored))
+    ? castRoles(store, choices, (variable) => store.relearn(variable, rowSet, choices.stored, first.frequency?.values))
     : first;
   if (isRefusal(unrestricted)) return unrestricted;
   const { target, offsets, cluster } = unrestricted;
@@ -93,6 +96,10 @@ function castRoles(
   const refusal = [...evaluated, weights, frequency].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
+  if (!isFactor(target) && target.parts)
+    return refuse('unsuitable-target', `${target.atom.label} is several columns, and cannot be the target.`, {
+      span: spanOf(target.atom),
+    });
   return {
     target,
     predictors: others
@@ -122,7 +129,10 @@ function weightColumn(
     return refuse('bad-weights', `The ${role} must be numbers, but ${name} is a category. Choose another column.`, {
       fixes,
     });
-  const negative = indicesWhere(variable.values.length, (row) => variable.values[row] < 0);
+  const negative = indicesWhere(
+    variable.values.length,
+    (row) => variable.values[row] < 0 && !choices.filter.isFiltered?.[row],
+  );
   if (negative.length === 0) return variable;
   const lines = linesOfRows(store.table, negative.subarray(0, 5));
   return refuse(

@@ -1,15 +1,24 @@
 import { findName, suggestName } from '../base/names';
 import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { parseAtom, type Atom } from '../formula/atom';
+import { parseAtom, spanOf, type Atom } from '../formula/atom';
 import type { Scope } from '../formula/scope';
 import type { Coding } from '../model/model';
 import { columnPatch } from '../model/patch';
 import type { FrameChoices } from './model-frame';
 import type { Factor } from './variable';
 
-/** The name under which the model keeps a factor's reference level. */
-export function choiceName({ sources, label }: Atom): string {
-  return sources.length === 1 ? sources[0] : label;
+/** The name under which the model keeps a factor's reference level: its column's, unless the formula makes its levels. */
+export function choiceName({ sources, label, key, expression }: Atom): string {
+  const isPlain =
+    expression.kind === 'call'
+      ? expression.name === 'C' && expression.options.length === 0
+      : expression.kind === 'column';
+  return !isPlain ? key : sources.length === 1 ? sources[0] : label;
+}
+
+/** What the formula says of a factor holds before the model's coding. */
+export function isSumCoded({ contrast }: Factor, coding: Coding): boolean {
+  return (contrast?.coding ?? coding) === 'sum';
 }
 
 /** Whether a name in the model's `columns` means this atom: it is its only column, or the atom in any spelling. */
@@ -29,15 +38,17 @@ export function chooseDroppedLevels(
   const choices = stored.columns?.filter(({ reference }) => reference !== undefined) ?? [];
   for (const factor of factors) {
     const { atom, levels } = factor;
-    const { name, reference } = choices.findLast((choice) => namesAtom(choice.name, atom, scope)) ?? {};
-    if (name === undefined || reference === undefined) {
-      dropped.set(factor, coding === 'sum' ? levels.length - 1 : 0);
+    const { name, reference = factor.contrast?.reference } =
+      choices.findLast((choice) => namesAtom(choice.name, atom, scope)) ?? {};
+    if (reference === undefined) {
+      dropped.set(factor, isSumCoded(factor, coding) ? levels.length - 1 : 0);
       continue;
     }
     const level = findLevel(levels, reference);
     if (level < 0) {
-      const patch = columnPatch(stored, name, { reference: undefined });
       const message = `${atom.label} has no level ${reference} in the rows used. ${suggestName(levels, reference)}`;
+      if (name === undefined) return refuse('unknown-level', message, { span: spanOf(atom) });
+      const patch = columnPatch(stored, name, { reference: undefined });
       return refuse('unknown-level', message, { fixes: [{ title: 'Use the default reference level', patch }] });
     }
     dropped.set(factor, level);

@@ -13,6 +13,7 @@ import type { Table } from '../table/table';
 import { classesOf } from './classes';
 import { buildFrame, weightRoles, type FrameChoices, type ModelFrame } from './model-frame';
 import { chooseDroppedLevels } from './references';
+import { buildFilter } from './rows/row-filter';
 import { transforms } from './transforms/transforms';
 import { isFactor, type Factor, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
@@ -92,6 +93,8 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
   const [scope, formulaText] = [scopeOf(store, stored), stored.formula ?? ''];
   const formula = expandFormula(formulaText, scope);
   if (isRefusal(formula)) return formula;
+  const filter = buildFilter(store, stored, scope);
+  if (isRefusal(filter)) return filter;
   const match = (name: string | undefined, role: string, patch: Patch): string | null | Refusal =>
     name === undefined
       ? null
@@ -109,7 +112,17 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
   return (
     matched.find(isRefusal) ??
       // A penalised fit has no errors to cluster, so that column's gaps must cost it no rows.
-      { stored, scope, formulaText, formula, gapsAreLevel, weights, frequency, cluster: alpha === 0 ? cluster : null }
+      {
+        stored,
+        scope,
+        formulaText,
+        formula,
+        filter,
+        gapsAreLevel,
+        weights,
+        frequency,
+        cluster: alpha === 0 ? cluster : null,
+      }
   );
 }
 

@@ -6,9 +6,10 @@ import { indicesWhere } from '../linalg/codes';
 import type { Model } from '../model/model';
 import type { Table } from '../table/table';
 import { evaluate } from './evaluate';
-import { RowSet } from './row-set';
+import { noFilter } from './rows/row-filter';
+import { RowSet } from './rows/row-set';
 import { transforms } from './transforms/transforms';
-import { markGaps, type NumberVariable, type Variable } from './variable';
+import { isPresent, markGaps, type NumberVariable, type Variable } from './variable';
 
 /** A table, with the variables and sets of rows that successive models on it share. */
 export class VariableStore {
@@ -44,24 +45,38 @@ export class VariableStore {
   }
 
   /** A variable on all rows, after it has learned from those of a row set only. */
-  relearn(variable: Variable, { rows, relearned }: RowSet, stored: Model): Variable | Refusal {
+  relearn(
+    variable: Variable,
+    { rows, relearned }: RowSet,
+    stored: Model,
+    frequencies?: Float64Array,
+  ): Variable | Refusal {
     const { atom, lessons } = variable;
-    if (!rows || lessons.size === 0) return variable;
-    const again = memoize(relearned, atom.key, () => evaluate(atom, { table: this.table, stored, rows }));
+    if ((!rows && !frequencies) || lessons.size === 0) return variable;
+    const again = memoize(relearned, atom.key, () => {
+      const found = evaluate(atom, { table: this.table, stored, rows, frequencies });
+      // As with log(x - mean(x)), the rows that it can use may follow from what it learns. Then the first lesson stands.
+      const losesRows = (other: Variable): boolean =>
+        (rows ?? this.table.lines.map((_, row) => row)).some(
+          (row) => isPresent(variable, row) && !isPresent(other, row),
+        );
+      return !isRefusal(found) && found.hasGaps && losesRows(found) ? variable : found;
+    });
     return isRefusal(again) ? again : { ...again, atom };
   }
 
-  /** The rows in which every variable is present and no weight is zero. */
-  rowSet(variables: Variable[], weights: NumberVariable[] = []): RowSet {
+  /** The rows that the filter keeps, in which every variable is present and no weight is zero. */
+  rowSet(variables: Variable[], weights: NumberVariable[] = [], filter = noFilter, frequency?: Variable): RowSet {
     const gappy = variables.filter(({ hasGaps }) => hasGaps);
     const zeroed = weights.filter(({ values }) => values.includes(0));
-    const key = JSON.stringify([gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => atom.key))].sort()));
-    return memoizeRecent(this.rowSets, 2, key, () => {
+    const keys = [gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => atom.key))].sort());
+    // Frequencies count in what is learned, and a row set keeps that.
+    return memoizeRecent(this.rowSets, 2, JSON.stringify([keys, filter.key, frequency?.atom.key]), () => {
       const { rowCount } = this.table;
-      if (gappy.length + zeroed.length === 0) return new RowSet(rowCount);
+      if (gappy.length + zeroed.length + filter.count === 0) return new RowSet(rowCount);
       const isLeftOut = markGaps(gappy, rowCount);
       for (const { values } of zeroed) values.forEach((weight, row) => (isLeftOut[row] |= +(weight === 0)));
-      const rows = indicesWhere(rowCount, (row) => !isLeftOut[row]);
+      const rows = indicesWhere(rowCount, (row) => !isLeftOut[row] && !filter.isFiltered?.[row]);
       return new RowSet(rows.length, rows);
     });
   }

@@ -44,7 +44,7 @@ export function spellVariable({ atom, lessons }: Pick<Variable, 'atom' | 'lesson
           transformOf(expression).spelling[language]?.(expression.inputs.map(spell), lessons.get(keyOf(expression))) ??
           ''
         );
-      case 'dot':
+      default:
         throw new Error('A dot is expanded before export.');
     }
   };

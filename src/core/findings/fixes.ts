@@ -102,12 +102,13 @@ function removeTerm(
   };
 }
 
-function regainedRows({ unrestricted, store }: Design, key: string): number {
+function regainedRows({ unrestricted, store, model }: Design, key: string): number {
   const own = unrestricted.predictors.find(({ atom }) => atom.key === key);
   if (!own?.hasGaps) return 0;
   const others = allOf(unrestricted).filter((variable) => variable !== own && variable.hasGaps);
   return indicesWhere(
     store.table.rowCount,
-    (row) => !isPresent(own, row) && others.every((variable) => isPresent(variable, row)),
+    (row) =>
+      !isPresent(own, row) && !model.filter.isFiltered?.[row] && others.every((variable) => isPresent(variable, row)),
   ).length;
 }

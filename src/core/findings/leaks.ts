@@ -1,6 +1,7 @@
 import { memoize } from '../base/memoize';
+import type { RowFilter } from '../design/rows/row-filter';
 import { isFactor, isPresent, type Variable } from '../design/variable';
-import { gather, type Codes } from '../linalg/codes';
+import { gather, indicesWhere, type Codes } from '../linalg/codes';
 import { largest, minus, range } from '../linalg/vector';
 import { explainedByLevels, explainedByNumbers, type Outcomes } from '../rank/explained';
 import { countsRows, isMissing, isNumeric, type Column } from '../table/column';
@@ -19,8 +20,15 @@ export interface Leak {
 }
 
 /** Tells whether a column's values, or its gaps alone, all but give the target away. */
-export function leakScreen(table: Table, target: Variable): (column: Column) => Leak | undefined {
-  const rows = sampleRows(table.rowCount).filter((row) => isPresent(target, row));
+export function leakScreen(
+  table: Table,
+  target: Variable,
+  { isFiltered }: RowFilter,
+): (column: Column) => Leak | undefined {
+  const kept = isFiltered && indicesWhere(table.rowCount, (row) => !isFiltered[row]);
+  const rows = (kept ? gather(kept, sampleRows(kept.length)) : sampleRows(table.rowCount)).filter((row) =>
+    isPresent(target, row),
+  );
   if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return () => undefined;
   const cells = isFactor(target) ? target.codes : target.values;
   const outcomesOn = (some: Uint32Array): Outcomes => {

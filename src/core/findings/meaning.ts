@@ -1,4 +1,5 @@
 import { formatNumber, listOf } from '../base/wording';
+import { isSumCoded } from '../design/references';
 import { isFactor, sourcesOf, wholeKey, type Variable } from '../design/variable';
 import type { Coefficient } from '../report/fit';
 import type { Regression } from '../solve/solution';
@@ -34,10 +35,10 @@ export function coefficientMeaning(
       (variable) => !variables.includes(variable),
     );
   const baseline = (variable: Variable): string => {
-    if (!isFactor(variable)) return `${variable.atom.label} is 0`;
-    if (design.model.coding === 'treatment')
-      return `${variable.atom.label} is ${variable.levels[design.model.droppedLevels.get(variable) ?? 0]}`;
-    return `${variable.atom.label} is ${design.model.coding === 'sum' ? 'averaged over its levels' : 'left aside'}`;
+    if (!isFactor(variable)) return `${variable.atom.label} is ${variable.isCondition ? 'false' : 0}`;
+    if (design.model.coding === 'one-hot') return `${variable.atom.label} is left aside`;
+    if (isSumCoded(variable, design.model.coding)) return `${variable.atom.label} is averaged over its levels`;
+    return `${variable.atom.label} is ${variable.levels[design.model.droppedLevels.get(variable) ?? 0]}`;
   };
   const where = (variables: Variable[]): string =>
     variables.length ? ` where ${listOf(variables.map(baseline), 3)}` : '';
@@ -68,7 +69,12 @@ export function coefficientMeaning(
       (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],
   );
   const numbers = piece.numbers.map(({ atom }) => atom.label).join(' × ');
-  const moves = `${piece.numbers.every(({ partOf }) => partOf) ? 'having the tag' : 'one more unit of'} ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
+  const step = piece.numbers.every(({ partOf }) => partOf)
+    ? 'having the tag'
+    : piece.numbers.every(({ isCondition }) => isCondition)
+      ? 'meeting'
+      : 'one more unit of';
+  const moves = `${step} ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
   const [factor] = piece.factors;
   if (!factor) return moves[0].toUpperCase() + moves.slice(1);
   if (piece.factors.length > 1)
@@ -78,7 +84,9 @@ export function coefficientMeaning(
   const dropped = isFull ? [] : [factor.levels[design.model.droppedLevels.get(factor) ?? 0]];
   const references = [...dropped, ...omitted.map((other) => factor.levels[other.levels[0]])];
   const against =
-    design.model.coding === 'sum' && !isFull ? `the average of ${factor.atom.label}'s levels` : listOf(references, 3);
+    isSumCoded(factor, design.model.coding) && !isFull
+      ? `the average of ${factor.atom.label}'s levels`
+      : listOf(references, 3);
   const isOwn =
     isFull &&
     !design.columns.some(

@@ -1,4 +1,5 @@
 import { memoize, memoizeRecent, once } from '../base/memoize';
+import type { RowFilter } from '../design/rows/row-filter';
 import type { Variable } from '../design/variable';
 import type { CategoryColumn, NumberColumn } from '../table/column';
 import { looksLikeTags } from '../table/grammar/tags';
@@ -23,8 +24,8 @@ export class Survey {
 
   constructor(readonly table: Table) {}
 
-  leaksOf(target: Variable): ReturnType<typeof leakScreen> {
-    return memoizeRecent(this.screens, 2, target.atom.key, () => leakScreen(this.table, target));
+  leaksOf(target: Variable, filter: RowFilter): ReturnType<typeof leakScreen> {
+    return memoizeRecent(this.screens, 2, target.atom.key + filter.key, () => leakScreen(this.table, target, filter));
   }
 
   looksLikeTags(column: CategoryColumn): boolean {

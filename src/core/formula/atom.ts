@@ -1,4 +1,4 @@
-import { isRefusal, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, type Span } from '../base/refusal';
 import { catchFault, fail } from './fault';
 import { parseExpression } from './parse';
 import { matchNames, type Scope } from './scope';
@@ -24,8 +24,10 @@ export function toAtom(expression: Expression): Atom {
   const sources = new Set<string>();
   for (const node of walk(expression)) {
     if (node.kind === 'column') sources.add(node.name);
-    const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':');
-    if (isTermSyntax) fail('formula-syntax', 'Inside a function only arithmetic is allowed: + - * / and **.', node);
+    const isRange = node.kind === 'chain' && [...walk(node)].every(({ kind }) => kind !== 'column');
+    const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':' && !isRange);
+    if (isTermSyntax)
+      fail('formula-syntax', 'Inside a function, : and . have no meaning. For a product, write *.', node);
   }
   return {
     key: keyOf(expression),
@@ -47,4 +49,8 @@ export function parseAtom(text: string, scope: Scope): Atom | Refusal {
 
 export function keyOf(expression: Expression): string {
   return print(expression, quoteName, true);
+}
+
+export function spanOf({ expression: { start, end } }: Atom): Span {
+  return { start, end };
 }

@@ -19,3 +19,12 @@ export function catchFault<Result>(work: () => Result): Result | Refusal {
     throw error;
   }
 }
+
+/** The fix that writes something else in a place of the text. */
+export function rewriteFix(title: string, text: string, { start, end }: Span, replacement: string): Fix {
+  return { title, patch: { formula: text.slice(0, start) + replacement + text.slice(end) } };
+}
+
+export function failSingleEquals(text: string, sign: Span): never {
+  fail('formula-syntax', 'To compare, write == and not =.', sign, [rewriteFix('Write ==', text, sign, '==')]);
+}

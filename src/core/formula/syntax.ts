@@ -1,21 +1,37 @@
 import type { Span } from '../base/refusal';
+import { quoteText } from './tokens';
 
-export type Operator = '+' | '-' | '*' | '/' | ':' | '**';
+export const comparisons = ['==', '!=', '<', '<=', '>', '>='] as const;
+export type Comparator = (typeof comparisons)[number];
+export type Operator = '+' | '-' | '*' | '/' | ':' | '**' | '%%' | '%/%' | '%in%' | '&' | '|' | Comparator;
 
 /** One tree serves terms and arithmetic: what an operator means depends on whether it is inside a call. */
 export type Expression = Span &
   (
     | { kind: 'number'; text: string }
+    | { kind: 'text'; text: string }
     | { kind: 'column'; name: string }
+    /** A name that is no column, such as pi, TRUE or Sum. */
+    | { kind: 'constant'; name: string }
     | { kind: 'dot' }
+    | { kind: 'list'; items: Expression[] }
     | { kind: 'group'; inner: Expression }
-    | { kind: 'sign'; operator: '+' | '-'; inner: Expression }
+    | { kind: 'sign'; operator: '+' | '-' | '!'; inner: Expression }
     /** `first op operand op operand …`, evaluated from the left. */
     | { kind: 'chain'; first: Expression; rest: { operator: Operator; operand: Expression }[] }
-    | { kind: 'call'; name: string; written: string; inputs: Expression[] }
+    /** Once names are matched, `inputs` holds what is computed on the rows, and `options` the rest. */
+    | { kind: 'call'; name: string; written: string; inputs: Expression[]; options: CallOption[] }
   );
 
 export type CallExpression = Extract<Expression, { kind: 'call' }>;
+export type ChainExpression = Extract<Expression, { kind: 'chain' }>;
+
+export interface CallOption extends Span {
+  name: string;
+  /** Absent if it was given by its position. */
+  written?: string;
+  value: Expression;
+}
 
 export interface Formula {
   target: Expression;
@@ -28,10 +44,16 @@ export function print(expression: Expression, spell: (name: string) => string, c
   switch (expression.kind) {
     case 'number':
       return expression.text;
+    case 'text':
+      return quoteText(expression.text);
     case 'column':
       return spell(expression.name);
+    case 'constant':
+      return expression.name;
     case 'dot':
       return '.';
+    case 'list':
+      return `c(${expression.items.map(each).join(', ')})`;
     case 'group':
       return `(${each(expression.inner)})`;
     case 'sign':
@@ -39,20 +61,41 @@ export function print(expression: Expression, spell: (name: string) => string, c
     case 'chain':
       return (
         each(expression.first) +
-        expression.rest.map(({ operator, operand }) => ` ${operator} ${each(operand)}`).join('')
+        expression.rest
+          .map(({ operator, operand }) => (operator === ':' ? ':' : ` ${operator} `) + each(operand))
+          .join('')
       );
-    case 'call':
-      return `${canonical ? expression.name : expression.written}(${expression.inputs.map(each).join(', ')})`;
+    case 'call': {
+      const options = expression.options.map(({ name, written, value }) =>
+        canonical || written ? `${canonical ? name : written}=${each(value)}` : each(value),
+      );
+      const parts = [...expression.inputs.map(each), ...(canonical ? options.sort() : options)];
+      return `${canonical ? expression.name : expression.written}(${parts.join(', ')})`;
+    }
   }
 }
 
-/** The expression and everything inside it, in the order written. */
+export function childrenOf(expression: Expression): Expression[] {
+  if (expression.kind === 'group' || expression.kind === 'sign') return [expression.inner];
+  if (expression.kind === 'list') return expression.items;
+  if (expression.kind === 'call') return expression.inputs;
+  return expression.kind === 'chain' ? [expression.first, ...expression.rest.map(({ operand }) => operand)] : [];
+}
+
+/** The expression and everything inside it but the options of calls, in the order written. */
 export function* walk(expression: Expression): Generator<Expression> {
   yield expression;
-  if (expression.kind === 'group' || expression.kind === 'sign') yield* walk(expression.inner);
-  if (expression.kind === 'call') for (const input of expression.inputs) yield* walk(input);
-  if (expression.kind === 'chain') {
-    yield* walk(expression.first);
-    for (const { operand } of expression.rest) yield* walk(operand);
-  }
+  for (const child of childrenOf(expression)) yield* walk(child);
+}
+
+export function ungrouped(expression: Expression): Expression {
+  return expression.kind === 'group' ? ungrouped(expression.inner) : expression;
+}
+
+export function isComparator(operator: Operator): operator is Comparator {
+  return (comparisons as readonly string[]).includes(operator);
+}
+
+export function grouped(inner: Expression): Expression {
+  return { kind: 'group', inner, start: inner.start, end: inner.end };
 }

@@ -1,11 +1,11 @@
 import { limits } from '../base/limits';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { columnAtom, toAtom, type Atom } from './atom';
+import { columnAtom, keyOf, toAtom, type Atom } from './atom';
 import { catchFault, fail } from './fault';
 import { parseFormula } from './parse';
 import { matchNames, type Scope } from './scope';
-import type { Expression, Operator } from './syntax';
+import { childrenOf, grouped, isComparator, ungrouped, type Expression, type Operator } from './syntax';
 
 /** A product of atoms. */
 export type Term = Atom[];
@@ -24,17 +24,11 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
   if (isRefusal(formula)) return formula;
   return catchFault(() => {
     for (const side of [formula.target, formula.terms]) matchNames(side, text, scope);
-    if (formula.target.kind !== 'column' && formula.target.kind !== 'call') {
-      fail(
-        'formula-syntax',
-        'The target must be one column, or a function of columns such as log(y) or I(a / b).',
-        formula.target,
-      );
-    }
     const target = toAtom(formula.target);
     if (target.sources.length === 0 || isOffset(target))
       fail('formula-syntax', 'The target must be made from a column.', formula.target);
     const dot = scope.dot.filter((name) => !target.sources.includes(name));
+    checkTopLevel(formula.terms);
     const { terms, intercept = true } = expand(formula.terms, dot);
     const all = [...terms.values()];
     const mixed = all.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
@@ -65,7 +59,25 @@ function setOf(terms: Term[]): TermSet {
   return { terms: new Map(terms.map((term) => [termKey(term), term])) };
 }
 
+/** Whether its outermost operator makes it true or false. `b %in% a` is nesting, and a bare `|` may be a bar. */
+function isCondition(expression: Expression): boolean {
+  if (expression.kind === 'sign') return expression.operator === '!';
+  if (expression.kind !== 'chain') return false;
+  const [{ operator, operand }] = expression.rest;
+  if (operator === '|') return childrenOf(expression).some((child) => isCondition(ungrouped(child)));
+  return operator === '&' || isComparator(operator) || (operator === '%in%' && operand.kind === 'list');
+}
+
+/** R reads `y ~ a + x > 5` as the one term `(a + x) > 5`, which is hardly ever meant. */
+function checkTopLevel(terms: Expression): void {
+  const isSum = (each: Expression): boolean =>
+    each.kind === 'chain' && ('+-*'.includes(each.rest[0].operator) || childrenOf(each).some(isSum));
+  if (isCondition(terms) && (terms.kind === 'sign' ? isSum(terms.inner) : isSum(terms)))
+    fail('formula-syntax', 'A condition among other terms needs brackets, as in a + (x > 5) or a + I(x > 5).', terms);
+}
+
 function expand(expression: Expression, dot: string[]): TermSet {
+  if (isCondition(expression)) return expand(grouped(expression), dot);
   switch (expression.kind) {
     case 'number':
       if (expression.text === '0' || expression.text === '1')
@@ -75,12 +87,20 @@ function expand(expression: Expression, dot: string[]): TermSet {
         `${expression.text} is not a term. Put arithmetic in I(), and a name that is a number in backticks.`,
         expression,
       );
+    case 'text':
+    case 'constant':
+    case 'list':
+      return fail(
+        'formula-syntax',
+        `${keyOf(expression)} is not a column. Put a name with spaces or symbols in backticks.`,
+        expression,
+      );
     case 'dot':
       return checkSize(setOf(dot.map((name) => [columnAtom(name, expression)])), expression);
     case 'group':
-      return expand(expression.inner, dot);
+      return isCondition(expression.inner) ? setOf([[toAtom(expression)]]) : expand(expression.inner, dot);
     case 'sign':
-      return combine(setOf([]), expression.operator, expression.inner, dot);
+      return combine(setOf([]), expression.operator as '+' | '-', expression.inner, dot);
     case 'chain':
       return expression.rest.reduce(
         (left, { operator, operand }) => checkSize(combine(left, operator, operand, dot), expression),
@@ -93,7 +113,9 @@ function expand(expression: Expression, dot: string[]): TermSet {
 
 /** Applies an operator, reusing `left`. */
 function combine(left: TermSet, operator: Operator, operand: Expression, dot: string[]): TermSet {
-  if (operator === '/') fail('formula-syntax', 'Write a ratio as I(a / b), and nesting as a + a:b.', operand);
+  if (operator === '|') fail('formula-syntax', 'There are no random effects. Add the category as a term.', operand);
+  if (operator === '%%' || operator === '%/%')
+    fail('formula-syntax', `Put arithmetic in I(), as in I(a ${operator} 2).`, operand);
   if (operator === '**') return power(left, operand);
   const right = expand(operand, dot);
   if (operator === '-') {
@@ -104,8 +126,15 @@ function combine(left: TermSet, operator: Operator, operand: Expression, dot: st
   if (left.intercept !== undefined || right.intercept !== undefined) {
     fail('formula-syntax', '0 and 1 cannot be part of an interaction. Add them with + at the end.', operand);
   }
+  if (operator === '/') return addAll(left, interact(crossed(left), right, operand));
+  if (operator === '%in%') return interact(crossed(right), left, operand);
   const products = interact(left, right, operand);
   return operator === ':' ? products : addAll(addAll(left, right), products);
+}
+
+/** The one term of all atoms in a set: what others are nested in. */
+function crossed({ terms }: TermSet): TermSet {
+  return setOf([[...new Map([...terms.values()].flat().map((atom) => [atom.key, atom])).values()]]);
 }
 
 function addAll(set: TermSet, more: TermSet): TermSet {

@@ -2,10 +2,11 @@ import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { Piece } from '../design/pieces';
-import { buildBlock } from '../design/row-set';
+import { buildBlock } from '../design/rows/row-set';
 import { applySpec, type Applied } from '../design/spec';
-import { partsOf, type NumberVariable, type Variable } from '../design/variable';
+import { isFactor, partsOf, type NumberVariable, type Variable } from '../design/variable';
 import { rowReader, type Block } from '../linalg/block-matrix';
+import { indicesWhere } from '../linalg/codes';
 import { multiplyInto } from '../linalg/multiply';
 import { addScaled } from '../linalg/vector';
 import type { Regression, Solution } from '../solve/solution';
@@ -24,6 +25,8 @@ export interface NewRows {
   unseen: Map<number, string>;
   /** The rows that break a relation that held in training, so that the data alone do not determine their value. */
   undetermined: Set<number>;
+  /** For each row that has one, a spline beyond whose outer knots it lies. */
+  beyond: Map<number, string>;
 }
 
 /** Applies a fit to a table that has the model's predictors, under the same names and types. */
@@ -39,6 +42,7 @@ export function predictRows(
     missing: new Map(),
     unseen: new Map(),
     undetermined: new Set(),
+    beyond: new Map(),
   };
   const twins = new Map<string, Applied>();
   for (const spec of design.spec.variables) {
@@ -47,6 +51,8 @@ export function predictRows(
     for (const variable of [applied.variable, ...partsOf(applied.variable)])
       twins.set(variable.atom.key, { ...applied, variable });
     for (const row of applied.missing) result.missing.set(row, spec.atom.label);
+    const isBeyond = isFactor(applied.variable) ? undefined : applied.variable.isBeyond;
+    for (const row of isBeyond ? indicesWhere(table.rowCount, isBeyond) : []) result.beyond.set(row, spec.atom.label);
     for (const row of applied.unseen) result.unseen.set(row, `${spec.atom.label}[${applied.levelAt(row)}]`);
   }
   const blocks = new Map<Piece, Block>();

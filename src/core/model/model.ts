@@ -7,6 +7,7 @@ export type ReadOptions = NonNullable<Model['read']>;
 export type ColumnChoice = NonNullable<Model['columns']>[number];
 export type ColumnType = NonNullable<ColumnChoice['type']>;
 export type Group = NonNullable<ReadOptions['groups']>[number];
+export type Exclusion = NonNullable<Model['excluded']>[number];
 export type Coding = Exclude<NonNullable<Model['coding']>, 'auto'>;
 
 /** Equal for two models that read a file into the same table. */

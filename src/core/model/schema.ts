@@ -50,6 +50,14 @@ const columnSchema = v.strictObject({
   merge: described(v.array(v.strictObject({ into: v.string(), levels: texts })), 'Levels to treat as one.'),
 });
 
+const exclusionSchema = v.strictObject({
+  line: v.pipe(v.number(), v.integer(), v.minValue(1)),
+  cells: described(
+    v.array(v.strictTuple([v.string(), v.union([v.string(), v.number()])])),
+    'Some of the columns with their values in that row, by which it is known again.',
+  ),
+});
+
 const penaltySchema = v.strictObject({
   kind: described(v.picklist(['none', 'ridge', 'lasso', 'elastic-net']), 'The penalty on the coefficients.'),
   alpha: described(
@@ -69,6 +77,8 @@ export const modelSchema = v.strictObject({
   data: described(v.string(), 'The CSV, relative to this file.'),
   read: described(readSchema, 'Overrides how the file is read.'),
   formula: described(v.string(), 'The target and the terms, such as log(price) ~ size + city.'),
+  where: described(v.string(), "The rows to use, such as size < 300 & city != 'Lyon'."),
+  excluded: described(v.array(exclusionSchema), 'Rows to leave out.'),
   columns: described(v.array(columnSchema), 'Choices for single columns.'),
   coding: described(v.picklist(['auto', 'treatment', 'one-hot', 'sum']), 'How a category becomes columns.'),
   omit: described(texts, 'Design columns to leave out.'),

@@ -2,10 +2,12 @@ import type { Level } from './report';
 
 export interface DesignReport {
   rows: number;
+  /** The rows that the condition and the excluded lines take away. */
+  filtered?: number;
   columns: number;
   rank: number;
   /** Runs of design columns that belong to one term. */
-  groups: { term: string; sources: string[]; start: number; count: number; reference?: string }[];
+  groups: { term: string; sources: string[]; start: number; count: number; reference?: string; isSumCoded?: true }[];
   /** Runs of design columns that cross the same factors: each one's index in `factors`, and its level in each column. */
   blocks: { start: number; factors: { factor: number; levels: number[] }[] }[];
   /** The columns that the model omits. */

@@ -1,4 +1,5 @@
 import { byImportance, severityOf, type Notice, type Severity } from '../base/notice';
+import type { Patch } from '../model/patch';
 import type { Dependency } from './dependency';
 
 /** One thing to know before reading the numbers. */
@@ -36,4 +37,10 @@ export interface LeftOutRows {
   total: number;
   start: number;
   rows: { line: number; reason: string }[];
+}
+
+export interface RowLeftOut {
+  patch: Patch;
+  /** Which coefficient moves most. */
+  sentence: string;
 }

@@ -1,4 +1,5 @@
-import { formatCount, formatNumber, listOf, plural } from '../base/wording';
+import { formatCount, formatNumber, linesOf, listOf, plural } from '../base/wording';
+import type { Model } from '../model/model';
 import { errorsOf, penaltyOf } from '../model/options';
 import type { Coefficient } from './fit';
 import { shownColumns, type Report } from './report';
@@ -11,8 +12,12 @@ export function headline(report: Report): string {
 export function headlineParts({ table, design, statistics }: Report): string[] {
   const rowsRead = `${table.rows < table.fileRows ? `${formatCount(table.rows)} of ` : ''}${plural(table.fileRows, 'row')}`;
   if (!design) return [rowsRead, plural(shownColumns(table).length, 'column')];
+  const lost = table.fileRows - design.rows - (design.filtered ?? 0);
+  const why = design.filtered
+    ? ` (${formatCount(design.filtered)} filtered out${lost ? `, ${formatCount(lost)} incomplete` : ''})`
+    : '';
   const parts = [
-    `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}`,
+    `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}${why}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
   ];
   if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
@@ -73,4 +78,14 @@ export function selection({ fit, design, coefficients = [] }: Report): string | 
 /** What to say beside a coefficient that cannot be read as it stands. */
 export function doubtAbout({ unbounded, estimable }: Coefficient, { fit }: Report): string | undefined {
   return unbounded ? 'unbounded' : estimable ? undefined : fit?.selects ? 'tied' : 'undetermined';
+}
+
+/** Which rows a model chooses, or undefined if it takes all. */
+export function describeFilter({ where, excluded = [] }: Model): string | undefined {
+  const lines = excluded.map(({ line }) => line);
+  const parts = [
+    where?.trim() ? `where ${where.trim()}` : [],
+    lines.length ? `without ${linesOf(lines, lines.length)}` : [],
+  ];
+  return parts.flat().join(', ') || undefined;
 }

@@ -2,7 +2,7 @@ import { refuse, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber, listOf, plural } from '../base/wording';
 import { classesOf } from '../design/classes';
 import type { Design } from '../design/design';
-import { findGaps, gapFixes } from '../design/gaps';
+import { findGaps, gapFixes } from '../design/rows/gaps';
 import { isFactor, isPresent, type NumberVariable } from '../design/variable';
 import { leastSquaresFix } from '../family/families';
 import { linesOfRows } from '../table/table';
@@ -71,7 +71,7 @@ function refuseLostClass({ store, model, rowSet, unrestricted }: Design): Refusa
   const { target } = unrestricted;
   const cells = isFactor(target) ? target.codes : target.values;
   const left = cells[rowSet.tableRow(0)];
-  const gaps = findGaps(store.table, rowSet, unrestricted)
+  const gaps = findGaps(store.table, rowSet, unrestricted, model.filter)
     .map((gap) => ({ ...gap, rows: gap.rows.filter((row) => isPresent(target, row) && cells[row] !== left) }))
     .filter(({ rows }) => rows.length > 0)
     .sort((a, b) => b.rows.length - a.rows.length);

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { limits } from '../../core/base/limits';
 import { clip, formatCount, listOf, plural } from '../../core/base/wording';
-import { dependencyKey, sourcesKey } from '../../core/report/dependency';
+import { dependencyKey, leadingFix, sourcesKey } from '../../core/report/dependency';
 import type { DependencyOutline } from '../../core/report/outline';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
@@ -99,8 +99,9 @@ function findingCommands(
   isInModel: boolean,
   room: number,
 ): vscode.Command[] {
-  const { title, severity, message, fixes } = dependency;
-  const fix = severity === 'warning' ? fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title)) : [];
+  const { title, severity, message } = dependency;
+  const fix =
+    severity === 'warning' ? leadingFix(dependency).map((first) => fixCommand(uri, dependency, first.title)) : [];
   const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, leastTitle), tooltip: command.title }));
   const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
   const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));

@@ -158,7 +158,12 @@ export class Session {
       this.guesses.set(first.model.formula, first.notice);
     }
     const analysis = await this.analyze(this.model, signal);
-    if (this.isGuess && analysis?.error?.code === 'unknown-column' && analysis.error.span) {
+    if (
+      this.isGuess &&
+      analysis?.error?.code === 'unknown-column' &&
+      analysis.error.span &&
+      !analysis.error.isInWhere
+    ) {
       this.history.current = applyPatch(this.model, { formula: null });
       return this.analyzeCurrent(signal, mayRename);
     }

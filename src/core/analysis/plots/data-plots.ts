@@ -2,18 +2,20 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
+import { choiceName } from '../../design/references';
 import { isFactor, type Factor, type NumberVariable, type Variable } from '../../design/variable';
 import { predictRows } from '../../inference/predict';
 import { gather, indicesWhere } from '../../linalg/codes';
-import { addScaled, dot, mean, minus, range } from '../../linalg/vector';
+import { addScaled, dot, extentOf, mean, minus, range } from '../../linalg/vector';
 import type { Box, DataPlots, Facet } from '../../report/plots';
 import { fittedValues } from '../../solve/solution';
-import { isNumeric, type Column } from '../../table/column';
+import { isNumeric } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
+import { copyRows, withColumn, withValues } from '../made-up-rows';
 import { quantile, sampleRows } from './plot-sample';
 
-const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 40];
+const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 120];
 
 export function dataPlots(
   fitted: FittedModel,
@@ -22,11 +24,12 @@ export function dataPlots(
 ): DataPlots {
   const { design, regression } = fitted;
   const { target, predictors } = design.roles;
+  const axes = predictors.flatMap((variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? []);
+  const numbers = [...new Map(axes.map(({ axis }) => [axis.atom.key, axis])).values()];
   const factors = predictors.filter(isFactor);
-  const numbers = predictors.filter(
-    (variable): variable is NumberVariable => !isFactor(variable) && variable.atom.sources.length > 0,
-  );
-  const strength = new Map(fitted.report.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
+  const strength = new Map(fitted.firstReport.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
+  for (const { axis, variable } of axes)
+    strength.set(axis.atom.label, Math.max(...[axis, variable].map(({ atom }) => strength.get(atom.label) ?? 0)));
   const pick = <Kind extends Variable>(among: Kind[], wanted?: string): Kind | undefined =>
     among.find(({ atom }) => atom.label === wanted) ??
     among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
@@ -34,7 +37,9 @@ export function dataPlots(
   const predictions = fittedValues(regression, fitted.solution);
   const { classes } = regression.response;
   const y = isFactor(target) || classes ? regression.response.y : target.values;
-  const groups = (most: number): { level: string; rows: Uint32Array }[] =>
+  // Bands of the number itself would cut its curve into pieces.
+  const splitter = factor?.atom.sources.some((name) => number?.atom.sources.includes(name)) ? undefined : factor;
+  const groups = (factor: Factor | undefined, most: number): { level: string; rows: Uint32Array }[] =>
     factor
       ? commonest(factor, most).map((level) => ({
           level: factor.levels[level],
@@ -50,9 +55,9 @@ export function dataPlots(
     dates: { x: !!number?.isDate, y: !isFactor(target) && !!target.isDate },
     levelCount: factor?.levels.length ?? 0,
     boxes: factor
-      ? groups(mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))
+      ? groups(factor, mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))
       : [],
-    facets: (number ? groups(mostFacets) : []).map(({ level, rows }) => {
+    facets: (number ? groups(splitter, mostFacets) : []).map(({ level, rows }) => {
       const [xs, ys] = [gather((number as NumberVariable).values, rows), gather(y, rows)];
       const points = sampleRows(rows.length, [xs, ys]).map((at) => ({
         line: lineOf(design, rows[at]),
@@ -73,6 +78,19 @@ export function dataPlots(
       };
     }),
   };
+}
+
+/** What a predictor is drawn against: itself if it is one number, and else the number that its curve or steps are made from. */
+function axisOf({ store, rowSet }: Design, variable: Variable): NumberVariable[] | undefined {
+  const { sources } = variable.atom;
+  if (!isFactor(variable) && !variable.parts && !variable.isCondition) return sources.length ? [variable] : undefined;
+  if (isFactor(variable) && choiceName(variable.atom) === sources[0]) return undefined;
+  return sources
+    .map((name) => store.column(name))
+    .flatMap((own) => {
+      const used = isFactor(own) ? undefined : rowSet.restrict(own);
+      return used && used.extent.finiteCount === rowSet.rowCount ? used : [];
+    });
 }
 
 function commonest({ counts }: Factor, most: number): number[] {
@@ -119,22 +137,17 @@ function curveOf(
   typical: number,
   checkpoint: Checkpoint,
 ): Facet['curve'] {
-  const { table } = design.store;
-  const tableRows = rows.map((row) => design.rowSet.tableRow(row));
-  const names = design.spec.sources;
-  const columns = names.map((name): Column => {
-    const column = columnNamed(table, name);
-    const row = design.rowSet.tableRow(typical);
-    if (!isNumeric(column)) return { ...column, codes: new Uint32Array(curvePoints).fill(column.codes[row]) };
-    if (name !== atom.sources[0]) return { ...column, values: new Float64Array(curvePoints).fill(column.values[row]) };
-    const observed = gather(column.values, tableRows);
-    const [low, high] = [observed.reduce((a, b) => Math.min(a, b)), observed.reduce((a, b) => Math.max(a, b))];
-    return {
-      ...column,
-      values: Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low)),
-    };
-  });
-  const grid = { ...table, rowCount: curvePoints, columns, layout: { ...table.layout, names } };
+  const copies = copyRows(design, new Uint32Array(curvePoints).fill(design.rowSet.tableRow(typical)));
+  const column = atom.sources.map((name) => columnNamed(design.store.table, name)).find(isNumeric);
+  if (!column) return [];
+  const { low, high } = extentOf(
+    gather(
+      column.values,
+      rows.map((row) => design.rowSet.tableRow(row)),
+    ),
+  );
+  const steps = Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low));
+  const grid = withColumn(copies, withValues(column, steps));
   const [x, predicted] = [
     evaluate(atom, { table: grid, stored: design.model.stored, lessons }),
     predictRows(regression, solution, grid, undefined, checkpoint),

@@ -1,12 +1,15 @@
 import type { Notice } from '../../base/notice';
 import { formatCount, linesOf, listOf, plural } from '../../base/wording';
-import { removalFix, typeFix } from '../../design/common-fixes';
+import { formulaPatch, removalFix, typeFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
-import { findGaps, gapFixes } from '../../design/gaps';
 import { reducedFactors } from '../../design/pieces';
-import { choiceName } from '../../design/references';
+import { choiceName, isSumCoded } from '../../design/references';
+import { exclusionOf } from '../../design/rows/exclusions';
+import { findGaps, gapFixes } from '../../design/rows/gaps';
+import { lostRows } from '../../design/rows/row-filter';
 import { isFactor, type Factor } from '../../design/variable';
-import { indicesWhere } from '../../linalg/codes';
+import { withoutTerms } from '../../formula/edit';
+import { gather, indicesWhere } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';
 import { columnsPatch } from '../../model/patch';
 import { columnsByPiece } from '../../rank/structure';
@@ -19,6 +22,7 @@ export function designNotices(design: Design): Notice[] {
   return [
     droppedRows(design),
     lostLevels(design),
+    staleLines(design),
     ...factors.flatMap((factor) => [
       singleLevel(design, factor),
       identifier(design, factor),
@@ -31,15 +35,16 @@ export function designNotices(design: Design): Notice[] {
 
 function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | undefined {
   const { table } = store;
-  const count = table.rowCount - rowSet.rowCount;
+  const kept = table.rowCount - model.filter.count;
+  const count = kept - rowSet.rowCount;
   if (count === 0) return undefined;
-  const gaps = findGaps(table, rowSet, unrestricted);
+  const gaps = findGaps(table, rowSet, unrestricted, model.filter);
   const lines = linesOfRows(
     table,
     [...new Set(gaps.flatMap(({ rows }) => [...rows.subarray(0, 5)]))].sort((a, b) => a - b).slice(0, 5),
   );
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`);
-  const message = `Left out ${formatCount(count)} of ${plural(table.rowCount, 'row')}: ${listOf(reasons, 5)} (${linesOf(lines, count)}).`;
+  const message = `Left out ${formatCount(count)} of ${plural(kept, 'row')}${model.filter.count ? ' kept' : ''}: ${listOf(reasons, 5)} (${linesOf(lines, count)}).`;
   const sources = [...new Set(gaps.flatMap((gap) => gap.sources))];
   return {
     code: 'rows-dropped',
@@ -51,13 +56,39 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
   };
 }
 
-function lostLevels({ unrestricted, roles }: Design): Notice | undefined {
+/** A line that was left out, and now holds another row. */
+function staleLines({ store: { table }, model: { filter } }: Design): Notice | undefined {
+  const stale = filter.excluded.filter(({ isStale }) => isStale);
+  if (stale.length === 0) return undefined;
+  const lineOf = (row: number): number => linesOfRows(table, [row])[0];
+  const fates = stale.map(({ stored: { line }, row }) =>
+    row === undefined
+      ? `the row left out on line ${line} is no longer found, so none is left out for it`
+      : `the row left out on line ${line} is now on line ${lineOf(row)}, and stays out`,
+  );
+  const excluded = filter.excluded.flatMap(({ stored, row, isStale }) =>
+    !isStale ? stored : row === undefined ? [] : exclusionOf(table, lineOf(row)),
+  );
+  return {
+    code: 'line-changed',
+    message: `The file has changed: ${listOf(fates, 3)}.`,
+    sources: [],
+    count: stale.length,
+    lines: stale.slice(0, 5).map(({ stored, row }) => (row === undefined ? stored.line : lineOf(row))),
+    fixes: [{ title: 'Update the lines', patch: { excluded } }],
+  };
+}
+
+/** Levels that the user's own filter takes away are no loss. */
+function lostLevels({ unrestricted, roles, rowSet, store, model }: Design): Notice | undefined {
   const used = [roles.target, ...roles.predictors];
   const losses = [unrestricted.target, ...unrestricted.predictors].flatMap((whole, index) => {
     const restricted = used[index];
     if (!isFactor(whole) || !isFactor(restricted) || whole.levels.length === restricted.levels.length) return [];
     const kept = new Set(restricted.levels);
-    return { atom: whole.atom, lost: whole.levels.filter((level) => !kept.has(level)) };
+    const inLostRows = new Set(gather(whole.codes, lostRows(store.table, rowSet, model.filter)));
+    const lost = whole.levels.filter((level, code) => !kept.has(level) && inLostRows.has(code));
+    return lost.length ? { atom: whole.atom, lost } : [];
   });
   if (losses.length === 0) return undefined;
   const names = losses.flatMap(({ atom, lost }) => lost.map((level) => `${atom.label}[${level}]`));
@@ -67,7 +98,7 @@ function lostLevels({ unrestricted, roles }: Design): Notice | undefined {
 
 function mergedSpellings({ store, model }: Design, { atom }: Factor): Notice | undefined {
   const [name] = atom.sources;
-  const column = atom.sources.length === 1 ? columnNamed(store.table, name) : undefined;
+  const column = choiceName(atom) === name ? columnNamed(store.table, name) : undefined;
   const spellings = column && isNumeric(column) ? column.respelled() : [];
   if (spellings.length === 0) return undefined;
   const examples = spellings.map((text) => `${text} with ${text.replace(/[.,]?0+$/, '')}`);
@@ -82,13 +113,20 @@ function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefin
     code: 'single-level',
     message,
     sources: atom.sources,
-    fixes: atom.sources.slice(0, 1).map((name) => removalFix(design.model, name)),
+    fixes: [
+      {
+        title: `Remove ${atom.label}`,
+        patch: formulaPatch(design.model, (terms) =>
+          withoutTerms(terms, (term) => term.some(({ key }) => key === atom.key)),
+        ),
+      },
+    ],
   };
 }
 
 function identifier(design: Design, { atom, levels, codes, counts }: Factor): Notice | undefined {
   const { table } = design.store;
-  const isText = atom.sources.some((name) => columnNamed(table, name).type === 'text');
+  const isText = levels.length > 20 && atom.sources.some((name) => columnNamed(table, name).type === 'text');
   if (!isText && (levels.length <= 20 || levels.length <= design.rowSet.rowCount / 2)) return undefined;
   const message = `${atom.label} has ${plural(levels.length, 'level')} in ${plural(design.rowSet.rowCount, 'row')}, like an identifier. A coefficient for each memorises the rows and predicts nothing. Remove it.`;
   return {
@@ -108,15 +146,15 @@ function identifier(design: Design, { atom, levels, codes, counts }: Factor): No
 
 function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
   const { model, rowSet } = design;
-  const rare = (
-    design.model.coding === 'treatment' ? reducedFactors([...columnsByPiece(design.columns).keys()], factors) : []
-  ).flatMap((factor) => {
-    const level = model.droppedLevels.get(factor) ?? 0;
-    const most = largest(factor.counts);
-    return factor.counts[level] < 10 && factor.counts[level] <= most / 5
-      ? { factor, level, commonest: factor.levels[factor.counts.indexOf(most)] }
-      : [];
-  });
+  const rare = reducedFactors([...columnsByPiece(design.columns).keys()], factors)
+    .filter((factor) => !isSumCoded(factor, model.coding))
+    .flatMap((factor) => {
+      const level = model.droppedLevels.get(factor) ?? 0;
+      const most = largest(factor.counts);
+      return factor.counts[level] < 10 && factor.counts[level] <= most / 5
+        ? { factor, level, commonest: factor.levels[factor.counts.indexOf(most)] }
+        : [];
+    });
   if (rare.length === 0) return undefined;
   const rows = indicesWhere(rowSet.rowCount, (row) => rare.some(({ factor, level }) => factor.codes[row] === level), 5);
   const examples = rare.map(

@@ -1,7 +1,9 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
-import type { Fix } from '../../base/refusal';
 import { listOf } from '../../base/wording';
+import { removalFix } from '../../design/common-fixes';
+import type { FrameChoices } from '../../design/model-frame';
+import { noFilter } from '../../design/rows/row-filter';
 import type { Variable } from '../../design/variable';
 import type { Column } from '../../table/column';
 import type { Survey } from '../survey';
@@ -11,15 +13,22 @@ export function leakNotices(
   target: Variable,
   columns: Column[],
   checkpoint: Checkpoint,
-  fixFor?: (name: string) => Fix,
+  model?: FrameChoices,
 ): Notice[] {
   const { label } = target.atom;
-  const screen = survey.leaksOf(target);
+  const screen = survey.leaksOf(target, model?.filter ?? noFilter);
   const leaks = columns.flatMap((column) => (checkpoint('Checking dependencies'), screen(column) ?? []));
   if (leaks.length === 0) return [];
   leaks.sort((a, b) => b.share - a.share);
   const shares = leaks.map(({ what, share }) => `${what} (${Math.floor(100 * share + 1e-6)}%)`);
   const message = `Nearly all of ${label} is explained by ${listOf(shares, 4)}${leaks.length > 1 ? ', each' : ''} alone. If that would not be known beforehand, it gives the target away: remove it.`;
   const names = leaks.map(({ name }) => name);
-  return [{ code: 'possible-leak', message, sources: names, fixes: fixFor && names.slice(0, 3).map(fixFor) }];
+  return [
+    {
+      code: 'possible-leak',
+      message,
+      sources: names,
+      fixes: model && names.slice(0, 3).map((name) => removalFix(model, name)),
+    },
+  ];
 }

@@ -1,6 +1,7 @@
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
+import { exclusionPatch } from '../../design/rows/exclusions';
 import type { Model } from '../../model/model';
 import { linesShown } from '../../table/split/part-reader';
 import { characterOf } from '../../table/split/row-splitter';
@@ -70,10 +71,12 @@ function droppedTotals({ totals }: Table): Notice | undefined {
 
 /** Rows with only one of the two signs of a total. */
 function keptTotals({ table, unlabelledTotal }: Survey, model: Model): Notice | undefined {
-  const labelled = table.labelledTotals;
+  const isKept = ({ row }: { row: number }): boolean =>
+    !model.excluded?.some(({ line }) => line === table.lines[row] + 1);
+  const labelled = table.labelledTotals.filter(isKept);
   const [first] = labelled;
   const summed = first ? undefined : unlabelledTotal();
-  if (!first && !summed) return undefined;
+  if (!first && !(summed && isKept(summed))) return undefined;
   const count = labelled.length || 1;
   const lines = linesOfRows(table, summed ? [summed.row] : labelled.slice(0, linesShown).map(({ row }) => row));
   const sources = summed?.sources ?? [...new Set(labelled.map(({ name }) => name))];
@@ -82,6 +85,6 @@ function keptTotals({ table, unlabelledTotal }: Survey, model: Model): Notice | 
   const fixes: Fix[] =
     model.read?.totals === 'keep' && labelled.some(({ isSum }) => isSum)
       ? [{ title: 'Leave totals out', patch: { read: { totals: null } } }]
-      : [];
+      : [{ title: `Leave out ${linesOf(lines, lines.length)}`, patch: exclusionPatch(table, model, lines) }];
   return { code: 'total-row', message, sources, count, lines, fixes };
 }

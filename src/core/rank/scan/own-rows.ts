@@ -1,6 +1,6 @@
 import { checkWidth, createColumns, type Columns } from '../../design/columns';
 import { splitTerms } from '../../design/pieces';
-import { RowSet } from '../../design/row-set';
+import { RowSet } from '../../design/rows/row-set';
 import { isFactor, markGaps, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
 import { indicesWhere } from '../../linalg/codes';

@@ -1,11 +1,12 @@
-import { refuse, type Fix, type Refusal } from '../base/refusal';
-import { listOf, plural } from '../base/wording';
-import { isMissing } from '../table/column';
-import { columnNamed, type Table } from '../table/table';
-import { removalFix } from './common-fixes';
-import { allOf, type FrameChoices, type Roles } from './model-frame';
+import { refuse, type Fix, type Refusal } from '../../base/refusal';
+import { listOf, plural } from '../../base/wording';
+import { isMissing } from '../../table/column';
+import { columnNamed, type Table } from '../../table/table';
+import { removalFix } from '../common-fixes';
+import { allOf, type FrameChoices, type Roles } from '../model-frame';
+import { isFactor, isPresent } from '../variable';
+import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';
-import { isFactor, isPresent } from './variable';
 
 /** Rows that one reason takes out of the model. Reasons may overlap. */
 export interface Gap {
@@ -15,8 +16,8 @@ export interface Gap {
 }
 
 /** Why the rows outside a row set cannot be used, costliest first. */
-export function findGaps(table: Table, rowSet: RowSet, roles: Roles): Gap[] {
-  const leftOut = rowSet.leftOut(table.rowCount);
+export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: RowFilter): Gap[] {
+  const leftOut = lostRows(table, rowSet, filter);
   const gaps = new Map<string, Gap>();
   const add = (reason: string, sources: string[], test: (row: number) => boolean): void => {
     if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: leftOut.filter(test) });
@@ -26,10 +27,10 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles): Gap[] {
     const tests = sources.map((name) => {
       const column = columnNamed(table, name);
       const lacks = (row: number): boolean => isMissing(column, row);
-      add(`${name} is missing`, [name], lacks);
+      add(`${name} is missing`, [name], (row) => lacks(row) && !isPresent(variable, row));
       return lacks;
     });
-    const reason = `${label} is ${variable.atom.expression.kind === 'column' ? 'infinite' : 'infinite or undefined'}`;
+    const reason = `${label} is ${variable.atom.expression.kind === 'column' ? 'infinite' : isFactor(variable) ? 'outside its levels' : 'infinite or undefined'}`;
     add(reason, sources, (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)));
   }
   for (const weight of [roles.weights, roles.frequency]) {
@@ -53,9 +54,10 @@ export function gapFixes(model: FrameChoices, roles: Roles, costly: Gap[]): Fix[
 }
 
 export function refuseNoRows(table: Table, model: FrameChoices, rowSet: RowSet, roles: Roles): Refusal {
-  const gaps = findGaps(table, rowSet, roles);
+  const gaps = findGaps(table, rowSet, roles, model.filter);
+  const kept = table.rowCount - model.filter.count;
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
-  const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > table.rowCount / 4);
-  const message = `None of the ${plural(table.rowCount, 'row')} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level.`;
+  const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > kept / 4);
+  const message = `None of the ${plural(kept, 'row')}${model.filter.count ? ' kept' : ''} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level.`;
   return refuse('no-complete-rows', message, { fixes: gapFixes(model, roles, costly) });
 }

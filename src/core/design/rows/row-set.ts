@@ -1,11 +1,11 @@
-import { memoize, once } from '../base/memoize';
-import type { Refusal } from '../base/refusal';
-import type { Block } from '../linalg/block-matrix';
-import { allocateCodes, countCodes, gather, recodeInto } from '../linalg/codes';
-import { CrossProducts } from '../linalg/cross-products';
-import { extentOf, mean, product, sum } from '../linalg/vector';
-import { learnTags, refuseManyTags, splitTags } from './tags';
-import { isFactor, type Factor, type NumberVariable, type Variable } from './variable';
+import { memoize, once } from '../../base/memoize';
+import type { Refusal } from '../../base/refusal';
+import type { Block } from '../../linalg/block-matrix';
+import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
+import { CrossProducts } from '../../linalg/cross-products';
+import { extentOf, mean, product, sum } from '../../linalg/vector';
+import { learnTags, refuseManyTags, splitTags } from '../tags';
+import { isFactor, type Factor, type NumberVariable, type Variable } from '../variable';
 
 /** A block's values, moved to where they lie about zero. */
 export interface Shift {
@@ -144,6 +144,7 @@ function restrictFactor(factor: Factor, rows: Uint32Array): Factor {
     ...factor,
     codes: next < counts.length ? recodeInto(codes, codes, mapping) : codes,
     levels: factor.levels.filter((_, level) => counts[level] > 0),
+    numbers: factor.numbers?.filter((_, level) => counts[level] > 0),
     counts: [...counts].filter((count) => count > 0),
     hasGaps: false,
     hasGapLevel: factor.hasGapLevel && counts[counts.length - 1] > 0,

@@ -1,0 +1,28 @@
+import type { Design } from '../design/design';
+import { countCodes, gather, type Codes } from '../linalg/codes';
+import { extentOf } from '../linalg/vector';
+import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../table/column';
+import { columnNamed, type Table } from '../table/table';
+
+/** A table of the columns that a prediction needs, with copies of some of the file's rows. */
+export function copyRows({ store: { table }, spec: { sources } }: Design, rows: Uint32Array): Table {
+  const columns = sources.map((name): Column => {
+    const column = columnNamed(table, name);
+    return isNumeric(column)
+      ? withValues(column, gather(column.values, rows))
+      : withCodes(column, gather(column.codes, rows));
+  });
+  return { ...table, rowCount: rows.length, columns, names: sources, lines: gather(table.lines, rows) };
+}
+
+export function withColumn(table: Table, column: Column): Table {
+  return { ...table, columns: table.columns.map((own) => (own.name === column.name ? column : own)) };
+}
+
+export function withValues(column: NumberColumn, values: Float64Array): NumberColumn {
+  return { ...column, values, extent: extentOf(values) };
+}
+
+export function withCodes(column: CategoryColumn, codes: Codes): CategoryColumn {
+  return { ...column, codes, counts: [...countCodes(codes, column.levels.length + 1)].slice(0, -1) };
+}

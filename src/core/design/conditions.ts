@@ -1,0 +1,146 @@
+// Comparisons and logic, with R's three values: true is 1, false 0, and unknown NaN.
+import { suggestName } from '../base/names';
+import type { Span } from '../base/refusal';
+import { listOf } from '../base/wording';
+import { toAtom } from '../formula/atom';
+import { fail } from '../formula/fault';
+import { literalsOf } from '../formula/literal';
+import { walk, type Comparator, type Expression } from '../formula/syntax';
+import { range } from '../linalg/vector';
+import { pairwise } from './transforms/arithmetic';
+import { dateOf } from './transforms/options';
+import type { Levels, Value } from './transforms/transform';
+
+/** One side of a comparison. */
+export interface Operand {
+  expression: Expression;
+  value: Value;
+}
+
+const tests: Record<Comparator, (a: number, b: number) => boolean> = {
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+export const logic = {
+  '&': (a: number, b: number): number => (a === 0 || b === 0 ? 0 : a * b),
+  '|': (a: number, b: number): number => (a === 1 || b === 1 ? 1 : a + b),
+};
+
+/** `isStrict` refuses a level that a column lacks. New rows may lack any. */
+export function compare(left: Operand, operator: Comparator, right: Operand, isStrict: boolean): Float64Array {
+  const test = tests[operator];
+  const apply = (a: Float64Array, b: Float64Array): Float64Array =>
+    pairwise(a, b, (x, y) => (Number.isNaN(x) || Number.isNaN(y) ? NaN : Number(test(x, y))));
+  const [a, b] = [left.value, right.value];
+  if (a.kind === 'number' || b.kind === 'number')
+    return apply(against(left, right, isStrict), against(right, left, isStrict));
+  if (operator !== '==' && operator !== '!=') {
+    const place = { start: left.expression.start, end: right.expression.end };
+    fail(
+      'not-numeric',
+      `${toAtom(left.expression).label} is a category, whose levels have no size. Use == or %in%.`,
+      place,
+    );
+  }
+  for (const [{ expression }, other] of isStrict
+    ? [
+        [left, right],
+        [right, left],
+      ]
+    : [])
+    if (expression.kind === 'text') checkLevel(other, expression.text, expression);
+  const places = new Map(a.levels.map((level, at) => [level, at]));
+  return apply(
+    byLevel(a, range(a.levels.length)),
+    byLevel(
+      b,
+      b.levels.map((level) => places.get(level) ?? -1),
+    ),
+  );
+}
+
+/** As in R, a gap is in no list. */
+export function isMember(member: Operand, list: Expression, isStrict: boolean): Float64Array {
+  const { value } = member;
+  const items = (list.kind === 'list' ? list.items : [list]).flatMap((place) =>
+    literalsOf(place).map((item) => ({ item, place })),
+  );
+  if (value.kind === 'factor' && items.some(({ item }) => typeof item === 'string')) {
+    for (const { item, place } of isStrict ? items : []) checkLevel(member, String(item), place);
+    const wanted = new Set(items.map(({ item }) => String(item)));
+    return byLevel(
+      value,
+      value.levels.map((level) => Number(wanted.has(level))),
+      0,
+    );
+  }
+  const isDate = value.kind === 'number' && value.isDate;
+  const wanted = new Set(
+    items.map(({ item, place }) =>
+      typeof item === 'number' ? item : isDate ? dateOf(item, place) : failMixed(member, place),
+    ),
+  );
+  const numbers =
+    value.kind === 'number' ? value.values : (numbersInLevels(value, isStrict) ?? failMixed(member, list));
+  return numbers.map((each) => Number(wanted.has(each)));
+}
+
+/** An operand as the numbers that it stands for beside another. */
+function against(own: Operand, other: Operand, isStrict: boolean): Float64Array {
+  const { expression, value } = own;
+  const facesDate = other.value.kind === 'number' && other.value.isDate;
+  if (value.kind === 'number') {
+    const isWritten = [...walk(expression)].every(({ kind }) => kind !== 'column' && kind !== 'call');
+    if (facesDate && isWritten)
+      fail(
+        'not-numeric',
+        `${toAtom(other.expression).label} is a date. Compare it with one in quotes, such as '2021-09-01', or take its year().`,
+        expression,
+      );
+    return value.values;
+  }
+  if (expression.kind !== 'text') return numbersInLevels(value, isStrict) ?? failMixed(own, other.expression);
+  return facesDate ? byLevel(value, [dateOf(expression.text, expression)]) : failMixed(other, expression);
+}
+
+function failMixed({ expression, value }: Operand, place: Expression): never {
+  const [own, other] = [toAtom(expression).label, toAtom(place).label];
+  const message =
+    value.kind === 'number'
+      ? `${own} is a number, and cannot be compared with the text ${other}.`
+      : `${own} is a category (${listOf(value.levels, 3)}), and cannot be compared with the number ${other}. Put a level in quotes.`;
+  fail('not-numeric', message, place);
+}
+
+function checkLevel({ expression, value }: Operand, level: string, place: Span): void {
+  if (value.kind === 'number' || expression.kind === 'text' || value.levels.includes(level)) return;
+  fail(
+    'unknown-level',
+    `${toAtom(expression).label} has no level ${level}. ${suggestName(value.levels, level)}`,
+    place,
+  );
+}
+
+/** The numbers that a category's levels stand for in arithmetic: true and false, or months and the like. */
+export function countedLevels(value: Levels): Float64Array | undefined {
+  const truths = value.levels.map((level) => ['false', 'true'].indexOf(level.toLowerCase()));
+  const numbers = value.numbers ?? (truths.includes(-1) ? undefined : truths);
+  return numbers && byLevel(value, numbers);
+}
+
+/** In a comparison, also levels that are written as numbers. */
+function numbersInLevels(value: Levels, isStrict: boolean): Float64Array | undefined {
+  const numbers = value.levels.map(Number);
+  return countedLevels(value) ?? (isStrict && numbers.some(Number.isNaN) ? undefined : byLevel(value, numbers));
+}
+
+function byLevel({ codes }: Levels, numbers: number[], forGaps = NaN): Float64Array {
+  const [values, table] = [new Float64Array(codes.length), Float64Array.from([...numbers, forGaps])];
+  for (let row = 0; row < codes.length; row++) values[row] = table[codes[row]];
+  return values;
+}

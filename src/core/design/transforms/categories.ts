@@ -1,0 +1,129 @@
+// Functions that make a category, or say how its levels are ordered and coded.
+import { suggestName } from '../../base/names';
+import { plural } from '../../base/wording';
+import { fail } from '../../formula/fault';
+import { literalsOf } from '../../formula/literal';
+import type { Expression } from '../../formula/syntax';
+import { allocateCodes } from '../../linalg/codes';
+import { formatDate } from '../../table/grammar/dates';
+import { textsOption, wholeOption } from './options';
+import { levelsOf, type Call, type Levels, type Transform, type Value } from './transform';
+
+interface Arrangement {
+  /** The only levels, in their order, and what they are called if that changes. */
+  levels?: string[];
+  labels?: string[];
+  contrast?: Levels['contrast'];
+}
+
+export const categorical: Transform<Arrangement> = {
+  name: 'C',
+  aliases: ['factor', 'as.factor'],
+  summary: "a category, as in C(x), C(x, Treatment('b')) or C(x, Sum)",
+  parameters: ['x'],
+  options: ['contrast|contr', 'levels', 'labels', 'base'],
+  learn(call) {
+    // R's factor() has the levels second and the labels third.
+    const second = call.option('contrast');
+    const isList = second?.kind === 'list' || second?.kind === 'chain';
+    const found = asLevels(call.value(0)).levels;
+    const levels = textsOption(call, isList ? 'contrast' : 'levels');
+    const labels = (isList ? textsOption(call, 'levels') : undefined) ?? textsOption(call, 'labels');
+    const stranger = levels?.find((level) => !found.includes(level));
+    const unlisted = found.filter((level) => !levels?.includes(level));
+    if (stranger !== undefined && unlisted.length > 0)
+      call.fail(
+        `${call.label(0)} has no level ${stranger}. ${suggestName(unlisted, stranger)}`,
+        isList ? 'contrast' : 'levels',
+      );
+    if (labels && labels.length !== (levels ?? found).length)
+      call.fail(
+        `There are ${plural(labels.length, 'label')} for ${plural((levels ?? found).length, 'level')}.`,
+        'labels',
+      );
+    return {
+      levels: levels ?? (labels && found),
+      labels,
+      contrast: contrastOf(call, isList ? undefined : second, labels ?? levels ?? found),
+    };
+  },
+  apply(call, { levels, labels, contrast }) {
+    const value = asLevels(call.value(0));
+    return { ...(levels ? rename(value, levels, labels) : value), contrast };
+  },
+  spelling: { r: ([x]) => x, python: ([x]) => x },
+};
+
+export const relevel: Transform<{ reference: string }> = {
+  name: 'relevel',
+  summary: "a category with another reference level, as in relevel(x, ref='b')",
+  parameters: ['x'],
+  options: ['ref'],
+  learn(call) {
+    const option = call.option('ref') ?? call.fail("relevel needs the reference level, as in relevel(x, ref='b').");
+    return { reference: levelNamed(call, option, asLevels(call.value(0)).levels, 1) };
+  },
+  apply(call, { reference }) {
+    const value = asLevels(call.value(0));
+    return { ...rename(value, [reference, ...value.levels]), contrast: { coding: 'treatment', reference } };
+  },
+  spelling: { r: ([x]) => x, python: ([x]) => x },
+};
+
+const codings = new Map<string, 'treatment' | 'sum'>([
+  ...['Treatment', 'treatment', 'contr.treatment'].map((name) => [name, 'treatment'] as const),
+  ...['Sum', 'sum', 'contr.sum'].map((name) => [name, 'sum'] as const),
+]);
+
+function contrastOf(call: Call, option: Expression | undefined, levels: string[]): Levels['contrast'] {
+  const base = wholeOption(call, 'base', 1, levels.length);
+  if (!option) return base === undefined ? undefined : { coding: 'treatment', reference: levels[base - 1] };
+  const name = 'name' in option ? option.name : option.kind === 'text' ? option.text : '';
+  const coding = codings.get(name) ?? call.fail("The codings are Treatment, Treatment('level') and Sum.", 'contrast');
+  const named = option.kind === 'call' ? (option.inputs.at(0) ?? option.options.at(0)?.value) : undefined;
+  if (named && name.startsWith('contr.'))
+    call.fail("Name the reference level, as in C(x, Treatment('b')).", 'contrast');
+  return {
+    coding,
+    reference: named ? levelNamed(call, named, levels, 0) : base === undefined ? undefined : levels[base - 1],
+  };
+}
+
+/** R takes a number as a position from 1. patsy takes it as a level if there is such a one, else as a position from 0. */
+function levelNamed(call: Call, option: Expression, levels: string[], first: 0 | 1): string {
+  const [written] = literalsOf(option);
+  const byName = levels.find((level) => level === String(written));
+  const byPosition = typeof written === 'number' ? levels[written - first] : undefined;
+  if (first === 1 && byName !== undefined && byPosition !== undefined && byName !== byPosition)
+    fail('formula-syntax', `${written} may be the level or the position. Put the level in quotes.`, option);
+  const message = `${call.label(0)} has no level ${written}. ${suggestName(levels, String(written))}`;
+  return byName ?? byPosition ?? fail('unknown-level', message, option);
+}
+
+/** Only these levels, in this order. Those with one label become one level. */
+function rename({ levels, codes }: Levels, wanted: string[], labels = wanted): Levels {
+  const names = [...new Set(labels)];
+  const places = new Map(names.map((name, at) => [name, at]));
+  const placeOf = new Map(wanted.map((level, at) => [level, places.get(labels[at])]));
+  const mapping = levels.map((level) => placeOf.get(level) ?? -1);
+  return levelsOf(names, codes.length, (row) => mapping[codes[row]]);
+}
+
+function asLevels(value: Value): Levels {
+  if (value.kind === 'factor') return value;
+  return toLevels(
+    value.values,
+    value.isDate ? formatDate : value.isCondition ? (each) => (each ? 'TRUE' : 'FALSE') : String,
+  );
+}
+
+/** A level for each distinct finite number, in their order. */
+export function toLevels(values: Float64Array, spell: (value: number) => string): Levels {
+  const distinct = Float64Array.from(new Set(values)).filter(Number.isFinite).sort();
+  const indexOf = new Map(Array.from(distinct, (value, index) => [value, index]));
+  const codes = allocateCodes(values.length, distinct.length + 1);
+  const counts = new Array<number>(distinct.length + 1).fill(0);
+  for (let row = 0; row < values.length; row++) counts[(codes[row] = indexOf.get(values[row]) ?? distinct.length)]++;
+  counts.pop();
+  return { kind: 'factor', codes, levels: Array.from(distinct, (value) => spell(value)), counts };
+}

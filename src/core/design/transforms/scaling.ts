@@ -1,0 +1,64 @@
+// Functions that take a centre, a spread or another figure from the rows used.
+import { numberOf } from '../../formula/literal';
+import { mean } from '../../linalg/vector';
+import { flagOption } from './options';
+import { quantilesOf, spreadAbout, type Sample } from './sample';
+import { numbersOf, type Call, type Transform } from './transform';
+
+export interface Scaling {
+  centre: number;
+  spread: number;
+}
+
+/** `lost` is what the count is less by in the variance. Without it there is only a centre. */
+function scaling(name: string, summary: string, lost?: number): Transform<Scaling> {
+  return {
+    name,
+    summary,
+    parameters: ['x'],
+    learn(call) {
+      const sample = call.sample(0);
+      const centre = setting(call, 'center', 0) ?? mean(sample.values, sample.frequencies);
+      const spread = lost === undefined ? 1 : (setting(call, 'scale', 1) ?? spreadAbout(sample, centre, lost));
+      if (!(spread > 0)) call.fail(`${call.label(0)} does not vary in the rows used, so it cannot be scaled.`);
+      return { centre, spread };
+    },
+    apply: (call, { centre, spread }) => numbersOf(call.numbers(0).map((value) => (value - centre) / spread)),
+    spelling: {
+      r: ([x], { centre, spread }) => `((${x} - ${centre}) / ${spread})`,
+      python: ([x], { centre, spread }) => `((${x} - ${centre}) / ${spread})`,
+    },
+  };
+}
+
+/** A number, `off` for FALSE, and undefined for TRUE. */
+function setting(call: Call, name: string, off: number): number | undefined {
+  const option = call.option(name);
+  if (option?.kind !== 'column') return option && numberOf(option);
+  return flagOption(call, name) ? undefined : off;
+}
+
+function figure(name: string, summary: string, compute: (sample: Sample) => number): Transform<number> {
+  return {
+    name,
+    summary: `${summary} of the rows used`,
+    parameters: ['x'],
+    options: ['na.rm'],
+    learn: (call) => compute(call.sample(0)),
+    apply: (call, value) => numbersOf(new Float64Array(call.numbers(0).length).fill(value)),
+    spelling: { r: (_, value) => `(${value})`, python: (_, value) => `(${value})` },
+  };
+}
+
+export const scalings: Transform[] = [
+  {
+    ...scaling('scale', 'less its mean, over its standard deviation', 1),
+    options: ['center', 'scale'],
+    menu: { title: 'standardise', type: 'number' },
+  },
+  scaling('center', 'less its mean'),
+  scaling('standardize', "as scale, with patsy's population standard deviation", 0),
+  figure('mean', 'the mean', ({ values, frequencies }) => mean(values, frequencies)),
+  figure('median', 'the median', (sample) => quantilesOf(sample, [0.5])[0]),
+  figure('sd', 'the standard deviation', (sample) => spreadAbout(sample, mean(sample.values, sample.frequencies), 1)),
+];
