@@ -1,19 +1,21 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { codingOf } from '../src/core/model/options';
-import { fitTitle } from '../src/core/report/headline';
+import { describeFilter, fitTitle } from '../src/core/report/headline';
 import { shownColumns } from '../src/core/report/report';
 import type { Focus, PanelState, TabName } from '../src/protocol/panel';
+import { Button } from './controls/index';
 import { Section, Tabs } from './controls/layout';
 import { ErrorBox } from './findings/box';
 import { Findings } from './findings/findings';
 import { LeftOut } from './findings/left-out';
 import { Header, ProgressBar } from './header';
-import { editor, restoredView, useShown, type Shown } from './host';
+import { dismissRemark, editor, host, restoredView, useShown, type Shown } from './host';
 import { Columns } from './model/columns';
 import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
 import { describeReading, Reading } from './model/reading';
+import { Rows } from './model/rows';
 import { viewTerms } from './model/terms-view';
 import { Coefficients } from './tabs/coefficients';
 import { Compare } from './tabs/compare';
@@ -38,7 +40,15 @@ export function App(): VNode | null {
   ) : null;
 }
 
-function Panel({ state, report, table, offer, progress, focus: requested }: Shown & { state: PanelState }): VNode {
+function Panel({
+  state,
+  report,
+  table,
+  offer,
+  progress,
+  remark,
+  focus: requested,
+}: Shown & { state: PanelState }): VNode {
   const { model, error, isBusy } = state;
   const [focus, setFocus] = useState<Focus>({ tab: restoredView.tab ?? 'coefficients' });
   const [open, setOpen] = useState(restoredView.open ?? []);
@@ -67,6 +77,8 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
   });
   const showSetting = (title: string): void => setOpen([...new Set([...open, title])]);
   const used = new Set(view?.terms?.terms.flat().flatMap(({ sources }) => sources));
+  const vocabulary = { columns: table?.columns ?? [], functions: offer?.functions ?? [] };
+  const whereError = error?.isInWhere && open.includes('Rows') ? error : undefined;
   const tabs = (Object.keys(tabTitles) as TabName[]).map((name) => ({
     name,
     title: tabTitles[name],
@@ -76,12 +88,12 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
     <main aria-busy={isBusy}>
       <Header state={state} report={report} onLeftOut={toggleLeftOut} />
       <FormulaBox
+        field="formula"
         formula={model.formula ?? ''}
-        names={table?.columns.map(({ name }) => name) ?? []}
-        functions={offer?.functions ?? []}
-        fault={isBusy ? undefined : error?.span}
+        vocabulary={vocabulary}
+        fault={isBusy || error?.isInWhere ? undefined : error?.span}
       />
-      {error && <ErrorBox error={error} hasReport={!!report} onSetting={showSetting} />}
+      {error && !whereError && <ErrorBox error={error} hasReport={!!report} onSetting={showSetting} />}
       {table && view && offer && (
         <>
           <Section
@@ -92,7 +104,7 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
                 : 'choose a target'
             }
           >
-            <Columns model={model} table={table} report={report} view={view} />
+            <Columns functions={offer.functions} model={model} table={table} report={report} view={view} />
           </Section>
           <Section
             {...section('Options')}
@@ -102,9 +114,14 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
           </Section>
         </>
       )}
-      <Section {...section('File')} hint={table ? describeReading(table) : ''}>
-        <Reading model={model} />
-      </Section>
+      <div class="paired-sections">
+        <Section {...section('Rows')} hint={describeFilter(model) ?? 'all'}>
+          <Rows model={model} vocabulary={vocabulary} error={whereError} />
+        </Section>
+        <Section {...section('File')} hint={table ? describeReading(table) : ''}>
+          <Reading model={model} />
+        </Section>
+      </div>
       <Findings
         dependencies={error ? [] : report?.dependencies}
         notices={[...state.notices, ...(error ? [] : (report?.notices ?? []))]}
@@ -134,6 +151,15 @@ function Panel({ state, report, table, offer, progress, focus: requested }: Show
               <Compare report={report} current={error ? undefined : model} pinned={state.pinned} />
             )}
           </div>
+        </div>
+      )}
+      {remark?.model === JSON.stringify(model) && !isBusy && (
+        <div class="remark-bar row" role="status">
+          <span>{remark.text}</span>
+          <Button onClick={() => void host.undo()}>Undo</Button>
+          <button class="link" onClick={dismissRemark}>
+            Close
+          </button>
         </div>
       )}
       {(isBusy || progress) && <ProgressBar progress={progress} />}

@@ -1,6 +1,7 @@
 import { createBirpc } from 'birpc';
 import { useEffect, useState } from 'preact/hooks';
-import type { Patch } from '../src/core/model/patch';
+import { isRefusal } from '../src/core/base/refusal';
+import { applyPatch, type Patch } from '../src/core/model/patch';
 import type { Offer } from '../src/core/report/offer';
 import type { Report, TableReport } from '../src/core/report/report';
 import type { Answer, Inputs, Progress, QuestionName, Unpacked } from '../src/protocol/engine';
@@ -17,6 +18,8 @@ export interface Shown {
   offer?: Offer;
   progress?: Progress;
   focus?: Focus;
+  /** What the last change did, for as long as the model stays as that left it. */
+  remark?: { text: string; model: string };
 }
 
 export const editor = acquireVsCodeApi<StoredView>();
@@ -66,6 +69,14 @@ export function edit(patch: Patch, gesture?: string): void {
   void host.edit(patch, gesture);
 }
 
+export async function leaveOut(line: number): Promise<void> {
+  const before = shown.state?.model;
+  const answer = (await host.ask('leaveOut', [line])) as Answer<'leaveOut'>;
+  if (!before || !answer || isRefusal(answer)) return;
+  show({ remark: { text: answer.sentence, model: JSON.stringify(applyPatch(before, answer.patch)) } });
+  edit(answer.patch);
+}
+
 export interface Asked<Name extends QuestionName> {
   /** The latest answer, kept while a newer one is awaited. */
   answer: Answer<Name>;
@@ -91,4 +102,8 @@ export function useAnswer<Name extends QuestionName>(report: Report, name: Name,
     return () => void (isCurrent = false);
   }, [report, name, JSON.stringify(inputs), attempt]);
   return { ...result, retry: () => setAttempt(attempt + 1) };
+}
+
+export function dismissRemark(): void {
+  show({ remark: undefined });
 }

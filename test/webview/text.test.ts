@@ -23,11 +23,29 @@ test('long names that differ late stay different when they are cut', () => {
   expect(Math.max(...short.map((name) => name.length))).toBe(14);
 });
 
-test('completion goes on past a space in a name', () => {
-  const formula = 'y ~ x + body ma';
-  expect(complete(formula, formula.length, ['x', 'Body Mass (g)', 'mass'], [], false)).toEqual({
-    start: 8,
-    end: 15,
-    choices: ['`Body Mass (g)`'],
-  });
+const vocabulary = {
+  columns: [
+    ...['x', 'Body Mass (g)', 'mass'].map((name) => ({ name, type: 'number' as const, missing: 0 })),
+    {
+      name: 'city',
+      type: 'category' as const,
+      missing: 0,
+      levels: ['Lyon', "L'Isle", 'Metz'].map((name) => ({ name, count: 1 })),
+    },
+  ],
+  functions: [{ name: 'poly', parameters: ['x'], summary: 'a polynomial' }],
+};
+
+test.each([
+  ['y ~ x + body ma', 'body ma', ['`Body Mass (g)`']],
+  ['y ~ po', 'po', ['poly(']],
+  ['city == ', '', ["'Lyon'", `"L'Isle"`, "'Metz'"]],
+  ['x > 1 & city != "m', '"m', ["'Metz'"]],
+  ["city %in% c('Metz', 'ly", "'ly", ["'Lyon'"]],
+  ['city not in [Me', 'Me', ["'Metz'"]],
+  ["city == 'Metz'", '', []],
+  ["x == 'ma", '', []],
+])('completion of %s replaces %j', (text, replaced, expected) => {
+  const { start, end, choices } = complete(text, text.length, vocabulary, false);
+  expect([text.slice(start, end), choices.map((choice) => choice.text)]).toEqual([replaced, expected]);
 });

@@ -89,6 +89,11 @@ export function ErrorBox({
       <MessageBox severity="error" text={text}>
         <FixButtons fixes={error.fixes} isRecommended />
         <SettingLinks settings={error.settings} onSetting={onSetting} />
+        {error.isInWhere && hasReport && (
+          <button class="link" onClick={() => onSetting('Rows')}>
+            Open Rows
+          </button>
+        )}
         {error.isTransient && <Button onClick={() => void host.refit()}>Try again</Button>}
         <LineLink line={error.line} />
       </MessageBox>

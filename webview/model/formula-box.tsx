@@ -1,21 +1,25 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../src/core/base/refusal';
-import type { Signature } from '../../src/core/formula/scope';
 import { edit } from '../host';
 import { undoFromMenu } from '../undo-keys';
-import { complete, type Completions } from './completion';
+import { complete, type Completions, type Vocabulary } from './completion';
 
-/** The formula as text. A copy behind the input, in the same type, carries the underline and sets the height. */
+const fields = {
+  formula: { label: 'Formula', placeholder: 'target ~ column + column' },
+  where: { label: 'Condition on rows', placeholder: "size < 300 & city != 'Lyon'" },
+};
+
+/** The formula, or the condition on rows, as text. A copy behind the input, in the same type, carries the underline and sets the height. */
 export function FormulaBox({
+  field,
   formula,
-  names,
-  functions,
+  vocabulary,
   fault,
 }: {
+  field: keyof typeof fields;
   formula: string;
-  names: string[];
-  functions: Signature[];
+  vocabulary: Vocabulary;
   fault?: Span;
 }): VNode {
   const input = useRef<HTMLTextAreaElement>(null);
@@ -32,19 +36,13 @@ export function FormulaBox({
   }, [formula]);
 
   const suggest = ({ value, selectionStart }: HTMLTextAreaElement, isAskedFor = false): void => {
-    const completions = complete(
-      value,
-      selectionStart,
-      names,
-      functions.map(({ name }) => name),
-      isAskedFor,
-    );
+    const completions = complete(value, selectionStart, vocabulary, isAskedFor);
     setMenu(completions.choices.length ? { ...completions, active: 0 } : undefined);
   };
   const change = (value: string): void => {
     setText(value);
     unconfirmed.current.push(value);
-    edit({ formula: value }, 'formula');
+    edit({ [field]: field === 'where' && value === '' ? null : value }, field);
   };
   const accept = (choice: string): void => {
     if (!menu || !input.current) return;
@@ -58,7 +56,7 @@ export function FormulaBox({
     if (key === ' ' && event.ctrlKey && input.current) suggest(input.current, true);
     else if (menu && step)
       setMenu({ ...menu, active: (menu.active + step + menu.choices.length) % menu.choices.length });
-    else if (menu && (key === 'Enter' || key === 'Tab')) accept(menu.choices[menu.active]);
+    else if (menu && (key === 'Enter' || key === 'Tab')) accept(menu.choices[menu.active].text);
     else if (menu && key === 'Escape') setMenu(undefined);
     else if (key !== 'Enter') return void (/^(Arrow|Home|End)/.test(key) && setMenu(undefined));
     event.preventDefault();
@@ -77,8 +75,8 @@ export function FormulaBox({
         value={text}
         rows={1}
         spellcheck={false}
-        placeholder="target ~ column + column"
-        aria-label="Formula"
+        placeholder={fields[field].placeholder}
+        aria-label={fields[field].label}
         aria-invalid={!!span}
         aria-autocomplete="list"
         aria-controls="completions"
@@ -102,14 +100,17 @@ export function FormulaBox({
         >
           {menu.choices.map((choice, index) => (
             <li
-              key={choice}
+              key={choice.text}
               id={`completion-${index}`}
               role="option"
               class="clip"
               aria-selected={index === menu.active}
-              onClick={() => accept(choice)}
+              onClick={() => accept(choice.text)}
+              ref={(item) => void (index === menu.active && item?.scrollIntoView({ block: 'nearest' }))}
+              title={choice.detail}
+              aria-label={choice.text}
             >
-              {choice}
+              {choice.text} <span class="completion-detail">{choice.detail}</span>
             </li>
           ))}
         </ul>

@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
+import { quoteName, quoteText } from '../../src/core/formula/tokens';
 import type { Model } from '../../src/core/model/model';
 import { columnPatch, withMerge } from '../../src/core/model/patch';
 import type { FactorReport } from '../../src/core/report/design';
 import type { Level } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField } from '../controls/index';
 import { edit } from '../host';
+import { narrowRows } from './rows';
 
 const mostListed = 50;
 
@@ -66,6 +68,13 @@ export function LevelEditor({ name, levels, model }: { name: string; levels: Lev
     edit(columnPatch(model, name, { merge: withMerge(choice?.merge, target, members), reference }));
     setChosen([]);
   };
+  const keep = (operator: string, level: Level): void =>
+    edit(narrowRows(model, `${quoteName(name)} ${operator} ${quoteText(level.name)}`));
+  const move = (from: number, step: number): void => {
+    const names = levels.map((level) => level.name);
+    const order = names.with(from, names[from + step]).with(from + step, names[from]);
+    edit(columnPatch(model, name, { order: order.slice(0, Math.max(from + 2, choice?.order?.length ?? 0)) }));
+  };
   const found = matches(levels, filter);
   return (
     <div class="level-editor">
@@ -77,17 +86,35 @@ export function LevelEditor({ name, levels, model }: { name: string; levels: Lev
           onInput={setFilter}
         />
       )}
-      <div class="row">
+      <div class="levels">
         {found.slice(0, mostListed).map((level) => (
-          <Checkbox
-            key={level.name}
-            checked={chosen.includes(level.name)}
-            onChange={(isOn) =>
-              setChosen(isOn ? [...chosen, level.name] : chosen.filter((each) => each !== level.name))
-            }
-          >
-            {withCount(level)}
-          </Checkbox>
+          <div key={level.name} class="row" role="group" aria-label={level.name}>
+            <Checkbox
+              checked={chosen.includes(level.name)}
+              onChange={(isOn) =>
+                setChosen(isOn ? [...chosen, level.name] : chosen.filter((each) => each !== level.name))
+              }
+            >
+              {withCount(level)}
+            </Checkbox>
+            <button class="link" title={`Use only the rows of ${level.name}`} onClick={() => keep('==', level)}>
+              Only
+            </button>
+            <button class="link" title={`Leave out the rows of ${level.name}`} onClick={() => keep('!=', level)}>
+              Not
+            </button>
+            {[-1, 1].map((step) => (
+              <Button
+                key={step}
+                kind="icon"
+                label={`Move ${level.name} ${step < 0 ? 'up' : 'down'}`}
+                whyNot={levels[levels.indexOf(level) + step] ? undefined : 'It is at that end'}
+                onClick={() => move(levels.indexOf(level), step)}
+              >
+                {step < 0 ? '↑' : '↓'}
+              </Button>
+            ))}
+          </div>
         ))}
       </div>
       <div class="row">
@@ -109,6 +136,9 @@ export function LevelEditor({ name, levels, model }: { name: string; levels: Lev
         </Button>
         with fewer than <TextField label="Least rows in a level" value={least} onInput={setLeast} /> rows
       </div>
+      {choice?.order && (
+        <Button onClick={() => edit(columnPatch(model, name, { order: undefined }))}>Sort by name</Button>
+      )}
       {choice?.merge && (
         <Button onClick={() => edit(columnPatch(model, name, { merge: undefined, reference: undefined }))}>
           Separate merged levels

@@ -1,7 +1,8 @@
 import { isRefusal } from '../../src/core/base/refusal';
-import { columnAtom, type Atom } from '../../src/core/formula/atom';
+import { columnAtom, parseAtom, type Atom } from '../../src/core/formula/atom';
 import { editFormula, replaceColumns, withoutTerms } from '../../src/core/formula/edit';
-import { expandFormula, termKey, type Terms } from '../../src/core/formula/terms';
+import type { Signature } from '../../src/core/formula/scope';
+import { expandFormula, termKey, type Term, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
 import type { Model } from '../../src/core/model/model';
 import type { Patch } from '../../src/core/model/patch';
@@ -17,8 +18,10 @@ export interface TermsView {
   setIncluded(names: string[], isIncluded: boolean): Patch;
   /** Puts a category in the place of its indicators, or the reverse. */
   regroup(from: string[], to: string[]): Patch;
-  /** Wraps a number column in C(), or unwraps it, putting it in if it was out. */
-  setCategorical(name: string, isCategorical: boolean): Patch;
+  /** Puts a column through a function, or through none, wherever it stands alone. It is put in if it was out. */
+  setForm(name: string, form: Signature | undefined): Patch;
+  /** Adds or removes one function of a column, and takes the plain column out. */
+  toggleForm(name: string, form: Signature, isIn: boolean): Patch;
   setIntercept(intercept: boolean): Patch;
 }
 
@@ -46,6 +49,10 @@ export function viewTerms(
   const without = (terms: Terms, name: string): Terms =>
     withoutTerms(terms, (term) => term.some(({ sources }) => sources.includes(name)));
   const atoms = usable?.terms.terms.flat() ?? [];
+  const formOf = (name: string, form: Signature | undefined): Atom =>
+    form
+      ? (parseAtom(`${form.name}(${[quoteName(name), form.menu?.options ?? []].flat().join(', ')})`, scope) as Atom)
+      : columnAtom(name);
   const atomsOf = (name: string): Atom[] => atoms.filter(({ sources }) => sources.includes(name));
   return {
     terms: usable?.terms,
@@ -65,30 +72,28 @@ export function viewTerms(
       ),
     regroup: (from, to) =>
       usable ? { formula: replaceColumns(usable.text, scope, new Map(from.map((name) => [name, to]))) } : {},
-    setCategorical: (name, isCategorical) =>
+    setForm: (name, form) =>
       change((terms) => {
-        const plain = columnAtom(name);
-        const wanted = isCategorical ? categorical(plain) : plain;
-        const swap = (atom: Atom): Atom =>
-          atom.sources.length === 1 && atom.sources[0] === name && isCategoricalAtom(atom) !== isCategorical
-            ? wanted
-            : atom;
-        const swapped = atomsOf(name).length ? terms.terms.map((term) => term.map(swap)) : [...terms.terms, [wanted]];
+        const wanted = formOf(name, form);
+        const isOwn = ({ sources }: Atom): boolean => sources.length === 1 && sources[0] === name;
+        const swap = (term: Term): Term => [...new Set(term.map((atom) => (isOwn(atom) ? wanted : atom)))];
+        const swapped = atoms.some(isOwn) ? terms.terms.map(swap) : [...terms.terms, [wanted]];
         return { ...terms, terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+      }),
+    toggleForm: (name, form, isIn) =>
+      change((terms) => {
+        const [wanted, gone] = [formOf(name, form), formOf(name, isIn ? undefined : form)];
+        const rest = withoutTerms(
+          terms,
+          (term) => (!isIn || term.length === 1) && term.some(({ key }) => key === gone.key),
+        );
+        return isIn ? { ...rest, terms: [...rest.terms, [wanted]] } : rest;
       }),
     setIntercept: (intercept) => change((terms) => ({ ...terms, intercept })),
   };
 }
 
-export function isCategoricalAtom({ expression }: Atom): boolean {
-  return expression.kind === 'call' && expression.name === 'C';
-}
-
-function categorical({ key, label, expression, sources }: Atom): Atom {
-  return {
-    key: `C(${key})`,
-    label: `C(${label})`,
-    sources,
-    expression: { kind: 'call', name: 'C', written: 'C', inputs: [expression], options: [], start: 0, end: 0 },
-  };
+/** The function that an atom ends with. */
+export function functionOf({ expression }: Atom): string | undefined {
+  return expression.kind === 'call' ? expression.name : undefined;
 }

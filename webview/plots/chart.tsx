@@ -2,6 +2,7 @@ import { plot, type PlotOptions } from '@observablehq/plot';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { host } from '../host';
+import { LeaveOutButton } from '../model/rows';
 import { markDot, moveAmongDots, type RowDot } from './points';
 import { toSvgFile } from './svg';
 
@@ -85,7 +86,7 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
       />
       {chosen && (
         <div class="row small" role="status">
-          {chosen.title}
+          {chosen.title} <LeaveOutButton line={chosen.line} />
         </div>
       )}
       {children && <div class="row small">{children}</div>}

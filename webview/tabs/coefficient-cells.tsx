@@ -19,7 +19,7 @@ export function CoefficientCells({
   hasErrors: boolean;
 }): VNode {
   const { termTest, ratio: ratioName } = report.fit?.labels ?? {};
-  const [hasRatio, isSum] = [!!ratioName, report.model.coding === 'sum'];
+  const hasRatio = !!ratioName;
   const cell = (text: string, kind?: string): VNode => (
     <span role="gridcell" class={kind} title={text}>
       {text}
@@ -29,7 +29,7 @@ export function CoefficientCells({
     return (
       <>
         {cell(row.label, 'name nested')}
-        {cell(isSum ? 'left out: minus the sum of the others' : 'reference', 'remark')}
+        {cell(row.isSumCoded ? 'left out: minus the sum of the others' : 'reference', 'remark')}
       </>
     );
   if (row.kind === 'omitted')
@@ -90,7 +90,7 @@ export function CoefficientCells({
             cell(formatPValue(pValue)),
             cell(low === null ? '–' : ends.map((end) => narrowNumber(end, 3)).join(' to '), 'wide'),
           ]}
-          <IntervalBar coefficient={row.coefficient} reach={row.reach} />
+          <IntervalBar coefficient={row.coefficient} reach={row.reach} hasErrors={hasErrors} />
           {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}
         </>
       )}
@@ -101,9 +101,11 @@ export function CoefficientCells({
 function IntervalBar({
   coefficient: { estimate, low, high, ratioLow, ratioHigh },
   reach,
+  hasErrors,
 }: {
   coefficient: Coefficient;
   reach: number;
+  hasErrors: boolean;
 }): VNode {
   const at = (value: number): string => `${50 + (44 * value) / (reach || 1)}%`;
   const ofRatio =
@@ -118,7 +120,8 @@ function IntervalBar({
         class={low !== null && high !== null && low * high <= 0 ? 'spans-zero' : undefined}
       >
         <line class="zero" x1="50%" x2="50%" y1="0" y2={coefficientHeight} />
-        <line class="interval" x1={at(low ?? 0)} x2={at(high ?? estimate)} y1="12" y2="12" />
+        {/* Among intervals, a stem from zero would pass for one. */}
+        <line class="interval" x1={at(low ?? (hasErrors ? estimate : 0))} x2={at(high ?? estimate)} y1="12" y2="12" />
         <circle cx={at(estimate)} cy="12" r="2.5" />
       </svg>
     </span>

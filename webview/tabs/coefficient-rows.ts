@@ -4,7 +4,7 @@ import type { Report } from '../../src/core/report/report';
 
 export type CoefficientRow =
   | { kind: 'term'; label: string; test?: TermTest }
-  | { kind: 'reference'; label: string }
+  | { kind: 'reference'; label: string; isSumCoded?: boolean }
   | { kind: 'omitted'; label: string; name: string }
   /** `reach` is the largest size in the term, which its bars share as their scale. */
   | {
@@ -18,10 +18,7 @@ export type CoefficientRow =
     };
 
 /** The coefficients grouped by term, with a heading and the reference level for each factor. */
-export function coefficientRows(
-  { design, coefficients = [], terms = [], model }: Report,
-  filter: string,
-): CoefficientRow[] {
+export function coefficientRows({ design, coefficients = [], terms = [] }: Report, filter: string): CoefficientRow[] {
   const wanted = filter.toLowerCase();
   const tests = new Map(terms.map((test) => [test.name, test]));
   const omittedIn = (
@@ -35,42 +32,45 @@ export function coefficientRows(
     (term) => !design?.groups.some((group) => group.term === term),
     ({ name }) => name,
   );
-  const grouped = (design?.groups ?? []).flatMap(({ term, start, count, reference, sources }): CoefficientRow[] => {
-    const own = coefficients.slice(start, start + count);
-    const test = sources.length ? tests.get(term) : undefined;
-    const isNested = count > 1 || (!!design && levelsOfColumn(design, start).length > 0);
-    const reach = own.reduce(
-      (most, { estimate, low, high, unbounded }) =>
-        unbounded ? most : Math.max(most, Math.abs(low ?? estimate), Math.abs(high ?? estimate)),
-      0,
-    );
-    const labelOf = (name: string, column: number): string =>
-      (design && levelsOfColumn(design, column).join(' × ')) || name;
-    const rows = own.flatMap((coefficient, offset): CoefficientRow[] =>
-      coefficient.name.toLowerCase().includes(wanted)
-        ? [
-            {
-              kind: 'coefficient',
-              label: labelOf(coefficient.name, start + offset),
-              column: start + offset,
-              coefficient,
-              reach,
-              isNested,
-              test: isNested ? undefined : test,
-            },
-          ]
-        : [],
-    );
-    rows.push(
-      ...omittedIn(
-        (other) => other === term,
-        ({ name, levels }) => levels.join(' × ') || name,
-      ),
-    );
-    if (!isNested || rows.length === 0) return rows;
-    const dropped: CoefficientRow[] = reference === undefined ? [] : [{ kind: 'reference', label: reference }];
-    const heading: CoefficientRow = { kind: 'term', label: term, test };
-    return (model.coding === 'sum' ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
-  });
+  const grouped = (design?.groups ?? []).flatMap(
+    ({ term, start, count, reference, isSumCoded, sources }): CoefficientRow[] => {
+      const own = coefficients.slice(start, start + count);
+      const test = sources.length ? tests.get(term) : undefined;
+      const isNested = count > 1 || (!!design && levelsOfColumn(design, start).length > 0);
+      const reach = own.reduce(
+        (most, { estimate, low, high, unbounded }) =>
+          unbounded ? most : Math.max(most, Math.abs(low ?? estimate), Math.abs(high ?? estimate)),
+        0,
+      );
+      const labelOf = (name: string, column: number): string =>
+        (design ? levelsOfColumn(design, column) : []).join(' × ') || name;
+      const rows = own.flatMap((coefficient, offset): CoefficientRow[] =>
+        coefficient.name.toLowerCase().includes(wanted)
+          ? [
+              {
+                kind: 'coefficient',
+                label: labelOf(coefficient.name, start + offset),
+                column: start + offset,
+                coefficient,
+                reach,
+                isNested,
+                test: isNested ? undefined : test,
+              },
+            ]
+          : [],
+      );
+      rows.push(
+        ...omittedIn(
+          (other) => other === term,
+          ({ name, levels }) => levels.join(' × ') || name,
+        ),
+      );
+      if (!isNested || rows.length === 0) return rows;
+      const dropped: CoefficientRow[] =
+        reference === undefined ? [] : [{ kind: 'reference', label: reference, isSumCoded }];
+      const heading: CoefficientRow = { kind: 'term', label: term, test };
+      return (isSumCoded ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
+    },
+  );
   return [...grouped, ...wholeTerms];
 }

@@ -8,6 +8,7 @@ import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
+import { LeaveOutButton } from '../model/rows';
 import { narrowNumber } from './narrow-number';
 
 const [rowHeight, headerHeight, columnWidth] = [22, 46, 84];
@@ -27,7 +28,8 @@ export function DesignMatrix({
   const gutter = Math.max(44, 16 + 8 * formatCount(report.table.rows).length);
   const rows = useVirtualAxis(scroller, 'y', design.rows, rowHeight, headerHeight);
   const columns = useVirtualAxis(scroller, 'x', design.columns, columnWidth, gutter);
-  const [active, setActive] = useState(0);
+  const [picked, setActive] = useState<number>();
+  const active = Math.min(picked ?? 0, design.rows - 1);
   const page = (first: number, count: number, size: number): [number, number] => [
     Math.max(0, Math.floor(first / size) - 1) * size,
     (Math.ceil(count / size) + 3) * size,
@@ -65,6 +67,7 @@ export function DesignMatrix({
     `${tints.has(index) ? `dependent ${tints.get(index)}` : ''} ${marked.has(index) ? 'singled' : ''}`;
   const left = (index: number): { left: string } => ({ left: `${columns.place(index)}px` });
   const lineOf = (index: number): number | undefined => data?.lines[index - data.row];
+  const pickedLine = picked === undefined ? undefined : lineOf(active);
   const reveal = (line: number | undefined): void => void (line && host.reveal(line));
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter') return reveal(lineOf(active));
@@ -173,6 +176,11 @@ export function DesignMatrix({
           </div>
         </div>
       </div>
+      {pickedLine !== undefined && (
+        <p class="row small">
+          line {formatCount(pickedLine)} <LeaveOutButton line={pickedLine} />
+        </p>
+      )}
     </>
   );
 }

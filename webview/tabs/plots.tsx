@@ -66,7 +66,7 @@ function OfData({
       <p class="row plot-choices">
         {picker('Factor to plot', 'factor', factors)}
         {picker('Number to plot', 'number', numbers)}
-        <span class="muted">Click a point to go to its line.</span>
+        <span class="muted">Click a point to go to its line, or to leave it out.</span>
       </p>
       <div class="charts">
         {factor !== undefined && (

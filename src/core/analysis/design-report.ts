@@ -59,6 +59,9 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
 function describeBlocks(columns: DesignColumn[], factors: Factor[]): DesignReport['blocks'] {
   return [...columnsByPiece(columns)].map(([piece, members]) => ({
     start: members[0],
+    parts: piece.numbers.some(({ partOf }) => partOf)
+      ? piece.numbers.flatMap(({ partName }) => partName ?? [])
+      : undefined,
     factors: piece.factors.map((factor, at) => ({
       factor: factors.indexOf(factor),
       levels: members.map((member) => columns[member].levels[at]),

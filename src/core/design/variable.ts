@@ -19,8 +19,9 @@ export interface NumberVariable extends Omit<Numbers, 'parts'>, Evaluated {
   /** The columns of a curve or of tags, each a variable of its own. `values` then only tells which rows are present. */
   parts?: NumberVariable[];
   tags?: TagSet;
-  /** For such a part: the key of its whole. */
+  /** For such a part: the key of its whole, and its own name. */
   partOf?: string;
+  partName?: string;
 }
 
 export interface Factor extends Levels, Evaluated {
@@ -37,6 +38,7 @@ export function withParts(whole: Omit<NumberVariable, 'extent'>, parts: Part[]):
     values,
     extent: extentOf(values),
     partOf: atom.key,
+    partName: name,
   }));
   return { ...whole, extent: extentOf(whole.values), parts: variables };
 }

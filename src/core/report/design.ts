@@ -8,8 +8,8 @@ export interface DesignReport {
   rank: number;
   /** Runs of design columns that belong to one term. */
   groups: { term: string; sources: string[]; start: number; count: number; reference?: string; isSumCoded?: true }[];
-  /** Runs of design columns that cross the same factors: each one's index in `factors`, and its level in each column. */
-  blocks: { start: number; factors: { factor: number; levels: number[] }[] }[];
+  /** Runs of design columns that cross the same factors: each one's index in `factors`, and its level in each column; and which parts of curves or tags they hold. */
+  blocks: { start: number; factors: { factor: number; levels: number[] }[]; parts?: string[] }[];
   /** The columns that the model omits. */
   omitted: { name: string; term: string; levels: string[] }[];
   /** Whether the first column is the intercept. */
@@ -48,7 +48,9 @@ export interface DesignWindow {
 /** A design column's level of each of its factors. */
 export function levelsOfColumn({ blocks, factors }: DesignReport, column: number): string[] {
   const block = blocks.findLast(({ start }) => start <= column);
-  return block?.factors.map(({ factor, levels }) => factors[factor].levels[levels[column - block.start]].name) ?? [];
+  const own =
+    block?.factors.map(({ factor, levels }) => factors[factor].levels[levels[column - block.start]].name) ?? [];
+  return [...own, ...(block?.parts ?? [])];
 }
 
 /** Last columns that an exported design matrix can have. */

@@ -101,7 +101,7 @@ test('levels are merged and pooled, and the reading is overridden, in the panel'
   await click('Merge them');
   await headline().toContain('4 columns');
   await unfold('Columns');
-  await click('Merge or pool the levels of city');
+  await click(/merge or pool the levels of city/);
   await panel().getByRole('textbox', { name: 'Least rows in a level' }).fill('2');
   await click('Pool 2 levels');
   await headline().toContain('3 columns');

@@ -1,0 +1,69 @@
+import type { VNode } from 'preact';
+import { isRefusal, type Refusal } from '../../src/core/base/refusal';
+import { formatCount } from '../../src/core/base/wording';
+import { parseExpression } from '../../src/core/formula/parse';
+import type { Exclusion, Model } from '../../src/core/model/model';
+import type { Patch } from '../../src/core/model/patch';
+import { Button } from '../controls/index';
+import { ErrorBox } from '../findings/box';
+import { edit, host, leaveOut } from '../host';
+import type { Vocabulary } from './completion';
+import { FormulaBox } from './formula-box';
+
+/** The condition that rows must meet, and the lines that are left out. `error` is one in that condition. */
+export function Rows({
+  model,
+  vocabulary,
+  error,
+}: {
+  model: Model;
+  vocabulary: Vocabulary;
+  error?: Refusal['error'];
+}): VNode {
+  const { where = '', excluded = [] } = model;
+  const restore = (kept: Exclusion[]): void => edit({ excluded: kept.length ? kept : null });
+  return (
+    <>
+      <FormulaBox field="where" formula={where} vocabulary={vocabulary} fault={error?.span} />
+      {error && <ErrorBox error={error} hasReport={false} onSetting={() => undefined} />}
+      {excluded.length === 0 ? (
+        <p class="muted small">To leave out one row, click it in a plot or in the design matrix.</p>
+      ) : (
+        <div class="row small">
+          Left out:
+          {excluded.map((entry) => (
+            <span key={entry.line}>
+              <button class="link" onClick={() => void host.reveal(entry.line)}>
+                line {formatCount(entry.line)}
+              </button>{' '}
+              <button
+                class="link"
+                title="Put it back"
+                aria-label={`Put line ${entry.line} back`}
+                onClick={() => restore(excluded.filter((other) => other !== entry))}
+              >
+                ×
+              </button>
+            </span>
+          ))}
+          {excluded.length > 1 && <Button onClick={() => restore([])}>Put all back</Button>}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function LeaveOutButton({ line }: { line: number }): VNode {
+  return (
+    <button class="link" onClick={() => void leaveOut(line)}>
+      Leave this row out
+    </button>
+  );
+}
+
+/** Adds a condition to those that rows must meet. */
+export function narrowRows({ where = '' }: Model, condition: string): Patch {
+  const earlier = parseExpression(where);
+  const isEither = !isRefusal(earlier) && earlier.kind === 'chain' && earlier.rest[0].operator === '|';
+  return { where: where.trim() ? `${isEither ? `(${where.trim()})` : where.trim()} & ${condition}` : condition };
+}
