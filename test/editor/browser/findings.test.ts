@@ -58,7 +58,7 @@ test('α is chosen by cross-validation, and follows the slider while it is dragg
   await unfold('Options');
   await choose('Penalty', 'Lasso');
   await panel().getByRole('checkbox', { name: 'Standardise' }).click();
-  await panel().getByRole('figure', { name: 'Coefficient path' }).locator('svg').scrollIntoViewIfNeeded();
+  await panel().getByRole('figure', { name: 'Coefficient path' }).scrollIntoViewIfNeeded();
   await bench().screenshot('cross-validation');
   const slider = panel().getByRole('slider');
   await slider.hover({ position: { x: 30, y: 8 } });

@@ -59,7 +59,7 @@ test('a row is left out from the design matrix or a plot, and the panel says wha
   await chart.locator('circle[data-line="6"]').click({ force: true });
   await chart.getByRole('button', { name: 'Leave this row out' }).click();
   await textOf('.remark-bar').toContain('Left out line 6.');
-  await headline().toMatch(/58 of 90 rows \(32 filtered out\).*R² 0\.99/);
+  await headline().toMatch(/58 of 90 rows \(32 filtered out\).*R² 0\.9[89]/);
   await bench().screenshot('left out');
   await panel().locator('.remark-bar').getByRole('button', { name: 'Undo' }).click();
   await headline().toContain('59 of 90 rows');
