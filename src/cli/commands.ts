@@ -1,14 +1,17 @@
 import { readingNotices } from '../core/analysis/check';
+import { heldOutFigures } from '../core/analysis/classifier';
 import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
-import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import type { DesignExtras } from '../core/report/design';
 import { describeFilter } from '../core/report/headline';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
 import { printJson, printLines, showProgress } from './terminal';
-import { checkText, encodingsText, fitText } from './text';
+import { checkText } from './text/check';
+import { encodingsText } from './text/encodings';
+import { fitText } from './text/fit';
 
 /** The exit status, or why there is no result. */
 export type Outcome = Promise<0 | 1 | Refusal>;
@@ -32,10 +35,15 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): Out
   return report.dependencies.length > 0 ? 1 : 0;
 }
 
-export async function runFit(invocation: Invocation): Outcome {
+export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Outcome {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
-  show(invocation, fitted.report, fitText);
+  const { report } = fitted;
+  const isAsked = invocation.flags.heldOut;
+  const heldOut = (isAsked ?? report.fit?.isQuickToHoldOut) ? heldOutFigures(fitted, showProgress) : undefined;
+  if (isRefusal(heldOut) && isAsked) return heldOut;
+  const statistics = report.statistics && !isRefusal(heldOut) ? { ...report.statistics, heldOut } : report.statistics;
+  show(invocation, { ...report, statistics }, fitText);
   return 0;
 }
 

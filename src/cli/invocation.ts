@@ -18,17 +18,18 @@ import { printData, printJson, printLines, showProgress } from './terminal';
 export class Invocation<Extra = unknown> {
   /** As far as it has been built. */
   model: Model = { version: 1 };
+  private loader?: Loader;
 
   constructor(
     private readonly file: string | undefined,
-    readonly formula: string | undefined,
+    public formula: string | undefined,
     readonly flags: Flags & Extra,
   ) {}
 
   /** Builds the model from the saved one and the flags, and reads the file. */
   async open(needsFormula = true): Promise<Opened | Refusal> {
     const { file, formula, flags } = this;
-    const saved = flags.model === undefined ? this.model : readModelFile(flags.model);
+    const saved = flags.model === undefined ? ({ version: 1 } as Model) : readModelFile(flags.model);
     if (isRefusal(saved)) return saved;
     const path =
       file ??
@@ -43,7 +44,7 @@ export class Invocation<Extra = unknown> {
         'Give a formula after the file, such as "price ~ size + city", or a saved model (--model).',
       );
 
-    const loader = new Loader({ path }, defaultThreads(flags.threads));
+    const loader = (this.loader ??= new Loader({ path }, defaultThreads(flags.threads)));
     const bare = await loader.load(plain, showProgress);
     const groups = flags.collapse && !isRefusal(bare) ? bare.survey.groups() : [];
     const grouped = groups.length ? applyPatch(plain, collapseFix('', groups, plain).patch) : plain;

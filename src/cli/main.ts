@@ -1,9 +1,10 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
 import { refuseMemory } from '../engine/memory';
-import { runCheck, runDesign, runEncodings, runFit, type Outcome } from './commands';
+import { type Outcome, runCheck, runDesign, runEncodings, runFit } from './commands';
+import { runCompare } from './compare';
 import { runExport } from './export';
 import { addFlags, refuseContradictions } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
@@ -21,7 +22,11 @@ const program = new Command('fullrank')
     '\nExample:\n  fullrank fit houses.csv "log(price) ~ log(size) + city"\n\nExit status: 0 done, 1 check found an exact dependency, 2 refused.',
   );
 
-function define<Extra>(name: string, description: string, run: (invocation: Invocation<Extra>) => Outcome): Command {
+function define<Extra>(
+  name: string,
+  description: string,
+  run: (invocation: Invocation<Extra>, more: string[]) => Outcome,
+): Command {
   const command = program
     .command(name)
     .description(description)
@@ -29,9 +34,10 @@ function define<Extra>(name: string, description: string, run: (invocation: Invo
     .argument('[formula]', 'such as "price ~ size + city"');
   return addFlags(command)
     .option('--json', 'print the report as JSON')
-    .action(async (file: string | undefined, formula: string | undefined, flags: Invocation<Extra>['flags']) => {
-      const invocation = new Invocation<Extra>(file, formula, flags);
-      const outcome = await run(invocation);
+    .action(async () => {
+      const [file, formula, ...more] = command.args;
+      const invocation = new Invocation<Extra>(file, formula, command.opts());
+      const outcome = await run(invocation, more);
       if (isRefusal(outcome)) printRefusal(outcome, invocation);
       else process.exitCode = outcome;
     });
@@ -42,7 +48,13 @@ define(
   'list the exact dependencies among the columns or, with a formula, in its design matrix',
   runCheck,
 ).option('--target <column>', 'also look for columns that give this one away');
-define('fit', 'fit the model and print its coefficients', runFit);
+define('fit', 'fit the model and print its coefficients', runFit).option(
+  '--held-out',
+  "cross-validate a classifier's figures, however large the table",
+);
+define('compare', 'fit several models, and set their figures and coefficients side by side', runCompare)
+  .argument('[formulas...]', 'the other models')
+  .option('--common-rows', 'fit all on the rows that they share');
 define('design', 'print the design matrix as CSV', runDesign)
   .option('--with-line', "add each row's line in the file as a last column")
   .option('--with-target', 'add the target as a last column');

@@ -1,22 +1,24 @@
 import type { CheckedModel } from '../core/analysis/check';
+import { classifierCurves } from '../core/analysis/classifier';
 import { compareModels } from '../core/analysis/comparison';
 import type { DataSet } from '../core/analysis/data-set';
 import { designWindow } from '../core/analysis/design-report';
 import { compareEncodings } from '../core/analysis/encodings';
 import type { FittedModel } from '../core/analysis/fit';
 import { leaveOutRow, leftOutRows } from '../core/analysis/left-out';
-import { offer } from '../core/analysis/offer';
+import { offerFor } from '../core/analysis/offer';
 import { dataPlots } from '../core/analysis/plots/data-plots';
 import { residualPlots } from '../core/analysis/plots/residual-plots';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal } from '../core/base/refusal';
+import type { Design } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
 import { coefficientCsv, coefficientMarkdown } from '../core/export/tables';
 import { coefficientMeaning } from '../core/findings/meaning';
 import type { Model } from '../core/model/model';
-import { outlineOf, type Outline } from '../core/report/outline';
+import { type Outline, outlineOf } from '../core/report/outline';
 import { describeTestError } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
 import type { Analysis, Answer, Inputs, Origin, Packed, QuestionName, Unpacked } from '../protocol/engine';
@@ -59,6 +61,7 @@ export class OpenFile {
         withFit(({ regression, report }) => coefficientMeaning(regression, report.coefficients ?? [], column)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
       dataPlots: (choice) => withFit((fitted) => dataPlots(fitted, choice, checkpoint)),
+      classifier: (isHeldOut) => withFit((fitted) => classifierCurves(fitted, isHeldOut, checkpoint)),
       residualPlots: () => withFit((fitted) => residualPlots(fitted, checkpoint)),
       compare: async (models, onCommonRows) => {
         const entries = [];
@@ -103,18 +106,18 @@ function analyze(data: DataSet, model: Model, checkpoint: Checkpoint): Analysis 
       design.columns.map(({ name }) => name),
     );
   const fitted = data.fit(model, checkpoint);
-  if (!isRefusal(fitted)) return { report: pack(fitted.firstReport), outline: outline(fitted) };
+  if (!isRefusal(fitted)) return { report: pack(fitted.firstReport, fitted.design), outline: outline(fitted) };
   const checked = data.check(model, checkpoint);
   const bare = { table: data.describe(checkpoint), model, dependencies: [], notices: [] };
   return {
-    report: pack(bare),
+    report: pack(bare, isRefusal(checked) ? undefined : checked.design),
     outline: isRefusal(checked) ? outlineOf(bare, places) : outline(checked),
     error: fitted.error,
   };
 }
 
-function pack(report: Report): Packed {
-  const bytes = new TextEncoder().encode(JSON.stringify({ report, offer } satisfies Unpacked));
+function pack(report: Report, design?: Design): Packed {
+  const bytes = new TextEncoder().encode(JSON.stringify({ report, offer: offerFor(design) } satisfies Unpacked));
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
   return shared;

@@ -1,6 +1,7 @@
 import type { Notice } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
+import type { ClassifierCurves } from '../core/report/classifier';
 import type { Comparison } from '../core/report/comparison';
 import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
 import type { Encodings } from '../core/report/encodings';
@@ -8,7 +9,7 @@ import type { LeftOutRows, RowLeftOut } from '../core/report/findings';
 import type { TermTest } from '../core/report/fit';
 import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
-import type { DataPlots, ResidualPlots } from '../core/report/plots';
+import type { DataPlots, PlotChoice, ResidualPlots } from '../core/report/plots';
 import type { UnseenRule } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
 
@@ -44,7 +45,8 @@ export interface Questions {
   termTests(): TermTest[];
   meaning(column: number): string;
   encodings(): Encodings;
-  dataPlots(choice: { number?: string; factor?: string }): DataPlots;
+  dataPlots(choice: PlotChoice): DataPlots;
+  classifier(isHeldOut: boolean): ClassifierCurves;
   residualPlots(): ResidualPlots;
   compare(models: Model[], onCommonRows: boolean): Comparison;
   /** The predictions as CSV, unless they are written to a path, and what the user should be told about them. */

@@ -78,7 +78,7 @@ export function checkLevelFlags({ model, roles }: Design, { reference = [], posi
   const targetLevels = (): string[] => (isFactor(target) ? target.levels : distinctValues(target).map(String));
   const checkClass = (flag: string, level: string): Refusal | undefined => {
     const levels = targetLevels();
-    const isClasses = isFactor(target) || levels.length <= 2;
+    const isClasses = isFactor(target) || levels.length <= 2 || !!model.classes;
     if (isClasses && findLevel(levels, level) >= 0) return undefined;
     const hint = isClasses ? suggestName(levels, level) : `It is a number, so leave out ${flag}.`;
     return refuse('unknown-level', `${target.atom.label} has no class ${level}. ${hint}`);

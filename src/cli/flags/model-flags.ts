@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { families } from '../../core/family/families';
+import { families, linkNames } from '../../core/family/families';
 import type { Exclusion, Model, ReadOptions } from '../../core/model/model';
 import { penaltyKinds } from '../../core/model/options';
 import type { Patch } from '../../core/model/patch';
@@ -61,11 +61,17 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
   Fit: [
     {
       usage: '--family <family>',
-      description: 'auto is binomial for two classes, else gaussian',
+      description: 'auto is binomial for two classes or cbind(), multinomial for more, else gaussian',
       key: ['family'],
       choices: ['auto', ...families.map(({ name }) => name)],
     },
-    { usage: '--positive <level>', description: 'the class that counts as 1', key: ['positive'] },
+    {
+      usage: '--link <link>',
+      description: "how the mean follows from the terms (default: the family's first)",
+      key: ['link'],
+      choices: linkNames,
+    },
+    { usage: '--positive <level>', description: 'the class that counts as 1, against all others', key: ['positive'] },
     {
       usage: '--penalty <penalty>',
       description: 'the penalty on the coefficients',

@@ -1,25 +1,25 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
-import { formatCount, formatNumber, formatPValue, listOf, plural } from '../base/wording';
-import { labelOf } from '../design/columns';
+import { formatCount } from '../base/wording';
 import { buildDesign, type Design } from '../design/design';
 import { allOf } from '../design/model-frame';
 import { presenceOf } from '../design/rows/row-filter';
 import type { VariableStore } from '../design/variable-store';
+import { classify, isClassifier } from '../inference/classification';
 import { listCoefficients } from '../inference/coefficients';
 import { findSeparation } from '../inference/separation';
-import { aicNote, dispersionOf, summarize } from '../inference/statistics';
-import { chiSquaredTail, fTail } from '../linalg/distributions';
-import { gramEntry } from '../linalg/gram';
-import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { norm, range } from '../linalg/vector';
+import { aicNote, summarize } from '../inference/statistics';
+import { range } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { ComparedModel, Comparison, Difference, Estimate } from '../report/comparison';
 import { describeFilter } from '../report/headline';
-import { crossValidate } from '../solve/cross-validation';
-import type { Regression } from '../solve/solution';
+import { crossValidate, heldOutRows } from '../solve/cross-validation';
+import { canCrossValidate } from '../solve/folds';
+import type { Regression } from '../solve/regression';
+import { totalWeight } from '../solve/response';
 import type { DataSet } from './data-set';
 import { modelTitle } from './fit';
+import { nestedTest } from './nested-test';
 import { decideAndSolve, type Estimation } from './solve';
 
 const mostCoefficients = 400;
@@ -63,32 +63,50 @@ export function compareModels(
         ),
       );
     }
-    const error = design.rowSet.rowCount > 2 ? crossValidate(regression, [alpha], checkpoint)[0].error : undefined;
+    const statistics = summarize(regression, solution, checkpoint);
+    const guesses =
+      canCrossValidate(regression) && isClassifier(response) ? heldOutRows(regression, checkpoint) : undefined;
+    const error = guesses
+      ? guesses.deviance / totalWeight(guesses.response)
+      : canCrossValidate(regression)
+        ? crossValidate(regression, [alpha], checkpoint)[0].error
+        : NaN;
     models.push({
       formula,
       title: [modelTitle(design.model), alpha > 0 ? `α = ${alpha}` : [], describeFilter(design.model.stored) ?? []]
         .flat()
         .join(', '),
-      aicNote: aicNote(design.model),
+      aicNote: aicNote(design.model, statistics),
       rows: design.rowSet.rowCount,
       rank: rank.rank,
-      statistics: summarize(regression, solution, checkpoint),
-      crossValidated:
-        error === undefined
-          ? undefined
-          : response.likelihood.isLeastSquares
-            ? { measure: 'RMSE', value: Math.sqrt(error) }
+      statistics: { ...statistics, heldOut: guesses && classify(guesses) },
+      crossValidated: !Number.isFinite(error)
+        ? undefined
+        : response.likelihood.isLeastSquares
+          ? { measure: 'RMSE', value: Math.sqrt(error) }
+          : response.likelihood.family.shape
+            ? undefined
             : { measure: 'deviance', value: error },
       notComparable: base && difference(base, regression),
     });
     models[index].test = range(index)
       .reverse()
       .reduce<ComparedModel['test']>(
-        (found, against) => found ?? nestedTest(solutions, models, against, index),
+        (found, against) =>
+          found ??
+          (isRefusal(solutions[against]) || difference(solutions[against].regression, regression)
+            ? undefined
+            : nestedTest(solutions, models, against, index)),
         undefined,
       );
   });
-  const intercepts = new Set(designs.flatMap(({ columns: [first] }) => (first.piece.term < 0 ? first.name : [])));
+  const intercepts = new Set(
+    solutions.flatMap((solved) =>
+      isRefusal(solved)
+        ? []
+        : solved.regression.design.columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name),
+    ),
+  );
   const coefficients = [...estimates].map(([name, values]) => ({
     name,
     estimates: values,
@@ -117,6 +135,11 @@ function difference(a: Regression, b: Regression): Difference | undefined {
   const [ours, theirs] = [a.design.model, b.design.model];
   if (ours.formula.target.key !== theirs.formula.target.key)
     return { of: 'target', text: `another target (${theirs.formula.target.label}, not ${ours.formula.target.label})` };
+  if (
+    a.response.classes?.toSorted().join() !== b.response.classes?.toSorted().join() &&
+    ours.likelihood.family === theirs.likelihood.family
+  )
+    return { of: 'target', text: 'other classes' };
   if (ours.likelihood.family !== theirs.likelihood.family) return { of: 'family', text: 'another family' };
   if (ours.weights !== theirs.weights || ours.frequency !== theirs.frequency)
     return { of: 'weights', text: 'other weights' };
@@ -125,60 +148,4 @@ function difference(a: Regression, b: Regression): Difference | undefined {
     of: 'rows',
     text: `other rows (${formatCount(b.design.rowSet.rowCount)} against ${formatCount(a.design.rowSet.rowCount)})`,
   };
-}
-
-/** If one arbitrary combination of the smaller design's columns lies in the larger's span, all of them do. */
-function spans({ rank: { matrix, cholesky } }: Regression, { rank: inner }: Regression): boolean {
-  const weights = Float64Array.from(inner.cholesky.kept, (isKept, column) =>
-    isKept ? (2 + Math.sin(column + 1)) / Math.sqrt(gramEntry(inner.cholesky.gram, column, column)) : 0,
-  );
-  const residual = multiplyInto(new Float64Array(matrix.rowCount), inner.matrix.columns, weights);
-  const length = norm(residual);
-  for (let step = 0; step < 2; step++)
-    multiplyInto(residual, matrix.columns, cholesky.solve(transposeMultiply(matrix.columns, residual)), -1);
-  return norm(residual) <= 1e-8 * length;
-}
-
-function nestedTest(
-  solutions: (Estimation | Refusal)[],
-  models: ComparedModel[],
-  against: number,
-  index: number,
-): ComparedModel['test'] {
-  const [earlier, later] = [solutions[against], solutions[index]];
-  if (isRefusal(earlier) || isRefusal(later) || difference(earlier.regression, later.regression)) return undefined;
-  const grows = later.regression.rank.rank > earlier.regression.rank.rank;
-  const [small, large] = grows ? [earlier, later] : [later, earlier];
-  const df = large.regression.rank.rank - small.regression.rank.rank;
-  const offsetsOf = ({ regression }: Estimation): string =>
-    regression.design.roles.offsets.map(({ atom }) => atom.key).join();
-  if (
-    df === 0 ||
-    small.regression.alpha + large.regression.alpha > 0 ||
-    offsetsOf(small) !== offsetsOf(large) ||
-    !spans(large.regression, small.regression)
-  )
-    return undefined;
-
-  const isLeastSquares = large.regression.response.likelihood.isLeastSquares;
-  const dfResidual = large.regression.response.observations - large.regression.rank.rank;
-  const drop = Math.max(0, small.solution.deviance - large.solution.deviance);
-  const statistic = isLeastSquares
-    ? drop / df / (large.solution.deviance / dfResidual)
-    : drop / dispersionOf(large.regression, large.solution);
-  if (!Number.isFinite(statistic) || (isLeastSquares && dfResidual <= 0)) return undefined;
-  const pValue = isLeastSquares ? fTail(statistic, df, dfResidual) : chiSquaredTail(statistic, df);
-  const termsOf = ({ regression }: Estimation): string[] => regression.design.terms.map(labelOf);
-  const added = listOf(
-    termsOf(large).filter((term) => !termsOf(small).includes(term)),
-    3,
-  );
-  const measure = (at: number): string =>
-    isLeastSquares
-      ? (models[at].statistics?.rSquared?.toFixed(3) ?? '–')
-      : formatNumber(models[at].statistics?.deviance);
-  const test = isLeastSquares ? `F(${df}, ${dfResidual})` : `likelihood ratio χ²(${df})`;
-  const change = `${grows ? 'Adding' : 'Removing'} ${added ? `${added} (${plural(df, 'column')})` : plural(df, 'column')}`;
-  const sentence = `${change} takes ${isLeastSquares ? 'R²' : 'the deviance'} from ${measure(against)} to ${measure(index)}: ${test} = ${formatNumber(statistic, 3)}, p ${pValue < 1e-300 ? '' : '= '}${formatPValue(pValue)}.`;
-  return { against, statistic, df, pValue, sentence };
 }

@@ -7,11 +7,11 @@ import type { Model } from '../model/model';
 import type { Prediction, UnseenRule } from '../report/prediction';
 import type { Report, TableReport } from '../report/report';
 import type { Table } from '../table/table';
-import { checkModel, scanColumns, type CheckedModel } from './check';
+import { type CheckedModel, checkModel, scanColumns } from './check';
 import { firstModel } from './first-model';
 import { fitChecked, type FittedModel } from './fit';
 import { fixAll } from './fix-all';
-import { predictTable } from './prediction';
+import { predictTable } from './predict/prediction';
 import { describeTable } from './table-report';
 
 /** A table with all that has been computed on it. The engine and the command line put their questions to this. */

@@ -5,13 +5,13 @@ import type { DesignColumn } from '../design/columns';
 import { buildDesign, type Design } from '../design/design';
 import { reducedFactors, splitTerms } from '../design/pieces';
 import { choiceName, isSumCoded } from '../design/references';
-import { isFactor, type Factor, type Variable } from '../design/variable';
+import { type Factor, isFactor, type Variable } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
-import { applyPatch, columnsPatch, type Patch } from '../model/patch';
+import { applyPatch, columnPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
 import { restrictedFits } from '../solve/restriction';
 import { fittedValues } from '../solve/solution';
-import { modelTitle, type FittedModel } from './fit';
+import { type FittedModel, modelTitle } from './fit';
 import { decideAndSolve, type Estimation } from './solve';
 
 const mostCombinations = 64;
@@ -37,7 +37,8 @@ export function compareEncodings(
   if (isRefusal(whole)) return whole;
   const first = outcomeOf(whole);
   const names = first.names.slice(0, namesShown);
-  const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(design.columns.map(nameWithAllLevels));
+  const ownNames =
+    design.model.coding === 'sum' ? '' : JSON.stringify(regression.design.columns.map(nameWithAllLevels));
   const [low, high] = [first.fitted.slice(), first.fitted.slice()];
   const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Outcome): Variant => {
     for (let row = 0; row < fitted.length; row++) {
@@ -48,13 +49,24 @@ export function compareEncodings(
     return {
       title,
       patch,
-      isCurrent: own.length === design.columns.length && JSON.stringify(own) === ownNames,
+      isCurrent: own.length === regression.design.columns.length && JSON.stringify(own) === ownNames,
       estimates: names.map((name) => byName.get(name) ?? null),
       predictionShift: largest(addScaled(fitted.slice(), first.fitted, -1)),
     };
   };
 
   const variants = [describe('All levels', allLevels, first)];
+  const referenceClasses = whole.regression.response.layers ?? [];
+  for (const [referenceClass, name] of referenceClasses.entries()) {
+    const plain = whole.regression.design.single as Design;
+    const found = decideAndSolve({ ...plain, model: { ...plain.model, referenceClass } }, checkpoint);
+    if (isRefusal(found)) return found;
+    const patch = { ...allLevels, ...columnPatch(base, choiceName(design.roles.target.atom), { reference: name }) };
+    const variant = describe(`All levels, against the class ${name}`, patch, outcomeOf(found));
+    if (referenceClass !== design.model.referenceClass)
+      variants.push({ ...variant, isOffered: regression.alpha === 0 });
+  }
+
   const withinWhole = holdingAtZero(whole, first.names, checkpoint);
   for (const dropped of choices.slice(0, mostVariants)) {
     const progress: Checkpoint = () =>
@@ -81,11 +93,11 @@ export function compareEncodings(
   const shift = largest(addScaled(high, low, -1));
   const title = modelTitle(design.model);
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
-  let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels.`;
+  let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${referenceClasses.length ? ' and all classes' : ''}.`;
   const samePredictions =
     shift <= 1e-7 * largest(minus(regression.response.y, regression.response.blocks.centred.shift));
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
-  if (factors.length === 0) verdict = 'The model has no level to drop, so there is only one encoding.';
+  if (variants.length === 1) verdict = 'The model has no level to drop, so there is only one encoding.';
   return {
     verdict,
     samePredictions,
@@ -123,6 +135,8 @@ function holdingAtZero(
   const restricted =
     regression.alpha > 0 &&
     isSubset &&
+    !regression.response.layers &&
+    !model.likelihood.family.shape &&
     !regression.design.roles.predictors.some(hasOwnSumCoding) &&
     restrictedFits(regression, solution, checkpoint);
   if (!restricted) return undefined;
@@ -182,10 +196,10 @@ function droppedChoices(factors: Factor[], current: number[]): number[][] {
   return [current, ...others];
 }
 
-function nameWithAllLevels({ piece, levels }: DesignColumn): string {
+function nameWithAllLevels({ piece, levels, class: own }: DesignColumn): string {
   const parts = piece.variables.map(
     (variable) =>
       variable.atom.label + (isFactor(variable) ? `[${variable.levels[levels[piece.factors.indexOf(variable)]]}]` : ''),
   );
-  return parts.join(':') || 'Intercept';
+  return (own === undefined ? '' : `${own}: `) + (parts.join(':') || 'Intercept');
 }

@@ -4,17 +4,19 @@ import { isRefusal, type Refusal } from '../base/refusal';
 import type { ResolvedModel } from '../design/resolve';
 import { errorNotices } from '../findings/notices/error-notices';
 import { fitNotices } from '../findings/notices/fit-notices';
+import { isClassifier } from '../inference/classification';
 import { chooseCovariance, listCoefficients, listTerms } from '../inference/coefficients';
-import type { Covariance } from '../inference/covariance';
+import type { Covariance } from '../inference/errors/covariance';
 import { findSeparation } from '../inference/separation';
 import { aicNote, finiteOrNull, summarize } from '../inference/statistics';
 import { slopeColumns, waldStatistic } from '../inference/term-tests';
 import { objectiveOf, penaltyTitle } from '../model/options';
-import type { FitReport, TermTest } from '../report/fit';
+import type { FitReport, Statistics, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
-import type { Regression } from '../solve/solution';
+import type { Regression } from '../solve/regression';
 import type { CheckedModel } from './check';
-import { solve, type Estimation } from './solve';
+import { isQuickToHoldOut } from './classifier';
+import { type Estimation, solve } from './solve';
 
 export interface FittedModel extends CheckedModel, Estimation {
   covariance?: Covariance;
@@ -55,7 +57,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     },
     coefficients,
     statistics,
-    fit: describeFit(estimation),
+    fit: describeFit(estimation, statistics),
     notices: [
       ...checked.report.notices,
       ...fitNotices(regression, solution, separation, checkpoint),
@@ -79,7 +81,10 @@ function areTestsSlow({ design: { terms, rowSet }, rank, response }: Regression)
 
 const pathsShown = 60;
 
-function describeFit({ regression, solution: { converged, descent, isFromMoments }, search }: Estimation): FitReport {
+function describeFit(
+  { regression, solution: { converged, descent, isFromMoments }, search }: Estimation,
+  statistics: Statistics,
+): FitReport {
   const { design, rank, response, alpha } = regression;
   const { model } = design;
   const { family, ratio, isLeastSquares } = model.likelihood;
@@ -103,13 +108,16 @@ function describeFit({ regression, solution: { converged, descent, isFromMoments
     converged,
     isLeastSquares,
     selects: model.solver === 'coordinate-descent',
+    isQuickToHoldOut: isClassifier(response) ? isQuickToHoldOut(regression) : undefined,
     labels: {
       coefficientTest: family.estimatesDispersion ? 't' : 'z',
       termTest: isLeastSquares ? 'F' : 'χ²',
-      aicNote: aicNote(model),
+      aicNote: aicNote(model, statistics),
       ratio: ratio && `${ratio} ratio`,
     },
     classes: response.classes,
+    allClasses: response.layers,
+    referenceClass: response.layers?.[model.referenceClass ?? -1],
     descent,
     crossValidation,
   };
@@ -117,7 +125,7 @@ function describeFit({ regression, solution: { converged, descent, isFromMoments
 
 /** What kind of model this is, in a few words. */
 export function modelTitle({ likelihood, penalty: { kind } }: ResolvedModel): string {
-  const { title } = likelihood.family;
+  const { title } = likelihood;
   if (kind === 'none') return title;
   return likelihood.isLeastSquares ? penaltyTitle(kind) : `${title} with ${penaltyTitle(kind).toLowerCase()}`;
 }

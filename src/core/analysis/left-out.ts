@@ -51,7 +51,7 @@ export function leaveOutRow(data: DataSet, before: FittedModel, line: number, ch
   const after = data.fit(applyPatch(stored, patch), checkpoint);
   const now = new Map(isRefusal(after) ? [] : after.report.coefficients?.map((each) => [each.name, each]));
   const slopes = (before.report.coefficients ?? []).filter(
-    (_, column) => before.design.columns[column].piece.term >= 0,
+    (_, column) => before.regression.design.columns[column].piece.term >= 0,
   );
   const hasErrors = slopes.some(({ stdError }) => stdError !== null);
   const moves = slopes.flatMap((was) => {

@@ -1,16 +1,19 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { limits } from '../base/limits';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { formatCount, listOf, plural } from '../base/wording';
 import { autoSolverFix, ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { modelDependencies } from '../findings/dependencies';
 import { whyNotSolver } from '../model/options';
 import { decideRank, type Rank } from '../rank/rank';
-import { searchAlpha, type AlphaSearch } from '../solve/cross-validation';
-import { mostNormalColumns } from '../solve/normal-equation';
+import { type AlphaSearch, searchAlpha } from '../solve/cross-validation';
+import { canCrossValidate } from '../solve/folds';
+import { inLayers, type Regression } from '../solve/regression';
 import { prepareResponse, responseBlocks } from '../solve/response';
-import { fitModel, type Regression, type Solution } from '../solve/solution';
+import { fitWithShape } from '../solve/shape';
+import type { Solution } from '../solve/solution';
+import { mostNormalColumns } from '../solve/steps/normal-equation';
 
 /** A regression with its solution and, if α was chosen by cross-validation, that search. */
 export interface Estimation {
@@ -24,13 +27,20 @@ export function solve(design: Design, rank: Rank, checkpoint: Checkpoint): Estim
   const response = prepareResponse(design);
   if (isRefusal(response)) return response;
   const { alpha } = design.model.penalty;
-  const unsolved = { design, rank, response, alpha: alpha === 'cv' ? 1 : alpha };
+  const unsolved = inLayers({ design, rank, response, alpha: alpha === 'cv' ? 1 : alpha }, checkpoint);
+  if (isRefusal(unsolved)) return unsolved;
   const refusal = checkOptions(unsolved, checkpoint);
   if (refusal) return refusal;
-  const search = alpha === 'cv' ? searchAlpha(unsolved, checkpoint) : undefined;
-  const regression = { ...unsolved, alpha: search?.best ?? unsolved.alpha };
-  const solution = fitModel(regression, checkpoint);
-  return isRefusal(solution) ? solution : { regression, solution, search };
+  if (alpha !== 'cv') return fitWithShape(unsolved, checkpoint);
+  const first = fitBest(unsolved, checkpoint);
+  // The deviance depends on the family's shape, so α is chosen again once that is known.
+  return isRefusal(first) || !response.likelihood.family.shape ? first : fitBest(first.regression, checkpoint);
+}
+
+function fitBest(regression: Regression, checkpoint: Checkpoint): Estimation | Refusal {
+  const search = searchAlpha(regression, checkpoint);
+  const fit = fitWithShape({ ...regression, alpha: search.best }, checkpoint);
+  return isRefusal(fit) ? fit : { ...fit, search };
 }
 
 /** The same for a design whose rank is not yet known, where no report is wanted. */
@@ -38,8 +48,9 @@ export function decideAndSolve(design: Design | Refusal, checkpoint: Checkpoint)
   return isRefusal(design) ? design : solve(design, decideRank(design, checkpoint, responseBlocks(design)), checkpoint);
 }
 
-function checkOptions({ design, rank, response, alpha }: Regression, checkpoint: Checkpoint): Refusal | undefined {
-  const { model, columns, rowSet } = design;
+function checkOptions(regression: Regression, checkpoint: Checkpoint): Refusal | undefined {
+  const { design, rank, response, alpha } = regression;
+  const { model, columns } = design;
   const reason = whyNotSolver(model.stored.solver, model.penalty, response.likelihood.isLeastSquares);
   if (reason) return refuse('unsuitable-solver', `${reason}. Use the auto solver.`, { fixes: [autoSolverFix] });
   const size = `this design has ${formatCount(columns.length)}`;
@@ -50,10 +61,14 @@ function checkOptions({ design, rank, response, alpha }: Regression, checkpoint:
       { fixes: [ridgeFix] },
     );
   }
-  if (model.penalty.alpha === 'cv' && rowSet.rowCount < 3) {
-    return refuse('too-few-rows', 'Cross-validation needs at least 3 rows. Give α as a number.', {
-      fixes: [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }],
-    });
+  if (model.penalty.alpha === 'cv' && !canCrossValidate(regression)) {
+    return refuse(
+      'too-few-rows',
+      `Cross-validation needs at least 3 ${model.foldsBy === null ? 'rows' : 'clusters'} to hold out. Give α as a number.`,
+      {
+        fixes: [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }],
+      },
+    );
   }
   if (model.solver !== 'normal-equation') return undefined;
   if (alpha === 0 && rank.dependent.length > 0) {

@@ -49,6 +49,7 @@ const catalogue = {
   'beyond-knots': ['warning', 'prediction'],
   'set-by-penalty': ['warning', 'prediction'],
   'penalized-drop': ['information', 'design'],
+  'no-overdispersion': ['information', 'fit'],
   'unequal-scales': ['information', 'fit'],
   'rare-level': ['information', 'design'],
   'left-out': ['information', 'design'],

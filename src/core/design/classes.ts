@@ -1,15 +1,115 @@
-import type { Family } from '../family/family';
+import { suggestName } from '../base/names';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { listOf } from '../base/wording';
+import { againstTheRest, families, suitedFamily } from '../family/families';
+import type { Family, LinkOption, TargetFacts } from '../family/family';
+import { type Likelihood, likelihoodOf } from '../family/likelihood';
+import { mostClasses } from '../family/multinomial';
+import type { Model } from '../model/model';
+import type { FrameChoices, Roles } from './model-frame';
+import { findLevel, namesAtom } from './references';
 import { isFactor, type NumberVariable, type Variable } from './variable';
 
-/** The classes of a target in their order, if the family reads it as classes. */
-export function classesOf(target: Variable, { target: { classes } }: Family): string[] | undefined {
-  if (isFactor(target)) return classes && target.levels;
-  return classes === 'always' ? distinctValues(target).map(String) : undefined;
+/** How a model reads its target. */
+export interface TargetChoices {
+  likelihood: Likelihood;
+  /** In their order, if the target is read as classes. */
+  classes?: string[];
+  /** Which of them counts as 1, or −1 where each has a predictor of its own or none was chosen among several. */
+  positive: number;
+  /** Where each class has a predictor: the one whose predictor is 0. Under a penalty there is none. */
+  referenceClass?: number;
 }
 
-/** In order. Two are expected, and those are found without a set. */
-export function distinctValues({ values, extent: { low, high } }: NumberVariable): number[] {
-  let others = 0;
-  for (let row = 0; row < values.length; row++) others += +(values[row] !== low) & +(values[row] !== high);
-  return [...new Set(others > 0 ? values : [low, high])].sort((a, b) => a - b);
+export function chooseTarget(
+  { stored, scope }: FrameChoices,
+  { target, weights }: Roles,
+  isPenalized: boolean,
+): TargetChoices | Refusal {
+  const named = chooseFamily(stored, target);
+  if (isRefusal(named)) return named;
+  const family = stored.positive === undefined ? named : againstTheRest(named);
+  const option = chooseLink(stored, family);
+  if (isRefusal(option)) return option;
+  const classes = classesOf(target, family, !!weights);
+  const likelihood = likelihoodOf(family, option, classes?.length);
+  if (!classes) return { likelihood, positive: 1 };
+
+  const choice = stored.columns?.findLast(
+    ({ name, reference }) => reference !== undefined && namesAtom(name, target.atom, scope),
+  );
+  // A reference that was chosen for the column as a predictor may be stale, and then says nothing.
+  const reference = Math.max(0, choice?.reference === undefined ? 0 : findLevel(classes, choice.reference));
+  if (family.target.isPerClass)
+    // Without a reference, a coefficient alone is no ratio of odds.
+    return isPenalized
+      ? { likelihood: { ...likelihood, ratio: undefined }, classes, positive: -1 }
+      : { likelihood, classes, positive: -1, referenceClass: reference };
+  if (stored.positive === undefined || classes.length < 2)
+    return { likelihood, classes, positive: classes.length === 2 ? 1 : -1 };
+  const positive = findLevel(classes, stored.positive);
+  if (positive >= 0) return { likelihood, classes, positive };
+  const title = classes.length === 2 ? `Count ${classes[1]} as 1` : 'Fit every class';
+  return refuse(
+    'unknown-level',
+    `${target.atom.label} has no class ${stored.positive}. Its classes are ${listOf(classes)}.`,
+    {
+      fixes: [{ title, patch: { positive: null } }],
+    },
+  );
+}
+
+function chooseFamily({ family = 'auto', positive }: Model, target: Variable): Family | Refusal {
+  if (family === 'auto') return suitedFamily(factsOf(target), positive !== undefined);
+  const names = families.map(({ name }) => name);
+  return (
+    families[names.indexOf(family)] ??
+    refuse('unknown-family', `There is no family ${family}. ${suggestName(names, family)}`, {
+      fixes: [{ title: 'Choose the family from the target', patch: { family: null } }],
+    })
+  );
+}
+
+function chooseLink({ link: name }: Model, { links, title }: Family): LinkOption | Refusal {
+  const names = links.map(({ link }) => link.name);
+  return (
+    links[name === undefined ? 0 : names.indexOf(name)] ??
+    refuse('unknown-link', `${title} has no ${name} link, only ${listOf(names)}.`, {
+      fixes: [{ title: `Use the ${names[0]} link`, patch: { link: null } }],
+    })
+  );
+}
+
+/** Numbers between 0 and 1 are shares. Only two of them, with no trials, may as well be the names of two classes. */
+function classesOf(
+  target: Variable,
+  { target: rule, estimatesDispersion }: Family,
+  hasWeights: boolean,
+): string[] | undefined {
+  if (isFactor(target)) return rule.classes && target.levels;
+  if (rule.classes !== 'always' || target.isTrials) return undefined;
+  const { low, high, isWhole, distinct } = factsOf(target);
+  const isShare = low >= 0 && high <= 1 && !isWhole && (hasWeights || estimatesDispersion || distinct > 2);
+  return (rule.takesTrials && isShare) || distinct > mostClasses ? undefined : distinctValues(target).map(String);
+}
+
+export function factsOf(target: Variable): TargetFacts {
+  if (isFactor(target))
+    return { kind: 'category', distinct: target.levels.length, low: NaN, high: NaN, isWhole: false };
+  const {
+    values,
+    extent: { low, high },
+  } = target;
+  let row = 0;
+  while (row < values.length && Math.floor(values[row]) === values[row]) row++;
+  const distinct = distinctValues(target, mostClasses + 1).length;
+  return { kind: target.isTrials ? 'trials' : 'number', distinct, low, high, isWhole: row === values.length };
+}
+
+/** In order, and no more than `most` of them. */
+export function distinctValues({ values, extent: { low, high } }: NumberVariable, most = Infinity): number[] {
+  const found = new Set([low, high]);
+  for (let row = 0; row < values.length && found.size < most; row++)
+    if (+(values[row] !== low) & +(values[row] !== high)) found.add(values[row]);
+  return [...found].sort((a, b) => a - b);
 }

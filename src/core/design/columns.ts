@@ -1,19 +1,21 @@
 import { limits } from '../base/limits';
-import { refuse, type Refusal } from '../base/refusal';
+import { type Refusal, refuse } from '../base/refusal';
 import { formatCount, listOf, plural } from '../base/wording';
 import type { BlockColumn } from '../linalg/block-matrix';
-import { range, unit, type Sparse } from '../linalg/vector';
+import { moveSparse, range, type Sparse, unit } from '../linalg/vector';
 import type { Coding } from '../model/model';
-import { pieceWidth, type Piece } from './pieces';
+import { type Piece, pieceWidth } from './pieces';
 import { isSumCoded } from './references';
 import type { RowSet } from './rows/row-set';
-import { isFactor, type Factor, type Variable } from './variable';
+import { type Factor, isFactor, type Variable } from './variable';
 
 export interface DesignColumn extends BlockColumn {
   name: string;
   piece: Piece;
   /** Its level of each of the piece's factors. */
   levels: number[];
+  /** The class of the target whose predictor it is part of. */
+  class?: string;
 }
 
 /** Columns on a row set's rows: all that a rank decision needs. */
@@ -96,9 +98,7 @@ export function createColumns(
 }
 
 function moveCells({ indices, values }: Sparse, distance: number): Sparse {
-  return indices.length === 1
-    ? unit(indices[0] + distance)
-    : { indices: indices.map((cell) => cell + distance), values };
+  return indices.length === 1 ? unit(indices[0] + distance) : moveSparse({ indices, values }, distance);
 }
 
 function subtract(a: Sparse, b: Sparse): Sparse {

@@ -19,6 +19,8 @@ export interface Design extends Columns, ModelFrame {
   spec: Spec;
   terms: Variable[][];
   omitted: DesignColumn[];
+  /** For a design in layers: the one that it repeats. */
+  single?: Design;
 }
 
 /** `alsoPresent` names variables that are not in the model but must be present in its rows. */

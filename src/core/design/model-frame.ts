@@ -25,6 +25,8 @@ export interface FrameChoices {
   weights: string | null;
   frequency: string | null;
   cluster: string | null;
+  /** The column whose levels cross-validation keeps whole. Unlike `cluster`, it holds under a penalty too. */
+  foldsBy: string | null;
 }
 
 /** The variables of a model, by the part that they play. */
@@ -96,7 +98,14 @@ function castRoles(
   const refusal = [...evaluated, weights, frequency].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
-  if (!isFactor(target) && target.parts)
+  const misplaced = others.find((variable) => !isFactor(variable) && variable.isTrials);
+  if (misplaced)
+    return refuse(
+      'formula-syntax',
+      'cbind() gives the successes and failures of the target. Add other columns with +.',
+      { span: spanOf(misplaced.atom) },
+    );
+  if (!isFactor(target) && target.parts && !target.isTrials)
     return refuse('unsuitable-target', `${target.atom.label} is several columns, and cannot be the target.`, {
       span: spanOf(target.atom),
     });

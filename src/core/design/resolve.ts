@@ -1,32 +1,25 @@
 import { findName, suggestName } from '../base/names';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { listOf } from '../base/wording';
-import { families, suitedFamily } from '../family/families';
-import type { Family } from '../family/family';
-import { likelihoodOf, type Likelihood } from '../family/likelihood';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import type { Scope } from '../formula/scope';
 import { expandFormula } from '../formula/terms';
 import type { Coding, Model } from '../model/model';
-import { codingOf, errorsOf, penaltyOf, type ErrorKind, type Penalty } from '../model/options';
+import { codingOf, type ErrorKind, errorsOf, type Penalty, penaltyOf } from '../model/options';
 import type { Patch } from '../model/patch';
 import type { Table } from '../table/table';
-import { classesOf } from './classes';
-import { buildFrame, weightRoles, type FrameChoices, type ModelFrame } from './model-frame';
+import { chooseTarget, type TargetChoices } from './classes';
+import { buildFrame, type FrameChoices, type ModelFrame, weightRoles } from './model-frame';
 import { chooseDroppedLevels } from './references';
 import { buildFilter } from './rows/row-filter';
 import { transforms } from './transforms/transforms';
-import { isFactor, type Factor, type Variable } from './variable';
+import { type Factor, isFactor, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model with no `auto`, no absent key and no unmatched name. */
-export interface ResolvedModel extends FrameChoices {
+export interface ResolvedModel extends FrameChoices, TargetChoices {
   coding: Coding;
   omit: string[];
   /** For each factor, the level that is left out wherever the factor is reduced. */
   droppedLevels: Map<Factor, number>;
-  likelihood: Likelihood;
-  /** For a target that is read as two classes: which of them, in their order, counts as 1. */
-  positive: number;
   /** Without one, its α is 0. */
   penalty: Penalty;
   solver: 'newton' | 'coordinate-descent' | 'normal-equation' | 'gradient-descent';
@@ -45,22 +38,19 @@ export function resolveModel(
   if (isRefusal(choices)) return choices;
   const frame = buildFrame(store, choices, alsoPresent);
   if (isRefusal(frame)) return frame;
-  const { target, predictors } = frame.roles;
+  const { predictors } = frame.roles;
   const coding = codingOf(stored);
   const droppedLevels = chooseDroppedLevels(choices, coding, predictors.filter(isFactor));
   if (isRefusal(droppedLevels)) return droppedLevels;
-  const family = chooseFamily(stored, target);
-  if (isRefusal(family)) return family;
-  const positive = choosePositive(stored, classesOf(target, family), target);
-  if (isRefusal(positive)) return positive;
+  const reading = chooseTarget(choices, frame.roles, penalty.alpha !== 0);
+  if (isRefusal(reading)) return reading;
   const automatic = penalty.alpha !== 0 && penalty.lassoShare > 0 ? 'coordinate-descent' : 'newton';
   const model: ResolvedModel = {
     ...choices,
     coding,
     omit: stored.omit ?? [],
     droppedLevels,
-    likelihood: likelihoodOf(family),
-    positive,
+    ...reading,
     penalty,
     solver: stored.solver && stored.solver !== 'auto' ? stored.solver : automatic,
     errors: penalty.alpha === 0 ? errorsOf(stored).kind : 'none',
@@ -122,26 +112,7 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
         weights,
         frequency,
         cluster: alpha === 0 ? cluster : null,
+        foldsBy: cluster,
       }
   );
-}
-
-function chooseFamily({ family = 'auto' }: Model, target: Variable): Family | Refusal {
-  if (family === 'auto') return suitedFamily(target);
-  const names = families.map(({ name }) => name);
-  return (
-    families[names.indexOf(family)] ??
-    refuse('unknown-family', `There is no family ${family}. ${suggestName(names, family)}`, {
-      fixes: [{ title: 'Choose the family from the target', patch: { family: null } }],
-    })
-  );
-}
-
-function choosePositive({ positive }: Model, classes: string[] | undefined, { atom }: Variable): number | Refusal {
-  if (positive === undefined || classes?.length !== 2) return 1;
-  const found = findName(classes, positive);
-  if (found >= 0) return found;
-  return refuse('unknown-level', `${atom.label} has no class ${positive}. Its classes are ${listOf(classes)}.`, {
-    fixes: [{ title: `Count ${classes[1]} as 1`, patch: { positive: null } }],
-  });
 }

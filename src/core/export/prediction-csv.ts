@@ -9,9 +9,27 @@ export interface WrittenRows {
   batches: Iterable<{ line: number; cells: string[] }[]>;
 }
 
-function resultColumns({ predictions, intervals, notes }: Prediction): [name: string, cells: Cell[]][] {
+/** Columns are only ever added at the end, so an interval stands before the note only for least squares. */
+function resultColumns({
+  predictions,
+  intervals,
+  notes,
+  probabilities,
+  isLeastSquares,
+}: Prediction): [name: string, cells: Cell[]][] {
   const { low, high, meanLow, meanHigh } = intervals ?? {};
-  const all = Object.entries({ prediction: predictions, low, high, meanLow, meanHigh, note: notes });
+  const bounds = Object.entries({ low, high, meanLow, meanHigh });
+  const classes = Object.keys(probabilities?.find(Boolean) ?? {});
+  const all: [string, Cell[] | undefined][] = [
+    ['prediction', predictions],
+    ...(isLeastSquares ? bounds : []),
+    ['note', notes],
+    ...(isLeastSquares ? [] : bounds),
+    ...classes.map((name): [string, Cell[] | undefined] => [
+      `P(${name})`,
+      probabilities?.map((own) => own?.[name] ?? null),
+    ]),
+  ];
   return all.flatMap(([name, cells]) => (cells ? [[name, cells]] : []));
 }
 
@@ -24,7 +42,10 @@ export function* predictionCsv(prediction: Prediction): Generator<string> {
   for (let start = 0; start < lines.length; start += 2000) {
     const notes = prediction.notes.slice(start, start + 2000);
     yield (
-      (notes.every((note) => note === '') && plainRows(numbers, start, notes.length)) ||
+      (columns.at(-1)?.[0] === 'note' &&
+        !prediction.probabilities &&
+        notes.every((note) => note === '') &&
+        plainRows(numbers, start, notes.length)) ||
       toCsv(notes.map((_, offset) => columns.map(([, cells]) => cells[start + offset])))
     );
   }

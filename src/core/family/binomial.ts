@@ -1,6 +1,8 @@
+import gammaln from '@stdlib/math-base-special-gammaln';
 import { decayInto } from '../linalg/decay';
-import type { Family, Kernel } from './family';
-import { logitLink } from './links';
+import type { Family, Kernel, TargetFacts } from './family';
+import { cloglogLink, logitLink, logLink, probitLink } from './links';
+import { cloglogKernel, logitKernel, logKernel, probitKernel } from './outcomes';
 
 const logisticKernel: Kernel = {
   measure(y, predictor, weights, scores) {
@@ -30,15 +32,57 @@ const logisticKernel: Kernel = {
   information: (_, score) => Math.abs(score) * (1 - Math.abs(score)),
 };
 
+const isShare = ({ kind, low, high, isWhole }: TargetFacts): boolean =>
+  kind === 'trials' || (low >= 0 && high <= 1 && !isWhole);
+
 export const binomial: Family = {
   name: 'binomial',
   title: 'Logistic regression',
-  links: [{ link: logitLink, ratio: 'odds', kernel: logisticKernel }],
-  target: { needs: 'a target with two classes', classes: 'always' },
+  purpose: 'two classes, or successes out of trials',
+  links: [
+    { link: logitLink, ratio: 'odds', kernel: logitKernel, classKernel: () => logisticKernel },
+    { link: probitLink, kernel: probitKernel },
+    { link: cloglogLink, ratio: 'hazard', kernel: cloglogKernel },
+    { link: logLink, ratio: 'risk', kernel: logKernel },
+  ],
+  titleUnderOtherLinks: 'Binomial regression',
+  target: {
+    needs: 'a target with two classes, or successes out of trials',
+    classes: 'always',
+    takesTrials: true,
+    admits: (value) => value >= 0 && value <= 1,
+    countsEvents: true,
+    advice: 'For a count out of trials, write cbind(successes, failures). For a share, give its trials as weights.',
+    suits: (target) => target.distinct === 2 || isShare(target),
+  },
   range: [0, 1],
   variance: (mean) => mean * (1 - mean),
-  deviance: (y, mean) => -2 * Math.log(y ? mean : 1 - mean),
+  deviance: (y, mean) => 2 * ((y && y * Math.log(y / mean)) + (1 - y && (1 - y) * Math.log((1 - y) / (1 - mean)))),
   estimatesDispersion: false,
-  logLikelihood: ({ deviance }) => -deviance / 2,
+  logLikelihood: ({ deviance, sum, isBinary }) =>
+    (isBinary ? 0 : sum((y, weight, trials) => (weight / trials) * saturated(y, trials))) - deviance / 2,
+  looser: ['quasi-binomial'],
   spelling: { r: 'binomial', glmnet: 'binomial', statsmodels: 'Binomial', sklearn: 'LogisticRegression' },
+};
+
+/** The log-likelihood of a share at its own mean. One that is no whole number of successes has none. */
+function saturated(share: number, trials: number): number {
+  if (share === 0 || share === 1) return 0;
+  const [successes, failures] = [share * trials, (1 - share) * trials];
+  if ([successes, failures].some((count) => Math.abs(count - Math.round(count)) > 1e-3)) return NaN;
+  const ways = gammaln(trials + 1) - gammaln(Math.round(successes) + 1) - gammaln(Math.round(failures) + 1);
+  return ways + successes * Math.log(share) + failures * Math.log1p(-share);
+}
+
+export const quasiBinomial: Family = {
+  ...binomial,
+  name: 'quasi-binomial',
+  title: 'Quasi-binomial regression',
+  titleUnderOtherLinks: undefined,
+  purpose: 'shares, with errors as wide as their spread',
+  target: { ...binomial.target, needs: 'shares from 0 to 1', countsEvents: undefined, suits: isShare },
+  estimatesDispersion: true,
+  logLikelihood: undefined,
+  looser: undefined,
+  spelling: { ...binomial.spelling, r: 'quasibinomial' },
 };

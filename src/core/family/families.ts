@@ -1,16 +1,46 @@
 import type { Fix } from '../base/refusal';
-import { binomial } from './binomial';
-import type { Family } from './family';
+import type { Model } from '../model/model';
+import { binomial, quasiBinomial } from './binomial';
+import type { Family, TargetFacts } from './family';
+import { gamma } from './gamma';
 import { gaussian } from './gaussian';
-import { poisson } from './poisson';
+import { multinomial } from './multinomial';
+import { negativeBinomial } from './negative-binomial';
+import { poisson, quasiPoisson } from './poisson';
 
 /** In the order in which they are offered. */
-export const families: Family[] = [gaussian, binomial, poisson];
+export const families: Family[] = [
+  gaussian,
+  binomial,
+  quasiBinomial,
+  multinomial,
+  poisson,
+  negativeBinomial,
+  quasiPoisson,
+  gamma,
+];
 
-/** The family of a model that names none: for a category with so many levels, or for these numbers. */
-export function suitedFamily(target: { levels: string[] } | { values: Float64Array }): Family {
-  const isBinary = 'levels' in target ? target.levels.length === 2 : target.values.every((y) => y === 0 || y === 1);
-  return isBinary ? binomial : gaussian;
+export const linkNames = [...new Set(families.flatMap(({ links }) => links.map(({ link }) => link.name)))];
+
+/** The family of a model that names none. `hasPositive` sets one class against the rest. */
+export function suitedFamily({ kind, distinct, low, high, isWhole }: TargetFacts, hasPositive: boolean): Family {
+  if (kind === 'number') return isWhole && low >= 0 && high <= 1 ? binomial : gaussian;
+  if (kind === 'trials' || distinct === 2 || (hasPositive && distinct > 2)) return binomial;
+  return distinct > 2 ? multinomial : gaussian;
 }
 
-export const leastSquaresFix: Fix = { title: 'Use least squares', patch: { family: gaussian.name } };
+/** One class against the rest is two classes, whichever family of classes was named. */
+export function againstTheRest(family: Family): Family {
+  return family.target.isPerClass ? binomial : family;
+}
+
+export function familyFix({ name, title }: Family, { link }: Model): Fix {
+  return {
+    title: `Use ${inSentence(title)}`,
+    patch: link === undefined ? { family: name } : { family: name, link: null },
+  };
+}
+
+export function inSentence(title: string): string {
+  return title.toLowerCase().replace(/poisson|gaussian/, (name) => name[0].toUpperCase() + name.slice(1));
+}

@@ -1,6 +1,6 @@
 import { dot } from '../linalg/vector';
 import type { Family, Kernel } from './family';
-import { identityLink } from './links';
+import { identityLink, inverseLink, logLink } from './links';
 
 const leastSquaresKernel: Kernel = {
   measure(y, predictor, weights, scores) {
@@ -13,9 +13,19 @@ const leastSquaresKernel: Kernel = {
 export const gaussian: Family = {
   name: 'gaussian',
   title: 'Least squares',
-  links: [{ link: identityLink, isLeastSquares: true, kernel: leastSquaresKernel }],
+  titleUnderOtherLinks: 'Gaussian regression',
+  purpose: 'any number',
+  links: [
+    { link: identityLink, isLeastSquares: true, kernel: leastSquaresKernel },
+    { link: logLink, ratio: 'mean' },
+    { link: inverseLink },
+  ],
   // On two classes it is the linear probability model.
-  target: { needs: 'a number, or a category with two levels', classes: 'category' },
+  target: {
+    needs: 'a number, or a category with two levels',
+    classes: 'category',
+    suits: ({ kind, distinct }) => kind === 'number' || (kind === 'category' && distinct === 2),
+  },
   range: [-Infinity, Infinity],
   variance: () => 1,
   deviance: (y, mean) => (y - mean) ** 2,

@@ -1,16 +1,46 @@
-import type { Family, Kernel } from './family';
+import type { Family, Kernel, Shape } from './family';
 import type { Link } from './links';
 
 /** A family under one of its links: what a fit maximises. */
-export interface Likelihood extends Kernel {
+export interface Likelihood extends Required<Kernel> {
   family: Family;
   link: Link;
+  title: string;
   ratio?: string;
   isLeastSquares: boolean;
 }
 
-export function likelihoodOf(family: Family, { link, ratio, isLeastSquares, kernel } = family.links[0]): Likelihood {
-  return { family, link, ratio, isLeastSquares: !!isLeastSquares, ...(kernel ?? generalKernel(family, link)) };
+/** `classCount` is for a target that is read as classes. */
+export function likelihoodOf(family: Family, option = family.links[0], classCount?: number): Likelihood {
+  const { link, ratio, isLeastSquares } = option;
+  const isDefault = option === family.links[0];
+  return {
+    family,
+    link,
+    title: isDefault ? family.title : `${family.titleUnderOtherLinks ?? family.title} (${link.name} link)`,
+    ratio,
+    isLeastSquares: !!isLeastSquares,
+    means: (predictor) => predictor.map((each) => link.mean(each)),
+    ...((classCount === undefined ? undefined : option.classKernel?.(classCount)) ??
+      option.kernel ??
+      generalKernel(family, link)),
+  };
+}
+
+/** The same likelihood at another value of its family's shape. */
+export function withShape({ link }: Likelihood, shape: Shape, value: number): Likelihood {
+  const family = shape.at(value);
+  return likelihoodOf(
+    family,
+    family.links.find((option) => option.link === link),
+  );
+}
+
+/** The ends of the mean's range that a finite predictor can reach, so that a fit may come to rest on one. */
+export function reachableEnds({ family, link }: Likelihood): number[] {
+  return family.range.filter(
+    (end) => Number.isFinite(end) && !family.target.isPerClass && Number.isFinite(link.predictor(end)),
+  );
 }
 
 /** A mean outside the family's range gives a deviance of NaN, from which a solver steps back. */

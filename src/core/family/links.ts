@@ -1,3 +1,5 @@
+import { normalBelow, normalDensity, normalQuantile } from '../linalg/distributions';
+
 /** How the mean follows from the linear predictor. */
 export interface Link {
   name: string;
@@ -5,6 +7,10 @@ export interface Link {
   mean(predictor: number): number;
   /** The mean's derivative by the predictor. */
   slope(predictor: number): number;
+  /** Its second derivative. */
+  bend(predictor: number): number;
+  /** The predictor is in units of the target, so no size of it is small in itself. */
+  hasUnits?: true;
   /** The predictor in words, for a target that is a number or, with `isEvent`, a class such as `y = yes`. */
   describe(target: string, isEvent: boolean): string;
   /** Its class in statsmodels. R knows it by its name. */
@@ -16,6 +22,8 @@ export const identityLink: Link = {
   predictor: (mean) => mean,
   mean: (predictor) => predictor,
   slope: () => 1,
+  bend: () => 0,
+  hasUnits: true,
   describe: (target, isEvent) => (isEvent ? `the probability of ${target}` : target),
   statsmodels: 'Identity',
 };
@@ -25,6 +33,7 @@ export const logLink: Link = {
   predictor: Math.log,
   mean: Math.exp,
   slope: Math.exp,
+  bend: Math.exp,
   describe: (target, isEvent) => `the log of the ${isEvent ? 'probability of' : 'expected'} ${target}`,
   statsmodels: 'Log',
 };
@@ -34,6 +43,38 @@ export const logitLink: Link = {
   predictor: (mean) => Math.log(mean / (1 - mean)),
   mean: (predictor) => 1 / (1 + Math.exp(-predictor)),
   slope: (predictor) => 1 / (2 + 2 * Math.cosh(predictor)),
+  bend: (predictor) => -Math.tanh(predictor / 2) / (2 + 2 * Math.cosh(predictor)),
   describe: (target) => `the log odds of ${target}`,
   statsmodels: 'Logit',
+};
+
+export const inverseLink: Link = {
+  name: 'inverse',
+  predictor: (mean) => 1 / mean,
+  mean: (predictor) => 1 / predictor,
+  slope: (predictor) => -1 / predictor ** 2,
+  bend: (predictor) => 2 / predictor ** 3,
+  hasUnits: true,
+  describe: (target, isEvent) => `1 over the ${isEvent ? 'probability of' : 'expected'} ${target}`,
+  statsmodels: 'InversePower',
+};
+
+export const probitLink: Link = {
+  name: 'probit',
+  predictor: normalQuantile,
+  mean: normalBelow,
+  slope: normalDensity,
+  bend: (predictor) => -predictor * normalDensity(predictor),
+  describe: (target) => `the probit of ${target}`,
+  statsmodels: 'Probit',
+};
+
+export const cloglogLink: Link = {
+  name: 'cloglog',
+  predictor: (mean) => Math.log(-Math.log1p(-mean)),
+  mean: (predictor) => -Math.expm1(-Math.exp(predictor)),
+  slope: (predictor) => Math.exp(predictor - Math.exp(predictor)),
+  bend: (predictor) => Math.exp(predictor - Math.exp(predictor)) - Math.exp(2 * predictor - Math.exp(predictor)),
+  describe: (target) => `the log hazard of ${target}`,
+  statsmodels: 'CLogLog',
 };

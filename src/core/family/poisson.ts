@@ -1,6 +1,6 @@
 import gammaln from '@stdlib/math-base-special-gammaln';
 import type { Family, Kernel } from './family';
-import { logLink } from './links';
+import { identityLink, logLink } from './links';
 
 const logLinearKernel: Kernel = {
   measure(y, predictor, weights, scores) {
@@ -17,17 +17,41 @@ const logLinearKernel: Kernel = {
 export const poisson: Family = {
   name: 'poisson',
   title: 'Poisson regression',
-  links: [{ link: logLink, ratio: 'rate', kernel: logLinearKernel }],
+  purpose: 'counts',
+  links: [{ link: logLink, ratio: 'rate', kernel: logLinearKernel }, { link: identityLink }],
   target: {
     needs: 'whole counts from 0 up',
-    admits: (value) => value >= 0 && Number.isInteger(value),
+    admits: (value) => value >= 0,
+    countsEvents: true,
     advice: 'For a rate, model the count and add offset(log(exposure)).',
+    suits: ({ kind, low, isWhole }) => kind === 'number' && low >= 0 && isWhole,
   },
   range: [0, Infinity],
   variance: (mean) => mean,
   deviance: (y, mean) => 2 * ((y > 0 ? y * Math.log(y / mean) : 0) - (y - mean)),
   estimatesDispersion: false,
-  logLikelihood: ({ deviance, sum }) =>
-    sum((y, weight) => (y > 0 ? weight * (y * Math.log(y) - y - gammaln(y + 1)) : 0)) - deviance / 2,
+  logLikelihood: ({ deviance, sum }) => sum((y, weight) => weight * saturated(y)) - deviance / 2,
+  looser: ['negative-binomial', 'quasi-poisson'],
   spelling: { r: 'poisson', glmnet: 'poisson', statsmodels: 'Poisson', sklearn: 'PoissonRegressor' },
+};
+
+/** The log-likelihood of a count at its own mean. An amount that is not whole has none. */
+function saturated(y: number): number {
+  return y === 0 ? 0 : Number.isInteger(y) ? y * Math.log(y) - y - gammaln(y + 1) : NaN;
+}
+
+export const quasiPoisson: Family = {
+  ...poisson,
+  name: 'quasi-poisson',
+  title: 'Quasi-Poisson regression',
+  purpose: 'counts or amounts, with errors as wide as their spread',
+  target: {
+    needs: 'numbers from 0 up',
+    admits: (value) => value >= 0,
+    suits: ({ kind, low }) => kind === 'number' && low >= 0,
+  },
+  estimatesDispersion: true,
+  logLikelihood: undefined,
+  looser: undefined,
+  spelling: { ...poisson.spelling, r: 'quasipoisson' },
 };

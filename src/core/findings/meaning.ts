@@ -1,8 +1,8 @@
 import { formatNumber, listOf } from '../base/wording';
 import { isSumCoded } from '../design/references';
-import { isFactor, sourcesOf, wholeKey, type Variable } from '../design/variable';
+import { isFactor, sourcesOf, type Variable, wholeKey } from '../design/variable';
 import type { Coefficient } from '../report/fit';
-import type { Regression } from '../solve/solution';
+import type { Regression } from '../solve/regression';
 
 /** One plain sentence on what a coefficient means under the model's coding. */
 export function coefficientMeaning(
@@ -20,12 +20,16 @@ export function coefficientMeaning(
   if (!estimable)
     return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
 
-  const { piece, levels } = design.columns[column];
+  const { piece, levels, class: ownClass } = design.columns[column];
   const { link, ratio: multiplied, isLeastSquares } = response.likelihood;
   const { label } = design.roles.target.atom;
-  const outcome = response.classes
-    ? link.describe(`${label} = ${response.classes[1]}`, true)
-    : link.describe(label, false);
+  const rival = response.layers?.[design.model.referenceClass ?? -1] ?? 'the classes on average';
+  const event = response.layers
+    ? `${ownClass} against ${rival}`
+    : response.classes
+      ? `${label} = ${response.classes[1]}`
+      : response.trials && 'success';
+  const outcome = link.describe(event ?? label, event !== undefined);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
   const ratio = multiplied ? ` (${multiplied} × ${formatNumber(Math.exp(estimate), 3)})` : '';

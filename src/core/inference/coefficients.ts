@@ -5,10 +5,11 @@ import { isFactor } from '../design/variable';
 import { criticalValue, fTail } from '../linalg/distributions';
 import { decideRank } from '../rank/rank';
 import type { Coefficient, TermTest } from '../report/fit';
-import { fitModel, type Regression, type Solution } from '../solve/solution';
+import { inLayers, type Regression, singleLayer } from '../solve/regression';
+import { fitModel, type Solution } from '../solve/solution';
 import { leastSquares } from '../solve/submodel';
-import { classicalCovariance, type Covariance } from './covariance';
-import { sandwichCovariance } from './sandwich';
+import { classicalCovariance, type Covariance } from './errors/covariance';
+import { sandwichCovariance } from './errors/sandwich';
 import type { Separation } from './separation';
 import { dispersionOf, finiteOrNull, isPerfect } from './statistics';
 import { testTerms } from './term-tests';
@@ -49,7 +50,7 @@ export function listCoefficients(
   const rows = rank.coefficientRows();
   const critical = covariance ? criticalValue(covariance.df) : NaN;
   const interchangeable = new Set(solution.interchangeable);
-  return design.columns.map(({ name }, column) => {
+  return design.columns.map(({ name, class: own }, column) => {
     if (column % 256 === 0) checkpoint('Standard errors', column / rows.length);
     const estimate = solution.coefficients[column] + 0;
     const estimable = alpha > 0 ? !interchangeable.has(column) : rank.estimable[column] === 1;
@@ -64,6 +65,7 @@ export function listCoefficients(
     ];
     const coefficient: Coefficient = {
       name,
+      class: own,
       estimate,
       estimable,
       stdError: finiteOrNull(stdError),
@@ -86,7 +88,7 @@ export function listTerms(
   covariance: Covariance | undefined,
   checkpoint: Checkpoint,
 ): TermTest[] {
-  const { design, rank } = regression;
+  const { design, rank } = singleLayer(regression);
   const recoded =
     design.model.coding === 'one-hot' &&
     rank.dependent.length > 0 &&
@@ -95,7 +97,8 @@ export function listTerms(
     buildDesign(design.store, { ...design.model.stored, coding: 'treatment', solver: 'auto' });
   if (!recoded || isRefusal(recoded) || recoded.rowSet !== design.rowSet)
     return testTerms(regression, solution, covariance, checkpoint);
-  const twin = { ...regression, design: recoded, rank: decideRank(recoded, checkpoint) };
+  const twin = inLayers({ ...regression, design: recoded, rank: decideRank(recoded, checkpoint) }, checkpoint);
+  if (isRefusal(twin)) return testTerms(regression, solution, covariance, checkpoint);
   if (!covariance) return testTerms(twin, { ...solution, information: undefined }, undefined, checkpoint);
   // Classical tests of least squares need no residuals, so the cached cross products are enough for them.
   const isClassical = regression.response.likelihood.isLeastSquares && design.model.errors === 'classical';

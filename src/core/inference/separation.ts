@@ -9,14 +9,16 @@ import { largest, range } from '../linalg/vector';
 import { basisOf } from '../rank/rank';
 import { basisCoordinates } from '../solve/coordinates';
 import { rowLoss, type RowValues } from '../solve/loss';
-import { gainOf, leastMove, relativeMoves } from '../solve/motion';
-import { newton } from '../solve/newton';
+import type { Regression } from '../solve/regression';
 import { centreOf, type Response } from '../solve/response';
-import { escapeAlong, type Escape, type Regression, type Solution } from '../solve/solution';
+import { type Escape, escapeAlong, type Solution } from '../solve/solution';
+import { gainOf, leastMove, relativeMoves } from '../solve/steps/motion';
+import { newton } from '../solve/steps/newton';
 
 export interface Separation {
   /** The rows that the model predicts with certainty, as rows of the row set. */
   rows: number[];
+  isComplete: boolean;
   /** The columns whose coefficients grow without end. */
   growing: number[];
   /** Those that are enough to separate the rows, from columns of the file of which none can be spared. */
@@ -35,24 +37,34 @@ export function findSeparation(
 ): Separation | undefined {
   const { design, rank, response } = regression;
   const { escape, information } = solution;
-  const rows = escape && separatedRows(response, escape, solution.rows());
-  if (!rows?.length || !escape || !information) return undefined;
+  const cells = escape && separatedRows(response, escape, solution.rows());
+  if (!cells?.length || !escape || !information) return undefined;
   const reach = reachOf(design.columns, escape);
   const growing = farReaching(reach);
   // The separated rows now weigh nothing. A coefficient that rests on them has far more variance than if they did.
   const weights = (information.products.weights as Float64Array).slice();
-  for (const row of rows) weights[row] = response.weights?.[row] ?? 1;
+  for (const row of cells) weights[row] = response.weights?.[row] ?? 1;
   const gram = assembleGram(rank.matrix, new CrossProducts(weights.length, weights), checkpoint);
   const restored = new Cholesky(maskGram(gram, rank.cholesky.kept), checkpoint);
+  // Among several classes a cell is a row and a class that it is certain not to have.
+  const { rowCount } = design.rowSet;
+  const isComplete = cells.length === (response.layers ? weights.length - rowCount : rowCount);
   const unbounded = Uint8Array.from(rank.coefficientRows(), (row) =>
     Number(
-      rows.length === weights.length ||
+      isComplete ||
         row.indices.some((column) => !information.cholesky.kept[column]) ||
         information.cholesky.inverseForm(row) > 1e4 * restored.inverseForm(row),
     ),
   );
   for (const column of growing) unbounded[column] = 1;
-  return { rows, growing, culprits: findCulprits(regression, reach, rows.length, checkpoint) ?? growing, unbounded };
+  const rows = [...new Set(cells.map((cell) => cell % rowCount))].sort((a, b) => a - b);
+  return {
+    rows,
+    isComplete,
+    growing,
+    culprits: findCulprits(regression, reach, cells.length, checkpoint) ?? growing,
+    unbounded,
+  };
 }
 
 /**
@@ -60,7 +72,9 @@ export function findSeparation(
  * Newton's last step is such a direction if any is.
  */
 function separatedRows(response: Response, escape: Escape, { scores, predictor }: RowValues): number[] {
-  const gains = relativeMoves(escape.predictor, predictor).map((move, row) => gainOf(response, scores, row, move));
+  const gains = relativeMoves(response, escape.predictor, predictor).map((move, row) =>
+    gainOf(response, scores, row, move),
+  );
   if (gains.some((gain) => gain <= -leastMove)) return [];
   return range(gains.length).filter((row) => gains[row] > leastMove / 10);
 }
@@ -107,7 +121,7 @@ function findCulprits(
     );
     const found = newton(rowLoss(coordinates, response, checkpoint), new Float64Array(kept.length), {}, checkpoint);
     if (found.outcome !== 'diverging') return undefined;
-    const escape = escapeAlong(coordinates, found.step);
+    const escape = escapeAlong(coordinates, response, found.step);
     if (separatedRows(response, escape, found.point.rows()).length < rowCount) return undefined;
     return farReaching(reachOf(columns, escape)).map((at) => kept[at]);
   };

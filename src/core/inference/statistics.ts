@@ -2,15 +2,17 @@ import type { Checkpoint } from '../base/checkpoint';
 import type { Design } from '../design/design';
 import type { ResolvedModel } from '../design/resolve';
 import type { FittedRows } from '../family/family';
+import { inLayer } from '../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { dot, largest, mean, minus, sum, unit } from '../linalg/vector';
+import { dot, largest, mean, minus, product, sum, unit } from '../linalg/vector';
 import type { Basis } from '../rank/rank';
 import type { Statistics } from '../report/fit';
 import { rowLoss } from '../solve/loss';
-import { newton } from '../solve/newton';
-import { centreOf, type Response } from '../solve/response';
-import type { Regression, Solution } from '../solve/solution';
-import { classify } from './classification';
+import { type Regression, singleLayer } from '../solve/regression';
+import { centreOf, type Response, totalWeight } from '../solve/response';
+import type { Solution } from '../solve/solution';
+import { newton } from '../solve/steps/newton';
+import { classify, isClassifier } from './classification';
 
 export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
@@ -25,7 +27,7 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
   const { design, rank, response, alpha } = regression;
   const { observations: n, likelihood, y, weights } = response;
   const { isLeastSquares } = likelihood;
-  const centered = spansConstant(rank);
+  const centered = spansConstant(singleLayer(regression).rank);
   const nullDeviance = isLeastSquares
     ? centered
       ? centredSumOfSquares(response)
@@ -35,7 +37,9 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
   const unexplained = deviance / nullDeviance;
   // A penalised fit has no agreed degrees of freedom, so all that rests on them is left out.
   const parameters = alpha > 0 ? NaN : rank.rank;
-  const dfResidual = n - parameters;
+  const dfResidual = response.layers ? NaN : n - parameters;
+  const { shape, estimatesDispersion } = likelihood.family;
+  const counted = parameters + Number(!!shape);
   const dfModel = parameters - Number(centered);
   const forLeastSquares = (value: number): number | null =>
     isLeastSquares && !(dfResidual <= 0) ? finiteOrNull(value) : null;
@@ -54,26 +58,32 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
     deviance,
     nullDeviance,
     dispersion:
-      isLeastSquares || response.classes
+      isLeastSquares || ((response.classes ?? response.layers) && !estimatesDispersion)
         ? undefined
         : alpha > 0
           ? null
           : finiteOrNull(pearsonDispersion(regression, solution)),
+    theta: shape && finiteOrNull(shape.value),
     logLikelihood: finiteOrNull(logLikelihood),
-    aic: finiteOrNull(2 * parameters - 2 * logLikelihood),
-    bic: finiteOrNull(Math.log(n) * parameters - 2 * logLikelihood),
-    ...(response.classes && !isLeastSquares ? classify(response, solution.rows().predictor) : {}),
+    aic: finiteOrNull(2 * counted - 2 * logLikelihood),
+    bic: finiteOrNull(Math.log(n) * counted - 2 * logLikelihood),
+    ...(isClassifier(response) ? classify({ response, predictor: solution.rows().predictor, deviance }) : {}),
   };
 }
 
 function fittedRows(
-  { roles: { weights, frequency } }: Design,
-  { y, observations }: Response,
+  { roles: { frequency } }: Design,
+  { y, observations, precisions, trials, classes }: Response,
   deviance: number,
 ): FittedRows {
   const sumOver: FittedRows['sum'] = (term) =>
-    sum(y.map((value, row) => (frequency?.values[row] ?? 1) * term(value, weights?.values[row] ?? 1)));
-  return { deviance, observations, isWeighted: !!weights, sum: sumOver };
+    sum(
+      y.map(
+        (value, row) =>
+          (frequency?.values[row] ?? 1) * term(value, precisions?.[row] ?? 1, (trials ?? precisions)?.[row] ?? 1),
+      ),
+    );
+  return { deviance, observations, isWeighted: !!precisions, isBinary: !!classes, sum: sumOver };
 }
 
 /** What the classical covariance is multiplied by. */
@@ -120,6 +130,12 @@ function spansConstant({ constant, matrix, cholesky }: Basis): boolean {
 }
 
 function nullDevianceOf(response: Response, centered: boolean, checkpoint: Checkpoint): number {
+  const { y, weights, layers } = response;
+  if (layers) {
+    const total = totalWeight(response);
+    const counts = layers.map((_, index) => sum(inLayer(product(y, weights), { index, count: layers.length })));
+    return -2 * sum(counts.map((count) => count * Math.log(centered ? count / total : 1 / layers.length)));
+  }
   const matrix = {
     rowCount: response.y.length,
     columns: [{ block: { size: 1, shift: 0 }, cells: unit(0) }],
@@ -130,8 +146,14 @@ function nullDevianceOf(response: Response, centered: boolean, checkpoint: Check
   return centered && response.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
 }
 
-export function aicNote({ likelihood: { family }, penalty }: ResolvedModel): string | undefined {
-  if (penalty.alpha !== 0 || !family.estimatesDispersion) return undefined;
-  if (!family.logLikelihood) return 'This family has no likelihood, and so no AIC or BIC.';
-  return 'AIC and BIC count the coefficients, as statsmodels does. R also counts σ, so its AIC is 2 higher and its BIC log n.';
+export function aicNote(
+  { likelihood: { family, isLeastSquares }, penalty }: ResolvedModel,
+  { logLikelihood, deviance }: Statistics,
+): string | undefined {
+  if (penalty.alpha !== 0) return undefined;
+  if (!family.logLikelihood) return 'A quasi family has no likelihood, and so no AIC or BIC.';
+  if (logLikelihood === null && deviance > 0)
+    return 'Counts that are not whole have no likelihood, and so no AIC or BIC.';
+  if (!family.estimatesDispersion) return undefined;
+  return `AIC and BIC count the coefficients, as statsmodels does. R also counts ${isLeastSquares ? 'σ' : 'the dispersion'}, so its AIC is 2 higher and its BIC log n.`;
 }

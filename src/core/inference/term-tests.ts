@@ -1,20 +1,19 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize, once } from '../base/memoize';
 import { labelOf } from '../design/columns';
-import { shiftColumns } from '../design/shift';
 import type { Variable } from '../design/variable';
-import { assembleGram } from '../linalg/assemble';
 import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
-import { denseGram, gramEntry, maskGram } from '../linalg/gram';
+import { denseGram, gramEntry } from '../linalg/gram';
 import { dot, range } from '../linalg/vector';
-import { spreadOf } from '../rank/near';
-import { basisOf, type Basis } from '../rank/rank';
+import { type Basis, basisOf } from '../rank/rank';
 import { rankLoss } from '../rank/rank-loss';
 import type { TermTest } from '../report/fit';
-import type { Regression, Solution } from '../solve/solution';
+import type { Regression } from '../solve/regression';
+import type { Solution } from '../solve/solution';
 import { submodelDeviances } from '../solve/submodel';
-import { classicalCovariance, type Covariance } from './covariance';
+import type { Covariance } from './errors/covariance';
+import { varianceInflation } from './inflation';
 import { dispersionOf } from './statistics';
 
 /** Beyond this many columns, refitting without them is cheaper than their covariance matrix. */
@@ -44,14 +43,14 @@ export function testTerms(
       return basisOf(design, (column) => !isRemoved[column], checkpoint);
     });
   };
-  const refit = once(() => submodelDeviances(regression, solution, checkpoint));
+  const dispersion = once(() => dispersionOf(regression, solution));
+  const refit = once(() => submodelDeviances(regression, solution, dispersion(), checkpoint));
   const devianceOf = (lacks: number[]): number => refit()({ lacks, basis: () => without(lacks) });
   const rankLost = rankLoss(rank);
   const lossOf = (left: number[]): number => rankLost(left) ?? rank.rank - without(left).cholesky.rank;
   const containing = containingTerms(terms);
   const wald = waldStatistic(regression, solution, checkpoint);
-  const dispersion = once(() => dispersionOf(regression, solution));
-  const inflation = varianceInflation(regression, solution, without, checkpoint);
+  const inflation = response.layers ? () => null : varianceInflation(regression, solution, without, checkpoint);
 
   return terms.map((term, index) => {
     checkpoint('Testing terms', index / terms.length);
@@ -106,47 +105,6 @@ export function waldStatistic(
     );
     const estimates = Float64Array.from(columns, (column) => solution.coefficients[column]);
     return cholesky.rank < columns.length ? NaN : dot(estimates, cholesky.solve(estimates));
-  };
-}
-
-/**
- * The generalised VIF of Fox and Monette: det(G of the term, centred) · det(its block of G⁻¹). The working basis has
- * determinant 1, so determinants come straight from the pivots. Null where it is infinite.
- */
-function varianceInflation(
-  { design, rank, response }: Regression,
-  solution: Solution,
-  without: (columns: number[]) => Basis,
-  checkpoint: Checkpoint,
-): (own: number[]) => number | null {
-  const products = solution.information?.products ?? response.products;
-  const weighted = ({ matrix, cholesky }: Basis): Cholesky =>
-    products.weights
-      ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), cholesky.kept), checkpoint)
-      : cholesky;
-  const whole = once(() => solution.information?.cholesky ?? weighted(rank));
-  const rows = rank.coefficientRows();
-  const intercept = design.columns[0].piece.term < 0 ? [0] : [];
-  const logDeterminant = (kept: number[]): number => {
-    const part = { ...design, columns: kept.map((column) => design.columns[column]) };
-    const [, number] = part.columns;
-    if (kept.length === 2 && intercept.length > 0 && !number.block.codes && !products.weights)
-      return Math.log(design.rowSet.rowCount) + Math.log(spreadOf(design, number, checkpoint));
-    // Counts are exact, so indicators need no check on the rows.
-    if (part.columns.some(({ block }) => block.values))
-      return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;
-    return new Cholesky(assembleGram(shiftColumns(part).matrix, products, checkpoint), checkpoint).logDeterminant;
-  };
-  const base = logDeterminant(intercept);
-  return (own) => {
-    if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;
-    const entry =
-      own.length <= mostWaldColumns && classicalCovariance(whole(), 1, 0).among(own.map((column) => rows[column]));
-    const inverted = entry
-      ? new Cholesky(denseGram(own.length, entry), checkpoint).logDeterminant
-      : weighted(without(own)).logDeterminant - whole().logDeterminant;
-    const vif = Math.exp(logDeterminant([...intercept, ...own]) - base + inverted);
-    return Number.isFinite(vif) ? vif : null;
   };
 }
 

@@ -4,8 +4,9 @@ import type { Block, BlockColumn, BlockMatrix } from './block-matrix';
 import type { CrossProducts } from './cross-products';
 import { isNarrow, type Sheet } from './dense/sheet';
 import type { BlockProduct } from './dense/tabulate';
-import { densePosition, emptyGram, isInRun, setGramEntry, type Gram } from './gram';
-import { unit, type Sparse } from './vector';
+import { densePosition, emptyGram, type Gram, isInRun, setGramEntry } from './gram';
+import { layeredGram } from './layered-gram';
+import { type Sparse, unit } from './vector';
 
 /** The columns that one block gives a matrix. */
 interface Group {
@@ -23,6 +24,7 @@ export function assembleGram(
   alongside: Block[] = [],
 ): Gram {
   const { columns, run } = matrix;
+  if (columns.at(0)?.layer) return layeredGram(matrix, products, (one, under) => assembleGram(one, under, checkpoint));
   const groups = groupByBlock(matrix);
   const narrow = groups.filter(({ members }) => members.every((at) => isNarrow(columns[at]) && !isInRun(run, at)));
   const sheet = products.sheetFor(

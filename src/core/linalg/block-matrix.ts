@@ -1,5 +1,5 @@
-import { gather, type Codes } from './codes';
-import type { Extent, Sparse, SparseDraft } from './vector';
+import { type Codes, gather } from './codes';
+import { type Extent, noEntries, range, type Sparse, type SparseDraft } from './vector';
 
 /**
  * `size` columns with one entry per row: row i holds `values[i] − shift` in cell `codes[i]`. Without codes there is
@@ -20,6 +20,16 @@ export interface Block {
 export interface BlockColumn {
   block: Block;
   cells: Sparse;
+  layer?: Layer;
+}
+
+/**
+ * A model with a predictor for each class has all rows once for each, one layer after the other. A column then has
+ * its entries in its own layer only.
+ */
+export interface Layer {
+  index: number;
+  count: number;
 }
 
 /** A run of columns whose Gram block is diagonal, and is eliminated first. */
@@ -44,7 +54,29 @@ export function entryAt({ block, cells }: BlockColumn, row: number): number {
   return at < 0 ? 0 : cells.values[at] * (block.values ? block.values[row] - block.shift : 1) + 0;
 }
 
-/** The same columns on some of the rows. */
+export function layerCount(columns: BlockColumn[]): number {
+  return columns.at(0)?.layer?.count ?? 1;
+}
+
+/** The columns of each layer that has some, as plain columns. They lie side by side from `start` on. */
+export function byLayer<Column extends BlockColumn>(
+  columns: Column[],
+): { layer: Layer; start: number; columns: Column[] }[] {
+  const groups: ReturnType<typeof byLayer<Column>> = [];
+  columns.forEach((column, start) => {
+    const { layer = { index: 0, count: 1 } } = column;
+    if (groups.at(-1)?.layer.index !== layer.index) groups.push({ layer, start, columns: [] });
+    groups[groups.length - 1].columns.push({ ...column, layer: undefined });
+  });
+  return groups;
+}
+
+/** A layer's part of a vector that has all rows of all layers. */
+export function inLayer(values: Float64Array, { index, count }: Layer): Float64Array {
+  return values.subarray((index * values.length) / count, ((index + 1) * values.length) / count);
+}
+
+/** The same columns on some of the rows, in every layer. */
 export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix {
   const picked = new Map<Block, Block>();
   for (const { block } of matrix.columns) {
@@ -57,8 +89,12 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
       values: values && gather(values, rows),
     });
   }
-  const columns = matrix.columns.map(({ block, cells }) => ({ block: picked.get(block) ?? block, cells }));
-  return { rowCount: rows.length, columns, run: matrix.run };
+  const columns = matrix.columns.map(({ block, cells, layer }) => ({
+    block: picked.get(block) ?? block,
+    cells,
+    layer,
+  }));
+  return { rowCount: rows.length * layerCount(columns), columns, run: matrix.run };
 }
 
 /** Returns a function that gives a row's entries. Each call overwrites what the last one gave. */
@@ -89,4 +125,16 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
     if (entries.indices.length > count) entries.indices.length = entries.values.length = count;
     return entries;
   };
+}
+
+/** As `rowReader`, for a matrix that may have layers. */
+export function layeredRowReader({ columns, rowCount }: BlockMatrix): (row: number) => Sparse {
+  const count = layerCount(columns);
+  if (count === 1) return rowReader(columns);
+  const readers = range(count).map((index) =>
+    rowReader(
+      columns.map((column) => (column.layer?.index === index ? column : { block: column.block, cells: noEntries })),
+    ),
+  );
+  return (row) => readers[Math.floor((row * count) / rowCount)](row % (rowCount / count));
 }

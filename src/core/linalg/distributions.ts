@@ -41,3 +41,11 @@ export function criticalValue(df: number): number {
 export function normalQuantile(probability: number): number {
   return -Math.SQRT2 * erfcinv(2 * probability);
 }
+
+export function normalDensity(value: number): number {
+  return Math.exp(-(value * value) / 2) / Math.sqrt(2 * Math.PI);
+}
+
+export function normalBelow(value: number): number {
+  return erfc(-value / Math.SQRT2) / 2;
+}

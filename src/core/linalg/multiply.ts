@@ -1,9 +1,9 @@
 import { memoize } from '../base/memoize';
-import type { Block, BlockColumn } from './block-matrix';
+import { type Block, type BlockColumn, byLayer, inLayer } from './block-matrix';
 import type { Codes } from './codes';
 import { Arena, loadRun, roundUp, runLengthFor } from './dense/arena';
-import { joinSmallest, operandOf, type Operand } from './joint';
-import { addSparse, sparseDot, sum } from './vector';
+import { joinSmallest, type Operand, operandOf } from './joint';
+import { addSparse, concatenate, sparseDot, sum } from './vector';
 
 // Products of a block matrix with a vector. They go a run of rows at a time, so that the run stays in the cache.
 
@@ -14,6 +14,11 @@ export function multiplyInto(
   weights: Float64Array,
   scale = 1,
 ): Float64Array {
+  if (columns.at(0)?.layer) {
+    for (const own of byLayer(columns))
+      multiplyInto(inLayer(target, own.layer), own.columns, weights.subarray(own.start), scale);
+    return target;
+  }
   const runs = new Runs(columns, target.length, scale === 1 ? weights : weights.map((weight) => scale * weight));
   runs.forEach((run, start) => {
     run.set(target.subarray(start, start + run.length));
@@ -24,6 +29,10 @@ export function multiplyInto(
 
 /** Xᵀv, with zeros for the columns that are not `wanted`. */
 export function transposeMultiply(columns: BlockColumn[], v: Float64Array, wanted?: Uint8Array): Float64Array {
+  if (columns.at(0)?.layer)
+    return concatenate(
+      byLayer(columns).map((own) => transposeMultiply(own.columns, inLayer(v, own.layer), wanted?.subarray(own.start))),
+    );
   const runs = new Runs(columns, v.length, undefined, wanted ?? true);
   runs.forEach((run, start) => {
     run.set(v.subarray(start, start + run.length));

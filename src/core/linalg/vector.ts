@@ -191,3 +191,11 @@ export function concatenate(parts: Float64Array[]): Float64Array {
   parts.reduce((start, part) => (whole.set(part, start), start + part.length), 0);
   return whole;
 }
+
+export function repeat(values: Float64Array, count: number): Float64Array {
+  return concatenate(new Array<Float64Array>(count).fill(values));
+}
+
+export function moveSparse({ indices, values }: Sparse, distance: number): Sparse {
+  return { indices: indices.map((index) => index + distance), values };
+}

@@ -84,6 +84,7 @@ export const modelSchema = v.strictObject({
   omit: described(texts, 'Design columns to leave out.'),
   missing: described(v.picklist(['drop', 'level']), 'Whether a missing category drops the row or is a level.'),
   family: described(v.string(), 'The distribution of the target.'),
+  link: described(v.string(), "How the mean follows from the terms. Without it, the family's first."),
   positive: described(v.string(), 'The class that counts as 1.'),
   penalty: described(penaltySchema, 'Ridge, lasso or elastic net.'),
   solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),

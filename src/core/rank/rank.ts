@@ -1,11 +1,13 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
 import type { Columns } from '../design/columns';
+import { firstLayer } from '../design/layers';
 import type { Block, BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
-import { noEntries, transpose, type Sparse } from '../linalg/vector';
-import { factorize, type Factorization } from './factorize';
+import { noEntries, type Sparse, transpose } from '../linalg/vector';
+import { type Factorization, factorize } from './factorize';
+import { layeredRank } from './layered-rank';
 import { designRecipes, nullVector } from './null-vector';
 
 /** Well-conditioned columns with the design's span, in which fits are computed. */
@@ -32,10 +34,13 @@ export interface Rank extends Basis {
   nullVectors: Sparse[];
   /** 1 where no null vector involves the column, so that the data determine its coefficient. */
   estimable: Uint8Array;
+  /** For a design in layers: the decision on one of them. */
+  single?: Rank;
 }
 
 /** The cross products of the blocks `alongside` are taken in the same pass over the rows, for whoever needs them next. */
 export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: Block[] = []): Rank {
+  if (design.columns.at(0)?.layer) return layeredRank(design, decideRank(firstLayer(design), checkpoint), checkpoint);
   const whole = factorize(design, checkpoint, alongside);
   const dependent = [...whole.relations.keys()].sort((a, b) => a - b);
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
@@ -46,10 +51,8 @@ export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: B
 
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */
 export function basisOf(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
-  return toBasis(
-    design,
-    factorize({ ...design, columns: design.columns.filter((_, column) => isKept(column)) }, checkpoint),
-  );
+  const part = { ...design, columns: design.columns.filter((_, column) => isKept(column)) };
+  return part.columns.at(0)?.layer ? decideRank(part, checkpoint) : toBasis(design, factorize(part, checkpoint));
 }
 
 function toBasis({ rowSet: { products } }: Columns, factorization: Factorization): Basis {

@@ -1,3 +1,4 @@
+import { formatCount, formatNumber } from '../base/wording';
 import type { Statistics } from './fit';
 
 export type Estimate = number | 'undetermined' | null;
@@ -31,4 +32,56 @@ export interface Difference {
   of: 'target' | 'family' | 'weights' | 'rows';
   /** Completes "it has …". */
   text: string;
+}
+
+export const letterOf = (index: number): string => String.fromCharCode(65 + index);
+
+/** A row of figures, one for each model, with the places of the best where the models can be ranked by it. */
+export interface ComparedFigure {
+  name: string;
+  texts: string[];
+  best: number[];
+}
+
+const fixed = (value: number): string => value.toFixed(3);
+const rounded = (value: number): string => value.toFixed(1);
+
+/** Each with the sign of what is better, or 0 where more is not better. */
+const measures: [string, (model: ComparedModel) => number | null | undefined, (value: number) => string, number][] = [
+  ['rows', ({ rows }) => rows, formatCount, 0],
+  ['rank', ({ rank }) => rank, formatCount, 0],
+  ['R²', ({ statistics }) => statistics?.rSquared, fixed, 0],
+  ['adjusted R²', ({ statistics }) => statistics?.adjustedRSquared, fixed, 1],
+  ['training AUC', ({ statistics }) => statistics?.auc, fixed, 0],
+  ['AIC', ({ statistics }) => statistics?.aic, rounded, -1],
+  ['BIC', ({ statistics }) => statistics?.bic, rounded, -1],
+  ...(['RMSE', 'deviance'] as const).map((measure): (typeof measures)[number] => [
+    `cross-validated ${measure}`,
+    ({ crossValidated, statistics }) =>
+      crossValidated?.measure === measure && !statistics?.heldOut ? crossValidated.value : undefined,
+    (value) => formatNumber(value),
+    -1,
+  ]),
+  ['held-out log loss', ({ statistics }) => statistics?.heldOut?.logLoss, (value) => formatNumber(value), -1],
+  ['held-out AUC', ({ statistics }) => statistics?.heldOut?.auc, fixed, 1],
+  ['held-out accuracy', ({ statistics }) => statistics?.heldOut?.accuracy, fixed, 1],
+];
+
+export function areComparable(models: ComparedModel[]): boolean {
+  return models.length > 1 && models.every(({ notComparable }) => !notComparable);
+}
+
+export function comparedFigures(models: ComparedModel[]): ComparedFigure[] {
+  return measures.flatMap(([name, read, spell, better]) => {
+    const values = models.map((model) => read(model) ?? undefined);
+    if (values.every((value) => value === undefined)) return [];
+    const merits = values.map((value) => (value === undefined ? -Infinity : better * value));
+    const best =
+      better && areComparable(models) ? merits.flatMap((merit, at) => (merit === Math.max(...merits) ? at : [])) : [];
+    return { name, texts: values.map((value) => (value === undefined ? '–' : spell(value))), best };
+  });
+}
+
+export function comparisonNotes({ models }: Comparison): string[] {
+  return [...new Set(models.flatMap(({ aicNote }) => aicNote ?? []))];
 }

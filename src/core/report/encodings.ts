@@ -16,6 +16,8 @@ export interface Variant {
   title: string;
   patch: Patch;
   isCurrent: boolean;
+  /** False for a reference class under a penalty, which is shown for contrast and cannot be chosen. */
+  isOffered?: boolean;
   /** In the order of `names`; null for a dropped level. */
   estimates: (number | null)[];
   /** The most that a fitted value differs from the first variant's. */

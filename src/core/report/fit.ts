@@ -1,5 +1,9 @@
+import type { Classification } from './classifier';
+
 export interface Coefficient {
   name: string;
+  /** Where each class of the target has its own coefficients. */
+  class?: string;
   estimate: number;
   estimable: boolean;
   stdError: number | null;
@@ -23,9 +27,14 @@ export interface FitReport {
   isLeastSquares: boolean;
   /** Its penalty sets some coefficients to zero. */
   selects: boolean;
+  /** For a classifier: whether held-out figures take so little time that a view may ask for them unbidden. */
+  isQuickToHoldOut?: boolean;
   labels: FitLabels;
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
+  /** Where each class has its own coefficients: all classes, and the one that the others are measured against, if any. */
+  allClasses?: string[];
+  referenceClass?: string;
   descent?: DescentReport;
   crossValidation?: {
     curve: CrossValidated[];
@@ -48,15 +57,13 @@ export interface Statistics extends Partial<Classification> {
   nullDeviance: number;
   /** Pearson's χ² over its degrees of freedom. Not for least squares, nor for single outcomes of two classes. */
   dispersion?: number | null;
+  /** Of the negative binomial, whose variance is μ + μ²/θ. Null where it is infinite. */
+  theta?: number | null;
   logLikelihood: number | null;
   aic: number | null;
   bic: number | null;
-}
-
-export interface Classification {
-  auc: number;
-  /** Weighted counts when a probability of 0.5 or more predicts the positive class. */
-  confusion: { truePositive: number; falsePositive: number; falseNegative: number; trueNegative: number };
+  /** For a classifier, if it was cross-validated. Its other figures are of the training rows. */
+  heldOut?: Classification;
 }
 
 export interface TermTest {

@@ -20,7 +20,8 @@ export function headlineParts({ table, design, statistics }: Report): string[] {
     `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}${why}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
   ];
-  if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
+  if (statistics?.classTable) parts.push(`accuracy ${statistics.accuracy?.toFixed(3)}`);
+  else if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
   else if (typeof statistics?.rSquared === 'number')
     parts.push(`${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}`);
   else if (statistics) parts.push(`deviance ${formatNumber(statistics.deviance)}`);
@@ -42,6 +43,7 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
     ],
     ['null deviance', isLeastSquares ? null : statistics.nullDeviance],
     ['dispersion', statistics.dispersion],
+    ['θ', statistics.theta],
     ['AIC', statistics.aic],
     ['BIC', statistics.bic],
     ['observations', model.frequency === undefined ? null : statistics.observations],
@@ -59,6 +61,7 @@ export function fitTitle({ fit, model }: Report): string {
     kind !== 'none' && `α = ${alpha}${fit?.crossValidation ? ' by cross-validation' : ''}`,
     kind === 'elastic-net' && `ρ = ${l1Ratio}`,
     fit?.classes && `${fit.classes[1]} against ${fit.classes[0]}`,
+    fit?.referenceClass !== undefined && `each class against ${fit.referenceClass}`,
     alpha === 0 &&
       errors.kind !== 'classical' &&
       (errors.kind === 'cluster' ? `errors clustered by ${errors.cluster}` : `${errors.kind.toUpperCase()} errors`),
@@ -68,9 +71,9 @@ export function fitTitle({ fit, model }: Report): string {
 }
 
 /** What a lasso or an elastic net kept: "kept 4 of 12 columns: …". */
-export function selection({ fit, design, coefficients = [] }: Report): string | undefined {
-  if (!fit?.selects) return undefined;
-  const slopes = coefficients.slice(design?.hasIntercept ? 1 : 0);
+export function selection(report: Report): string | undefined {
+  if (!report.fit?.selects) return undefined;
+  const slopes = slopesOf(report);
   const kept = slopes.filter(({ estimate }) => estimate !== 0).map(({ name }) => name);
   return `Kept ${formatCount(kept.length)} of ${plural(slopes.length, 'column')}${kept.length ? `: ${listOf(kept, 6)}` : ''}.`;
 }
@@ -88,4 +91,19 @@ export function describeFilter({ where, excluded = [] }: Model): string | undefi
     lines.length ? `without ${linesOf(lines, lines.length)}` : [],
   ];
   return parts.flat().join(', ') || undefined;
+}
+
+/** The coefficients without the intercept, or that of each class. */
+export function slopesOf({ design, coefficients = [] }: Report): Coefficient[] {
+  return design?.hasIntercept ? coefficients.filter((_, at) => at % design.columns > 0) : coefficients;
+}
+
+/** The dummy trap of a target with several classes, and how this fit gets out of it. */
+export function classesNote({ fit }: Report): string | undefined {
+  if (!fit?.allClasses) return undefined;
+  const trap =
+    'The probabilities sum to 1, so adding the same to a coefficient in every class changes none of them (the dummy trap of the target).';
+  return fit.referenceClass === undefined
+    ? `${trap} The penalty settles that, so every class keeps its coefficients: a reference class would change the predictions.`
+    : `${trap} So ${fit.referenceClass} is held at 0; any other reference class gives the same predictions.`;
 }

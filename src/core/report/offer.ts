@@ -3,7 +3,24 @@ import type { Signature } from '../formula/scope';
 /** What the panel can offer for a model. It comes from the core's tables, so that a new entry needs no line in a view. */
 export interface Offer {
   functions: Signature[];
-  families: { name: string; title: string; isLeastSquares: boolean }[];
+  families: FamilyChoice[];
+  /** What the target would be of some trials, if it can be anything. */
+  trials?: 'count' | 'share';
+  /** Those of the target, if it is read as classes. */
+  classes?: string[];
+}
+
+export interface FamilyChoice {
+  name: string;
+  title: string;
+  purpose: string;
+  /** The default first. */
+  links: string[];
+  /** Under its default link. */
+  isLeastSquares: boolean;
+  takesTrials: boolean;
+  /** Whether it suits the model's target. */
+  suits: boolean;
 }
 
 /** A script that a model can be exported as. */

@@ -6,6 +6,8 @@ export interface DataPlots {
   factors: string[];
   number?: string;
   factor?: string;
+  /** Where each class has a probability: the one that is drawn. */
+  class?: string;
   /** The axes whose values are days since 1970-01-01. */
   dates: { x: boolean; y: boolean };
   levelCount: number;
@@ -48,5 +50,6 @@ export interface ResidualPoint {
 export interface ResidualPlots {
   rows: number;
   points: ResidualPoint[];
-  roc?: { falseRate: number; trueRate: number; probability: number }[];
 }
+
+export type PlotChoice = Pick<DataPlots, 'number' | 'factor' | 'class'>;

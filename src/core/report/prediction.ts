@@ -1,41 +1,39 @@
 import type { Notice } from '../base/notice';
 import { formatNumber, plural } from '../base/wording';
+import { type Classification, skillFigures } from './classifier';
 
 export type UnseenRule = 'missing' | 'zeros' | 'error';
 
 export type Bounds = (number | null)[];
 
 export interface Prediction {
-  predictions: (number | null)[];
+  /** The mean or, where each class has a probability, the likeliest class. */
+  predictions: (number | string | null)[];
+  probabilities?: (Record<string, number> | null)[];
+  isLeastSquares: boolean;
   /** Each row's line in the new file. */
   lines: number[];
   /** Why a row has no number, or should be read with care; otherwise empty. */
   notes: string[];
-  /** For least squares: 95% intervals for the mean and, without precision weights, for a new observation. */
+  /** 95% intervals for the mean and, for least squares without precision weights, for a new observation. */
   intervals?: { meanLow: Bounds; meanHigh: Bounds; low?: Bounds; high?: Bounds };
   /** If the new file has the target. */
   testError?: TestError;
   notices: Notice[];
 }
 
-export interface TestError {
+export interface TestError extends Partial<Classification> {
   rows: number;
   rootMeanSquaredError?: number;
   meanAbsoluteError?: number;
-  logLoss?: number;
-  accuracy?: number;
 }
 
-export function describeTestError({
-  rows,
-  rootMeanSquaredError,
-  meanAbsoluteError,
-  logLoss,
-  accuracy,
-}: TestError): string {
+export function describeTestError(error: TestError): string {
   const measures =
-    accuracy === undefined
-      ? `RMSE ${formatNumber(rootMeanSquaredError)}, mean absolute error ${formatNumber(meanAbsoluteError)}`
-      : `log loss ${formatNumber(logLoss)}, accuracy ${formatNumber(100 * accuracy, 3)}%`;
-  return `Test error on ${plural(rows, 'row')}: ${measures}.`;
+    error.accuracy === undefined
+      ? `RMSE ${formatNumber(error.rootMeanSquaredError)}, mean absolute error ${formatNumber(error.meanAbsoluteError)}`
+      : skillFigures(error)
+          .map((figure) => figure.join(' '))
+          .join(', ');
+  return `Test error on ${plural(error.rows, 'row')}: ${measures}.`;
 }

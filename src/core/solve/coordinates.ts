@@ -1,11 +1,12 @@
 import type { Checkpoint } from '../base/checkpoint';
 import type { Columns } from '../design/columns';
+import { firstLayer, inEveryLayer } from '../design/layers';
 import { shiftColumns } from '../design/shift';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { CrossProducts } from '../linalg/cross-products';
 import { orthonormalize } from '../linalg/dense/orthogonal';
-import { isInRun, type Gram } from '../linalg/gram';
-import { addSparse, combine, unit, type Sparse } from '../linalg/vector';
+import { type Gram, isInRun } from '../linalg/gram';
+import { addSparse, combine, noEntries, type Sparse, unit } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 
 /**
@@ -47,7 +48,9 @@ export function ridgeCoordinates(
   scales: Float64Array,
   checkpoint: Checkpoint,
 ): Coordinates {
-  const isDense = (_: unknown, at: number): boolean => !isInRun(rank.matrix.run, rank.dependent[at]);
+  // Nothing settles the sum of free intercepts, one for each class, so that direction is left out.
+  const isFree = rank.nullVectors.map(({ indices }) => indices.every((column) => scales[column] === 0));
+  const isDense = (_: unknown, at: number): boolean => !isFree[at] && !isInRun(rank.matrix.run, rank.dependent[at]);
   const directions = orthonormalize(
     rank.nullVectors.filter(isDense),
     scales.map((scale) => scale ** 2),
@@ -55,17 +58,26 @@ export function ridgeCoordinates(
   );
   const recipes = [...rank.recipes];
   rank.dependent.filter(isDense).forEach((column, at) => (recipes[column] = directions[at]));
+  for (const column of rank.dependent.filter((_, at) => isFree[at])) recipes[column] = noEntries;
   return { ...basisCoordinates(rank, centre), recipes };
 }
 
 /** Every design column, dependent or not, with numbers centred where that is possible. */
 export function centredCoordinates(design: Columns, centre: number): Coordinates {
+  if (design.columns[0].layer) return { ...inEveryLayer(design, shiftColumns(firstLayer(design))), centre: 0 };
   const { matrix, recipes, constant } = shiftColumns(design);
   return { matrix, recipes, constant, centre: constant ? centre : 0 };
 }
 
 /** The design columns themselves, as lasso needs. A free intercept absorbs the centring of plain numbers. */
-export function plainCoordinates({ rowSet, columns }: Columns, centre: number, hasFreeIntercept: boolean): Coordinates {
+export function plainCoordinates(design: Columns, centre: number, hasFreeIntercept: boolean): Coordinates {
+  const { rowSet, columns } = design;
+  if (columns[0].layer) {
+    // Only the differences among free intercepts count, so the last is held at zero.
+    const held = hasFreeIntercept ? columns.findLastIndex(({ piece }) => piece.term < 0) : -1;
+    const kept = Uint8Array.from(columns, (_, column) => Number(column !== held));
+    return { ...inEveryLayer(design, plainCoordinates(firstLayer(design), 0, hasFreeIntercept)), kept, centre: 0 };
+  }
   const centred = columns.map(({ block, cells }) => ({
     block: hasFreeIntercept && !block.codes ? rowSet.shift(block).shifted : block,
     cells,

@@ -1,43 +1,46 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { selectRows } from '../linalg/block-matrix';
-import { indicesWhere } from '../linalg/codes';
+import { gather, indicesWhere } from '../linalg/codes';
 import { addGram, gramEntry } from '../linalg/gram';
-import { shuffle } from '../linalg/shuffle';
 import { addScaled, range, sum } from '../linalg/vector';
 import type { CrossValidated } from '../report/fit';
-import { basisCoordinates, plainCoordinates, ridgeCoordinates, toCoefficients, type Coordinates } from './coordinates';
+import { basisCoordinates, type Coordinates, plainCoordinates, ridgeCoordinates, toCoefficients } from './coordinates';
+import { foldCount, foldsOf } from './folds';
 import { netPenalty, solveNetPath } from './lasso/lasso';
-import { momentsOf, quadraticLoss, quickLoss, type Loss } from './loss';
-import { newton } from './newton';
+import { firstPoint, type Loss, momentsOf, quadraticLoss, quickLoss, rowLoss } from './loss';
 import { penaltyScales, ridgeTerms } from './penalty';
-import { centreOf, selectResponse, totalWeight } from './response';
-import type { Regression } from './solution';
+import type { Regression } from './regression';
+import { centreOf, inAllLayers, type Response, rowWeights, selectResponse, totalWeight } from './response';
+import { newton } from './steps/newton';
 
-const foldCount = 10;
 const pathLength = 50;
 
-/** Each row's fold: ten folds of equal size, shuffled by a fixed seed, so that every run gives the same. */
-export function assignFolds(rowCount: number): Uint8Array {
-  const folds = new Uint8Array(rowCount).map((_, row) => row % foldCount);
-  return shuffle(folds, 20_061);
+/** One fold's rows, with the fits on the other rows. */
+interface HeldOutFold {
+  rows: Uint32Array;
+  coordinates: Coordinates;
+  response: Response;
+  /** The working weights at each α. */
+  path: Float64Array[];
 }
 
-/** The held-out error at each α, largest first. An α of 0 must stand alone. */
-export function crossValidate(regression: Regression, alphas: number[], checkpoint: Checkpoint): CrossValidated[] {
+function* fitFolds(regression: Regression, alphas: number[], checkpoint: Checkpoint): Generator<HeldOutFold> {
   const { design, response } = regression;
   const { rowCount } = design.rowSet;
   const coordinates = pathCoordinates(regression, alphas[0] > 0, checkpoint);
   // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
   const whole =
     response.likelihood.isLeastSquares && alphas[0] > 0 ? momentsOf(coordinates, response, checkpoint) : undefined;
-  const folds = assignFolds(rowCount);
-  const results = range(Math.min(foldCount, rowCount)).map((fold) => {
+  const folds = foldsOf(regression);
+  const on = (rows: Uint32Array): [Coordinates, Response] => [
+    { ...coordinates, matrix: selectRows(coordinates.matrix, rows) },
+    selectResponse(response, rows),
+  ];
+  for (const fold of range(foldCount)) {
     const progress: Checkpoint = () => checkpoint('Cross-validating', fold / foldCount);
-    const on = (isHeldOut: boolean): [Coordinates, ReturnType<typeof selectResponse>] => {
-      const rows = indicesWhere(rowCount, (row) => (folds[row] === fold) === isHeldOut);
-      return [{ ...coordinates, matrix: selectRows(coordinates.matrix, rows) }, selectResponse(response, rows)];
-    };
-    const heldOut = on(true);
+    const rows = indicesWhere(rowCount, (row) => folds[row] === fold);
+    if (rows.length === 0) continue;
+    const heldOut = on(rows);
     const part = whole && momentsOf(...heldOut, progress);
     const training =
       whole && part
@@ -46,15 +49,42 @@ export function crossValidate(regression: Regression, alphas: number[], checkpoi
             cross: addScaled(whole.cross.slice(), part.cross, -1),
             total: whole.total - part.total,
           })
-        : quickLoss(...on(false), progress);
-    const testing = quickLoss(...heldOut, progress);
+        : quickLoss(...on(indicesWhere(rowCount, (row) => folds[row] !== fold)), progress);
     const weights = Float64Array.from(folds, (each, row) => (each === fold ? 0 : (response.weights?.[row] ?? 1)));
-    const weight = totalWeight(heldOut[1]);
+    const path = solvePath(regression, coordinates, training, alphas, weights, progress);
+    yield { rows, coordinates: heldOut[0], response: heldOut[1], path };
+  }
+}
+
+/** The rows that can be held out, each with its predictor from the fit without its fold. */
+export function heldOutRows(
+  regression: Regression,
+  checkpoint: Checkpoint,
+): { response: Response; predictor: Float64Array; deviance: number } {
+  const predictor = new Float64Array(regression.response.y.length).fill(NaN);
+  let deviance = 0;
+  for (const { rows, coordinates, response, path } of fitFolds(regression, [regression.alpha], checkpoint)) {
+    const point = rowLoss(coordinates, response, checkpoint).at(path[0]);
+    const own = point.rows().predictor;
+    inAllLayers(regression.response, rows).forEach((place, at) => (predictor[place] = own[at]));
+    deviance += point.deviance;
+  }
+  const rows = indicesWhere(regression.design.rowSet.rowCount, (row) => !Number.isNaN(predictor[row]));
+  return {
+    response: selectResponse(regression.response, rows),
+    predictor: gather(predictor, inAllLayers(regression.response, rows)),
+    deviance,
+  };
+}
+
+/** The held-out error at each α, largest first. An α of 0 must stand alone. It is infinite where a mean leaves its range. */
+export function crossValidate(regression: Regression, alphas: number[], checkpoint: Checkpoint): CrossValidated[] {
+  const results = Array.from(fitFolds(regression, alphas, checkpoint), ({ coordinates, response, path }) => {
+    const [testing, weight] = [quickLoss(coordinates, response, checkpoint), totalWeight(response)];
+    const deviances = path.map((working) => testing.at(working).deviance);
     return {
       weight,
-      errors: solvePath(regression, coordinates, training, alphas, weights, progress).map(
-        (working) => Math.max(0, testing.at(working).deviance) / weight,
-      ),
+      errors: deviances.map((deviance) => (Number.isNaN(deviance) ? Infinity : Math.max(0, deviance) / weight)),
     };
   });
   const total = sum(results.map(({ weight }) => weight));
@@ -81,7 +111,7 @@ export function searchAlpha(regression: Regression, checkpoint: Checkpoint): Alp
   const curve = crossValidate(regression, alphas, checkpoint);
   const best = curve.reduce((a, b) => (b.error < a.error ? b : a));
   const simplest = curve.find(({ error }) => error <= best.error + best.stdError) ?? best;
-  const path = solvePath(regression, coordinates, loss, alphas, regression.response.weights, checkpoint).map(
+  const path = solvePath(regression, coordinates, loss, alphas, rowWeights(regression.response), checkpoint).map(
     (working) => toCoefficients(coordinates, working),
   );
   return { curve, best: best.alpha, oneStandardError: simplest.alpha, path };
@@ -94,7 +124,7 @@ function pathCoordinates(
 ): Coordinates {
   if (!isPenalized) return basisCoordinates(rank, centreOf(response));
   const { penalty } = design.model;
-  const scales = penaltyScales(design, penalty, response.weights);
+  const scales = penaltyScales(design, penalty, rowWeights(response));
   return penalty.lassoShare === 0
     ? ridgeCoordinates(rank, centreOf(response), scales, checkpoint)
     : plainCoordinates(design, centreOf(response), scales[0] === 0);
@@ -127,8 +157,8 @@ function solvePath(
 /** From an α that shrinks every coefficient to about nothing, down to one that hardly shrinks any. */
 function alphaGrid({ design, response }: Regression, { recipes }: Coordinates, loss: Loss): number[] {
   const { penalty } = design.model;
-  const scales = penaltyScales(design, penalty, response.weights);
-  const point = loss.at(new Float64Array(recipes.length));
+  const scales = penaltyScales(design, penalty, rowWeights(response));
+  const [, point] = firstPoint(loss, new Float64Array(recipes.length));
   const share = penalty.lassoShare;
   const perAlpha = penalty.isPerRow ? totalWeight(response) : 1;
   const bites = range(scales.length)

@@ -3,12 +3,13 @@ import { once } from '../base/memoize';
 import { assembleGram, crossWith } from '../linalg/assemble';
 import { CrossProducts } from '../linalg/cross-products';
 import { runLengthFor } from '../linalg/dense/arena';
-import { maskGram, multiplyGram, type Gram } from '../linalg/gram';
-import { Runs } from '../linalg/multiply';
+import { type Gram, maskGram, multiplyGram } from '../linalg/gram';
+import { multiplyInto, Runs, transposeMultiply } from '../linalg/multiply';
 import { addScaled, dot, minus, product } from '../linalg/vector';
 import type { Coordinates } from './coordinates';
-import { motionOf, type Motion } from './motion';
-import type { Response } from './response';
+import { devianceUnit, type Response } from './response';
+import { type Motion, motionOf } from './steps/motion';
+import { startsOf } from './steps/starts';
 
 /** The deviance at some working weights. */
 export interface Point {
@@ -37,6 +38,10 @@ export interface RowPoint extends Point {
 
 export interface Loss<Result extends Point = Point> {
   isQuadratic: boolean;
+  /** A deviance far below this is as good as none. */
+  unit: () => number;
+  /** Working weights that keep every mean in its range, for when the first ones do not. */
+  inRange?: () => Float64Array | undefined;
   /** Given its deviance, a point puts off all other work until it is asked for. */
   at(working: Float64Array, deviance?: number): Result;
 }
@@ -51,9 +56,21 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
   const fixedGram = once(() => gramUnder(response.products));
   const scratch = [0, 1].map(() => new Float64Array(runLengthFor(y.length)));
 
+  /** A row's classes are measured together, so there are no runs. */
+  const passInLayers = (working: Float64Array): RowValues & { deviance: number; score: Float64Array } => {
+    checkpoint('Fitting');
+    const [predictor, scores] = [
+      multiplyInto(new Float64Array(y.length), matrix.columns, working),
+      new Float64Array(y.length),
+    ];
+    const deviance = likelihood.measure(y, predictor, weights, scores);
+    return { deviance, predictor, scores, score: transposeMultiply(matrix.columns, product(scores, weights), kept) };
+  };
+
   /** One pass over the rows gives the deviance, and either the score or each row's values. */
   const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
     const masked = kept ? working.map((weight, column) => weight * kept[column]) : working;
+    if (response.layers) return passInLayers(masked);
     const runs = new Runs(matrix.columns, y.length, masked, !keepsRows && (kept ?? true));
     const [predictor, scores] = [0, 1].map(() => new Float64Array(keepsRows ? y.length : 0));
     let [deviance, count] = [0, 0];
@@ -72,14 +89,17 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
       else run.set(errors);
       runs.addTotals();
     });
-    return { deviance, predictor, scores, score: runs.totals() };
+    return { deviance, predictor, scores, score: Number.isNaN(deviance) ? runs.totals().fill(NaN) : runs.totals() };
   };
 
   return {
     isQuadratic,
+    unit: once(() => (isQuadratic ? 0 : devianceUnit(response))),
+    inRange: () =>
+      startsOf(coordinates, response, checkpoint).find((working) => Number.isFinite(pass(working, false).deviance)),
     at(working, deviance) {
       const totals = once(() => pass(working, false));
-      const rows = once(() => pass(working, true));
+      const rows = response.layers ? totals : once(() => pass(working, true));
       const products = once(() =>
         isQuadratic ? response.products : new CrossProducts(y.length, curvatureWeights(response, rows())),
       );
@@ -129,6 +149,7 @@ export function momentsOf(
 export function quadraticLoss({ gram, cross, total }: Moments): Loss {
   return {
     isQuadratic: true,
+    unit: () => 0,
     at(working) {
       const score = addScaled(cross.slice(), multiplyGram(gram, working), -1);
       return { deviance: total - dot(working, cross) - dot(working, score), score: () => score, curvature: () => gram };
@@ -141,4 +162,11 @@ export function quickLoss(coordinates: Coordinates, response: Response, checkpoi
   return response.likelihood.isLeastSquares
     ? quadraticLoss(momentsOf(coordinates, response, checkpoint))
     : rowLoss(coordinates, response, checkpoint);
+}
+
+/** The loss at `start` or, if a mean is out of its range there, at some weights where none is. */
+export function firstPoint<Result extends Point>(loss: Loss<Result>, start: Float64Array): [Float64Array, Result] {
+  const point = loss.at(start);
+  const other = Number.isFinite(point.deviance) ? undefined : loss.inRange?.();
+  return other ? [other, loss.at(other)] : [start, point];
 }

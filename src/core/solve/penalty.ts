@@ -9,9 +9,9 @@ import { toCoefficients, type Coordinates } from './coordinates';
 
 /** The population standard deviation of each numeric design column, and NaN for the others. */
 export function standardDeviations({ rowSet, columns }: Columns, weights: Float64Array | undefined): Float64Array {
-  return Float64Array.from(columns, (column) => {
-    if (!column.block.values) return NaN;
-    const values = multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1));
+  return Float64Array.from(columns, ({ block, cells }) => {
+    if (!block.values) return NaN;
+    const values = multiplyInto(new Float64Array(rowSet.rowCount), [{ block, cells }], Float64Array.of(1));
     const centred = minus(values, mean(values, weights));
     return Math.sqrt(dot(centred, centred, weights) / (weights ? sum(weights) : values.length));
   });

@@ -1,12 +1,13 @@
-import { isRefusal, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import type { Design } from '../design/design';
-import { isFactor } from '../design/variable';
+import { isFactor, type NumberVariable, type Variable } from '../design/variable';
 import type { Likelihood } from '../family/likelihood';
 import { logLink } from '../family/links';
-import type { Block } from '../linalg/block-matrix';
+import { spanOf } from '../formula/atom';
+import { type Block, inLayer } from '../linalg/block-matrix';
 import { gather } from '../linalg/codes';
 import { CrossProducts } from '../linalg/cross-products';
-import { addScaled, mean, sum } from '../linalg/vector';
+import { addScaled, extentOf, mean, repeat, sum } from '../linalg/vector';
 import { readTarget } from './target';
 
 /** The target as numbers, with all that weighs or offsets a row. */
@@ -17,13 +18,19 @@ export interface Response {
   /** `y` as a block, shifted by its mean and not, so that its cross products are cached with the design's. */
   blocks: { plain: Block; centred: Block };
   offset?: Float64Array;
-  /** Precision times frequency. */
+  /** For successes and failures: their sum. */
+  trials?: Float64Array;
+  /** Precision weights times trials. */
+  precisions?: Float64Array;
+  /** Precisions times frequency. */
   weights?: Float64Array;
   products: CrossProducts;
   /** The number of observations: rows, or the sum of their frequencies. */
   observations: number;
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
+  /** The classes, if each has a predictor. `y`, `weights` and a fit's rows then have a layer for each. */
+  layers?: string[];
 }
 
 export function prepareResponse(design: Design): Response | Refusal {
@@ -31,17 +38,60 @@ export function prepareResponse(design: Design): Response | Refusal {
   const { target, offsets, weights, frequency } = roles;
   const { likelihood } = model;
   const read = readTarget(design);
+  const trials = trialsOf(target);
   if (isRefusal(read)) return read;
+  if (read.layers && offsets.length > 0)
+    return refuse('formula-syntax', 'An offset that every class shares changes no probability. Remove it.', {
+      span: spanOf(offsets[0].atom),
+    });
   const offset = offsets.length
     ? offsets.reduce((total, { values }) => addScaled(total, values), new Float64Array(rowSet.rowCount) as Float64Array)
     : undefined;
   const y = offset && likelihood.isLeastSquares ? addScaled(read.y.slice(), offset, -1) : read.y;
   const plain =
     !isFactor(target) && y === target.values ? rowSet.block([], [target]) : { size: 1, values: y, shift: 0 };
-  const products = rowSet.weightedBy([weights, frequency].filter((weight) => weight !== undefined));
+  const precise = [weights, trials].filter((weight) => weight !== undefined);
+  const products = rowSet.weightedBy(frequency ? [...precise, frequency] : precise);
   const blocks = { plain, centred: rowSet.shift(plain).centred };
   const observations = frequency ? sum(frequency.values) : rowSet.rowCount;
-  return { ...read, likelihood, y, blocks, offset, weights: products.weights, products, observations };
+  return {
+    ...read,
+    likelihood,
+    y,
+    blocks,
+    offset,
+    products,
+    observations,
+    trials: trials?.values,
+    precisions: rowSet.weightedBy(precise).weights,
+    weights: products.weights && read.layers ? repeat(products.weights, read.layers.length) : products.weights,
+  };
+}
+
+function trialsOf(target: Variable): NumberVariable | undefined {
+  const [successes, failures] = (!isFactor(target) && target.isTrials && target.parts) || [];
+  if (!failures) return undefined;
+  const values = addScaled(successes.values.slice(), failures.values);
+  return {
+    ...failures,
+    atom: { ...target.atom, key: `trials of ${target.atom.key}` },
+    values,
+    extent: extentOf(values),
+  };
+}
+
+/** The weights of the rows themselves, whatever the layers. */
+export function rowWeights({ weights, layers }: Response): Float64Array | undefined {
+  return weights && inLayer(weights, { index: 0, count: layers?.length ?? 1 });
+}
+
+/** The places of some rows in every layer. */
+export function inAllLayers({ y, layers }: Pick<Response, 'y' | 'layers'>, rows: Uint32Array): Uint32Array {
+  if (!layers) return rows;
+  const rowCount = y.length / layers.length;
+  return new Uint32Array(rows.length * layers.length).map(
+    (_, at) => rows[at % rows.length] + rowCount * Math.floor(at / rows.length),
+  );
 }
 
 /** The blocks whose unweighted cross products with the design a fit will need. */
@@ -50,7 +100,8 @@ export function responseBlocks({ rowSet, model, roles: { target, offsets, weight
   return [rowSet.shift(rowSet.block([], [target])).centred];
 }
 
-export function selectResponse(response: Response, rows: Uint32Array): Response {
+export function selectResponse(response: Response, chosen: Uint32Array): Response {
+  const rows = inAllLayers(response, chosen);
   const y = gather(response.y, rows);
   const weights = response.weights && gather(response.weights, rows);
   const { plain, centred } = response.blocks;
@@ -59,14 +110,29 @@ export function selectResponse(response: Response, rows: Uint32Array): Response 
   return { ...response, y, blocks, offset, weights, products: new CrossProducts(rows.length, weights) };
 }
 
-export function totalWeight({ weights, y }: Response): number {
-  return weights ? sum(weights) : y.length;
+export function totalWeight({ weights, y, layers }: Response): number {
+  return (weights ? sum(weights) : y.length) / (layers?.length ?? 1);
 }
 
 /** A constant predictor that fits about as well as any. */
-export function centreOf({ likelihood: { link, isLeastSquares }, y, blocks, offset, weights }: Response): number {
+export function centreOf({
+  likelihood: { link, isLeastSquares },
+  y,
+  blocks,
+  offset,
+  weights,
+  layers,
+}: Response): number {
   if (isLeastSquares) return blocks.centred.shift;
+  if (layers) return 0;
   const exposure = offset && link === logLink ? mean(offset.map(Math.exp), weights) : 1;
   const centre = link.predictor(mean(y, weights) / exposure);
   return Number.isFinite(centre) ? centre : 0;
+}
+
+/** A deviance that is small beside this is nothing: about what one row adds, or its rounding error where counts are huge. */
+export function devianceUnit({ likelihood: { family }, y, weights }: Response): number {
+  const average = mean(y, weights);
+  const size = Math.min(Math.abs(average), family.range[1] - average) ** 2 / family.variance(average);
+  return size * (weights ? sum(weights) : y.length) * (1 / y.length + 1e-4) || 1;
 }

@@ -4,11 +4,12 @@ import type { Columns } from '../design/columns';
 import { Cholesky } from '../linalg/cholesky';
 import { denseGram } from '../linalg/gram';
 import { addScaled, addSparse, noEntries, sparseDot, transpose } from '../linalg/vector';
-import { toCoefficients, type Coordinates } from './coordinates';
-import { rowLoss, type Loss, type RowPoint } from './loss';
+import { type Coordinates, toCoefficients } from './coordinates';
+import { type Loss, rowLoss, type RowPoint } from './loss';
 import type { Ridge } from './penalty';
-import { quasiNewton } from './quasi-newton';
-import type { Regression, Solution } from './solution';
+import type { Regression } from './regression';
+import type { Solution } from './solution';
+import { quasiNewton } from './steps/quasi-newton';
 
 /** A smooth fit where it ended, with all that it takes to go on from there. */
 export interface Optimum {

@@ -1,40 +1,30 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { autoSolverFix } from '../design/common-fixes';
-import type { Design } from '../design/design';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
 import { orthonormalize, projectOff } from '../linalg/dense/orthogonal';
-import { multiplyInto } from '../linalg/multiply';
 import { addScaled, dot, largest } from '../linalg/vector';
-import { decideRank, type Rank } from '../rank/rank';
+import type { Rank } from '../rank/rank';
 import type { DescentReport } from '../report/fit';
 import {
   basisCoordinates,
   centredCoordinates,
-  plainCoordinates,
+  type Coordinates,
   ridgeCoordinates,
   toCoefficients,
-  type Coordinates,
 } from './coordinates';
-import { descend } from './descent';
-import { netPenalty, solveNet } from './lasso/lasso';
-import { interchangeableColumns } from './lasso/ties';
+import { centreIntercepts, checkRange } from './finish';
+import { fitNet } from './lasso/fit-net';
 import { quickLoss, rowLoss, type RowPoint } from './loss';
-import { minimize } from './minimize';
-import { solveNormalEquation } from './normal-equation';
 import { penaltyScales, ridgeTerms } from './penalty';
-import { centreOf, totalWeight, type Response } from './response';
+import type { Regression } from './regression';
+import { centreOf, type Response, rowWeights, totalWeight } from './response';
 import type { Optimum } from './restriction';
-
-/** What a solver is given. */
-export interface Regression {
-  design: Design;
-  rank: Rank;
-  response: Response;
-  /** The strength of the penalty; 0 if there is none. */
-  alpha: number;
-}
+import { descend } from './steps/descent';
+import { minimize } from './steps/minimize';
+import { movesOf } from './steps/motion';
+import { solveNormalEquation } from './steps/normal-equation';
 
 /** What a solver finds. */
 export interface Solution {
@@ -53,6 +43,8 @@ export interface Solution {
   descent?: DescentReport;
   /** The columns among which a lasso solution can be moved at no cost. */
   interchangeable?: number[];
+  /** The rows whose mean has come to rest on an end of its range, where no error or test holds. */
+  onEdge?: Uint32Array;
 }
 
 /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
@@ -61,15 +53,21 @@ export interface Escape {
   predictor: Float64Array;
 }
 
-export function fitModel(regression: Regression, checkpoint: Checkpoint): Solution | Refusal {
+/** An `earlier` solution of nearly the same regression saves steps. */
+export function fitModel(regression: Regression, checkpoint: Checkpoint, earlier?: Solution): Solution | Refusal {
+  const solution = runSolver(regression, checkpoint, earlier);
+  return isRefusal(solution) ? solution : checkRange(regression, centreIntercepts(regression, solution));
+}
+
+function runSolver(regression: Regression, checkpoint: Checkpoint, earlier?: Solution): Solution | Refusal {
   const { design, response, alpha } = regression;
   const { penalty } = design.model;
   const scales =
-    alpha > 0 ? penaltyScales(design, penalty, response.weights) : new Float64Array(design.columns.length).fill(1);
+    alpha > 0 ? penaltyScales(design, penalty, rowWeights(response)) : new Float64Array(design.columns.length).fill(1);
   if (design.model.solver === 'coordinate-descent') return fitNet(regression, scales, checkpoint);
   // An elastic net without a lasso share is ridge on another scale.
   const strength = penalty.isPerRow ? alpha * totalWeight(response) : alpha;
-  const exact = fitSmooth(regression, strength, scales, checkpoint);
+  const exact = fitSmooth(regression, strength, scales, checkpoint, earlier?.converged ? earlier.optimum : undefined);
   if (isRefusal(exact)) return exact;
   if (design.model.solver === 'gradient-descent') return fitByDescent(regression, exact, strength, scales, checkpoint);
   if (design.model.solver !== 'normal-equation') return exact;
@@ -91,6 +89,7 @@ function fitSmooth(
   strength: number,
   scales: Float64Array,
   checkpoint: Checkpoint,
+  earlier?: Optimum,
 ): Solution | Refusal {
   const coordinates =
     strength > 0
@@ -103,12 +102,10 @@ function fitSmooth(
     response,
     ridge,
     checkpoint,
+    earlier,
   );
-  if (
-    outcome !== 'diverging' &&
-    cholesky.rank < (ridge ? scales.length : rank.rank) &&
-    (ridge || response.likelihood.isLeastSquares)
-  ) {
+  const wanted = ridge ? coordinates.recipes.filter(({ indices }) => indices.length > 0).length : rank.rank;
+  if (outcome !== 'diverging' && cholesky.rank < wanted && (ridge || response.likelihood.isLeastSquares)) {
     const message =
       'The penalty or the weights leave too few digits to fit this design. Centre and rescale columns that are far from zero, leave the intercept unpenalised, or use less extreme weights.';
     return refuse('ill-conditioned', message);
@@ -117,7 +114,7 @@ function fitSmooth(
   const optimum = { coordinates, working, cholesky, ridge };
   const fit = { ...measures(point), particular, converged: outcome === 'converged', isFromMoments, optimum };
   if (ridge) return { ...fit, coefficients: particular };
-  const escape = outcome === 'converged' ? undefined : escapeAlong(coordinates, step);
+  const escape = outcome === 'converged' ? undefined : escapeAlong(coordinates, response, step);
   return {
     ...fit,
     coefficients: leastNorm(rank, particular, scales, checkpoint),
@@ -130,11 +127,10 @@ function measures({ deviance, rows }: RowPoint): Pick<Solution, 'deviance' | 'ro
   return { deviance, rows };
 }
 
-export function escapeAlong(coordinates: Coordinates, step: Float64Array): Escape {
-  const { rowCount, columns } = coordinates.matrix;
+export function escapeAlong(coordinates: Coordinates, response: Response, step: Float64Array): Escape {
   return {
     coefficients: toCoefficients({ ...coordinates, centre: 0 }, step),
-    predictor: multiplyInto(new Float64Array(rowCount), columns, step),
+    predictor: movesOf(coordinates.matrix, response, step),
   };
 }
 
@@ -190,35 +186,12 @@ function agree({ design, response }: Regression, found: Float64Array, exact: Flo
   });
 }
 
-function fitNet({ design, response, alpha }: Regression, scales: Float64Array, checkpoint: Checkpoint): Solution {
-  const share = design.model.penalty.lassoShare;
-  const penalty = netPenalty(alpha, share, scales, totalWeight(response));
-  const coordinates = plainCoordinates(design, centreOf(response), penalty.hasFreeIntercept);
-  const { working, converged, system } = solveNet(quickLoss(coordinates, response, checkpoint), penalty, checkpoint);
-  const coefficients = toCoefficients(coordinates, working);
-  const tied = share === 1 && converged ? [...new Set(interchangeableColumns(system, working, checkpoint))] : [];
-  const interchangeable = penalty.hasFreeIntercept && movesIntercept(design, tied, checkpoint) ? [0, ...tied] : tied;
-  return {
-    ...measures(rowLoss(coordinates, response, checkpoint).at(working)),
-    coefficients,
-    particular: coefficients,
-    converged,
-    interchangeable,
-  };
-}
-
-/** Tied columns that add up to a constant, as the levels of a factor do, trade weight with the intercept too. */
-function movesIntercept(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
-  const columns = [0, ...tied.toSorted((a, b) => a - b)].map((column) => design.columns[column]);
-  return tied.length > 0 && !decideRank({ ...design, columns }, checkpoint).estimable[0];
-}
-
 /** Each row's fitted value, on the scale of the target. */
 export function fittedValues(
   { response: { likelihood, y, offset } }: Regression,
   { rows }: Pick<Solution, 'rows'>,
 ): Float64Array {
-  if (!likelihood.isLeastSquares) return rows().predictor.map((predictor) => likelihood.link.mean(predictor));
+  if (!likelihood.isLeastSquares) return likelihood.means(rows().predictor);
   const fitted = addScaled(y.slice(), rows().scores, -1);
   return offset ? addScaled(fitted, offset) : fitted;
 }

@@ -8,11 +8,12 @@ import { addScaled, dot } from '../linalg/vector';
 import type { Basis } from '../rank/rank';
 import { basisCoordinates, toCoefficients } from './coordinates';
 import { momentsOf, rowLoss } from './loss';
-import { newton } from './newton';
-import { quasiNewton } from './quasi-newton';
-import { centreOf, type Response } from './response';
+import type { Regression } from './regression';
+import { centreOf, type Response, totalWeight } from './response';
 import { restrictedFits } from './restriction';
-import type { Regression, Solution } from './solution';
+import type { Solution } from './solution';
+import { newton } from './steps/newton';
+import { quasiNewton } from './steps/quasi-newton';
 
 /** Unpenalised least squares on a basis, from the cached cross products wherever those leave enough digits. */
 export function leastSquares(
@@ -43,6 +44,7 @@ const mostHoldingWork = 4e8;
 export function submodelDeviances(
   regression: Regression,
   whole: Solution,
+  dispersion: number,
   checkpoint: Checkpoint,
 ): (submodel: Submodel) => number {
   const { rank, response } = regression;
@@ -59,8 +61,8 @@ export function submodelDeviances(
     });
   // The gain that is left is estimated and subtracted, so the statistic is closer still. Past 1000 its p-value is about 0.
   const enough = (deviance: number): number => {
-    const statistic = Math.max(deviance - whole.deviance, 1e-3);
-    return (statistic > 1000 ? 1e-5 : 3e-7) * statistic;
+    const statistic = Math.max((deviance - whole.deviance) / dispersion, 1e-3);
+    return (statistic > 1000 ? 1e-5 : 3e-7) * statistic * dispersion;
   };
   const { dense, cross } = rank.cholesky.gram;
   return ({ lacks, basis: findBasis }) => {
@@ -72,9 +74,12 @@ export function submodelDeviances(
     if (held) return held.point.deviance - held.gain;
     const basis = findBasis();
     if (response.likelihood.isLeastSquares) return leastSquares(basis, response, checkpoint).deviance;
+    // With no column left, every class is as likely as any other.
+    if (response.layers && basis.recipes.length === 0)
+      return 2 * totalWeight(response) * Math.log(response.layers.length);
     const coordinates = basisCoordinates(basis, centreOf(response));
     const loss = rowLoss(coordinates, response, checkpoint);
-    const products = restricted && !canHold ? whole.information?.products : undefined;
+    const products = restricted && !canHold && !response.layers ? whole.information?.products : undefined;
     if (products) {
       const cholesky = new Cholesky(
         maskGram(assembleGram(basis.matrix, products, checkpoint), basis.cholesky.kept),

@@ -1,69 +1,113 @@
-import { refuse, type Refusal } from '../base/refusal';
+import { type Fix, type Refusal, refuse } from '../base/refusal';
 import { formatCount, formatNumber, listOf, plural } from '../base/wording';
-import { classesOf } from '../design/classes';
+import { factsOf } from '../design/classes';
 import type { Design } from '../design/design';
 import { findGaps, gapFixes } from '../design/rows/gaps';
-import { isFactor, isPresent, type NumberVariable } from '../design/variable';
-import { leastSquaresFix } from '../family/families';
+import { isFactor, isPresent, type NumberVariable, type Variable } from '../design/variable';
+import { families, familyFix, inSentence } from '../family/families';
+import type { Family } from '../family/family';
+import { mostClasses } from '../family/multinomial';
+import { concatenate } from '../linalg/vector';
 import { linesOfRows } from '../table/table';
 import type { Response } from './response';
 
-type ReadTarget = Pick<Response, 'y' | 'classes'> | Refusal;
+type ReadTarget = Pick<Response, 'y' | 'classes' | 'layers'> | Refusal;
 
 /** The target as the numbers that its family takes, or why it does not suit that family. */
 export function readTarget(design: Design): ReadTarget {
   const { target } = design.roles;
-  const classes = classesOf(target, design.model.likelihood.family);
-  if (classes?.length === 2) return readClasses(design, classes);
-  const lost = (classes ?? (isFactor(target) ? target.levels : undefined))?.length === 1 && refuseLostClass(design);
+  const { classes, positive, likelihood } = design.model;
+  const rule = likelihood.family.target;
+  const values = classes ?? (isFactor(target) ? target.levels : undefined);
+  if (!values && !rule.isPerClass) return readNumbers(design, target as NumberVariable);
+  if (classes && positive >= 0) {
+    const rest = classes.length === 2 ? classes[1 - positive] : `not ${classes[positive]}`;
+    return { y: indicatorOf(target, classes, positive), classes: [rest, classes[positive]] };
+  }
+  if (
+    classes &&
+    rule.isPerClass &&
+    classes.length > 1 &&
+    classes.length <= Math.min(mostClasses, design.rowSet.rowCount / 2)
+  )
+    return { y: concatenate(classes.map((_, at) => indicatorOf(target, classes, at))), layers: classes };
+
+  const lost = values?.length === 1 && refuseLostClass(design);
   if (lost) return lost;
+  if (!values)
+    return refuseTarget(design, isFactor(target) || !target.isTrials ? 'has more values than that' : 'counts trials');
   if (isFactor(target)) {
-    const seen = `is a category with ${plural(target.levels.length, 'level')} (${listOf(target.levels, 4)})`;
+    const seen = `is a category with ${plural(values.length, 'level')} (${listOf(values, 4)}) in ${plural(design.rowSet.rowCount, 'row')}`;
     return refuseTarget(design, seen, 'Choose another target, or set its type to number.');
   }
-  if (!classes) return readNumbers(design, target);
-  const seen =
-    classes.length === 1
-      ? `is ${classes[0]} in every row used`
-      : `has ${plural(classes.length, 'value')} (${listOf(classes, 4)})`;
-  return refuseTarget(design, seen, 'Choose another target or family.', { fixes: [leastSquaresFix] });
+  if (values.length === 1) return refuseTarget(design, `is ${values[0]} in every row used`);
+  const row = target.values.findIndex((value) => !rule.admits?.(value));
+  return refuseTarget(
+    design,
+    `has ${plural(values.length, 'value')} (${listOf(values, 4)})${row < 0 ? '' : `, with ${target.values[row]}`}`,
+    rule.advice,
+    { row },
+  );
 }
 
-function readClasses({ roles: { target }, model: { positive }, rowSet }: Design, classes: string[]): ReadTarget {
-  const y = new Float64Array(rowSet.rowCount);
-  const [cells, wanted] = isFactor(target) ? [target.codes, positive] : [target.values, Number(classes[positive])];
+function indicatorOf(target: Variable, classes: string[], index: number): Float64Array {
+  const [cells, wanted] = isFactor(target) ? [target.codes, index] : [target.values, Number(classes[index])];
+  const y = new Float64Array(cells.length);
   for (let row = 0; row < y.length; row++) y[row] = cells[row] === wanted ? 1 : 0;
-  return { y, classes: [classes[1 - positive], classes[positive]] };
+  return y;
 }
 
-function readNumbers(design: Design, { values: y, extent, atom }: NumberVariable): ReadTarget {
-  const { title, target: rule, range } = design.model.likelihood.family;
-  const row = rule.admits ? y.findIndex((value) => !rule.admits?.(value)) : -1;
-  if (row >= 0) {
+function readNumbers(design: Design, { values: y, extent, atom, isTrials, parts = [] }: NumberVariable): ReadTarget {
+  const { likelihood, errors, weights } = design.model;
+  const { title, target: rule, range } = likelihood.family;
+  if (isTrials && !rule.takesTrials) return refuseTarget(design, 'counts successes and failures');
+  for (const { values, partName } of parts) {
+    const row = values.findIndex((count) => count < 0);
+    if (row < 0) continue;
     const [line] = linesOfRows(design.store.table, [design.rowSet.tableRow(row)]);
-    const advice = rule.advice ?? 'Choose another target or family.';
-    return refuseTarget(design, `is ${formatNumber(y[row], 8)} on line ${line}`, advice, {
-      line,
-      fixes: [leastSquaresFix],
-    });
+    const message = `${atom.label} has ${formatNumber(values[row], 8)} ${partName} on line ${line}, and a count cannot be negative. The second part is the failures: trials less successes.`;
+    return refuse('unsuitable-target', message, { line });
   }
-  if (extent.high > range[0]) return { y };
-  const message = `${title} needs some values above ${range[0]}, but ${atom.label} is ${range[0]} in every row used. Choose another target.`;
+
+  const refuseRow = (values: Float64Array, row: number, fixes?: Fix[]): Refusal =>
+    refuseTarget(design, `${isTrials ? 'has' : 'is'} ${formatNumber(values[row], 8)}`, rule.advice, { row, fixes });
+  const outside = rule.admits ? y.findIndex((value) => !rule.admits?.(value)) : -1;
+  if (outside >= 0) return refuseRow(y, outside);
+  const mustBeWhole = rule.countsEvents && errors === 'classical' && (isTrials || !(rule.takesTrials && weights));
+  for (const counts of mustBeWhole ? (isTrials ? parts.map(({ values }) => values) : [y]) : []) {
+    // Counts that were computed, such as trials times a share, may be off by a rounding.
+    const row = counts.findIndex((count) => Math.abs(count - Math.round(count)) > (isTrials ? 1e-3 : 0));
+    if (row >= 0) return refuseRow(counts, row, [{ title: 'Use robust errors', patch: { se: 'hc1' } }]);
+  }
+  if (extent.high > range[0] && extent.low < range[1]) return { y };
+  const [side, end] = extent.high > range[0] ? ['below', range[1]] : ['above', range[0]];
+  const message = `${title} needs some values ${side} ${end}, but ${atom.label} is ${end} in every row used. Choose another target.`;
   return refuse('unsuitable-target', message);
 }
 
+/** Names the families that would take the target, the nearest kin of the chosen one first. */
 function refuseTarget(
-  { model, roles }: Design,
+  { model, roles, store, rowSet }: Design,
   seen: string,
-  advice: string,
-  details?: Parameters<typeof refuse>[2],
+  advice?: string,
+  { row = -1, fixes = [] }: { row?: number; fixes?: Fix[] } = {},
 ): Refusal {
-  const { title, target } = model.likelihood.family;
-  return refuse(
-    'unsuitable-target',
-    `${title} needs ${target.needs}, but ${roles.target.atom.label} ${seen}. ${advice}`,
-    details,
-  );
+  const { title, target, name } = model.likelihood.family;
+  const [facts, own] = [factsOf(roles.target), families.findIndex((family) => family.name === name)];
+  const distance = (family: Family): number => Math.abs(families.indexOf(family) - own - 0.25);
+  const suited = families
+    .filter((family) => family.name !== name && family.target.suits(facts))
+    .sort((a, b) => distance(a) - distance(b));
+  const line = row < 0 ? undefined : linesOfRows(store.table, [rowSet.tableRow(row)])[0];
+  const sentences = [
+    `${title} needs ${target.needs}, but ${roles.target.atom.label} ${seen}${line === undefined ? '' : ` on line ${line}`}.`,
+    advice ?? (suited.length ? [] : 'Choose another target.'),
+    suited.length ? `It suits ${listOf(suited.map((family) => inSentence(family.title)))}.` : [],
+  ];
+  return refuse('unsuitable-target', sentences.flat().join(' '), {
+    line,
+    fixes: [...suited.slice(0, 3).map((family) => familyFix(family, model.stored)), ...fixes],
+  });
 }
 
 /** For a target with one value in the rows used: the gaps that took its other values away, if any did. */

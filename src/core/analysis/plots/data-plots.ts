@@ -3,25 +3,22 @@ import { isRefusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { choiceName } from '../../design/references';
-import { isFactor, type Factor, type NumberVariable, type Variable } from '../../design/variable';
+import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { predictRows } from '../../inference/predict';
+import { inLayer, type Layer } from '../../linalg/block-matrix';
 import { gather, indicesWhere } from '../../linalg/codes';
 import { addScaled, dot, extentOf, mean, minus, range } from '../../linalg/vector';
-import type { Box, DataPlots, Facet } from '../../report/plots';
+import type { Box, DataPlots, Facet, PlotChoice } from '../../report/plots';
 import { fittedValues } from '../../solve/solution';
 import { isNumeric } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { copyRows, withColumn, withValues } from '../made-up-rows';
+import { copyRows, withColumn, withValues } from '../predict/made-up-rows';
 import { quantile, sampleRows } from './plot-sample';
 
 const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 120];
 
-export function dataPlots(
-  fitted: FittedModel,
-  choice: { number?: string; factor?: string },
-  checkpoint: Checkpoint,
-): DataPlots {
+export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: Checkpoint): DataPlots {
   const { design, regression } = fitted;
   const { target, predictors } = design.roles;
   const axes = predictors.flatMap((variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? []);
@@ -34,9 +31,11 @@ export function dataPlots(
     among.find(({ atom }) => atom.label === wanted) ??
     among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
   const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
-  const predictions = fittedValues(regression, fitted.solution);
-  const { classes } = regression.response;
-  const y = isFactor(target) || classes ? regression.response.y : target.values;
+  const { classes, layers = [] } = regression.response;
+  const layer = { index: Math.max(0, layers.indexOf(choice.class ?? '')), count: layers.length || 1 };
+  const predictions = inLayer(fittedValues(regression, fitted.solution), layer);
+  const event = classes?.[1] ?? layers.at(layer.index);
+  const y = isFactor(target) || event !== undefined ? inLayer(regression.response.y, layer) : target.values;
   // Bands of the number itself would cut its curve into pieces.
   const splitter = factor?.atom.sources.some((name) => number?.atom.sources.includes(name)) ? undefined : factor;
   const groups = (factor: Factor | undefined, most: number): { level: string; rows: Uint32Array }[] =>
@@ -47,7 +46,13 @@ export function dataPlots(
         }))
       : [{ level: '', rows: indicesWhere(y.length, () => true) }];
   return {
-    target: classes ? `${target.atom.label} = ${classes[1]}` : target.atom.label,
+    target:
+      event !== undefined
+        ? `${target.atom.label} = ${event}`
+        : regression.response.trials
+          ? 'share of successes'
+          : target.atom.label,
+    class: layers.at(layer.index),
     numbers: numbers.map(({ atom }) => atom.label),
     factors: factors.map(({ atom }) => atom.label),
     number: number?.atom.label,
@@ -73,6 +78,7 @@ export function dataPlots(
           number as NumberVariable,
           rows,
           rows[typicalRow(xs, gather(predictions, rows))],
+          layer,
           checkpoint,
         ),
       };
@@ -135,6 +141,7 @@ function curveOf(
   { atom, lessons }: NumberVariable,
   rows: Uint32Array,
   typical: number,
+  layer: Layer,
   checkpoint: Checkpoint,
 ): Facet['curve'] {
   const copies = copyRows(design, new Uint32Array(curvePoints).fill(design.rowSet.tableRow(typical)));
@@ -159,5 +166,5 @@ function curveOf(
     (regression.alpha > 0 || !predicted.undetermined.has(step));
   return range(curvePoints)
     .filter(isKnown)
-    .map((step) => ({ x: x.values[step], y: predicted.values[step] }));
+    .map((step) => ({ x: x.values[step], y: inLayer(predicted.values, layer)[step] }));
 }

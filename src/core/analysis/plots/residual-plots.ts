@@ -1,6 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { traceRoc } from '../../inference/classification';
-import { leverages } from '../../inference/covariance';
+import { leverages } from '../../inference/errors/covariance';
 import { dispersionOf, finiteOrNull, pearsonResiduals } from '../../inference/statistics';
 import { normalQuantile } from '../../linalg/distributions';
 import { countBelow, product } from '../../linalg/vector';
@@ -12,14 +11,15 @@ import { sampleRows } from './plot-sample';
 
 export function residualPlots({ regression, solution, report }: FittedModel, checkpoint: Checkpoint): ResidualPlots {
   const { design, response, rank } = regression;
-  const { link, isLeastSquares } = response.likelihood;
-  const { scores: residuals, predictor } = solution.rows();
+  if (response.layers) return { rows: design.rowSet.rowCount, points: [] };
+  const { isLeastSquares } = response.likelihood;
+  const { scores: residuals } = solution.rows();
   const fitted = fittedValues(regression, solution);
   const leverage = solution.information && leverages(regression, solution.information, checkpoint);
   const spread = isLeastSquares
     ? (report.statistics?.residualSd ?? Math.sqrt((report.statistics?.deviance ?? 0) / response.observations))
     : Math.sqrt(dispersionOf(regression, solution));
-  const pearson = product(pearsonResiduals(response, solution), design.roles.weights?.values.map(Math.sqrt));
+  const pearson = product(pearsonResiduals(response, solution), response.precisions?.map(Math.sqrt));
   const standardized = pearson.map((residual, row) => {
     const free = 1 - (leverage?.[row] ?? 0);
     return free < 1e-9 || spread === 0 ? NaN : residual / (spread * Math.sqrt(free));
@@ -42,14 +42,5 @@ export function residualPlots({ regression, solution, report }: FittedModel, che
     leverage: leverage?.[row],
     cook: cook && finiteOrNull(cook[row]),
   }));
-  if (!report.statistics?.confusion) return { rows: fitted.length, points };
-
-  const roc = [{ falseRate: 0, trueRate: 0, probability: 1 }];
-  traceRoc(response, predictor, (falseRate, trueRate, threshold) => {
-    const last = roc[roc.length - 1];
-    const travelled = falseRate + trueRate;
-    if (travelled - last.falseRate - last.trueRate > 0.002 || travelled > 2 - 1e-12)
-      roc.push({ falseRate, trueRate, probability: link.mean(threshold) });
-  });
-  return { rows: fitted.length, points, roc };
+  return { rows: fitted.length, points };
 }

@@ -1,10 +1,10 @@
-import { refuse, type Fix, type Refusal } from '../../base/refusal';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
 import { isMissing } from '../../table/column';
 import { columnNamed, type Table } from '../../table/table';
 import { removalFix } from '../common-fixes';
 import { allOf, type FrameChoices, type Roles } from '../model-frame';
-import { isFactor, isPresent } from '../variable';
+import { isFactor, isPresent, type Variable } from '../variable';
 import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';
 
@@ -30,13 +30,22 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
       add(`${name} is missing`, [name], (row) => lacks(row) && !isPresent(variable, row));
       return lacks;
     });
-    const reason = `${label} is ${variable.atom.expression.kind === 'column' ? 'infinite' : isFactor(variable) ? 'outside its levels' : 'infinite or undefined'}`;
-    add(reason, sources, (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)));
+    add(
+      `${label} ${faultOf(variable)}`,
+      sources,
+      (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)),
+    );
   }
   for (const weight of [roles.weights, roles.frequency]) {
     if (weight) add(`the weight ${weight.atom.label} is zero`, weight.atom.sources, (row) => weight.values[row] === 0);
   }
   return [...gaps.values()].filter(({ rows }) => rows.length > 0).sort((a, b) => b.rows.length - a.rows.length);
+}
+
+function faultOf(variable: Variable): string {
+  if (variable.atom.expression.kind === 'column') return 'is infinite';
+  if (isFactor(variable)) return 'is outside its levels';
+  return variable.isTrials ? 'has no trials' : 'is infinite or undefined';
 }
 
 /** Ways to get rows back: gaps as a level, or doing without the predictors that cost most. */

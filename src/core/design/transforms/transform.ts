@@ -46,6 +46,8 @@ export interface Numbers {
   isDate?: boolean;
   /** The values are 1 for true and 0 for false. */
   isCondition?: boolean;
+  /** The values are shares of successes, and the parts count successes and failures. */
+  isTrials?: boolean;
   /** For a spline: whether a row lies beyond its outer knots. */
   isBeyond?: (row: number) => boolean;
   extent?: Extent;

@@ -8,6 +8,7 @@ import { poly } from './poly';
 import { scalings } from './scaling';
 import { bSpline, naturalSpline } from './splines';
 import type { Transform } from './transform';
+import { successesAndFailures } from './trials';
 import { asIs, asNumber, offsetTerm } from './wrappers';
 
 /** Every function of formulas, in the order in which they are offered. */
@@ -27,6 +28,7 @@ export const transforms: Transform[] = [
   relevel,
   ...dateParts,
   asNumber,
+  successesAndFailures,
 ];
 
 /** For a call whose name has been matched. */

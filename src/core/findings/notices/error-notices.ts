@@ -3,12 +3,14 @@ import type { Fix } from '../../base/refusal';
 import { formatNumber, listOf, plural } from '../../base/wording';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
-import type { Covariance } from '../../inference/covariance';
+import { families, familyFix } from '../../family/families';
+import type { Covariance } from '../../inference/errors/covariance';
 import { pearsonDispersion } from '../../inference/statistics';
 import { chiSquaredTail } from '../../linalg/distributions';
 import { mean, range } from '../../linalg/vector';
 import type { Coefficient } from '../../report/fit';
-import type { Regression, Solution } from '../../solve/solution';
+import type { Regression } from '../../solve/regression';
+import type { Solution } from '../../solve/solution';
 
 const fewClusters = 20;
 
@@ -51,11 +53,11 @@ const unclusteredFix: Fix = { title: 'Use robust errors without clusters', patch
 function overdispersion(regression: Regression, solution: Solution): Notice | undefined {
   const { design, rank, response } = regression;
   const { family, link } = response.likelihood;
-  if (family.estimatesDispersion || response.classes || design.model.errors !== 'classical') return undefined;
+  if (!family.looser || response.classes || design.model.errors !== 'classical') return undefined;
   const dispersion = pearsonDispersion(regression, solution);
   if (!(dispersion > 1.3)) return undefined;
   // Where few events are expected, a row's term of χ² varies by 2 + 1/V(μ), and not by 2.
-  const precisions = design.roles.weights?.values;
+  const { precisions } = response;
   const excess = solution
     .rows()
     .predictor.map((predictor, row) =>
@@ -65,5 +67,15 @@ function overdispersion(regression: Regression, solution: Solution): Notice | un
   if (chiSquaredTail(dispersion * df, df) > 0.005) return undefined;
   const { label, sources } = design.roles.target.atom;
   const message = `${label} varies ${formatNumber(dispersion, 3)} times as much as this family allows, so the errors are about ${formatNumber(Math.sqrt(dispersion), 2)} times too small, and the p-values too.`;
-  return { code: 'overdispersion', message, sources, fixes: [{ title: 'Use robust errors', patch: { se: 'hc1' } }] };
+  const looser = family.looser.flatMap((name) => families.filter((other) => other.name === name));
+  const fixes = looser.map((other): Fix => ({
+    ...familyFix(other, design.model.stored),
+    patch: { family: other.name },
+  }));
+  return {
+    code: 'overdispersion',
+    message,
+    sources,
+    fixes: [...fixes, { title: 'Use robust errors', patch: { se: 'hc1' } }],
+  };
 }

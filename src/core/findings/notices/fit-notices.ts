@@ -6,14 +6,18 @@ import type { Columns } from '../../design/columns';
 import { autoSolverFix, removalFix, ridgeFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
+import { poisson } from '../../family/poisson';
 import type { Separation } from '../../inference/separation';
 import { isPerfect } from '../../inference/statistics';
 import { largest, range, toSparse } from '../../linalg/vector';
-import { spreadOf, type NearRelation } from '../../rank/near';
+import { type NearRelation, spreadOf } from '../../rank/near';
 import { decideRank } from '../../rank/rank';
 import { partLabel, relationParts, writeEquation } from '../../rank/relation';
 import { findDependentSets } from '../../rank/sets';
-import type { Regression, Solution } from '../../solve/solution';
+import { defaultLinkFix } from '../../solve/finish';
+import { tiedParts } from '../../solve/lasso/fit-net';
+import { type Regression, singleLayer } from '../../solve/regression';
+import type { Solution } from '../../solve/solution';
 import { leastSquares } from '../../solve/submodel';
 import { linesOfRows } from '../../table/table';
 
@@ -25,7 +29,8 @@ export function fitNotices(
 ): Notice[] {
   return [
     perfectFit(regression, solution, checkpoint),
-    separation ? separated(regression, separation) : notConverged(solution),
+    separation ? separated(regression, separation) : (onEdge(regression, solution) ?? notConverged(solution)),
+    infiniteShape(regression),
     notUnique(regression, solution, checkpoint),
     unequalScales(regression, checkpoint),
   ].filter((notice) => notice !== undefined);
@@ -80,11 +85,11 @@ function perfectFit(
   };
 }
 
-function separated({ design }: Regression, { rows, culprits }: Separation): Notice {
+function separated({ design, response }: Regression, { rows, culprits, isComplete }: Separation): Notice {
   const { rowSet, columns, roles } = design;
   const sources = sourcesOfColumns(design, culprits);
-  const isComplete = rows.length === rowSet.rowCount;
-  const { parts } = relationParts(columns, { indices: culprits, values: culprits.map(() => 1) });
+  const indices = [...new Set(culprits.map((column) => column % (design.single ?? design).columns.length))];
+  const { parts } = relationParts(columns, { indices, values: indices.map(() => 1) });
   const names = isComplete || parts.length === 0 ? sources : parts.map(partLabel);
   const lines = linesOfRows(
     design.store.table,
@@ -93,7 +98,8 @@ function separated({ design }: Regression, { rows, culprits }: Separation): Noti
   const where = isComplete
     ? 'every row (complete separation)'
     : `${plural(rows.length, 'row')} (quasi-complete separation; ${linesOf(lines, rows.length)})`;
-  const message = `${listOf(names)} ${names.length === 1 ? 'predicts' : 'predict'} ${roles.target.atom.label} without error in ${where}. Those estimates grow without end, so their errors and p-values are withheld. Use ridge, or remove the column or merge the levels.`;
+  const [verb, rest] = response.layers && !isComplete ? ['rule', ' out a class of'] : ['predict', ''];
+  const message = `${listOf(names)} ${verb}${names.length === 1 ? 's' : ''}${rest} ${roles.target.atom.label} without error in ${where}. Those estimates grow without end, so their errors and p-values are withheld. Use ridge, or remove the column or merge the levels.`;
   return {
     code: 'separation',
     message,
@@ -101,6 +107,34 @@ function separated({ design }: Regression, { rows, culprits }: Separation): Noti
     count: rows.length,
     lines,
     fixes: [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design.model, name))],
+  };
+}
+
+function onEdge({ design, response: { likelihood, y } }: Regression, { onEdge: rows }: Solution): Notice | undefined {
+  if (!rows) return undefined;
+  const lines = linesOfRows(
+    design.store.table,
+    rows.slice(0, 5).map((row) => design.rowSet.tableRow(row)),
+  );
+  const message = `Under the ${likelihood.link.name} link the fit presses the mean against ${y[rows[0]]} on ${linesOf(lines, rows.length)}, and can go no further. These estimates are not final, and have no errors. Use another link.`;
+  return {
+    code: 'not-converged',
+    message,
+    sources: [],
+    count: rows.length,
+    lines,
+    fixes: [defaultLinkFix(likelihood)],
+  };
+}
+
+function infiniteShape({ design: { roles }, response }: Regression): Notice | undefined {
+  if (response.likelihood.family.shape?.value !== Infinity) return undefined;
+  const message = `${roles.target.atom.label} varies no more than Poisson counts do, so θ is infinite and this is the Poisson fit.`;
+  return {
+    code: 'no-overdispersion',
+    message,
+    sources: roles.target.atom.sources,
+    fixes: [{ title: 'Use Poisson regression', patch: { family: poisson.name } }],
   };
 }
 
@@ -134,7 +168,7 @@ function notUnique(
   if (isTiedWithinFactors(design, interchangeable, checkpoint))
     return {
       code: 'not-unique',
-      message: `${shift}. The differences between levels stay the same.`,
+      message: `${shift}. The differences between ${design.single ? 'classes and between ' : ''}levels stay the same.`,
       sources,
       isExpected: true,
     };
@@ -148,13 +182,14 @@ function notUnique(
 
 /** Whether the only relations among these columns are that all of a factor's indicators sum to the intercept. */
 function isTiedWithinFactors(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
-  const members = new Set(design.columns[0].piece.term < 0 ? [0, ...tied] : tied);
-  const part = { ...design, columns: design.columns.filter((_, column) => members.has(column)) };
-  return findDependentSets(part, decideRank(part, checkpoint), checkpoint).every(({ cause }) => cause === 'dummy-trap');
+  return tiedParts(design, tied).every((part) =>
+    findDependentSets(part, decideRank(part, checkpoint), checkpoint).every(({ cause }) => cause === 'dummy-trap'),
+  );
 }
 
-function unequalScales({ design, alpha }: Regression, checkpoint: Checkpoint): Notice | undefined {
-  if (alpha === 0 || design.model.penalty.standardize) return undefined;
+function unequalScales(regression: Regression, checkpoint: Checkpoint): Notice | undefined {
+  const { design } = singleLayer(regression);
+  if (regression.alpha === 0 || design.model.penalty.standardize) return undefined;
   const plain = design.columns.filter(({ block }) => block.values && !block.codes);
   const deviations = plain.map((column) => Math.sqrt(spreadOf(design, column, checkpoint)));
   const order = range(plain.length)

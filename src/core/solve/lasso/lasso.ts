@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { gramColumn, multiplyGram, type Gram } from '../../linalg/gram';
+import { type Gram, gramColumn, multiplyGram } from '../../linalg/gram';
 import { addScaled, dot } from '../../linalg/vector';
-import type { Loss, Point } from '../loss';
+import { firstPoint, type Loss, type Point } from '../loss';
 import { ActiveSet } from './active-set';
 import { coordinateDescent, type LassoSystem } from './coordinate-descent';
 
@@ -79,8 +79,7 @@ function descend(
 ): { solution: NetSolution; approximation: Approximation } {
   const objective = (point: Point, at: Float64Array): number =>
     point.deviance / 2 + dot(at.map(Math.abs), penalty.absolute) + dot(at, at, penalty.squared) / 2;
-  let working = start;
-  let point = loss.at(working);
+  let [working, point] = firstPoint(loss, start);
   let approximation = onPath?.known ?? approximate(point, penalty);
   let [isFresh, lastSize] = [!onPath?.known, Infinity];
   for (let iteration = 0; ; iteration++) {
@@ -96,14 +95,14 @@ function descend(
     const value = objective(point, working);
     const isShrinking = iteration > 0 && size < leastShrinking * lastSize;
     // What is left after a step is far less than the step, if the curvature is right or has been seen to serve.
-    const isStill = size <= (onPath && (isFresh || isShrinking) ? 1e-9 : 1e-18) * (value + 1);
+    const isStill = size <= (onPath && (isFresh || isShrinking) ? 1e-9 : 1e-18) * (value + loss.unit());
     if (loss.isQuadratic || isStill || iteration === 100)
       return { solution: { working: next, converged: converged && iteration < 100, system }, approximation };
     let length = 1;
     for (; length > 1e-30; length /= 2) {
       const trial = length === 1 ? next : addScaled(working.slice(), step, length);
       const there = loss.at(trial);
-      if (!(objective(there, trial) <= value + 1e-11 * (value + 1))) continue;
+      if (!(objective(there, trial) <= value + 1e-11 * (value + loss.unit()))) continue;
       [working, point] = [trial, there];
       break;
     }

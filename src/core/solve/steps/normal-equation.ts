@@ -1,10 +1,10 @@
 import { LuDecomposition, Matrix } from 'ml-matrix';
-import type { Checkpoint } from '../base/checkpoint';
-import type { Columns } from '../design/columns';
-import { gramEntry } from '../linalg/gram';
-import { plainCoordinates } from './coordinates';
-import { momentsOf } from './loss';
-import type { Response } from './response';
+import type { Checkpoint } from '../../base/checkpoint';
+import type { Columns } from '../../design/columns';
+import { gramEntry } from '../../linalg/gram';
+import { plainCoordinates } from '../coordinates';
+import { momentsOf } from '../loss';
+import type { Response } from '../response';
 
 /** ml-matrix cannot be interrupted, and its inverse takes seconds beyond this many columns. */
 export const mostNormalColumns = 500;

@@ -1,17 +1,18 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { assembleGram } from '../linalg/assemble';
-import { Cholesky } from '../linalg/cholesky';
-import { CrossProducts } from '../linalg/cross-products';
-import { gramEntry, maskGram } from '../linalg/gram';
-import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { dot, largest, product, sum } from '../linalg/vector';
-import type { Coordinates } from './coordinates';
-import type { RowPoint } from './loss';
-import type { Response } from './response';
+import type { Checkpoint } from '../../base/checkpoint';
+import { assembleGram } from '../../linalg/assemble';
+import type { BlockMatrix } from '../../linalg/block-matrix';
+import { Cholesky } from '../../linalg/cholesky';
+import { CrossProducts } from '../../linalg/cross-products';
+import { gramEntry, maskGram } from '../../linalg/gram';
+import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { addScaled, dot, largest, mean, product, repeat, sum } from '../../linalg/vector';
+import type { Coordinates } from '../coordinates';
+import type { RowPoint } from '../loss';
+import type { Response } from '../response';
 
 /** What a step does to the rows, where the deviance has all but stopped falling. */
 export interface Motion {
-  /** The most that a row's predictor moves, relative to that predictor if it is over 1. */
+  /** The most that a row's predictor moves, relative to that predictor if it is large. */
   size: number;
   /** Newton's step for the rows that stand still, and what it would gain. */
   bold: () => { step: Float64Array; gain: number };
@@ -22,8 +23,18 @@ export interface Motion {
 /** A row that moves by less stands still. */
 export const leastMove = 1e-4;
 
-export function relativeMoves(moves: Float64Array, predictor: Float64Array): Float64Array {
-  return moves.map((move, row) => move / Math.max(1, Math.abs(predictor[row])));
+/** What a step adds to each row's predictor. Among classes, what it adds beyond the row's own class. */
+export function movesOf({ rowCount, columns }: BlockMatrix, { y, layers }: Response, step: Float64Array): Float64Array {
+  const moves = multiplyInto(new Float64Array(rowCount), columns, step);
+  if (!layers) return moves;
+  const own = new Float64Array(rowCount / layers.length);
+  y.forEach((isOwn, at) => isOwn && (own[at % own.length] = moves[at]));
+  return addScaled(moves, repeat(own, layers.length), -1);
+}
+
+export function relativeMoves({ likelihood }: Response, moves: Float64Array, predictor: Float64Array): Float64Array {
+  const least = likelihood.link.hasUnits ? mean(predictor.map(Math.abs)) : 1;
+  return moves.map((move, row) => move / Math.max(least, Math.abs(predictor[row])));
 }
 
 /**
@@ -38,7 +49,7 @@ export function motionOf(
   checkpoint: Checkpoint,
 ): Motion {
   const { predictor, scores } = point.rows();
-  const moves = relativeMoves(multiplyInto(new Float64Array(matrix.rowCount), matrix.columns, step), predictor);
+  const moves = relativeMoves(response, movesOf(matrix, response, step), predictor);
   const stands = (row: number): boolean => Math.abs(moves[row]) < leastMove;
   const factorize = (weights: Float64Array, share: number): Cholesky => {
     const gram = maskGram(assembleGram(matrix, new CrossProducts(weights.length, weights), checkpoint), kept);

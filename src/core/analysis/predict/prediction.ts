@@ -1,19 +1,17 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { findName, suggestName } from '../base/names';
-import type { Notice, NoticeCode } from '../base/notice';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { linesOf, listOf, plural } from '../base/wording';
-import { evaluate } from '../design/evaluate';
-import { isFactor } from '../design/variable';
-import { cellNotices } from '../findings/notices/cell-notices';
-import { fileNotices } from '../findings/notices/file-notices';
-import { Survey } from '../findings/survey';
-import { predictRows } from '../inference/predict';
-import { criticalValue } from '../linalg/distributions';
-import { sum } from '../linalg/vector';
-import type { Bounds, Prediction, TestError, UnseenRule } from '../report/prediction';
-import { linesOfRows, type Table } from '../table/table';
-import type { FittedModel } from './fit';
+import type { Checkpoint } from '../../base/checkpoint';
+import { findName, suggestName } from '../../base/names';
+import type { Notice, NoticeCode } from '../../base/notice';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { linesOf, listOf, plural } from '../../base/wording';
+import { cellNotices } from '../../findings/notices/cell-notices';
+import { fileNotices } from '../../findings/notices/file-notices';
+import { Survey } from '../../findings/survey';
+import { predictRows } from '../../inference/predict';
+import type { Prediction, UnseenRule } from '../../report/prediction';
+import { linesOfRows, type Table } from '../../table/table';
+import type { FittedModel } from '../fit';
+import { boundsOf, valuesOf } from './predicted-values';
+import { testError } from './test-error';
 
 /** `fresh` must have been read by the reading of the model's spec. */
 export function predictTable(
@@ -32,12 +30,11 @@ export function predictTable(
     );
   }
   const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
-  const covariance = regression.response.likelihood.isLeastSquares ? fitted.covariance : undefined;
-  const rows = predictRows(regression, solution, table, covariance, checkpoint);
+  const rows = predictRows(regression, solution, table, fitted.covariance, checkpoint);
   if (isRefusal(rows)) return rows;
 
   const notes = new Array<string>(table.rowCount).fill('');
-  const predictions = boundsOf(rows.values);
+  const predictions = boundsOf(rows.values.subarray(0, table.rowCount));
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),
@@ -123,37 +120,14 @@ export function predictTable(
     true,
     (where, reasons) => `The prediction for ${where} is a guess: it lies ${reasons}, where no data held the curve.`,
   );
-  const { variances } = rows;
-  const critical = covariance ? criticalValue(covariance.df) : NaN;
-  const bound = (sign: number, noise: number): Bounds => {
-    const ends = new Float64Array(table.rowCount);
-    for (let row = 0; variances && row < ends.length; row++)
-      ends[row] = (predictions[row] ?? NaN) + sign * critical * Math.sqrt(variances[row] + noise);
-    return boundsOf(ends);
-  };
-  const noise = (report.statistics?.residualSd ?? NaN) ** 2;
-  const intervals = variances && {
-    meanLow: bound(-1, 0),
-    meanHigh: bound(1, 0),
-    ...(design.roles.weights ? {} : { low: bound(-1, noise), high: bound(1, noise) }),
-  };
   return {
-    predictions,
+    ...valuesOf(fitted, rows, predictions),
     lines: Array.from(table.lines.map((line) => line + 1)),
+    isLeastSquares: regression.response.likelihood.isLeastSquares,
     notes,
-    intervals,
-    testError: testError(fitted, table, predictions),
+    testError: testError(fitted, table, rows, predictions),
     notices,
   };
-}
-
-function boundsOf(values: Float64Array): Bounds {
-  const bounds: Bounds = new Array<number>(values.length);
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isFinite(values[row])) bounds[row] = values[row];
-    else bounds[row] = null;
-  }
-  return bounds;
 }
 
 /** The columns that match these names, under these names. */
@@ -163,37 +137,4 @@ function underNames(table: Table, wanted: string[]): Table {
     return index < 0 ? [] : { ...table.columns[index], name };
   });
   return { ...table, columns, names: columns.map(({ name }) => name) };
-}
-
-function testError(
-  { design, regression }: FittedModel,
-  table: Table,
-  predictions: (number | null)[],
-): TestError | undefined {
-  const { atom, lessons } = design.spec.target;
-  const actual = atom.sources.every((name) => table.names.includes(name))
-    ? evaluate(atom, { table, stored: design.model.stored, lessons })
-    : undefined;
-  if (!actual || isRefusal(actual)) return undefined;
-  const { classes, likelihood } = regression.response;
-  const errors: number[] = [];
-  predictions.forEach((predicted, row) => {
-    const cell = isFactor(actual) ? actual.levels[actual.codes[row]] : actual.values[row];
-    const value = classes ? [NaN, 0, 1][classes.indexOf(String(cell)) + 1] : Number(cell);
-    if (predicted !== null && Number.isFinite(value)) errors.push(Math.abs(value - predicted));
-  });
-  const rows = errors.length;
-  const average = (measure: (error: number) => number): number => sum(errors.map(measure)) / rows;
-  if (rows === 0) return undefined;
-  if (classes && !likelihood.isLeastSquares)
-    return {
-      rows,
-      logLoss: average((error) => -Math.log(Math.max(1 - error, 1e-15))),
-      accuracy: average((error) => Number(error < 0.5)),
-    };
-  return {
-    rows,
-    rootMeanSquaredError: Math.sqrt(average((error) => error ** 2)),
-    meanAbsoluteError: average((error) => error),
-  };
 }

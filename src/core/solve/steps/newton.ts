@@ -1,10 +1,10 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { Cholesky } from '../linalg/cholesky';
-import { gramEntry } from '../linalg/gram';
-import { addScaled, dot } from '../linalg/vector';
-import type { Loss, Point } from './loss';
+import type { Checkpoint } from '../../base/checkpoint';
+import { Cholesky } from '../../linalg/cholesky';
+import { gramEntry } from '../../linalg/gram';
+import { addScaled, dot } from '../../linalg/vector';
+import { firstPoint, type Loss, type Point } from '../loss';
+import type { Ridge } from '../penalty';
 import { leastMove } from './motion';
-import type { Ridge } from './penalty';
 
 export interface NewtonOptions<Result extends Point> {
   ridge?: Ridge;
@@ -40,17 +40,27 @@ export function newton<Result extends Point>(
     const hessian = ridge ? ridge.addTo(point.curvature()) : point.curvature();
     return new Cholesky(hessian, checkpoint, (column, pivot) => pivot > flatShare * gramEntry(hessian, column, column));
   };
-  let working = start;
-  let point = options.point ?? loss.at(working);
+  let [working, point] = options.point ? [start, options.point] : firstPoint(loss, start);
   let cholesky = options.cholesky ?? factorize(point);
-  const scale = Math.abs(objective(point, working)) + (loss.isQuadratic ? 0 : 1);
+  const scale = Math.abs(objective(point, working)) + loss.unit();
   const fullRank = cholesky.rank;
+  const slopeAt = (where: Point, at: Float64Array): Float64Array =>
+    ridge ? addScaled(where.score().slice(), ridge.pull(at), -1) : where.score();
+  /** Under a link that is not canonical the curvature is only the expected one, and steps can swing about the minimum. */
+  const pullBack = (step: Float64Array, trial: Float64Array, next: Result): [Float64Array, Result] | undefined => {
+    if (loss.isQuadratic) return undefined;
+    const [before, after] = [dot(step, slopeAt(point, working)), dot(step, slopeAt(next, trial))];
+    if (!(before > 0 && after < -0.3 * before)) return undefined;
+    const shorter = addScaled(working.slice(), step, before / (before - after));
+    const there = loss.at(shorter);
+    return objective(there, shorter) <= objective(next, trial) + 1e-11 * scale ? [shorter, there] : undefined;
+  };
   const descend = (step: Float64Array, value: number, shortest: number): boolean => {
     for (let length = 1; length >= shortest; length /= 2) {
       const trial = addScaled(working.slice(), step, length);
       const next = loss.at(trial);
       if (!loss.isQuadratic && !(objective(next, trial) <= value)) continue;
-      [working, point] = [trial, next];
+      [working, point] = (length === 1 && pullBack(step, trial, next)) || [trial, next];
       return true;
     }
     return false;
@@ -58,7 +68,7 @@ export function newton<Result extends Point>(
   let previous = { gain: Infinity, size: Infinity };
   for (let iteration = 0; ; iteration++) {
     const value = objective(point, working);
-    const slope = ridge ? addScaled(point.score().slice(), ridge.pull(working), -1) : point.score();
+    const slope = slopeAt(point, working);
     const step = cholesky.solve(slope);
     const gain = dot(step, slope);
     const isSlow = gain > 0.05 * previous.gain;

@@ -1,9 +1,10 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
-import { rowReader } from '../linalg/block-matrix';
-import { formOf, type Cholesky, type Split } from '../linalg/cholesky';
-import { addScaled, sparseDot, sum, type Sparse } from '../linalg/vector';
-import type { Regression, Solution } from '../solve/solution';
+import type { Checkpoint } from '../../base/checkpoint';
+import { memoize } from '../../base/memoize';
+import { rowReader } from '../../linalg/block-matrix';
+import { Cholesky, formOf, type Split } from '../../linalg/cholesky';
+import { addScaled, type Sparse, sparseDot, sum } from '../../linalg/vector';
+import type { Regression } from '../../solve/regression';
+import type { Solution } from '../../solve/solution';
 
 /** The covariance of the working weights, asked through combinations of them. */
 export interface Covariance {

@@ -1,9 +1,9 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { gramEntry } from '../linalg/gram';
-import { addScaled, dot, product } from '../linalg/vector';
-import type { DescentReport } from '../report/fit';
-import type { Loss } from './loss';
-import type { Ridge } from './penalty';
+import type { Checkpoint } from '../../base/checkpoint';
+import { gramEntry } from '../../linalg/gram';
+import { addScaled, dot, product } from '../../linalg/vector';
+import type { DescentReport } from '../../report/fit';
+import type { Loss } from '../loss';
+import type { Ridge } from '../penalty';
 
 export interface Descent extends DescentReport {
   working: Float64Array;

@@ -1,17 +1,17 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
-import { isFactor, type Variable } from '../design/variable';
-import { assembleGram } from '../linalg/assemble';
-import { rowReader, type BlockMatrix } from '../linalg/block-matrix';
-import type { Cholesky } from '../linalg/cholesky';
-import { gather, groupByCode, type Groups } from '../linalg/codes';
-import { CrossProducts } from '../linalg/cross-products';
-import { mirror } from '../linalg/dense/products';
-import { ratiosOf, schurComplement } from '../linalg/elimination';
-import { emptyGram, type Gram } from '../linalg/gram';
-import { multiplyInto } from '../linalg/multiply';
-import { SparseSum } from '../linalg/sparse-sum';
-import { addScaled, addSparse, product, sum, unit, type Sparse } from '../linalg/vector';
+import type { Checkpoint } from '../../base/checkpoint';
+import { memoize } from '../../base/memoize';
+import { isFactor, type Variable } from '../../design/variable';
+import { assembleGram } from '../../linalg/assemble';
+import { type BlockMatrix, layeredRowReader } from '../../linalg/block-matrix';
+import { Cholesky } from '../../linalg/cholesky';
+import { gather, groupByCode, type Groups } from '../../linalg/codes';
+import { CrossProducts } from '../../linalg/cross-products';
+import { mirror } from '../../linalg/dense/products';
+import { ratiosOf, schurComplement } from '../../linalg/elimination';
+import { emptyGram, type Gram } from '../../linalg/gram';
+import { multiplyInto } from '../../linalg/multiply';
+import { SparseSum } from '../../linalg/sparse-sum';
+import { addScaled, addSparse, product, type Sparse, sum, unit } from '../../linalg/vector';
 
 // The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.split`,
 // where the information is block diagonal.
@@ -22,6 +22,17 @@ export function groupRows(variable: Variable): Groups {
     ? variable.codes
     : Uint32Array.from(variable.values, (value) => memoize(seen, value, () => seen.size));
   return groupByCode(codes, isFactor(variable) ? variable.levels.length : seen.size);
+}
+
+/** The same groups, each with its rows in every layer. */
+export function groupsInLayers({ rows, starts }: Groups, count: number): Groups {
+  if (count === 1) return { rows, starts };
+  return {
+    rows: new Uint32Array(rows.length * count).map(
+      (_, at) => rows[Math.floor(at / count)] + (at % count) * rows.length,
+    ),
+    starts: starts.map((start) => start * count),
+  };
 }
 
 /** Each row by itself: a Gram matrix under the squared scores. */
@@ -39,13 +50,14 @@ export function rowMeat(matrix: BlockMatrix, cholesky: Cholesky, squares: Float6
 
 /** A cluster's score has only the columns that its rows touch. */
 export function clusterMeat(
-  { columns, run }: BlockMatrix,
+  matrix: BlockMatrix,
   cholesky: Cholesky,
   scores: Float64Array,
   { rows, starts }: Groups,
   checkpoint: Checkpoint,
 ): Gram {
-  const read = rowReader(columns);
+  const { columns, run } = matrix;
+  const read = layeredRowReader(matrix);
   const meat = emptyGram(columns.length, run);
   const { width } = meat;
   const [raw, merged] = [new SparseSum(columns.length), new SparseSum(width)];

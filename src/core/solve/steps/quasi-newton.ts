@@ -1,5 +1,5 @@
-import { addScaled, dot } from '../linalg/vector';
-import type { Loss, Point } from './loss';
+import { addScaled, dot } from '../../linalg/vector';
+import type { Loss, Point } from '../loss';
 
 const mostSteps = 25;
 
@@ -35,7 +35,7 @@ export function quasiNewton<Result extends Point>(
     const next = loss.at(trial);
     const change = addScaled(point.score().slice(), next.score(), -1);
     const curvature = dot(step, change);
-    if (!(curvature > 0 && next.deviance <= point.deviance + 1e-11 * (point.deviance + 1))) return undefined;
+    if (!(curvature > 0 && next.deviance <= point.deviance + 1e-11 * (point.deviance + loss.unit()))) return undefined;
     history.push({ move: step, change, curvature });
     [working, point, scale] = [trial, next, curvature / dot(change, solve(change))];
   }

@@ -1,8 +1,8 @@
-import type { Design } from '../design/design';
-import { countCodes, gather, type Codes } from '../linalg/codes';
-import { extentOf } from '../linalg/vector';
-import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../table/column';
-import { columnNamed, type Table } from '../table/table';
+import type { Design } from '../../design/design';
+import { type Codes, countCodes, gather } from '../../linalg/codes';
+import { extentOf } from '../../linalg/vector';
+import { type CategoryColumn, type Column, isNumeric, type NumberColumn } from '../../table/column';
+import { columnNamed, type Table } from '../../table/table';
 
 /** A table of the columns that a prediction needs, with copies of some of the file's rows. */
 export function copyRows({ store: { table }, spec: { sources } }: Design, rows: Uint32Array): Table {

@@ -1,11 +1,12 @@
-import type { Design } from '../design/design';
-import { isFactor, type Variable } from '../design/variable';
-import type { Block } from '../linalg/block-matrix';
-import type { Codes } from '../linalg/codes';
-import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { norm, range, sparseDot, type Sparse } from '../linalg/vector';
-import type { Basis } from '../rank/rank';
-import { columnsByPiece } from '../rank/structure';
+import type { Design } from '../../design/design';
+import { isFactor, type Variable } from '../../design/variable';
+import type { Block } from '../../linalg/block-matrix';
+import type { Codes } from '../../linalg/codes';
+import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { concatenate, norm, range, type Sparse, sparseDot } from '../../linalg/vector';
+import type { Basis } from '../../rank/rank';
+import { columnsByPiece } from '../../rank/structure';
+import { type Regression, singleLayer } from '../../solve/regression';
 import type { Covariance } from './covariance';
 
 // A cluster's residuals sum to zero over any level that only it has. Clustered errors then hold none of that level's own
@@ -18,7 +19,18 @@ interface Direction {
 }
 
 /** For each piece of the design, one mixture of its confined cells, which stands for each of them. */
-export function confinedDirections(design: Design, { matrix, cholesky }: Basis, cluster: Variable): Direction[] {
+export function confinedDirections(regression: Regression, cluster: Variable): Direction[] {
+  const { design, rank } = singleLayer(regression);
+  const mixed = range(regression.design.columns.length / design.columns.length).map(
+    (layer) => 1 + Math.sin(layer ** 2) / 2,
+  );
+  return confinedInLayer(design, rank, cluster).map(({ working, length }) => ({
+    working: concatenate(mixed.map((share) => working.map((weight) => share * weight))),
+    length,
+  }));
+}
+
+function confinedInLayer(design: Design, { matrix, cholesky }: Basis, cluster: Variable): Direction[] {
   const keys = isFactor(cluster) ? cluster.codes : cluster.values;
   return [...columnsByPiece(design.columns)].flatMap(([piece, members]) => {
     const { block } = design.columns[members[0]];

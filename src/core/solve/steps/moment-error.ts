@@ -1,7 +1,7 @@
-import type { Cholesky } from '../linalg/cholesky';
-import { gramEntry } from '../linalg/gram';
-import { dot, product } from '../linalg/vector';
-import { quadraticLoss, type Moments } from './loss';
+import { Cholesky } from '../../linalg/cholesky';
+import { gramEntry } from '../../linalg/gram';
+import { dot, product } from '../../linalg/vector';
+import { type Moments, quadraticLoss } from '../loss';
 
 /** On fewer rows, in all or for each column, a look at them costs little beside the rest of the fit. */
 const leastRows = 200_000;

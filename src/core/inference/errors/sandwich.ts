@@ -1,17 +1,19 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { refuse, type Refusal } from '../base/refusal';
-import { linesOf } from '../base/wording';
-import type { Design } from '../design/design';
-import type { Cholesky, Split } from '../linalg/cholesky';
-import { indicesWhere } from '../linalg/codes';
-import { addProducts, mirror, rowsOf, type Rows } from '../linalg/dense/products';
-import type { Gram } from '../linalg/gram';
-import { dot, product, sparseDot } from '../linalg/vector';
-import type { Regression, Solution } from '../solve/solution';
-import { linesOfRows } from '../table/table';
-import { classicalCovariance, covariancesAmong, leverages, type Covariance, type SplitCovariance } from './covariance';
-import { clusterMeat, groupRows, influenceByCluster, rowMeat } from './meat';
-import { dispersionOf } from './statistics';
+import type { Checkpoint } from '../../base/checkpoint';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
+import { linesOf } from '../../base/wording';
+import type { Design } from '../../design/design';
+import { layerCount } from '../../linalg/block-matrix';
+import { Cholesky, type Split } from '../../linalg/cholesky';
+import { groupByCode, type Groups, indicesWhere } from '../../linalg/codes';
+import { addProducts, mirror, type Rows, rowsOf } from '../../linalg/dense/products';
+import type { Gram } from '../../linalg/gram';
+import { dot, product, range, sparseDot } from '../../linalg/vector';
+import type { Regression } from '../../solve/regression';
+import type { Solution } from '../../solve/solution';
+import { linesOfRows } from '../../table/table';
+import { dispersionOf } from '../statistics';
+import { classicalCovariance, type Covariance, covariancesAmong, leverages, type SplitCovariance } from './covariance';
+import { clusterMeat, groupRows, groupsInLayers, influenceByCluster, rowMeat } from './meat';
 import { confinedDirections, withholding } from './withheld';
 
 type Information = NonNullable<Solution['information']>;
@@ -21,6 +23,8 @@ interface Meat {
   gram: Gram;
   correction: number;
 }
+
+const hc1Fix: Fix = { title: 'Use HC1 errors', patch: { se: 'hc1' } };
 
 /** HC1, HC3 or clustered errors. */
 export function sandwichCovariance(
@@ -35,8 +39,9 @@ export function sandwichCovariance(
   const n = response.observations;
   const tested = (df: number): number => (response.likelihood.family.estimatesDispersion ? df : Infinity);
   const scores = product(solution.rows().scores, response.weights);
+  const layers = layerCount(design.columns);
   if (cluster) {
-    const clusters = groupRows(cluster);
+    const clusters = groupsInLayers(groupRows(cluster), layers);
     const count = clusters.starts.length - 1;
     if (count < 2) {
       const message = `Clustered errors need at least two clusters, but ${cluster.atom.label} has one value in the rows used. Cluster by another column.`;
@@ -56,15 +61,26 @@ export function sandwichCovariance(
     };
     const clustered = { df: tested(count - 1), clusters: count, among };
     const classical = classicalCovariance(cholesky, dispersionOf(regression, solution), 0);
-    return withholding(clustered, classical, confinedDirections(design, rank, cluster), rank);
+    return withholding(clustered, classical, confinedDirections(regression, cluster), rank);
   }
+  if (layers > 1 && design.model.errors === 'hc3')
+    return refuse(
+      'no-leverage',
+      'HC3 errors need one leverage for each row, which this model does not have. Use HC1.',
+      { fixes: [hc1Fix] },
+    );
   const leverage = design.model.errors === 'hc3' ? leverages(regression, information, checkpoint) : undefined;
   const refusal = leverage && refuseLeverageOne(design, leverage);
   if (refusal) return refusal;
-  const squares = scores.map(
-    (score, row) => (score / (1 - (leverage?.[row] ?? 0))) ** 2 / (frequency?.values[row] ?? 1),
+  const { rowCount } = design.rowSet;
+  const own = scores.map(
+    (score, row) => score / (1 - (leverage?.[row] ?? 0)) / Math.sqrt(frequency?.values[row % rowCount] ?? 1),
   );
-  const gram = rowMeat(rank.matrix, cholesky, squares, checkpoint);
+  const eachRow = (): Groups => groupByCode(Uint32Array.from(range(rowCount)), rowCount);
+  const gram =
+    layers > 1
+      ? clusterMeat(rank.matrix, cholesky, own, groupsInLayers(eachRow(), layers), checkpoint)
+      : rowMeat(rank.matrix, cholesky, product(own, own), checkpoint);
   const held = sandwich(cholesky, { gram, correction: leverage ? 1 : n / (n - rank.rank) }, checkpoint);
   return {
     df: tested(n - rank.rank),
@@ -83,7 +99,7 @@ function refuseLeverageOne({ store, rowSet }: Design, leverage: Float64Array): R
   const message = `HC3 errors do not exist here: the model fits ${linesOf(lines, alone.length)} exactly (leverage 1), as it does the only row of a level. Use HC1, or pool rare levels.`;
   return refuse('leverage-one', message, {
     line: lines[0],
-    fixes: [{ title: 'Use HC1 errors', patch: { se: 'hc1' } }],
+    fixes: [hc1Fix],
   });
 }
 

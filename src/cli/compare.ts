@@ -1,0 +1,32 @@
+import { compareModels } from '../core/analysis/comparison';
+import type { Notice } from '../core/base/notice';
+import { isRefusal, refuse } from '../core/base/refusal';
+import type { Outcome } from './commands';
+import { Invocation, type Opened } from './invocation';
+import { printJson, printLines, showProgress } from './terminal';
+import { comparisonText } from './text/comparison';
+
+const mostModels = 26;
+
+export async function runCompare(invocation: Invocation<{ commonRows?: boolean }>, formulas: string[]): Outcome {
+  if (formulas.length === 0 || formulas.length >= mostModels)
+    return refuse('usage', `Give 2 to ${mostModels} formulas after the file, such as "y ~ a" "y ~ a + b".`);
+  const entries: Opened[] = [];
+  const notices = new Map<string, Notice>();
+  for (const formula of [invocation.formula, ...formulas]) {
+    invocation.formula = formula;
+    const fitted = await invocation.fit();
+    if (isRefusal(fitted)) return fitted;
+    entries.push({ path: fitted.path, loader: fitted.loader, data: fitted.data, model: fitted.model });
+    // A fix would be to one of the formulas, and could not say to which.
+    for (const notice of fitted.report.notices) notices.set(notice.message, { ...notice, fixes: undefined });
+  }
+  const comparison = compareModels(entries, !!invocation.flags.commonRows, showProgress);
+  if (invocation.flags.json)
+    printJson({ table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] });
+  else {
+    printLines(process.stdout, comparisonText(comparison));
+    invocation.printNotices([...notices.values()]);
+  }
+  return 0;
+}

@@ -1,0 +1,43 @@
+import type { Checkpoint } from '../base/checkpoint';
+import { once } from '../base/memoize';
+import type { Columns } from '../design/columns';
+import { inEveryLayer } from '../design/layers';
+import { assembleGram } from '../linalg/assemble';
+import { byLayer, layerCount } from '../linalg/block-matrix';
+import { Cholesky } from '../linalg/cholesky';
+import { maskGram } from '../linalg/gram';
+import { moveSparse, noEntries, range, transpose } from '../linalg/vector';
+import type { Rank } from './rank';
+
+/**
+ * The rank decision on one layer, for all. Where no class is the reference, the target has a dummy trap of its own:
+ * adding the same to a coefficient in every class changes no probability, so the first layer depends on the others.
+ */
+export function layeredRank(design: Columns, single: Rank, checkpoint: Checkpoint): Rank {
+  const { matrix, recipes } = inEveryLayer(design, single);
+  const starts = byLayer(design.columns).map(({ start }) => start);
+  const trapped = starts.length === layerCount(design.columns) ? range(single.recipes.length) : [];
+  const free = starts.slice(trapped.length ? 1 : 0);
+  const kept = new Uint8Array(recipes.length);
+  const estimable = new Uint8Array(recipes.length);
+  for (const start of free) {
+    kept.set(single.cholesky.kept, start);
+    if (trapped.length === 0) estimable.set(single.estimable, start);
+  }
+  const gram = maskGram(assembleGram(matrix, single.products, checkpoint), kept);
+  return {
+    matrix,
+    recipes,
+    coefficientRows: once(() => transpose(recipes.map((recipe, column) => (kept[column] ? recipe : noEntries)))),
+    cholesky: new Cholesky(gram, checkpoint, (column) => kept[column] === 1),
+    products: single.products,
+    rank: free.length * single.rank,
+    dependent: [...trapped, ...free.flatMap((start) => single.dependent.map((column) => start + column))],
+    nullVectors: [
+      ...trapped.map((column) => ({ indices: starts.map((start) => start + column), values: starts.map(() => 1) })),
+      ...free.flatMap((start) => single.nullVectors.map((vector) => moveSparse(vector, start))),
+    ],
+    estimable,
+    single,
+  };
+}

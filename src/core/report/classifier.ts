@@ -1,0 +1,70 @@
+import { formatNumber } from '../base/wording';
+
+/** How well a model tells classes apart, on some rows. */
+export interface Classification {
+  /** With several classes, the mean of each against the rest. Absent if the rows have one class only. */
+  auc?: number;
+  /** The mean of −log of the probability that a row's own class got. */
+  logLoss: number | null;
+  accuracy: number;
+  /** The accuracy of always guessing the commonest class. */
+  baselineAccuracy: number;
+  /** Weighted counts when a probability of 0.5 or more predicts the positive class. */
+  confusion?: Confusion;
+  /** For several classes: weighted counts by a row's own class, and then by its likeliest. */
+  classTable?: number[][];
+}
+
+export interface Confusion {
+  truePositive: number;
+  falsePositive: number;
+  falseNegative: number;
+  trueNegative: number;
+}
+
+/** What the panel draws of a classifier, on the training rows or on held-out ones. */
+export interface ClassifierCurves {
+  figures: Classification;
+  /** For the positive class, or for each of several against the rest. */
+  curves: ClassCurve[];
+  /** For two classes: at each threshold from 0 to 1, in steps of 0.01. */
+  confusions?: Confusion[];
+}
+
+export interface ClassCurve {
+  name: string;
+  share: number;
+  /** From the highest threshold down. */
+  points: { probability: number; falseRate: number; trueRate: number; precision: number }[];
+  /** Tenths of the rows, by their probability. */
+  calibration: { predicted: number; observed: number; count: number }[];
+}
+
+/** Counts by a row's own class, and then by the one predicted. */
+export function countsOf({
+  confusion,
+  classTable = [],
+}: Pick<Partial<Classification>, 'confusion' | 'classTable'>): number[][] {
+  if (!confusion) return classTable;
+  const { trueNegative, falsePositive, falseNegative, truePositive } = confusion;
+  return [
+    [trueNegative, falsePositive],
+    [falseNegative, truePositive],
+  ];
+}
+
+/** A classifier's figures by name, spelled for reading. */
+export function skillFigures({
+  logLoss,
+  auc,
+  accuracy,
+  baselineAccuracy,
+}: Partial<Classification>): [string, string][] {
+  const percent = (share: number | undefined): string => (share === undefined ? '–' : `${(100 * share).toFixed(1)}%`);
+  return [
+    ['log loss', formatNumber(logLoss)],
+    ['AUC', auc?.toFixed(3) ?? '–'],
+    ['accuracy', percent(accuracy)],
+    ['guessing the commonest class', percent(baselineAccuracy)],
+  ];
+}
