@@ -23,6 +23,9 @@ export function defaultThreads(count = Math.min(8, availableParallelism())): Thr
   return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
 }
 
+/** An export looks through a file up to this size, to learn whether a script can read it in the plain way. */
+const mostScannedBytes = 2 ** 25;
+
 export interface Predicted {
   prediction: Prediction;
   /** As CSV, beside the cells of the new file. */
@@ -136,8 +139,16 @@ export class Loader {
         'A script reads the data again, and these came through a pipe. Save them to a file first.',
       );
     const source = this.open(read?.encoding);
+    const pieces = source.size <= mostScannedBytes ? [...source.pieces(0, source.size)] : [];
     source.close();
-    return { path: this.origin.path, encoding: source.encoding, isGzipped: !!this.unpacked };
+    const text = pieces.map(([piece]) => piece).join('');
+    const isUtf8 = source.encoding === 'utf-8' && Buffer.byteLength(text) === source.size;
+    return {
+      path: this.origin.path,
+      encoding: source.encoding,
+      isGzipped: !!this.unpacked,
+      text: isUtf8 ? text : undefined,
+    };
   }
 
   private async unpackIfNeeded(stamp: string, checkpoint: Checkpoint): Promise<Refusal | undefined> {

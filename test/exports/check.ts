@@ -4,10 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
+import type { FittedModel } from '../../src/core/analysis/fit';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { printable } from '../../src/core/base/wording';
+import { isFactor } from '../../src/core/design/variable';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets } from '../../src/core/export/targets';
+import { predictRows } from '../../src/core/inference/predict';
+import { range } from '../../src/core/linalg/vector';
 import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
@@ -25,6 +29,12 @@ export interface Case {
   warns?: RegExp;
   /** Whether Fullrank has standard errors that no script gives. */
   lacksErrors?: boolean;
+  /** Whether the scripts must read the file in the plain way, or must clean it. */
+  isPlain?: boolean;
+  /** For some targets: text that the script must have. */
+  says?: Partial<Record<string, string>>;
+  /** For some targets: code to run after the script, and the numbers that it must give. */
+  goesOn?: Partial<Record<string, { code: string; gives: (report: Report) => number[] }>>;
 }
 
 interface Run {
@@ -32,19 +42,24 @@ interface Run {
   warnings: string[];
   failure?: string;
   standardErrors?: number[];
+  predictions: (number | null)[];
+  firstPrediction: (number | null)[];
+  rSquared?: number | null;
+  evaluated?: number[];
 }
 
 /** Declares a test for each case and target. All of a language's scripts run in one process, to save its start-up. */
 export function checkExports(cases: Case[]): void {
   const folder = mkdtempSync(join(tmpdir(), 'fullrank-exports-'));
   const reports: Report[] = [];
+  const predictions = new Map<string, number[]>();
   const scripts = new Map<string, string | Refusal>();
   const pathOf = (index: number, target: string): string =>
     join(folder, `${index}-${target}.${target === 'r' ? 'R' : 'py'}`);
 
   beforeAll(async () => {
     if (!hasPeers()) throw new Error(peersAdvice);
-    for (const [index, { title, file, model: choices }] of cases.entries()) {
+    for (const [index, { title, file, model: choices, goesOn }] of cases.entries()) {
       const path = join(folder, `${index} "it's".csv`);
       writeFileSync(path, file);
       const model: Model = { version: 1, ...choices };
@@ -56,7 +71,20 @@ export function checkExports(cases: Case[]): void {
       for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
-        if (!isRefusal(script)) writeFileSync(pathOf(index, target), script);
+        if (isRefusal(script)) continue;
+        const { rows, values } = predictable(fitted, target !== 'sklearn');
+        const { spec, store } = fitted.design;
+        const ask = {
+          path,
+          delimiter: store.table.layout.delimiter,
+          compression: source.isGzipped ? 'gzip' : null,
+          withheld: spec.target.atom.sources.filter((name) => !spec.sources.includes(name)),
+          rows,
+          evaluate: goesOn?.[target]?.code,
+        };
+        predictions.set(pathOf(index, target), values);
+        writeFileSync(pathOf(index, target), script);
+        writeFileSync(`${pathOf(index, target)}.ask.json`, JSON.stringify(ask));
       }
     }
     const written = [...scripts.keys()].filter((path) => !isRefusal(scripts.get(path)));
@@ -67,7 +95,7 @@ export function checkExports(cases: Case[]): void {
     if (!process.env.KEEP_SCRIPTS) rmSync(folder, { recursive: true });
   });
 
-  cases.forEach(({ title, refusals, warns, lacksErrors }, index) => {
+  cases.forEach(({ title, refusals, warns, lacksErrors, isPlain, says, goesOn }, index) => {
     test.each(targets)(`${title}: %s`, (target) => {
       const path = pathOf(index, target);
       const script = scripts.get(path);
@@ -80,12 +108,62 @@ export function checkExports(cases: Case[]): void {
         run.warnings.filter((warning) => !warns?.test(warning)),
         path,
       ).toEqual([]);
-      compare(run, reports[index], target !== 'sklearn' && !lacksErrors, path);
+      const report = reports[index];
+      compare(run, report, target !== 'sklearn' && !lacksErrors, path);
+      const expected = predictions.get(path) ?? [];
+      expectAll(run.predictions, expected, toleranceOf(report), `The predictions of ${path}`);
+      expectAll(run.firstPrediction, expected.slice(0, 1), toleranceOf(report), `A lone prediction of ${path}`);
+      const { rSquared = null, centered } = report.statistics ?? {};
+      // R measures from 0 whenever a formula has no intercept, and the script says so.
+      const isFromZero = target === 'r' && centered && report.coefficients?.[0].name !== 'Intercept';
+      if (rSquared !== null && target !== 'sklearn' && report.statistics?.dfResidual) {
+        if (isFromZero) expect(script).toContain(`From the mean it is ${rSquared.toPrecision(6)}`);
+        else expect(run.rSquared, path).toBeCloseTo(rSquared, 8);
+      }
+      if (isPlain !== undefined) expect(String(script).includes('clean(cells)'), path).toBe(!isPlain);
+      expect(script).toContain(says?.[target] ?? '');
+      expectAll(run.evaluated ?? [], goesOn?.[target]?.gives(report) ?? [], 1e-6, `What goes on from ${path}`);
     });
   });
 }
 
 function proceed(): void {}
+
+/** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */
+function predictable({ regression, solution, design }: FittedModel, gaps: boolean) {
+  const { table } = design.store;
+  const { values, missing, unseen, undetermined } = accepted(
+    predictRows(regression, solution, table, undefined, proceed),
+  );
+  const all = range(table.rowCount).filter(
+    (row) => !unseen.has(row) && !(undetermined.has(row) && regression.alpha === 0),
+  );
+  const rows = [...all.filter((row) => !missing.has(row)), ...all.filter((row) => gaps && missing.has(row))];
+  // Where a value is infinite, each library has its own idea of the prediction.
+  const hasInfinity = (row) =>
+    design.unrestricted.predictors.some((each) =>
+      isFactor(each)
+        ? each.atom.expression.kind !== 'column' && /log|\//.test(each.atom.key) && missing.has(row)
+        : Math.abs(each.values[row]) === Infinity,
+    );
+  const finite = rows.filter((row) => !hasInfinity(row));
+  return { rows: finite, values: finite.map((row) => values[row]) };
+}
+
+function expectAll(found: (number | null)[], wanted: number[], tolerance: number, what: string): void {
+  expect(
+    found.map((value) => value === null),
+    what,
+  ).toEqual(wanted.map(Number.isNaN));
+  const size = Math.max(0, ...wanted.filter(Number.isFinite).map(Math.abs));
+  const worst = Math.max(0, ...found.map((value, at) => (value === null ? 0 : Math.abs(value - wanted[at]))));
+  expect(worst, what).toBeLessThanOrEqual(tolerance * size);
+}
+
+function toleranceOf({ model }: Report): number {
+  const kind = model.penalty?.kind;
+  return model.family !== 'gaussian' || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
+}
 
 function runAll(program: string, extension: string, paths: string[]): void {
   const runner = join(import.meta.dirname, `run-scripts.${extension}`);
@@ -94,10 +172,9 @@ function runAll(program: string, extension: string, paths: string[]): void {
   execFileSync(program, [runner, ...paths.filter((path) => path.endsWith(`.${extension}`))], { env, timeout: 240_000 });
 }
 
-function compare(run: Run, { coefficients = [], model }: Report, hasErrors: boolean, path: string): void {
-  const kind = model.penalty?.kind;
-  const isIterative = model.family !== 'gaussian' || kind === 'lasso' || kind === 'elastic-net';
-  const tolerance = isIterative ? 1e-4 : 1e-6;
+function compare(run: Run, report: Report, hasErrors: boolean, path: string): void {
+  const { coefficients = [] } = report;
+  const tolerance = toleranceOf(report);
   // The error is relative. A coefficient that is zero but for rounding is measured against the largest.
   const floor = 1e-6 * Math.max(...coefficients.map(({ estimate }) => Math.abs(estimate)));
   const expectClose = (found: number, wanted: number, name: string): void =>

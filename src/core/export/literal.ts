@@ -1,5 +1,9 @@
+import type { Language } from './code/definitions';
+
 /** Lines that belong together. A false value stands for a line that this script does not need. */
 export type Paragraph = (string | false | undefined)[];
+
+export type Literal = string | number | boolean;
 
 const lineWidth = 100;
 /** Control, format and private characters, and every space but the plain one. */
@@ -19,17 +23,66 @@ export function comment(text: string): string {
   return `# ${text.replace(invisible, escapeOf)}`;
 }
 
-export function pythonList(items: (string | number)[]): string {
-  return enclose(
-    '[',
-    items.map((item) => (typeof item === 'string' ? pythonString(item) : String(item))),
-    ']',
-    '    ',
-  );
+export function pythonList(items: Literal[]): string {
+  return enclose('[', items.map(pythonLiteral), ']', '    ');
 }
 
-export function rVector(items: (string | number)[]): string {
-  const literals = items.map((item) => (typeof item === 'string' ? rString(item) : String(item)));
+function pythonLiteral(item: Literal): string {
+  if (typeof item === 'boolean') return item ? 'True' : 'False';
+  return typeof item === 'string' ? pythonString(item) : String(item).replace('Infinity', 'np.inf');
+}
+
+function rLiteral(item: Literal): string {
+  if (typeof item === 'boolean') return item ? 'TRUE' : 'FALSE';
+  return typeof item === 'string' ? rString(item) : String(item).replace('Infinity', 'Inf');
+}
+
+export function literalIn(language: Language, item: Literal): string {
+  return language === 'r' ? rLiteral(item) : pythonLiteral(item);
+}
+
+export function listIn(language: Language, items: Literal[]): string {
+  return language === 'r' ? rVector(items) : pythonList(items);
+}
+
+const rKeywords = /^(if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_)$/;
+
+/** A column's name in an R formula. Backticks take no Unicode escapes, so what is invisible is given as its bytes. */
+export function rName(name: string): string {
+  if (/^[A-Za-z][\w.]*$/.test(name) && !rKeywords.test(name)) return name;
+  const bytes = (character: string): string => encodeURIComponent(character).replaceAll('%', '\\x');
+  return `\`${name.replace(/[`\\]/g, '\\$&').replace(invisible, bytes)}\``;
+}
+
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  return isTaken(wanted) ? freeName(`${wanted}_`, isTaken) : wanted;
+}
+
+export function indent(code: string, spaces: number): string {
+  return code.replace(/^(?=.)/gm, ' '.repeat(spaces));
+}
+
+/** Items that are joined by an operator, in lines that end with it. */
+export function fillLines(items: string[], operator: string): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + item.length + 10 <= lineWidth)
+      lines[lines.length - 1] += ` ${operator} ${item}`;
+    else lines.push(item);
+  }
+  return lines.map((line, at) => (at < lines.length - 1 ? `${line} ${operator}` : line));
+}
+
+/** A call on one line if it fits, and otherwise with a line for each argument. */
+export function callOf(start: string, items: Paragraph, spaces: number): string {
+  const line = `${start}(${argumentsOf(...items)})`;
+  if (line.length <= lineWidth && !line.includes('\n')) return line;
+  return `${start}(\n${indent(items.filter(Boolean).join(',\n'), spaces)}\n)`;
+}
+
+export function rVector(items: Literal[]): string {
+  const literals = items.map(rLiteral);
   if (literals.length === 0) return 'character()';
   return literals.length === 1 ? literals[0] : enclose('c(', literals, ')', '  ');
 }

@@ -3,17 +3,14 @@ import { suggestName } from '../base/names';
 import { refuse, type Refusal } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
 import type { ScriptChoice } from '../report/offer';
-import { unspelledFunction } from './arithmetic';
+import { unspelledFunction } from './code/expression';
 import { mostCells, planFit, type FitPlan } from './plan/fit-plan';
 import { planScript, type ScriptFile } from './plan/script-plan';
 import { scriptTargets, type Obstacle, type ScriptTarget } from './targets';
 
 const mostColumns = 5000;
 
-/**
- * A script that reads the file, fits the same model and prints its coefficients. It builds the design matrix column
- * by column instead of from a formula, so that no name or level from the file is ever evaluated.
- */
+/** A script that reads the file, fits the same model and prints its coefficients. */
 export function exportScript(fitted: FittedModel, name: string, file: ScriptFile): string | Refusal {
   const target = scriptTargets.find((each) => each.name === name);
   const names = scriptTargets.map((each) => each.name);

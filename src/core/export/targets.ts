@@ -1,5 +1,5 @@
 import type { FittedModel } from '../analysis/fit';
-import type { Language } from './arithmetic';
+import type { Language } from './code/definitions';
 import type { FitPlan } from './plan/fit-plan';
 import type { ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';
@@ -30,14 +30,14 @@ export const scriptTargets: ScriptTarget[] = [
     title: 'statsmodels',
     language: 'python',
     obstacle: statsmodelsObstacle,
-    write: (plan) => pythonScript(plan, statsmodelsFit(plan.fit, plan.data)),
+    write: (plan) => pythonScript(plan, statsmodelsFit),
   },
   {
     name: 'sklearn',
     title: 'scikit-learn',
     language: 'python',
     obstacle: sklearnObstacle,
-    write: (plan) => pythonScript(plan, sklearnFit(plan.fit)),
+    write: (plan) => pythonScript(plan, sklearnFit),
   },
   { name: 'r', title: 'R', language: 'r', obstacle: glmnetObstacle, write: rScript },
 ];

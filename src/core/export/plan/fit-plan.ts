@@ -9,7 +9,7 @@ export interface FitPlan {
   isWeighted: boolean;
   /** Whether rows are repeated by their frequencies, which gives the right degrees of freedom. Otherwise those are weights. */
   repeatsRows: boolean;
-  /** Whether an offset is left to the fit. Least squares subtracts it from the target beforehand. */
+  /** Whether an offset is left to the fit. Least squares can subtract it from the target instead. */
   hasOffset: boolean;
   /** Whether the first column is an intercept that no penalty touches. */
   hasFreeIntercept: boolean;
@@ -18,8 +18,10 @@ export interface FitPlan {
   dependent: string[];
   involved: string[];
   errors?: ErrorKind;
-  /** The coefficients of the fit whose errors Fullrank does not give. */
-  withoutErrors: string[];
+  /** The coefficients whose errors Fullrank gives. */
+  tested: string[];
+  /** Fullrank's R², where it is measured from the mean although the model has no intercept. */
+  centredRSquared?: number;
   /** Where a lasso has many solutions, the coefficients that differ among them, as Fullrank has them. */
   tied: { name: string; estimate: number }[];
 }
@@ -71,9 +73,8 @@ export function planFit(fitted: FittedModel): FitPlan {
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
-    withoutErrors: names.filter(
-      (_, column) => !dependent.has(column) && report.coefficients?.[column].stdError === null,
-    ),
+    tested: names.filter((_, column) => report.coefficients?.[column].stdError !== null),
+    centredRSquared: (!hasIntercept && report.statistics?.centered && report.statistics.rSquared) || undefined,
     tied: (solution.interchangeable ?? [])
       .toSorted((a, b) => a - b)
       .map((column) => ({ name: names[column], estimate: solution.coefficients[column] })),

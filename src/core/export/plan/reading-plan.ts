@@ -3,12 +3,16 @@ import { isNumeric } from '../../table/column';
 import { literalPattern } from '../../table/grammar/rewrite';
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
-import type { Source } from './data-plan';
+import { isOrdinary } from './ordinary';
 import type { ScriptFile } from './script-plan';
+import { needsNoCleaning, type Source } from './source-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */
 export interface ReadingPlan {
   path: string;
+  /** Whether the language's own CSV reader gives the model's columns as they are needed, with no cleaning. */
+  isPlain: boolean;
+  isAscii: boolean;
   /** A name that both Python's codecs and iconv know. */
   encoding: string;
   /** Whether some bytes may not be valid in that encoding. */
@@ -32,6 +36,8 @@ export interface ReadingPlan {
 
 export function planReading(table: Table, sources: Source[], file: ScriptFile): ReadingPlan {
   const { delimiter, names, dataLine, hasHeader } = table.layout;
+  const written = sources.filter(({ group }) => !group);
+  const positions = written.map(({ column }) => names.indexOf(column.name));
   const texts = table.columns.flatMap((column) =>
     (isNumeric(column) ? [column.unreadable?.text ?? ''] : column.levels).filter((text) => text.includes('"')),
   );
@@ -39,6 +45,10 @@ export function planReading(table: Table, sources: Source[], file: ScriptFile): 
   const end = { '\t': '\\t', [spaceRuns]: ' +' }[delimiter] ?? literalPattern(delimiter);
   return {
     path: file.path,
+    isPlain: file.text !== undefined && sources.every(needsNoCleaning) && isOrdinary(file.text, table, positions),
+    isAscii: written.every(({ column }) =>
+      [column.name, ...(isNumeric(column) ? [] : column.levels)].every((text) => /^[ -~]*$/.test(text)),
+    ),
     encoding: codecOf(file.encoding),
     mayBeUndecodable: table.undecodable.length > 0 || table.ragged.lines.length > 0 || dataLine > Number(hasHeader),
     delimiter,
@@ -53,8 +63,8 @@ export function planReading(table: Table, sources: Source[], file: ScriptFile): 
     isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
-    positions: sources.map(({ column }) => names.indexOf(column.name)),
-    names: sources.map(({ column }) => column.name),
+    positions,
+    names: written.map(({ column }) => column.name),
   };
 }
 

@@ -1,23 +1,24 @@
 import type { FittedModel } from '../../analysis/fit';
 import { printable } from '../../base/wording';
+import type { Design } from '../../design/design';
 import { comment, type Paragraph } from '../literal';
 import { planData, type DataPlan } from './data-plan';
-import { planDesign, type DesignPlan } from './design-plan';
 import type { FitPlan } from './fit-plan';
 import { planReading, type ReadingPlan } from './reading-plan';
 
 /** A script's steps, in no language yet. */
 export interface ScriptPlan {
   heading: Paragraph;
+  design: Design;
   reading: ReadingPlan;
   data: DataPlan;
-  design: DesignPlan;
   fit: FitPlan;
   printing: PrintingPlan;
 }
 
 /** What it takes to print the coefficients' names safely. */
 export interface PrintingPlan {
+  names: string[];
   isAscii: boolean;
   /** The names that hold control characters, and how each is shown. */
   escaped: [name: string, shown: string][];
@@ -27,22 +28,34 @@ export interface ScriptFile {
   path: string;
   encoding: string;
   isGzipped?: boolean;
+  /** Its content, if that is small enough to look through and is UTF-8 without a byte-order mark. */
+  text?: string;
 }
 
 export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
   const { design, report } = fitted;
-  const names = (report.coefficients ?? []).map(({ name }) => name);
+  const names = design.columns.map(({ name }) => name);
   const data = planData(fitted);
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.
     heading: [`# ${report.fit?.title}, exported by Fullrank.`, '#', comment(`  ${design.model.formulaText}`)],
+    design,
     reading: planReading(design.store.table, data.sources, file),
     data,
-    design: planDesign(design, data.nameOf),
     fit,
     printing: {
+      names,
       isAscii: names.every((name) => /^[ -~]*$/.test(printable(name))),
       escaped: names.filter((name) => printable(name) !== name).map((name) => [name, printable(name)]),
     },
   };
+}
+
+/** Where the `wanted` names are among the `labels`, counted from 0; nothing if they are the labels themselves. */
+export function positionsIn(labels: string[], wanted: string[]): number[] | undefined {
+  const places = new Map(labels.map((label, at) => [label, at]));
+  const positions = wanted.map((name) => places.get(name) as number);
+  return positions.length === labels.length && positions.every((position, at) => position === at)
+    ? undefined
+    : positions;
 }

@@ -7,7 +7,17 @@ export function suitsPandas({ quotes, delimiter }: ReadingPlan): boolean {
   return quotes !== 'leading' && !/[^\t -~]/.test(delimiter);
 }
 
-/** Leaves `cells`, a data frame of trimmed text. */
+/** Leaves `data`, as pandas reads an ordinary file. */
+export function pythonPlainReading({ path, delimiter, isGzipped }: ReadingPlan): string {
+  const given = argumentsOf(
+    pythonString(path),
+    delimiter !== ',' && `sep=${pythonString(delimiter)}`,
+    isGzipped && 'compression="gzip"',
+  );
+  return `data = pd.read_csv(${given}, float_precision="round_trip", low_memory=False)`;
+}
+
+/** Leaves `cells`, a data frame of text with the table's rows. */
 export function pythonCells(plan: ReadingPlan): Paragraph[] {
   const { path, encoding, mayBeUndecodable, skip, skipped, leftOut, positions, names, width, delimiter } = plan;
   const codec = encoding === 'UTF-8' ? 'utf-8-sig' : encoding.toLowerCase();
@@ -30,8 +40,8 @@ export function pythonCells(plan: ReadingPlan): Paragraph[] {
             `header = ${pythonString(characterOf(delimiter))}.join(map(str, range(${width})))  # It tells pandas how wide a row is.`,
             'cells = pd.read_csv(',
             `    ${argumentsOf('io.StringIO(header + "\\n" + text)', separator, characterOf(delimiter) !== ' ' && 'skipinitialspace=True')},`,
-            '    usecols=positions, index_col=False, dtype=str, keep_default_na=False,',
-            ').set_axis(names, axis=1)',
+            `    usecols=range(${width}), index_col=False, dtype=str, keep_default_na=False,`,
+            ').fillna("")',
           ]
         : [
             '# A quote counts as quoting only where it encloses a whole cell.',
@@ -41,10 +51,10 @@ export function pythonCells(plan: ReadingPlan): Paragraph[] {
             `    rows[-1].append(quoted.replace('""', '"') + bare)`,
             '    if end == "\\n":',
             '        rows.append([])',
-            `cells = pd.DataFrame([(row + [""] * ${width})[:${width}] for row in rows])[positions].set_axis(names, axis=1)`,
+            `cells = pd.DataFrame([(row + [""] * ${width})[:${width}] for row in rows])`,
           ]),
-      'cells = cells.fillna("").apply(lambda column: column.str.strip().str.strip("\\u200b\\u200e\\u200f\\ufeff "))',
-      'cells = cells.replace("", np.nan)',
+      'is_row = cells.apply(lambda column: column.str.strip() != "").any(axis=1)',
+      'cells = cells[is_row].iloc[:, positions].set_axis(names, axis=1).reset_index(drop=True)',
     ],
   ];
 }

@@ -1,20 +1,35 @@
+import { Definitions } from '../code/definitions';
+import type { Context } from '../code/expression';
 import { paragraphs } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
-import { pythonCells } from './cells';
-import { pythonData } from './data';
-import { pythonDesign } from './design';
-import { pythonImports, pythonPrinting, pythonResponse, pythonResult, type Estimator } from './fit';
+import { pythonCells, pythonPlainReading } from './cells';
+import { pythonCleaning } from './clean';
+import { pythonColumn, pythonRows } from './data';
+import { pythonStrings } from './patsy';
+import { pythonPrinting, type Estimator } from './result';
 
-export function pythonScript(plan: ScriptPlan, estimator: Estimator): string {
-  const { heading, reading, data, design, fit } = plan;
+export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => Estimator): string {
+  const { heading, reading, data, design, printing } = plan;
+  const definitions = new Definitions('python', design.store.table.names);
+  const context = { definitions, plan, column: pythonColumn };
+  const rows = pythonRows(context);
+  const estimator = estimate(context);
   const steps = [
-    ...pythonCells(reading),
-    ...pythonData(data),
-    ...pythonDesign(design),
-    ...pythonResponse(fit, data),
+    ...definitions.paragraphs(),
+    ...(reading.isPlain ? [] : [...pythonCells(reading), ...pythonCleaning(data.sources)]),
+    [reading.isPlain ? pythonPlainReading(reading) : 'data = clean(cells)', ...rows],
     ...estimator.steps,
-    ...pythonResult(fit),
-    pythonPrinting(plan.printing),
+    pythonPrinting(estimator.labels, printing),
   ];
-  return paragraphs([heading, ...pythonImports(plan, estimator.library), ...steps], /^def /);
+  const code = withoutStrings(paragraphs(steps)).replace(/#.*/g, '');
+  const modules = ['gzip', 'io', 're', 'sys'].filter((name) => new RegExp(`\\b${name}\\.\\w`).test(code));
+  const imports = [
+    modules.map((name) => `import ${name}`),
+    [/\bnp\b/.test(code + paragraphs(steps)) && 'import numpy as np', 'import pandas as pd', ...estimator.imports],
+  ];
+  return paragraphs([heading, ...imports, ...steps], /^(def|class) /);
+}
+
+function withoutStrings(code: string): string {
+  return code.replace(pythonStrings, '""');
 }

@@ -1,87 +1,144 @@
 import type { FittedModel } from '../../analysis/fit';
-import { pythonColumn } from '../arithmetic';
-import { argumentsOf, pythonList, type Paragraph } from '../literal';
-import type { DataPlan } from '../plan/data-plan';
+import { spellColumn, type Context } from '../code/expression';
+import { spellOffset, spellWeights } from '../code/variable';
+import { argumentsOf, callOf, paragraphs, pythonList, type Paragraph } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+import { independentColumns } from '../plan/formula-plan';
+import { positionsIn } from '../plan/script-plan';
 import type { Obstacle } from '../targets';
-import { pythonMatrix, type Estimator } from './fit';
+import { patsyFormula, pythonStrings } from './patsy';
+import { minimumNorm, pythonLabels, pythonPenalty, type Estimator } from './result';
 
-export function statsmodelsFit(plan: FitPlan, { cluster = '' }: DataPlan): Estimator {
-  const library = 'import statsmodels.api as sm';
-  if (plan.penalty) return { library, steps: [ridge(plan, plan.penalty)] };
-  const { errors, withoutErrors } = plan;
-  const { isLeastSquares } = plan.likelihood;
+export function statsmodelsFit(context: Context): Estimator {
+  const { design, fit } = context.plan;
+  const { penalty, likelihood, dependent } = fit;
+  const formula = patsyFormula(independentColumns(context.plan), context);
+  const complete = dependent.length > 0 ? patsyFormula(design.columns, context, false) : undefined;
+  const model = [
+    // patsy descends once for each term.
+    (complete ?? formula).terms.length > 200 && `sys.setrecursionlimit(${10 * (complete ?? formula).terms.length})`,
+    fit.isWeighted && `weights = ${spellWeights(context)}`,
+    createModel(formula.text, context),
+    'assert len(model.endog) == len(data)',
+  ];
   const steps = [
-    [
-      errors === 'cluster' && `clusters = pd.factorize(${pythonColumn(cluster)})[0]`,
-      ...(isLeastSquares ? leastSquares(plan) : glm(plan)),
-      'coefficients = fit.params',
-    ],
-    errors
-      ? [
-          ...(isLeastSquares || errors === 'classical'
-            ? ['standard_errors = fit.bse  # fit.summary() has the tests and intervals.']
-            : sandwich(errors)),
-          withoutErrors.length > 0 &&
-            `standard_errors = standard_errors.drop(${pythonList(withoutErrors)})  # The data do not determine these.`,
-        ]
+    ...(penalty
+      ? [[...model, pythonLabels(formula.labels)], ...ridge(fit, penalty)]
+      : [[...model, ...estimate(context)]]),
+    predictWithOffset(context),
+    [!penalty && pythonLabels(formula.labels), 'coefficients = pd.Series(np.asarray(fit.params), index=labels)'],
+    standardErrors(fit, formula.labels),
+    complete
+      ? minimumNorm(fit, [
+          callOf('X = patsy.dmatrix', [complete.text, 'data'], 4),
+          `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
+        ])
       : [],
   ];
-  return { library, steps };
+  const defined = paragraphs(context.definitions.paragraphs()).replace(pythonStrings, '');
+  const builtins = ['C', 'I', 'Q', 'Sum', 'Treatment'].filter((name) => new RegExp(`\\b${name}\\b`).test(defined));
+  const imports = [
+    complete && 'import patsy',
+    (penalty || !likelihood.isLeastSquares) && 'import statsmodels.api as sm',
+    'import statsmodels.formula.api as smf',
+    builtins.length > 0 && `from patsy.builtins import ${builtins.join(', ')}`,
+    penalty && 'from statsmodels.base.elastic_net import RegularizedResults',
+  ];
+  return { imports, steps, labels: (complete ?? formula).labels };
 }
 
-function leastSquares(plan: FitPlan): Paragraph {
-  const matrix = pythonMatrix(plan);
+function createModel(formula: string, context: Context): string {
+  const { likelihood, isWeighted, hasOffset } = context.plan.fit;
+  const { family, link } = likelihood;
+  if (likelihood.isLeastSquares)
+    return callOf(`model = smf.${isWeighted ? 'wls' : 'ols'}`, [formula, 'data', isWeighted && 'weights=weights'], 4);
+  const given = [
+    formula,
+    'data',
+    `family=sm.families.${family.spelling.statsmodels}(sm.families.links.${link.statsmodels}())`,
+    hasOffset && `offset=${spellOffset(context)}`,
+    isWeighted && 'var_weights=weights',
+  ];
+  return callOf('model = smf.glm', given, 4);
+}
+
+function estimate(context: Context): Paragraph {
+  const { likelihood, errors = 'classical' } = context.plan.fit;
+  const { cluster } = context.plan.design.roles;
   const covariance = {
     classical: undefined,
     hc1: 'cov_type="HC1", use_t=True',
     hc3: 'cov_type="HC3", use_t=True',
     cluster: 'cov_type="cluster", cov_kwds={"groups": clusters}, use_t=True',
-  }[plan.errors ?? 'classical'];
+  }[errors];
+  const options = likelihood.isLeastSquares
+    ? ['method="qr"', covariance]
+    : [
+        'tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"',
+        likelihood.family.estimatesDispersion && 'scale="X2", use_t=True',
+      ];
   return [
-    `model = ${plan.isWeighted ? `sm.WLS(y, ${matrix}, weights=weights)` : `sm.OLS(y, ${matrix})`}`,
-    `fit = model.fit(${argumentsOf('method="qr"', covariance)})`,
+    errors === 'cluster' &&
+      cluster &&
+      `clusters = pd.factorize(${spellColumn(cluster.atom.sources[0], context).text})[0]`,
+    `fit = model.fit(${argumentsOf(...options)})`,
   ];
 }
 
-function glm(plan: FitPlan): Paragraph {
-  const { family, link } = plan.likelihood;
-  const given = argumentsOf(
-    `y, ${pythonMatrix(plan)}, family=sm.families.${family.spelling.statsmodels}(sm.families.links.${link.statsmodels}())`,
-    plan.hasOffset && 'offset=offset',
-    plan.isWeighted && 'var_weights=weights',
-  );
-  return [`model = sm.GLM(${given})`, 'fit = model.fit(tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr")'];
+function predictWithOffset(context: Context): Paragraph {
+  const { design, fit } = context.plan;
+  if (design.roles.offsets.length === 0) return [];
+  const predictor = `without_offset(data${fit.hasOffset ? ', which="linear"' : ''}) + ${spellOffset(context)}`;
+  return [
+    '# A formula here holds no offset, so predictions would silently lack it.',
+    'without_offset = fit.predict',
+    `fit.predict = lambda data=data: ${fit.hasOffset ? `model.family.link.inverse(${predictor})` : predictor}`,
+  ];
+}
+
+function standardErrors({ errors, likelihood, tested }: FitPlan, labels: string[]): Paragraph {
+  if (!errors) return [];
+  const positions = positionsIn(labels, tested);
+  return [
+    ...(likelihood.isLeastSquares || errors === 'classical'
+      ? ['standard_errors = fit.bse.set_axis(labels)  # fit.summary() has the tests and intervals.']
+      : sandwich(errors)),
+    tested.length < labels.length && '# The data do not determine the others.',
+    positions && `standard_errors = standard_errors.iloc[${pythonList(positions)}]`,
+  ];
 }
 
 /** A statsmodels GLM reads HC1 and HC3 as HC0, and does not vouch for clusters with weights. */
 function sandwich(errors: 'hc1' | 'hc3' | 'cluster'): Paragraph {
   const adjustment = {
-    hc1: ['influence *= np.sqrt(len(y) / fit.df_resid)'],
-    hc3: ['influence /= 1 - fit.get_hat_matrix_diag()[:, None]'],
+    hc1: ['influence *= np.sqrt(len(data) / fit.df_resid)'],
+    hc3: ['influence /= 1 - fit.get_hat_matrix_diag(observed=False)[:, None]'],
     cluster: [
       'influence = pd.DataFrame(influence).groupby(clusters).sum()',
-      'influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(y) - 1) / fit.df_resid)',
+      'influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(data) - 1) / fit.df_resid)',
     ],
   }[errors];
   return [
     `# ${errors === 'cluster' ? 'Clustered' : errors.toUpperCase()} errors. Those in fit.summary() are classical.`,
     'influence = model.score_obs(fit.params) @ fit.cov_params().to_numpy()',
     ...adjustment,
-    'standard_errors = pd.Series(np.linalg.norm(influence, axis=0), index=fit.params.index)',
+    'standard_errors = pd.Series(np.linalg.norm(influence, axis=0), index=labels)',
   ];
 }
 
-function ridge(plan: FitPlan, { isPerRow }: PenaltyPlan): Paragraph {
+function ridge(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
   const { isWeighted, hasFreeIntercept } = plan;
-  const matrix = pythonMatrix(plan);
-  const strength = isPerRow ? `alpha * ${isWeighted ? 'weights.sum()' : 'len(y)'}` : 'alpha';
+  const strength = penalty.isPerRow ? `alpha * ${isWeighted ? 'weights.sum()' : 'len(data)'}` : 'alpha';
+  const diagonal = penalty.standardized.length > 0 ? 'np.diag(scale)' : 'np.eye(len(labels))';
   return [
-    '# Ridge is least squares with one more row for each penalised column.',
-    `penalty = np.sqrt(${strength}) * np.eye(X.shape[1])${hasFreeIntercept ? '[1:]' : ''}`,
-    `rows, targets = np.vstack([${matrix}, penalty]), np.append(y, np.zeros(len(penalty)))`,
-    `model = ${isWeighted ? 'sm.WLS(targets, rows, weights=np.append(weights, np.ones(len(penalty))))' : 'sm.OLS(targets, rows)'}`,
-    'coefficients = pd.Series(model.fit(method="qr").params, index=X.columns)',
+    [penalty.standardized.length > 0 && 'X = pd.DataFrame(model.exog, columns=labels)'],
+    ...pythonPenalty(plan, penalty),
+    [
+      '# Ridge is least squares with one more row for each penalised column.',
+      `penalty = np.sqrt(${strength}) * ${diagonal}${hasFreeIntercept ? '[1:]' : ''}`,
+      'ridge = sm.OLS(np.append(model.wendog, np.zeros(len(penalty))), np.vstack([model.wexog, penalty]))',
+      'fit = RegularizedResults(model, ridge.fit(method="qr").params)',
+    ],
   ];
 }
 

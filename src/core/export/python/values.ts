@@ -2,9 +2,9 @@ import type { NumberColumn } from '../../table/column';
 import { plainDate } from '../../table/grammar/dates';
 import { plainNumber } from '../../table/grammar/numbers';
 import { pythonPattern, type Paragraph } from '../literal';
-import { isSimple } from '../plan/data-plan';
+import { isSimple } from '../plan/source-plan';
 
-/** The code that turns a series of cells into a column's numbers, or its dates as days since 1970-01-01 UTC. */
+/** The code that turns a series of cells into a column's numbers, or its dates. */
 export function pythonValues(column: NumberColumn, cells: string): string {
   const rules = column.rewrites.map(({ pattern, replacement, ignoresCase }) => {
     const parts = [(ignoresCase ? '(?i)' : '') + pattern, replacement.replace(/\$(\d)/g, '\\g<$1>')];
@@ -12,9 +12,7 @@ export function pythonValues(column: NumberColumn, cells: string): string {
   });
   const text = rules.length ? `rewrite(${cells}, [\n${rules.join('')}])` : cells;
   if (!isSimple(column)) return `${column.type === 'date' ? 'read_dates' : 'read_numbers'}(${text})`;
-  return column.type === 'date'
-    ? `(pd.to_datetime(${text}, format="%Y-%m-%d") - pd.Timestamp(0)).dt.days`
-    : `${text}.astype(float)`;
+  return column.type === 'date' ? `pd.to_datetime(${text}, format="%Y-%m-%d")` : `${text}.astype(float)`;
 }
 
 /** The functions that those columns call. */
@@ -39,9 +37,9 @@ const readNumbers = `def read_numbers(cells):
     return cells.where(cells.str.match(${pythonPattern(plainNumber.source)}, na=False)).astype(float)`;
 
 const readDates = `def read_dates(cells):
-    """Days since 1970-01-01 UTC. Anything but a plain date is missing."""
+    """Dates in UTC. Anything but a plain date is missing."""
     parts = cells.str.extract(${pythonPattern(plainDate.source)})
     dates = pd.to_datetime(parts[0] + "-" + parts[1] + "-" + parts[2], format="%Y-%m-%d", errors="coerce")
     hour, minute, second, zone_hour, zone_minute = (parts[i].astype(float).fillna(0) for i in (3, 4, 5, 7, 8))
     zone = (60 * zone_hour + zone_minute) * np.where(parts[6] == "-", -1, 1)
-    return (dates - pd.Timestamp(0)).dt.days + (60 * (60 * hour + minute - zone) + second) / 86400`;
+    return dates + pd.to_timedelta(60 * (60 * hour + minute - zone) + second, unit="s")`;

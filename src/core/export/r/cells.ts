@@ -1,8 +1,27 @@
 import { spaceRuns } from '../../table/split/row-splitter';
-import { rString, rVector, type Paragraph } from '../literal';
+import { argumentsOf, rString, rVector, type Paragraph } from '../literal';
 import type { ReadingPlan } from '../plan/reading-plan';
 
-/** Leaves `cells`, a data row set of trimmed text. */
+/** Leaves `data`, as R reads an ordinary file. */
+export function rPlainReading({ path, delimiter, isAscii, names }: ReadingPlan): Paragraph {
+  const given = argumentsOf(
+    rString(path),
+    delimiter !== ',' && `sep = ${rString(delimiter)}`,
+    'check.names = FALSE',
+    !isAscii && 'encoding = "UTF-8"',
+  );
+  return [`data <- read.csv(${given})`, rNativeNames(names)];
+}
+
+/** A name in a formula is in the locale's encoding, and so must that of its column be. */
+export function rNativeNames(names: string[]): string | false {
+  return (
+    names.some((name) => /[^\0-~]/.test(name)) &&
+    'Encoding(names(data)) <- "unknown"  # So that formulas find them in any locale.'
+  );
+}
+
+/** Leaves `cells`, a data frame of text with the table's rows. */
 export function rCells(plan: ReadingPlan): Paragraph[] {
   const { path, encoding, mayBeUndecodable, delimiter, skip, skipped, leftOut, positions, names, width } = plan;
   // read.csv opens a quotation in the middle of a cell, and splits at single bytes only.
@@ -29,11 +48,11 @@ export function rCells(plan: ReadingPlan): Paragraph[] {
             'cells <- read.csv(',
             `  text = lines, sep = ${rString(delimiter === spaceRuns ? '' : delimiter)}, header = FALSE, col.names = 1:${width}, flush = TRUE,`,
             '  colClasses = "character", na.strings = character()',
-            ')[positions]',
+            ')',
           ]
         : splitCells(plan)),
+      'cells <- cells[rowSums(trimws(as.matrix(cells)) != "") > 0, positions, drop = FALSE]',
       `names(cells) <- ${rVector(names)}`,
-      'cells[] <- lapply(cells, trimws, whitespace = "[\\\\h\\\\v\\u200b\\u200e\\u200f\\ufeff]")',
     ],
   ];
 }
@@ -51,6 +70,6 @@ function splitCells({ cellPattern, width, delimiter }: ReadingPlan): Paragraph {
     'Encoding(parts) <- "UTF-8"',
     'ends_row <- parts[, 3] == "\\n"',
     `rows <- split(paste0(gsub('""', '"', parts[, 1]), parts[, 2]), cumsum(ends_row) - ends_row)`,
-    `cells <- as.data.frame(do.call(rbind, lapply(rows, function(row) c(row, character(${width}))[positions])))`,
+    `cells <- as.data.frame(do.call(rbind, lapply(rows, function(row) c(row, character(${width}))[1:${width}])))`,
   ];
 }

@@ -1,72 +1,29 @@
-import { isNumeric } from '../../table/column';
-import { rColumn, spellVariable } from '../arithmetic';
-import { rString, rVector, type Paragraph } from '../literal';
-import type { DataPlan, FactorPlan, Source } from '../plan/data-plan';
-import { rReaders, rValues } from './values';
+import type { Context } from '../code/expression';
+import { spellNumber, spellPresence } from '../code/variable';
+import { callOf, fillLines, type Paragraph } from '../literal';
 
-/** Leaves `data`, the model's variables on the rows used. */
-export function rData(plan: DataPlan): Paragraph[] {
-  const { sources, derived, factors } = plan;
+/** Leaves `data`, the rows used. */
+export function rRows(context: Context): Paragraph {
+  const { data, design, fit } = context.plan;
+  const present = data.required.map((required) => spellPresence(required, context));
+  const complete = present.filter(({ mustBeFinite }) => !mustBeFinite).map(({ text }) => text);
+  const tests = [
+    ...(complete.length > 0 ? [callOf('complete.cases', complete, 2)] : []),
+    ...present.filter(({ mustBeFinite }) => mustBeFinite).map(({ text }) => `is.finite(${text})`),
+    ...data.positive.map((weight) => `${spellNumber(weight, context).text} > 0`),
+  ];
+  const { frequency } = design.roles;
   return [
-    [sources.some(({ missing }) => missing.length > 0) && blankOut],
-    [sources.some(({ merges, accented }) => merges.length + accented.length > 0) && recode],
-    ...rReaders(sources.map(({ column }) => column).filter(isNumeric)),
-    ['# Types, and the texts that mean missing.', 'data <- cells', ...sources.flatMap(convert)],
-    derived.map(({ name, variable }) => `${rColumn(name)} <- ${spellVariable(variable, 'r')}`),
-    [
-      '# The rows used.',
-      plan.mayBeInfinite && 'data[] <- lapply(data, function(column) replace(column, is.infinite(column), NA))',
-      // Empty lines, which are no rows to Fullrank, reach a script as empty cells.
-      `data <- data[rowSums(cells != "") > 0 & complete.cases(data[${rVector(plan.required)}]), , drop = FALSE]`,
-      ...plan.positive.map((name) => `data <- data[${rColumn(name)} > 0, , drop = FALSE]`),
-      `stopifnot(nrow(data) == ${plan.rowCount})`,
-    ],
-    factors.length === 0
-      ? []
-      : [
-          '# Levels, in order.',
-          ...factors.flatMap(setLevels),
-          'stopifnot("A level is not listed" = !anyNA(Filter(is.factor, data)))',
-        ],
+    tests.length > 0 && `data <- subset(data, ${fillLines(tests, '&').join('\n  ')})`,
+    `stopifnot(nrow(data) == ${data.rowCount})`,
+    fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
+    fit.repeatsRows &&
+      frequency &&
+      `data <- data[rep(seq_len(nrow(data)), ${inData(spellNumber(frequency, context).text)}), , drop = FALSE]`,
   ];
 }
 
-function convert(source: Source): Paragraph {
-  const { column, missing, sentinels, merges, accented } = source;
-  const own = rColumn(column.name);
-  const text = missing.length ? `blank_out(${own}, ${rVector(missing)})` : own;
-  if (!isNumeric(column)) {
-    const decomposed = accented.map((level) => level.normalize('NFD'));
-    const merged = new Map(merges.flatMap(({ into, levels }) => levels.map((level) => [level, into] as const)));
-    return [
-      accented.length > 0 && '# An accent may be written as a character of its own.',
-      accented.length > 0 && `${own} <- recode(${own}, from = ${rVector(decomposed)}, to = ${rVector(accented)})`,
-      text !== own && `${own} <- ${text}`,
-      merged.size > 0 &&
-        `${own} <- recode(${own}, from = ${rVector([...merged.keys()])}, to = ${rVector([...merged.values()])})`,
-    ];
-  }
-  return [
-    `${own} <- ${rValues(column, text)}`,
-    sentinels.length > 0 && `${own} <- blank_out(${own}, ${rVector(sentinels)})`,
-  ];
+/** Code that names columns, for use outside a formula. */
+export function inData(code: string): string {
+  return /^[\w.]+$/.test(code) ? `data$${code}` : `with(data, ${code})`;
 }
-
-function setLevels({ name, levels, isNumeric, missingLevel }: FactorPlan): Paragraph {
-  const own = rColumn(name);
-  const all = rVector(missingLevel === undefined ? levels : [...levels, missingLevel]);
-  if (isNumeric) {
-    return [
-      missingLevel !== undefined && `${own}[is.na(${own})] <- Inf  # Gaps sort last.`,
-      `${own} <- factor(match(${own}, sort(unique(${own}))), labels = ${all})`,
-    ];
-  }
-  return [
-    missingLevel !== undefined && `${own}[is.na(${own})] <- ${rString(missingLevel)}`,
-    `${own} <- factor(${own}, levels = ${all})`,
-  ];
-}
-
-const blankOut = 'blank_out <- function(values, missing) replace(values, values %in% missing, NA)';
-
-const recode = 'recode <- function(text, from, to) ifelse(text %in% from, to[match(text, from)], text)';

@@ -1,107 +1,106 @@
-import { rColumn } from '../arithmetic';
-import { argumentsOf, rString, rVector, type Paragraph } from '../literal';
-import type { DataPlan } from '../plan/data-plan';
-import type { FitPlan } from '../plan/fit-plan';
-import type { PrintingPlan } from '../plan/script-plan';
-import { rFamily } from './family';
-import { rPenalized } from './penalized';
+import { spellColumn, type Context } from '../code/expression';
+import { spellWeights } from '../code/variable';
+import { argumentsOf, callOf, rVector, type Paragraph } from '../literal';
+import { positionsIn, type PrintingPlan } from '../plan/script-plan';
+import { inData } from './data';
+import { rFitter } from './family';
+import type { RFormula } from './formula';
 
-/** Fits the model to `X` and prints its coefficients. */
-export function rFit(plan: FitPlan, data: DataPlan): Paragraph[] {
-  return [...response(plan, data), ...(plan.penalty ? rPenalized(plan, plan.penalty) : unpenalized(plan, data))];
-}
-
-/** Leaves `y` and, where the model has them, `weights` and `offset`. */
-function response({ repeatsRows, isWeighted, hasOffset }: FitPlan, data: DataPlan): Paragraph[] {
-  const { positiveClass, frequency } = data;
-  const target = rColumn(data.target);
-  const positive = typeof positiveClass === 'string' ? rString(positiveClass) : positiveClass;
-  const weights = [data.weights, repeatsRows ? undefined : frequency].filter((name) => name !== undefined);
-  return [
-    repeatsRows && frequency !== undefined
-      ? [
-          '# Each row stands for as many rows as its frequency says.',
-          `repeats <- rep(seq_len(nrow(data)), ${rColumn(frequency)})`,
-          'data <- data[repeats, , drop = FALSE]',
-          'X <- X[repeats, , drop = FALSE]',
-        ]
-      : [],
-    [
-      `y <- ${positive === undefined ? target : `as.numeric(${target} == ${positive})`}`,
-      data.offsets.length > 0 && `offset <- ${data.offsets.map(rColumn).join(' + ')}`,
-      data.offsets.length > 0 && !hasOffset && 'y <- y - offset',
-      isWeighted && `weights <- ${weights.map(rColumn).join(' * ')}`,
-    ],
+/** Leaves `fit`, `coefficients` in the order of its columns, and `standard_errors`. */
+export function rFit(formula: RFormula, context: Context): Paragraph[] {
+  const { likelihood, isWeighted, dependent, involved, centredRSquared } = context.plan.fit;
+  const { isLeastSquares } = likelihood;
+  const isDeficient = dependent.length > 0;
+  // These decide when R takes a column for dependent: at `tol`, or at a thousandth of `epsilon`.
+  const tolerance = isLeastSquares
+    ? `tol = ${isDeficient ? '1e-10' : '1e-14'}`
+    : `epsilon = ${isDeficient ? '1e-8' : '1e-12'}, maxit = 200`;
+  const fitter = rFitter(likelihood);
+  const given = [
+    formula.text,
+    argumentsOf(
+      fitter.family,
+      'data = data',
+      isWeighted && `weights = ${spellWeights(context)}`,
+      formula.hasContrasts && 'contrasts = contrasts',
+      tolerance,
+    ),
   ];
-}
-
-function unpenalized(plan: FitPlan, data: DataPlan): Paragraph[] {
-  const { likelihood, isWeighted, hasOffset, dependent, involved } = plan;
-  const matrix = dependent.length ? 'independent' : 'X';
-  const given = argumentsOf(`y ~ 0 + ${matrix}`, isWeighted && 'weights = weights', hasOffset && 'offset = offset');
   return [
     [
-      ...(dependent.length
-        ? [
-            '# The dependent columns are combinations of the involved ones, so the fit is the same without them.',
-            `dependent <- ${rVector(dependent)}`,
-            `involved <- ${rVector(involved)}`,
-            'independent <- X[, setdiff(colnames(X), dependent), drop = FALSE]',
-          ]
-        : []),
-      likelihood.isLeastSquares
-        ? `fit <- lm(${given}, tol = 1e-14)`
-        : `fit <- glm(${given}, family = ${rFamily(likelihood)}, epsilon = 1e-12, maxit = 200)`,
-      `coefficients <- setNames(coef(fit), colnames(${matrix}))`,
+      callOf(`fit <- ${fitter.name}`, given, 2),
+      isDeficient &&
+        !isLeastSquares &&
+        '# A smaller epsilon would hide the dependent columns from R, so take further steps instead.',
+      isDeficient &&
+        !isLeastSquares &&
+        'for (step in 1:5) fit <- update(fit, start = replace(coef(fit), is.na(coef(fit)), 0))',
+      `stopifnot(nobs(fit) == nrow(data), fit$rank == ${formula.labels.length - dependent.length})`,
+      centredRSquared !== undefined &&
+        `# Without an intercept, summary() measures R-squared from 0. From the mean it is ${centredRSquared.toPrecision(6)}.`,
     ],
-    standardErrors(plan, data, matrix),
-    dependent.length
+    [rLabels(formula), 'coefficients <- setNames(coef(fit), labels)'],
+    standardErrors(formula, context),
+    isDeficient
       ? [
-          '# Many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
+          '# Many coefficient vectors give this fit. R leaves some columns out; take the shortest, as Fullrank does.',
+          'X <- `colnames<-`(model.matrix(fit), labels)',
+          'dependent <- labels[is.na(coefficients)]',
+          `involved <- setdiff(${rVector([...involved, ...dependent])}, dependent)`,
           'relations <- qr.coef(qr(X[, involved, drop = FALSE], tol = 1e-14), X[, dependent, drop = FALSE])',
           'null_space <- qr(rbind(relations, -diag(length(dependent))), tol = 1e-14)',
           'coefficients[dependent] <- 0',
           'coefficients[c(involved, dependent)] <- qr.resid(null_space, coefficients[c(involved, dependent)])',
-          'coefficients <- coefficients[colnames(X)]',
         ]
       : [],
   ];
 }
 
-function standardErrors(
-  { errors, isWeighted, withoutErrors, likelihood }: FitPlan,
-  data: DataPlan,
-  matrix: string,
-): Paragraph {
+export function rLabels({ labels }: RFormula): string {
+  return `# Fullrank's names for the columns.\nlabels <- ${rVector(labels)}`;
+}
+
+function standardErrors({ labels }: RFormula, context: Context): Paragraph {
+  const { errors, tested, dependent, likelihood, isWeighted } = context.plan.fit;
   if (!errors) return [];
+  const { cluster } = context.plan.design.roles;
   const scores = likelihood.isLeastSquares
-    ? `${isWeighted ? 'weights * ' : ''}residuals(fit)`
+    ? `${isWeighted ? 'weights(fit) * ' : ''}residuals(fit)`
     : 'weights(fit, "working") * residuals(fit, "working")';
-  const influence = `influence <- (${scores} * ${matrix}) %*% summary(fit)$cov.unscaled`;
-  const variances = {
-    classical: ['variances <- diag(vcov(fit))'],
-    hc1: ['# HC1 errors.', influence, 'variances <- colSums(influence^2) * length(y) / df.residual(fit)'],
-    hc3: ['# HC3 errors.', influence, 'variances <- colSums((influence / (1 - hatvalues(fit)))^2)'],
-    cluster: [
-      '# Clustered errors.',
-      influence,
-      `sums <- rowsum(influence, ${rColumn(data.cluster ?? '')})`,
-      'variances <- colSums(sums^2) * nrow(sums) / (nrow(sums) - 1) * (length(y) - 1) / df.residual(fit)',
-    ],
+  const estimated = dependent.length > 0 ? '!is.na(coef(fit))' : undefined;
+  const matrix = `model.matrix(fit)${estimated ? `[, ${estimated}, drop = FALSE]` : ''}`;
+  const robust = (title: string, ...lines: string[]): string[] => [
+    `# ${title} errors. Those in summary(fit) are classical; emmeans takes these as vcov. = covariance.`,
+    `influence <- (${scores} * ${matrix}) %*% summary(fit)$cov.unscaled`,
+    ...lines,
+  ];
+  const steps = {
+    classical: [],
+    hc1: robust('HC1', 'covariance <- crossprod(influence) * nobs(fit) / df.residual(fit)'),
+    hc3: robust('HC3', 'covariance <- crossprod(influence / (1 - hatvalues(fit)))'),
+    cluster: robust(
+      'Clustered',
+      `sums <- rowsum(influence, ${cluster && inData(spellColumn(cluster.atom.sources[0], context).text)})`,
+      'covariance <- crossprod(sums) * nrow(sums) / (nrow(sums) - 1) * (nobs(fit) - 1) / df.residual(fit)',
+    ),
   }[errors];
+  const covariance = errors === 'classical' ? `vcov(fit${estimated ? ', complete = FALSE' : ''})` : 'covariance';
+  const positions = positionsIn(labels, tested)?.map((position) => position + 1);
   return [
-    ...variances,
-    `standard_errors <- setNames(sqrt(variances), colnames(${matrix}))`,
-    withoutErrors.length > 0 &&
-      `standard_errors <- standard_errors[!names(standard_errors) %in% ${rVector(withoutErrors)}]  # The data do not determine those.`,
+    ...steps,
+    `standard_errors <- setNames(sqrt(diag(${covariance})), labels${estimated ? `[${estimated}]` : ''})`,
+    tested.length < labels.length && '# The data do not determine the others.',
+    positions && `standard_errors <- standard_errors[${positions.length ? `labels[${rVector(positions)}]` : '0'}]`,
   ];
 }
 
-export function rPrinting({ escaped }: PrintingPlan): Paragraph {
-  const [names, shown] = [0, 1].map((side) => rVector(escaped.map((pair) => pair[side])));
+export function rPrinting({ labels }: RFormula, { names, escaped }: PrintingPlan): Paragraph {
+  const [from, to] = [0, 1].map((side) => rVector(escaped.map((pair) => pair[side])));
+  const positions = positionsIn(labels, names)?.map((position) => position + 1);
   return [
+    positions && `coefficients <- coefficients[${rVector(positions)}]  # In Fullrank's order.`,
     escaped.length > 0 &&
-      `shown <- replace(colnames(X), match(${names}, colnames(X)), ${shown})  # Control characters would drive the terminal.`,
-    `writeLines(sprintf("%s %.10g", ${escaped.length ? 'shown' : 'colnames(X)'}, coefficients), useBytes = TRUE)`,
+      `shown <- replace(names(coefficients), match(${from}, names(coefficients)), ${to})  # Control characters would drive the terminal.`,
+    `writeLines(sprintf("%s %.10g", ${escaped.length ? 'shown' : 'names(coefficients)'}, coefficients), useBytes = TRUE)`,
   ];
 }

@@ -1,17 +1,34 @@
 import type { FittedModel } from '../../analysis/fit';
-import { argumentsOf, comment, rVector, type Paragraph } from '../literal';
+import type { Context } from '../code/expression';
+import { spellWeights } from '../code/variable';
+import { argumentsOf, callOf, comment, rVector, type Paragraph } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import type { Obstacle } from '../targets';
+import { inData } from './data';
 import { glmnetFamily, rFamily } from './family';
+import { rLabels } from './fit';
+import type { RFormula } from './formula';
 
-/** Leaves `coefficients`: from base R for ridge, and from glmnet for lasso and elastic net. */
-export function rPenalized(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
+/** Leaves `fit` and `coefficients`: from base R for ridge, and from glmnet for lasso and elastic net. */
+export function rPenalized(formula: RFormula, penalty: PenaltyPlan, context: Context): Paragraph[] {
+  const plan = context.plan.fit;
+  const hasOffsets = context.plan.design.roles.offsets.length > 0;
   const { alpha, isCrossValidated, objective, standardized, l1Ratio } = penalty;
   const isScaled = standardized.length > 0;
   const matrix = isScaled ? 'scaled' : 'X';
   const average = (values: string): string =>
     plan.isWeighted ? `weighted.mean(${values}, weights)` : `mean(${values})`;
   return [
+    [
+      callOf('frame <- model.frame', [formula.text, 'data = data'], 2),
+      `X <- model.matrix(${argumentsOf('terms(frame)', 'frame', formula.hasContrasts && 'contrasts')})`,
+      'stopifnot(nrow(X) == nrow(data))',
+      rLabels(formula),
+      'colnames(X) <- labels',
+      `y <- as.numeric(model.response(frame))${hasOffsets && !plan.hasOffset ? ' - model.offset(frame)' : ''}`,
+      plan.hasOffset && 'offset <- model.offset(frame)',
+      plan.isWeighted && `weights <- ${inData(spellWeights(context))}`,
+    ],
     isScaled
       ? [
           '# Penalise number columns at unit population SD, and indicators as they are.',
@@ -27,6 +44,26 @@ export function rPenalized(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
     l1Ratio > 0 ? glmnet(plan, penalty, matrix, average) : ridge(plan, penalty, matrix),
     [`coefficients <- setNames(coefficients${isScaled ? ' / scale' : ''}, colnames(X))`],
     chooseAmongTies(plan, isScaled),
+    predicting(plan, hasOffsets),
+  ];
+}
+
+/** Neither solver takes a formula, so the fit is an object of the script's own. */
+function predicting({ likelihood }: FitPlan, hasOffsets: boolean): Paragraph {
+  const predictor = `drop(X %*% coef(object))${hasOffsets ? ' + model.offset(frame)' : ''}`;
+  return [
+    '# What predict(fit, newdata) needs.',
+    'fit <- structure(class = "penalized_fit", list(',
+    '  coefficients = coefficients, terms = delete.response(terms(frame)),',
+    '  xlevels = .getXlevels(terms(frame), frame), contrasts = attr(X, "contrasts")',
+    '))',
+    'predict.penalized_fit <- function(object, newdata = data, type = c("link", "response"), ...) {',
+    '  frame <- model.frame(object$terms, newdata, na.action = na.pass, xlev = object$xlevels)',
+    '  X <- model.matrix(object$terms, frame, object$contrasts)',
+    likelihood.isLeastSquares ? `  ${predictor}` : `  predictor <- ${predictor}`,
+    !likelihood.isLeastSquares &&
+      `  if (match.arg(type) == "link") predictor else ${rFamily(likelihood)}$linkinv(predictor)`,
+    '}',
   ];
 }
 
@@ -82,7 +119,7 @@ function glmnet(
       : []),
     'control <- list(thresh = 1e-20, maxit = 1e7)',
     'if (packageVersion("glmnet") >= "5.0") control <- list(control = control)',
-    'fit <- do.call(glmnet::glmnet, c(control, list(',
+    'net <- do.call(glmnet::glmnet, c(control, list(',
     `  ${given},`,
     `  ${argumentsOf(
       isRescaled ? 'lambda = lambda, alpha = absolute / lambda' : `lambda = alpha, alpha = ${l1Ratio}`,
@@ -90,8 +127,8 @@ function glmnet(
       'standardize = FALSE',
     )}`,
     ')))',
-    'stopifnot("The fit did not converge" = fit$jerr == 0)',
-    `coefficients <- ${isRescaled ? 'spread * ' : ''}as.numeric(coef(fit))${hasFreeIntercept ? '' : '[-1]'}`,
+    'stopifnot("The fit did not converge" = net$jerr == 0)',
+    `coefficients <- ${isRescaled ? 'spread * ' : ''}as.numeric(coef(net))${hasFreeIntercept ? '' : '[-1]'}`,
   ];
 }
 

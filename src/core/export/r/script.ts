@@ -1,17 +1,26 @@
-import { paragraphs } from '../literal';
+import { Definitions } from '../code/definitions';
+import { paragraphs, rName } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
-import { rCells } from './cells';
-import { rData } from './data';
-import { rDesign } from './design';
+import { rCells, rPlainReading } from './cells';
+import { rCleaning } from './clean';
+import { rRows } from './data';
 import { rFit, rPrinting } from './fit';
+import { rFormula } from './formula';
+import { rPenalized } from './penalized';
 
-export function rScript({ heading, reading, data, design, fit, printing }: ScriptPlan): string {
+export function rScript(plan: ScriptPlan): string {
+  const { heading, reading, data, design, fit, printing } = plan;
+  const definitions = new Definitions('r', design.store.table.names);
+  const context = { definitions, plan, column: rName };
+  const rows = rRows(context);
+  const formula = rFormula(context);
+  const fitting = fit.penalty ? rPenalized(formula, fit.penalty, context) : rFit(formula, context);
   return paragraphs([
     heading,
-    ...rCells(reading),
-    ...rData(data),
-    ...rDesign(design),
-    ...rFit(fit, data),
-    rPrinting(printing),
+    ...definitions.paragraphs(),
+    ...(reading.isPlain ? [] : [...rCells(reading), ...rCleaning(data.sources)]),
+    [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
+    ...fitting,
+    rPrinting(formula, printing),
   ]);
 }

@@ -2,9 +2,9 @@ import type { NumberColumn } from '../../table/column';
 import { plainDate } from '../../table/grammar/dates';
 import { plainNumber } from '../../table/grammar/numbers';
 import { rString, type Paragraph } from '../literal';
-import { isSimple } from '../plan/data-plan';
+import { isSimple } from '../plan/source-plan';
 
-/** The code that turns a vector of cells into a column's numbers, or its dates as days since 1970-01-01 UTC. */
+/** The code that turns a vector of cells into a column's numbers, or its dates. */
 export function rValues(column: NumberColumn, cells: string): string {
   const rules = column.rewrites.map(({ pattern, replacement, ignoresCase }) => {
     const parts = [(ignoresCase ? '(?i)' : '') + pattern, replacement.replace(/\$(\d)/g, '\\$1')];
@@ -12,7 +12,7 @@ export function rValues(column: NumberColumn, cells: string): string {
   });
   const text = rules.length ? `rewrite(${cells}, list(\n${rules.join(',\n')}\n))` : cells;
   if (!isSimple(column)) return `${column.type === 'date' ? 'read_dates' : 'read_numbers'}(${text})`;
-  return `as.numeric(${column.type === 'date' ? `as.Date(${text}, "%Y-%m-%d")` : text})`;
+  return column.type === 'date' ? `as.Date(${text}, "%Y-%m-%d")` : `as.numeric(${text})`;
 }
 
 /** The functions that those columns call. */
@@ -32,11 +32,11 @@ rewrite <- function(cells, rules) Reduce(function(text, rule) gsub(rule[1], rule
 const readNumbers = `# Anything but a plain number is missing.
 read_numbers <- function(cells) as.numeric(ifelse(grepl(${rString(plainNumber.source)}, cells, perl = TRUE), cells, NA))`;
 
-const readDates = String.raw`# Days since 1970-01-01 UTC. Anything but a plain date is missing.
+const readDates = String.raw`# Dates in UTC, with the time as a fraction of a day. Anything but a plain date is missing.
 read_dates <- function(cells) {
   plain <- ${rString(plainDate.source)}
   part <- function(groups) ifelse(grepl(plain, cells, perl = TRUE), sub(plain, groups, cells, perl = TRUE), NA)
   number <- function(group) as.numeric(part(paste0("0\\", group)))
   zone <- (60 * number(8) + number(9)) * ifelse(part("\\7") == "-", -1, 1)
-  as.numeric(as.Date(part("\\1-\\2-\\3"), "%Y-%m-%d")) + (60 * (60 * number(4) + number(5) - zone) + number(6)) / 86400
+  as.Date(part("\\1-\\2-\\3"), "%Y-%m-%d") + (60 * (60 * number(4) + number(5) - zone) + number(6)) / 86400
 }`;

@@ -1,0 +1,81 @@
+// patsy evaluates a formula as Python. So a level is only ever a string in it, and a name is either a plain identifier
+// or a string in Q().
+import type { DesignColumn } from '../../design/columns';
+import type { Factor } from '../../design/variable';
+import type { Code, Context } from '../code/expression';
+import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
+import { argumentsOf, fillLines, literalIn, pythonList, pythonString } from '../literal';
+import { patsyColumns } from '../plan/column-rules';
+import { contrastOf, isCoded, planFormula, type FormulaPlan } from '../plan/formula-plan';
+
+/** What a formula may call, beside the script's own functions. */
+const globals = new Set(['np', 'pd', 'float', 'object', 'C', 'I', 'Q', 'Sum', 'Treatment']);
+const keywords =
+  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|Intercept)$/;
+
+export const pythonStrings = /"(?:[^"\\\n]|\\.)*"/g;
+
+/** A formula as a Python string, and Fullrank's names for the columns that patsy makes of it. */
+export function patsyFormula(
+  columns: DesignColumn[],
+  outer: Context,
+  hasTarget = true,
+): FormulaPlan & { text: string } {
+  const context = { ...outer, column: patsyName };
+  const { design } = context.plan;
+  const plan = planFormula(design, columns, patsyColumns);
+  const code = spellTarget(context);
+  const subtracts = design.roles.offsets.length > 0 && !context.plan.fit.hasOffset;
+  const target = subtracts ? `I(${code.text} - (${spellOffset(context)}))` : asTerm(code);
+  const spell = distinctly(
+    (use) => (isCoded(use) ? spellLevels(use.variable, context) : asTerm(spellColumns(use, context))),
+    (text) => `I(${text})`,
+    [],
+  );
+  const items = [...(plan.hasIntercept ? [] : ['0']), ...plan.terms.map((term) => term.map(spell).join(':'))];
+  const [first = '1', ...others] = items;
+  const lines = fillLines(
+    [hasTarget ? `${target} ~ ${first}` : first, ...others].map((item) => tidy(item, context)),
+    '+',
+  );
+  return { ...plan, text: lines.map((line, at) => pythonString(at < lines.length - 1 ? `${line} ` : line)).join('\n') };
+}
+
+function patsyName(name: string): string {
+  return /^[A-Za-z]\w*$/.test(name) && !keywords.test(name) && !globals.has(name) ? name : `Q(${pythonString(name)})`;
+}
+
+function spellLevels(factor: Factor, context: Context): string {
+  const { text, kind, levels } = spellFactor(factor, context);
+  const { coding, dropped } = contrastOf(context.plan.design, factor);
+  const level = literalIn('python', levels[dropped]);
+  const contrast = {
+    treatment: dropped > 0 && `Treatment(${level})`,
+    sum: dropped < levels.length - 1 ? `Sum(${level})` : 'Sum',
+    'one-hot': `np.eye(${levels.length})`,
+  }[coding];
+  const isAlphabetical = levels.every(
+    (each, at) => typeof each === 'string' && !/[\ud800-\udfff]/.test(each) && (at === 0 || levels[at - 1] < each),
+  );
+  const order = !isAlphabetical && !isAscending(levels) && `levels=${pythonList(levels)}`;
+  if (kind === 'text' && !contrast && !order) return text;
+  const call = (values: string): string => `C(${argumentsOf(values, contrast, order)})`;
+  return context.definitions.shorten(factor.atom.sources[0], 'levels', call, text);
+}
+
+/** Outside a call, a formula has its own meaning for operators and brackets. */
+function asTerm({ text, isTight }: Code): string {
+  return isTight && !/^[(\d]/.test(text) ? text : `I(${text})`;
+}
+
+/** Puts code on one line and its strings in single quotes, and steers it round columns that hide what it calls. */
+function tidy(code: string, { definitions, plan }: Context): string {
+  const { names } = plan.design.store.table;
+  return code.replace(new RegExp(`${pythonStrings.source}|[\\w.]+|\\s*\\n\\s*`, 'g'), (token) => {
+    if (token.startsWith('"')) return token.includes("'") ? token : `'${token.slice(1, -1)}'`;
+    const [head] = token.split('.');
+    return globals.has(head) && names.includes(head)
+      ? definitions.alias(head) + token.slice(head.length)
+      : token.replace(/\s+/, ' ');
+  });
+}

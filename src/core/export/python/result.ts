@@ -1,0 +1,65 @@
+// What statsmodels and scikit-learn scripts share around their estimator.
+import { comment, pythonList, pythonString, type Paragraph } from '../literal';
+import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+import { positionsIn, type PrintingPlan } from '../plan/script-plan';
+
+/** Fits the model to `data`, and leaves `fit` and `coefficients`, a series under Fullrank's names. */
+export interface Estimator {
+  imports: Paragraph;
+  steps: Paragraph[];
+  /** The index of `coefficients`. */
+  labels: string[];
+}
+
+export function pythonLabels(labels: string[]): string {
+  return `# Fullrank's names for the columns.\nlabels = ${pythonList(labels)}`;
+}
+
+/** Leaves `alpha` and, if some columns of `X` are standardised, `scale`. */
+export function pythonPenalty({ isWeighted }: FitPlan, penalty: PenaltyPlan): Paragraph[] {
+  const weighted = isWeighted ? ', weights=weights' : '';
+  return [
+    penalty.standardized.length
+      ? [
+          '# Penalise number columns at unit population SD, and indicators as they are.',
+          `numbers = X[${pythonList(penalty.standardized)}]`,
+          `deviations = numbers - np.average(numbers, axis=0${weighted})`,
+          'scale = pd.Series(1.0, index=X.columns)',
+          `scale[numbers.columns] = np.sqrt(np.average(deviations**2, axis=0${weighted}))`,
+        ]
+      : [],
+    [
+      comment(`Minimise ${penalty.objective}.`),
+      `alpha = ${penalty.alpha}${penalty.isCrossValidated ? "  # Chosen by Fullrank's cross-validation." : ''}`,
+    ],
+  ];
+}
+
+/** Spreads `coefficients` over all the columns of the `X` that `matrix` leaves. */
+export function minimumNorm({ dependent, involved }: FitPlan, matrix: Paragraph): Paragraph {
+  return [
+    '# The dependent columns were left out of the fit, since they are combinations of the involved ones.',
+    '# With them, many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
+    ...matrix,
+    `dependent = ${pythonList(dependent)}`,
+    `involved = ${pythonList(involved)}`,
+    'q, r = np.linalg.qr(X[involved])',
+    'relations = np.linalg.solve(r, q.T @ X[dependent].to_numpy())',
+    'null_space = np.linalg.qr(np.vstack([relations, -np.eye(len(dependent))]))[0]',
+    'coefficients = coefficients.reindex(X.columns, fill_value=0.0)',
+    'coefficients[involved + dependent] -= null_space @ (null_space.T @ coefficients[involved + dependent])',
+  ];
+}
+
+export function pythonPrinting(labels: string[], { names, isAscii, escaped }: PrintingPlan): Paragraph {
+  const pairs = escaped.map(([name, shown]) => `${pythonString(name)}: ${pythonString(shown)}`);
+  const positions = positionsIn(labels, names);
+  return [
+    positions && `coefficients = coefficients.iloc[${pythonList(positions)}]  # In Fullrank's order.`,
+    !isAscii && 'if hasattr(sys.stdout, "reconfigure"):',
+    !isAscii && '    sys.stdout.reconfigure(errors="backslashreplace")  # For a console that lacks some characters.',
+    pairs.length > 0 && `shown = {${pairs.join(', ')}}  # Control characters would drive the terminal.`,
+    'for name, value in coefficients.items():',
+    `    print(f"{${pairs.length ? 'shown.get(name, name)' : 'name'}} {value:.10g}")`,
+  ];
+}

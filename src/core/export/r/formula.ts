@@ -1,0 +1,79 @@
+import type { Factor } from '../../design/variable';
+import { spellColumn, type Code, type Context } from '../code/expression';
+import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
+import { fillLines, rName, rVector, type Paragraph } from '../literal';
+import { rColumns, rLevelOrder } from '../plan/column-rules';
+import { contrastOf, isCoded, planFormula } from '../plan/formula-plan';
+import type { Source } from '../plan/source-plan';
+
+export interface RFormula {
+  text: string;
+  /** Sets the levels of `data`, and leaves `contrasts` if there are any. */
+  preparation: Paragraph;
+  hasContrasts: boolean;
+  labels: string[];
+}
+
+export function rFormula(context: Context): RFormula {
+  const { design } = context.plan;
+  const { hasIntercept, terms, labels } = planFormula(design, design.columns, rColumns);
+  const ordered = new Map<string, string>();
+  const spellLevels = (factor: Factor): string => {
+    const code = spellFactor(factor, context);
+    const levels = rLevelOrder(design, factor).map((level) => code.levels[level]);
+    const [name] = factor.atom.sources;
+    const { name: own } = context.plan.data.sources.find(({ column }) => column.name === name) as Source;
+    if (code.kind === 'text' && code.text === spellColumn(name, context).text && !ordered.has(own)) {
+      const column = /^[ -~]*$/.test(own)
+        ? `data$${rName(own)}`
+        : `data[[${rName(own).replace(/^`(.*)`$/s, (_, inner: string) => `"${inner.replaceAll('"', '\\"')}"`)}]]`;
+      ordered.set(own, `${column} <- factor(${column}, levels = ${rVector(levels)})`);
+      return code.text;
+    }
+    if (isAscending(levels)) return `factor(${code.text})`;
+    return context.definitions.shorten(
+      name,
+      'levels',
+      (values) => `factor(${values}, levels = ${rVector(levels)})`,
+      code.text,
+    );
+  };
+  const target = asTerm(spellTarget(context));
+  const spell = distinctly(
+    (use) => (isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context))),
+    (text) => `identity(${text})`,
+    [target],
+  );
+  const items = [
+    ...(hasIntercept ? [] : ['0']),
+    ...terms.map((term) => term.map(spell).join(':')),
+    ...(design.roles.offsets.length > 0 ? [`offset(${spellOffset(context)})`] : []),
+  ];
+  const contrasts = [
+    ...new Set(
+      terms
+        .flat()
+        .filter(isCoded)
+        .map(({ variable }) => variable),
+    ),
+  ].flatMap((variable) => {
+    const { coding } = contrastOf(design, variable);
+    const count = variable.levels.length;
+    if (coding === 'treatment') return [];
+    const text = spell({ variable });
+    // R keys contrasts by its own spelling of the variable.
+    const key = /^[\w.]+$/.test(text) ? `$${text}` : `[[deparse1(quote(${text}))]]`;
+    return `contrasts${key} <- ${coding === 'sum' ? `contr.sum(${count})` : `contr.treatment(${count}, contrasts = FALSE)`}`;
+  });
+  return {
+    text: `${target} ~ ${fillLines(items, '+').join('\n  ') || '1'}`,
+    preparation: [...ordered.values(), contrasts.length > 0 && 'contrasts <- list()', ...contrasts],
+    hasContrasts: contrasts.length > 0,
+    labels,
+  };
+}
+
+/** Outside a call, a formula has its own meaning for operators and brackets. */
+function asTerm({ text, isTight }: Code): string {
+  return isTight && !/^[(\d]/.test(text) ? text : `I(${text})`;
+}
