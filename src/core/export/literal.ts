@@ -1,9 +1,7 @@
-import type { Language } from './code/definitions';
+import type { Language, Literal } from '../design/transforms/spelling';
 
 /** Lines that belong together. A false value stands for a line that this script does not need. */
 export type Paragraph = (string | false | undefined)[];
-
-export type Literal = string | number | boolean;
 
 const lineWidth = 100;
 /** Control, format and private characters, and every space but the plain one. */
@@ -29,12 +27,14 @@ export function pythonList(items: Literal[]): string {
 
 function pythonLiteral(item: Literal): string {
   if (typeof item === 'boolean') return item ? 'True' : 'False';
-  return typeof item === 'string' ? pythonString(item) : String(item).replace('Infinity', 'np.inf');
+  return typeof item === 'string'
+    ? pythonString(item)
+    : String(item).replace('Infinity', 'np.inf').replace('NaN', 'np.nan');
 }
 
 function rLiteral(item: Literal): string {
   if (typeof item === 'boolean') return item ? 'TRUE' : 'FALSE';
-  return typeof item === 'string' ? rString(item) : String(item).replace('Infinity', 'Inf');
+  return typeof item === 'string' ? rString(item) : String(item).replace('Infinity', 'Inf').replace('NaN', 'NA_real_');
 }
 
 export function literalIn(language: Language, item: Literal): string {

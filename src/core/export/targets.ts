@@ -1,5 +1,5 @@
 import type { FittedModel } from '../analysis/fit';
-import type { Language } from './code/definitions';
+import type { Language } from '../design/transforms/spelling';
 import type { FitPlan } from './plan/fit-plan';
 import type { ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';

@@ -3,6 +3,7 @@ import { numberOf, operations } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
 import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
+import type { CallWriter, Helper } from './spelling';
 import { numbersOf, type Transform } from './transform';
 
 export function pairwise(a: Float64Array, b: Float64Array, operation: (a: number, b: number) => number): Float64Array {
@@ -19,8 +20,13 @@ function elementary(name: string, summary: string, compute: (value: number) => n
     summary,
     parameters: ['x'],
     apply: (call) => numbersOf(each(call.numbers(0), compute)),
-    spelling: { r: ([x]) => `${name}(${x})`, python: ([x]) => `np.${numpy}(${x})` },
+    spelling: { r: (call) => `${name}(${call.number(0)})`, python: (call) => `np.${numpy}(${call.number(0)})` },
   };
+}
+
+/** For a function that takes whole numbers to whole numbers. */
+function integral(transform: Transform, isStep = true): Transform {
+  return { ...transform, spelling: { ...transform.spelling, keepsIntegers: true, isStep } };
 }
 
 function each(values: Float64Array, compute: (value: number) => number): Float64Array {
@@ -41,10 +47,23 @@ const log: Transform = {
   options: ['base'],
   menu: { title: 'log', type: 'number' },
   apply(call) {
-    const unit = Math.log(baseOf(call.option('base')) ?? Math.E);
-    return numbersOf(each(call.numbers(0), (value) => Math.log(value) / unit));
+    const base = baseOf(call.option('base')) ?? Math.E;
+    // As in R, these two are exact at the powers of their base.
+    const exact = base === 10 ? Math.log10 : base === 2 ? Math.log2 : undefined;
+    const unit = Math.log(base);
+    return numbersOf(each(call.numbers(0), exact ?? ((value) => Math.log(value) / unit)));
   },
-  spelling: { r: ([x]) => `log(${x})`, python: ([x]) => `np.log(${x})` },
+  spelling: {
+    r(call) {
+      const base = baseOf(call.option('base'));
+      return `log(${call.number(0)}${base ? `, ${base}` : ''})`;
+    },
+    python(call) {
+      const [x, base] = [call.number(0), baseOf(call.option('base'))];
+      if (base === undefined || base === 10 || base === 2) return `np.log${base ?? ''}(${x})`;
+      return `(np.log(${x}) / np.log(${base}))`;
+    },
+  },
 };
 
 /** As in R: the nearer of the two candidates, and the even one at a tie. */
@@ -64,7 +83,24 @@ const round: Transform<{ digits: number }> = {
     };
     return numbersOf(each(call.numbers(0), nearest));
   },
-  spelling: { r: ([x], { digits }) => `round(${x}, ${digits})` },
+  spelling: {
+    r: (call, { digits }) => `round(${call.number(0)}${digits ? `, ${digits}` : ''})`,
+    python: (call, { digits }) =>
+      digits ? `${call.define(roundTo)}(${call.number(0)}, ${digits})` : `np.round(${call.number(0)})`,
+    isStep: true,
+    keepsIntegers: true,
+  },
+};
+
+const roundTo: Helper = {
+  name: 'round_to',
+  python: (name) => `def ${name}(values, digits):
+    """The nearer candidate, as in R. np.round() scales first, and so takes 0.15 for a tie."""
+    size, unit = np.abs(values), 10.0**digits
+    whole = np.floor(size * unit)
+    low, high = whole / unit, np.ceil(size * unit) / unit
+    lead = high - size - (size - low)
+    return np.sign(values) * np.where((lead > 0) | ((lead == 0) & (whole % 2 == 0)), low, high)`,
 };
 
 const power: Transform = {
@@ -72,10 +108,14 @@ const power: Transform = {
   summary: 'x to the power y',
   parameters: ['x', 'y'],
   apply: (call) => numbersOf(pairwise(call.numbers(0), call.numbers(1), operations['**'] ?? Math.pow)),
-  spelling: { r: ([x, y]) => `(${x})^(${y})`, python: ([x, y]) => `np.power(${x}, ${y})` },
+  spelling: {
+    r: (call) => `(${call.operand(0)}^${call.operand(1)})`,
+    python: (call) => `np.float_power(${call.number(0)}, ${call.number(1)})`,
+  },
 };
 
 function extreme(name: string, numpy: string, summary: string, pick: (a: number, b: number) => number): Transform {
+  const inputsOf = (call: CallWriter): string[] => range(call.inputCount).map((input) => call.number(input));
   return {
     name,
     aliases: [numpy],
@@ -88,8 +128,9 @@ function extreme(name: string, numpy: string, summary: string, pick: (a: number,
           .reduce((a, b) => pairwise(a, b, pick)),
       ),
     spelling: {
-      r: (inputs) => `${name}(${inputs.join(', ')})`,
-      python: (inputs) => inputs.reduce((left, right) => `np.${numpy}(${left}, ${right})`),
+      r: (call) => `${name}(${inputsOf(call).join(', ')})`,
+      python: (call) => inputsOf(call).reduce((left, right) => `np.${numpy}(${left}, ${right})`),
+      keepsIntegers: true,
     },
   };
 }
@@ -101,10 +142,10 @@ export const arithmetic: Transform[] = [
   elementary('log1p', 'log(1 + x), for values that can be 0', Math.log1p),
   elementary('exp', 'e to the power x', Math.exp),
   elementary('sqrt', 'square root', Math.sqrt),
-  elementary('abs', 'absolute value', Math.abs),
-  elementary('sign', '-1, 0 or 1', Math.sign),
-  elementary('floor', 'rounded down', Math.floor),
-  elementary('ceiling', 'rounded up', Math.ceil, 'ceil'),
+  integral(elementary('abs', 'absolute value', Math.abs), false),
+  integral(elementary('sign', '-1, 0 or 1', Math.sign)),
+  integral(elementary('floor', 'rounded down', Math.floor)),
+  integral(elementary('ceiling', 'rounded up', Math.ceil, 'ceil')),
   round,
   elementary('sin', 'sine, as in sin(2 * pi * day / 365)', Math.sin),
   elementary('cos', 'cosine', Math.cos),

@@ -4,7 +4,8 @@ import { countBelow, extentOf, range } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { flagOption, placesOption, textsOption, wholeOption } from './options';
 import { evenCuts, quantilesOf } from './sample';
-import { levelsOf, type Call, type Transform } from './transform';
+import type { Helper } from './spelling';
+import { type Call, levelsOf, type Transform } from './transform';
 
 export interface Bands {
   breaks: number[];
@@ -48,7 +49,32 @@ export const cut: Transform<Bands> = {
       ];
     });
   },
-  spelling: { r: ([x]) => x },
+  spelling: {
+    r(call, { breaks, labels, isRightClosed, hasBothEnds }) {
+      const ends = `${isRightClosed ? '' : ', right = FALSE'}${hasBothEnds ? ', include.lowest = TRUE' : ''}`;
+      const text = call.named('bands', (x) => `cut(${x}, ${call.list(breaks)}, labels = ${call.list(labels)}${ends})`);
+      return { text, kind: 'text', order: [...new Set(labels)] };
+    },
+    python(call, { breaks, labels, isRightClosed, hasBothEnds }) {
+      const ends = `${isRightClosed ? '' : ', right=False'}${hasBothEnds ? ', both_ends=True' : ''}`;
+      const name = call.define(pythonCut);
+      return {
+        text: call.named('bands', (x) => `${name}(${x}, ${call.list(breaks)}, ${call.list(labels)}${ends})`),
+        kind: 'text',
+      };
+    },
+    isStep: true,
+  },
+};
+
+const pythonCut: Helper = {
+  name: 'cut',
+  python: (name) => `def ${name}(values, breaks, labels, right=True, both_ends=False):
+    """R's cut(): the label of each value's band."""
+    bands = np.searchsorted(breaks, values, side="left" if right else "right")
+    if both_ends:
+        bands = np.where(values == breaks[0 if right else -1], 1 if right else len(labels), bands)
+    return np.array([np.nan, *labels, np.nan], dtype=object)[bands]`,
 };
 
 export const quantileCut: Transform<Bands> = {

@@ -7,7 +7,8 @@ import type { Expression } from '../../formula/syntax';
 import { allocateCodes } from '../../linalg/codes';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
-import { levelsOf, type Call, type Levels, type Transform, type Value } from './transform';
+import { inBoth } from './spelling';
+import { type Call, type Levels, levelsOf, type Transform, type Value } from './transform';
 
 interface Arrangement {
   /** The only levels, in their order, and what they are called if that changes. */
@@ -51,7 +52,17 @@ export const categorical: Transform<Arrangement> = {
     const value = asLevels(call.value(0));
     return { ...(levels ? rename(value, levels, labels) : value), contrast };
   },
-  spelling: { r: ([x]) => x, python: ([x]) => x },
+  // Whoever writes the term states the order and the coding, which the design has settled by then.
+  spelling: inBoth((call, { levels, labels }) => {
+    const found = asLevels(call.value(0)).levels;
+    if (!levels || (!labels && found.every((level) => levels.includes(level)))) return call.input(0);
+    const present = [...new Set(levels)].filter((level) => found.includes(level));
+    return call.relabel(
+      0,
+      present,
+      present.map((level) => (labels ?? levels)[levels.lastIndexOf(level)]),
+    );
+  }),
 };
 
 export const relevel: Transform<{ reference: string }> = {
@@ -67,7 +78,7 @@ export const relevel: Transform<{ reference: string }> = {
     const value = asLevels(call.value(0));
     return { ...rename(value, [reference, ...value.levels]), contrast: { coding: 'treatment', reference } };
   },
-  spelling: { r: ([x]) => x, python: ([x]) => x },
+  spelling: inBoth((call) => call.input(0)),
 };
 
 const codings = new Map<string, 'treatment' | 'sum'>([

@@ -1,5 +1,6 @@
 // Functions that ask a question of each row.
 import { sortLevels } from '../../table/convert';
+import type { CallWriter, Code, Helper } from './spelling';
 import { conditionOf, levelsOf, numbersOf, type Transform } from './transform';
 
 export const ifElse: Transform = {
@@ -22,7 +23,31 @@ export const ifElse: Transform = {
     const mappings = factors.map((factor) => factor?.levels.map((level) => places.get(level)));
     return levelsOf(names, test.length, (row) => mappings[test[row]]?.[factors[test[row]]?.codes[row] ?? -1] ?? -1);
   },
-  spelling: { r: (inputs) => `ifelse(${inputs.join(', ')})` },
+  spelling: {
+    r: (call) => spellChoice(call, 'ifelse'),
+    python: (call) => spellChoice(call, call.define(pythonIfElse)),
+    keepsIntegers: true,
+  },
+};
+
+function spellChoice(call: CallWriter, name: string): Code {
+  const isText = [1, 2].some((input) => call.value(input).kind === 'factor');
+  const branches = [1, 2].map((input) =>
+    call.value(input).kind === 'factor' ? call.texts(input) : call.number(input),
+  );
+  return {
+    text: `${name}(${call.condition(0)}, ${branches.join(', ')})`,
+    kind: isText ? 'text' : 'number',
+    isScalar: false,
+  };
+}
+
+const pythonIfElse: Helper = {
+  name: 'ifelse',
+  python: (name) => `def ${name}(test, yes, no):
+    """np.where(), with a gap wherever the test is unknown."""
+    yes, no = (np.asarray(each, dtype=object if isinstance(each, str) else None) for each in (yes, no))
+    return np.where(pd.isna(test), np.nan, np.where(test == 1, yes, no))`,
 };
 
 export const isGap: Transform = {
@@ -35,5 +60,19 @@ export const isGap: Transform = {
     if (value.kind === 'number') return conditionOf(value.values.map((each) => Number(Number.isNaN(each))));
     return conditionOf(Float64Array.from(value.codes, (code) => Number(code === value.levels.length)));
   },
-  spelling: { r: ([x]) => `is.na(${x})`, python: ([x]) => `pd.isna(${x})` },
+  spelling: {
+    r: (call) => ({ text: `is.na(${spellValues(call)})`, kind: 'logical', isCondition: true }),
+    python: (call) => ({
+      text: `np.where(pd.isna(${spellValues(call)}), 1.0, 0.0)`,
+      kind: 'number',
+      isCondition: true,
+    }),
+  },
 };
+
+function spellValues(call: CallWriter): string {
+  const { kind, text, along } = call.input(0);
+  // An infinite number is no level, so as a category it is a gap.
+  if (kind === 'number' && call.value(0).kind === 'factor') return call.texts(0);
+  return kind === 'date' || along ? call.number(0) : text;
+}

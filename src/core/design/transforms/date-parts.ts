@@ -1,14 +1,32 @@
 // The parts of a date, in UTC as dates are read.
 import { range } from '../../linalg/vector';
-import { levelsOf, numbersOf, type Call, type Transform } from './transform';
+import { type CallWriter, type Helper, inBoth } from './spelling';
+import { type Call, levelsOf, numbersOf, type Transform } from './transform';
 
 function partOf(call: Call, read: (date: Date) => number): Float64Array {
   const date = new Date(0);
   return call.dates(0).map((days) => (date.setTime(Math.round(days * 86_400_000)), read(date)));
 }
 
+/** A part as a number: in R from the list `time`, and in pandas by its own name. */
+function spellPart(name: string, r: string): (call: CallWriter) => string {
+  const helper: Helper = {
+    name,
+    r: (own) => `${own} <- function(days) {
+  time <- as.POSIXlt(.POSIXct(round(days * 86400, 3), "UTC"))
+  ${r}
+}`,
+    python: (own) => `def ${own}(days):
+    times = np.round(np.atleast_1d(days) * 86_400_000.0).astype("datetime64[ms]")
+    return pd.DatetimeIndex(times).${name}.to_numpy(float)`,
+  };
+  return (call) => `${call.define(helper)}(${call.number(0)})`;
+}
+
 /** A category in calendar order. With `first`, its levels also count as numbers from that one up. */
-function cyclic(name: string, names: string[], read: (date: Date) => number, first?: number): Transform {
+function cyclic(name: string, names: string[], read: (date: Date) => number, r: string, first?: number): Transform {
+  const spell = spellPart(name, r);
+  const numbering = new Map(names.map((level, at) => [level, at + (first ?? 0)]));
   return {
     name,
     aliases: [`${name}s`],
@@ -22,7 +40,7 @@ function cyclic(name: string, names: string[], read: (date: Date) => number, fir
         ? value
         : { ...value, numbers: value.levels.map((level) => first + names.indexOf(level)) };
     },
-    spelling: { r: ([x]) => x },
+    spelling: inBoth((call) => ({ text: spell(call), kind: 'number', numbering })),
   };
 }
 
@@ -32,7 +50,7 @@ const year: Transform = {
   parameters: ['date'],
   menu: { title: 'year', type: 'date' },
   apply: (call) => numbersOf(partOf(call, (date) => date.getUTCFullYear())),
-  spelling: { r: ([x]) => x },
+  spelling: inBoth(spellPart('year', 'time$year + 1900')),
 };
 
 const asDate: Transform = {
@@ -40,15 +58,26 @@ const asDate: Transform = {
   summary: "a date without its time, as in as.Date('2021-09-01')",
   parameters: ['x'],
   apply: (call) => ({ ...numbersOf(call.dates(0).map(Math.floor)), isDate: true }),
-  spelling: { r: ([x]) => `floor(${x})` },
+  spelling: { r: (call) => `floor(${call.number(0)})`, python: (call) => `np.floor(${call.number(0)})` },
 };
 
 export const dateParts: Transform[] = [
   year,
-  cyclic('quarter', ['Q1', 'Q2', 'Q3', 'Q4'], (date) => Math.floor(date.getUTCMonth() / 3), 1),
-  cyclic('month', 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '), (date) => date.getUTCMonth(), 1),
+  cyclic('quarter', ['Q1', 'Q2', 'Q3', 'Q4'], (date) => Math.floor(date.getUTCMonth() / 3), 'time$mon %/% 3 + 1', 1),
+  cyclic(
+    'month',
+    'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '),
+    (date) => date.getUTCMonth(),
+    'time$mon + 1',
+    1,
+  ),
   // Libraries disagree on how to number weekdays, so they have names only.
-  cyclic('weekday', 'Mon Tue Wed Thu Fri Sat Sun'.split(' '), (date) => (date.getUTCDay() + 6) % 7),
-  cyclic('hour', range(24).map(String), (date) => date.getUTCHours(), 0),
+  cyclic(
+    'weekday',
+    'Mon Tue Wed Thu Fri Sat Sun'.split(' '),
+    (date) => (date.getUTCDay() + 6) % 7,
+    '(time$wday + 6) %% 7',
+  ),
+  cyclic('hour', range(24).map(String), (date) => date.getUTCHours(), 'time$hour', 0),
   asDate,
 ];

@@ -1,8 +1,9 @@
 import { plural } from '../../base/wording';
 import { dot, mean, minus, product, range } from '../../linalg/vector';
 import { flagOption, wholeOption } from './options';
-import { distinctCount, sizeOf, type Sample } from './sample';
-import { curveOf, type Call, type Transform } from './transform';
+import { distinctCount, type Sample, sizeOf } from './sample';
+import { curveCode, type Helper } from './spelling';
+import { type Call, curveOf, type Transform } from './transform';
 
 /** R's `coefs`: pₖ₊₁ = (x − alphaₖ) pₖ − (squaresₖ / squaresₖ₋₁) pₖ₋₁, where squaresₖ is Σ pₖ². Raw powers have neither. */
 export interface Polynomials {
@@ -52,7 +53,43 @@ export const poly: Transform<Polynomials> = {
     });
     return curveOf(x, columns);
   },
-  spelling: { r: ([x], { degree }) => `poly(${x}, ${degree})` },
+  spelling: {
+    r(call, { degree, recurrence }) {
+      if (!recurrence) return curveCode(call, `poly(${call.number(0)}, ${degree}, raw = TRUE)`);
+      if (call.termSample && degree <= mostLearnedByR) return curveCode(call, `poly(${call.number(0)}, ${degree})`);
+      const coefs = `list(alpha = ${call.list(recurrence.alpha)}, norm2 = ${call.list([1, ...recurrence.squares])})`;
+      return curveCode(
+        call,
+        call.named('poly', (x) => `poly(${x}, degree = ${degree}, coefs = ${coefs})`),
+      );
+    },
+    python(call, { degree, recurrence }) {
+      if (!recurrence)
+        return curveCode(call, `np.vander(1.0 * ${call.operand(0)}, ${degree + 1}, increasing=True)[:, 1:]`);
+      const [name, given] = [
+        call.define(pythonPoly),
+        `${call.list(recurrence.alpha)}, ${call.list(recurrence.squares)}`,
+      ];
+      return curveCode(
+        call,
+        call.named('poly', (x) => `${name}(${x}, ${given})`),
+      );
+    },
+  },
+};
+
+/** R finds the polynomials from the raw powers, which loses digits as the degree grows. */
+const mostLearnedByR = 4;
+
+const pythonPoly: Helper = {
+  name: 'poly',
+  python: (name) => `def ${name}(values, alpha, squares):
+    """R's orthogonal polynomials, from their recurrence."""
+    values, squares = np.asarray(values, dtype=float), np.asarray(squares, dtype=float)
+    columns = [np.zeros(len(values)), np.ones(len(values))]
+    for k, shift in enumerate(alpha):
+        columns.append((values - shift) * columns[-1] - (squares[k] / squares[k - 1] if k else 0) * columns[-2])
+    return np.column_stack(columns[2:]) / np.sqrt(squares[1:])`,
 };
 
 function advance(

@@ -2,8 +2,9 @@
 import { numberOf } from '../../formula/literal';
 import { mean } from '../../linalg/vector';
 import { flagOption } from './options';
-import { quantilesOf, spreadAbout, type Sample } from './sample';
-import { numbersOf, type Call, type Transform } from './transform';
+import { quantilesOf, type Sample, spreadAbout } from './sample';
+import { type CallWriter, inBoth } from './spelling';
+import { type Call, numbersOf, type Transform } from './transform';
 
 export interface Scaling {
   centre: number;
@@ -24,11 +25,18 @@ function scaling(name: string, summary: string, lost?: number): Transform<Scalin
       return { centre, spread };
     },
     apply: (call, { centre, spread }) => numbersOf(call.numbers(0).map((value) => (value - centre) / spread)),
-    spelling: {
-      r: ([x], { centre, spread }) => `((${x} - ${centre}) / ${spread})`,
-      python: ([x], { centre, spread }) => `((${x} - ${centre}) / ${spread})`,
-    },
+    spelling: inBoth(spellScaling),
   };
+}
+
+function spellScaling(call: CallWriter, { centre, spread }: Scaling): string {
+  const centred = `(${call.operand(0)} ${centre < 0 ? '+' : '-'} ${asFloat(Math.abs(centre))})`;
+  return spread === 1 ? centred : `(${centred} / ${spread})`;
+}
+
+/** With a point, so that what is computed from it cannot overflow as an integer. */
+function asFloat(value: number): string {
+  return String(value).replace(/^-?\d+$/, '$&.0');
 }
 
 /** A number, `off` for FALSE, and undefined for TRUE. */
@@ -46,7 +54,10 @@ function figure(name: string, summary: string, compute: (sample: Sample) => numb
     options: ['na.rm'],
     learn: (call) => compute(call.sample(0)),
     apply: (call, value) => numbersOf(new Float64Array(call.numbers(0).length).fill(value)),
-    spelling: { r: (_, value) => `(${value})`, python: (_, value) => `(${value})` },
+    spelling: inBoth((call, value) => {
+      const text = Number.isFinite(value) ? asFloat(value) : call.literal(value);
+      return { text: value < 0 ? `(${text})` : text, kind: 'number', isScalar: true };
+    }),
   };
 }
 
@@ -55,6 +66,13 @@ export const scalings: Transform[] = [
     ...scaling('scale', 'less its mean, over its standard deviation', 1),
     options: ['center', 'scale'],
     menu: { title: 'standardise', type: 'number' },
+    spelling: {
+      r: (call, learned: Scaling) =>
+        call.termSample && !call.option('center') && !call.option('scale')
+          ? `scale(${call.number(0)})`
+          : spellScaling(call, learned),
+      python: spellScaling,
+    },
   },
   scaling('center', 'less its mean'),
   scaling('standardize', "as scale, with patsy's population standard deviation", 0),

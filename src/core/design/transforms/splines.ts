@@ -5,7 +5,8 @@ import { flagOption, placesOption, wholeOption } from './options';
 import { checkDistinct } from './poly';
 import { evenCuts, quantilesOf, type Sample } from './sample';
 import { bSplines, naturalSplines, type Spline } from './spline-basis';
-import { curveOf, type Call, type Numbers, type Transform } from './transform';
+import { bSplineSpelling, naturalSplineSpelling } from './spline-spelling';
+import { type Call, curveOf, type Numbers, type Transform } from './transform';
 
 const mostColumns = 100;
 const sharedOptions = ['intercept|include_intercept', 'Boundary.knots', 'lower_bound', 'upper_bound'];
@@ -20,7 +21,7 @@ export const bSpline: Transform<Spline> = {
     return learnSpline(call, degree, degree);
   },
   apply: (call, spline) => splineOf(call.numbers(0), spline, bSplines),
-  spelling: { r: ([x]) => `splines::bs(${x})` },
+  spelling: bSplineSpelling,
 };
 
 export const naturalSpline: Transform<Spline> = {
@@ -31,7 +32,7 @@ export const naturalSpline: Transform<Spline> = {
   menu: { title: 'curve', type: 'number', options: '3' },
   learn: (call) => learnSpline(call, 3, 1),
   apply: (call, spline) => splineOf(call.numbers(0), spline, naturalSplines),
-  spelling: { r: ([x]) => `splines::ns(${x})` },
+  spelling: naturalSplineSpelling,
 };
 
 function splineOf(x: Float64Array, spline: Spline, basis: typeof bSplines): Numbers {

@@ -1,21 +1,16 @@
 import type { Signature } from '../../formula/scope';
 import type { Expression } from '../../formula/syntax';
-import { allocateCodes, countCodes, recodeInto, type Codes } from '../../linalg/codes';
+import { allocateCodes, type Codes, countCodes, recodeInto } from '../../linalg/codes';
 import type { Extent } from '../../linalg/vector';
 import type { Sample } from './sample';
+import type { Spelling } from './spelling';
 
 /** A function of formulas. */
 export interface Transform<Learned = unknown> extends Signature {
   /** What it takes from its options and from the rows used, such as a centre. The spec keeps that, and applies it to any other rows. */
   learn?(call: Call): Learned;
   apply(call: Call, learned: Learned): Value;
-  /** Its code in each export's language, from that of its inputs. Without one, that export refuses. */
-  spelling: { r: Spell<Learned>['spell']; python?: Spell<Learned>['spell'] };
-}
-
-/** As a method, so that transforms that learn different things fit in one table. */
-interface Spell<Learned> {
-  spell(inputs: string[], learned: Learned): string;
+  spelling: Spelling<Learned>;
 }
 
 /** One use of a transform. Each method refuses, with the place in the formula, an input or option that does not suit it. */

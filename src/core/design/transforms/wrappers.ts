@@ -1,15 +1,14 @@
+import { inBoth } from './spelling';
 import { numbersOf, type Transform } from './transform';
 
 // Functions that compute nothing, but say what their input is to the model.
-
-const bare: Transform['spelling'] = { r: ([x]) => x, python: ([x]) => x };
 
 export const asIs: Transform = {
   name: 'I',
   summary: 'arithmetic or a condition, as in I(x ** 2) or I(x > 5)',
   parameters: ['x'],
   apply: (call) => call.value(0),
-  spelling: { r: ([x]) => `(${x})`, python: ([x]) => `(${x})` },
+  spelling: inBoth((call) => call.input(0)),
 };
 
 export const offsetTerm: Transform = {
@@ -18,7 +17,7 @@ export const offsetTerm: Transform = {
   summary: 'a term with coefficient 1',
   apply: (call) => numbersOf(call.numbers(0)),
   isOutermost: true,
-  spelling: bare,
+  spelling: inBoth((call) => call.numbers(0)),
 };
 
 export const asNumber: Transform = {
@@ -26,5 +25,5 @@ export const asNumber: Transform = {
   name: 'as.numeric',
   summary: 'a condition, a month or an hour as a number',
   apply: (call) => numbersOf(call.numbers(0)),
-  spelling: { r: ([x]) => `as.numeric(${x})`, python: ([x]) => `(1.0 * (${x}))` },
+  spelling: inBoth((call) => call.numbers(0)),
 };

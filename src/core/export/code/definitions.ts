@@ -1,10 +1,6 @@
 import { memoize } from '../../base/memoize';
+import type { Helper, Language } from '../../design/transforms/spelling';
 import { freeName, indent, type Paragraph } from '../literal';
-
-export type Language = 'r' | 'python';
-
-/** A function that a script defines, under whatever name it is given. */
-export type Helper = Partial<Record<Language, (name: string) => string>> & { name: string };
 
 /** The longest call that is left inside a formula, where it becomes part of each coefficient's name. */
 const longestInline = 70;
@@ -13,6 +9,8 @@ const longestInline = 70;
 export class Definitions {
   private readonly written = new Map<unknown, { name: string; text: string }>();
   private readonly taken: Set<string>;
+  /** The lines that load what those functions and the formula call. */
+  readonly imports = new Set<string>();
 
   constructor(
     readonly language: Language,
@@ -27,10 +25,10 @@ export class Definitions {
   }
 
   /** `call(input)`, or if that is long a call of a function of its own, named after `subject`. */
-  shorten(subject: string, suffix: string, call: (input: string) => string, input: string): string {
+  shorten(subject: string | undefined, suffix: string, call: (input: string) => string, input: string): string {
     const body = call('values');
     if (body.length <= longestInline && !body.includes('\n')) return call(input);
-    const stem = /^[A-Za-z]\w{0,30}$/.test(subject) ? subject : 'term';
+    const stem = subject && /^[A-Za-z]\w{0,30}$/.test(subject) ? subject : 'term';
     const name = this.define(body, `${stem}_${suffix}`, (own) =>
       this.language === 'r'
         ? `${own} <- function(values) ${body}`

@@ -1,89 +1,80 @@
+import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
-import type { Lessons } from '../../design/evaluate';
+import { evaluate, type Lessons } from '../../design/evaluate';
 import { allOf } from '../../design/model-frame';
+import type { Sample } from '../../design/transforms/sample';
+import type { Code, Language } from '../../design/transforms/spelling';
 import { transformOf } from '../../design/transforms/transforms';
-import { keyOf } from '../../formula/atom';
-import { walk, type Expression } from '../../formula/syntax';
+import type { Variable } from '../../design/variable';
+import { keyOf, toAtom } from '../../formula/atom';
+import { numberOf } from '../../formula/literal';
+import {
+  type ChainExpression,
+  type Expression,
+  isComparator,
+  type Operator,
+  ungrouped,
+  walk,
+} from '../../formula/syntax';
 import { sum } from '../../linalg/vector';
-import type { ScriptPlan } from '../plan/script-plan';
+import { literalIn } from '../literal';
 import type { Source } from '../plan/source-plan';
-import type { Definitions, Language } from './definitions';
-import { blankAsMissing, daysOf } from './helpers';
+import { spellArithmetic, spellConstant } from './arithmetic';
+import { spellCall } from './call';
+import { spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
+import { blankAsMissing } from './helpers';
+import { asNumber, bracketed, type Context, type Operand, precedences } from './operand';
 
-/** Where code is written: its language, its functions, and how it names a column. */
-export interface Context {
-  definitions: Definitions;
-  plan: ScriptPlan;
-  column(name: string): string;
+/** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
+export function spellExpression(written: Expression, lessons: Lessons, context: Context, termSample?: Sample): Operand {
+  const expression = ungrouped(written);
+  const { store, model } = context.plan.design;
+  // Training has evaluated the whole, so no part of it is refused.
+  const value = once(
+    () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
+  );
+  const spell = (inner: Expression): Operand => spellExpression(inner, lessons, context);
+  const code =
+    expression.kind === 'call'
+      ? spellCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), context, termSample)
+      : spellSyntax(expression, spell, context);
+  return { ...code, expression, value };
 }
 
-export interface Code {
-  text: string;
-  kind: Source['holds'];
-  /** It is a name or a call, and needs no brackets anywhere. */
-  isTight: boolean;
-  /** For what the language may hold as integers, which overflow: their largest size. */
-  bound?: number;
-}
-
-/** With room for new rows that are a hundred times larger. */
-const largestInteger = { r: 2 ** 31 / 100, python: 2 ** 63 / 1e6 };
-
-export function spellExpression(expression: Expression, lessons: Lessons, context: Context): Code {
+function spellSyntax(expression: Expression, spell: (inner: Expression) => Operand, context: Context): Code {
   const { language } = context.definitions;
-  const number = (inner: Expression): Code => asNumber(spellExpression(inner, lessons, context), context);
   switch (expression.kind) {
-    case 'number': {
-      const value = Number(expression.text);
-      const bound = language === 'python' && Number.isInteger(value) ? value : undefined;
-      return { text: String(value), kind: 'number', isTight: true, bound };
-    }
+    case 'number':
+    case 'constant':
+      return spellConstant(numberOf(expression), language);
+    case 'text':
+      return { text: literalIn(language, expression.text), kind: 'text', isScalar: true };
     case 'column':
       return spellColumn(expression.name, context);
-    case 'group': {
-      const inner = spellExpression(expression.inner, lessons, context);
-      return { ...inner, text: `(${inner.text})`, isTight: true };
-    }
     case 'sign': {
-      const inner = number(expression.inner);
-      return { ...inner, text: expression.operator + inner.text, isTight: false };
+      if (expression.operator === '!') return spellNegation(spell(expression.inner), context);
+      const inner = asNumber(spell(expression.inner), context);
+      const text = expression.operator + bracketed(inner, precedences.power);
+      return { text, kind: 'number', precedence: precedences.sign, bound: inner.bound, isScalar: inner.isScalar };
     }
-    case 'chain':
-      return expression.rest.reduce((left, { operator, operand }): Code => {
-        const right = number(operand);
-        const bound =
-          left.bound === undefined || right.bound === undefined || operator === '/'
-            ? undefined
-            : operator === '**'
-              ? language === 'r'
-                ? undefined
-                : Infinity
-              : left.bound * right.bound + left.bound + right.bound;
-        const overflows = bound !== undefined && bound > largestInteger[language];
-        const first = overflows ? (language === 'r' ? `as.numeric(${left.text})` : `(1.0 * ${left.text})`) : left.text;
-        return {
-          text: `${first} ${operator === '**' && language === 'r' ? '^' : operator} ${right.text}`,
-          kind: 'number',
-          isTight: false,
-          bound: overflows ? undefined : bound,
-        };
-      }, number(expression.first));
-    case 'call': {
-      if (expression.name === 'C') return spellExpression(expression.inputs[0], lessons, context);
-      if (['I', 'offset'].includes(expression.name)) {
-        const inner = number(expression.inputs[0]);
-        return { ...inner, text: inner.isTight ? inner.text : `(${inner.text})`, isTight: true };
-      }
-      const text =
-        transformOf(expression).spelling[language]?.(
-          expression.inputs.map((each) => number(each).text),
-          lessons.get(keyOf(expression)),
-        ) ?? '';
-      return { text, kind: 'number', isTight: true };
+    case 'chain': {
+      const [before, operator, after] = lastOperation(expression);
+      const left = spell(before);
+      if (operator === '%in%') return spellMembership(left, after, context);
+      const right = spell(after);
+      if (isComparator(operator)) return spellComparison(left, operator, right, context);
+      if (operator === '&' || operator === '|') return spellLogic(left, operator, right, context);
+      return spellArithmetic(asNumber(left, context), operator, asNumber(right, context), language);
     }
-    case 'dot':
-      throw new Error('A dot is expanded before export.');
+    default:
+      throw new Error(`A ${expression.kind} has no value of its own.`);
   }
+}
+
+/** A chain is evaluated from the left, so its last operator is the outermost. */
+export function lastOperation(chain: ChainExpression): [Expression, Operator, Expression] {
+  const { operator, operand } = chain.rest[chain.rest.length - 1];
+  return [chain.rest.length > 1 ? { ...chain, rest: chain.rest.slice(0, -1) } : chain.first, operator, operand];
 }
 
 export function spellColumn(name: string, context: Context): Code {
@@ -93,21 +84,17 @@ export function spellColumn(name: string, context: Context): Code {
   const text = context.column(source.name);
   const blanks = column.missing - sum(column.missingTokens.map(({ count }) => count));
   if (holds === 'text' && blanks > 0 && definitions.language === 'r')
-    return { text: `${definitions.use(blankAsMissing)}(${text})`, kind: holds, isTight: true };
+    return { text: `${definitions.use(blankAsMissing)}(${text})`, kind: holds };
   const isWhole =
     column.type === 'number' && column.values.every((value) => Number.isInteger(value) || Number.isNaN(value));
   const bound = isWhole ? Math.max(column.extent.high, -column.extent.low) : undefined;
-  return { text, kind: holds, isTight: true, bound };
-}
-
-export function asNumber(code: Code, { definitions }: Context): Code {
-  return code.kind === 'date'
-    ? { text: `${definitions.use(daysOf)}(${code.text})`, kind: 'number', isTight: true }
-    : code;
+  return { text, kind: holds, bound };
 }
 
 /** The first function of a model that has no spelling in a language. */
-export function unspelledFunction({ roles }: Design, language: Language): string | undefined {
-  const calls = allOf(roles).flatMap(({ atom }) => [...walk(atom.expression)].filter((node) => node.kind === 'call'));
+export function unspelledFunction({ roles, model }: Design, language: Language): string | undefined {
+  const calls = [...allOf(roles), model.filter.where ?? []]
+    .flat()
+    .flatMap(({ atom }) => [...walk(atom.expression)].filter((node) => node.kind === 'call'));
   return calls.find((call) => !transformOf(call).spelling[language])?.written;
 }

@@ -1,5 +1,5 @@
 // Functions that a formula calls to turn a column into what the model needs.
-import type { Helper } from './definitions';
+import type { Helper } from '../../design/transforms/spelling';
 
 export const blankAsMissing: Helper = {
   name: 'blank_as_na',
@@ -21,7 +21,8 @@ export const gapsAs: Helper = {
   r: (name) =>
     `${name} <- function(values, level) replace(as.character(values), is.na(values) | is.infinite(values), level)`,
   python: (name) => `def ${name}(values, level):
-    return values.astype(object).mask(values.isna() | values.isin([np.inf, -np.inf]), level)`,
+    values = pd.Series(values, dtype=object)
+    return values.mask(values.isna() | values.isin([np.inf, -np.inf]), level).to_numpy()`,
 };
 
 export const indicators: Helper = {
@@ -49,4 +50,13 @@ ${name} <- function(values, separator, listed) {
     """A column for each tag. A gap, or a tag that is not listed, gives NaN."""
     cells = [{None} if pd.isna(cell) else {tag.strip() for tag in str(cell).split(separator)} for cell in values]
     return np.array([[float(tag in cell) if cell <= {*listed, ""} else np.nan for tag in listed] for cell in cells])`,
+};
+
+export const relabelled: Helper = {
+  name: 'relabel',
+  r: (name) => `${name} <- function(values, levels, labels) labels[match(values, levels)]`,
+  python: (name) => `def ${name}(values, levels, labels):
+    """The label of each value. A value that is not among the levels gives NaN."""
+    codes = pd.Index(levels, dtype=object).get_indexer(pd.Series(values, dtype=object))
+    return np.array([*labels, np.nan], dtype=object if isinstance(labels[0], str) else float)[codes]`,
 };

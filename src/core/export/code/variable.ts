@@ -1,58 +1,45 @@
 import { memoize } from '../../base/memoize';
-import { isFactor, type Factor, type Variable } from '../../design/variable';
-import { argumentsOf, listIn, literalIn, type Literal } from '../literal';
+import type { Sample } from '../../design/transforms/sample';
+import type { Code, Language, Literal } from '../../design/transforms/spelling';
+import { type Factor, isFactor, type Variable } from '../../design/variable';
+import { gather } from '../../linalg/codes';
+import { argumentsOf, listIn, literalIn } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
-import { useKey, type Use } from '../plan/formula-plan';
-import { asNumber, spellColumn, spellExpression, type Code, type Context } from './expression';
+import { type Use, useKey } from '../plan/formula-plan';
+import { spellExpression } from './expression';
 import { gapsAs, indicators, tagColumns } from './helpers';
-
-/** A factor's values in a script, and what each of its levels is among them. */
-export interface FactorCode extends Code {
-  levels: Literal[];
-}
-
-/** Digits that languages agree on, when they compute a number that is then a level. */
-const levelDigits = 10;
+import {
+  asCategory,
+  asNumber,
+  asPlain,
+  bracketed,
+  type Context,
+  type FactorCode,
+  inEveryRow,
+  levelIn,
+  precedences,
+} from './operand';
 
 export function spellFactor(factor: Factor, context: Context): FactorCode {
-  const { definitions, plan } = context;
-  const isR = definitions.language === 'r';
-  let code = asNumber(spellExpression(factor.atom.expression, factor.lessons, context), context);
   const written = factor.hasGapLevel ? factor.levels.slice(0, -1) : factor.levels;
-  let levels = written.map((level) => levelValue(level, code));
-  const numbers = levels.filter((level) => typeof level === 'number');
-  const call = (text: string): Code => ({ ...code, text, isTight: true });
-  const isRead = factor.atom.sources.some((name) => spellColumn(name, context).text === code.text);
-  if (!isRead && !numbers.every(Number.isInteger)) {
-    code = call(`${isR ? '' : 'np.'}round(${code.text}, ${levelDigits})`);
-    levels = numbers.map((level) => Math.round(level * 10 ** levelDigits) / 10 ** levelDigits);
-  }
-  // R matches levels by their text, which for a large number depends on its type.
-  else if (isR && numbers.some((level) => Math.abs(level) >= 1e5)) code = call(`as.numeric(${code.text})`);
-  const gap = plan.data.gapLevelOf(factor);
-  return gap === undefined ? { ...code, levels } : { ...withGapLevel(code, gap, context), levels: [...levels, gap] };
-}
-
-function levelValue(level: string, { kind }: Code): Literal {
-  if (kind === 'text') return level;
-  if (kind === 'logical') return /^(t|1)/i.test(level);
-  return Number.isNaN(Number(level))
-    ? Date.parse(level.includes('T') ? level.replace(/Z?$/, 'Z') : level) / 86_400_000
-    : Number(level);
+  const category = asCategory(spellExpression(factor.atom.expression, factor.lessons, context), written, context);
+  const code = { ...inEveryRow(category, context), levels: category.levels };
+  const gap = context.plan.data.gapLevelOf(factor);
+  return gap === undefined ? code : { ...withGapLevel(code, gap, context), levels: [...code.levels, gap] };
 }
 
 function withGapLevel({ text }: Code, level: string, { definitions }: Context): Code {
   const call = `${definitions.use(gapsAs)}(${text}, ${literalIn(definitions.language, level)})`;
-  return { text: call, kind: 'text', isTight: true };
+  return { text: call, kind: 'text' };
 }
 
-/** A variable's numbers: a vector or, for tags, a curve or the listed levels of a factor, a matrix. */
-export function spellColumns({ variable, kept, against }: Use, context: Context): Code {
+/** A variable's numbers: a vector or, for tags, a curve or the listed levels of a factor, a matrix. `isTerm` says that it will stand in an R formula as it is. */
+export function spellColumns({ variable, kept, against }: Use, context: Context, isTerm = false): Code {
   const { definitions, plan } = context;
   const { language } = definitions;
   const first = language === 'r' ? 1 : 0;
   const [subject] = variable.atom.sources;
-  const matrix = (text: string): Code => ({ text, kind: 'number', isTight: true });
+  const matrix = (text: string): Code => ({ text, kind: 'number' });
   const positions =
     kept &&
     listIn(
@@ -70,7 +57,9 @@ export function spellColumns({ variable, kept, against }: Use, context: Context)
     );
     return matrix(definitions.shorten(subject, 'columns', (values) => `${name}(${values}, ${given})`, text));
   }
-  let code = asNumber(spellExpression(variable.atom.expression, variable.lessons, context), context);
+  const sample = isTerm && !kept ? sampleOf(variable, context) : undefined;
+  const operand = spellExpression(variable.atom.expression, variable.lessons, context, sample);
+  let code = variable.parts ? operand : inEveryRow(asNumber(operand, context), context);
   if (variable.tags) {
     const gap = plan.data.gapLevelOf(variable);
     const name = definitions.use(tagColumns);
@@ -84,6 +73,16 @@ export function spellColumns({ variable, kept, against }: Use, context: Context)
   return matrix(definitions.shorten(subject, 'kept', select, code.text));
 }
 
+/** A call's first input in the rows used, if R would learn from them what Fullrank did. */
+function sampleOf({ atom: { expression }, lessons }: Variable, context: Context): Sample | undefined {
+  const { roles, rowSet } = context.plan.design;
+  // What is learned inside another lesson may have come from other rows.
+  if (expression.kind !== 'call' || roles.frequency || lessons.size !== 1) return undefined;
+  const input = spellExpression(expression.inputs[0], lessons, context).value();
+  if (isFactor(input)) return undefined;
+  return { values: rowSet.rows ? gather(input.values, rowSet.rows) : input.values };
+}
+
 export function spellNumber(variable: Variable, context: Context): Code {
   return spellColumns({ variable }, context);
 }
@@ -93,17 +92,27 @@ export function spellTarget(context: Context): Code {
   const { target } = context.plan.design.roles;
   const { positiveClass } = context.plan.data;
   const { language } = context.definitions;
-  if (!isFactor(target) && (positiveClass === undefined || (positiveClass === '1' && target.extent.low === 0)))
-    return spellNumber(target, context);
-  const code = isFactor(target) ? spellFactor(target, context) : { ...spellNumber(target, context), levels: [] };
-  const positive = isFactor(target) ? code.levels[target.levels.indexOf(positiveClass ?? '')] : Number(positiveClass);
-  const test = `${tight(code)} == ${literalIn(language, positive)}`;
-  return { text: language === 'r' ? `as.numeric(${test})` : `(${test}).astype(float)`, kind: 'number', isTight: true };
+  if (!isFactor(target)) {
+    const code = spellNumber(target, context);
+    const positive = positiveClass === undefined ? undefined : levelIn(code, positiveClass);
+    return positive === undefined || (positive === 1 && target.extent.low === 0)
+      ? code
+      : indicator(code, positive, language);
+  }
+  const code = spellFactor(target, context);
+  return indicator(code, code.levels[target.levels.indexOf(positiveClass ?? '')], language);
+}
+
+function indicator(code: Code, level: Literal, language: Language): Code {
+  const test = `${bracketed(code)} == ${literalIn(language, level)}`;
+  return { text: language === 'r' ? `as.numeric(${test})` : `(${test}).astype(float)`, kind: 'number' };
 }
 
 /** The sum of the offsets. */
 export function spellOffset(context: Context): string {
-  return context.plan.design.roles.offsets.map((offset) => spellNumber(offset, context).text).join(' + ');
+  return context.plan.design.roles.offsets
+    .map((offset) => bracketed(spellNumber(offset, context), precedences.sum))
+    .join(' + ');
 }
 
 /** The product of the weights, with the frequencies unless those repeat the rows. */
@@ -119,12 +128,8 @@ export function spellPresence(
   { variable, mayBeInfinite }: DataPlan['required'][number],
   context: Context,
 ): Code & { mustBeFinite: boolean } {
-  const code = asNumber(spellExpression(variable.atom.expression, variable.lessons, context), context);
+  const code = asPlain(spellExpression(variable.atom.expression, variable.lessons, context), context);
   return { ...code, mustBeFinite: mayBeInfinite && code.kind === 'number' };
-}
-
-export function tight({ text, isTight }: Code): string {
-  return isTight ? text : `(${text})`;
 }
 
 /** Whether R and patsy would put the levels in this order by themselves. */
@@ -135,14 +140,14 @@ export function isAscending(levels: Literal[]): boolean {
 /** Spells each use once. A formula merges what is spelled alike, so `wrap` sets apart a spelling that is taken. */
 export function distinctly(
   spell: (use: Use) => string,
-  wrap: (text: string) => string,
+  wrap: (text: string, use: Use) => string,
   taken: string[],
 ): (use: Use) => string {
   const [texts, all] = [new Map<string, string>(), new Set(taken)];
   return (use) =>
     memoize(texts, useKey(use), () => {
       let text = spell(use);
-      while (all.has(text)) text = wrap(text);
+      while (all.has(text)) text = wrap(text, use);
       all.add(text);
       return text;
     });

@@ -1,11 +1,17 @@
 import type { FittedModel } from '../../analysis/fit';
+import type { Design } from '../../design/design';
 import { allOf } from '../../design/model-frame';
-import { isFactor, sourcesOf, type Variable } from '../../design/variable';
+import { lostRows } from '../../design/rows/row-filter';
+import { isFactor, isPresent, sourcesOf, type Variable } from '../../design/variable';
+import { linesOfRows } from '../../table/table';
 import { planSources, type Source } from './source-plan';
 
 /** How a script gets from the file's columns to the rows that the model uses. */
 export interface DataPlan {
   sources: Source[];
+  /** The rows of the table that go by their position, counted from 0, and their lines in the file. */
+  removed: { rows: number[]; lines: number[] };
+  where?: Variable;
   /** The variables that some row lacks, and whether that can be by an infinite value. */
   required: { variable: Variable; mayBeInfinite: boolean }[];
   /** The weights that are zero in some row. */
@@ -18,7 +24,9 @@ export interface DataPlan {
 }
 
 export function planData({ design, regression }: FittedModel): DataPlan {
-  const { roles, unrestricted, rowSet } = design;
+  const { roles, unrestricted, rowSet, store } = design;
+  const { where } = design.model.filter;
+  const removed = removedRows(design);
   const gappy = new Map(allOf(unrestricted).flatMap((each) => (each.hasGaps ? [[each.atom.key, each]] : [])));
   const gapLevels = new Map(
     unrestricted.predictors.flatMap((each, at) =>
@@ -26,16 +34,29 @@ export function planData({ design, regression }: FittedModel): DataPlan {
     ),
   );
   return {
-    sources: planSources(design, sourcesOf(allOf(roles))),
+    sources: planSources(design, sourcesOf([...allOf(roles), ...(where ? [where] : [])])),
+    removed: { rows: removed, lines: linesOfRows(store.table, removed) },
+    where,
     required: [...gappy.values()].map((variable) => ({
       variable,
-      mayBeInfinite: isFactor(variable) ? variable.atom.expression.kind !== 'column' : variable.values.some(isInfinite),
+      mayBeInfinite:
+        variable.atom.expression.kind !== 'column' || (!isFactor(variable) && variable.values.some(isInfinite)),
     })),
     positive: [unrestricted.weights, unrestricted.frequency].flatMap((each) => (each?.values.includes(0) ? each : [])),
     rowCount: rowSet.rowCount,
     positiveClass: regression.response.classes?.[1],
     gapLevelOf: (variable) => (isFactor(variable) && !variable.hasGapLevel ? undefined : gapLevels.get(variable)),
   };
+}
+
+/** Those left out by their line, and those that were gaps only until a figure such as a mean was learned from the rest. */
+function removedRows({ model: { filter }, unrestricted, rowSet, store: { table } }: Design): number[] {
+  const all = allOf(unrestricted);
+  const weights = [unrestricted.weights, unrestricted.frequency];
+  const unexplained = lostRows(table, rowSet, filter).filter(
+    (row) => all.every((variable) => isPresent(variable, row)) && weights.every((weight) => weight?.values[row] !== 0),
+  );
+  return [...new Set([...filter.excluded.flatMap(({ row }) => row ?? []), ...unexplained])].sort((a, b) => a - b);
 }
 
 function isInfinite(value: number): boolean {

@@ -1,7 +1,8 @@
 import { memoize } from '../../base/memoize';
 import type { DesignColumn } from '../../design/columns';
 import type { Design } from '../../design/design';
-import { isFactor, partsOf, wholeKey, type Factor, type Variable } from '../../design/variable';
+import { isSumCoded } from '../../design/references';
+import { type Factor, isFactor, partsOf, type Variable, wholeKey } from '../../design/variable';
 import { range } from '../../linalg/vector';
 import type { Coding } from '../../model/model';
 import type { ScriptPlan } from './script-plan';
@@ -62,7 +63,8 @@ export function independentColumns({ design, fit }: ScriptPlan): DesignColumn[] 
 
 /** How a factor becomes columns where it is not given one for each level. */
 export function contrastOf({ model }: Design, factor: Factor): { coding: Coding; dropped: number } {
-  return { coding: model.coding, dropped: model.droppedLevels.get(factor) ?? 0 };
+  const coding = model.coding === 'one-hot' ? model.coding : isSumCoded(factor, model.coding) ? 'sum' : 'treatment';
+  return { coding, dropped: model.droppedLevels.get(factor) ?? 0 };
 }
 
 /** One column, as the product of one level or part of each variable. */

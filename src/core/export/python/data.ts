@@ -1,6 +1,13 @@
-import type { Context } from '../code/expression';
+import { linesOf } from '../../base/wording';
+import type { Lessons } from '../../design/evaluate';
+import type { Code } from '../../design/transforms/spelling';
+import { type Expression, isComparator, ungrouped } from '../../formula/syntax';
+import { asCondition, comparable } from '../code/conditions';
+import { lastOperation, spellExpression } from '../code/expression';
+import { bracketed, type Context, inEveryRow, type Operand, precedences } from '../code/operand';
+import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
-import { pythonList, pythonString, type Paragraph } from '../literal';
+import { type Paragraph, pythonList, pythonString } from '../literal';
 
 export function pythonColumn(name: string): string {
   return `data[${pythonString(name)}]`;
@@ -14,16 +21,50 @@ export function pythonRows(context: Context): Paragraph {
   const isColumn = ({ text, mustBeFinite }: (typeof present)[number]): boolean => !mustBeFinite && columns.has(text);
   const complete = present.filter(isColumn).map(({ text }) => columns.get(text) as string);
   const { frequency } = design.roles;
+  const { removed, where } = data;
+  const checks = spellStepChecks(context);
   return [
+    ...(removed.rows.length > 0
+      ? [
+          `assert len(data) == ${design.store.table.rowCount}`,
+          `data = data.drop(index=${pythonList(removed.rows)})  # Leave out ${linesOf(removed.lines.slice(0, 5), removed.lines.length)}.`,
+        ]
+      : []),
+    where && `data = data[${spellMask(where.atom.expression, where.lessons, context).text}]`,
     complete.length > 0 && `data = data.dropna(subset=${pythonList(complete)})`,
     ...present
       .filter((code) => !isColumn(code))
       .map(({ text, mustBeFinite }) => `data = data[${mustBeFinite ? 'np.isfinite' : 'pd.notna'}(${text})]`),
     ...data.positive.map((weight) => `data = data[${spellNumber(weight, context).text} > 0]`),
     `assert len(data) == ${data.rowCount}, f"Fullrank used ${data.rowCount} rows, not {len(data)}"`,
+    checks.length > 0 && stepsComment,
+    ...checks.map((check) => `assert ${check}`),
     fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
     fit.repeatsRows &&
       frequency &&
       `data = data.loc[data.index.repeat(${spellNumber(frequency, context).text}.astype(int))].reset_index(drop=True)`,
   ];
+}
+
+/** True where a condition holds. Unknown counts as false here, so pandas' own operators serve wherever they agree. */
+function spellMask(written: Expression, lessons: Lessons, context: Context): Code {
+  const expression = ungrouped(written);
+  const spell = (inner: Expression): Operand => spellExpression(inner, lessons, context);
+  const mask = (text: string): Code => ({ text, kind: 'logical', precedence: precedences.comparison });
+  if (expression.kind === 'chain') {
+    const [left, operator, right] = lastOperation(expression);
+    if (operator === '&' || operator === '|')
+      return mask([left, right].map((side) => bracketed(spellMask(side, lessons, context))).join(` ${operator} `));
+    if (isComparator(operator)) {
+      const sides = [spell(left), spell(right)];
+      const keepsGaps = operator === '!=' && sides.some((side) => side.value().hasGaps);
+      if (!keepsGaps && !sides.every(({ isScalar }) => isScalar))
+        return mask(
+          comparable(sides[0], sides[1], context)
+            .map(({ text }) => text)
+            .join(` ${operator} `),
+        );
+    }
+  }
+  return mask(`${inEveryRow(asCondition(spell(expression), context), context).text} == 1`);
 }

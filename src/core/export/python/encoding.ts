@@ -1,10 +1,10 @@
 import { memoize } from '../../base/memoize';
 import type { DesignColumn } from '../../design/columns';
+import type { Helper } from '../../design/transforms/spelling';
 import { isFactor, partsOf } from '../../design/variable';
-import type { Helper } from '../code/definitions';
-import type { Context } from '../code/expression';
-import { isAscending, spellColumns, spellFactor, spellNumber, tight } from '../code/variable';
-import { argumentsOf, callOf, freeName, indent, pythonList, type Paragraph } from '../literal';
+import { bracketed, type Context } from '../code/operand';
+import { isAscending, spellColumns, spellFactor, spellNumber } from '../code/variable';
+import { argumentsOf, callOf, freeName, indent, type Paragraph, pythonList } from '../literal';
 import { planFormula, type Use } from '../plan/formula-plan';
 import { pythonColumn } from './data';
 
@@ -71,7 +71,7 @@ export class Encoder {
       return { transformer: passthrough, columns: this.derive(spellColumns(use, this.context).text, labels, true) };
     }
     // Numbers would have to be listed in ascending order.
-    const values = code.kind === 'text' || isAscending(levels) ? code.text : `${tight(code)}.astype(object)`;
+    const values = code.kind === 'text' || isAscending(levels) ? code.text : `${bracketed(code)}.astype(object)`;
     const given = [`categories=[${pythonList(levels)}]`, dropped.length > 0 && `drop=${pythonList(dropped)}`];
     return {
       transformer: `OneHotEncoder(${argumentsOf(...given)})`,

@@ -2,11 +2,11 @@
 // or a string in Q().
 import type { DesignColumn } from '../../design/columns';
 import type { Factor } from '../../design/variable';
-import type { Code, Context } from '../code/expression';
+import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
 import { argumentsOf, fillLines, literalIn, pythonList, pythonString } from '../literal';
 import { patsyColumns } from '../plan/column-rules';
-import { contrastOf, isCoded, planFormula, type FormulaPlan } from '../plan/formula-plan';
+import { contrastOf, type FormulaPlan, isCoded, planFormula } from '../plan/formula-plan';
 
 /** What a formula may call, beside the script's own functions. */
 const globals = new Set(['np', 'pd', 'float', 'object', 'C', 'I', 'Q', 'Sum', 'Treatment']);
@@ -61,11 +61,6 @@ function spellLevels(factor: Factor, context: Context): string {
   if (kind === 'text' && !contrast && !order) return text;
   const call = (values: string): string => `C(${argumentsOf(values, contrast, order)})`;
   return context.definitions.shorten(factor.atom.sources[0], 'levels', call, text);
-}
-
-/** Outside a call, a formula has its own meaning for operators and brackets. */
-function asTerm({ text, isTight }: Code): string {
-  return isTight && !/^[(\d]/.test(text) ? text : `I(${text})`;
 }
 
 /** Puts code on one line and its strings in single quotes, and steers it round columns that hide what it calls. */

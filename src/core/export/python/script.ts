@@ -1,12 +1,12 @@
 import { Definitions } from '../code/definitions';
-import type { Context } from '../code/expression';
+import type { Context } from '../code/operand';
 import { paragraphs } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
 import { pythonCells, pythonPlainReading } from './cells';
 import { pythonCleaning } from './clean';
 import { pythonColumn, pythonRows } from './data';
 import { pythonStrings } from './patsy';
-import { pythonPrinting, type Estimator } from './result';
+import { type Estimator, pythonPrinting } from './result';
 
 export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => Estimator): string {
   const { heading, reading, data, design, printing } = plan;
@@ -25,7 +25,12 @@ export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => E
   const modules = ['gzip', 'io', 're', 'sys'].filter((name) => new RegExp(`\\b${name}\\.\\w`).test(code));
   const imports = [
     modules.map((name) => `import ${name}`),
-    [/\bnp\b/.test(code + paragraphs(steps)) && 'import numpy as np', 'import pandas as pd', ...estimator.imports],
+    [
+      /\bnp\b/.test(code + paragraphs(steps)) && 'import numpy as np',
+      'import pandas as pd',
+      ...definitions.imports,
+      ...estimator.imports,
+    ],
   ];
   return paragraphs([heading, ...imports, ...steps], /^(def|class) /);
 }

@@ -1,15 +1,15 @@
 import type { FittedModel } from '../../analysis/fit';
 import { multiplyInto } from '../../linalg/multiply';
 import { dot, mean, minus } from '../../linalg/vector';
-import type { Context } from '../code/expression';
+import type { Context } from '../code/operand';
 import { spellOffset, spellTarget, spellWeights } from '../code/variable';
-import { argumentsOf, paragraphs, pythonList, type Paragraph } from '../literal';
+import { argumentsOf, type Paragraph, paragraphs, pythonList } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import type { Obstacle } from '../targets';
 import { Encoder } from './encoding';
 import { pythonStrings } from './patsy';
-import { minimumNorm, pythonLabels, pythonPenalty, type Estimator } from './result';
+import { type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
 export function sklearnFit(context: Context): Estimator {
   const { design, fit: plan } = context.plan;

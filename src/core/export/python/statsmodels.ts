@@ -1,13 +1,14 @@
 import type { FittedModel } from '../../analysis/fit';
-import { spellColumn, type Context } from '../code/expression';
+import { spellColumn } from '../code/expression';
+import type { Context } from '../code/operand';
 import { spellOffset, spellWeights } from '../code/variable';
-import { argumentsOf, callOf, paragraphs, pythonList, type Paragraph } from '../literal';
+import { argumentsOf, callOf, type Paragraph, paragraphs, pythonList } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { positionsIn } from '../plan/script-plan';
 import type { Obstacle } from '../targets';
 import { patsyFormula, pythonStrings } from './patsy';
-import { minimumNorm, pythonLabels, pythonPenalty, type Estimator } from './result';
+import { type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
 export function statsmodelsFit(context: Context): Estimator {
   const { design, fit } = context.plan;

@@ -1,6 +1,10 @@
-import type { Context } from '../code/expression';
+import { linesOf } from '../../base/wording';
+import { asCondition } from '../code/conditions';
+import { spellExpression } from '../code/expression';
+import type { Context } from '../code/operand';
+import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
-import { callOf, fillLines, type Paragraph } from '../literal';
+import { callOf, fillLines, type Paragraph, rVector } from '../literal';
 
 /** Leaves `data`, the rows used. */
 export function rRows(context: Context): Paragraph {
@@ -13,9 +17,21 @@ export function rRows(context: Context): Paragraph {
     ...data.positive.map((weight) => `${spellNumber(weight, context).text} > 0`),
   ];
   const { frequency } = design.roles;
+  const { removed, where } = data;
+  const checks = spellStepChecks(context);
   return [
+    ...(removed.rows.length > 0
+      ? [
+          `stopifnot(nrow(data) == ${design.store.table.rowCount})`,
+          `data <- data[-${rVector(removed.rows.map((row) => row + 1))}, , drop = FALSE]  # Leave out ${linesOf(removed.lines.slice(0, 5), removed.lines.length)}.`,
+        ]
+      : []),
+    where &&
+      `data <- subset(data, ${asCondition(spellExpression(where.atom.expression, where.lessons, context), context).text})`,
     tests.length > 0 && `data <- subset(data, ${fillLines(tests, '&').join('\n  ')})`,
     `stopifnot(nrow(data) == ${data.rowCount})`,
+    checks.length > 0 && stepsComment,
+    ...checks.map((check) => `stopifnot(with(data, ${check}))`),
     fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
     fit.repeatsRows &&
       frequency &&

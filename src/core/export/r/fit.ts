@@ -1,6 +1,7 @@
-import { spellColumn, type Context } from '../code/expression';
+import { spellColumn } from '../code/expression';
+import type { Context } from '../code/operand';
 import { spellWeights } from '../code/variable';
-import { argumentsOf, callOf, rVector, type Paragraph } from '../literal';
+import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
 import { inData } from './data';
 import { rFitter } from './family';

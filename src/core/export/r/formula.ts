@@ -1,10 +1,10 @@
 import type { Factor } from '../../design/variable';
-import { spellColumn, type Code, type Context } from '../code/expression';
+import { spellColumn } from '../code/expression';
+import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
-import { fillLines, rName, rVector, type Paragraph } from '../literal';
+import { fillLines, type Paragraph, rName, rVector } from '../literal';
 import { rColumns, rLevelOrder } from '../plan/column-rules';
 import { contrastOf, isCoded, planFormula } from '../plan/formula-plan';
-import type { Source } from '../plan/source-plan';
 
 export interface RFormula {
   text: string;
@@ -22,14 +22,20 @@ export function rFormula(context: Context): RFormula {
     const code = spellFactor(factor, context);
     const levels = rLevelOrder(design, factor).map((level) => code.levels[level]);
     const [name] = factor.atom.sources;
-    const { name: own } = context.plan.data.sources.find(({ column }) => column.name === name) as Source;
-    if (code.kind === 'text' && code.text === spellColumn(name, context).text && !ordered.has(own)) {
+    const own = context.plan.data.sources.find(({ column }) => column.name === name)?.name;
+    if (
+      own !== undefined &&
+      code.kind === 'text' &&
+      code.text === spellColumn(name, context).text &&
+      !ordered.has(own)
+    ) {
       const column = /^[ -~]*$/.test(own)
         ? `data$${rName(own)}`
         : `data[[${rName(own).replace(/^`(.*)`$/s, (_, inner: string) => `"${inner.replaceAll('"', '\\"')}"`)}]]`;
       ordered.set(own, `${column} <- factor(${column}, levels = ${rVector(levels)})`);
       return code.text;
     }
+    if (code.order?.length === levels.length && code.order.every((level, at) => level === levels[at])) return code.text;
     if (isAscending(levels)) return `factor(${code.text})`;
     return context.definitions.shorten(
       name,
@@ -40,8 +46,9 @@ export function rFormula(context: Context): RFormula {
   };
   const target = asTerm(spellTarget(context));
   const spell = distinctly(
-    (use) => (isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context))),
-    (text) => `identity(${text})`,
+    (use) => (isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, true))),
+    // Inside another call R would forget what a term learned, so that is then written out.
+    (text, use) => `identity(${isCoded(use) || text.startsWith('identity(') ? text : spellColumns(use, context).text})`,
     [target],
   );
   const items = [
@@ -71,9 +78,4 @@ export function rFormula(context: Context): RFormula {
     hasContrasts: contrasts.length > 0,
     labels,
   };
-}
-
-/** Outside a call, a formula has its own meaning for operators and brackets. */
-function asTerm({ text, isTight }: Code): string {
-  return isTight && !/^[(\d]/.test(text) ? text : `I(${text})`;
 }

@@ -1,7 +1,7 @@
 import type { FittedModel } from '../../analysis/fit';
-import type { Context } from '../code/expression';
+import type { Context } from '../code/operand';
 import { spellWeights } from '../code/variable';
-import { argumentsOf, callOf, comment, rVector, type Paragraph } from '../literal';
+import { argumentsOf, callOf, comment, type Paragraph, rVector } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import type { Obstacle } from '../targets';
 import { inData } from './data';

@@ -17,6 +17,7 @@ export function rScript(plan: ScriptPlan): string {
   const fitting = fit.penalty ? rPenalized(formula, fit.penalty, context) : rFit(formula, context);
   return paragraphs([
     heading,
+    [...definitions.imports],
     ...definitions.paragraphs(),
     ...(reading.isPlain ? [] : [...rCells(reading), ...rCleaning(data.sources)]),
     [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],

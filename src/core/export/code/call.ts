@@ -1,0 +1,49 @@
+import type { Sample } from '../../design/transforms/sample';
+import type { CallWriter, Code } from '../../design/transforms/spelling';
+import type { Value } from '../../design/transforms/transform';
+import { transformOf } from '../../design/transforms/transforms';
+import { toAtom } from '../../formula/atom';
+import type { CallExpression } from '../../formula/syntax';
+import { listIn, literalIn } from '../literal';
+import { asCondition } from './conditions';
+import { asNumber, asText, bracketed, type Context, inEveryRow, type Operand, relabel } from './operand';
+
+/** Lets a transform write itself. */
+export function spellCall(
+  expression: CallExpression,
+  inputs: Operand[],
+  learned: unknown,
+  context: Context,
+  termSample?: Sample,
+): Code {
+  const { definitions } = context;
+  const { language } = definitions;
+  const { spelling } = transformOf(expression);
+  const numbers = (input: number): Code => asNumber(inputs[input], context);
+  const writer: CallWriter = {
+    inputCount: inputs.length,
+    value: (input) => inputs[input].value() as Value,
+    option: (name) => expression.options.find((each) => each.name === name)?.value,
+    input: (input) => inputs[input],
+    numbers,
+    number: (input) => numbers(input).text,
+    operand: (input) => bracketed(numbers(input)),
+    condition: (input) => inEveryRow(asCondition(inputs[input], context), context).text,
+    texts: (input) => asText(inputs[input], context).text,
+    relabel: (input, levels, labels) => relabel(inputs[input], levels, labels, context),
+    termSample,
+    literal: (item) => literalIn(language, item),
+    list: (items) => listIn(language, items),
+    define: (helper) => definitions.use(helper),
+    load: (line) => void definitions.imports.add(line),
+    named: (suffix, write) => definitions.shorten(toAtom(expression).sources.at(0), suffix, write, numbers(0).text),
+  };
+  const written = spelling[language]?.(writer, learned);
+  if (written === undefined) throw new Error(`${expression.name} has no spelling in ${language}.`);
+  const bounds = spelling.keepsIntegers ? inputs.flatMap(({ bound }) => bound ?? []) : [];
+  return {
+    isScalar: inputs.every(({ isScalar }) => isScalar),
+    bound: bounds.length > 0 ? Math.max(...bounds) : undefined,
+    ...(typeof written === 'string' ? { text: written, kind: 'number' } : written),
+  };
+}

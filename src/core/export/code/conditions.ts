@@ -1,0 +1,112 @@
+import { dateOf } from '../../design/transforms/options';
+import type { Code, Helper, Literal } from '../../design/transforms/spelling';
+import { isFactor } from '../../design/variable';
+import { literalsOf } from '../../formula/literal';
+import type { Comparator, Expression } from '../../formula/syntax';
+import { literalIn, pythonList, rVector } from '../literal';
+import { asCategory, asNumber, asText, bracketed, type Context, type Operand, precedences } from './operand';
+
+// Conditions have R's three values. In Python they are 1, 0 and NaN, since its own comparisons take a gap for false.
+
+export function asCondition(operand: Operand, context: Context): Code {
+  const isR = context.definitions.language === 'r';
+  if (operand.kind === 'logical') return isR ? operand : asNumber(operand, context);
+  if (operand.isCondition) return operand;
+  return comparison(asNumber(operand, context), '!=', { text: '0', kind: 'number', isScalar: true }, context);
+}
+
+export function spellComparison(left: Operand, operator: Comparator, right: Operand, context: Context): Code {
+  const [a, b] = comparable(left, right, context);
+  return comparison(a, operator, b, context);
+}
+
+/** The two sides in one type: numbers if either is a number, and otherwise levels. */
+export function comparable(left: Operand, right: Operand, context: Context): [Code, Code] {
+  if (!isFactor(left.value()) || !isFactor(right.value())) return [asNumber(left, context), asNumber(right, context)];
+  const withLevel = (category: Operand, level: string): [Code, Code] => {
+    const code = asCategory(category, [level], context);
+    return [code, { text: literalIn(context.definitions.language, code.levels[0]), kind: code.kind, isScalar: true }];
+  };
+  if (right.expression.kind === 'text') return withLevel(left, right.expression.text);
+  if (left.expression.kind === 'text') return withLevel(right, left.expression.text);
+  return [asText(left, context), asText(right, context)];
+}
+
+function comparison(a: Code, operator: Comparator, b: Code, { definitions }: Context): Code {
+  if (definitions.language === 'python')
+    return condition(`${definitions.use(compared)}(${a.text}, "${operator}", ${b.text})`, [a, b]);
+  const [left, right] = [a, b].map((side) => bracketed(side, precedences.sum));
+  return condition(`${left} ${operator} ${right}`, [a, b], precedences.comparison);
+}
+
+export function spellMembership(member: Operand, list: Expression, context: Context): Code {
+  const { definitions } = context;
+  const { code, items } = listed(member, list, context);
+  if (definitions.language === 'python')
+    return condition(`${definitions.use(isIn)}(${code.text}, ${pythonList(items)})`, [code]);
+  return condition(`${bracketed(code)} %in% ${rVector(items)}`, [code], precedences.special);
+}
+
+/** A member and the items of its list, in one type. */
+export function listed(member: Operand, list: Expression, context: Context): { code: Code; items: Literal[] } {
+  const items = literalsOf(list);
+  if (isFactor(member.value()) && items.some((item) => typeof item === 'string')) {
+    const code = asCategory(member, items.map(String), context);
+    return { code, items: code.levels };
+  }
+  return {
+    code: asNumber(member, context),
+    items: items.map((item) => (typeof item === 'string' ? dateOf(item, list) : item)),
+  };
+}
+
+export function spellLogic(left: Operand, operator: '&' | '|', right: Operand, context: Context): Code {
+  const { definitions } = context;
+  const sides = [left, right].map((side) => asCondition(side, context));
+  if (definitions.language === 'python')
+    return condition(`${definitions.use(operator === '&' ? both : either)}(${sides[0].text}, ${sides[1].text})`, sides);
+  const precedence = operator === '&' ? precedences.and : precedences.or;
+  return condition(sides.map((side) => bracketed(side, precedence)).join(` ${operator} `), sides, precedence);
+}
+
+export function spellNegation(inner: Operand, context: Context): Code {
+  const code = asCondition(inner, context);
+  return context.definitions.language === 'r'
+    ? condition(`!${bracketed(code)}`, [code], precedences.not)
+    : condition(`(1 - ${bracketed(code)})`, [code]);
+}
+
+/** In R each of these is an operator, with a precedence, and in Python none is. */
+function condition(text: string, inputs: Code[], precedence?: number): Code {
+  const isScalar = inputs.every((input) => input.isScalar);
+  return { text, kind: precedence ? 'logical' : 'number', precedence, isScalar, isCondition: true };
+}
+
+const compared: Helper = {
+  name: 'compare',
+  python: (name) => `def ${name}(left, operator, right):
+    """1 where it holds, 0 where it does not, and NaN where a side is missing."""
+    tests = {"==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+    left, right = np.asarray(left), np.asarray(right)
+    return np.where(pd.isna(left) | pd.isna(right), np.nan, tests[operator](left, right))`,
+};
+
+const isIn: Helper = {
+  name: 'is_in',
+  python: (name) => `def ${name}(values, listed):
+    return pd.Series(np.atleast_1d(values)).isin(listed).to_numpy(float)`,
+};
+
+const both: Helper = {
+  name: 'both',
+  python: (name) => `def ${name}(left, right):
+    """False and unknown is false."""
+    return np.where((left == 0) | (right == 0), 0.0, left * right)`,
+};
+
+const either: Helper = {
+  name: 'either',
+  python: (name) => `def ${name}(left, right):
+    """True or unknown is true."""
+    return np.where((left == 1) | (right == 1), 1.0, left + right)`,
+};
