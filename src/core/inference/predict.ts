@@ -89,7 +89,7 @@ function twinBlock({ factors, numbers }: Piece, twins: Map<string, Applied>): Bl
   const block = buildBlock(twinsOf(factors), twinsOf(numbers));
   const unseen = factors.flatMap(({ atom }) => [...(twins.get(atom.key)?.unseen ?? [])]);
   if (unseen.length === 0) return block;
-  const values = block.values?.slice() ?? new Float64Array(factors[0].codes.length).fill(1);
+  const values = block.values?.slice() ?? new Float64Array(twinsOf(factors)[0].codes.length).fill(1);
   for (const row of unseen) values[row] = 0;
   return { ...block, values };
 }
