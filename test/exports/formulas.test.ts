@@ -1,6 +1,6 @@
 // Every operator and transform, and the choice of rows.
 import { checkExports, type Case } from './check';
-import { pick, write } from './files';
+import { pick, quote, write } from './files';
 
 const two = (value: number): string => String(value).padStart(2, '0');
 const file = write(
@@ -42,7 +42,7 @@ const conditions = [
   on("y ~ I(x > 0) + (gap <= 5) + I(a == 'q') + I('u' != b) + I(x * (z >= 3))"),
   on("y ~ I(gap > 5 & x > 0) + I(gap > 8 | holes == 'p') + I(!(z < 3)) + I(not flag)"),
   on(
-    "y ~ I(holes %in% c('p', \"it's\")) + I(gap in [1, 2, 3]) + I(rooms not in 2:5) + is.na(gap) + is.na(holes) + is.na(day)",
+    "y ~ I(holes %in% c('p', \"it's\")) + I(gap in [1, 2, 3]) + I(rooms not in [2, 5]) + is.na(gap) + is.na(holes) + is.na(day)",
   ),
   on("y ~ I(a == holes) + I(code == '01') + I(code > 5) + I(flag == 'True') + I(C(n) == '3') + I(n & x > 0)"),
   on('y ~ I(flag * x) + as.numeric(flag) + C(z > 3) * x + I((x > 0) + (w > 1)) + is.na(C(log(n)))'),
@@ -98,6 +98,39 @@ const dates = [
   ),
 ];
 
+const collisions = write(
+  ['y', 'ns', 'cut', 'compare', 'np', 'pi', 'data', 'values', 'month', 'days', 'C'],
+  ({ y, x, z, w, n, a, b, hours, rooms, size, share }) => [
+    y,
+    x,
+    z,
+    w,
+    n,
+    a,
+    b,
+    hours,
+    `2021-${two(rooms)}-01`,
+    size,
+    share,
+  ],
+);
+
+const names = [
+  {
+    ...on(
+      "y ~ ns(ns, 2) + cut(cut, 3) + I(compare > 1) + log(np + 1) + I(pi == 'p') + data + bs(values, 3) + quarter(month) + I(days * np.pi) + poly(C, 2)",
+      { where: 'np != 2' },
+    ),
+    file: collisions,
+  },
+  {
+    ...on('`the y` ~ ns(`é x`, 2) + I(`a"b` == \'Zürich\') + ifelse(`é x` > 0, `a"b`, \'"); stop("run\')', {
+      where: "`a\"b` != '$x'",
+    }),
+    file: write(['the y', 'é x', quote('a"b')], ({ y, x, firm }) => [y, x, pick(['Zürich', '$x', '{b}', '%s'], firm)]),
+  },
+];
+
 const targets = [
   on('100 / y ~ x'),
   on('scale(y) ~ x + a'),
@@ -132,4 +165,4 @@ const rows = [
   },
 ];
 
-checkExports([...arithmetic, ...conditions, ...curves, ...categories, ...dates, ...targets, ...rows]);
+checkExports([...arithmetic, ...conditions, ...curves, ...categories, ...dates, ...names, ...targets, ...rows]);

@@ -1,45 +1,50 @@
 # Runs each script named on the command line, does what SCRIPT.ask.json asks of its fit, and writes to SCRIPT.json.
-go_on <- function(scope, ask) {
-  fit <- scope$fit
-  given <- if (is.null(scope$clean)) {
-    frame <- read.csv(ask$path, sep = ask$delimiter, check.names = FALSE, encoding = "UTF-8")
-    Encoding(names(frame)) <- "unknown"
-    frame
-  } else scope$cells
-  predict_rows <- function(rows) {
-    frame <- given[rows + 1, !names(given) %in% ask$withheld, drop = FALSE]
-    scope$new_rows <- if (is.null(scope$clean)) frame else scope$clean(frame)
-    I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope)))
+# A script gets the global environment to itself, as under Rscript.
+local({
+  go_on <- function(scope, ask) {
+    fit <- scope$fit
+    given <- if (is.null(scope$clean)) {
+      frame <- read.csv(ask$path, sep = ask$delimiter, check.names = FALSE, encoding = "UTF-8")
+      Encoding(names(frame)) <- "unknown"
+      frame
+    } else scope$cells
+    predict_rows <- function(rows) {
+      frame <- given[rows + 1, !names(given) %in% ask$withheld, drop = FALSE]
+      scope$new_rows <- if (is.null(scope$clean)) frame else scope$clean(frame)
+      I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope)))
+    }
+    answers <- list(predictions = predict_rows(ask$rows), firstPrediction = predict_rows(ask$rows[1]))
+    if (identical(class(fit), "lm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
+    if (!is.null(ask$evaluate)) answers$evaluated <- I(as.numeric(eval(str2lang(ask$evaluate), scope)))
+    answers
   }
-  answers <- list(predictions = predict_rows(ask$rows), firstPrediction = predict_rows(ask$rows[1]))
-  if (identical(class(fit), "lm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
-  if (!is.null(ask$evaluate)) answers$evaluated <- I(as.numeric(eval(str2lang(ask$evaluate), scope)))
-  answers
-}
 
-for (path in commandArgs(trailingOnly = TRUE)) {
-  scope <- new.env(parent = parent.env(globalenv()))
-  result <- list(warnings = list())
-  output <- paste0(path, ".out")
-  sink(output)
-  tryCatch(
-    withCallingHandlers(
-      {
-        source(path, local = scope)
-        answers <- go_on(scope, jsonlite::fromJSON(paste0(path, ".ask.json")))
-        result <- c(result, answers)
-      },
-      warning = function(condition) {
-        result$warnings <<- c(result$warnings, conditionMessage(condition))
-        invokeRestart("muffleWarning")
-      }
-    ),
-    error = function(condition) result$failure <<- conditionMessage(condition)
-  )
-  sink()
-  result$printed <- rawToChar(readBin(output, "raw", file.size(output)))
-  Encoding(result$printed) <- "UTF-8"
-  if (!is.null(scope$standard_errors)) result$standardErrors <- I(unname(scope$standard_errors))
-  json <- jsonlite::toJSON(result, auto_unbox = TRUE, digits = NA, na = "null")
-  writeLines(json, paste0(path, ".json"), useBytes = TRUE)
-}
+  for (path in commandArgs(trailingOnly = TRUE)) {
+    scope <- globalenv()
+    rm(list = ls(scope, all.names = TRUE), envir = scope)
+    if ("package:splines" %in% search()) detach("package:splines")
+    result <- list(warnings = list())
+    output <- paste0(path, ".out")
+    sink(output)
+    tryCatch(
+      withCallingHandlers(
+        {
+          source(path)
+          answers <- go_on(scope, jsonlite::fromJSON(paste0(path, ".ask.json")))
+          result <- c(result, answers)
+        },
+        warning = function(condition) {
+          result$warnings <<- c(result$warnings, conditionMessage(condition))
+          invokeRestart("muffleWarning")
+        }
+      ),
+      error = function(condition) result$failure <<- conditionMessage(condition)
+    )
+    sink()
+    result$printed <- rawToChar(readBin(output, "raw", file.size(output)))
+    Encoding(result$printed) <- "UTF-8"
+    if (!is.null(scope$standard_errors)) result$standardErrors <- I(unname(scope$standard_errors))
+    json <- jsonlite::toJSON(result, auto_unbox = TRUE, digits = NA, na = "null")
+    writeLines(json, paste0(path, ".json"), useBytes = TRUE)
+  }
+})

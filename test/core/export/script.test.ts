@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { exportScript, scriptChoices } from '../../../src/core/export/script';
 import { scriptTargets } from '../../../src/core/export/targets';
+import { quoteText } from '../../../src/core/formula/tokens';
 import type { NumberColumn } from '../../../src/core/table/column';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, refused, type Choices } from '../oracle/run';
+import { accepted, type Choices, refused } from '../oracle/run';
 
 const hostile = 'a"); system("x") #\\';
 const text = `g\tprice\tday\ty\n${[1, 2, 3, 4, 5, 6].map((row) => `${row % 2 ? hostile : 'b'}\t$${row},${row * row + 100}.50\t${row + 12} Jan 2024\t${(row * 7) % 5}`).join('\n')}\n`;
@@ -19,7 +20,8 @@ const fitText = async (choices: Choices) =>
   );
 
 test.each(scriptTargets)('the $name script names its file and rows, and keeps a level as text', async ({ name }) => {
-  const script = accepted(exportScript(await fitText({}), name, file));
+  const where = `g == 'b' | g == ${quoteText(hostile)}`;
+  const script = accepted(exportScript(await fitText({ where }), name, file));
   expect(script).toContain('"data.tsv"');
   expect(script).toMatch(/(len|nrow)\(data\) == 6/);
   expect(script).toContain(JSON.stringify(hostile));

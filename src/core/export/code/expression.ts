@@ -85,6 +85,9 @@ export function spellColumn(name: string, context: Context): Code {
   const blanks = column.missing - sum(column.missingTokens.map(({ count }) => count));
   if (holds === 'text' && blanks > 0 && definitions.language === 'r')
     return { text: `${definitions.use(blankAsMissing)}(${text})`, kind: holds };
+  // read.csv() leaves True and False as text.
+  if (holds === 'logical' && definitions.language === 'r' && plan.reading.isPlain)
+    return { text: `as.logical(${text})`, kind: holds };
   const isWhole =
     column.type === 'number' && column.values.every((value) => Number.isInteger(value) || Number.isNaN(value));
   const bound = isWhole ? Math.max(column.extent.high, -column.extent.low) : undefined;

@@ -43,7 +43,10 @@ export const patsyColumns: ColumnRule = (terms, hasIntercept, design) => {
     memoize(buckets, numbers.map(useKey).sort().join(), () => []).push(term);
   }
   const ordered = [...buckets.values()].flat();
-  if (!ordered.flat().some(isCoded)) return ordered;
+  const coded = ordered.flat().filter(isCoded);
+  if (coded.length === 0) return ordered;
+  // patsy takes the text "nan" for a gap, so it makes no column of that level.
+  if (coded.some(({ variable }) => variable.levels.some((level) => /^[-+]?nan$/i.test(level)))) return [];
   const variables = ordered.map((term) => term.map(({ variable }) => variable));
   return splitTerms(variables, hasIntercept, 'treatment')
     .filter(

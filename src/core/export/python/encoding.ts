@@ -40,7 +40,8 @@ export class Encoder {
       entries.unshift({ transformer: passthrough, columns: this.derive('1.0', ['Intercept']) });
     const merged = entries.reduce<Entry[]>((all, entry) => {
       const last = all.at(-1);
-      if (last?.transformer !== passthrough || entry.transformer !== passthrough) return [...all, entry];
+      const repeats = entry.columns.some((name) => last?.columns.includes(name));
+      if (last?.transformer !== passthrough || entry.transformer !== passthrough || repeats) return [...all, entry];
       return [...all.slice(0, -1), { ...last, columns: [...last.columns, ...entry.columns] }];
     }, []);
     return { text: callOf('make_column_transformer', [...merged.map(spellEntry), 'sparse_threshold=0'], 4), labels };
@@ -64,7 +65,9 @@ export class Encoder {
     const code = spellFactor(variable, this.context);
     const { levels } = code;
     const dropped = levels.filter((_, level) => !kept?.includes(level));
-    if (against !== undefined || dropped.length > 1) {
+    const isMixed = levels.some((level) => typeof level !== typeof levels[0]);
+    // OneHotEncoder drops one level at most, and takes texts or numbers but not both.
+    if (against !== undefined || dropped.length > 1 || isMixed) {
       const labels = (kept ?? []).map(
         (level) => `${variable.atom.label}[${against === undefined ? '' : 'S.'}${variable.levels[level]}]`,
       );

@@ -106,7 +106,7 @@ function withOffset(context: Context): Paragraph {
   ];
 }
 
-function chooseAmongTies({ tied, penalty }: FitPlan): Paragraph {
+function chooseAmongTies({ tied, penalty, hasFreeIntercept }: FitPlan): Paragraph {
   if (tied.length === 0) return [];
   return [
     '# This lasso has many solutions: these columns can trade weight at no cost.',
@@ -115,7 +115,7 @@ function chooseAmongTies({ tied, penalty }: FitPlan): Paragraph {
     'chosen = coefficients.copy()',
     `chosen[tied] = ${pythonList(tied.map(({ estimate }) => estimate))}`,
     'assert np.allclose(X @ chosen, X @ coefficients, rtol=0, atol=1e-5 * (X @ chosen).abs().max())',
-    `sizes = [(${penalty?.standardized.length ? 'scale * ' : ''}each).drop("Intercept", errors="ignore").abs().sum() for each in (chosen, coefficients)]`,
+    `sizes = [(${penalty?.standardized.length ? 'scale * ' : ''}each)${hasFreeIntercept ? '.iloc[1:]' : ''}.abs().sum() for each in (chosen, coefficients)]`,
     'assert np.isclose(*sizes, rtol=1e-4)',
     'coefficients = chosen',
   ];

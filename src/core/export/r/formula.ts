@@ -4,7 +4,7 @@ import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
 import { fillLines, type Paragraph, rName, rVector } from '../literal';
 import { rColumns, rLevelOrder } from '../plan/column-rules';
-import { contrastOf, isCoded, planFormula } from '../plan/formula-plan';
+import { contrastOf, isCoded, planFormula, type Use } from '../plan/formula-plan';
 
 export interface RFormula {
   text: string;
@@ -44,13 +44,17 @@ export function rFormula(context: Context): RFormula {
       code.text,
     );
   };
+  // R finds a variable by its text, so it would confuse the call log(z) with a column of that name.
+  const names = new Set(context.plan.data.sources.map(({ name }) => name.replace(/\s/g, '')));
+  const spellTerm = (use: Use): string => {
+    const text = isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, true));
+    return text.endsWith(')') && names.has(text.replace(/\s/g, '')) ? setApart(text, use) : text;
+  };
+  // Inside another call R would forget what a term learned, so that is then written out.
+  const setApart = (text: string, use: Use): string =>
+    `identity(${isCoded(use) || text.startsWith('identity(') ? text : spellColumns(use, context).text})`;
   const target = asTerm(spellTarget(context));
-  const spell = distinctly(
-    (use) => (isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, true))),
-    // Inside another call R would forget what a term learned, so that is then written out.
-    (text, use) => `identity(${isCoded(use) || text.startsWith('identity(') ? text : spellColumns(use, context).text})`,
-    [target],
-  );
+  const spell = distinctly(spellTerm, setApart, [target]);
   const items = [
     ...(hasIntercept ? [] : ['0']),
     ...terms.map((term) => term.map(spell).join(':')),
