@@ -149,6 +149,12 @@ checkExports([
   numbers('euros', ({ size, x }) => `${grouped(size + x, 'de-DE')} €`),
   numbers('spaces and apostrophes', ({ size }, index) => grouped(10 * size, pick(['fr-FR', 'de-CH', 'en-IN'], index))),
   numbers('units', ({ x }, index) => pick([`${x}%`, `EUR ${x}`, `${x} kr.`, `US$${x}`, `−${Math.abs(x)}`], index)),
+  ...['gaussian', 'poisson'].map((family) =>
+    numbers(`an offset in dollars, ${family}`, ({ size }) => `$${grouped(size)}`, {
+      formula: 'round(y) ~ a + offset(log(x))',
+      family,
+    }),
+  ),
   numbers('dashes', ({ x }) => String(x).replace('-', '–')),
   numbers('exponents', ({ x }) => (x * 1e-12).toExponential(4)),
   numbers('missing tokens', ({ x }, index) => (index % 7 ? x : pick(['NA', '?', '', '#DIV/0!', '-'], index))),

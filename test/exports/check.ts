@@ -44,6 +44,9 @@ interface Run {
   standardErrors?: number[];
   predictions: (number | null)[];
   firstPrediction: (number | null)[];
+  /** From rows that the script's `clean` has been through, or why there are none. */
+  cleanPredictions?: (number | null)[];
+  cleanFailure?: string;
   rSquared?: number | null;
   evaluated?: number[];
 }
@@ -113,6 +116,14 @@ export function checkExports(cases: Case[]): void {
       const expected = predictions.get(path) ?? [];
       expectAll(run.predictions, expected, toleranceOf(report), `The predictions of ${path}`);
       expectAll(run.firstPrediction, expected.slice(0, 1), toleranceOf(report), `A lone prediction of ${path}`);
+      if (String(script).includes('1.234,5')) expect(run.cleanFailure, path).toMatch(/as text/);
+      else if (String(script).includes('clean(cells)'))
+        expectAll(
+          run.cleanPredictions ?? [],
+          expected,
+          toleranceOf(report),
+          `The predictions of ${path} from clean rows`,
+        );
       const { rSquared = null, centered } = report.statistics ?? {};
       // R measures from 0 whenever a formula has no intercept, and the script says so.
       const isFromZero = target === 'r' && centered && report.coefficients?.[0].name !== 'Intercept';

@@ -8,13 +8,19 @@ local({
       Encoding(names(frame)) <- "unknown"
       frame
     } else scope$cells
-    predict_rows <- function(rows) {
+    predict_rows <- function(rows, prepare = identity) {
       frame <- given[rows + 1, !names(given) %in% ask$withheld, drop = FALSE]
-      scope$new_rows <- if (is.null(scope$clean)) frame else scope$clean(frame)
+      scope$new_rows <- prepare(frame)
       I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope)))
     }
     answers <- list(predictions = predict_rows(ask$rows), firstPrediction = predict_rows(ask$rows[1]))
-    if (identical(class(fit), "lm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
+    if (!is.null(scope$clean)) {
+      answers <- c(answers, tryCatch(
+        list(cleanPredictions = predict_rows(ask$rows, scope$clean)),
+        error = function(condition) list(cleanFailure = conditionMessage(condition))
+      ))
+    }
+    if (inherits(fit, "lm") && !inherits(fit, "glm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
     if (!is.null(ask$evaluate)) answers$evaluated <- I(as.numeric(eval(str2lang(ask$evaluate), scope)))
     answers
   }

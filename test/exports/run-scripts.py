@@ -18,12 +18,17 @@ def go_on(scope, ask):
     fit, clean = scope["fit"], scope.get("clean")
     given = scope["cells"] if clean else pd.read_csv(ask["path"], sep=ask["delimiter"], compression=ask["compression"])
 
-    def predict(rows):
+    def predict(rows, prepare=lambda frame: frame):
         frame = given.iloc[rows].drop(columns=ask["withheld"], errors="ignore")
-        frame = clean(frame) if clean else frame
+        frame = prepare(frame)
         return numbers(fit.predict_proba(frame)[:, 1] if hasattr(fit, "predict_proba") else fit.predict(frame))
 
     answers = {"predictions": predict(ask["rows"]), "firstPrediction": predict(ask["rows"][:1])}
+    if clean:
+        try:
+            answers["cleanPredictions"] = predict(ask["rows"], clean)
+        except AssertionError as error:
+            answers["cleanFailure"] = str(error)
     if hasattr(fit, "rsquared"):
         answers["rSquared"] = numbers(fit.rsquared)[0]
     if "evaluate" in ask:

@@ -85,3 +85,12 @@ export function needsNoCleaning({ column, holds, missing, sentinels, merges, gro
 export function isSimple({ unreadable, type, hasTimes }: NumberColumn): boolean {
   return !unreadable && (type === 'number' || !hasTimes);
 }
+
+/** Whether a point groups its thousands, so that a reader which took 1.234 for a number has misread it. */
+export function groupsWithPoints({ type, rewrites }: NumberColumn): boolean {
+  const rewritten = rewrites.reduce(
+    (text, { pattern, replacement }) => text.replace(new RegExp(pattern, 'g'), replacement),
+    '1.234',
+  );
+  return type === 'number' && rewritten !== '1.234';
+}

@@ -1,7 +1,7 @@
 import { isNumeric } from '../../table/column';
 import { blankLevel } from '../../table/convert';
-import { argumentsOf, indent, pythonList, pythonString, type Paragraph } from '../literal';
-import type { Source } from '../plan/source-plan';
+import { argumentsOf, indent, type Paragraph, pythonList, pythonString } from '../literal';
+import { groupsWithPoints, type Source } from '../plan/source-plan';
 import { pythonColumn } from './data';
 import { pythonReaders, pythonValues } from './values';
 
@@ -9,7 +9,7 @@ import { pythonReaders, pythonValues } from './values';
 export function pythonCleaning(sources: Source[]): Paragraph[] {
   const hasAccents = sources.some(({ accented }) => accented.length > 0);
   const body = [
-    '"""Turns the text of the cells into what the model needs. For other rows: fit.predict(clean(cells))."""',
+    `"""Turns the file's columns into what the model needs. What is clean already stays as it is."""`,
     'def text(name, missing=()):',
     '    values = cells.reindex(columns=[name])[name].astype(object).map(str, na_action="ignore").astype(object)',
     String.raw`    values = values.str.strip().str.strip("\u200b\u200e\u200f\ufeff ")` +
@@ -33,10 +33,10 @@ function convert(source: Source, all: Source[]): Paragraph {
   const text = `text(${argumentsOf(name, missing.length > 0 && `missing=${pythonList(missing)}`)})`;
   if (isNumeric(column)) {
     return [
-      column.decimal === ',' &&
-        column.rewrites.length > 0 &&
-        `assert ${name} not in cells.select_dtypes(float), "Read decimal commas as text"`,
-      `${own} = ${pythonValues(column, text)}`,
+      groupsWithPoints(column) &&
+        `assert ${name} not in cells.select_dtypes(float), "Read numbers such as 1.234,5 as text"`,
+      column.type === 'date' && `if ${name} not in cells.select_dtypes("datetime"):`,
+      indent(`${own} = ${pythonValues(column, text)}`, column.type === 'date' ? 4 : 0),
       sentinels.length > 0 && `${own} = ${own}.replace(${pythonList(sentinels)}, np.nan)`,
     ];
   }
@@ -52,7 +52,7 @@ function convert(source: Source, all: Source[]): Paragraph {
     : text + conversion[holds];
   const pairs = merges.map(([from, into]) => `    ${pythonString(from)}: ${pythonString(into)},`);
   return [
-    `${own} = ${values}`,
+    group ? `${own} = ${text} if ${name} in cells else ${values}` : `${own} = ${values}`,
     pairs.length > 0 && [`${own} = ${own}.replace({`, ...pairs, '})'].join('\n'),
     column.hasBlankLevel && `${own} = ${own}.mask(text(${name}).isna(), ${pythonString(blankLevel)})`,
   ];

@@ -52,6 +52,8 @@ export function sklearnFit(context: Context): Estimator {
       `fit = ${hasOffsets ? 'PipelineWithOffset' : 'Pipeline'}([`,
       ...stages,
       `]).fit(${argumentsOf('data, y', weights && `model__sample_weight=${weights}`)})`,
+      !context.plan.reading.isPlain &&
+        `fit.steps.insert(0, ("clean", FunctionTransformer(clean)))  # So that it takes the file's own columns.`,
     ],
     [
       '# The coefficients, in the units of the columns.',
@@ -102,7 +104,9 @@ function withOffset(context: Context): Paragraph {
   return [
     'class PipelineWithOffset(Pipeline):',
     '    def predict(self, data):',
-    `        return super().predict(data) ${context.plan.fit.hasOffset ? `* np.exp(${offset})` : `+ ${offset}`}`,
+    '        without_offset = super().predict(data)',
+    !context.plan.reading.isPlain && '        data = clean(data)',
+    `        return without_offset ${context.plan.fit.hasOffset ? `* np.exp(${offset})` : `+ ${offset}`}`,
   ];
 }
 

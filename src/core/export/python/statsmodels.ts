@@ -26,7 +26,7 @@ export function statsmodelsFit(context: Context): Estimator {
     ...(penalty
       ? [[...model, pythonLabels(formula.labels)], ...ridge(fit, penalty)]
       : [[...model, ...estimate(context)]]),
-    predictWithOffset(context),
+    predictFromFile(context),
     [!penalty && pythonLabels(formula.labels), 'coefficients = pd.Series(np.asarray(fit.params), index=labels)'],
     standardErrors(fit, formula.labels),
     complete
@@ -86,14 +86,19 @@ function estimate(context: Context): Paragraph {
   ];
 }
 
-function predictWithOffset(context: Context): Paragraph {
-  const { design, fit } = context.plan;
-  if (design.roles.offsets.length === 0) return [];
-  const predictor = `without_offset(data${fit.hasOffset ? ', which="linear"' : ''}) + ${spellOffset(context)}`;
+/** Replaces `fit.predict` where the formula alone would miss an offset, or the cleaning of the columns. */
+function predictFromFile(context: Context): Paragraph {
+  const { design, fit, reading } = context.plan;
+  const hasOffsets = design.roles.offsets.length > 0;
+  if (!hasOffsets && reading.isPlain) return [];
+  const predictor = `from_formula(data${fit.hasOffset ? ', which="linear"' : ''}) + ${spellOffset(context)}`;
+  const withOffset = fit.hasOffset ? `model.family.link.inverse(${predictor})` : predictor;
   return [
-    '# A formula here holds no offset, so predictions would silently lack it.',
-    'without_offset = fit.predict',
-    `fit.predict = lambda data=data: ${fit.hasOffset ? `model.family.link.inverse(${predictor})` : predictor}`,
+    `def predict(rows=None, used=data, from_formula=fit.predict${hasOffsets ? '' : ', **options'}):`,
+    `    """Takes the file's own columns${hasOffsets ? ', and adds the offset, which a formula here cannot hold' : ''}."""`,
+    `    data = used if rows is None else ${reading.isPlain ? 'rows' : 'clean(rows)'}`,
+    `    return ${hasOffsets ? withOffset : 'from_formula(data, **options)'}\n\n`,
+    'fit.predict = predict',
   ];
 }
 

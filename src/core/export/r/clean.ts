@@ -1,7 +1,7 @@
 import { isNumeric } from '../../table/column';
 import { blankLevel } from '../../table/convert';
-import { argumentsOf, indent, rString, rVector, type Paragraph } from '../literal';
-import type { Source } from '../plan/source-plan';
+import { argumentsOf, indent, type Paragraph, rString, rVector } from '../literal';
+import { groupsWithPoints, type Source } from '../plan/source-plan';
 import { rNativeNames } from './cells';
 import { rReaders, rValues } from './values';
 
@@ -23,7 +23,7 @@ export function rCleaning(sources: Source[]): Paragraph[] {
     [sources.some(({ group }) => group) && oneCategory],
     ...rReaders(sources.map(({ column }) => column).filter(isNumeric)),
     [
-      '# Turns the text of the cells into what the model needs. For other rows: predict(fit, clean(cells)).',
+      "# Turns the file's columns into what the model needs. What is clean already stays as it is.",
       'clean <- function(cells) {',
       indent(body.filter(Boolean).join('\n'), 2),
       '}',
@@ -31,6 +31,16 @@ export function rCleaning(sources: Source[]): Paragraph[] {
     ],
   ];
 }
+
+/** Makes `fit` predict from the file's own columns. */
+export const rCleanPrediction: Paragraph = [
+  "# So that predict(fit, rows) takes the file's own columns.",
+  'class(fit) <- c("cleaning_fit", class(fit))',
+  'predict.cleaning_fit <- function(object, newdata = NULL, ...) {',
+  '  class(object) <- class(object)[-1]',
+  '  if (is.null(newdata)) predict(object, ...) else predict(object, clean(newdata), ...)',
+  '}',
+];
 
 function convert(source: Source, all: Source[]): Paragraph {
   const { column, holds, missing, sentinels, merges, accented, group } = source;
@@ -40,10 +50,8 @@ function convert(source: Source, all: Source[]): Paragraph {
   const text = `text(${argumentsOf(name, missing.length > 0 && `missing = ${rVector([...new Set(tokens)])}`)})`;
   if (isNumeric(column)) {
     return [
-      column.decimal === ',' &&
-        column.rewrites.length > 0 &&
-        `stopifnot("Read decimal commas as text" = !is.double(cells[[${name}]]))`,
-      `${own} <- ${rValues(column, text)}`,
+      groupsWithPoints(column) && `stopifnot("Read numbers such as 1.234,5 as text" = !is.double(cells[[${name}]]))`,
+      `${column.type === 'date' ? `if (!inherits(cells[[${name}]], "Date")) ` : ''}${own} <- ${rValues(column, text)}`,
       sentinels.length > 0 && `${own}[${own} %in% ${rVector(sentinels)}] <- NA`,
     ];
   }
@@ -57,7 +65,7 @@ function convert(source: Source, all: Source[]): Paragraph {
     pairs.length > 0 &&
     `${own} <- recode(${own}, from = ${rVector(pairs.map(([from]) => from))}, to = ${rVector(pairs.map(([, to]) => to))})`;
   return [
-    `${own} <- ${values}`,
+    group ? `${own} <- if (${name} %in% names(cells)) ${text} else ${values}` : `${own} <- ${values}`,
     accented.length > 0 && '# An accent may be written as a character of its own.',
     recoding(accented.map((level) => [level.normalize('NFD'), level])),
     recoding(merges),

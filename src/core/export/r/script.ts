@@ -2,7 +2,7 @@ import { Definitions } from '../code/definitions';
 import { paragraphs, rName } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
 import { rCells, rPlainReading } from './cells';
-import { rCleaning } from './clean';
+import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
 import { rFit, rPrinting } from './fit';
 import { rFormula } from './formula';
@@ -22,6 +22,7 @@ export function rScript(plan: ScriptPlan): string {
     ...(reading.isPlain ? [] : [...rCells(reading), ...rCleaning(data.sources)]),
     [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
     ...fitting,
+    reading.isPlain ? [] : rCleanPrediction,
     rPrinting(formula, printing),
   ]);
 }
