@@ -25,6 +25,8 @@ export interface Case {
   model: Omit<Model, 'version'>;
   /** The targets that must refuse, and what they must say. Every other must reproduce the fit. */
   refusals?: Partial<Record<string, RegExp>>;
+  /** What the file holds by the time the scripts run. They must then stop, and print nothing. */
+  changedTo?: string;
   /** The warnings that a script may give. */
   warns?: RegExp;
   /** Whether Fullrank has standard errors that no script gives. */
@@ -62,7 +64,7 @@ export function checkExports(cases: Case[]): void {
 
   beforeAll(async () => {
     if (!hasPeers()) throw new Error(peersAdvice);
-    for (const [index, { title, file, model: choices, goesOn }] of cases.entries()) {
+    for (const [index, { title, file, model: choices, goesOn, changedTo }] of cases.entries()) {
       const path = join(folder, `${index} "it's".csv`);
       writeFileSync(path, file);
       const model: Model = { version: 1, ...choices };
@@ -89,6 +91,7 @@ export function checkExports(cases: Case[]): void {
         writeFileSync(pathOf(index, target), script);
         writeFileSync(`${pathOf(index, target)}.ask.json`, JSON.stringify(ask));
       }
+      if (changedTo !== undefined) writeFileSync(path, changedTo);
     }
     const written = [...scripts.keys()].filter((path) => !isRefusal(scripts.get(path)));
     runAll(python, 'py', written);
@@ -98,7 +101,7 @@ export function checkExports(cases: Case[]): void {
     if (!process.env.KEEP_SCRIPTS) rmSync(folder, { recursive: true });
   });
 
-  cases.forEach(({ title, refusals, warns, lacksErrors, isPlain, says, goesOn }, index) => {
+  cases.forEach(({ title, refusals, warns, lacksErrors, isPlain, says, goesOn, changedTo }, index) => {
     test.each(targets)(`${title}: %s`, (target) => {
       const path = pathOf(index, target);
       const script = scripts.get(path);
@@ -106,6 +109,8 @@ export function checkExports(cases: Case[]): void {
       if (refusals?.[target]) return expect(refusal).toMatch(refusals[target]);
       expect(refusal).toBeUndefined();
       const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as Run;
+      if (changedTo !== undefined)
+        return expect([run.printed, run.failure], path).toEqual(['', expect.stringMatching(/AssertionError|TRUE/)]);
       expect(run.failure, path).toBeUndefined();
       expect(
         run.warnings.filter((warning) => !warns?.test(warning)),

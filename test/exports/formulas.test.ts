@@ -165,4 +165,27 @@ const rows = [
   },
 ];
 
-checkExports([...arithmetic, ...conditions, ...curves, ...categories, ...dates, ...names, ...targets, ...rows]);
+const onStep = (x: number): string => write(['y', 'x'], ({ y, rooms }, index) => [y, index ? rooms : x]);
+
+const guards = [
+  ...['floor(x)', 'cut(x, c(0, 4, 20), right=FALSE)', 'I(2 * x >= 8)'].map((term) =>
+    on(`y ~ ${term}`, {}, { file: onStep(4), changedTo: onStep(3.9999999999) }),
+  ),
+  on(
+    'y ~ x',
+    { excluded: [{ line: 3 }], where: 'x < 50' },
+    { file: onStep(4), changedTo: onStep(4).replace('\n', '\n1,99\n') },
+  ),
+];
+
+checkExports([
+  ...arithmetic,
+  ...conditions,
+  ...curves,
+  ...categories,
+  ...dates,
+  ...names,
+  ...targets,
+  ...rows,
+  ...guards,
+]);
