@@ -18,5 +18,5 @@ export const successesAndFailures: Transform = {
     ];
     return { kind: 'number', values, parts, isTrials: true };
   },
-  spelling: { r: (inputs) => `cbind(${inputs.join(', ')})` },
+  spelling: { r: (call) => `cbind(${call.number(0)}, ${call.number(1)})` },
 };

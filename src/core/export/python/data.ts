@@ -1,64 +1,70 @@
-import { isNumeric } from '../../table/column';
-import { pythonColumn, spellVariable } from '../arithmetic';
-import { pythonList, pythonString, type Paragraph } from '../literal';
-import type { DataPlan, FactorPlan, Source } from '../plan/data-plan';
-import { pythonReaders, pythonValues } from './values';
+import { linesOf } from '../../base/wording';
+import type { Lessons } from '../../design/evaluate';
+import type { Code } from '../../design/transforms/spelling';
+import { type Expression, isComparator, ungrouped } from '../../formula/syntax';
+import { asCondition, comparable } from '../code/conditions';
+import { lastOperation, spellExpression } from '../code/expression';
+import { bracketed, type Context, inEveryRow, type Operand, precedences } from '../code/operand';
+import { spellStepChecks, stepsComment } from '../code/steps';
+import { spellNumber, spellPresence } from '../code/variable';
+import { type Paragraph, pythonList, pythonString } from '../literal';
 
-/** Leaves `data`, the model's variables on the rows used. */
-export function pythonData(plan: DataPlan): Paragraph[] {
-  const { sources, derived, factors } = plan;
+export function pythonColumn(name: string): string {
+  return `data[${pythonString(name)}]`;
+}
+
+/** Leaves `data`, the rows used. */
+export function pythonRows(context: Context): Paragraph {
+  const { data, design, fit } = context.plan;
+  const columns = new Map(data.sources.map(({ name }) => [pythonColumn(name), name]));
+  const present = data.required.map((required) => spellPresence(required, context));
+  const isColumn = ({ text, mustBeFinite }: (typeof present)[number]): boolean => !mustBeFinite && columns.has(text);
+  const complete = present.filter(isColumn).map(({ text }) => columns.get(text) as string);
+  const { frequency } = design.roles;
+  const { removed, where } = data;
+  const checks = spellStepChecks(context);
   return [
-    ...pythonReaders(sources.map(({ column }) => column).filter(isNumeric)),
-    [
-      '# Types, and the texts that mean missing.',
-      'data = pd.DataFrame(index=cells.index)',
-      ...sources.flatMap(convert),
-    ],
-    derived.map(({ name, variable }) => `${pythonColumn(name)} = ${spellVariable(variable, 'python')}`),
-    [
-      '# The rows used.',
-      plan.mayBeInfinite && 'data = data.replace([np.inf, -np.inf], np.nan)',
-      `data = data.dropna(subset=${pythonList(plan.required)})`,
-      ...plan.positive.map((name) => `data = data.loc[${pythonColumn(name)} > 0].copy()`),
-      `assert len(data) == ${plan.rowCount}, f"Fullrank used ${plan.rowCount} rows, not {len(data)}"`,
-    ],
-    factors.length === 0
-      ? []
-      : [
-          '# Levels, in order.',
-          ...factors.flatMap(setLevels),
-          'assert data.select_dtypes("category").notna().all(axis=None), "A level is not listed"',
-        ],
+    ...(removed.rows.length > 0
+      ? [
+          `assert len(data) == ${design.store.table.rowCount}`,
+          `data = data.drop(index=${pythonList(removed.rows)})  # Leave out ${linesOf(removed.lines.slice(0, 5), removed.lines.length)}.`,
+        ]
+      : []),
+    where && `data = data[${spellMask(where.atom.expression, where.lessons, context).text}]`,
+    complete.length > 0 && `data = data.dropna(subset=${pythonList(complete)})`,
+    ...present
+      .filter((code) => !isColumn(code))
+      .map(({ text, mustBeFinite }) => `data = data[${mustBeFinite ? 'np.isfinite' : 'pd.notna'}(${text})]`),
+    ...data.positive.map((weight) => `data = data[${spellNumber(weight, context).text} > 0]`),
+    `assert len(data) == ${data.rowCount}, f"Fullrank used ${data.rowCount} rows, not {len(data)}"`,
+    checks.length > 0 && stepsComment,
+    ...checks.map((check) => `assert ${check}`),
+    fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
+    fit.repeatsRows &&
+      frequency &&
+      `data = data.loc[data.index.repeat(${spellNumber(frequency, context).text}.astype(int))].reset_index(drop=True)`,
   ];
 }
 
-function convert(source: Source): Paragraph {
-  const { column, missing, sentinels, merges, accented } = source;
-  const own = pythonColumn(column.name);
-  const cells = `cells[${pythonString(column.name)}]${accented.length ? '.str.normalize("NFC")' : ''}`;
-  const tokens = missing.filter((token) => token !== '');
-  const text = tokens.length ? `${cells}.replace(${pythonList(tokens)}, np.nan)` : cells;
-  if (!isNumeric(column)) {
-    const pairs = merges.flatMap(({ into, levels }) =>
-      levels.map((level) => `    ${pythonString(level)}: ${pythonString(into)},`),
-    );
-    return [`${own} = ${text}`, pairs.length > 0 && [`${own} = ${own}.replace({`, ...pairs, '})'].join('\n')];
+/** True where a condition holds. Unknown counts as false here, so pandas' own operators serve wherever they agree. */
+function spellMask(written: Expression, lessons: Lessons, context: Context): Code {
+  const expression = ungrouped(written);
+  const spell = (inner: Expression): Operand => spellExpression(inner, lessons, context);
+  const mask = (text: string): Code => ({ text, kind: 'logical', precedence: precedences.comparison });
+  if (expression.kind === 'chain') {
+    const [left, operator, right] = lastOperation(expression);
+    if (operator === '&' || operator === '|')
+      return mask([left, right].map((side) => bracketed(spellMask(side, lessons, context))).join(` ${operator} `));
+    if (isComparator(operator)) {
+      const sides = [spell(left), spell(right)];
+      const keepsGaps = operator === '!=' && sides.some((side) => side.value().hasGaps);
+      if (!keepsGaps && !sides.every(({ isScalar }) => isScalar))
+        return mask(
+          comparable(sides[0], sides[1], context)
+            .map(({ text }) => text)
+            .join(` ${operator} `),
+        );
+    }
   }
-  return [
-    `${own} = ${pythonValues(column, text)}`,
-    sentinels.length > 0 && `${own} = ${own}.replace(${pythonList(sentinels)}, np.nan)`,
-  ];
-}
-
-function setLevels({ name, levels, isNumeric, missingLevel }: FactorPlan): Paragraph {
-  const own = pythonColumn(name);
-  const gaps = missingLevel !== undefined && pythonString(missingLevel);
-  if (isNumeric) {
-    return [
-      `${own} = pd.Categorical(${own}).rename_categories(${pythonList(levels)})`,
-      gaps && `${own} = ${own}.cat.add_categories(${gaps}).fillna(${gaps})`,
-    ];
-  }
-  const all = missingLevel === undefined ? levels : [...levels, missingLevel];
-  return [`${own} = pd.Categorical(${own}${gaps ? `.fillna(${gaps})` : ''}, ${pythonList(all)})`];
+  return mask(`${inEveryRow(asCondition(spell(expression), context), context).text} == 1`);
 }

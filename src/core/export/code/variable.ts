@@ -1,0 +1,154 @@
+import { memoize } from '../../base/memoize';
+import type { Sample } from '../../design/transforms/sample';
+import type { Code, Language, Literal } from '../../design/transforms/spelling';
+import { type Factor, isFactor, type Variable } from '../../design/variable';
+import { gather } from '../../linalg/codes';
+import { argumentsOf, listIn, literalIn } from '../literal';
+import type { DataPlan } from '../plan/data-plan';
+import { type Use, useKey } from '../plan/formula-plan';
+import { spellExpression } from './expression';
+import { gapsAs, indicators, tagColumns } from './helpers';
+import {
+  asCategory,
+  asNumber,
+  asPlain,
+  bracketed,
+  type Context,
+  type FactorCode,
+  inEveryRow,
+  levelIn,
+  precedences,
+} from './operand';
+
+export function spellFactor(factor: Factor, context: Context): FactorCode {
+  const written = factor.hasGapLevel ? factor.levels.slice(0, -1) : factor.levels;
+  const category = asCategory(spellExpression(factor.atom.expression, factor.lessons, context), written, context);
+  const code = { ...inEveryRow(category, context), levels: category.levels };
+  const gap = context.plan.data.gapLevelOf(factor);
+  return gap === undefined ? code : { ...withGapLevel(code, gap, context), levels: [...code.levels, gap] };
+}
+
+function withGapLevel({ text }: Code, level: string, { definitions }: Context): Code {
+  const call = `${definitions.use(gapsAs)}(${text}, ${literalIn(definitions.language, level)})`;
+  return { text: call, kind: 'text' };
+}
+
+/** A variable's numbers: a vector or, for tags, a curve or the listed levels of a factor, a matrix. `isTerm` says that it will stand in an R formula as it is. */
+export function spellColumns({ variable, kept, against }: Use, context: Context, isTerm = false): Code {
+  const { definitions, plan } = context;
+  const { language } = definitions;
+  const first = language === 'r' ? 1 : 0;
+  const [subject] = variable.atom.sources;
+  const matrix = (text: string): Code => ({ text, kind: 'number' });
+  const positions =
+    kept &&
+    listIn(
+      language,
+      kept.map((each) => each + first),
+    );
+  if (isFactor(variable)) {
+    const { text, levels } = spellFactor(variable, context);
+    const name = definitions.use(indicators);
+    const equals = language === 'r' ? ' = ' : '=';
+    const given = argumentsOf(
+      listIn(language, levels),
+      kept?.length !== levels.length && `kept${equals}${positions}`,
+      against !== undefined && `against${equals}${against + first}`,
+    );
+    return matrix(definitions.shorten(subject, 'columns', (values) => `${name}(${values}, ${given})`, text));
+  }
+  const sample = isTerm && !kept ? sampleOf(variable, context) : undefined;
+  const operand = spellExpression(variable.atom.expression, variable.lessons, context, sample);
+  let code = variable.parts ? operand : inEveryRow(asNumber(operand, context), context);
+  if (variable.tags) {
+    const gap = plan.data.gapLevelOf(variable);
+    const name = definitions.use(tagColumns);
+    const given = `${literalIn(language, variable.tags.separator)}, ${listIn(language, variable.tags.names)}`;
+    const { text } = gap === undefined ? code : withGapLevel(code, gap, context);
+    code = matrix(definitions.shorten(subject, 'tags', (values) => `${name}(${values}, ${given})`, text));
+  }
+  if (!positions) return code;
+  const select = (values: string): string =>
+    values + (language === 'r' ? `[, ${positions}, drop = FALSE]` : `[:, ${positions}]`);
+  return matrix(definitions.shorten(subject, 'kept', select, code.text));
+}
+
+/** A call's first input in the rows used, if R would learn from them what Fullrank did. */
+function sampleOf({ atom: { expression }, lessons }: Variable, context: Context): Sample | undefined {
+  const { roles, rowSet } = context.plan.design;
+  // What is learned inside another lesson may have come from other rows.
+  if (expression.kind !== 'call' || roles.frequency || lessons.size !== 1) return undefined;
+  const input = spellExpression(expression.inputs[0], lessons, context).value();
+  if (isFactor(input)) return undefined;
+  return { values: rowSet.rows ? gather(input.values, rowSet.rows) : input.values };
+}
+
+export function spellNumber(variable: Variable, context: Context): Code {
+  return spellColumns({ variable }, context);
+}
+
+/** The target as numbers: 1 for the positive class, if it has classes. */
+export function spellTarget(context: Context): Code {
+  const { target } = context.plan.design.roles;
+  const { positiveClass } = context.plan.data;
+  const { language } = context.definitions;
+  if (!isFactor(target)) {
+    const code = spellNumber(target, context);
+    const positive = positiveClass === undefined ? undefined : levelIn(code, positiveClass);
+    return positive === undefined || (positive === 1 && target.extent.low === 0)
+      ? code
+      : indicator(code, positive, language);
+  }
+  const code = spellFactor(target, context);
+  return indicator(code, code.levels[target.levels.indexOf(positiveClass ?? '')], language);
+}
+
+function indicator(code: Code, level: Literal, language: Language): Code {
+  const test = `${bracketed(code)} == ${literalIn(language, level)}`;
+  return { text: language === 'r' ? `as.numeric(${test})` : `(${test}).astype(float)`, kind: 'number' };
+}
+
+/** The sum of the offsets. */
+export function spellOffset(context: Context): string {
+  return context.plan.design.roles.offsets
+    .map((offset) => bracketed(spellNumber(offset, context), precedences.sum))
+    .join(' + ');
+}
+
+/** The product of the weights, with the frequencies unless those repeat the rows. */
+export function spellWeights(context: Context): string {
+  const { weights, frequency } = context.plan.design.roles;
+  return [weights, context.plan.fit.repeatsRows ? undefined : frequency]
+    .flatMap((weight) => (weight ? spellNumber(weight, context).text : []))
+    .join(' * ');
+}
+
+/** What is missing, or not finite, in just the rows that lack a variable. */
+export function spellPresence(
+  { variable, mayBeInfinite }: DataPlan['required'][number],
+  context: Context,
+): Code & { mustBeFinite: boolean } {
+  const code = asPlain(spellExpression(variable.atom.expression, variable.lessons, context), context);
+  return { ...code, mustBeFinite: mayBeInfinite && code.kind === 'number' };
+}
+
+/** Whether R and patsy would put the levels in this order by themselves. */
+export function isAscending(levels: Literal[]): boolean {
+  return levels.every((level, at) => typeof level !== 'string' && (at === 0 || levels[at - 1] < level));
+}
+
+/** Spells each use once. A formula merges what is spelled alike, so `wrap` sets apart a spelling that is taken. */
+export function distinctly(
+  spell: (use: Use) => string,
+  wrap: (text: string, use: Use) => string,
+  taken: string[],
+): (use: Use) => string {
+  const [texts, all] = [new Map<string, string>(), new Set(taken)];
+  return (use) =>
+    memoize(texts, useKey(use), () => {
+      let text = spell(use);
+      while (all.has(text)) text = wrap(text, use);
+      all.add(text);
+      return text;
+    });
+}

@@ -1,0 +1,85 @@
+import type { Factor } from '../../design/variable';
+import { spellColumn } from '../code/expression';
+import { asTerm, type Context } from '../code/operand';
+import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
+import { fillLines, type Paragraph, rName, rVector } from '../literal';
+import { rColumns, rLevelOrder } from '../plan/column-rules';
+import { contrastOf, isCoded, planFormula, type Use } from '../plan/formula-plan';
+
+export interface RFormula {
+  text: string;
+  /** Sets the levels of `data`, and leaves `contrasts` if there are any. */
+  preparation: Paragraph;
+  hasContrasts: boolean;
+  labels: string[];
+}
+
+export function rFormula(context: Context): RFormula {
+  const { design } = context.plan;
+  const { hasIntercept, terms, labels } = planFormula(design, design.columns, rColumns);
+  const ordered = new Map<string, string>();
+  const spellLevels = (factor: Factor): string => {
+    const code = spellFactor(factor, context);
+    const levels = rLevelOrder(design, factor).map((level) => code.levels[level]);
+    const [name] = factor.atom.sources;
+    const own = context.plan.data.sources.find(({ column }) => column.name === name)?.name;
+    if (
+      own !== undefined &&
+      code.kind === 'text' &&
+      code.text === spellColumn(name, context).text &&
+      !ordered.has(own)
+    ) {
+      const column = /^[ -~]*$/.test(own)
+        ? `data$${rName(own)}`
+        : `data[[${rName(own).replace(/^`(.*)`$/s, (_, inner: string) => `"${inner.replaceAll('"', '\\"')}"`)}]]`;
+      ordered.set(own, `${column} <- factor(${column}, levels = ${rVector(levels)})`);
+      return code.text;
+    }
+    if (code.order?.length === levels.length && code.order.every((level, at) => level === levels[at])) return code.text;
+    if (isAscending(levels)) return `factor(${code.text})`;
+    return context.definitions.shorten(
+      name,
+      'levels',
+      (values) => `factor(${values}, levels = ${rVector(levels)})`,
+      code.text,
+    );
+  };
+  // R finds a variable by its text, so it would confuse the call log(z) with a column of that name.
+  const names = new Set(context.plan.data.sources.map(({ name }) => name.replace(/\s/g, '')));
+  const spellTerm = (use: Use): string => {
+    const text = isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, true));
+    return text.endsWith(')') && names.has(text.replace(/\s/g, '')) ? setApart(text, use) : text;
+  };
+  // Inside another call R would forget what a term learned, so that is then written out.
+  const setApart = (text: string, use: Use): string =>
+    `identity(${isCoded(use) || text.startsWith('identity(') ? text : spellColumns(use, context).text})`;
+  const target = asTerm(spellTarget(context));
+  const spell = distinctly(spellTerm, setApart, [target]);
+  const items = [
+    ...(hasIntercept ? [] : ['0']),
+    ...terms.map((term) => term.map(spell).join(':')),
+    ...(design.roles.offsets.length > 0 ? [`offset(${spellOffset(context)})`] : []),
+  ];
+  const contrasts = [
+    ...new Set(
+      terms
+        .flat()
+        .filter(isCoded)
+        .map(({ variable }) => variable),
+    ),
+  ].flatMap((variable) => {
+    const { coding } = contrastOf(design, variable);
+    const count = variable.levels.length;
+    if (coding === 'treatment') return [];
+    const text = spell({ variable });
+    // R keys contrasts by its own spelling of the variable.
+    const key = /^[\w.]+$/.test(text) ? `$${text}` : `[[deparse1(quote(${text}))]]`;
+    return `contrasts${key} <- ${coding === 'sum' ? `contr.sum(${count})` : `contr.treatment(${count}, contrasts = FALSE)`}`;
+  });
+  return {
+    text: `${target} ~ ${fillLines(items, '+').join('\n  ') || '1'}`,
+    preparation: [...ordered.values(), contrasts.length > 0 && 'contrasts <- list()', ...contrasts],
+    hasContrasts: contrasts.length > 0,
+    labels,
+  };
+}
