@@ -8,11 +8,18 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**', 'test/exports/**'],
+          exclude: ['test/editor/**', 'test/exports/**', 'test/peers/**'],
           testTimeout: 60_000,
         },
       },
-      { test: { name: 'exports', include: ['test/exports/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 500_000 } },
+      {
+        test: {
+          name: 'exports',
+          include: ['test/{exports,peers}/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 500_000,
+        },
+      },
       {
         test: {
           name: 'browser',

@@ -84,11 +84,16 @@ export interface Asked<Name extends QuestionName> {
   retry: () => void;
 }
 
-/** Asks the engine, again whenever the report or the inputs change. An answer to an earlier question is dropped. */
-export function useAnswer<Name extends QuestionName>(report: Report, name: Name, ...inputs: Inputs<Name>): Asked<Name> {
+/** Asks the engine, again whenever the report or the inputs change, and not without a report. An answer to an earlier question is dropped. */
+export function useAnswer<Name extends QuestionName>(
+  report: Report | undefined,
+  name: Name,
+  ...inputs: Inputs<Name>
+): Asked<Name> {
   const [result, setResult] = useState<Omit<Asked<Name>, 'retry'>>({ answer: undefined, status: 'waiting' });
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
+    if (!report) return undefined;
     let isCurrent = true;
     setResult(({ answer }) => ({ answer, status: 'waiting' }));
     void host.ask(name, inputs).then((answer) => {

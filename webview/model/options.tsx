@@ -5,38 +5,35 @@ import { codingOf, penaltyOf, whyNotSolver } from '../../src/core/model/options'
 import type { Patch } from '../../src/core/model/patch';
 import type { Offer } from '../../src/core/report/offer';
 import type { Report, TableReport } from '../../src/core/report/report';
-import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls/index';
+import { Button, Checkbox, type Choice, choicesOf, Dropdown } from '../controls/index';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { ErrorOptions } from './error-options';
+import { FamilyOptions } from './family-options';
 import { PenaltyOptions } from './penalty-options';
 import type { TermsView } from './terms-view';
 
 export const codingTitles = { treatment: 'Drop one level', 'one-hot': 'Keep all levels', sum: 'Sum coding' };
 
-export function Options({
-  model,
-  table,
-  report,
-  view,
-  offer,
-}: {
+export interface OptionsProps {
   model: Model;
   table: TableReport;
   report?: Report;
   view: TermsView;
   offer: Offer;
-}): VNode {
+}
+
+export function Options(props: OptionsProps): VNode {
+  const { model, table, report, view, offer } = props;
   const family = offer.families.find(({ name }) => name === model.family);
-  const isLeastSquares = (family ?? report?.fit)?.isLeastSquares ?? true;
-  const classes = report?.fit?.classes;
+  const isLeastSquares = (model.link === undefined && family ? family : report?.fit)?.isLeastSquares ?? true;
   const columns = table.columns.slice(0, 500);
   const numbers = [
     { value: undefined, label: 'None' },
     ...columns.filter(({ type }) => type === 'number').map(({ name }) => ({ value: name, label: name })),
   ];
   // The first choice is the default, which the model leaves unsaid.
-  const picker = <Key extends 'coding' | 'family' | 'solver' | 'missing'>(
+  const picker = <Key extends 'coding' | 'solver' | 'missing'>(
     label: string,
     key: Key,
     choices: Choice<NonNullable<Model[Key]>>[],
@@ -74,22 +71,7 @@ export function Options({
           <Button onClick={() => edit({ omit: null })}>Restore</Button>
         </Field>
       )}
-      <Field label="Family">
-        {picker('Family', 'family', [
-          { value: 'auto', label: 'Automatic' },
-          ...offer.families.map(({ name, title }) => ({ value: name, label: title })),
-        ])}
-      </Field>
-      {classes && (
-        <Field label="Counts as 1">
-          <Dropdown
-            label="Positive class"
-            value={classes[1]}
-            choices={classes.toSorted().map((value) => ({ value, label: value }))}
-            onChange={(positive) => edit({ positive })}
-          />
-        </Field>
-      )}
+      <FamilyOptions {...props} />
       <PenaltyOptions model={model} report={report} hasIntercept={view.terms?.intercept ?? true} />
       <Field label="Solver">
         {picker(

@@ -1,8 +1,8 @@
 import { isRefusal } from '../../src/core/base/refusal';
-import { columnAtom, parseAtom, type Atom } from '../../src/core/formula/atom';
+import { type Atom, columnAtom, parseAtom, toAtom } from '../../src/core/formula/atom';
 import { editFormula, replaceColumns, withoutTerms } from '../../src/core/formula/edit';
 import type { Signature } from '../../src/core/formula/scope';
-import { expandFormula, termKey, type Term, type Terms } from '../../src/core/formula/terms';
+import { expandFormula, type Term, termKey, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
 import type { Model } from '../../src/core/model/model';
 import type { Patch } from '../../src/core/model/patch';
@@ -14,6 +14,11 @@ export interface TermsView {
   terms?: Terms;
   /** The predictors that read a column. */
   atomsOf(name: string): Atom[];
+  /** Whether the target is successes and failures and, if those are written as a column less the successes, that column. */
+  isOfTrials: boolean;
+  trials?: string;
+  /** Makes the target the successes out of a column's trials, or those successes alone. */
+  setTrials(name: string | undefined): Patch;
   setTarget(name: string): Patch;
   setIncluded(names: string[], isIncluded: boolean): Patch;
   /** Puts a category in the place of its indicators, or the reverse. */
@@ -54,7 +59,22 @@ export function viewTerms(
       ? (parseAtom(`${form.name}(${[quoteName(name), form.menu?.options ?? []].flat().join(', ')})`, scope) as Atom)
       : columnAtom(name);
   const atomsOf = (name: string): Atom[] => atoms.filter(({ sources }) => sources.includes(name));
+  const whole = usable?.terms.target;
+  const [successes, failures] =
+    whole?.expression.kind === 'call' && whole.expression.name === 'cbind'
+      ? whole.expression.inputs.map(toAtom)
+      : [whole];
+  const outOf = (name: string): string =>
+    `${quoteName(name)} - ${successes?.expression.kind === 'chain' ? `(${successes.key})` : successes?.key}`;
   return {
+    isOfTrials: !!failures,
+    trials: failures?.sources.find((name) => failures.key === outOf(name)),
+    setTrials: (name) =>
+      change((terms) =>
+        name === undefined
+          ? { ...terms, target: successes ?? terms.target }
+          : { ...without(terms, name), target: parseAtom(`cbind(${successes?.key}, ${outOf(name)})`, scope) as Atom },
+      ),
     terms: usable?.terms,
     atomsOf,
     setTarget: (name) => ({
@@ -62,6 +82,7 @@ export function viewTerms(
         ? change((terms) => ({ ...without(terms, name), target: columnAtom(name) }))
         : { formula: `${quoteName(name)} ~ .` }),
       family: null,
+      link: null,
       positive: null,
     }),
     setIncluded: (members, isIncluded) =>

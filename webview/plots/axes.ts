@@ -46,3 +46,5 @@ export function shortNames(names: string[], most: number): Map<string, string> {
     }),
   );
 }
+
+export const gridAxis = (label: string): PlotOptions['x'] => ({ label, grid: true, tickFormat: tick, inset: 6 });

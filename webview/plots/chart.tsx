@@ -93,3 +93,23 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
     </figure>
   );
 }
+
+export function seriesColour(index: number): string {
+  return palette[index % palette.length];
+}
+
+/** Names the series of a plot, in the order of their colours. */
+export function Legend({ names }: { names: string[] }): VNode {
+  return (
+    <>
+      {names.map((name, index) => (
+        <span key={name} class="legend">
+          <svg width="10" height="10" aria-hidden="true">
+            <circle cx="5" cy="5" r="5" fill={seriesColour(index)} />
+          </svg>{' '}
+          {name}
+        </span>
+      ))}
+    </>
+  );
+}

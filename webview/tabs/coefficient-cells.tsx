@@ -25,6 +25,20 @@ export function CoefficientCells({
       {text}
     </span>
   );
+  if (row.kind === 'class')
+    return (
+      <>
+        {cell(row.label, 'name')}
+        {cell(
+          row.isReference
+            ? 'reference class'
+            : report.fit?.referenceClass === undefined
+              ? ''
+              : `against ${report.fit.referenceClass}`,
+          'remark',
+        )}
+      </>
+    );
   if (row.kind === 'reference')
     return (
       <>
@@ -52,7 +66,7 @@ export function CoefficientCells({
     const { df = 0, statistic = null, pValue = null, vif = null } = row.test ?? {};
     const facts = [
       !row.test
-        ? 'testing…'
+        ? row.isTested && 'testing…'
         : statistic === null
           ? `${formatCount(df)} df`
           : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,

@@ -3,7 +3,9 @@ import type { Coefficient, TermTest } from '../../src/core/report/fit';
 import type { Report } from '../../src/core/report/report';
 
 export type CoefficientRow =
-  | { kind: 'term'; label: string; test?: TermTest }
+  | { kind: 'class'; label: string; isReference: boolean }
+  /** Within a class a term has no test of its own. */
+  | { kind: 'term'; label: string; test?: TermTest; isTested: boolean }
   | { kind: 'reference'; label: string; isSumCoded?: boolean }
   | { kind: 'omitted'; label: string; name: string }
   /** `reach` is the largest size in the term, which its bars share as their scale. */
@@ -17,8 +19,28 @@ export type CoefficientRow =
       test?: TermTest;
     };
 
-/** The coefficients grouped by term, with a heading and the reference level for each factor. */
-export function coefficientRows({ design, coefficients = [], terms = [] }: Report, filter: string): CoefficientRow[] {
+/** The coefficients grouped by class, if each has its own, and by term. */
+export function coefficientRows(report: Report, filter: string): CoefficientRow[] {
+  const { fit, coefficients = [] } = report;
+  if (!fit?.allClasses) return rowsOfTerms(report, filter, 0);
+  return fit.allClasses.flatMap((label): CoefficientRow[] => {
+    const first = coefficients.findIndex((coefficient) => coefficient.class === label);
+    const rows = first < 0 ? [] : rowsOfTerms({ ...report, terms: [] }, filter, first);
+    return filter && rows.length === 0 ? [] : [{ kind: 'class', label, isReference: first < 0 }, ...rows];
+  });
+}
+
+/** A design column's name, without the class that it is fitted for. */
+export function columnName({ name, class: own }: Coefficient): string {
+  return own === undefined ? name : name.slice(own.length + 2);
+}
+
+/** With a heading and the reference level for each factor. The design's columns are the coefficients from `first` on. */
+function rowsOfTerms(
+  { design, fit, coefficients = [], terms = [] }: Report,
+  filter: string,
+  first: number,
+): CoefficientRow[] {
   const wanted = filter.toLowerCase();
   const tests = new Map(terms.map((test) => [test.name, test]));
   const omittedIn = (
@@ -34,7 +56,7 @@ export function coefficientRows({ design, coefficients = [], terms = [] }: Repor
   );
   const grouped = (design?.groups ?? []).flatMap(
     ({ term, start, count, reference, isSumCoded, sources }): CoefficientRow[] => {
-      const own = coefficients.slice(start, start + count);
+      const own = coefficients.slice(first + start, first + start + count);
       const test = sources.length ? tests.get(term) : undefined;
       const isNested = count > 1 || (!!design && levelsOfColumn(design, start).length > 0);
       const reach = own.reduce(
@@ -49,8 +71,8 @@ export function coefficientRows({ design, coefficients = [], terms = [] }: Repor
           ? [
               {
                 kind: 'coefficient',
-                label: labelOf(coefficient.name, start + offset),
-                column: start + offset,
+                label: labelOf(columnName(coefficient), start + offset),
+                column: first + start + offset,
                 coefficient,
                 reach,
                 isNested,
@@ -68,7 +90,7 @@ export function coefficientRows({ design, coefficients = [], terms = [] }: Repor
       if (!isNested || rows.length === 0) return rows;
       const dropped: CoefficientRow[] =
         reference === undefined ? [] : [{ kind: 'reference', label: reference, isSumCoded }];
-      const heading: CoefficientRow = { kind: 'term', label: term, test };
+      const heading: CoefficientRow = { kind: 'term', label: term, test, isTested: !fit?.allClasses };
       return (isSumCoded ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
     },
   );

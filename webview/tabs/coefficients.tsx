@@ -8,7 +8,7 @@ import { TextField } from '../controls/index';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { edit, host, useAnswer } from '../host';
 import { CoefficientCells, coefficientHeight } from './coefficient-cells';
-import { coefficientRows } from './coefficient-rows';
+import { coefficientRows, columnName } from './coefficient-rows';
 import { FitDetails } from './fit-details';
 
 export function Coefficients({ report }: { report: Report }): VNode {
@@ -122,11 +122,14 @@ export function Coefficients({ report }: { report: Report }): VNode {
         </div>
       </div>
       {selected?.isNested && (
-        <button class="link small" onClick={() => edit({ omit: [...(model.omit ?? []), selected.coefficient.name] })}>
-          Omit {selected.coefficient.name} from the design
+        <button
+          class="link small"
+          onClick={() => edit({ omit: [...(model.omit ?? []), columnName(selected.coefficient)] })}
+        >
+          Omit {columnName(selected.coefficient)} from the design
         </button>
       )}
-      <FitDetails report={report} />
+      <FitDetails report={report} terms={report.terms ?? terms} />
     </>
   );
 }

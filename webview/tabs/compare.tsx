@@ -1,8 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount, formatNumber } from '../../src/core/base/wording';
+import { formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
-import type { ComparedModel, Comparison } from '../../src/core/report/comparison';
+import {
+  areComparable,
+  comparedFigures,
+  type Comparison,
+  comparisonNotes,
+  letterOf,
+} from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
 import { Awaited } from '../controls/awaited';
 import { Button, Checkbox } from '../controls/index';
@@ -10,7 +16,6 @@ import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
 
 const mostPinned = 8;
-const letterOf = (index: number): string => String.fromCharCode(65 + index);
 
 /** `current` is absent while the model on screen cannot be fitted. */
 export function Compare({ report, current, pinned }: { report: Report; current?: Model; pinned: Model[] }): VNode {
@@ -93,14 +98,11 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
               )}
             </ul>
             <SideBySide comparison={comparison} />
-            {comparison.models
-              .map(({ aicNote }) => aicNote)
-              .filter((note, at, all) => note && all.indexOf(note) === at)
-              .map((note) => (
-                <p key={note} class="muted small">
-                  {note}
-                </p>
-              ))}
+            {comparisonNotes(comparison).map((note) => (
+              <p key={note} class="muted small">
+                {note}
+              </p>
+            ))}
           </>
         )}
       </Awaited>
@@ -109,59 +111,28 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
 }
 
 function SideBySide({ comparison: { models, coefficients } }: { comparison: Comparison }): VNode {
-  const fixed = (value: number): string => value.toFixed(3);
-  const rounded = (value: number): string => value.toFixed(1);
-  /** Each with the sign of what is better, or 0 where more is not better. */
-  const measures: [string, (model: ComparedModel) => number | null | undefined, (value: number) => string, number][] = [
-    ['rows', ({ rows }) => rows, formatCount, 0],
-    ['rank', ({ rank }) => rank, formatCount, 0],
-    ['R²', ({ statistics }) => statistics?.rSquared, fixed, 0],
-    ['adjusted R²', ({ statistics }) => statistics?.adjustedRSquared, fixed, 1],
-    ['AUC', ({ statistics }) => statistics?.auc, fixed, 0],
-    ['AIC', ({ statistics }) => statistics?.aic, rounded, -1],
-    ['BIC', ({ statistics }) => statistics?.bic, rounded, -1],
-    ...(['RMSE', 'deviance'] as const).map((measure): (typeof measures)[number] => [
-      `cross-validated ${measure}`,
-      ({ crossValidated }) => (crossValidated?.measure === measure ? crossValidated.value : undefined),
-      (value) => formatNumber(value),
-      -1,
-    ]),
-  ];
-  const areComparable = models.length > 1 && models.every(({ notComparable }) => !notComparable);
   return (
     <div class="overflow tall">
       <table class="grid sticky" aria-label="Comparison">
         <tr>
-          <th>{areComparable && 'best in bold'}</th>
+          <th>{areComparable(models) && 'best in bold'}</th>
           {models.map((_, index) => (
             <th key={index}>{letterOf(index)}</th>
           ))}
         </tr>
-        {measures.map(([name, read, spell, better]) => {
-          const values = models.map((model) => read(model) ?? undefined);
-          const best = Math.max(...values.map((value) => (value === undefined ? -Infinity : better * value)));
-          return (
-            values.some((value) => value !== undefined) && (
-              <tr key={name} class="measure">
-                <th>{name}</th>
-                {values.map((value, index) => (
-                  <td
-                    key={index}
-                    class={
-                      models[index].notComparable
-                        ? 'doubtful'
-                        : areComparable && better && better * (value ?? NaN) === best
-                          ? 'strong'
-                          : undefined
-                    }
-                  >
-                    {value === undefined ? '–' : spell(value)}
-                  </td>
-                ))}
-              </tr>
-            )
-          );
-        })}
+        {comparedFigures(models).map(({ name, texts, best }) => (
+          <tr key={name} class="measure">
+            <th>{name}</th>
+            {texts.map((text, index) => (
+              <td
+                key={index}
+                class={models[index].notComparable ? 'doubtful' : best.includes(index) ? 'strong' : undefined}
+              >
+                {text}
+              </td>
+            ))}
+          </tr>
+        ))}
         {coefficients.map(({ name, estimates, changesSign }) => (
           <tr key={name} class={changesSign ? 'changes-sign warning' : undefined}>
             <th title={name}>

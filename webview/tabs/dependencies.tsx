@@ -1,12 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatCount, listOf, plural } from '../../src/core/base/wording';
-import { dependencyKey, sourcesKey, type CrossTable } from '../../src/core/report/dependency';
+import { type CrossTable, dependencyKey, sourcesKey } from '../../src/core/report/dependency';
+import { classesNote } from '../../src/core/report/headline';
 import type { DependencyOutline } from '../../src/core/report/outline';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Button } from '../controls/index';
 import { FixButtons } from '../findings/box';
+import { columnName } from './coefficient-rows';
 
 const mostCards = 100;
 
@@ -35,6 +37,18 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
             : `The design has ${plural(design.columns, 'column')} but rank ${formatCount(design.rank)}: ${formatCount(design.columns - design.rank)} of them ${design.columns - design.rank === 1 ? 'follows' : 'follow'} from the others.`}
         </p>
       )}
+      {report?.fit?.allClasses && (
+        <article class="card information" aria-label="The classes">
+          <h3>
+            <span class="icon" role="img" aria-label="information" />
+            <span>{plural(report.fit.allClasses.length, 'class', 'classes')}: their probabilities sum to 1</span>
+          </h3>
+          <p>{classesNote(report)}</p>
+          <div class="row">
+            <Button onClick={() => onFocus({ tab: 'encodings' })}>See what the reference class changes</Button>
+          </div>
+        </article>
+      )}
       {dependencies.slice(0, mostCards).map((dependency) => {
         const { title, columns, fixes, severity, isExpected } = dependency;
         return (
@@ -42,7 +56,7 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
             <p class="muted">
               {severity === 'warning' ? 'Undetermined' : 'Columns'}:{' '}
               {listOf(
-                columns.slice(0, 8).map((column) => coefficients[column].name),
+                columns.slice(0, 8).map((column) => columnName(coefficients[column])),
                 8,
                 columns.length,
               )}

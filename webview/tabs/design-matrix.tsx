@@ -3,12 +3,13 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
 import { dependencyKey } from '../../src/core/report/dependency';
-import { levelsOfColumn, type DesignReport } from '../../src/core/report/design';
+import { type DesignReport, levelsOfColumn } from '../../src/core/report/design';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
 import { LeaveOutButton } from '../model/rows';
+import { columnName } from './coefficient-rows';
 import { narrowNumber } from './narrow-number';
 
 const [rowHeight, headerHeight, columnWidth] = [22, 46, 84];
@@ -80,7 +81,10 @@ export function DesignMatrix({
   const groups = design.groups.filter(
     ({ start, count }) => start < columns.first + columns.count && start + count > columns.first,
   );
-  const names = report.coefficients ?? [];
+  const names = useMemo(
+    () => (report.coefficients ?? []).slice(0, design.columns).map((each) => ({ name: columnName(each) })),
+    [report],
+  );
   return (
     <>
       <p class="muted" role="status">

@@ -52,12 +52,16 @@ function Variants({
             </th>
           ))}
         </tr>
-        {variants.map(({ title, patch, isCurrent, estimates, predictionShift }) => (
+        {variants.map(({ title, patch, isCurrent, isOffered = true, estimates, predictionShift }) => (
           <tr key={title} aria-current={isCurrent}>
             <th title={title}>
-              <button class="link" onClick={() => edit(patch)}>
-                {title}
-              </button>
+              {isOffered ? (
+                <button class="link" onClick={() => edit(patch)}>
+                  {title}
+                </button>
+              ) : (
+                <span>{title}</span>
+              )}
             </th>
             <td class={!samePredictions && predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
               {samePredictions ? '0' : formatNumber(predictionShift, 3)}

@@ -1,17 +1,18 @@
 import type { VNode } from 'preact';
-import { formatCount, plural } from '../../src/core/base/wording';
+import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
+import type { TermTest } from '../../src/core/report/fit';
 import { figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls/index';
 import { edit } from '../host';
 import { Chart } from '../plots/chart';
 import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
+import { Classifier } from './classifier';
 
 /** What is under the coefficient table: the fit's figures, its objective, and how the solver got there. */
-export function FitDetails({ report }: { report: Report }): VNode {
+export function FitDetails({ report, terms = [] }: { report: Report; terms?: TermTest[] }): VNode {
   const { fit, statistics } = report;
-  const { descent, crossValidation: search, classes } = fit ?? {};
-  const confusion = statistics?.confusion;
+  const { descent, crossValidation: search } = fit ?? {};
   return (
     <div class="fit-details">
       <dl class="figures">
@@ -25,29 +26,8 @@ export function FitDetails({ report }: { report: Report }): VNode {
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
       </p>
       {fit?.labels.aicNote && <p class="muted small">{fit.labels.aicNote}</p>}
-      {confusion && classes && (
-        <table class="grid" aria-label="Confusion table">
-          <tr>
-            <th>at probability 0.5</th>
-            {classes.map((name) => (
-              <th key={name}>predicted {name}</th>
-            ))}
-          </tr>
-          {[
-            [confusion.trueNegative, confusion.falsePositive],
-            [confusion.falseNegative, confusion.truePositive],
-          ].map((counts, actual) => (
-            <tr key={actual}>
-              <th>is {classes[actual]}</th>
-              {counts.map((count, predicted) => (
-                <td key={predicted} class={predicted === actual ? 'filled' : undefined}>
-                  {formatCount(count)}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </table>
-      )}
+      {fit?.allClasses && <TermTests terms={terms} />}
+      {statistics?.accuracy !== undefined && <Classifier report={report} />}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}
         {search && (
@@ -60,6 +40,30 @@ export function FitDetails({ report }: { report: Report }): VNode {
         )}
         {search && <Chart title="Coefficient path" data={search} draw={coefficientPath} />}
       </div>
+    </div>
+  );
+}
+
+function TermTests({ terms }: { terms: TermTest[] }): VNode | null {
+  if (terms.every(({ statistic }) => statistic === null)) return null;
+  return (
+    <div class="overflow tall">
+      <table class="grid" aria-label="Term tests">
+        <tr>
+          <th>across all classes</th>
+          <th>df</th>
+          <th>χ²</th>
+          <th>p</th>
+        </tr>
+        {terms.map(({ name, df, statistic, pValue }) => (
+          <tr key={name}>
+            <th title={name}>{name}</th>
+            <td>{df}</td>
+            <td>{formatNumber(statistic, 3)}</td>
+            <td>{formatPValue(pValue)}</td>
+          </tr>
+        ))}
+      </table>
     </div>
   );
 }

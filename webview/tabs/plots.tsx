@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
-import type { DataPlots, ResidualPlots } from '../../src/core/report/plots';
+import { slopesOf } from '../../src/core/report/headline';
+import type { DataPlots, PlotChoice, ResidualPlots } from '../../src/core/report/plots';
 import type { Report } from '../../src/core/report/report';
 import { Awaited } from '../controls/awaited';
 import { Dropdown } from '../controls/index';
 import { useAnswer } from '../host';
 import { Chart } from '../plots/chart';
 import { boxPlot, coefficientPlot, facetPlot, sharePlot } from '../plots/data-plots';
-import { leverageAgainstResidual, normalQuantiles, residualsAgainstFitted, rocCurve } from '../plots/residual-plots';
-
-type Choice = Pick<DataPlots, 'number' | 'factor'>;
+import { leverageAgainstResidual, normalQuantiles, residualsAgainstFitted } from '../plots/residual-plots';
+import { ClassifierPlots } from './classifier';
 
 const mostCoefficients = 30;
 
@@ -20,7 +20,7 @@ const sampled = (shown: number, rows: number): string | false =>
   shown < rows && `A sample of ${formatCount(shown)} of ${plural(rows, 'row')}, with the extremes kept.`;
 
 export function Plots({ report }: { report: Report }): VNode {
-  const [choice, setChoice] = useState<Choice>({});
+  const [choice, setChoice] = useState<PlotChoice>({});
   const [data, residuals] = [useAnswer(report, 'dataPlots', choice), useAnswer(report, 'residualPlots')];
   return (
     <>
@@ -28,11 +28,13 @@ export function Plots({ report }: { report: Report }): VNode {
         {(plots) => (
           <OfData
             plots={plots}
-            hasClasses={!!report.fit?.classes}
+            hasClasses={!!(report.fit?.classes ?? report.fit?.allClasses)}
+            classes={report.fit?.allClasses ?? []}
             onChoose={(change) => setChoice({ ...choice, ...change })}
           />
         )}
       </Awaited>
+      {report.statistics?.accuracy !== undefined && <ClassifierPlots report={report} />}
       <Awaited asked={residuals}>{(plots) => <OfFit plots={plots} report={report} />}</Awaited>
     </>
   );
@@ -41,14 +43,16 @@ export function Plots({ report }: { report: Report }): VNode {
 function OfData({
   plots,
   hasClasses,
+  classes,
   onChoose,
 }: {
   plots: DataPlots;
   hasClasses: boolean;
-  onChoose: (choice: Choice) => void;
+  classes: string[];
+  onChoose: (choice: PlotChoice) => void;
 }): VNode {
   const { target, number, numbers, factor, factors, levelCount, boxes, facets } = plots;
-  const picker = (label: string, key: keyof Choice, names: string[]): VNode | false =>
+  const picker = (label: string, key: keyof PlotChoice, names: string[]): VNode | false =>
     names.length > 1 && (
       <Dropdown
         label={label}
@@ -64,6 +68,7 @@ function OfData({
   return (
     <>
       <p class="row plot-choices">
+        {picker('Class to plot', 'class', classes)}
         {picker('Factor to plot', 'factor', factors)}
         {picker('Number to plot', 'number', numbers)}
         <span class="muted">Click a point to go to its line, or to leave it out.</span>
@@ -99,9 +104,9 @@ function OfData({
 }
 
 function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
-  const { points, rows, roc } = plots;
+  const { points, rows } = plots;
   const isLeastSquares = !!report.fit?.isLeastSquares;
-  const slopes = useMemo(() => (report.coefficients ?? []).slice(report.design?.hasIntercept ? 1 : 0), [report]);
+  const slopes = useMemo(() => slopesOf(report), [report]);
   const shown = useMemo(() => {
     const determined = slopes.filter(({ estimable, unbounded }) => estimable && !unbounded);
     const clearest = new Set(
@@ -116,14 +121,15 @@ function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNo
   const hasSpread = points.some(({ standardized }) => standardized !== null);
   return (
     <div class="charts">
-      {roc && <Chart title={`ROC curve, AUC ${report.statistics?.auc?.toFixed(3)}`} data={plots} draw={rocCurve} />}
-      <Chart
-        title={`${isLeastSquares ? 'Residuals' : 'Pearson residuals'} against fitted values`}
-        data={plots}
-        draw={residualsAgainstFitted}
-      >
-        {note(sample)}
-      </Chart>
+      {points.length > 0 && (
+        <Chart
+          title={`${isLeastSquares ? 'Residuals' : 'Pearson residuals'} against fitted values`}
+          data={plots}
+          draw={residualsAgainstFitted}
+        >
+          {note(sample)}
+        </Chart>
+      )}
       {isLeastSquares && hasSpread && (
         <Chart title="Normal Q-Q" data={plots} draw={normalQuantiles}>
           {note(sample)}

@@ -21,13 +21,15 @@ export function heldOutFigures({ regression }: FittedModel, checkpoint: Checkpoi
   return whyNotHeldOut(regression) ?? classify(heldOutRows(regression, checkpoint));
 }
 
+/** On held-out rows if those are wanted and there are any, and else on the training rows. */
 export function classifierCurves(
   { regression, solution }: FittedModel,
-  isHeldOut: boolean,
+  wantsHeldOut: boolean,
   checkpoint: Checkpoint,
 ): ClassifierCurves | Refusal {
-  const refusal = isHeldOut || !isClassifier(regression.response) ? whyNotHeldOut(regression) : undefined;
-  if (refusal) return refusal;
+  const refusal = wantsHeldOut || !isClassifier(regression.response) ? whyNotHeldOut(regression) : undefined;
+  if (refusal && !isClassifier(regression.response)) return refusal;
+  const isHeldOut = wantsHeldOut && !refusal;
   const { response } = regression;
   const guesses = isHeldOut
     ? heldOutRows(regression, checkpoint)
@@ -36,6 +38,8 @@ export function classifierCurves(
   const names = response.layers ?? response.classes?.slice(1) ?? [];
   const contests = contestsOf(guesses);
   return {
+    isHeldOut,
+    whyNotHeldOut: refusal?.error.message,
     figures: classify(guesses),
     curves: contests.map((contest, at) => curveOfClass(names[at], contest, link)),
     confusions: response.layers ? undefined : confusionsOf(contests[0], link),

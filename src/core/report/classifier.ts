@@ -24,6 +24,8 @@ export interface Confusion {
 
 /** What the panel draws of a classifier, on the training rows or on held-out ones. */
 export interface ClassifierCurves {
+  isHeldOut: boolean;
+  whyNotHeldOut?: string;
   figures: Classification;
   /** For the positive class, or for each of several against the rest. */
   curves: ClassCurve[];

@@ -88,9 +88,8 @@ function perfectFit(
 function separated({ design, response }: Regression, { rows, culprits, isComplete }: Separation): Notice {
   const { rowSet, columns, roles } = design;
   const sources = sourcesOfColumns(design, culprits);
-  const indices = [...new Set(culprits.map((column) => column % (design.single ?? design).columns.length))];
-  const { parts } = relationParts(columns, { indices, values: indices.map(() => 1) });
-  const names = isComplete || parts.length === 0 ? sources : parts.map(partLabel);
+  const { parts } = relationParts(columns, { indices: culprits, values: culprits.map(() => 1) });
+  const names = isComplete || response.layers || parts.length === 0 ? sources : parts.map(partLabel);
   const lines = linesOfRows(
     design.store.table,
     rows.slice(0, 5).map((row) => rowSet.tableRow(row)),

@@ -12,7 +12,10 @@ export function interchangeableColumns(system: LassoSystem, working: Float64Arra
   const { gram, thresholds } = system;
   const slope = slopeAt(system, working);
   const penalised = range(working.length).filter((j) => thresholds[j] > 0);
-  const active = penalised.filter((j) => working[j] !== 0);
+  // A free intercept that was not solved out can move as any active column can.
+  const active = range(working.length).filter((j) =>
+    thresholds[j] > 0 ? working[j] !== 0 : gramEntry(gram, j, j) > 0,
+  );
   const ready = penalised.filter((j) => working[j] === 0 && Math.abs(slope[j]) >= (1 - 1e-8) * thresholds[j]);
   const own = denseGram(active.length, (i, j) => gramEntry(gram, active[i], active[j]));
   const cholesky = new Cholesky(own, checkpoint, (column, pivot) => pivot > 1e-10 * gramEntry(own, column, column));
