@@ -10,7 +10,7 @@ import { ErrorBox } from './findings/box';
 import { Findings } from './findings/findings';
 import { LeftOut } from './findings/left-out';
 import { Header, ProgressBar } from './header';
-import { dismissRemark, editor, host, restoredView, useShown, type Shown } from './host';
+import { dismissRemark, editor, host, restoredView, type Shown, useShown } from './host';
 import { Columns } from './model/columns';
 import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
@@ -21,11 +21,13 @@ import { Coefficients } from './tabs/coefficients';
 import { Compare } from './tabs/compare';
 import { Dependencies } from './tabs/dependencies';
 import { DesignMatrix } from './tabs/design-matrix';
+import { Effects } from './tabs/effects';
 import { EncodingsTab } from './tabs/encodings';
 import { Plots } from './tabs/plots';
 
 const tabTitles: Record<TabName, string> = {
   coefficients: 'Coefficients',
+  effects: 'Effects',
   design: 'Design matrix',
   dependencies: 'Dependencies',
   encodings: 'Encodings',
@@ -138,7 +140,10 @@ function Panel({
             aria-label={tabTitles[tab]}
             class={error ? 'outdated' : isBusy ? 'refitting' : undefined}
           >
-            {tab === 'coefficients' && report && <Coefficients report={report} />}
+            {tab === 'coefficients' && report && (
+              <Coefficients report={report} onEffect={(column) => goTo({ tab: 'effects', column })} />
+            )}
+            {tab === 'effects' && report && <Effects report={report} column={focus.column} />}
             {tab === 'design' && report?.design && (
               <DesignMatrix report={report} design={report.design} focus={focus} />
             )}

@@ -1,15 +1,18 @@
 import { readingNotices } from '../core/analysis/check';
 import { heldOutFigures } from '../core/analysis/classifier';
+import { effectScale, findEffects } from '../core/analysis/effects/effects';
 import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import type { DesignExtras } from '../core/report/design';
+import type { EffectChoice } from '../core/report/effects';
 import { describeFilter } from '../core/report/headline';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
 import { printJson, printLines, showProgress } from './terminal';
 import { checkText } from './text/check';
+import { effectsText } from './text/effects';
 import { encodingsText } from './text/encodings';
 import { fitText } from './text/fit';
 
@@ -71,6 +74,20 @@ export async function runEncodings(invocation: Invocation): Outcome {
   const encodings = compareEncodings(fitted, showProgress);
   if (isRefusal(encodings)) return encodings;
   show(invocation, { ...fitted.report, encodings }, () => encodingsText(encodings));
+  return 0;
+}
+
+export async function runEffects(invocation: Invocation<EffectChoice>): Outcome {
+  const fitted = await invocation.fit();
+  if (isRefusal(fitted)) return fitted;
+  const found = findEffects(fitted, invocation.flags, showProgress);
+  if (isRefusal(found)) return found;
+  const { effects, notices } = found;
+  // Term tests can take longer than all effects, and only the JSON has them.
+  const report = invocation.flags.json ? fitted.report : fitted.firstReport;
+  show(invocation, { ...report, effects, notices: [...report.notices, ...notices] }, (whole) =>
+    effectsText(whole, effectScale(fitted)),
+  );
   return 0;
 }
 

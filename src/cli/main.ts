@@ -3,10 +3,10 @@ import { version } from '../../package.json';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
 import { refuseMemory } from '../engine/memory';
-import { type Outcome, runCheck, runDesign, runEncodings, runFit } from './commands';
+import { type Outcome, runCheck, runDesign, runEffects, runEncodings, runFit } from './commands';
 import { runCompare } from './compare';
 import { runExport } from './export';
-import { addFlags, refuseContradictions } from './flags/flags';
+import { addFlags, collect, refuseContradictions } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
 import { Invocation } from './invocation';
 import { runPredict } from './predict';
@@ -55,6 +55,9 @@ define('fit', 'fit the model and print its coefficients', runFit).option(
 define('compare', 'fit several models, and set their figures and coefficients side by side', runCompare)
   .argument('[formulas...]', 'the other models')
   .option('--common-rows', 'fit all on the rows that they share');
+define('effects', "give each column's adjusted means and their differences, or its average slope", runEffects)
+  .option('--of <column>', 'this column only')
+  .option('--by <column>', 'under each level of this column');
 define('design', 'print the design matrix as CSV', runDesign)
   .option('--with-line', "add each row's line in the file as a last column")
   .option('--with-target', 'add the target as a last column');
@@ -63,8 +66,9 @@ define('export', 'print a script that reads the file and fits the model', runExp
   '--to <target>',
   scriptTargets.map(({ name }) => name).join(', '),
 );
-define('predict', 'predict each row of another CSV', runPredict)
-  .requiredOption('--on <new>', 'the CSV to predict')
+define('predict', 'predict each row of another CSV, or one typed row', runPredict)
+  .option('--on <new>', 'the CSV to predict')
+  .option('--at <column=value>', 'a cell of one row to predict instead; repeatable', collect)
   .option('--with-input', 'print every row of that file with its own cells, then its prediction')
   .addOption(
     new Option(

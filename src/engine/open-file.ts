@@ -3,20 +3,22 @@ import { classifierCurves } from '../core/analysis/classifier';
 import { compareModels } from '../core/analysis/comparison';
 import type { DataSet } from '../core/analysis/data-set';
 import { designWindow } from '../core/analysis/design-report';
+import { viewEffect } from '../core/analysis/effects/view';
 import { compareEncodings } from '../core/analysis/encodings';
 import type { FittedModel } from '../core/analysis/fit';
 import { leaveOutRow, leftOutRows } from '../core/analysis/left-out';
 import { offerFor } from '../core/analysis/offer';
 import { dataPlots } from '../core/analysis/plots/data-plots';
 import { residualPlots } from '../core/analysis/plots/residual-plots';
+import { whatIf } from '../core/analysis/predict/what-if';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal } from '../core/base/refusal';
 import type { Design } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
-import { coefficientCsv, coefficientMarkdown } from '../core/export/tables';
-import { coefficientMeaning } from '../core/findings/meaning';
+import { coefficientCsv, coefficientMarkdown, effectCsv, effectMarkdown } from '../core/export/tables';
+import { coefficientMeaning, effectToSee } from '../core/findings/meaning';
 import type { Model } from '../core/model/model';
 import { type Outline, outlineOf } from '../core/report/outline';
 import { describeTestError } from '../core/report/prediction';
@@ -58,7 +60,21 @@ export class OpenFile {
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
       termTests: () => withFit(({ report }) => report.terms ?? []),
       meaning: (column) =>
-        withFit(({ regression, report }) => coefficientMeaning(regression, report.coefficients ?? [], column)),
+        withFit(({ regression, report: { coefficients = [] } }) => ({
+          text: coefficientMeaning(regression, coefficients, column),
+          effectOf: effectToSee(regression, coefficients, column),
+        })),
+      effect: (choice) => withFit((fitted) => viewEffect(fitted, choice, checkpoint)),
+      effectTable: (choice, format, fileName) =>
+        withFit((fitted) => {
+          const view = viewEffect(fitted, choice, checkpoint);
+          return isRefusal(view)
+            ? view
+            : format === 'csv'
+              ? effectCsv(view.effect)
+              : effectMarkdown(view, fitted.report, fileName);
+        }),
+      whatIf: (changes) => withFit((fitted) => whatIf(fitted, changes, checkpoint)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
       dataPlots: (choice) => withFit((fitted) => dataPlots(fitted, choice, checkpoint)),
       classifier: (isHeldOut) => withFit((fitted) => classifierCurves(fitted, isHeldOut, checkpoint)),

@@ -4,6 +4,7 @@ import type { Model } from '../core/model/model';
 import type { ClassifierCurves } from '../core/report/classifier';
 import type { Comparison } from '../core/report/comparison';
 import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
+import type { EffectChoice, EffectView, WhatIf } from '../core/report/effects';
 import type { Encodings } from '../core/report/encodings';
 import type { LeftOutRows, RowLeftOut } from '../core/report/findings';
 import type { TermTest } from '../core/report/fit';
@@ -43,7 +44,10 @@ export interface Questions {
   leaveOut(line: number): RowLeftOut;
   /** For a report that came without them. */
   termTests(): TermTest[];
-  meaning(column: number): string;
+  meaning(column: number): { text: string; effectOf?: string };
+  effect(choice: EffectChoice): EffectView;
+  effectTable(choice: EffectChoice, format: TableFormat, fileName: string): string;
+  whatIf(changes: [name: string, text: string][]): WhatIf;
   encodings(): Encodings;
   dataPlots(choice: PlotChoice): DataPlots;
   classifier(isHeldOut: boolean): ClassifierCurves;
@@ -53,9 +57,11 @@ export interface Questions {
   predict(origin: Origin, unseen: UnseenRule, path?: string): { csv: string; summary?: string; warnings: string[] };
   scriptChoices(): ScriptChoice[];
   script(target: string, file: { path: string; encoding: string }): string;
-  coefficientTable(format: 'markdown' | 'csv', fileName: string): string;
+  coefficientTable(format: TableFormat, fileName: string): string;
   writeDesign(path: string, extras: DesignExtras): true;
 }
+
+export type TableFormat = 'markdown' | 'csv';
 
 export type QuestionName = keyof Questions;
 export type Inputs<Name extends QuestionName> = Parameters<Questions[Name]>;

@@ -2,10 +2,11 @@ import type { Notice } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import type { Patch } from '../core/model/patch';
+import type { EffectChoice } from '../core/report/effects';
 import type { DependencyOutline } from '../core/report/outline';
 import type { Answer, Inputs, Progress, QuestionName } from './engine';
 
-export const tabNames = ['coefficients', 'design', 'dependencies', 'encodings', 'plots', 'compare'] as const;
+export const tabNames = ['coefficients', 'effects', 'design', 'dependencies', 'encodings', 'plots', 'compare'] as const;
 
 export type TabName = (typeof tabNames)[number];
 
@@ -35,6 +36,8 @@ export interface Focus {
   tab: TabName;
   /** The key of a dependency to single out. */
   dependency?: string;
+  /** The column whose effect to show. */
+  column?: string;
 }
 
 export interface HostFunctions {
@@ -50,6 +53,8 @@ export interface HostFunctions {
   /** Replaces the whole model, as one step that can be undone. */
   adopt(model: Model): Promise<void>;
   run(command: PanelCommand): void;
+  /** Opens the table of an effect as a document, or copies it. */
+  handOnEffect(choice: EffectChoice, isCopied: boolean): void;
   saveSvg(title: string, svg: string): void;
   /** Shows a line of the file, counted from 1. */
   reveal(line: number): Promise<void>;

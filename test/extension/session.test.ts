@@ -39,7 +39,7 @@ test('keeps the last good fit beside an error, and answers questions about that 
   await session.refit();
   await session.edit({ formula: 'y ~ x +' });
   expect([session.error?.code, shownFormula(session)]).toEqual(['formula-syntax', 'y ~ x']);
-  expect(await session.ask('meaning', [1])).toContain('One more unit of x');
+  expect(await session.ask('meaning', [1])).toMatchObject({ text: expect.stringContaining('One more unit of x') });
 });
 
 test('fits the stored last good model when the stored model is broken', async () => {

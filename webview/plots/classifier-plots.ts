@@ -4,15 +4,15 @@ import type { ClassCurve, ClassifierCurves } from '../../src/core/report/classif
 import { gridAxis } from './axes';
 import { colours, seriesColour } from './chart';
 
-const diagonal = (): ReturnType<typeof line> =>
+const diagonal = (most = 1): ReturnType<typeof line> =>
   line(
     [
       [0, 0],
-      [1, 1],
+      [most, most],
     ],
     { stroke: colours.faint, strokeDasharray: '3 3' },
   );
-const share = (label: string): PlotOptions['x'] => ({ ...gridAxis(label), domain: [0, 1] });
+const share = (label: string, most = 1): PlotOptions['x'] => ({ ...gridAxis(label), domain: [0, most] });
 
 function describe(name: string, { probability, trueRate, falseRate, precision }: ClassCurve['points'][number]): string {
   const figures = Object.entries({
@@ -69,12 +69,13 @@ export function calibrationCurve({ curves }: ClassifierCurves): PlotOptions {
     })),
   );
   const place = { x: 'predicted', y: 'observed' };
+  const most = Math.min(1, 1.1 * Math.max(...bins.flatMap(({ predicted, observed }) => [predicted, observed])));
   return {
-    x: share('predicted probability'),
-    y: share('observed share'),
+    x: share('predicted probability', most),
+    y: share('observed share', most),
     color: { type: 'identity' },
     marks: [
-      diagonal(),
+      diagonal(most),
       line(bins, { ...place, z: 'name', stroke: 'colour' }),
       dot(bins, { ...place, r: 3, fill: 'colour', title: 'title', tip: true }),
     ],

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
 import type { TermTest } from '../../src/core/report/fit';
 import { selection } from '../../src/core/report/headline';
@@ -11,7 +12,7 @@ import { CoefficientCells, coefficientHeight } from './coefficient-cells';
 import { coefficientRows, columnName } from './coefficient-rows';
 import { FitDetails } from './fit-details';
 
-export function Coefficients({ report }: { report: Report }): VNode {
+export function Coefficients({ report, onEffect }: { report: Report; onEffect: (column: string) => void }): VNode {
   const { coefficients = [], model } = report;
   const [filter, setFilter] = useState('');
   const [selectedName, select] = useState<string>();
@@ -28,7 +29,8 @@ export function Coefficients({ report }: { report: Report }): VNode {
     stops.find(({ coefficient }) => coefficient.name === selectedName) ??
     stops.find(({ column }) => column > 0) ??
     stops.at(0);
-  const { answer: meaning } = useAnswer(report, 'meaning', selected?.column ?? 0);
+  const { answer } = useAnswer(report, 'meaning', selected?.column ?? 0);
+  const { text = '', effectOf } = (selected && !isRefusal(answer) && answer) || {};
   // After the meaning has been asked for, since the engine answers in turn.
   useEffect(() => {
     let isCurrent = true;
@@ -71,7 +73,16 @@ export function Coefficients({ report }: { report: Report }): VNode {
   return (
     <>
       <p class="meaning" aria-live="polite">
-        {(selectedName === undefined && selection(report)) || (typeof meaning === 'string' && selected ? meaning : '')}
+        {(selectedName === undefined && selection(report)) || (
+          <>
+            {text}{' '}
+            {effectOf !== undefined && (
+              <button class="link" aria-label={`See the effect of ${effectOf}`} onClick={() => onEffect(effectOf)}>
+                See Effects
+              </button>
+            )}
+          </>
+        )}
       </p>
       {(coefficients.length > 30 || filter !== '') && (
         <TextField

@@ -4,10 +4,13 @@ import { listOf } from '../base/wording';
 import { againstTheRest, families, suitedFamily } from '../family/families';
 import type { Family, LinkOption, TargetFacts } from '../family/family';
 import { type Likelihood, likelihoodOf } from '../family/likelihood';
+import { identityLink } from '../family/links';
 import { mostClasses } from '../family/multinomial';
 import type { Model } from '../model/model';
+import type { Logged } from '../report/effects';
 import type { FrameChoices, Roles } from './model-frame';
 import { findLevel, namesAtom } from './references';
+import { loggedBy } from './transforms/logged';
 import { isFactor, type NumberVariable, type Variable } from './variable';
 
 /** How a model reads its target. */
@@ -19,6 +22,8 @@ export interface TargetChoices {
   positive: number;
   /** Where each class has a predictor: the one whose predictor is 0. Under a penalty there is none. */
   referenceClass?: number;
+  /** If the model is of a logarithm's mean, so that predictions can be given in the original units too. */
+  logged?: Logged;
 }
 
 export function chooseTarget(
@@ -33,7 +38,8 @@ export function chooseTarget(
   if (isRefusal(option)) return option;
   const classes = classesOf(target, family, !!weights);
   const likelihood = likelihoodOf(family, option, classes?.length);
-  if (!classes) return { likelihood, positive: 1 };
+  if (!classes)
+    return { likelihood, positive: 1, logged: likelihood.link === identityLink ? loggedBy(target.atom) : undefined };
 
   const choice = stored.columns?.findLast(
     ({ name, reference }) => reference !== undefined && namesAtom(name, target.atom, scope),

@@ -51,7 +51,7 @@ export function evaluate(atom: Atom, evaluation: Evaluation): Variable | Refusal
   return value.parts ? withParts(variable, value.parts) : variable;
 }
 
-class Evaluator {
+export class Evaluator {
   readonly lessons: Map<string, unknown>;
 
   constructor(private readonly evaluation: Evaluation) {
@@ -106,12 +106,23 @@ class Evaluator {
   }
 
   private call(expression: CallExpression): Value {
+    const [call, transform] = [this.callOf(expression), transformOf(expression)];
+    const learned = transform.learn && memoize(this.lessons, keyOf(expression), () => transform.learn?.(call));
+    return transform.apply(call, learned);
+  }
+
+  /** An expression as the numbers that arithmetic takes it for. */
+  counted(expression: Expression): Float64Array {
+    return this.numbers(this.operand(expression), expression);
+  }
+
+  callOf(expression: CallExpression): Call {
     const operands = new Map<number, Operand>();
     const operand = (input: number): Operand => memoize(operands, input, () => this.operand(expression.inputs[input]));
     const numbers = (input: number): Float64Array => this.numbers(operand(input), expression);
     const option = (name?: string): Expression | undefined =>
       expression.options.find((each) => each.name === name)?.value;
-    const call: Call = {
+    return {
       inputCount: expression.inputs.length,
       label: (input) => toAtom(expression.inputs[input]).label,
       value: (input) => operand(input).value,
@@ -122,9 +133,6 @@ class Evaluator {
       option,
       fail: (message, name) => fail('bad-function-input', message, option(name) ?? expression),
     };
-    const transform = transformOf(expression);
-    const learned = transform.learn && memoize(this.lessons, keyOf(expression), () => transform.learn?.(call));
-    return transform.apply(call, learned);
   }
 
   private sample(values: Float64Array, input: Expression): Sample {

@@ -16,6 +16,8 @@ function resultColumns({
   notes,
   probabilities,
   isLeastSquares,
+  originalPredictions,
+  originalMeans,
 }: Prediction): [name: string, cells: Cell[]][] {
   const { low, high, meanLow, meanHigh } = intervals ?? {};
   const bounds = Object.entries({ low, high, meanLow, meanHigh });
@@ -25,6 +27,8 @@ function resultColumns({
     ...(isLeastSquares ? bounds : []),
     ['note', notes],
     ...(isLeastSquares ? [] : bounds),
+    ['originalPrediction', originalPredictions],
+    ['originalMean', originalMeans],
     ...classes.map((name): [string, Cell[] | undefined] => [
       `P(${name})`,
       probabilities?.map((own) => own?.[name] ?? null),
@@ -98,4 +102,19 @@ export function* predictionBesideRows(
       }),
     );
   }
+}
+
+/** The one row that was typed, then its prediction. */
+export function predictionBesideCells(prediction: Prediction, cells: [name: string, text: string][]): string {
+  const [columns, names] = [resultColumns(prediction), cells.map(([name]) => name)];
+  return toCsv([
+    [
+      ...names,
+      ...namesBeside(
+        names,
+        columns.map(([name]) => name),
+      ),
+    ],
+    [...cells.map(([, text]) => text), ...columns.map(([, [value]]) => value)],
+  ]);
 }

@@ -1,6 +1,7 @@
 import { formatNumber, listOf } from '../base/wording';
 import { isSumCoded } from '../design/references';
 import { isFactor, sourcesOf, type Variable, wholeKey } from '../design/variable';
+import { identityLink } from '../family/links';
 import type { Coefficient } from '../report/fit';
 import type { Regression } from '../solve/regression';
 
@@ -106,4 +107,25 @@ export function coefficientMeaning(
   const base = against || 'the baseline that all levels share';
   if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
   return `${names[0]} is ${gap} ${base}${isLeastSquares ? '' : ` in ${outcome}${ratio}`}${held}.`;
+}
+
+/** The column of the file whose effect answers what a coefficient cannot, if it cannot be read alone. */
+export function effectToSee(
+  { design, response }: Regression,
+  coefficients: Coefficient[],
+  column: number,
+): string | undefined {
+  const piece = design.columns.at(column)?.piece;
+  if (!piece || piece.term < 0) return undefined;
+  const sources = sourcesOf(piece.variables);
+  const holders = design.terms.filter((term) => sourcesOf(term).some((name) => sources.includes(name)));
+  const isPlain =
+    response.likelihood.link === identityLink &&
+    !design.model.logged &&
+    coefficients[column].estimable &&
+    holders.length === 1 &&
+    piece.variables.length === 1 &&
+    piece.full.length === 0 &&
+    piece.numbers.every(({ partOf, tags }) => !partOf || tags);
+  return isPlain ? undefined : sources[0];
 }

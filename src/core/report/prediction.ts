@@ -10,6 +10,9 @@ export interface Prediction {
   /** The mean or, where each class has a probability, the likeliest class. */
   predictions: (number | string | null)[];
   probabilities?: (Record<string, number> | null)[];
+  /** For a logged target: the prediction with the logarithm undone, and that times Duan's smearing factor. */
+  originalPredictions?: Bounds;
+  originalMeans?: Bounds;
   isLeastSquares: boolean;
   /** Each row's line in the new file. */
   lines: number[];

@@ -2,6 +2,7 @@ import type { Notice } from '../base/notice';
 import type { ColumnType, Group, Model } from '../model/model';
 import type { Dependency } from './dependency';
 import type { DesignReport } from './design';
+import type { Effect } from './effects';
 import type { Encodings } from './encodings';
 import type { Coefficient, FitReport, Statistics, TermTest } from './fit';
 
@@ -17,6 +18,7 @@ export interface Report {
   statistics?: Statistics;
   fit?: FitReport;
   encodings?: Encodings;
+  effects?: Effect[];
   notices: Notice[];
 }
 

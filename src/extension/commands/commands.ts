@@ -9,7 +9,15 @@ import { inert } from '../inert';
 import type { Direction } from '../model/history';
 import type { Panels } from '../panel/panels';
 import { chooseModel, chooseTable } from './choose';
-import { exportCoefficients, exportDesign, exportScript, predictOnAnother, saveModel, saveSvg } from './hand-on';
+import {
+  exportCoefficients,
+  exportDesign,
+  exportEffect,
+  exportScript,
+  predictOnAnother,
+  saveModel,
+  saveSvg,
+} from './hand-on';
 import { openSample } from './samples';
 
 export function registerCommands(
@@ -61,6 +69,7 @@ export function registerCommands(
     onModel('exportScript', exportScript),
     onModel('exportCoefficients', exportCoefficients),
     onModel('exportDesign', exportDesign),
+    onModel('exportEffect', exportEffect),
     onModel('saveSvg', saveSvg),
     onModel('fixAll', (file) => file.session?.fixAll({ fix: 'Fix all dependencies' })),
     onModel('applyFix', async (file, dependency: string, fix: string) => {

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../core/base/refusal';
 import type { DesignExtras } from '../../core/report/design';
+import type { EffectChoice } from '../../core/report/effects';
 import type { UnseenRule } from '../../core/report/prediction';
-import type { Answer, Inputs, QuestionName } from '../../protocol/engine';
+import type { Answer, Inputs, QuestionName, TableFormat } from '../../protocol/engine';
 import type { DataFile } from '../files/data-file';
 import { FileContent } from '../files/file-content';
 import { inert } from '../inert';
@@ -76,14 +77,22 @@ export async function exportScript(file: DataFile, given?: unknown): Promise<voi
 }
 
 export async function exportCoefficients(file: DataFile, given?: unknown): Promise<void> {
+  const format = await chooseFormat('Export Coefficients', given);
+  const table = format && (await ask(file, 'Writing the table', 'coefficientTable', format, file.content.name));
+  if (format && table) await openNew(table, format, 'fit');
+}
+
+export async function exportEffect(file: DataFile, choice: EffectChoice, isCopied: boolean): Promise<void> {
+  const format = await chooseFormat(isCopied ? 'Copy the Table' : 'Export the Table');
+  const table = format && (await ask(file, 'Writing the table', 'effectTable', choice, format, file.content.name));
+  if (format && table) await (isCopied ? vscode.env.clipboard.writeText(table) : openNew(table, format, 'fit'));
+}
+
+async function chooseFormat(title: string, given?: unknown): Promise<TableFormat | undefined> {
   const format = (
-    typeof given === 'string'
-      ? given
-      : await vscode.window.showQuickPick(['Markdown', 'CSV'], { title: 'Export Coefficients' })
+    typeof given === 'string' ? given : await vscode.window.showQuickPick(['Markdown', 'CSV'], { title })
   )?.toLowerCase();
-  if (format !== 'markdown' && format !== 'csv') return;
-  const table = await ask(file, 'Writing the table', 'coefficientTable', format, file.content.name);
-  if (table) await openNew(table, format, 'fit');
+  return format === 'markdown' || format === 'csv' ? format : undefined;
 }
 
 const designLayouts: (vscode.QuickPickItem & { extras: DesignExtras })[] = [

@@ -42,6 +42,8 @@ export class Panel {
       setPinned: (pinned) => session().setPinned(pinned),
       adopt: (model) => session().adopt(model),
       run: (command) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri),
+      handOnEffect: (choice, isCopied) =>
+        void vscode.commands.executeCommand('fullrank.exportEffect', file.uri, choice, isCopied),
       saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
       reveal: (line) => revealLine(file.uri, line, frame.viewColumn),
       ask: (name, inputs) => session().ask(name, inputs),

@@ -130,7 +130,7 @@ test.each<[Choices, string, string]>([
   [{ formula: 'y ~ z', frequency: 'a' }, 'bad-weights', 'a is a category'],
   [{ formula: 'y ~ x', family: 'poisson' }, 'unsuitable-target', 'whole counts'],
   [{ formula: 'count ~ x', family: 'binomial' }, 'unsuitable-target', 'two classes'],
-  [{ formula: 'a ~ x' }, 'unsuitable-target', '3 levels'],
+  [{ formula: 'a ~ x', family: 'gaussian' }, 'unsuitable-target', '3 levels'],
 ])('%j is refused as %s', async (choices, code, said) => {
   const data = {
     ...madeUp,

@@ -3,6 +3,7 @@ import { isRefusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { choiceName } from '../../design/references';
+import { copyRows, withColumn, withValues } from '../../design/rows/made-up-rows';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { predictRows } from '../../inference/predict';
 import { inLayer, type Layer } from '../../linalg/block-matrix';
@@ -13,7 +14,6 @@ import { fittedValues } from '../../solve/solution';
 import { isNumeric } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { copyRows, withColumn, withValues } from '../predict/made-up-rows';
 import { quantile, sampleRows } from './plot-sample';
 
 const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 120];

@@ -1,7 +1,10 @@
+import type { NumberVariable } from '../../design/variable';
 import type { NewRows } from '../../inference/predict';
+import { finiteOrNull } from '../../inference/statistics';
 import { criticalValue } from '../../linalg/distributions';
-import { addScaled, largest } from '../../linalg/vector';
+import { addScaled, largest, mean } from '../../linalg/vector';
 import type { Bounds, Prediction } from '../../report/prediction';
+import { fittedValues } from '../../solve/solution';
 import type { FittedModel } from '../fit';
 
 /** What is reported of new rows. `means` is null for those that get no prediction. */
@@ -9,9 +12,10 @@ export function valuesOf(
   fitted: FittedModel,
   rows: NewRows,
   means: Bounds,
-): Pick<Prediction, 'predictions' | 'probabilities' | 'intervals'> {
+): Pick<Prediction, 'predictions' | 'probabilities' | 'intervals' | 'originalPredictions' | 'originalMeans'> {
   const { layers } = fitted.regression.response;
-  if (!layers) return { predictions: means, intervals: intervalsOf(fitted, rows, means) };
+  if (!layers)
+    return { predictions: means, intervals: intervalsOf(fitted, rows, means), ...inOriginalUnits(fitted, means) };
   const chances = means.map((known, row) =>
     known === null ? null : layers.map((_, index) => rows.values[index * means.length + row]),
   );
@@ -19,6 +23,28 @@ export function valuesOf(
     predictions: chances.map((own) => own && layers[own.indexOf(largest(own))]),
     probabilities: chances.map((own) => own && Object.fromEntries(layers.map((name, index) => [name, own[index]]))),
   };
+}
+
+/** Undoing a logarithm gives a median. Duan's smearing factor, the mean of the residuals undone, makes it a mean. */
+function inOriginalUnits(
+  { design, regression, solution }: FittedModel,
+  means: Bounds,
+): Pick<Prediction, 'originalPredictions' | 'originalMeans'> {
+  const { logged } = design.model;
+  if (!logged) return {};
+  const { base, shift } = logged;
+  const residuals = addScaled(
+    (design.roles.target as NumberVariable).values.slice(),
+    fittedValues(regression, solution),
+    -1,
+  );
+  const smearing = mean(
+    residuals.map((residual) => base ** residual),
+    design.roles.frequency?.values,
+  );
+  const undo = (factor: number): Bounds =>
+    means.map((value) => (value === null ? null : finiteOrNull(factor * base ** value - shift)));
+  return { originalPredictions: undo(1), originalMeans: undo(smearing) };
 }
 
 /** They are made on the scale of the predictor, so that they stay within the mean's range. */

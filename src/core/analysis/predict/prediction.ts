@@ -20,7 +20,7 @@ export function predictTable(
   rule: UnseenRule,
   checkpoint: Checkpoint,
 ): Prediction | Refusal {
-  const { regression, solution, design, report } = fitted;
+  const { design } = fitted;
   const { sources } = design.spec;
   const lacking = sources.filter((name) => findName(fresh.names, name) < 0);
   if (lacking.length > 0) {
@@ -30,11 +30,7 @@ export function predictTable(
     );
   }
   const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
-  const rows = predictRows(regression, solution, table, fitted.covariance, checkpoint);
-  if (isRefusal(rows)) return rows;
-
-  const notes = new Array<string>(table.rowCount).fill('');
-  const predictions = boundsOf(rows.values.subarray(0, table.rowCount));
+  const prediction = predictKnown(fitted, table, rule, checkpoint);
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),
@@ -44,6 +40,24 @@ export function predictTable(
     fixes: undefined,
     settings: undefined,
   }));
+  return isRefusal(prediction) ? prediction : { ...prediction, notices: [...notices, ...prediction.notices] };
+}
+
+/** `table` has the model's columns under their own names. A row that `isTyped` has no line. */
+export function predictKnown(
+  fitted: FittedModel,
+  table: Table,
+  rule: UnseenRule,
+  checkpoint: Checkpoint,
+  isTyped = false,
+): Prediction | Refusal {
+  const { regression, solution, design, report } = fitted;
+  const rows = predictRows(regression, solution, table, fitted.covariance, checkpoint);
+  if (isRefusal(rows)) return rows;
+
+  const notes = new Array<string>(table.rowCount).fill('');
+  const predictions = boundsOf(rows.values.subarray(0, table.rowCount));
+  const notices: Notice[] = [];
   const flag = (
     code: NoticeCode,
     reasons: [number, string][],
@@ -61,10 +75,10 @@ export function predictTable(
       flagged.slice(0, 5).map(([row]) => row),
     );
     const message = describe(
-      `${plural(flagged.length, 'row')} (${linesOf(lines, flagged.length)})`,
+      isTyped ? 'this row' : `${plural(flagged.length, 'row')} (${linesOf(lines, flagged.length)})`,
       listOf([...new Set(flagged.map(([, reason]) => reason))], 4),
     );
-    notices.push({ code, message, sources: [], count: flagged.length, lines });
+    notices.push({ code, message, sources: [], count: flagged.length, lines: isTyped ? undefined : lines });
   };
   const unseen = [...rows.unseen].map(([row, level]): [number, string] => [
     row,
@@ -73,7 +87,7 @@ export function predictTable(
   if (rule === 'error' && unseen.length > 0) {
     return refuse(
       'unseen-level',
-      `${unseen[0][1]} (line ${linesOfRows(table, [unseen[0][0]])[0]} of the new file). Such rows can be left without a prediction instead.`,
+      `${unseen[0][1]}${isTyped ? '' : ` (line ${linesOfRows(table, [unseen[0][0]])[0]} of the new file)`}. Such rows can be left without a prediction instead.`,
       { settings: ['unseen'] },
     );
   }

@@ -1,6 +1,6 @@
 import { fail } from '../../formula/fault';
 import { numberOf, operations } from '../../formula/literal';
-import type { Expression } from '../../formula/syntax';
+import type { Expression, Operator } from '../../formula/syntax';
 import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
 import type { CallWriter, Helper } from './spelling';
@@ -11,6 +11,16 @@ export function pairwise(a: Float64Array, b: Float64Array, operation: (a: number
   for (let row = 0; row < a.length; row++) result[row] = operation(a[row], b[row]);
   return result;
 }
+
+/** The derivatives of the operators of arithmetic, by the left side and by the right. The others only jump. */
+export const operatorSlopes: Partial<Record<Operator, ((a: number, b: number) => number)[]>> = {
+  '+': [() => 1, () => 1],
+  '-': [() => 1, () => -1],
+  '*': [(_, b) => b, (a) => a],
+  '/': [(_, b) => 1 / b, (a, b) => -a / (b * b)],
+  '**': [(a, b) => b && b * a ** (b - 1), (a, b) => a && a ** b * Math.log(a)],
+  '%%': [() => 1, (a, b) => -Math.floor(a / b)],
+};
 
 /** A function of one number. R knows it by its name, and so does NumPy unless another is given. */
 function elementary(name: string, summary: string, compute: (value: number) => number, numpy = name): Transform {
@@ -27,6 +37,14 @@ function elementary(name: string, summary: string, compute: (value: number) => n
 /** For a function that takes whole numbers to whole numbers. */
 function integral(transform: Transform, isStep = true): Transform {
   return { ...transform, spelling: { ...transform.spelling, keepsIntegers: true, isStep } };
+}
+
+function withSlope(transform: Transform, slope: (value: number) => number): Transform {
+  return { ...transform, slope: (call) => each(call.numbers(0), slope) };
+}
+
+function logarithmic(transform: Transform, base: number, shift = 0): Transform {
+  return { ...withSlope(transform, (x) => 1 / ((x + shift) * Math.log(base))), logarithm: () => ({ base, shift }) };
 }
 
 function each(values: Float64Array, compute: (value: number) => number): Float64Array {
@@ -53,6 +71,11 @@ const log: Transform = {
     const unit = Math.log(base);
     return numbersOf(each(call.numbers(0), exact ?? ((value) => Math.log(value) / unit)));
   },
+  slope(call) {
+    const unit = Math.log(baseOf(call.option('base')) ?? Math.E);
+    return each(call.numbers(0), (x) => 1 / (x * unit));
+  },
+  logarithm: (option) => ({ base: baseOf(option('base')) ?? Math.E, shift: 0 }),
   spelling: {
     r(call) {
       const base = baseOf(call.option('base'));
@@ -108,6 +131,7 @@ const power: Transform = {
   summary: 'x to the power y',
   parameters: ['x', 'y'],
   apply: (call) => numbersOf(pairwise(call.numbers(0), call.numbers(1), operations['**'] ?? Math.pow)),
+  slope: (call, input) => pairwise(call.numbers(0), call.numbers(1), operatorSlopes['**']?.[input] ?? Math.pow),
   spelling: {
     r: (call) => `(${call.operand(0)}^${call.operand(1)})`,
     python: (call) => `np.float_power(${call.number(0)}, ${call.number(1)})`,
@@ -137,19 +161,22 @@ function extreme(name: string, numpy: string, summary: string, pick: (a: number,
 
 export const arithmetic: Transform[] = [
   log,
-  elementary('log10', 'logarithm to base 10', Math.log10),
-  elementary('log2', 'logarithm to base 2', Math.log2),
-  elementary('log1p', 'log(1 + x), for values that can be 0', Math.log1p),
-  elementary('exp', 'e to the power x', Math.exp),
-  elementary('sqrt', 'square root', Math.sqrt),
+  logarithmic(elementary('log10', 'logarithm to base 10', Math.log10), 10),
+  logarithmic(elementary('log2', 'logarithm to base 2', Math.log2), 2),
+  logarithmic(elementary('log1p', 'log(1 + x), for values that can be 0', Math.log1p), Math.E, 1),
+  withSlope(elementary('exp', 'e to the power x', Math.exp), Math.exp),
+  withSlope(elementary('sqrt', 'square root', Math.sqrt), (x) => 0.5 / Math.sqrt(x)),
   integral(elementary('abs', 'absolute value', Math.abs), false),
   integral(elementary('sign', '-1, 0 or 1', Math.sign)),
   integral(elementary('floor', 'rounded down', Math.floor)),
   integral(elementary('ceiling', 'rounded up', Math.ceil, 'ceil')),
   round,
-  elementary('sin', 'sine, as in sin(2 * pi * day / 365)', Math.sin),
-  elementary('cos', 'cosine', Math.cos),
-  elementary('asin', 'arcsine, as in asin(sqrt(share))', Math.asin, 'arcsin'),
+  withSlope(elementary('sin', 'sine, as in sin(2 * pi * day / 365)', Math.sin), Math.cos),
+  withSlope(elementary('cos', 'cosine', Math.cos), (x) => -Math.sin(x)),
+  withSlope(
+    elementary('asin', 'arcsine, as in asin(sqrt(share))', Math.asin, 'arcsin'),
+    (x) => 1 / Math.sqrt(1 - x * x),
+  ),
   power,
   extreme('pmin', 'minimum', 'the smaller, row by row', Math.min),
   extreme('pmax', 'maximum', 'the larger, row by row', Math.max),

@@ -10,6 +10,10 @@ export interface Transform<Learned = unknown> extends Signature {
   /** What it takes from its options and from the rows used, such as a centre. The spec keeps that, and applies it to any other rows. */
   learn?(call: Call): Learned;
   apply(call: Call, learned: Learned): Value;
+  /** Its derivative by one input. Without this it is taken from a small step, which suits polynomials and straight lines. */
+  slope?(call: Call, input: number): Float64Array;
+  /** For a logarithm: its base, and what it adds to its input first. */
+  logarithm?(option: Call['option']): { base: number; shift: number };
   spelling: Spelling<Learned>;
 }
 

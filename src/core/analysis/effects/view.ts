@@ -1,0 +1,51 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { Counterfactuals } from '../../inference/effects/scenarios';
+import { extentOf, range } from '../../linalg/vector';
+import type { EffectChoice, EffectView } from '../../report/effects';
+import { isNumeric } from '../../table/column';
+import { columnNamed } from '../../table/table';
+import type { FittedModel } from '../fit';
+import { effectScale, findEffects, scenariosOf } from './effects';
+import { EffectJudge } from './judge';
+import { effectColumns, splitSettings, usedValues } from './settings';
+
+const [curvePoints, mostCurves] = [41, 6];
+
+/** One column's effect for the panel. A choice that the model no longer has gives way to the first column. */
+export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint: Checkpoint): EffectView | Refusal {
+  const { design, regression, solution } = fitted;
+  const columns = effectColumns(design);
+  const of = columns.find((name) => name === choice.of) ?? columns.at(0);
+  if (of === undefined) return refuse('empty-design', 'The model has no column whose effect could be told.');
+  const by = columns.find((name) => name === choice.by && name !== of);
+  const found = findEffects(fitted, { of, by }, checkpoint);
+  if (isRefusal(found)) return found;
+  const layer = Math.max(
+    0,
+    found.effects.findIndex((effect) => effect.class === choice.class),
+  );
+  const column = columnNamed(design.store.table, of);
+  const view = {
+    columns,
+    effect: found.effects[layer],
+    scale: effectScale(fitted),
+    isDate: column.type === 'date',
+    notices: found.notices,
+  };
+  if (view.effect.means || !isNumeric(column)) return view;
+
+  const splitter = by === undefined ? undefined : columnNamed(design.store.table, by);
+  const split = splitter && { column: splitter, levels: splitSettings(design, splitter).slice(0, mostCurves) };
+  const { low, high } = extentOf(usedValues(design, column));
+  const xs = range(curvePoints).map((step) => low + ((high - low) * step) / (curvePoints - 1));
+  const fit = new Counterfactuals(regression, solution, checkpoint);
+  const estimands = fit.means(scenariosOf(column, xs, split));
+  if (isRefusal(estimands)) return estimands;
+  const judge = new EffectJudge(fitted, fit, of);
+  const curves = (split?.levels ?? [undefined]).map((level, group) => ({
+    within: level?.name,
+    points: xs.map((x, at) => ({ x, ...judge.estimate(estimands[group * curvePoints + at][layer], false) })),
+  }));
+  return { ...view, curves };
+}

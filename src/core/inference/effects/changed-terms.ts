@@ -1,0 +1,185 @@
+import { memoize } from '../../base/memoize';
+import { isRefusal, type Refusal } from '../../base/refusal';
+import { applySpecs, type Twins } from '../../design/apply';
+import type { Design } from '../../design/design';
+import type { Piece } from '../../design/pieces';
+import { copyRows, filled, withColumn } from '../../design/rows/made-up-rows';
+import { buildBlock } from '../../design/rows/row-set';
+import type { VariableSpec } from '../../design/spec';
+import { type Factor, type NumberVariable, partsOf, type Variable, wholeKey } from '../../design/variable';
+import type { Block, BlockColumn } from '../../linalg/block-matrix';
+import { transposeMultiply } from '../../linalg/multiply';
+import {
+  addScaled,
+  dot,
+  noEntries,
+  product,
+  range,
+  sparseDot,
+  type SparseDraft,
+  sum,
+  toSparse,
+  transpose,
+  unit,
+} from '../../linalg/vector';
+import { columnsByPiece } from '../../rank/structure';
+import type { Table } from '../../table/table';
+import { derivativeOf } from './derivative';
+import type { Estimand } from './estimand';
+import { Counterfactuals, type Scenarios } from './scenarios';
+
+// The terms that hold some columns of the file, when those are set to other values.
+
+/** The variables that are made from any of these columns. */
+export function readersOf({ spec }: Design, names: string[]): VariableSpec[] {
+  return spec.variables.filter(({ atom }) => atom.sources.some((name) => names.includes(name)));
+}
+
+export function holdsAny({ variables }: Piece, specs: VariableSpec[]): boolean {
+  return variables.some((variable) => specs.some(({ atom }) => atom.key === wholeKey(variable)));
+}
+
+export function offsetUnder({ roles }: Design, twins: Twins, rowCount: number): Float64Array {
+  const twinOf = (own: NumberVariable): NumberVariable =>
+    (twins.get(own.atom.key)?.variable as NumberVariable | undefined) ?? own;
+  return roles.offsets.reduce<Float64Array>(
+    (total, own) => addScaled(total, twinOf(own).values),
+    new Float64Array(rowCount),
+  );
+}
+
+/** Under the identity link the design row is averaged once, and a scenario only moves the averages of its own terms. */
+export function linearMeans(
+  fit: Counterfactuals,
+  { columns: set, cells }: Scenarios,
+  averageRow: Float64Array,
+): Estimand[] | Refusal {
+  const {
+    columns,
+    coefficients,
+    shares,
+    regression: { design },
+  } = fit;
+  const names = set.map(({ name }) => name);
+  const specs = readersOf(design, names);
+  const blank = copyRows(design, new Uint32Array(cells.length), names);
+  const grid = set.reduce(
+    (table, column, at) =>
+      withColumn(
+        table,
+        filled(column, cells.length, (row) => cells[row][at]),
+      ),
+    blank,
+  );
+  const twins = applySpecs(specs, grid);
+  if (isRefusal(twins)) return twins;
+
+  const shared = toSparse(averageRow.map((value, column) => (holdsAny(columns[column].piece, specs) ? 0 : value)));
+  const offsets = design.roles.offsets.map(
+    ({ atom, values }) => (twins.get(atom.key)?.variable as NumberVariable | undefined)?.values ?? dot(values, shares),
+  );
+  const adders = [...columnsByPiece(columns)].flatMap(([piece, members]) =>
+    holdsAny(piece, specs) ? pieceAverage(fit, piece, members, twins) : [],
+  );
+  const broken = new Set([...twins.values()].flatMap(({ missing, unseen }) => [...missing, ...unseen]));
+  const base = sparseDot(shared, coefficients);
+  return cells.map((_, scenario) => {
+    const own: SparseDraft = { indices: [], values: [] };
+    for (const add of adders) add(scenario, own);
+    const offset = sum(offsets.map((each) => (typeof each === 'number' ? each : each[scenario])));
+    return { value: broken.has(scenario) ? NaN : base + offset + sparseDot(own, coefficients), shared, own };
+  });
+}
+
+/** A piece is the product of its variables that are set, and of the rest, whose average in each cell stays as it is. */
+function pieceAverage(
+  { columns, shares, regression }: Counterfactuals,
+  { factors, numbers }: Piece,
+  members: number[],
+  twins: Twins,
+): (scenario: number, row: SparseDraft) => void {
+  const stays = ({ atom }: Variable): boolean => !twins.has(atom.key);
+  const strideOf = (factor: Factor, among: Factor[]): number =>
+    among.slice(0, among.indexOf(factor)).reduce((stride, { levels }) => stride * levels.length, 1);
+  const others = factors.filter(stays);
+  const block = regression.design.rowSet.block(others, numbers.filter(stays));
+  const totals = transposeMultiply(
+    range(block.size).map((cell) => ({ block, cells: unit(cell) })),
+    shares,
+  );
+  const places = range(block.size).map((cell) =>
+    sum(
+      others.map(
+        (factor) => (Math.floor(cell / strideOf(factor, others)) % factor.levels.length) * strideOf(factor, factors),
+      ),
+    ),
+  );
+  const users = transpose(
+    members.map((column) => columns[column].cells),
+    columns[members[0]].block.size,
+  );
+  const setFactors = factors
+    .filter((factor) => !stays(factor))
+    .map((factor) => ({
+      codes: (twins.get(factor.atom.key)?.variable as Factor).codes,
+      stride: strideOf(factor, factors),
+    }));
+  const setNumbers = numbers
+    .filter((number) => !stays(number))
+    .map(({ atom }) => (twins.get(atom.key)?.variable as NumberVariable).values);
+  return (scenario, row) => {
+    const first = sum(setFactors.map(({ codes, stride }) => codes[scenario] * stride));
+    const size = setNumbers.reduce((total, values) => total * values[scenario], 1);
+    places.forEach((place, cell) => {
+      const { indices, values } = users[first + place];
+      indices.forEach((member, at) => {
+        row.indices.push(members[member]);
+        row.values.push(values[at] * size * totals[cell]);
+      });
+    });
+  };
+}
+
+/** The derivative of each design column, and of the offset, by one column of the table. Undefined if nothing has one. */
+export function slopeColumnsOf(
+  { columns, regression: { design } }: Counterfactuals,
+  twins: Twins,
+  moving: VariableSpec[],
+  table: Table,
+  name: string,
+): { columns: BlockColumn[]; offset: Float64Array } | undefined {
+  const slopes = new Map<string, Float64Array>();
+  for (const variable of [...design.roles.predictors, ...design.roles.offsets]) {
+    const spec = moving.find(({ atom }) => atom.key === variable.atom.key);
+    const parts = spec && derivativeOf(spec, table, name);
+    if (parts) partsOf(variable).forEach(({ atom }, at) => slopes.set(atom.key, parts[at]));
+  }
+  if (slopes.size === 0) return undefined;
+
+  const twinOf = <Kind extends Variable>(own: Kind): Kind =>
+    (twins.get(own.atom.key)?.variable as Kind | undefined) ?? own;
+  const blocks = new Map<Piece, Block | null>();
+  const blockOf = ({ factors, numbers }: Piece): Block | null => {
+    const terms = numbers.flatMap((number) => {
+      const own = slopes.get(number.atom.key);
+      return own
+        ? [numbers.reduce((total, other) => (other === number ? total : product(total, twinOf(other).values)), own)]
+        : [];
+    });
+    if (terms.length === 0) return null;
+    return {
+      ...buildBlock(factors.map(twinOf), []),
+      values: terms.reduce((total, term) => addScaled(total.slice(), term)),
+    };
+  };
+  const still: Block = { size: 1, shift: 0 };
+  return {
+    columns: columns.map(({ piece, cells, layer }) => {
+      const block = memoize(blocks, piece, () => blockOf(piece));
+      return block ? { block, cells, layer } : { block: still, cells: noEntries, layer };
+    }),
+    offset: design.roles.offsets
+      .flatMap(({ atom }) => [slopes.get(atom.key)].filter((own) => own !== undefined))
+      .reduce((total, own) => addScaled(total, own), new Float64Array(table.rowCount)),
+  };
+}

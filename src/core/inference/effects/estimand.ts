@@ -1,0 +1,41 @@
+import { noEntries, range, type Sparse } from '../../linalg/vector';
+
+/** A function of the coefficients, with its gradient. */
+export interface Estimand {
+  value: number;
+  /** The gradient in two parts. Estimands of one batch have the same `shared`, which their differences therefore lack. */
+  shared: Sparse;
+  own: Sparse;
+  /** Where it is not linear: whether the data determine the predictor of every row that it averages. */
+  isDetermined?: boolean;
+}
+
+export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
+  return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((value) => scale * value)] };
+}
+
+export function gradientOf({ shared, own }: Estimand): Sparse {
+  return joinSparse(shared, own);
+}
+
+export function difference(a: Estimand, b: Estimand): Estimand {
+  return {
+    value: a.value - b.value,
+    shared: noEntries,
+    own: joinSparse(a.own, b.own, -1),
+    isDetermined: a.isDetermined && b.isDetermined,
+  };
+}
+
+/** Holm's step-down adjustment, over the p-values that exist. */
+export function holm(pValues: (number | null)[]): (number | null)[] {
+  const order = range(pValues.length)
+    .filter((at) => pValues[at] !== null)
+    .sort((a, b) => Number(pValues[a]) - Number(pValues[b]));
+  const adjusted = [...pValues];
+  order.reduce(
+    (least, at, place) => (adjusted[at] = Math.max(least, Math.min(1, (order.length - place) * Number(pValues[at])))),
+    0,
+  );
+  return adjusted;
+}

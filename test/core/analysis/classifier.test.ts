@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { classifierCurves, heldOutFigures } from '../../../src/core/analysis/classifier';
+import { compareModels } from '../../../src/core/analysis/comparison';
+import { offerFor } from '../../../src/core/analysis/offer';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { range, sum } from '../../../src/core/linalg/vector';
+import { foldsOf } from '../../../src/core/solve/folds';
+import { fittedValues } from '../../../src/core/solve/solution';
+import { outcomeTable } from '../oracle/outcomes';
+import { forSeeds, Random } from '../oracle/random';
+import { accepted, checkData, dataSetOf, expectClose, fitData, pickRows } from '../oracle/run';
+
+const data = outcomeTable(new Random(3), 150);
+
+test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by hand', async (target) => {
+  const choices = { formula: `${target} ~ x + g` };
+  const fitted = await fitData(data, choices);
+  const folds = foldsOf(fitted.regression);
+  let [loss, right] = [0, 0];
+  for (const fold of range(10)) {
+    const [held, rest] = [true, false].map((isHeld) =>
+      pickRows(
+        data,
+        range(150).filter((row) => (folds[row] === fold) === isHeld),
+      ),
+    );
+    const { testError } = accepted(
+      (await dataSetOf(held)).predict(await fitData(rest, choices), 'missing', neverCancel),
+    );
+    loss += testError!.rows * testError!.logLoss!;
+    right += testError!.rows * testError!.accuracy!;
+  }
+  const figures = accepted(heldOutFigures(fitted, neverCancel));
+  expectClose([figures.logLoss, figures.accuracy], [loss / 150, right / 150]);
+  expect(figures.logLoss).toBeGreaterThan(fitted.report.statistics!.logLoss!);
+});
+
+test('the confusion table at each threshold counts the rows that reach it', async () => {
+  const fitted = await fitData(data, { formula: 'event ~ x + z', link: 'cloglog' });
+  const chances = fittedValues(fitted.regression, fitted.solution);
+  const { confusions = [], curves } = accepted(classifierCurves(fitted, false, neverCancel));
+  for (const step of [0, 25, 30, 50, 100]) {
+    const count = (event: number, isCalled: boolean) =>
+      chances.filter((chance, row) => data.event[row] === event && chance >= step / 100 === isCalled).length;
+    expect(confusions[step]).toEqual({
+      truePositive: count(1, true),
+      falsePositive: count(0, true),
+      falseNegative: count(1, false),
+      trueNegative: count(0, false),
+    });
+  }
+  const events = sum(data.event as number[]);
+  expectClose(
+    [sum(curves[0].calibration.map(({ observed, count }) => observed * count)), curves[0].points.at(-1)!.precision],
+    [events, events / 150],
+  );
+});
+
+test('no training fold lacks a class, and a cluster lies in one fold, under a penalty too', () =>
+  forSeeds(10, async (random) => {
+    const table = outcomeTable(random, 60);
+    table.kind[random.integer(0, 59)] = 'lone';
+    const { regression } = await fitData(table, {
+      formula: 'kind ~ x',
+      se: 'cluster:site',
+      penalty: { kind: 'ridge' },
+    });
+    const folds = foldsOf(regression);
+    for (const fold of range(10))
+      expect(new Set(table.kind.filter((_, row) => folds[row] !== fold))).toEqual(new Set(table.kind));
+    expect(new Set(table.site.map((site, row) => `${site} ${folds[row]}`)).size).toBe(new Set(table.site).size);
+  }));
+
+test('the panel is offered the families that suit the target', async () => {
+  const offered = async (target: string) =>
+    offerFor((await checkData(data, { formula: `${target} ~ x` })).design)
+      .families.filter(({ suits }) => suits)
+      .map(({ name }) => name);
+  expect(await offered('z')).toEqual(['gaussian']);
+  expect(await offered('kind')).toEqual(['multinomial']);
+  expect(await offered('exposure')).toEqual(['gaussian', 'quasi-poisson', 'gamma']);
+  expect(await offered('cbind(wins, trials - wins)')).toEqual(['binomial', 'quasi-binomial']);
+});
+
+test('negative binomial models are compared by their likelihoods, since each has its own θ', async () => {
+  const set = await dataSetOf(data);
+  const { models } = compareModels(
+    ['count ~ x', 'count ~ x + g'].map((formula) => ({
+      data: set,
+      model: { version: 1, formula, family: 'negative-binomial' },
+    })),
+    false,
+    neverCancel,
+  );
+  const [small, large] = models.map(({ statistics }) => statistics!.aic!);
+  expectClose([models[1].test!.statistic], [small - large + 4]);
+});

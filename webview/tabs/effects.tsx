@@ -1,0 +1,159 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatCount, plural } from '../../src/core/base/wording';
+import { effectSentence, effectTable, isSpareColumn } from '../../src/core/report/effect-wording';
+import type { EffectChoice, EffectView } from '../../src/core/report/effects';
+import type { Report } from '../../src/core/report/report';
+import { Checkbox, Dropdown } from '../controls';
+import { Awaited } from '../controls/awaited';
+import { host, useAnswer } from '../host';
+import { Chart, Legend } from '../plots/chart';
+import { effectCurves, effectMeans, mostDrawnLevels, seriesOf } from '../plots/effect-plots';
+import { WhatIfRow } from './what-if';
+
+const [mostColumns, mostRows] = [500, 200];
+/** With more levels, the table starts with the comparisons against the reference. */
+const mostPaired = 6;
+
+export function Effects({ report, column }: { report: Report; column?: string }): VNode {
+  const [choice, setChoice] = useState<EffectChoice>({ of: column });
+  const choose = (change: EffectChoice): void => setChoice({ ...choice, ...change });
+  return (
+    <>
+      <Awaited asked={useAnswer(report, 'effect', choice)}>
+        {(view) => {
+          const { effect, scale, columns, isDate, notices } = view;
+          const names = [...new Set([...columns.slice(0, mostColumns), effect.column])];
+          const sentence = effectSentence(effect, scale, isDate);
+          const remarks = [...new Set([effect.reason ?? [], notices.map(({ message }) => message)].flat())];
+          return (
+            <>
+              <p class="row effect-choices">
+                <Dropdown
+                  label="Effect of"
+                  value={effect.column}
+                  choices={names.map((value) => ({ value, label: value }))}
+                  onChange={(of) => choose({ of })}
+                />
+                {columns.length > 1 && (
+                  <Dropdown
+                    label="Split by"
+                    value={effect.by}
+                    choices={[
+                      { value: undefined, label: 'not split' },
+                      ...names
+                        .filter((name) => name !== effect.column)
+                        .map((value) => ({ value, label: `by ${value}` })),
+                    ]}
+                    onChange={(by) => choose({ by })}
+                  />
+                )}
+                {report.fit?.allClasses && (
+                  <Dropdown
+                    label="On the class"
+                    value={effect.class}
+                    choices={report.fit.allClasses.map((value) => ({ value, label: `on ${value}` }))}
+                    onChange={(own) => choose({ class: own })}
+                  />
+                )}
+              </p>
+              <p class="verdict" role="status">
+                {sentence}
+              </p>
+              {remarks
+                .filter((remark) => !sentence.includes(remark) && !(remark === effect.reason && notices.length > 0))
+                .map((remark) => (
+                  <p key={remark} class="muted">
+                    {remark}
+                  </p>
+                ))}
+              <EffectPlot view={view} />
+              <Differences effect={effect} scale={scale} />
+            </>
+          );
+        }}
+      </Awaited>
+      <WhatIfRow report={report} />
+    </>
+  );
+}
+
+function EffectPlot({ view }: { view: EffectView }): VNode | null {
+  const { effect, curves } = view;
+  const figures = effect.means ?? curves?.flatMap(({ points }) => points) ?? [];
+  if (figures.every(({ estimate }) => estimate === null)) return null;
+  const groups = seriesOf(view);
+  const levels = new Set(effect.means?.map(({ level }) => level)).size;
+  return (
+    <Chart
+      title={curves ? `Average prediction along ${effect.column}` : `Adjusted means by ${effect.column}`}
+      data={view}
+      draw={curves ? effectCurves : effectMeans}
+    >
+      {effect.by !== undefined && (
+        <Legend names={groups.map((within, at) => (at ? '' : `${effect.by}: `) + String(within))} />
+      )}
+      {levels > mostDrawnLevels && (
+        <span class="muted">
+          The {mostDrawnLevels} most extreme of {plural(levels, 'level')}.
+        </span>
+      )}
+    </Chart>
+  );
+}
+
+function Differences({ effect, scale }: Pick<EffectView, 'effect' | 'scale'>): VNode | null {
+  const [showsAll, setShowsAll] = useState(false);
+  const { contrasts, means = [], reference, shortened } = effect;
+  const hasMany = !shortened && new Set(means.map(({ level }) => level)).size > mostPaired;
+  const chosen = hasMany && !showsAll ? contrasts?.filter(({ levels }) => levels.includes(reference ?? '')) : contrasts;
+  const [headings, ...rows] = effectTable({ ...effect, contrasts: chosen?.slice(0, mostRows) }, scale);
+  if (rows.length === 0) return null;
+  const choice = { of: effect.column, by: effect.by, class: effect.class };
+  const kindOf = (at: number): string | undefined => (isSpareColumn(headings, at) ? 'wide' : undefined);
+  return (
+    <>
+      <div class="overflow tall">
+        <table class="grid sticky differences" aria-label="Differences">
+          <tr>
+            {headings.map((heading, at) => (
+              <th key={heading} class={kindOf(at)}>
+                {heading}
+              </th>
+            ))}
+          </tr>
+          {rows.map(([name, ...cells]) => (
+            <tr key={name}>
+              <th title={name}>
+                <div>{name}</div>
+              </th>
+              {cells.map((cell, at) => (
+                <td key={at} class={kindOf(at + 1)}>
+                  {cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </table>
+      </div>
+      <p class="row small">
+        {hasMany && (
+          <Checkbox checked={showsAll} onChange={setShowsAll}>
+            All pairs
+          </Checkbox>
+        )}
+        {(chosen?.length ?? 0) > mostRows && (
+          <span class="muted">
+            The first {mostRows} of {formatCount(chosen?.length ?? 0)}; an export has all.
+          </span>
+        )}
+        <button class="link" onClick={() => void host.handOnEffect(choice, true)}>
+          Copy the table
+        </button>
+        <button class="link" onClick={() => void host.handOnEffect(choice, false)}>
+          Export the table
+        </button>
+      </p>
+    </>
+  );
+}
