@@ -78,7 +78,9 @@ function Panel({
     onToggle: () => setOpen(open.includes(title) ? open.filter((other) => other !== title) : [...open, title]),
   });
   const showSetting = (title: string): void => setOpen([...new Set([...open, title])]);
-  const used = new Set(view?.terms?.terms.flat().flatMap(({ sources }) => sources));
+  const used = new Set(
+    [view?.terms?.terms ?? [], view?.terms?.absorbed ?? []].flat(2).flatMap(({ sources }) => sources),
+  );
   const vocabulary = { columns: table?.columns ?? [], functions: offer?.functions ?? [] };
   const whereError = error?.isInWhere && open.includes('Rows') ? error : undefined;
   const tabs = (Object.keys(tabTitles) as TabName[]).map((name) => ({

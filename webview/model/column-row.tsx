@@ -25,7 +25,7 @@ export function ColumnRow(props: Props): VNode {
     <div class="column" role="group" aria-label={name}>
       <div class="column-name" title={name}>
         <Checkbox
-          checked={atoms.length > 0}
+          checked={atoms.length > 0 || view.isAbsorbed(name)}
           whyNot={view.terms ? undefined : 'Choose a target first'}
           onChange={(isIn) => edit(view.setIncluded([name], isIn))}
         >
@@ -111,13 +111,16 @@ function KindPicker({ column: { name, type, histogram }, model, table, view, fun
           ]
         : (['number', 'category', 'tags', type] as const).map((kind) => [kind, retype(kind)] as const),
   );
+  const isAbsorbed = view.isAbsorbed(name);
+  if (isAbsorbed && !histogram) kinds.set(type, reform(undefined));
+  if (type !== 'tags') kinds.set('absorb', () => view.absorb(name));
   const titleOf = (atom: Atom): string => {
     const form = functionOf(atom);
     if (form === undefined) return type;
     return form === category?.name ? 'category' : (forms.find((each) => each.name === form)?.menu?.title ?? 'as typed');
   };
   const titles = new Set(histogram ? view.atomsOf(name).map(titleOf) : []);
-  const current = titles.size > 1 ? 'as typed' : ([...titles].at(0) ?? type);
+  const current = isAbsorbed ? 'absorb' : titles.size > 1 ? 'as typed' : ([...titles].at(0) ?? type);
   return (
     <Dropdown
       label={`Type of ${name}`}

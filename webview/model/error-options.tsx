@@ -10,7 +10,7 @@ import { edit } from '../host';
 /** Clustered errors wait for the user to name the clusters: no column is a safe guess. */
 export function ErrorOptions({ model, columns }: { model: Model; columns: ColumnReport[] }): VNode {
   const [awaitsColumn, setAwaitsColumn] = useState(false);
-  const { kind, cluster } = errorsOf(model);
+  const { kind, cluster, secondCluster } = errorsOf(model);
   useEffect(() => setAwaitsColumn(false), [model.se]);
   const whyNot = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
   const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
@@ -28,7 +28,7 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
         whyNot={whyNot}
         onChange={(se) => {
           setAwaitsColumn(se === 'cluster');
-          if (se !== 'cluster') edit({ se: se === 'classical' ? null : se });
+          if (se !== 'cluster') edit({ se: se === 'classical' ? null : se, secondCluster: null });
         }}
       />
       {(awaitsColumn || cluster !== undefined) && (
@@ -38,6 +38,17 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
           choices={names.map((name) => ({ value: name, label: name === undefined ? 'Choose a column' : `by ${name}` }))}
           whyNot={whyNot}
           onChange={(name) => name !== undefined && edit({ se: `cluster:${name}` })}
+        />
+      )}
+      {cluster !== undefined && (
+        <Dropdown
+          label="Also cluster by"
+          value={secondCluster}
+          choices={[...new Set([undefined, secondCluster, ...names])]
+            .filter((name) => name !== cluster)
+            .map((name) => ({ value: name, label: name === undefined ? 'one way' : `and by ${name}` }))}
+          whyNot={whyNot}
+          onChange={(name) => edit({ secondCluster: name ?? null })}
         />
       )}
     </Field>

@@ -61,7 +61,11 @@ export function Options(props: OptionsProps): VNode {
             ...codingTitles,
           }),
         )}
-        <Checkbox checked={view.terms?.intercept ?? true} onChange={(intercept) => edit(view.setIntercept(intercept))}>
+        <Checkbox
+          checked={view.terms?.intercept ?? true}
+          whyNot={view.terms?.absorbed && 'The absorbed factors hold the intercept'}
+          onChange={(intercept) => edit(view.setIntercept(intercept))}
+        >
           Intercept
         </Checkbox>
       </Field>

@@ -1,6 +1,6 @@
 import { isRefusal } from '../../src/core/base/refusal';
 import { type Atom, columnAtom, parseAtom, toAtom } from '../../src/core/formula/atom';
-import { editFormula, replaceColumns, withoutTerms } from '../../src/core/formula/edit';
+import { editFormula, replaceColumns, withAbsorbed, withoutTerms } from '../../src/core/formula/edit';
 import type { Signature } from '../../src/core/formula/scope';
 import { expandFormula, type Term, termKey, type Terms } from '../../src/core/formula/terms';
 import { quoteName } from '../../src/core/formula/tokens';
@@ -27,6 +27,9 @@ export interface TermsView {
   setForm(name: string, form: Signature | undefined): Patch;
   /** Adds or removes one function of a column, and takes the plain column out. */
   toggleForm(name: string, form: Signature, isIn: boolean): Patch;
+  isAbsorbed(name: string): boolean;
+  /** Moves a column behind the bar. Any other change to it brings it back. */
+  absorb(name: string): Patch;
   setIntercept(intercept: boolean): Patch;
 }
 
@@ -51,8 +54,12 @@ export function viewTerms(
   });
   const change = (edit: (terms: Terms) => Terms): Patch =>
     usable ? { formula: editFormula(usable.text, scope, edit) } : {};
-  const without = (terms: Terms, name: string): Terms =>
-    withoutTerms(terms, (term) => term.some(({ sources }) => sources.includes(name)));
+  const reads = (name: string) => (term: Term) => term.some(({ sources }) => sources.includes(name));
+  const unabsorbed = (terms: Terms, name: string): Terms => ({
+    ...terms,
+    absorbed: terms.absorbed?.filter((term) => !reads(name)(term)),
+  });
+  const without = (terms: Terms, name: string): Terms => withoutTerms(unabsorbed(terms, name), reads(name));
   const atoms = usable?.terms.terms.flat() ?? [];
   const formOf = (name: string, form: Signature | undefined): Atom =>
     form
@@ -99,7 +106,10 @@ export function viewTerms(
         const isOwn = ({ sources }: Atom): boolean => sources.length === 1 && sources[0] === name;
         const swap = (term: Term): Term => [...new Set(term.map((atom) => (isOwn(atom) ? wanted : atom)))];
         const swapped = atoms.some(isOwn) ? terms.terms.map(swap) : [...terms.terms, [wanted]];
-        return { ...terms, terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+        return {
+          ...unabsorbed(terms, name),
+          terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()],
+        };
       }),
     toggleForm: (name, form, isIn) =>
       change((terms) => {
@@ -110,6 +120,16 @@ export function viewTerms(
         );
         return isIn ? { ...rest, terms: [...rest.terms, [wanted]] } : rest;
       }),
+    isAbsorbed: (name) => !!usable?.terms.absorbed?.some(reads(name)),
+    absorb: (name) => ({
+      ...change((terms) =>
+        withAbsorbed(
+          withoutTerms(terms, (term) => term.length === 1 && term[0].sources.join() === name),
+          [[columnAtom(name)]],
+        ),
+      ),
+      omit: null,
+    }),
     setIntercept: (intercept) => change((terms) => ({ ...terms, intercept })),
   };
 }

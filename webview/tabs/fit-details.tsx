@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
 import type { TermTest } from '../../src/core/report/fit';
-import { figures } from '../../src/core/report/headline';
+import { absorbedNote, figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls/index';
 import { edit } from '../host';
@@ -22,6 +22,7 @@ export function FitDetails({ report, terms = [] }: { report: Report; terms?: Ter
           </div>
         ))}
       </dl>
+      {report.design?.absorbed && <p class="muted">{absorbedNote(report)}</p>}
       <p class="muted">
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
       </p>

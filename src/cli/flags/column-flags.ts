@@ -1,9 +1,9 @@
 import { memoize } from '../../core/base/memoize';
 import { findName, suggestName } from '../../core/base/names';
-import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
 import { distinctValues } from '../../core/design/classes';
+import { findLevel, namesAtom } from '../../core/design/columns/references';
 import type { Design } from '../../core/design/design';
-import { findLevel, namesAtom } from '../../core/design/references';
 import { isFactor, type Variable } from '../../core/design/variable';
 import { parseAtom } from '../../core/formula/atom';
 import type { Scope } from '../../core/formula/scope';

@@ -1,11 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { isRefusal, refuse, type Refusal } from '../../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
 import type { Model } from '../../core/model/model';
-import { penaltyOf } from '../../core/model/options';
+import { errorsOf, penaltyOf } from '../../core/model/options';
 import { applyPatch, type Patch } from '../../core/model/patch';
 import { validateModel } from '../../core/model/validate';
 import type { ColumnFlags } from './column-flags';
-import { everyModelFlag, modelFlags, valueAt, type ModelFlag } from './model-flags';
+import { everyModelFlag, type ModelFlag, modelFlags, valueAt } from './model-flags';
 
 /** The flags that every command takes. Those of `modelFlags` are there too, under commander's names for them. */
 export interface Flags extends ColumnFlags {
@@ -16,6 +16,8 @@ export interface Flags extends ColumnFlags {
   collapse?: boolean;
   threads?: number;
   positive?: string;
+  se?: string;
+  cluster?: string[];
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -40,7 +42,7 @@ export function addFlags(command: Command): Command {
     .option('--collapse', 'read each group of one-hot columns as one category')
     .option('--model <path>', 'take the formula and options from a saved model; flags override it')
     .option('--fix', 'apply the recommended fixes until the design has full rank');
-  group('Fit');
+  group('Fit').option('--cluster <column>', 'cluster the errors by this column; twice for two ways', collect);
   return group('Reading')
     .option(
       '--na <[column=]tokens>',
@@ -67,6 +69,17 @@ export function applyFlags(base: Model, formula: string | undefined, flags: Flag
     model = applyPatch(model, key.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value) as Patch);
     isTuned ||= key[1] === 'alpha' || key[1] === 'l1Ratio';
   }
+  const [cluster, secondCluster, ...more] = new Set(
+    [errorsOf({ version: 1, se: flags.se }).cluster ?? [], flags.cluster ?? []].flat(),
+  );
+  if (more.length > 0) return refuse('usage', 'Errors can be clustered one way or two. Give --cluster at most twice.');
+  if (flags.cluster && flags.se !== undefined && !flags.se.startsWith('cluster:'))
+    return refuse('usage', `--se ${flags.se} and --cluster contradict each other. Give one of them.`);
+  if (flags.cluster ?? flags.se)
+    model = applyPatch(model, {
+      se: flags.cluster ? `cluster:${cluster}` : flags.se,
+      secondCluster: flags.cluster && secondCluster ? secondCluster : null,
+    });
   const valid = validateModel(model);
   if (isRefusal(valid) || penaltyOf(valid).kind !== 'none' || !isTuned) return valid;
   return refuse(

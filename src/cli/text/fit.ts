@@ -2,6 +2,7 @@ import { formatCount, formatNumber, formatPValue, plural } from '../../core/base
 import { countsOf, skillFigures } from '../../core/report/classifier';
 import type { Coefficient } from '../../core/report/fit';
 import {
+  absorbedNote,
   classesNote,
   describeFilter,
   doubtAbout,
@@ -42,6 +43,7 @@ export function fitText(report: Report): string[] {
     `${fitTitle(report)}: ${[model.formula, describeFilter(model) ?? []].flat().join(', ')}`,
     headline(report),
     selection(report) ?? [],
+    absorbedNote(report) ?? [],
     classesNote(report) ?? [],
     '',
   ].flat();

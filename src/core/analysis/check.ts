@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { findName, suggestName } from '../base/names';
 import type { Notice } from '../base/notice';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
@@ -11,6 +11,7 @@ import { exclusionOf } from '../design/rows/exclusions';
 import { sourcesOf } from '../design/variable';
 import { modelDependencies, scanDependencies } from '../findings/dependencies';
 import { droppedLevels } from '../findings/group-fixes';
+import { absorbedNotices } from '../findings/notices/absorbed-notices';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { designNotices } from '../findings/notices/design-notices';
 import { fileNotices } from '../findings/notices/file-notices';
@@ -89,7 +90,7 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
     },
     design: describeDesign(design, rank),
     dependencies: modelDependencies(design, rank, checkpoint, data.survey),
-    notices: [...readingNotices(design, data.survey), ...near, ...leaks],
+    notices: [...readingNotices(design, data.survey), ...absorbedNotices(design, rank), ...near, ...leaks],
   };
   return { design, rank, report };
 }

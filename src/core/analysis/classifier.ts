@@ -53,6 +53,8 @@ function whyNotHeldOut(regression: Regression): Refusal | undefined {
       'Held-out log loss, AUC and accuracy are for a target of classes. To cross-validate other models, compare them.',
     );
   if (canCrossValidate(regression)) return undefined;
+  if (regression.design.absorption)
+    return refuse('not-absorbable', 'A model with absorbed factors has no held-out figures.');
   return refuse(
     'too-few-rows',
     `There are too few ${regression.design.model.foldsBy === null ? 'rows' : 'clusters'} to hold some out.`,

@@ -11,6 +11,7 @@ import { findSeparation } from '../inference/separation';
 import { aicNote, summarize } from '../inference/statistics';
 import { range } from '../linalg/vector';
 import type { Model } from '../model/model';
+import { parameterCount } from '../rank/rank';
 import type { ComparedModel, Comparison, Difference, Estimate } from '../report/comparison';
 import { describeFilter } from '../report/headline';
 import { crossValidate, heldOutRows } from '../solve/cross-validation';
@@ -78,7 +79,7 @@ export function compareModels(
         .join(', '),
       aicNote: aicNote(design.model, statistics),
       rows: design.rowSet.rowCount,
-      rank: rank.rank,
+      rank: parameterCount(rank),
       statistics: { ...statistics, heldOut: guesses && classify(guesses) },
       crossValidated: !Number.isFinite(error)
         ? undefined

@@ -1,7 +1,7 @@
-import { labelOf, type DesignColumn } from '../design/columns';
+import { type DesignColumn, labelOf } from '../design/columns/columns';
+import { choiceName, isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
-import { choiceName, isSumCoded } from '../design/references';
-import { sourcesOf, type Factor } from '../design/variable';
+import { type Factor, sourcesOf } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
 import type { Rank } from '../rank/rank';
@@ -10,7 +10,7 @@ import type { DesignReport, DesignWindow, WindowPlace } from '../report/design';
 import { linesOfRows } from '../table/table';
 import { listLevels } from './table-report';
 
-export function describeDesign(design: Design, { rank }: Rank): DesignReport {
+export function describeDesign(design: Design, { rank, absorbed }: Rank): DesignReport {
   const { columns, terms } = design;
   const { droppedLevels, scope, filter, coding } = design.model;
   const groups: DesignReport['groups'] = [];
@@ -52,6 +52,12 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     })),
     hasIntercept: columns[0].piece.term < 0,
     factors,
+    absorbed: absorbed && {
+      factors: design.absorption?.absorbed.factors.map(({ label, size }) => ({ name: label, levels: size })) ?? [],
+      rank: absorbed.rank,
+      isExact: absorbed.isExact,
+      groups: absorbed.groupCount,
+    },
     dot: scope.dot,
   };
 }

@@ -1,10 +1,10 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber } from '../base/wording';
-import type { DesignColumn } from '../design/columns';
+import type { DesignColumn } from '../design/columns/columns';
+import { reducedFactors, splitTerms } from '../design/columns/pieces';
+import { choiceName, isSumCoded } from '../design/columns/references';
 import { buildDesign, type Design } from '../design/design';
-import { reducedFactors, splitTerms } from '../design/pieces';
-import { choiceName, isSumCoded } from '../design/references';
 import { type Factor, isFactor, type Variable } from '../design/variable';
 import { addScaled, largest, minus, range } from '../linalg/vector';
 import { applyPatch, columnPatch, columnsPatch, type Patch } from '../model/patch';
@@ -94,8 +94,8 @@ export function compareEncodings(
   const title = modelTitle(design.model);
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${referenceClasses.length ? ' and all classes' : ''}.`;
-  const samePredictions =
-    shift <= 1e-7 * largest(minus(regression.response.y, regression.response.blocks.centred.shift));
+  const { y, blocks } = regression.response.whole ?? regression.response;
+  const samePredictions = shift <= 1e-7 * largest(minus(y, blocks.centred.shift));
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
   if (variants.length === 1) verdict = 'The model has no level to drop, so there is only one encoding.';
   return {
@@ -103,7 +103,7 @@ export function compareEncodings(
     samePredictions,
     maxPredictionShift: shift,
     names,
-    hasIntercept: design.model.formula.intercept,
+    hasIntercept: design.columns[0].piece.term < 0,
     variants,
   };
 }

@@ -1,5 +1,5 @@
 import type { Notice } from '../base/notice';
-import { refuse, type Refusal } from '../base/refusal';
+import { type Refusal, refuse } from '../base/refusal';
 import { formatCount, listOf } from '../base/wording';
 import { scopeOf } from '../design/resolve';
 import { isPresent, type Variable } from '../design/variable';
@@ -7,15 +7,20 @@ import type { VariableStore } from '../design/variable-store';
 import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
+import { codeNumbers } from '../linalg/codes';
 import type { Group, Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
-import { countsRows, isNumeric, type Column } from '../table/column';
-import { columnNamed } from '../table/table';
+import { type Column, countsRows, isNumeric } from '../table/column';
+import { columnNamed, type Table } from '../table/table';
 
 /** Gaps may cost the first model this share of its rows. */
 const affordableLoss = 0.1;
 /** The first model must be quick, so it has about this many design columns at most, beside one large factor. */
 const mostColumns = 600;
+/** Beside absorbed factors, about this many rows times columns. */
+const mostWithinCells = 3e7;
+/** A category with more levels is absorbed, if there are two such. */
+const largeLevels = 200;
 
 /** The model that the panel opens on, and a notice of what it leaves out. */
 export function firstModel(
@@ -28,10 +33,11 @@ export function firstModel(
   const variableOf = ({ name }: Column): Variable => store.column(name);
   const collapsed = new Set(table.groups.flatMap(({ columns }) => columns));
   const usable = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
+  const large = table.columns.filter((column) => isLargeFactor(table, column));
   const members = new Set(groups.flatMap(({ columns }) => columns));
   const targets = usable
     .toSorted((a, b) => Number(members.has(b.name)) - Number(members.has(a.name)))
-    .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)));
+    .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column));
   const target =
     targets.findLast(({ type }) => type === 'number') ??
     targets.findLast((column) => !isNumeric(column) && column.levels.length === 2);
@@ -47,14 +53,21 @@ export function firstModel(
       .map((column) => [column, 'an identifier']),
   );
   const widthOf = (column: Column): number => (isNumeric(column) ? 1 : column.levels.length);
-  const candidates = usable.filter((column) => column !== target);
+  const absorbed =
+    large.length > 1 && usable.some((column) => column !== target && !large.includes(column)) ? large.slice(0, 3) : [];
+  for (const column of absorbed) reasons.delete(column);
+  const candidates = usable.filter((column) => column !== target && !absorbed.includes(column));
+  const most = absorbed.length ? Math.min(mostColumns, mostWithinCells / table.rowCount) : mostColumns;
   let width = 0;
   candidates
     .toSorted((a, b) => widthOf(a) - widthOf(b))
     .forEach((column, index) => {
       const isLargest =
-        index === candidates.length - 1 && width * widthOf(column) < 1e7 && widthOf(column) < table.rowCount / 5;
-      if ((width += widthOf(column)) > mostColumns && !isLargest) reasons.set(column, 'too many design columns');
+        absorbed.length === 0 &&
+        index === candidates.length - 1 &&
+        width * widthOf(column) < 1e7 &&
+        widthOf(column) < table.rowCount / 5;
+      if ((width += widthOf(column)) > most && !isLargest) reasons.set(column, 'too many design columns');
     });
   const lostRows = (lost: Uint8Array, column: Column): Uint8Array => {
     const variable = variableOf(column);
@@ -72,10 +85,11 @@ export function firstModel(
   const terms = candidates.filter((column) => !reasons.has(column)).map(({ name }) => [columnAtom(name)]);
   const left = table.columns.filter((column) => reasons.has(column));
   const subtracted = left.filter(({ name }) => dot.includes(name)).map(({ name }) => ` - ${quoteName(name)}`);
+  const barred = absorbed.map(({ name }) => [columnAtom(name)]);
   const formula =
-    terms.length > 12 && subtracted.length < terms.length
+    terms.length > 12 && subtracted.length < terms.length && barred.length === 0
       ? `${quoteName(target.name)} ~ .${subtracted.join('')}`
-      : printFormula({ target: columnAtom(target.name), terms, intercept: true, offsets: [] });
+      : printFormula({ target: columnAtom(target.name), terms, intercept: true, offsets: [], absorbed: barred });
   const message = `This first model leaves out ${listOf(
     left.map((column) => `${column.name} (${reasons.get(column)})`),
     8,
@@ -90,7 +104,25 @@ export function firstModel(
 function isRowNumber(column: Column): boolean {
   if (column.type !== 'number' || !isNumeric(column)) return false;
   const { values, name } = column;
-  if (/(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name))
-    return new Set(values.subarray(0, 1000)).size === Math.min(1000, values.length);
+  if (isCalledId(name)) return new Set(values.subarray(0, 1000)).size === Math.min(1000, values.length);
   return countsRows(column);
+}
+
+function isCalledId(name: string): boolean {
+  return /(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name);
+}
+
+/** What panels are made of, as such a column of numbers is called. */
+const unitNames =
+  /^(worker|firm|employe[er]|person|user|customer|item|product|shop|store|student|teacher|school|patient)([\s_.]?(no|nr|code|key))?$/i;
+
+/** Many levels that recur, with few gaps. Numbers count only under the name of an id. */
+function isLargeFactor(table: Table, column: Column): boolean {
+  if (column.type === 'date' || column.type === 'tags' || column.missing > (affordableLoss * table.rowCount) / 3)
+    return false;
+  if (isNumeric(column) && !isCalledId(column.name) && !unitNames.test(column.name)) return false;
+  const count = isNumeric(column)
+    ? codeNumbers(column.values).distinct.length
+    : (column.distinct ?? column.levels.length);
+  return count > largeLevels && count <= table.rowCount / 2;
 }

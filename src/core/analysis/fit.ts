@@ -36,7 +36,9 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   if (covariance && statistics.fStatistic !== null && checked.design.model.errors !== 'classical') {
     const slopes = slopeColumns(regression);
     const isTestable =
-      slopes.length === checked.rank.rank - Number(statistics.centered) && checked.rank.dependent.length === 0;
+      !checked.design.absorption &&
+      slopes.length === checked.rank.rank - Number(statistics.centered) &&
+      checked.rank.dependent.length === 0;
     statistics.fStatistic = isTestable
       ? finiteOrNull(waldStatistic(regression, solution, checkpoint)(covariance, slopes) / slopes.length)
       : null;
@@ -91,6 +93,8 @@ function describeFit(
   const squares = response.weights ? 'Σ w(y − Xθ)²' : '‖y − Xθ‖²';
   const direct = isFromMoments ? 'Cholesky' : 'Cholesky, refined on the rows';
   let method = model.solver !== 'newton' ? model.solver.replace('-', ' ') : isLeastSquares ? direct : "Newton's method";
+  if (design.absorption)
+    method += `, after absorbing by ${design.absorption.absorbed.factors.length > 1 ? 'conjugate gradients' : 'means'}`;
   if (alpha === 0 && rank.dependent.length > 0) method += ', minimum norm';
   const crossValidation = search && {
     ...search,

@@ -1,14 +1,15 @@
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatNumber, formatPValue, listOf, plural } from '../base/wording';
-import { labelOf } from '../design/columns';
+import { labelOf } from '../design/columns/columns';
 import { dispersionOf } from '../inference/statistics';
+import { slopeColumns } from '../inference/term-tests';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
 import { gramEntry } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { norm } from '../linalg/vector';
-import type { Rank } from '../rank/rank';
+import { parameterCount, type Rank } from '../rank/rank';
 import type { ComparedModel } from '../report/comparison';
-import { singleLayer } from '../solve/regression';
+import { type Regression, singleLayer } from '../solve/regression';
 import type { Estimation } from './solve';
 
 export function nestedTest(
@@ -19,9 +20,9 @@ export function nestedTest(
 ): ComparedModel['test'] {
   const [earlier, later] = [solutions[against], solutions[index]];
   if (isRefusal(earlier) || isRefusal(later)) return undefined;
-  const grows = later.regression.rank.rank > earlier.regression.rank.rank;
+  const grows = parameterCount(later.regression.rank) > parameterCount(earlier.regression.rank);
   const [small, large] = grows ? [earlier, later] : [later, earlier];
-  const df = large.regression.rank.rank - small.regression.rank.rank;
+  const df = parameterCount(large.regression.rank) - parameterCount(small.regression.rank);
   const offsetsOf = ({ regression }: Estimation): string =>
     regression.design.roles.offsets.map(({ atom }) => atom.key).join();
   if (
@@ -29,12 +30,12 @@ export function nestedTest(
     small.regression.alpha + large.regression.alpha > 0 ||
     offsetsOf(small) !== offsetsOf(large) ||
     small.regression.response.likelihood.link !== large.regression.response.likelihood.link ||
-    !spans(singleLayer(large.regression).rank, singleLayer(small.regression).rank)
+    !contains(large.regression, small.regression)
   )
     return undefined;
 
   const isLeastSquares = large.regression.response.likelihood.isLeastSquares;
-  const dfResidual = large.regression.response.observations - large.regression.rank.rank;
+  const dfResidual = large.regression.response.observations - parameterCount(large.regression.rank);
   // Each model has its own shape, if the family has one, and then only the likelihoods are on one scale.
   const hasShape = !!large.regression.response.likelihood.family.shape;
   const lossOf = (at: number): number =>
@@ -45,7 +46,10 @@ export function nestedTest(
     : drop / dispersionOf(large.regression, large.solution);
   if (!Number.isFinite(statistic) || (isLeastSquares && dfResidual <= 0)) return undefined;
   const pValue = isLeastSquares ? fTail(statistic, df, dfResidual) : chiSquaredTail(statistic, df);
-  const termsOf = ({ regression }: Estimation): string[] => regression.design.terms.map(labelOf);
+  const termsOf = ({ regression }: Estimation): string[] => [
+    ...regression.design.terms.map(labelOf),
+    ...absorbedLabels(regression),
+  ];
   const added = listOf(
     termsOf(large).filter((term) => !termsOf(small).includes(term)),
     3,
@@ -68,4 +72,19 @@ function spans({ matrix, cholesky }: Rank, inner: Rank): boolean {
   for (let step = 0; step < 2; step++)
     multiplyInto(residual, matrix.columns, cholesky.solve(transposeMultiply(matrix.columns, residual)), -1);
   return norm(residual) <= 1e-8 * length;
+}
+
+function absorbedLabels({ design }: Regression): string[] {
+  return design.absorption?.absorbed.factors.map(({ label }) => label) ?? [];
+}
+
+/** Each fit absorbs under weights of its own, so there the names decide. A count that is only a bound makes no test. */
+function contains(large: Regression, small: Regression): boolean {
+  if (!large.design.absorption && !small.design.absorption)
+    return spans(singleLayer(large).rank, singleLayer(small).rank);
+  const namesOf = (regression: Regression): string[] => [
+    ...slopeColumns(regression).map((column) => regression.design.columns[column].name),
+    ...absorbedLabels(regression),
+  ];
+  return !!large.rank.absorbed?.isExact && namesOf(small).every((name) => namesOf(large).includes(name));
 }

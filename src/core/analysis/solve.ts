@@ -7,6 +7,7 @@ import type { Design } from '../design/design';
 import { modelDependencies } from '../findings/dependencies';
 import { whyNotSolver } from '../model/options';
 import { decideRank, type Rank } from '../rank/rank';
+import { fitAbsorbed } from '../solve/absorbed/absorbed-fit';
 import { type AlphaSearch, searchAlpha } from '../solve/cross-validation';
 import { canCrossValidate } from '../solve/folds';
 import { inLayers, type Regression } from '../solve/regression';
@@ -27,6 +28,7 @@ export function solve(design: Design, rank: Rank, checkpoint: Checkpoint): Estim
   const response = prepareResponse(design);
   if (isRefusal(response)) return response;
   const { alpha } = design.model.penalty;
+  if (design.absorption) return fitAbsorbed({ design, rank, response, alpha: 0 }, design.absorption, checkpoint);
   const unsolved = inLayers({ design, rank, response, alpha: alpha === 'cv' ? 1 : alpha }, checkpoint);
   if (isRefusal(unsolved)) return unsolved;
   const refusal = checkOptions(unsolved, checkpoint);

@@ -11,6 +11,8 @@ export const limits = {
   denseColumns: 4_000,
   /** Levels of the largest factor times all other design columns. */
   crossCells: 40_000_000,
+  /** Rows times design columns, beside absorbed factors. */
+  withinCells: 200_000_000,
   formulaLength: 200_000,
   formulaNesting: 100,
   terms: 4_000,

@@ -4,9 +4,9 @@ import type { Block, BlockColumn } from '../linalg/block-matrix';
 import { indicesWhere } from '../linalg/codes';
 import { addScaled } from '../linalg/vector';
 import type { Table } from '../table/table';
-import type { DesignColumn } from './columns';
+import type { DesignColumn } from './columns/columns';
+import type { Piece } from './columns/pieces';
 import type { Design } from './design';
-import type { Piece } from './pieces';
 import { buildBlock } from './rows/row-set';
 import { type Applied, applySpec, type VariableSpec } from './spec';
 import { isFactor, type NumberVariable, partsOf, type Variable } from './variable';
@@ -15,6 +15,7 @@ import { isFactor, type NumberVariable, partsOf, type Variable } from './variabl
 export interface AppliedDesign {
   columns: BlockColumn[];
   offset: Float64Array;
+  twins: Twins;
   /** For each row that has one, a predictor that is missing or not finite. */
   missing: Map<number, string>;
   /** For each row that has one, a level that the training rows lack, as `factor[level]`. */
@@ -41,7 +42,7 @@ export function applyDesign(design: Design, table: Table): AppliedDesign | Refus
   const offset = new Float64Array(table.rowCount);
   for (const { atom } of design.roles.offsets)
     addScaled(offset, (twins.get(atom.key)?.variable as NumberVariable).values);
-  return { columns: twinColumns(design.columns, twins), offset, missing, unseen, beyond };
+  return { columns: twinColumns(design.columns, twins), offset, twins, missing, unseen, beyond };
 }
 
 export function applySpecs(specs: VariableSpec[], table: Table): Twins | Refusal {

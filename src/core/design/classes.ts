@@ -8,8 +8,8 @@ import { identityLink } from '../family/links';
 import { mostClasses } from '../family/multinomial';
 import type { Model } from '../model/model';
 import type { Logged } from '../report/effects';
+import { findLevel, namesAtom } from './columns/references';
 import type { FrameChoices, Roles } from './model-frame';
-import { findLevel, namesAtom } from './references';
 import { loggedBy } from './transforms/logged';
 import { isFactor, type NumberVariable, type Variable } from './variable';
 
@@ -118,4 +118,11 @@ export function distinctValues({ values, extent: { low, high } }: NumberVariable
   for (let row = 0; row < values.length && found.size < most; row++)
     if (+(values[row] !== low) & +(values[row] !== high)) found.add(values[row]);
   return [...found].sort((a, b) => a - b);
+}
+
+export function indicatorOf(target: Variable, classes: string[], index: number): Float64Array {
+  const [cells, wanted] = isFactor(target) ? [target.codes, index] : [target.values, Number(classes[index])];
+  const y = new Float64Array(cells.length);
+  for (let row = 0; row < y.length; row++) y[row] = cells[row] === wanted ? 1 : 0;
+  return y;
 }

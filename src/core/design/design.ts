@@ -1,13 +1,15 @@
 import { limits } from '../base/limits';
 import { suggestName } from '../base/names';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
 import { largest, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
-import { checkWidth, createColumns, labelOf, type Columns, type DesignColumn } from './columns';
+import { absorbedTermsOf } from './absorbed/absorbed-terms';
+import { type Columns, createColumns, type DesignColumn, labelOf } from './columns/columns';
+import { splitTerms } from './columns/pieces';
+import { checkWidth } from './columns/width';
 import type { ModelFrame, Roles } from './model-frame';
-import { splitTerms } from './pieces';
-import { resolveModel, type ResolvedModel } from './resolve';
+import { type ResolvedModel, resolveModel } from './resolve';
 import { learnSpec, type Spec } from './spec';
 import { isFactor, partsOf, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
@@ -37,17 +39,32 @@ export function buildDesign(store: VariableStore, stored: Model, alsoPresent: Va
       'too-wide',
       `The curves and tags would make over ${plural(limits.denseColumns, 'column')}. Cross fewer of them.`,
     );
-  const pieces = splitTerms(terms, formula.intercept, coding);
-  const refusal = checkWidth(pieces, coding) ?? checkMagnitudes(frame.roles, terms);
+  const pieces = splitTerms(terms, formula.intercept, coding).filter(({ term }) => term >= 0 || !formula.absorbed);
+  const refusal = checkWidth(pieces, model, frame.rowSet.rowCount) ?? checkMagnitudes(frame.roles, terms);
   if (refusal) return refusal;
   const all = createColumns(frame.rowSet, pieces, coding, (factor) => droppedLevels.get(factor) ?? 0);
   const omitted = findOmitted(all, model);
   if (isRefusal(omitted)) return omitted;
   const columns = omitted.size ? all.filter((column) => !omitted.has(column)) : all;
   if (columns.length === 0)
-    return refuse('empty-design', 'The model has no columns. Add a term, or keep the intercept.');
+    return refuse(
+      'empty-design',
+      `The model has no columns. Add a term${formula.absorbed ? ' before the bar' : ', or keep the intercept'}.`,
+    );
   const spec = learnSpec(store.table, model, frame.roles);
-  return { ...frame, store, model, spec, terms, columns, omitted: [...omitted], eliminateAbove: store.eliminateAbove };
+  const weights = [frame.roles.weights, frame.roles.frequency].filter((weight) => weight !== undefined);
+  const absorption = formula.absorbed && frame.rowSet.absorbing(absorbedTermsOf(model, frame.roles), weights);
+  return {
+    ...frame,
+    absorption,
+    store,
+    model,
+    spec,
+    terms,
+    columns,
+    omitted: [...omitted],
+    eliminateAbove: store.eliminateAbove,
+  };
 }
 
 function findOmitted(columns: DesignColumn[], { omit }: ResolvedModel): Set<DesignColumn> | Refusal {

@@ -124,6 +124,7 @@ export class Evaluator {
       expression.options.find((each) => each.name === name)?.value;
     return {
       inputCount: expression.inputs.length,
+      hasOptions: expression.options.length > 0,
       label: (input) => toAtom(expression.inputs[input]).label,
       value: (input) => operand(input).value,
       numbers,

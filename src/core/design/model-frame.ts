@@ -1,4 +1,4 @@
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf } from '../base/wording';
 import { spanOf } from '../formula/atom';
 import type { Scope } from '../formula/scope';
@@ -6,10 +6,11 @@ import type { Terms } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
 import type { Model } from '../model/model';
 import { linesOfRows } from '../table/table';
+import { asCategory } from './absorbed/absorbed-terms';
 import { refuseNoRows } from './rows/gaps';
 import type { RowFilter } from './rows/row-filter';
 import type { RowSet } from './rows/row-set';
-import { isFactor, withMissingLevel, type NumberVariable, type Variable } from './variable';
+import { type Factor, isFactor, type NumberVariable, type Variable, withMissingLevel } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** The choices of a model that decide its variables and its rows. */
@@ -25,6 +26,7 @@ export interface FrameChoices {
   weights: string | null;
   frequency: string | null;
   cluster: string | null;
+  secondCluster: string | null;
   /** The column whose levels cross-validation keeps whole. Unlike `cluster`, it holds under a penalty too. */
   foldsBy: string | null;
 }
@@ -38,6 +40,11 @@ export interface Roles {
   weights?: NumberVariable;
   frequency?: NumberVariable;
   cluster?: Variable;
+  secondCluster?: Variable;
+  /** The variables after the bar, each once. */
+  absorbed: Factor[];
+  /** Absent in the rows that absorbed levels fit exactly. Its label says why. */
+  informative?: Variable;
 }
 
 /** A model's variables, and the rows that it uses. */
@@ -49,23 +56,44 @@ export interface ModelFrame {
   roles: Roles;
 }
 
-export function allOf({ target, predictors, offsets, weights, frequency, cluster }: Roles): Variable[] {
-  return [target, ...predictors, ...offsets, weights, frequency, cluster].filter((variable) => variable !== undefined);
+export function allOf({
+  target,
+  predictors,
+  offsets,
+  weights,
+  frequency,
+  cluster,
+  secondCluster,
+  absorbed,
+}: Roles): Variable[] {
+  return [target, ...predictors, ...offsets, weights, frequency, cluster, secondCluster, ...absorbed].filter(
+    (variable) => variable !== undefined,
+  );
 }
 
 /** `alsoPresent` names variables that are not in the model but must be present in its rows. */
-export function buildFrame(store: VariableStore, choices: FrameChoices, alsoPresent: Variable[]): ModelFrame | Refusal {
+export function buildFrame(
+  store: VariableStore,
+  choices: FrameChoices,
+  alsoPresent: Variable[],
+  informative?: Variable,
+): ModelFrame | Refusal {
   const first = castRoles(store, choices, (variable) => variable);
   if (isRefusal(first)) return first;
   const weights = [first.weights, first.frequency].filter((weight) => weight !== undefined);
-  const rowSet = store.rowSet([...allOf(first), ...alsoPresent], weights, choices.filter, first.frequency);
-  if (rowSet.rowCount === 0) return refuseNoRows(store.table, choices, rowSet, first);
+  const rowSet = store.rowSet(
+    [...allOf(first), ...alsoPresent, ...(informative ? [informative] : [])],
+    weights,
+    choices.filter,
+    first.frequency,
+  );
+  if (rowSet.rowCount === 0) return refuseNoRows(store.table, choices, rowSet, { ...first, informative });
   const learns = allOf(first).some(({ lessons }) => lessons.size > 0);
   const unrestricted = learns
     ? castRoles(store, choices, (variable) => store.relearn(variable, rowSet, choices.stored, first.frequency?.values))
     : first;
   if (isRefusal(unrestricted)) return unrestricted;
-  const { target, offsets, cluster } = unrestricted;
+  const { target, offsets, cluster, secondCluster, absorbed } = unrestricted;
   const predictors = unrestricted.predictors
     .map((variable) => rowSet.restrict(variable))
     .map((variable) => (isFactor(variable) && variable.isTags ? rowSet.splitTags(variable) : variable));
@@ -78,8 +106,10 @@ export function buildFrame(store: VariableStore, choices: FrameChoices, alsoPres
     weights: first.weights && rowSet.restrict(first.weights),
     frequency: first.frequency && rowSet.restrict(first.frequency),
     cluster: cluster && rowSet.restrict(cluster),
+    secondCluster: secondCluster && rowSet.restrict(secondCluster),
+    absorbed: absorbed.map((factor) => rowSet.restrict(factor)),
   };
-  return { rowSet, unrestricted, roles };
+  return { rowSet, unrestricted: { ...unrestricted, informative }, roles };
 }
 
 /** Evaluates everything that the model reads, on all rows of the table. */
@@ -88,9 +118,10 @@ function castRoles(
   choices: FrameChoices,
   settle: (variable: Variable) => Variable | Refusal,
 ): Roles | Refusal {
-  const { stored, formula, gapsAreLevel, cluster } = choices;
+  const { stored, formula, gapsAreLevel, cluster, secondCluster } = choices;
   const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
-  const evaluated = [formula.target, ...atoms, ...formula.offsets].map((atom) => {
+  const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, asCategory(atom)])).values()];
+  const evaluated = [formula.target, ...atoms, ...barred, ...formula.offsets].map((atom) => {
     const variable = store.variable(atom, stored);
     return isRefusal(variable) ? variable : settle(variable);
   });
@@ -109,14 +140,15 @@ function castRoles(
     return refuse('unsuitable-target', `${target.atom.label} is several columns, and cannot be the target.`, {
       span: spanOf(target.atom),
     });
+  const filled = others.map((variable) =>
+    gapsAreLevel && isFactor(variable) && variable.hasGaps ? withMissingLevel(variable) : variable,
+  );
   return {
     target,
-    predictors: others
-      .slice(0, atoms.length)
-      .map((variable) =>
-        gapsAreLevel && isFactor(variable) && variable.hasGaps ? withMissingLevel(variable) : variable,
-      ),
-    offsets: others.slice(atoms.length) as NumberVariable[],
+    predictors: filled.slice(0, atoms.length),
+    absorbed: filled.slice(atoms.length, atoms.length + barred.length) as Factor[],
+    offsets: filled.slice(atoms.length + barred.length) as NumberVariable[],
+    secondCluster: secondCluster === null ? undefined : store.column(secondCluster),
     weights: weights as NumberVariable | undefined,
     frequency: frequency as NumberVariable | undefined,
     cluster: cluster === null ? undefined : store.column(cluster),

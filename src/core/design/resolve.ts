@@ -6,9 +6,10 @@ import type { Coding, Model } from '../model/model';
 import { codingOf, type ErrorKind, errorsOf, type Penalty, penaltyOf } from '../model/options';
 import type { Patch } from '../model/patch';
 import type { Table } from '../table/table';
+import { informativeRows } from './absorbed/absorbed-terms';
 import { chooseTarget, type TargetChoices } from './classes';
+import { chooseDroppedLevels } from './columns/references';
 import { buildFrame, type FrameChoices, type ModelFrame, weightRoles } from './model-frame';
-import { chooseDroppedLevels } from './references';
 import { buildFilter } from './rows/row-filter';
 import { transforms } from './transforms/transforms';
 import { type Factor, isFactor, type Variable } from './variable';
@@ -36,21 +37,26 @@ export function resolveModel(
   const penalty = penaltyOf(stored);
   const choices = checkChoices(store.table, stored) ?? frameChoices(store, stored, penalty);
   if (isRefusal(choices)) return choices;
-  const frame = buildFrame(store, choices, alsoPresent);
-  if (isRefusal(frame)) return frame;
-  const { predictors } = frame.roles;
-  const coding = codingOf(stored);
-  const droppedLevels = chooseDroppedLevels(choices, coding, predictors.filter(isFactor));
-  if (isRefusal(droppedLevels)) return droppedLevels;
-  const reading = chooseTarget(choices, frame.roles, penalty.alpha !== 0);
+  const whole = buildFrame(store, choices, alsoPresent);
+  if (isRefusal(whole)) return whole;
+  const reading = chooseTarget(choices, whole.roles, penalty.alpha !== 0);
   if (isRefusal(reading)) return reading;
+  const informative = informativeRows(whole, { ...choices, ...reading }, store.table.rowCount);
+  const frame = informative ? buildFrame(store, choices, alsoPresent, informative) : whole;
+  if (isRefusal(frame)) return frame;
+  const coding = codingOf(stored);
+  const droppedLevels = chooseDroppedLevels(choices, coding, frame.roles.predictors.filter(isFactor));
+  if (isRefusal(droppedLevels)) return droppedLevels;
+  // Fewer rows may have fewer classes.
+  const target = informative ? chooseTarget(choices, frame.roles, penalty.alpha !== 0) : reading;
+  if (isRefusal(target)) return target;
   const automatic = penalty.alpha !== 0 && penalty.lassoShare > 0 ? 'coordinate-descent' : 'newton';
   const model: ResolvedModel = {
     ...choices,
     coding,
     omit: stored.omit ?? [],
     droppedLevels,
-    ...reading,
+    ...target,
     penalty,
     solver: stored.solver && stored.solver !== 'auto' ? stored.solver : automatic,
     errors: penalty.alpha === 0 ? errorsOf(stored).kind : 'none',
@@ -61,7 +67,7 @@ export function resolveModel(
 /** The columns that `.` stands for under a model, which may still lack its formula. */
 export function scopeOf(store: VariableStore, stored: Model): Scope {
   const { names } = store.table;
-  const busy = [stored.weights, stored.frequency, errorsOf(stored).cluster];
+  const busy = [stored.weights, stored.frequency, errorsOf(stored).cluster, errorsOf(stored).secondCluster];
   return store.scope(busy.flatMap((name) => (name === undefined ? [] : (names[findName(names, name)] ?? []))));
 }
 
@@ -96,8 +102,9 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
     match(stored.weights, weightRoles.weights, { weights: null }),
     match(stored.frequency, weightRoles.frequency, { frequency: null }),
     match(errorsOf(stored).cluster, 'clusters', { se: null }),
+    match(errorsOf(stored).secondCluster, 'second clusters', { secondCluster: null }),
   ];
-  const [weights, frequency, cluster] = matched as (string | null)[];
+  const [weights, frequency, cluster, second] = matched as (string | null)[];
   const gapsAreLevel = stored.missing === 'level';
   return (
     matched.find(isRefusal) ??
@@ -112,6 +119,7 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
         weights,
         frequency,
         cluster: alpha === 0 ? cluster : null,
+        secondCluster: alpha === 0 && second !== cluster ? second : null,
         foldsBy: cluster,
       }
   );

@@ -16,7 +16,7 @@ export interface Spec {
   /** The columns of the file that a prediction needs. */
   sources: string[];
   target: VariableSpec;
-  /** The predictors, then the offsets. */
+  /** The predictors, the offsets, and then what is absorbed. */
   variables: VariableSpec[];
 }
 
@@ -38,7 +38,7 @@ export function learnSpec(table: Table, { stored, gapsAreLevel }: FrameChoices, 
     const otherwise = gapsAreLevel && variable !== roles.target ? 'unseen' : 'missing';
     return { atom, lessons, levels: variable.levels, gap: variable.hasGapLevel ? 'last-level' : otherwise };
   };
-  const inputs = [...roles.predictors, ...roles.offsets];
+  const inputs = [...roles.predictors, ...roles.offsets, ...roles.absorbed];
   return {
     reading: readingLike(table, stored, sourcesOf([...inputs, roles.target])),
     sources: sourcesOf(inputs),

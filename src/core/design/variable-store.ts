@@ -71,13 +71,14 @@ export class VariableStore {
     const zeroed = weights.filter(({ values }) => values.includes(0));
     const keys = [gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => atom.key))].sort());
     // Frequencies count in what is learned, and a row set keeps that.
-    return memoizeRecent(this.rowSets, 2, JSON.stringify([keys, filter.key, frequency?.atom.key]), () => {
+    const key = JSON.stringify([keys, filter.key, frequency?.atom.key]);
+    return memoizeRecent(this.rowSets, 2, key, () => {
       const { rowCount } = this.table;
       if (gappy.length + zeroed.length + filter.count === 0) return new RowSet(rowCount);
       const isLeftOut = markGaps(gappy, rowCount);
       for (const { values } of zeroed) values.forEach((weight, row) => (isLeftOut[row] |= +(weight === 0)));
       const rows = indicesWhere(rowCount, (row) => !isLeftOut[row] && !filter.isFiltered?.[row]);
-      return new RowSet(rows.length, rows);
+      return new RowSet(rows.length, rows, key);
     });
   }
 }

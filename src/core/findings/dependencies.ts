@@ -1,13 +1,15 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { plural } from '../base/wording';
-import type { Columns } from '../design/columns';
+import type { Columns } from '../design/columns/columns';
 import type { Design } from '../design/design';
 import { isFactor } from '../design/variable';
+import type { Sparse } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { Rank } from '../rank/rank';
 import type { ScanFinding } from '../rank/scan/scan';
-import { findDependentSets, type DependentSet } from '../rank/sets';
+import { type DependentSet, findDependentSets } from '../rank/sets';
 import type { Dependency } from '../report/dependency';
+import { absorbedDependencies } from './absorbed-dependencies';
 import { explain, type Explanation } from './explain';
 import { fixesFor } from './fixes';
 import { groupFixes } from './group-fixes';
@@ -17,6 +19,7 @@ import type { Survey } from './survey';
 const relationsShown = 20;
 
 export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkpoint, survey?: Survey): Dependency[] {
+  if (design.absorption) return absorbedDependencies(design, rank, design.absorption, checkpoint, survey);
   const isHarmless = design.model.penalty.alpha !== 0;
   const regrouping = survey && groupFixes(survey, design.model.stored, design);
   return findDependentSets(design, rank, checkpoint).map((set) => {
@@ -75,12 +78,23 @@ function scanAdvice({ cause, variables }: DependentSet, { spare, isAmongLevels }
 }
 
 function describe(
-  { columns }: Columns,
+  design: Columns,
   { cause, sources, relations }: DependentSet,
   { title, equation, crossTable }: Explanation,
 ): Omit<Dependency, 'severity' | 'message' | 'columns' | 'fixes'> {
-  const named = relations
+  return {
+    cause,
+    sources,
+    nullity: relations.length,
+    title,
+    equation,
+    relations: namedRelations(design, relations),
+    crossTable,
+  };
+}
+
+export function namedRelations({ columns }: Columns, relations: Sparse[]): Dependency['relations'] {
+  return relations
     .slice(0, relationsShown)
     .map(({ indices, values }) => Object.fromEntries(indices.map((index, at) => [columns[index].name, values[at]])));
-  return { cause, sources, nullity: relations.length, title, equation, relations: named, crossTable };
 }

@@ -1,8 +1,8 @@
 import { formatNumber, listOf, plural } from '../base/wording';
-import { labelOf, levelsOfCell, type Columns } from '../design/columns';
-import { isFactor, type Factor, type Variable } from '../design/variable';
+import { type Columns, labelOf, levelsOfCell } from '../design/columns/columns';
+import { type Factor, isFactor, type Variable } from '../design/variable';
 import { range } from '../linalg/vector';
-import { partLabel, relationParts, writeEquation, type Part } from '../rank/relation';
+import { type Part, partLabel, relationParts, writeEquation } from '../rank/relation';
 import type { DependentSet } from '../rank/sets';
 import { cellCounts } from '../rank/structure';
 import type { CrossTable } from '../report/dependency';

@@ -22,13 +22,13 @@ export function fixesFor(
 ): Fix[] {
   const { model } = design;
   const omission = omitFix(design, set, spare);
-  const ridge = model.penalty.alpha === 0 ? [ridgeFix] : [];
+  const ridge = model.penalty.alpha === 0 && !model.formula.absorbed ? [ridgeFix] : [];
   if (set.cause === 'dummy-trap') {
     // Names in `omit` belong to one coding, so a model that has some keeps its coding.
     const recode: Fix[] = model.omit.length ? [] : [{ title: 'Drop one level', patch: { coding: 'treatment' } }];
-    const withIntercept = set.relations.some(({ indices }) =>
-      indices.some((index) => design.columns[index].piece.term < 0),
-    );
+    const withIntercept =
+      !model.formula.absorbed &&
+      set.relations.some(({ indices }) => indices.some((index) => design.columns[index].piece.term < 0));
     const patch = formulaPatch(model, (terms) => ({ ...terms, intercept: false }));
     return [...recode, omission, ...(withIntercept ? [{ title: 'Remove the intercept', patch }] : []), ...ridge];
   }

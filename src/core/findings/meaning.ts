@@ -1,5 +1,5 @@
 import { formatNumber, listOf } from '../base/wording';
-import { isSumCoded } from '../design/references';
+import { isSumCoded } from '../design/columns/references';
 import { isFactor, sourcesOf, type Variable, wholeKey } from '../design/variable';
 import { identityLink } from '../family/links';
 import type { Coefficient } from '../report/fit';
@@ -68,7 +68,8 @@ export function coefficientMeaning(
     return `${value} cannot be read alone: a change in ${listOf(shared, 3)} also changes ${listOf(labels, 3)}, so its effect depends on where it starts, and can have the other sign.`;
   }
 
-  const held = `${where(partners(own))}${design.terms.length > 1 ? ', other columns held equal' : ''}`;
+  const within = design.absorption?.absorbed.factors.map((factor) => factor.label);
+  const held = `${where(partners(own))}${within ? `, within ${listOf(within, 3)}` : design.terms.length > 1 ? ', other columns held equal' : ''}`;
   const names = piece.factors.map(
     (factor, at) =>
       (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],

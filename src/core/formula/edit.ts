@@ -1,9 +1,9 @@
 import { isRefusal } from '../base/refusal';
-import { columnAtom, type Atom } from './atom';
+import { type Atom, columnAtom } from './atom';
 import { parseFormula } from './parse';
 import type { Scope } from './scope';
 import { print, walk } from './syntax';
-import { expandFormula, termKey, type Term, type Terms } from './terms';
+import { expandFormula, splitAtBar, type Term, termKey, type Terms } from './terms';
 import { quoteName, tokenize } from './tokens';
 
 export function printTerm(term: Term): string {
@@ -11,10 +11,14 @@ export function printTerm(term: Term): string {
 }
 
 /** A formula that lists its terms one by one. */
-export function printFormula({ target, terms, offsets, intercept }: Terms): string {
+export function printFormula({ target, terms, offsets, intercept, absorbed }: Terms): string {
   const parts = [...terms, ...offsets.map((offset) => [offset])].map(printTerm);
   const right = parts.length ? parts.join(' + ') + (intercept ? '' : ' - 1') : intercept ? '1' : '0';
-  return `${printTerm([target])} ~ ${right}`;
+  return `${printTerm([target])} ~ ${right}${printAbsorbed(absorbed)}`;
+}
+
+function printAbsorbed(absorbed: Term[] = []): string {
+  return absorbed.length ? ` | ${absorbed.map(printTerm).join(' + ')}` : '';
 }
 
 /**
@@ -29,15 +33,24 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
   const listed = printFormula(after);
   if (![...walk(syntax.terms)].some(({ kind }) => kind === 'dot')) return listed;
   const kept = new Set(after.terms.map(termKey));
-  const removed = before.terms.filter((term) => !kept.has(termKey(term))).map(printTerm);
+  const barred = new Set(after.absorbed?.map(termKey));
+  const removed = before.terms.filter((term) => !kept.has(termKey(term)) && !barred.has(termKey(term))).map(printTerm);
   if (before.intercept && !after.intercept) removed.push('1');
-  const subtracted = [text.trimEnd(), ...removed].join(' - ');
+  const subtracted =
+    [text.slice(0, splitAtBar(syntax.terms)[0].end), ...removed].join(' - ') + printAbsorbed(after.absorbed);
   const check = expandFormula(subtracted, scope);
   return !isRefusal(check) && printFormula(check) === listed ? subtracted : listed;
 }
 
 export function withoutTerms(terms: Terms, isRemoved: (term: Term) => boolean): Terms {
   return { ...terms, terms: terms.terms.filter((term) => !isRemoved(term)) };
+}
+
+/** Moves terms behind the bar. */
+export function withAbsorbed(terms: Terms, moved: Term[]): Terms {
+  const keys = new Set(moved.map(termKey));
+  const absorbed = [...(terms.absorbed ?? []).filter((term) => !keys.has(termKey(term))), ...moved];
+  return { ...withoutTerms(terms, (term) => keys.has(termKey(term))), intercept: true, absorbed };
 }
 
 /** The left side of a formula, which may be half typed, without its spaces. */

@@ -16,6 +16,8 @@ export interface Terms {
   /** By degree, then as written. */
   terms: Term[];
   offsets: Atom[];
+  /** The terms after the bar: categories whose levels are fitted but not reported. */
+  absorbed?: Term[];
 }
 
 /** Parses a formula, matches its names with the file's, and multiplies it out into terms. */
@@ -27,15 +29,50 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
     const target = toAtom(formula.target);
     if (target.sources.length === 0 || isOffset(target))
       fail('formula-syntax', 'The target must be made from a column.', formula.target);
-    const dot = scope.dot.filter((name) => !target.sources.includes(name));
-    checkTopLevel(formula.terms);
-    const { terms, intercept = true } = expand(formula.terms, dot);
+    const [before, after] = splitAtBar(formula.terms);
+    const absorbed = after && absorbedTerms(after);
+    const taken = [target, ...(absorbed?.flat() ?? [])].flatMap(({ sources }) => sources);
+    checkTopLevel(before);
+    const { terms, intercept = true } = expand(
+      before,
+      scope.dot.filter((name) => !taken.includes(name)),
+    );
     const all = [...terms.values()];
     const mixed = all.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
     if (mixed) fail('formula-syntax', 'An offset cannot be part of an interaction. Add it with +.', mixed.expression);
     const ordinary = all.filter(([atom]) => !isOffset(atom)).sort((a, b) => a.length - b.length);
-    return { target, intercept, terms: ordinary, offsets: all.map(([atom]) => atom).filter(isOffset) };
+    const offsets = all.map(([atom]) => atom).filter(isOffset);
+    // Absorbed levels span the intercept, so the other terms are coded as beside one.
+    return absorbed
+      ? { target, intercept: true, terms: ordinary, offsets, absorbed }
+      : { target, intercept, terms: ordinary, offsets };
   });
+}
+
+/** The terms before a bar, and those after it. Before a condition, the bar means or. */
+export function splitAtBar(terms: Expression): [Expression, Expression?] {
+  if (terms.kind !== 'chain' || terms.rest[0].operator !== '|' || isCondition(ungrouped(terms.rest[0].operand)))
+    return [terms];
+  if (terms.rest.length > 1)
+    fail('formula-syntax', 'A formula has one bar. Join absorbed factors with +.', terms.rest[1].operand);
+  return [terms.first, terms.rest[0].operand];
+}
+
+/** Factors are crossed with a colon or, as in fixest, with ^. */
+function absorbedTerms(expression: Expression): Term[] {
+  const partsOf = (each: Expression, operators: Operator[]): Expression[] =>
+    each.kind === 'chain' && each.rest.every(({ operator }) => operators.includes(operator))
+      ? childrenOf(each).flatMap((child) => partsOf(child, operators))
+      : [each];
+  const terms = partsOf(expression, ['+']).map((term) =>
+    partsOf(term, [':', '**']).map((part) => {
+      const atom = ['column', 'call'].includes(part.kind) || isCondition(ungrouped(part)) ? toAtom(part) : undefined;
+      return atom && !isOffset(atom)
+        ? atom
+        : fail('formula-syntax', 'After the bar come categories, as in | worker + firm or | region:year.', part);
+    }),
+  );
+  return [...setOf(terms).terms.values()];
 }
 
 export function termKey(term: Term): string {
@@ -113,7 +150,12 @@ function expand(expression: Expression, dot: string[]): TermSet {
 
 /** Applies an operator, reusing `left`. */
 function combine(left: TermSet, operator: Operator, operand: Expression, dot: string[]): TermSet {
-  if (operator === '|') fail('formula-syntax', 'There are no random effects. Add the category as a term.', operand);
+  if (operator === '|')
+    fail(
+      'formula-syntax',
+      'There are no random effects. Add the category as a term, or absorb it after a bar: y ~ x | group.',
+      operand,
+    );
   if (operator === '%%' || operator === '%/%')
     fail('formula-syntax', `Put arithmetic in I(), as in I(a ${operator} 2).`, operand);
   if (operator === '**') return power(left, operand);

@@ -3,7 +3,8 @@ import { isRefusal, type Refusal } from '../base/refusal';
 import { buildDesign } from '../design/design';
 import { isFactor } from '../design/variable';
 import { criticalValue, fTail } from '../linalg/distributions';
-import { decideRank } from '../rank/rank';
+import { dot } from '../linalg/vector';
+import { decideRank, parameterCount } from '../rank/rank';
 import type { Coefficient, TermTest } from '../report/fit';
 import { inLayers, type Regression, singleLayer } from '../solve/regression';
 import { fitModel, type Solution } from '../solve/solution';
@@ -22,7 +23,7 @@ export function chooseCovariance(
 ): Covariance | Refusal | undefined {
   const { design, rank, response } = regression;
   const { information } = solution;
-  const df = response.observations - rank.rank;
+  const df = response.observations - parameterCount(rank);
   const { estimatesDispersion } = response.likelihood.family;
   const isRobust = design.model.errors !== 'classical';
   if (
@@ -33,11 +34,11 @@ export function chooseCovariance(
   )
     return undefined;
   if (isRobust) return sandwichCovariance(regression, solution, information, checkpoint);
-  return classicalCovariance(
-    information.cholesky,
-    dispersionOf(regression, solution),
-    estimatesDispersion ? df : Infinity,
-  );
+  const dispersion = dispersionOf(regression, solution);
+  return {
+    ...classicalCovariance(information.cholesky, dispersion, estimatesDispersion ? df : Infinity),
+    ofRows: (influence) => dispersion * dot(influence, influence, information.products.weights),
+  };
 }
 
 export function listCoefficients(
@@ -94,6 +95,7 @@ export function listTerms(
     rank.dependent.length > 0 &&
     design.roles.predictors.some(isFactor) &&
     design.model.omit.length === 0 &&
+    !design.absorption &&
     buildDesign(design.store, { ...design.model.stored, coding: 'treatment', solver: 'auto' });
   if (!recoded || isRefusal(recoded) || recoded.rowSet !== design.rowSet)
     return testTerms(regression, solution, covariance, checkpoint);

@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
-import { shiftColumns } from '../design/shift';
+import { shiftColumns } from '../design/columns/shift';
 import { assembleGram } from '../linalg/assemble';
 import { Cholesky } from '../linalg/cholesky';
 import { denseGram, maskGram } from '../linalg/gram';

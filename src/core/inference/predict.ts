@@ -1,16 +1,20 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { type AppliedDesign, applyDesign } from '../design/apply';
+import type { Design } from '../design/design';
+import type { Applied } from '../design/spec';
+import type { Factor } from '../design/variable';
 import { byLayer, rowReader } from '../linalg/block-matrix';
+import { indicesWhere } from '../linalg/codes';
 import { multiplyInto } from '../linalg/multiply';
-import { repeat } from '../linalg/vector';
+import { addScaled, repeat } from '../linalg/vector';
 import { type Regression, singleLayer } from '../solve/regression';
 import type { Solution } from '../solve/solution';
 import type { Table } from '../table/table';
 import type { Covariance } from './errors/covariance';
 import { relationCheck, workingRowReader } from './estimable';
 
-export interface NewRows extends Omit<AppliedDesign, 'columns' | 'offset'> {
+export interface NewRows extends Omit<AppliedDesign, 'columns' | 'offset' | 'twins'> {
   /** On the scale of the target, with a layer for each class if the model has those. NaN where a predictor is missing. */
   values: Float64Array;
   predictor: Float64Array;
@@ -32,6 +36,8 @@ export function predictRows(
   if (isRefusal(applied)) return applied;
   const { likelihood, layers } = regression.response;
   const { rowCount } = table;
+  const absorbed = absorbedRows(regression.design, solution, applied);
+  if (absorbed) addScaled(applied.offset, absorbed.effects);
   const predictor = multiplyInto(
     layers ? repeat(applied.offset, layers.length) : applied.offset,
     applied.columns,
@@ -42,14 +48,45 @@ export function predictRows(
 
   const { rank } = singleLayer(regression);
   const columns = layers ? byLayer(applied.columns)[0].columns : applied.columns;
-  const [read, breaksRelation, undetermined] = [rowReader(columns), relationCheck(rank), new Set<number>()];
-  const readWorking = covariance && !layers ? workingRowReader(rank, columns, rowCount) : undefined;
+  const [read, breaksRelation, undetermined] = [
+    rowReader(columns),
+    relationCheck(rank),
+    new Set(absorbed?.undetermined),
+  ];
+  const hasRelations = rank.dependent.length > 0 && !absorbed;
+  const readWorking = covariance && !layers && !absorbed ? workingRowReader(rank, columns, rowCount) : undefined;
   const variances = readWorking && new Float64Array(rowCount);
-  for (let row = 0; row < rowCount && (variances || rank.dependent.length > 0); row++) {
+  for (let row = 0; row < rowCount && (variances || hasRelations); row++) {
     if (row % 1024 === 0) checkpoint('Predicting', row / rowCount);
     if (Number.isNaN(values[row])) continue;
-    if (rank.dependent.length > 0 && breaksRelation(read(row))) undetermined.add(row);
+    if (hasRelations && breaksRelation(read(row))) undetermined.add(row);
     if (covariance && variances) variances[row] = covariance.variance(readWorking(row));
   }
   return { ...applied, values, predictor, variances, undetermined };
+}
+
+/** What the absorbed levels add to new rows, and the rows whose levels the training rows do not tie together. */
+function absorbedRows(
+  { absorption }: Design,
+  { absorbed }: Solution,
+  { twins, columns, offset, unseen }: AppliedDesign,
+): { effects: Float64Array; undetermined: Uint32Array } | undefined {
+  if (!absorption || !absorbed) return undefined;
+  const freedom = absorbed.freedom();
+  const effects = new Float64Array(offset.length);
+  const moves = multiplyInto(new Float64Array(offset.length), columns, freedom.coefficients);
+  absorption.absorbed.factors.forEach((factor, at) => {
+    const [own, free] = [absorbed.byLevel()[at], freedom.byLevel[at]];
+    const applied = factor.variables.map(({ atom }) => twins.get(atom.key) as Applied);
+    const codes = applied.map(({ variable }) => (variable as Factor).codes);
+    for (let row = 0; row < effects.length; row++) {
+      const level = factor.levelOf(codes.map((each) => each[row]));
+      if (level === undefined && !unseen.has(row)) unseen.set(row, `this ${factor.label}`);
+      effects[row] += own[level ?? 0];
+      moves[row] += level === undefined ? Infinity : free[level];
+    }
+    // An absorbed factor has no reference level that an unseen one could stand in for.
+    for (const row of applied.flatMap((each) => [...each.unseen])) moves[row] = Infinity;
+  });
+  return { effects, undetermined: indicesWhere(moves.length, (row) => Math.abs(moves[row]) > 1e-6) };
 }

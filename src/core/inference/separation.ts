@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { DesignColumn } from '../design/columns';
+import type { DesignColumn } from '../design/columns/columns';
 import { sourcesOf } from '../design/variable';
 import { assembleGram } from '../linalg/assemble';
 import { Cholesky } from '../linalg/cholesky';
@@ -125,7 +125,7 @@ function findCulprits(
     if (separatedRows(response, escape, found.point.rows()).length < rowCount) return undefined;
     return farReaching(reachOf(columns, escape)).map((at) => kept[at]);
   };
-  if (suspects.length === 1) return undefined;
+  if (suspects.length === 1 || design.absorption) return undefined;
   for (const name of suspects.slice(0, mostThinned)) {
     const alone = culpritsAmong([name]);
     if (alone) return alone;

@@ -5,7 +5,7 @@ import type { FittedRows } from '../family/family';
 import { inLayer } from '../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { dot, largest, mean, minus, product, sum, unit } from '../linalg/vector';
-import type { Basis } from '../rank/rank';
+import { type Basis, parameterCount } from '../rank/rank';
 import type { Statistics } from '../report/fit';
 import { rowLoss } from '../solve/loss';
 import { type Regression, singleLayer } from '../solve/regression';
@@ -20,23 +20,23 @@ export function finiteOrNull(value: number): number | null {
 
 /** Whether least squares left nothing but rounding noise of the target's spread about its mean. */
 export function isPerfect(deviance: number, response: Response): boolean {
-  return response.likelihood.isLeastSquares && deviance <= 1e-16 * centredSumOfSquares(response);
+  return response.likelihood.isLeastSquares && deviance <= 1e-16 * centredSumOfSquares(response.whole ?? response);
 }
 
 export function summarize(regression: Regression, solution: Solution, checkpoint: Checkpoint): Statistics {
   const { design, rank, response, alpha } = regression;
   const { observations: n, likelihood, y, weights } = response;
   const { isLeastSquares } = likelihood;
-  const centered = spansConstant(singleLayer(regression).rank);
+  const centered = !!design.absorption || spansConstant(singleLayer(regression).rank);
   const nullDeviance = isLeastSquares
     ? centered
-      ? centredSumOfSquares(response)
+      ? centredSumOfSquares(response.whole ?? response)
       : dot(y, y, weights)
     : nullDevianceOf(response, centered, checkpoint);
   const deviance = isPerfect(solution.deviance, response) ? 0 : solution.deviance;
   const unexplained = deviance / nullDeviance;
   // A penalised fit has no agreed degrees of freedom, so all that rests on them is left out.
-  const parameters = alpha > 0 ? NaN : rank.rank;
+  const parameters = alpha > 0 ? NaN : parameterCount(rank);
   const dfResidual = response.layers ? NaN : n - parameters;
   const { shape, estimatesDispersion } = likelihood.family;
   const counted = parameters + Number(!!shape);
@@ -48,6 +48,8 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
   return {
     observations: n,
     rSquared: isLeastSquares ? finiteOrNull(dfModel === 0 ? 0 * unexplained : 1 - unexplained) : null,
+    withinRSquared:
+      response.whole && (isPerfect(dot(y, y, weights), response) ? null : 1 - deviance / dot(y, y, weights)),
     centered,
     adjustedRSquared: forLeastSquares(
       dfModel === 0 ? 0 * unexplained : 1 - (unexplained * (n - Number(centered))) / dfResidual,
@@ -94,7 +96,7 @@ export function dispersionOf(regression: Regression, solution: Solution): number
 /** Pearson's χ² over its degrees of freedom. */
 export function pearsonDispersion({ rank, response }: Regression, solution: Solution): number {
   const { likelihood, observations, weights } = response;
-  const df = observations > rank.rank ? observations - rank.rank : NaN;
+  const df = observations > parameterCount(rank) ? observations - parameterCount(rank) : NaN;
   if (likelihood.isLeastSquares) return solution.deviance / df;
   const residuals = pearsonResiduals(response, solution);
   return dot(residuals, residuals, weights) / df;

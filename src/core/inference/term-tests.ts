@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize, once } from '../base/memoize';
-import { labelOf } from '../design/columns';
+import { labelOf } from '../design/columns/columns';
 import type { Variable } from '../design/variable';
 import { Cholesky } from '../linalg/cholesky';
 import { chiSquaredTail, fTail } from '../linalg/distributions';
@@ -31,8 +31,9 @@ export function testTerms(
   const { columns, terms } = design;
   const byTerm = terms.map((): number[] => []);
   columns.forEach(({ piece }, column) => byTerm[piece.term]?.push(column));
-  const isRobust = design.model.errors !== 'classical';
   const isLeastSquares = response.likelihood.isLeastSquares;
+  // A likelihood ratio would take the absorbed levels through a fit for each term.
+  const isWaldOnly = design.model.errors !== 'classical' || (!!design.absorption && !isLeastSquares);
   const bases = new Map<string, Basis>();
   /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
   const without = (left: number[]): Basis => {
@@ -63,8 +64,9 @@ export function testTerms(
     const df = lost && lost - lossOf(higher);
     const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
     if (!covariance || df === 0) return result;
-    const byWald = isEstimable && both.length <= (isRobust ? mostRobustColumns : isLeastSquares ? mostWaldColumns : 0);
-    if (isRobust && !byWald) return result;
+    const byWald =
+      isEstimable && both.length <= (isWaldOnly ? mostRobustColumns : isLeastSquares ? mostWaldColumns : 0);
+    if (isWaldOnly && !byWald) return result;
     const chiSquared = byWald
       ? wald(covariance, both) - wald(covariance, higher)
       : (devianceOf(both) - devianceOf(higher)) / dispersion();

@@ -1,3 +1,5 @@
+import { extentOf } from './vector';
+
 /** Level codes, in the narrowest array that holds them. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
@@ -74,4 +76,39 @@ export function groupByCode(codes: Codes, distinct: number): Groups {
   const [rows, next] = [new Uint32Array(codes.length), starts.slice()];
   for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
   return { rows, starts };
+}
+
+/** The distinct finite numbers in order, and each value's place among them. Any other value has the place after the last. */
+export interface Numbering {
+  distinct: Float64Array;
+  codes: Codes;
+}
+
+export function codeNumbers(values: Float64Array): Numbering {
+  return codeWholeNumbers(values) ?? codeAnyNumbers(values);
+}
+
+function codeAnyNumbers(values: Float64Array): Numbering {
+  const distinct = Float64Array.from(new Set(values)).filter(Number.isFinite).sort();
+  const indexOf = new Map(Array.from(distinct, (value, index) => [value, index]));
+  const codes = allocateCodes(values.length, distinct.length + 1);
+  for (let row = 0; row < values.length; row++) codes[row] = indexOf.get(values[row]) ?? distinct.length;
+  return { distinct, codes };
+}
+
+/** Ids are mostly whole numbers that lie close together, and then a table takes the place of hashing. */
+function codeWholeNumbers(values: Float64Array): Numbering | undefined {
+  const { low, high } = extentOf(values);
+  if (!(Number.isInteger(low) && Number.isInteger(high) && high - low < 4 * values.length + 1000)) return undefined;
+  const places = new Uint32Array(high - low + 1);
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isInteger(values[row])) places[values[row] - low] = 1;
+    else if (Number.isFinite(values[row])) return undefined;
+  }
+  const present = indicesWhere(places.length, (at) => places[at] === 1);
+  present.forEach((at, place) => (places[at] = place));
+  const codes = allocateCodes(values.length, present.length + 1);
+  for (let row = 0; row < values.length; row++)
+    codes[row] = Number.isFinite(values[row]) ? places[values[row] - low] : present.length;
+  return { distinct: new Float64Array(present).map((at) => at + low), codes };
 }

@@ -57,9 +57,13 @@ export function codingOf(model: Model): Coding {
 
 export type ErrorKind = 'classical' | 'hc1' | 'hc3' | 'cluster';
 
-export function errorsOf({ se = 'classical' }: Model): { kind: ErrorKind; cluster?: string } {
+export function errorsOf({ se = 'classical', secondCluster }: Model): {
+  kind: ErrorKind;
+  cluster?: string;
+  secondCluster?: string;
+} {
   const [, cluster] = /^cluster:(.*)$/s.exec(se) ?? [];
-  return cluster === undefined ? { kind: se as ErrorKind } : { kind: 'cluster', cluster };
+  return cluster === undefined ? { kind: se as ErrorKind } : { kind: 'cluster', cluster, secondCluster };
 }
 
 /** Why a solver that the user chose cannot fit such a model, if it cannot. */

@@ -95,6 +95,7 @@ export const modelSchema = v.strictObject({
     ),
     'Standard errors: classical, hc1, hc3 or cluster:COLUMN.',
   ),
+  secondCluster: described(v.string(), 'With clustered errors, a column that clusters them a second way.'),
   weights: described(v.string(), 'A column of precision weights.'),
   frequency: described(v.string(), 'A column that says how many rows each row stands for.'),
 });

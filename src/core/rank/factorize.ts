@@ -1,12 +1,12 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Columns } from '../design/columns';
-import { shiftColumns, type Shifted } from '../design/shift';
+import type { Columns } from '../design/columns/columns';
+import { shiftColumns, type Shifted } from '../design/columns/shift';
 import { assembleGram } from '../linalg/assemble';
-import { vectorColumn, type Block, type BlockMatrix } from '../linalg/block-matrix';
+import { type Block, type BlockMatrix, vectorColumn } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';
-import { copyGram, gramColumn, gramEntry, quadraticForm, type Gram } from '../linalg/gram';
+import { copyGram, type Gram, gramColumn, gramEntry, quadraticForm } from '../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addScaled, combine, norm, product, toSparse, unit, type Sparse } from '../linalg/vector';
+import { addScaled, combine, norm, product, type Sparse, toSparse, unit } from '../linalg/vector';
 
 /** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
 const suspectShare = 1e-3;
@@ -41,7 +41,8 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
   const matrix = { ...shifted.matrix, columns: [...shifted.matrix.columns] };
   const { columns, rowCount } = matrix;
   const gram = assembleGram(matrix, design.rowSet.products, checkpoint, alongside);
-  const lengths = Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
+  const lengths =
+    shifted.before?.lengths ?? Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
   const standIns = columns.map((_, column) => unit(column));
   const relations = new Map<number, Relation>();
   /** The Gram matrix as it was before the first stand-in. */
@@ -64,7 +65,10 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
 
     const measure = (found: Float64Array, residual: Float64Array): Relation & { left: number } => {
       const expanded = combine(standIns, found);
-      const size = weightedLength(expanded, (sizes ??= roundingSizes(design, matrix, lengths)));
+      const size = weightedLength(
+        expanded,
+        (sizes ??= shifted.before?.sizes ?? roundingSizes(design, matrix, lengths)),
+      );
       // A stand-in carries the rounding error of its own making.
       const inherited = weightedLength(found, standInSizes);
       const left = norm(residual);

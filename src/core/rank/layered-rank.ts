@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
-import type { Columns } from '../design/columns';
-import { inEveryLayer } from '../design/layers';
+import type { Columns } from '../design/columns/columns';
+import { inEveryLayer } from '../design/columns/layers';
 import { assembleGram } from '../linalg/assemble';
 import { byLayer, layerCount } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';

@@ -1,9 +1,9 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Columns, DesignColumn } from '../design/columns';
+import type { Columns, DesignColumn } from '../design/columns/columns';
 import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addSparse, combine, dot, mean, minus, sparseDot, toSparse, type Sparse } from '../linalg/vector';
-import { basisOf, type Basis } from './rank';
+import { addSparse, combine, dot, mean, minus, type Sparse, sparseDot, toSparse } from '../linalg/vector';
+import { type Basis, basisOf } from './rank';
 
 /** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
 const nearInflation = 1000;
@@ -18,7 +18,7 @@ export interface NearRelation {
 /** Relations among different columns of the file that almost hold, such as a total rounded to cents. */
 export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
   const { columns, rowSet } = design;
-  if (rowSet.rowCount < basis.cholesky.rank + 5) return [];
+  if (design.absorption ?? rowSet.rowCount < basis.cholesky.rank + 5) return [];
   const rows = basis.coefficientRows();
   const found: NearRelation[] = [];
   const covered = new Set<number>();

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Columns } from '../design/columns';
-import { addSparse, combine, toSparse, transpose, type Sparse } from '../linalg/vector';
-import { factorize, type Factorization, type Relation } from './factorize';
+import type { Columns } from '../design/columns/columns';
+import { addSparse, combine, type Sparse, toSparse, transpose } from '../linalg/vector';
+import { type Factorization, factorize, type Relation } from './factorize';
 
 /** Each working column as a combination of design columns. */
 export function designRecipes({ shifted, standIns }: Factorization): Sparse[] {

@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
-import type { Columns } from '../design/columns';
-import { firstLayer } from '../design/layers';
+import type { Columns } from '../design/columns/columns';
+import { firstLayer } from '../design/columns/layers';
+import type { PanelRank } from '../linalg/absorb/panel-rank';
 import type { Block, BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
@@ -36,6 +37,8 @@ export interface Rank extends Basis {
   estimable: Uint8Array;
   /** For a design in layers: the decision on one of them. */
   single?: Rank;
+  /** That of the absorbed factors, which `rank` leaves out. */
+  absorbed?: PanelRank;
 }
 
 /** The cross products of the blocks `alongside` are taken in the same pass over the rows, for whoever needs them next. */
@@ -46,7 +49,14 @@ export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: B
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
   const estimable = new Uint8Array(design.columns.length).fill(1);
   for (const { indices } of nullVectors) for (const index of indices) estimable[index] = 0;
-  return { ...toBasis(design, whole), rank: whole.cholesky.rank, dependent, nullVectors, estimable };
+  return {
+    ...toBasis(design, whole),
+    rank: whole.cholesky.rank,
+    dependent,
+    nullVectors,
+    estimable,
+    absorbed: design.absorption?.absorbed.rank(checkpoint),
+  };
 }
 
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */
@@ -62,4 +72,9 @@ function toBasis({ rowSet: { products } }: Columns, factorization: Factorization
     transpose(recipes.map((recipe, column) => (cholesky.kept[column] ? recipe : noEntries))),
   );
   return { matrix, cholesky, recipes, coefficientRows, products, constant: shifted.constant };
+}
+
+/** All that a fit estimates: its independent columns and the absorbed levels. */
+export function parameterCount({ rank, absorbed }: Rank): number {
+  return rank + (absorbed?.rank ?? 0);
 }

@@ -1,7 +1,7 @@
 import { memoize } from '../base/memoize';
 import { formatCount } from '../base/wording';
-import { levelsOfCell, type DesignColumn } from '../design/columns';
-import type { Piece } from '../design/pieces';
+import { type DesignColumn, levelsOfCell } from '../design/columns/columns';
+import type { Piece } from '../design/columns/pieces';
 import { isFactor } from '../design/variable';
 import { addSparse, type Sparse } from '../linalg/vector';
 

@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
-import type { Columns } from '../design/columns';
+import type { Columns } from '../design/columns/columns';
 import { sourcesOf, type Variable } from '../design/variable';
 import { range, type Sparse } from '../linalg/vector';
 import type { Cause } from '../report/dependency';

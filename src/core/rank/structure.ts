@@ -1,9 +1,9 @@
 import { memoize } from '../base/memoize';
-import type { Columns, DesignColumn } from '../design/columns';
-import { pieceWidth, type Piece } from '../design/pieces';
+import type { Columns, DesignColumn } from '../design/columns/columns';
+import { type Piece, pieceWidth } from '../design/columns/pieces';
 import type { Factor, Variable } from '../design/variable';
 import { countCodes } from '../linalg/codes';
-import { unit, type Sparse, type SparseDraft } from '../linalg/vector';
+import { type Sparse, type SparseDraft, unit } from '../linalg/vector';
 
 // Relations that follow from level codes alone.
 

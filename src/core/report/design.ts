@@ -15,6 +15,8 @@ export interface DesignReport {
   /** Whether the first column is the intercept. */
   hasIntercept: boolean;
   factors: FactorReport[];
+  /** The factors after the bar, and how many independent columns their indicators are, or are at most. */
+  absorbed?: { factors: { name: string; levels: number }[]; rank: number; isExact: boolean; groups: number };
   /** The columns of the file that `.` stands for, the target among them. */
   dot: string[];
 }

@@ -87,8 +87,9 @@ export function effectTable(effect: Effect, scale: EffectScale): string[][] {
   const spell = (value: number | null, digits?: number): string => spellEffect(value, scale, digits);
   const columns: [string, boolean, (row: (typeof rows)[number]) => string][] = [
     ['', true, ({ name }) => name],
+    ['change', !!scale.logged, ({ ratio }) => percentChange(ratio)],
     [
-      scale.isProbability ? 'points' : effect.contrasts ? 'difference' : 'estimate',
+      scale.logged ? onLogScale : scale.isProbability ? 'points' : effect.contrasts ? 'difference' : 'estimate',
       true,
       ({ estimate }) => spell(estimate, 4),
     ],

@@ -49,6 +49,8 @@ export interface Statistics extends Partial<Classification> {
   rSquared: number | null;
   /** Whether R² compares with the mean, as it does when a constant lies in the design's span, or with zero. */
   centered: boolean;
+  /** With absorbed factors: the share that the columns explain of what those leave. */
+  withinRSquared?: number | null;
   adjustedRSquared: number | null;
   residualSd: number | null;
   dfResidual: number | null;

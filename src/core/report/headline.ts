@@ -23,7 +23,9 @@ export function headlineParts({ table, design, statistics }: Report): string[] {
   if (statistics?.classTable) parts.push(`accuracy ${statistics.accuracy?.toFixed(3)}`);
   else if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
   else if (typeof statistics?.rSquared === 'number')
-    parts.push(`${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}`);
+    parts.push(
+      `${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}${typeof statistics.withinRSquared === 'number' ? `, within ${statistics.withinRSquared.toFixed(3)}` : ''}`,
+    );
   else if (statistics) parts.push(`deviance ${formatNumber(statistics.deviance)}`);
   return parts;
 }
@@ -64,7 +66,9 @@ export function fitTitle({ fit, model }: Report): string {
     fit?.referenceClass !== undefined && `each class against ${fit.referenceClass}`,
     alpha === 0 &&
       errors.kind !== 'classical' &&
-      (errors.kind === 'cluster' ? `errors clustered by ${errors.cluster}` : `${errors.kind.toUpperCase()} errors`),
+      (errors.kind === 'cluster'
+        ? `errors clustered by ${listOf([errors.cluster, errors.secondCluster].filter((name) => name !== undefined))}`
+        : `${errors.kind.toUpperCase()} errors`),
     model.weights !== undefined && `weighted by ${model.weights}`,
   ];
   return [fit?.title, ...details].filter(Boolean).join(', ');
@@ -106,4 +110,11 @@ export function classesNote({ fit }: Report): string | undefined {
   return fit.referenceClass === undefined
     ? `${trap} The penalty settles that, so every class keeps its coefficients: a reference class would change the predictions.`
     : `${trap} So ${fit.referenceClass} is held at 0; any other reference class gives the same predictions.`;
+}
+
+export function absorbedNote({ design }: Report): string | undefined {
+  if (!design?.absorbed) return undefined;
+  const { factors, rank, isExact } = design.absorbed;
+  const names = listOf(factors.map(({ name, levels }) => `${name} (${plural(levels, 'level')})`));
+  return `Absorbed: ${names}, with ${isExact ? '' : 'at most '}${plural(rank, 'degree')} of freedom.`;
 }

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
-import type { Columns } from '../design/columns';
-import { firstLayer, inEveryLayer } from '../design/layers';
-import { shiftColumns } from '../design/shift';
+import type { Columns } from '../design/columns/columns';
+import { firstLayer, inEveryLayer } from '../design/columns/layers';
+import { shiftColumns } from '../design/columns/shift';
 import type { BlockMatrix } from '../linalg/block-matrix';
 import type { CrossProducts } from '../linalg/cross-products';
 import { orthonormalize } from '../linalg/dense/orthogonal';

@@ -31,7 +31,8 @@ export function foldsOf({ design, response }: Regression): Uint8Array {
 }
 
 export function canCrossValidate(regression: Regression): boolean {
-  return new Set(foldsOf(regression).filter((fold) => fold !== always)).size > 2;
+  // A held-out row's absorbed levels may have no other rows.
+  return !regression.design.absorption && new Set(foldsOf(regression).filter((fold) => fold !== always)).size > 2;
 }
 
 /** What is held out together: a cluster, or else a row. */

@@ -1,11 +1,11 @@
 import { once } from '../base/memoize';
-import type { Columns } from '../design/columns';
+import type { Columns } from '../design/columns/columns';
 import { addProducts, mirror, rowsOf } from '../linalg/dense/products';
 import { addGram, addOuterProduct, emptyGram, type Gram } from '../linalg/gram';
 import { multiplyInto } from '../linalg/multiply';
 import { dot, mean, minus, product, sparseDot, sum, transpose } from '../linalg/vector';
 import type { Penalty } from '../model/options';
-import { toCoefficients, type Coordinates } from './coordinates';
+import { type Coordinates, toCoefficients } from './coordinates';
 
 /** The population standard deviation of each numeric design column, and NaN for the others. */
 export function standardDeviations({ rowSet, columns }: Columns, weights: Float64Array | undefined): Float64Array {

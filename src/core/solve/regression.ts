@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
+import { layerDesign } from '../design/columns/layers';
 import type { Design } from '../design/design';
-import { layerDesign } from '../design/layers';
 import { decideRank, type Rank } from '../rank/rank';
 import type { Response } from './response';
 

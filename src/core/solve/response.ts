@@ -31,6 +31,8 @@ export interface Response {
   classes?: [string, string];
   /** The classes, if each has a predictor. `y`, `weights` and a fit's rows then have a layer for each. */
   layers?: string[];
+  /** For least squares on what absorbed factors leave of the target: the response before they took their part. */
+  whole?: Response;
 }
 
 export function prepareResponse(design: Design): Response | Refusal {
@@ -96,7 +98,15 @@ export function inAllLayers({ y, layers }: Pick<Response, 'y' | 'layers'>, rows:
 
 /** The blocks whose unweighted cross products with the design a fit will need. */
 export function responseBlocks({ rowSet, model, roles: { target, offsets, weights, frequency } }: Design): Block[] {
-  if (!model.likelihood.isLeastSquares || isFactor(target) || offsets.length > 0 || weights || frequency) return [];
+  if (
+    !model.likelihood.isLeastSquares ||
+    isFactor(target) ||
+    offsets.length > 0 ||
+    weights ||
+    frequency ||
+    model.formula.absorbed
+  )
+    return [];
   return [rowSet.shift(rowSet.block([], [target])).centred];
 }
 

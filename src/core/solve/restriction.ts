@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoizeRecent, once } from '../base/memoize';
-import type { Columns } from '../design/columns';
+import type { Columns } from '../design/columns/columns';
 import { Cholesky } from '../linalg/cholesky';
 import { denseGram } from '../linalg/gram';
 import { addScaled, addSparse, noEntries, sparseDot, transpose } from '../linalg/vector';

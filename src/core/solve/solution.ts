@@ -7,6 +7,7 @@ import { orthonormalize, projectOff } from '../linalg/dense/orthogonal';
 import { addScaled, dot, largest } from '../linalg/vector';
 import type { Rank } from '../rank/rank';
 import type { DescentReport } from '../report/fit';
+import type { AbsorbedEffects } from './absorbed/absorbed-effects';
 import {
   basisCoordinates,
   centredCoordinates,
@@ -45,6 +46,7 @@ export interface Solution {
   interchangeable?: number[];
   /** The rows whose mean has come to rest on an end of its range, where no error or test holds. */
   onEdge?: Uint32Array;
+  absorbed?: AbsorbedEffects;
 }
 
 /** The direction in which the coefficients kept growing, and what it adds to each row's predictor. */
@@ -135,7 +137,7 @@ export function escapeAlong(coordinates: Coordinates, response: Response, step: 
 }
 
 /** Among the coefficients that give the same fit, those with the least Σ (scale · θ)². */
-function leastNorm(
+export function leastNorm(
   { nullVectors }: Rank,
   coefficients: Float64Array,
   scales: Float64Array,

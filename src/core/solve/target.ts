@@ -1,9 +1,9 @@
 import { type Fix, type Refusal, refuse } from '../base/refusal';
 import { formatCount, formatNumber, listOf, plural } from '../base/wording';
-import { factsOf } from '../design/classes';
+import { factsOf, indicatorOf } from '../design/classes';
 import type { Design } from '../design/design';
 import { findGaps, gapFixes } from '../design/rows/gaps';
-import { isFactor, isPresent, type NumberVariable, type Variable } from '../design/variable';
+import { isFactor, isPresent, type NumberVariable } from '../design/variable';
 import { families, familyFix, inSentence } from '../family/families';
 import type { Family } from '../family/family';
 import { mostClasses } from '../family/multinomial';
@@ -48,13 +48,6 @@ export function readTarget(design: Design): ReadTarget {
     rule.advice,
     { row },
   );
-}
-
-function indicatorOf(target: Variable, classes: string[], index: number): Float64Array {
-  const [cells, wanted] = isFactor(target) ? [target.codes, index] : [target.values, Number(classes[index])];
-  const y = new Float64Array(cells.length);
-  for (let row = 0; row < y.length; row++) y[row] = cells[row] === wanted ? 1 : 0;
-  return y;
 }
 
 function readNumbers(design: Design, { values: y, extent, atom, isTrials, parts = [] }: NumberVariable): ReadTarget {

@@ -4,6 +4,7 @@ import type { Notice } from '../../base/notice';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { formatCount, listOf, plural } from '../../base/wording';
 import type { Design } from '../../design/design';
+import { sourcesOf } from '../../design/variable';
 import { readersOf } from '../../inference/effects/changed-terms';
 import { difference, type Estimand, holm } from '../../inference/effects/estimand';
 import { Counterfactuals, type Scenarios } from '../../inference/effects/scenarios';
@@ -60,6 +61,8 @@ function matchColumn(design: Design, written: string | undefined): Column | Refu
   const term = design.roles.predictors.find(({ atom }) => atom.label === written && atom.sources.length === 1);
   const name = names[findName(names, written)] ?? term?.atom.sources[0];
   if (name !== undefined) return columnNamed(design.store.table, name);
+  if (findName(sourcesOf(design.roles.absorbed), written) >= 0)
+    return refuse('not-absorbable', `${written} is absorbed, so its levels are not told apart. Put it before the bar.`);
   return refuse('unknown-column', `No term of the model holds a column ${written}. ${suggestName(names, written)}`);
 }
 
@@ -124,7 +127,10 @@ function levelEffects(
     ? Infinity
     : Math.max(
         mostPaired,
-        Math.floor(mostWork / (design.rowSet.rowCount * groups.length * layerCount(fit.columns) ** 2)),
+        Math.floor(
+          (design.absorption ? mostWork / 10 : mostWork) /
+            (design.rowSet.rowCount * groups.length * layerCount(fit.columns) ** 2),
+        ),
       );
   const reference = all[at];
   const commonest = new Set([reference, ...all.toSorted((a, b) => b.count - a.count).slice(0, most - 1)]);

@@ -1,6 +1,7 @@
 import { once } from '../../base/memoize';
 import type { Notice, NoticeCode } from '../../base/notice';
 import { listOf } from '../../base/wording';
+import { absorbedVariance } from '../../inference/effects/absorbed-variance';
 import { holdsAny, readersOf } from '../../inference/effects/changed-terms';
 import { type Estimand, gradientOf } from '../../inference/effects/estimand';
 import { Counterfactuals } from '../../inference/effects/scenarios';
@@ -18,7 +19,7 @@ export type Doubt = 'not-estimable' | 'set-by-penalty' | 'errors-withheld' | 'se
 export class EffectJudge {
   readonly doubts = new Set<Doubt>();
   private readonly isUnbounded: boolean;
-  private readonly varianceOf: (gradient: Sparse) => number;
+  private readonly varianceOf: (gradient: Sparse, byRow?: Float64Array) => number;
   private readonly critical: number;
 
   constructor(
@@ -47,11 +48,14 @@ export class EffectJudge {
         values: gradient.values.filter((_, at) => places[at] !== undefined),
       };
     };
-    this.varianceOf = (gradient) => covariance?.variance(toWorking(inDesign(gradient))) ?? NaN;
+    this.varianceOf = (gradient, byRow) =>
+      covariance && byRow
+        ? absorbedVariance(fitted.regression, fitted.solution, covariance, inDesign(gradient), byRow, fit.checkpoint)
+        : (covariance?.variance(toWorking(inDesign(gradient))) ?? NaN);
   }
 
   /** Under separation a level's mean has a limit, but a slope or a curve has none. */
-  estimate(estimand: Estimand, hasLimit = true): Estimated {
+  estimate(estimand: Estimand, hasLimit = true, isMean = true): Estimated {
     const { regression, covariance, firstReport } = this.fitted;
     const nothing = (doubt: Doubt): Estimated => (
       this.doubts.add(doubt),
@@ -66,7 +70,8 @@ export class EffectJudge {
       if (regression.alpha === 0) return nothing('not-estimable');
       this.doubts.add('set-by-penalty');
     }
-    const variance = this.isUnbounded ? NaN : this.varianceOf(gradient);
+    const variance =
+      this.isUnbounded || (isMean && covariance?.holdsAbsorbed) ? NaN : this.varianceOf(gradient, estimand.byRow);
     if (covariance && Number.isNaN(variance)) this.doubts.add(this.isUnbounded ? 'separation' : 'errors-withheld');
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
     const [low, high] = [-1, 1].map((sign) => finiteOrNull(value + sign * this.critical * stdError));
@@ -75,7 +80,7 @@ export class EffectJudge {
 
   test(estimand: Estimand, hasLimit = true): Tested {
     const { covariance, design } = this.fitted;
-    const figure = this.estimate(estimand, hasLimit);
+    const figure = this.estimate(estimand, hasLimit, false);
     const { estimate, stdError, low, high } = figure;
     const base = design.model.logged?.base;
     const [ratio, ratioLow, ratioHigh] = [estimate, low, high].map((value) =>

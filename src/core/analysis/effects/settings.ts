@@ -15,16 +15,19 @@ export interface LevelSetting {
   count: number;
 }
 
-/** The columns of the file that the model's terms are made from. */
+/** The columns of the file that the model's terms are made from. An absorbed one has no effect that could be told. */
 export function effectColumns({ roles }: Design): string[] {
-  return sourcesOf(roles.predictors);
+  const absorbed = sourcesOf(roles.absorbed);
+  return sourcesOf(roles.predictors).filter((name) => !absorbed.includes(name));
 }
 
 /** A column's levels in the rows used, and its reference. Undefined for a number, unless the model takes it only as a category. */
 export function levelSettings(design: Design, name: string): { levels: LevelSetting[]; reference: number } | undefined {
   const { store, rowSet, roles, model } = design;
   const column = columnNamed(store.table, name);
-  const readers = [...roles.predictors, ...roles.offsets].filter(({ atom }) => atom.sources.includes(name));
+  const readers = [...roles.predictors, ...roles.offsets, ...roles.absorbed].filter(({ atom }) =>
+    atom.sources.includes(name),
+  );
   const isRelabelling = (variable: Variable): variable is Factor => {
     const { expression } = variable.atom;
     const inner = (each: Expression): Expression =>

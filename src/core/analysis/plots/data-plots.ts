@@ -1,8 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal } from '../../base/refusal';
+import { choiceName } from '../../design/columns/references';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
-import { choiceName } from '../../design/references';
 import { copyRows, withColumn, withValues } from '../../design/rows/made-up-rows';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { predictRows } from '../../inference/predict';

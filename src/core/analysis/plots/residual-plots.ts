@@ -15,7 +15,8 @@ export function residualPlots({ regression, solution, report }: FittedModel, che
   const { isLeastSquares } = response.likelihood;
   const { scores: residuals } = solution.rows();
   const fitted = fittedValues(regression, solution);
-  const leverage = solution.information && leverages(regression, solution.information, checkpoint);
+  const leverage =
+    solution.information && !design.absorption ? leverages(regression, solution.information, checkpoint) : undefined;
   const spread = isLeastSquares
     ? (report.statistics?.residualSd ?? Math.sqrt((report.statistics?.deviance ?? 0) / response.observations))
     : Math.sqrt(dispersionOf(regression, solution));

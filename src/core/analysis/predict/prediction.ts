@@ -109,7 +109,7 @@ export function predictKnown(
     listOf(
       report.dependencies.filter(({ cause }) => cause !== 'dummy-trap').map(({ title }) => title),
       3,
-    ) || 'indicators sum to 1';
+    ) || (design.absorption ? 'they do not tie these absorbed levels together' : 'indicators sum to 1');
   if (regression.alpha === 0) {
     flag(
       'not-estimable',

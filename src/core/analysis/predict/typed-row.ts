@@ -1,8 +1,8 @@
 import { byColumn } from '../../base/names';
 import { type Refusal, refuse } from '../../base/refusal';
 import { quoted } from '../../base/wording';
+import { findLevel } from '../../design/columns/references';
 import type { Design } from '../../design/design';
-import { findLevel } from '../../design/references';
 import { copyRows, withCodes, withValues } from '../../design/rows/made-up-rows';
 import { countBelow, extentOf, largest } from '../../linalg/vector';
 import { type CategoryColumn, type Column, isMissing, isNumeric, type NumberColumn } from '../../table/column';

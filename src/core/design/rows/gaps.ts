@@ -36,6 +36,8 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
       (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)),
     );
   }
+  const { informative } = roles;
+  if (informative) add(informative.atom.label, [], (row) => !isPresent(informative, row));
   for (const weight of [roles.weights, roles.frequency]) {
     if (weight) add(`the weight ${weight.atom.label} is zero`, weight.atom.sources, (row) => weight.values[row] === 0);
   }

@@ -1,11 +1,12 @@
-import { memoize, once } from '../../base/memoize';
+import { memoize, memoizeRecent, once } from '../../base/memoize';
 import type { Refusal } from '../../base/refusal';
 import type { Block } from '../../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { extentOf, mean, product, sum } from '../../linalg/vector';
+import { absorbedOn, Absorption } from '../absorbed/absorption';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
-import { isFactor, type Factor, type NumberVariable, type Variable } from '../variable';
+import { type Factor, isFactor, type NumberVariable, type Variable } from '../variable';
 
 /** A block's values, moved to where they lie about zero. */
 export interface Shift {
@@ -27,12 +28,15 @@ export class RowSet {
   private readonly weighted = new Map<string, CrossProducts>();
   /** Variables on all rows of the table, with what they learn taken from these rows. */
   readonly relearned = new Map<string, Variable | Refusal>();
+  private readonly absorptions = new Map<string, Absorption>();
   private others?: Uint32Array;
 
   /** `rows` are rows of the table; without them the row set has all `rowCount` of them. */
   constructor(
     readonly rowCount: number,
     readonly rows?: Uint32Array,
+    /** Equal for row sets of one table that were chosen alike. */
+    readonly key = '',
   ) {
     this.products = new CrossProducts(rowCount);
   }
@@ -86,6 +90,17 @@ export class RowSet {
       const isWhole = once(() => Math.max(high, -low) < 2 ** 52 && values.every(Number.isInteger));
       return { centred, shifted: hasOutliers ? { ...block, shift: median } : centred, hasOutliers, isWhole };
     });
+  }
+
+  /** Some restricted factors as absorbed, under the product of some weights. */
+  absorbing(terms: Factor[][], weights: NumberVariable[]): Absorption {
+    const key = JSON.stringify([terms.map((term) => term.map(identify)), weights.map(identify)]);
+    return memoizeRecent(
+      this.absorptions,
+      2,
+      key,
+      () => new Absorption(absorbedOn(terms), this.weightedBy(weights).weights),
+    );
   }
 
   /** Cross products weighted by the product of some restricted variables. */

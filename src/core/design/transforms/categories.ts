@@ -4,7 +4,7 @@ import { plural } from '../../base/wording';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
-import { allocateCodes } from '../../linalg/codes';
+import { codeNumbers, countCodes } from '../../linalg/codes';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
@@ -24,6 +24,7 @@ export const categorical: Transform<Arrangement> = {
   parameters: ['x'],
   options: ['contrast|contr', 'levels', 'labels', 'base'],
   learn(call) {
+    if (!call.hasOptions) return {};
     // R's factor() has the levels second and the labels third.
     const second = call.option('contrast');
     const isList = second?.kind === 'list' || second?.kind === 'chain';
@@ -130,11 +131,7 @@ function asLevels(value: Value): Levels {
 
 /** A level for each distinct finite number, in their order. */
 export function toLevels(values: Float64Array, spell: (value: number) => string): Levels {
-  const distinct = Float64Array.from(new Set(values)).filter(Number.isFinite).sort();
-  const indexOf = new Map(Array.from(distinct, (value, index) => [value, index]));
-  const codes = allocateCodes(values.length, distinct.length + 1);
-  const counts = new Array<number>(distinct.length + 1).fill(0);
-  for (let row = 0; row < values.length; row++) counts[(codes[row] = indexOf.get(values[row]) ?? distinct.length)]++;
-  counts.pop();
+  const { distinct, codes } = codeNumbers(values);
+  const counts = Array.from(countCodes(codes, distinct.length + 1).subarray(0, -1));
   return { kind: 'factor', codes, levels: Array.from(distinct, (value) => spell(value)), counts };
 }

@@ -20,6 +20,7 @@ export interface Transform<Learned = unknown> extends Signature {
 /** One use of a transform. Each method refuses, with the place in the formula, an input or option that does not suit it. */
 export interface Call {
   inputCount: number;
+  hasOptions: boolean;
   /** An input as it is written. */
   label(input: number): string;
   value(input: number): Value;

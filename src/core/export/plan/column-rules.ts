@@ -1,10 +1,10 @@
 // The columns that R and patsy make of a formula. Where they are not Fullrank's, a script lists its columns instead.
 import { memoize } from '../../base/memoize';
+import { splitTerms } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
-import { splitTerms } from '../../design/pieces';
-import { partsOf, type Factor } from '../../design/variable';
+import { type Factor, partsOf } from '../../design/variable';
 import { range } from '../../linalg/vector';
-import { contrastOf, isCoded, useKey, type ColumnRule, type Use } from './formula-plan';
+import { type ColumnRule, contrastOf, isCoded, type Use, useKey } from './formula-plan';
 
 /** R orders a factor's levels so that the one left out is first or, under sum coding, last. */
 export function rLevelOrder(design: Design, factor: Factor): number[] {

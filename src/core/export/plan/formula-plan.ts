@@ -1,7 +1,7 @@
 import { memoize } from '../../base/memoize';
-import type { DesignColumn } from '../../design/columns';
+import type { DesignColumn } from '../../design/columns/columns';
+import { isSumCoded } from '../../design/columns/references';
 import type { Design } from '../../design/design';
-import { isSumCoded } from '../../design/references';
 import { type Factor, isFactor, partsOf, type Variable, wholeKey } from '../../design/variable';
 import { range } from '../../linalg/vector';
 import type { Coding } from '../../model/model';

@@ -1,5 +1,5 @@
 import { memoize } from '../../base/memoize';
-import type { DesignColumn } from '../../design/columns';
+import type { DesignColumn } from '../../design/columns/columns';
 import type { Helper } from '../../design/transforms/spelling';
 import { isFactor, partsOf } from '../../design/variable';
 import { bracketed, type Context } from '../code/operand';

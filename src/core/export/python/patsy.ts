@@ -1,6 +1,6 @@
 // patsy evaluates a formula as Python. So a level is only ever a string in it, and a name is either a plain identifier
 // or a string in Q().
-import type { DesignColumn } from '../../design/columns';
+import type { DesignColumn } from '../../design/columns/columns';
 import type { Factor } from '../../design/variable';
 import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';

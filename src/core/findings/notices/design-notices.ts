@@ -1,13 +1,13 @@
 import type { Notice } from '../../base/notice';
 import { formatCount, linesOf, listOf, plural } from '../../base/wording';
+import { reducedFactors } from '../../design/columns/pieces';
+import { choiceName, isSumCoded } from '../../design/columns/references';
 import { formulaPatch, removalFix, typeFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
-import { reducedFactors } from '../../design/pieces';
-import { choiceName, isSumCoded } from '../../design/references';
 import { exclusionOf } from '../../design/rows/exclusions';
 import { findGaps, gapFixes } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
-import { isFactor, type Factor } from '../../design/variable';
+import { type Factor, isFactor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
 import { gather, indicesWhere } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';

@@ -2,16 +2,16 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { formatNumber, linesOf, listOf, plural } from '../../base/wording';
-import type { Columns } from '../../design/columns';
+import type { Columns } from '../../design/columns/columns';
 import { autoSolverFix, removalFix, ridgeFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
 import { poisson } from '../../family/poisson';
 import type { Separation } from '../../inference/separation';
 import { isPerfect } from '../../inference/statistics';
-import { largest, range, toSparse } from '../../linalg/vector';
+import { largest, minus, range, toSparse } from '../../linalg/vector';
 import { type NearRelation, spreadOf } from '../../rank/near';
-import { decideRank } from '../../rank/rank';
+import { decideRank, parameterCount } from '../../rank/rank';
 import { partLabel, relationParts, writeEquation } from '../../rank/relation';
 import { findDependentSets } from '../../rank/sets';
 import { defaultLinkFix } from '../../solve/finish';
@@ -29,7 +29,9 @@ export function fitNotices(
 ): Notice[] {
   return [
     perfectFit(regression, solution, checkpoint),
-    separation ? separated(regression, separation) : (onEdge(regression, solution) ?? notConverged(solution)),
+    separation
+      ? separated(regression, separation)
+      : (onEdge(regression, solution) ?? notConverged(regression, solution)),
     infiniteShape(regression),
     notUnique(regression, solution, checkpoint),
     unequalScales(regression, checkpoint),
@@ -64,16 +66,18 @@ function perfectFit(
       : { ...solution, coefficients: solution.particular };
   if (!isPerfect(deviance, response)) return undefined;
   const { label } = design.roles.target.atom;
-  if (rank.rank >= design.rowSet.rowCount) {
+  if (parameterCount(rank) >= design.rowSet.rowCount) {
     const message = `The design has as many independent columns as rows, so least squares would reproduce any target, and nothing is left to estimate errors from. Use fewer terms or a penalty.`;
     return { code: 'perfect-fit', message, sources: [], fixes: alpha > 0 ? [] : [ridgeFix] };
   }
-  const spread = largest(response.y.map((value) => value - response.y[0]));
+  const { y } = response.whole ?? response;
+  const spread = largest(minus(y, y[0]));
   const leaks = toSparse(coefficients).indices.filter((index) => {
     const { values } = design.columns[index].block;
     return Math.abs(coefficients[index]) * (values ? largest(values) : 1) > 1e-7 * spread;
   });
-  const sources = spread > 0 ? sourcesOfColumns(design, leaks) : [];
+  const own = spread > 0 ? sourcesOfColumns(design, leaks) : [];
+  const sources = spread > 0 ? [...own, ...sourcesOf(design.roles.absorbed)] : [];
   const message = sources.length
     ? `${label} is reproduced exactly by ${listOf(sources)}, so the target leaks into the predictors and tests mean nothing. Remove what would not be known beforehand.`
     : `${label} has the same value in every row used, so there is nothing to explain. Choose another target.`;
@@ -81,7 +85,7 @@ function perfectFit(
     code: 'perfect-fit',
     message,
     sources,
-    fixes: sources.slice(0, 3).map((name) => removalFix(design.model, name)),
+    fixes: own.slice(0, 3).map((name) => removalFix(design.model, name)),
   };
 }
 
@@ -105,7 +109,10 @@ function separated({ design, response }: Regression, { rows, culprits, isComplet
     sources,
     count: rows.length,
     lines,
-    fixes: [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design.model, name))],
+    fixes: [
+      ...(design.absorption ? [] : [ridgeFix]),
+      ...sources.slice(0, 2).map((name) => removalFix(design.model, name)),
+    ],
   };
 }
 
@@ -137,8 +144,13 @@ function infiniteShape({ design: { roles }, response }: Regression): Notice | un
   };
 }
 
-function notConverged({ converged, descent }: Solution): Notice | undefined {
+function notConverged({ design }: Regression, { converged, descent }: Solution): Notice | undefined {
   if (converged) return undefined;
+  if (design.absorption) {
+    const message =
+      'The solve for the absorbed levels did not converge, so these estimates are not final, and have no errors. Absorb fewer factors, or keep only their best-connected rows.';
+    return { code: 'not-converged', message, sources: sourcesOf(design.roles.absorbed) };
+  }
   if (!descent)
     return {
       code: 'not-converged',

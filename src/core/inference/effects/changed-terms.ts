@@ -1,8 +1,8 @@
 import { memoize } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
 import { applySpecs, type Twins } from '../../design/apply';
+import type { Piece } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
-import type { Piece } from '../../design/pieces';
 import { copyRows, filled, withColumn } from '../../design/rows/made-up-rows';
 import { buildBlock } from '../../design/rows/row-set';
 import type { VariableSpec } from '../../design/spec';

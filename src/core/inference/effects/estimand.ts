@@ -1,4 +1,4 @@
-import { noEntries, range, type Sparse } from '../../linalg/vector';
+import { addScaled, noEntries, range, type Sparse } from '../../linalg/vector';
 
 /** A function of the coefficients, with its gradient. */
 export interface Estimand {
@@ -8,6 +8,8 @@ export interface Estimand {
   own: Sparse;
   /** Where it is not linear: whether the data determine the predictor of every row that it averages. */
   isDetermined?: boolean;
+  /** Where absorbed levels take part: its derivative by each row's predictor. */
+  byRow?: Float64Array;
 }
 
 export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
@@ -24,6 +26,7 @@ export function difference(a: Estimand, b: Estimand): Estimand {
     shared: noEntries,
     own: joinSparse(a.own, b.own, -1),
     isDetermined: a.isDetermined && b.isDetermined,
+    byRow: a.byRow && b.byRow && addScaled(a.byRow.slice(), b.byRow, -1),
   };
 }
 

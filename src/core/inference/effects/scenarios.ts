@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
 import { applySpecs, twinColumns } from '../../design/apply';
-import type { DesignColumn } from '../../design/columns';
+import type { DesignColumn } from '../../design/columns/columns';
 import { filled, usedRows, withColumn } from '../../design/rows/made-up-rows';
 import { identityLink } from '../../family/links';
 import { type BlockColumn, layerCount } from '../../linalg/block-matrix';
@@ -15,7 +15,7 @@ import type { Column } from '../../table/column';
 import { relationCheck } from '../estimable';
 import { averageMeans } from './averages';
 import { holdsAny, linearMeans, offsetUnder, readersOf, slopeColumnsOf } from './changed-terms';
-import type { Estimand } from './estimand';
+import { type Estimand, joinSparse } from './estimand';
 
 /** Some columns of the file, and for each scenario the cell that each of them has in all rows: a number or a level's code. */
 export interface Scenarios {
@@ -36,8 +36,8 @@ export class Counterfactuals {
 
   constructor(
     readonly regression: Regression,
-    solution: Solution,
-    private readonly checkpoint: Checkpoint,
+    private readonly solution: Solution,
+    readonly checkpoint: Checkpoint,
   ) {
     const { design, rank } = relationsBehind(regression, checkpoint);
     const { rowSet, roles } = design;
@@ -59,6 +59,7 @@ export class Counterfactuals {
     const { design, response } = this.regression;
     return (
       response.likelihood.link === identityLink &&
+      !design.absorption &&
       readersOf(design, names).every(({ atom }) => atom.sources.every((name) => names.includes(name)))
     );
   }
@@ -94,7 +95,7 @@ export class Counterfactuals {
     const isLinear = response.likelihood.link === identityLink;
     const steady = once(() =>
       multiplyInto(
-        forEachClass(new Float64Array(shares.length)),
+        forEachClass(this.solution.absorbed?.byRow() ?? new Float64Array(shares.length)),
         columns,
         coefficients.map((value, at) => (isChanged[at] ? 0 : value)),
       ),
@@ -130,12 +131,23 @@ export class Counterfactuals {
               coefficients.map((value, at) => (isChanged[at] ? value : 0)),
             );
       const isBroken = [...twins.values()].some(({ missing, unseen }) => missing.length + unseen.length > 0);
-      const isDetermined = isLinear ? undefined : this.determines(now) && (!moves || this.determines(moves.columns));
+      const isAbsorbed = !!design.absorption && !(isLinear && moves);
+      const isDetermined =
+        isLinear && !design.absorption
+          ? undefined
+          : (!!(isLinear && moves) || this.determines(now, isAbsorbed)) &&
+            (!moves || this.determines(moves.columns, false));
       results.push(
         averageMeans(response, predictor, shares, slopes).map(({ value, byPredictor, bySlope }) => {
           const gradient = isLinear && moves ? new Float64Array(columns.length) : transposeMultiply(now, byPredictor);
           if (moves && bySlope) addScaled(gradient, transposeMultiply(moves.columns, bySlope));
-          return { value: isBroken ? NaN : value, shared: noEntries, own: toSparse(gradient), isDetermined };
+          return {
+            value: isBroken ? NaN : value,
+            shared: noEntries,
+            own: toSparse(gradient),
+            isDetermined,
+            byRow: isAbsorbed ? byPredictor : undefined,
+          };
         }),
       );
     }
@@ -143,7 +155,7 @@ export class Counterfactuals {
   }
 
   /** If a mixture of all rows with arbitrary weights keeps the relations of the rows used, each row does. */
-  private determines(columns: BlockColumn[]): boolean {
+  private determines(columns: BlockColumn[], isAgainstOwn: boolean): boolean {
     if (!this.hasRelations) return true;
     const mixture = this.shares.map((_, row) => 1 + ((row * row * 0.618033988749895) % 1));
     const count = layerCount(columns);
@@ -151,7 +163,9 @@ export class Counterfactuals {
     const layers = range(count).map((index) =>
       mixture.map((weight) => weight * (count > 1 && index === 0 ? 1 - count : 1)),
     );
-    return !this.breaksRelation(toSparse(transposeMultiply(columns, concatenate(layers))));
+    const mixed = (some: BlockColumn[]): Sparse => toSparse(transposeMultiply(some, concatenate(layers)));
+    // Under absorbed factors a relation holds only up to each row's own levels, so it is the change that must keep it.
+    return !this.breaksRelation(isAgainstOwn ? joinSparse(mixed(columns), mixed(this.columns), -1) : mixed(columns));
   }
 }
 

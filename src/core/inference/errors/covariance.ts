@@ -12,6 +12,10 @@ export interface Covariance {
   df: number;
   /** For clustered errors: how many clusters there are. */
   clusters?: number;
+  /** Some absorbed factor lies within the clusters, so the errors hold none of its levels' own noise. */
+  holdsAbsorbed?: boolean;
+  /** The variance of an estimate that each row's score moves by so much. It serves where absorbed levels take part. */
+  ofRows?(influence: Float64Array): number;
   /** NaN where it would mean nothing. */
   variance(combination: Sparse): number;
   /** The covariances among several combinations, unless one of them would mean nothing. */

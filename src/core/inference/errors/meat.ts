@@ -1,28 +1,18 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { memoize } from '../../base/memoize';
-import { isFactor, type Variable } from '../../design/variable';
 import { assembleGram } from '../../linalg/assemble';
 import { type BlockMatrix, layeredRowReader } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
-import { gather, groupByCode, type Groups } from '../../linalg/codes';
+import { gather, type Groups } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { mirror } from '../../linalg/dense/products';
 import { ratiosOf, schurComplement } from '../../linalg/elimination';
 import { emptyGram, type Gram } from '../../linalg/gram';
 import { multiplyInto } from '../../linalg/multiply';
 import { SparseSum } from '../../linalg/sparse-sum';
-import { addScaled, addSparse, product, type Sparse, sum, unit } from '../../linalg/vector';
+import { addScaled, addSparse, type Sparse, sum, unit } from '../../linalg/vector';
 
 // The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.split`,
 // where the information is block diagonal.
-
-export function groupRows(variable: Variable): Groups {
-  const seen = new Map<number, number>();
-  const codes = isFactor(variable)
-    ? variable.codes
-    : Uint32Array.from(variable.values, (value) => memoize(seen, value, () => seen.size));
-  return groupByCode(codes, isFactor(variable) ? variable.levels.length : seen.size);
-}
 
 /** The same groups, each with its rows in every layer. */
 export function groupsInLayers({ rows, starts }: Groups, count: number): Groups {
@@ -79,17 +69,16 @@ export function clusterMeat(
   return meat;
 }
 
-/** How far each cluster's scores move one combination of the working weights. */
-export function influenceByCluster(
-  { columns, rowCount }: BlockMatrix,
-  cholesky: Cholesky,
-  scores: Float64Array,
-  { rows, starts }: Groups,
-  combination: Sparse,
-): Float64Array {
-  const solved = cholesky.solve(addSparse(new Float64Array(columns.length), combination));
-  const moves = gather(product(multiplyInto(new Float64Array(rowCount), columns, solved), scores), rows);
-  return new Float64Array(starts.length - 1).map((_, cluster) =>
-    sum(moves.subarray(starts[cluster], starts[cluster + 1])),
+/** How far a unit of each row's score moves one combination of the working weights. */
+export function influenceOf({ columns, rowCount }: BlockMatrix, cholesky: Cholesky, combination: Sparse): Float64Array {
+  return multiplyInto(
+    new Float64Array(rowCount),
+    columns,
+    cholesky.solve(addSparse(new Float64Array(columns.length), combination)),
   );
+}
+
+export function sumByGroup(values: Float64Array, { rows, starts }: Groups): Float64Array {
+  const ordered = gather(values, rows);
+  return new Float64Array(starts.length - 1).map((_, group) => sum(ordered.subarray(starts[group], starts[group + 1])));
 }

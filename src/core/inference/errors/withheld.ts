@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../../base/checkpoint';
 import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
 import type { Block } from '../../linalg/block-matrix';
@@ -19,18 +20,23 @@ interface Direction {
 }
 
 /** For each piece of the design, one mixture of its confined cells, which stands for each of them. */
-export function confinedDirections(regression: Regression, cluster: Variable): Direction[] {
+export function confinedDirections(regression: Regression, cluster: Variable, checkpoint: Checkpoint): Direction[] {
   const { design, rank } = singleLayer(regression);
   const mixed = range(regression.design.columns.length / design.columns.length).map(
     (layer) => 1 + Math.sin(layer ** 2) / 2,
   );
-  return confinedInLayer(design, rank, cluster).map(({ working, length }) => ({
+  return confinedInLayer(design, rank, cluster, checkpoint).map(({ working, length }) => ({
     working: concatenate(mixed.map((share) => working.map((weight) => share * weight))),
     length,
   }));
 }
 
-function confinedInLayer(design: Design, { matrix, cholesky }: Basis, cluster: Variable): Direction[] {
+function confinedInLayer(
+  design: Design,
+  { matrix, cholesky }: Basis,
+  cluster: Variable,
+  checkpoint: Checkpoint,
+): Direction[] {
   const keys = isFactor(cluster) ? cluster.codes : cluster.values;
   return [...columnsByPiece(design.columns)].flatMap(([piece, members]) => {
     const { block } = design.columns[members[0]];
@@ -44,7 +50,9 @@ function confinedInLayer(design: Design, { matrix, cholesky }: Basis, cluster: V
       for (const cells of [confined, confined.filter((cell) => own.has(cell))].filter(({ length }) => length > 0)) {
         const mixture = { indices: cells, values: cells.map((cell) => 2 + Math.sin(cell ** 2 + 1)) };
         const column = { block: { ...block, shift }, cells: mixture };
-        const move = multiplyInto(new Float64Array(matrix.rowCount), [column], Float64Array.of(1));
+        const whole = multiplyInto(new Float64Array(matrix.rowCount), [column], Float64Array.of(1));
+        const move = design.absorption?.residualOf(whole, checkpoint) ?? whole;
+        if (norm(move) < 1e-8 * norm(whole)) continue;
         const [length, working] = [norm(move), cholesky.solve(transposeMultiply(matrix.columns, move))];
         if (norm(multiplyInto(move, matrix.columns, working, -1)) < 1e-8 * length) return { working, length };
       }

@@ -1,5 +1,6 @@
-import { checkWidth, createColumns, type Columns } from '../../design/columns';
-import { splitTerms } from '../../design/pieces';
+import { type Columns, createColumns } from '../../design/columns/columns';
+import { splitTerms } from '../../design/columns/pieces';
+import { fitsLimits } from '../../design/columns/width';
 import { RowSet } from '../../design/rows/row-set';
 import { isFactor, markGaps, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
@@ -28,7 +29,7 @@ export function designOn(
     true,
     'treatment',
   );
-  if (rowSet.rowCount <= spareRows || checkWidth(pieces, 'treatment')) return undefined;
+  if (rowSet.rowCount <= spareRows || !fitsLimits(pieces, 'treatment')) return undefined;
   return { rowSet, columns: createColumns(rowSet, pieces, 'treatment', () => 0), eliminateAbove: store.eliminateAbove };
 }
 

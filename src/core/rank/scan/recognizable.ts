@@ -1,4 +1,4 @@
-import type { Columns } from '../../design/columns';
+import type { Columns } from '../../design/columns/columns';
 import type { Sparse } from '../../linalg/vector';
 import { relationParts } from '../relation';
 

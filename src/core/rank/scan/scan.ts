@@ -1,13 +1,13 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { createColumns, type Columns } from '../../design/columns';
-import { splitTerms } from '../../design/pieces';
+import { type Columns, createColumns } from '../../design/columns/columns';
+import { splitTerms } from '../../design/columns/pieces';
 import { isFactor, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
 import type { Group } from '../../model/model';
 import { findNearRelations, type NearRelation } from '../near';
-import { isConstant, relatedPairs, type Pair } from '../pairs';
+import { isConstant, type Pair, relatedPairs } from '../pairs';
 import { decideRank } from '../rank';
-import { findDependentSets, type DependentSet } from '../sets';
+import { type DependentSet, findDependentSets } from '../sets';
 import { designOn, rowsOfAll, unrelated } from './own-rows';
 import { isRecognizable } from './recognizable';
 import { narrowest, searchGroups, spareRows } from './search-groups';

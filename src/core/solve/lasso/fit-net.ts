@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import type { Columns } from '../../design/columns';
+import type { Columns } from '../../design/columns/columns';
 import type { Design } from '../../design/design';
 import { byLayer } from '../../linalg/block-matrix';
 import { range } from '../../linalg/vector';

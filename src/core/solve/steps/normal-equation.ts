@@ -1,6 +1,6 @@
 import { LuDecomposition, Matrix } from 'ml-matrix';
 import type { Checkpoint } from '../../base/checkpoint';
-import type { Columns } from '../../design/columns';
+import type { Columns } from '../../design/columns/columns';
 import { gramEntry } from '../../linalg/gram';
 import { plainCoordinates } from '../coordinates';
 import { momentsOf } from '../loss';

@@ -1,5 +1,5 @@
-import type { Coding } from '../model/model';
-import { isFactor, partsOf, type Factor, type NumberVariable, type Variable } from './variable';
+import type { Coding } from '../../model/model';
+import { type Factor, isFactor, type NumberVariable, partsOf, type Variable } from '../variable';
 
 /** A part of a term that becomes one block of design columns. */
 export interface Piece {

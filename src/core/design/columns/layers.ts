@@ -1,10 +1,10 @@
-import { limits } from '../base/limits';
-import { type Refusal, refuse } from '../base/refusal';
-import { formatCount, plural } from '../base/wording';
-import { byLayer, layerCount } from '../linalg/block-matrix';
-import { moveSparse, range } from '../linalg/vector';
+import { limits } from '../../base/limits';
+import { type Refusal, refuse } from '../../base/refusal';
+import { formatCount, plural } from '../../base/wording';
+import { byLayer, layerCount } from '../../linalg/block-matrix';
+import { moveSparse, range } from '../../linalg/vector';
+import type { Design } from '../design';
 import type { Columns } from './columns';
-import type { Design } from './design';
 import type { Shifted } from './shift';
 
 // A model with a predictor for each class has the design's columns once for each, in a layer of its own.

@@ -1,13 +1,11 @@
-import { limits } from '../base/limits';
-import { type Refusal, refuse } from '../base/refusal';
-import { formatCount, listOf, plural } from '../base/wording';
-import type { BlockColumn } from '../linalg/block-matrix';
-import { moveSparse, range, type Sparse, unit } from '../linalg/vector';
-import type { Coding } from '../model/model';
-import { type Piece, pieceWidth } from './pieces';
+import type { BlockColumn } from '../../linalg/block-matrix';
+import { moveSparse, type Sparse, unit } from '../../linalg/vector';
+import type { Coding } from '../../model/model';
+import { Absorption } from '../absorbed/absorption';
+import { RowSet } from '../rows/row-set';
+import { type Factor, isFactor, type Variable } from '../variable';
+import type { Piece } from './pieces';
 import { isSumCoded } from './references';
-import type { RowSet } from './rows/row-set';
-import { type Factor, isFactor, type Variable } from './variable';
 
 export interface DesignColumn extends BlockColumn {
   name: string;
@@ -25,26 +23,8 @@ export interface Columns {
   eliminateAbove: number;
   /** A column that must be judged in its place, and not eliminated first with the rest of its factor. */
   judged?: number;
-}
-
-/** Refuses a design that is too wide, before anything is allocated for it. */
-export function checkWidth(pieces: Piece[], coding: Coding): Refusal | undefined {
-  const widths = pieces.map(pieceWidth);
-  const total = widths.reduce((sum, width) => sum + width, 0);
-  const isDiagonal = ({ numbers, factors, full }: Piece): boolean =>
-    numbers.length === 0 && factors.every((factor) => full.includes(factor) || !isSumCoded(factor, coding));
-  const run = Math.max(0, ...widths.filter((_, index) => isDiagonal(pieces[index])));
-  const dense = total - run;
-  if (run <= limits.levels && dense <= limits.denseColumns && run * dense <= limits.crossCells) return undefined;
-  const widest = range(pieces.length)
-    .sort((a, b) => widths[b] - widths[a])
-    .slice(0, 2)
-    .filter((index) => widths[index] > 1);
-  const blamed = widest.map((index) => `${labelOf(pieces[index].variables)} has ${plural(widths[index], 'column')}`);
-  return refuse(
-    'too-wide',
-    `The design would have ${plural(total, 'column')}${blamed.length ? `: ${listOf(blamed)}` : ''}. The limit is one factor of up to ${formatCount(limits.levels)} levels, not under sum coding, beside ${formatCount(limits.denseColumns)} other columns, with the product of the two at most ${formatCount(limits.crossCells)}. Remove a term, or pool rare levels.`,
-  );
+  /** The columns then count only for what these factors leave of them. */
+  absorption?: Absorption;
 }
 
 export function labelOf(variables: Variable[]): string {

@@ -1,0 +1,152 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { countCodes } from '../codes';
+import { addScaled, concatenate, dot, mean, minus, product, range } from '../vector';
+import { type Grouping, type Panel, totalsBy } from './panel';
+import { SampledFactor } from './sampled-factor';
+
+/** What is left of a vector is right to this share of its spread. */
+export const absorbingTolerance = 1e-12;
+/** A graph in which most levels are near each other needs fewer steps than this with the diagonal alone. */
+const patience = 25;
+const mostSteps = 5000;
+
+/**
+ * Weighted least squares on the indicators of a panel. The largest grouping is a mean by level. The others are solved
+ * by preconditioned conjugate gradients on their Schur complement, which is never formed.
+ */
+export class Absorber {
+  /** False once any solve has stopped short. */
+  converged = true;
+  private readonly levelWeights: Float64Array;
+  private readonly entryWeights: Float64Array;
+  private readonly moverWeights: Float64Array;
+  private readonly inverseDiagonal: Float64Array;
+  private factor?: SampledFactor;
+
+  constructor(
+    readonly panel: Panel,
+    readonly weights?: Float64Array,
+  ) {
+    const {
+      groupings: [first],
+      starts,
+      nodes,
+      entryOfRow,
+      firstNodes,
+    } = panel;
+    this.levelWeights = weights ? totalsBy(first, weights) : countCodes(first.codes, first.size);
+    const entries = (this.entryWeights = new Float64Array(starts[starts.length - 1]));
+    for (let row = 0; row < entryOfRow.length; row++)
+      if (entryOfRow[row] >= 0) entries[entryOfRow[row]] += weights ? weights[row] : 1;
+    const movers = (this.moverWeights = new Float64Array(starts.length - 1));
+    const [diagonal, own] = [0, 1].map(() => new Float64Array(firstNodes[firstNodes.length - 1]));
+    for (let mover = 0; mover < movers.length; mover++) {
+      const [start, end] = [starts[mover], starts[mover + 1]];
+      for (let entry = start; entry < end; entry++) movers[mover] += entries[entry];
+      for (const node of nodes) {
+        for (let entry = start; entry < end; entry++) own[node[entry]] += entries[entry];
+        for (let entry = start; entry < end; entry++) {
+          const weight = own[node[entry]];
+          if (weight > 0) diagonal[node[entry]] += weight * (1 - weight / movers[mover]);
+          own[node[entry]] = 0;
+        }
+      }
+    }
+    this.inverseDiagonal = diagonal.map((value) => (value > 0 ? 1 / value : 0));
+  }
+
+  /** Takes the nearest sum of level effects off the values, in place, and returns those effects by grouping. */
+  absorb(values: Float64Array, checkpoint: Checkpoint): Float64Array[] {
+    const {
+      weights,
+      panel: {
+        groupings: [, ...others],
+        firstNodes,
+      },
+    } = this;
+    const means = this.takeMeans(values);
+    if (others.length === 0) return [means];
+    const centred = minus(means, mean(means, this.levelWeights));
+    const size = dot(values, values, weights) + dot(centred, centred, this.levelWeights);
+    const solved = this.solve(
+      concatenate(others.map((grouping) => totalsBy(grouping, values, weights))),
+      size,
+      checkpoint,
+    );
+    const effects = others.map((grouping, at) =>
+      subtractEffects(values, grouping, solved.subarray(firstNodes[at], firstNodes[at + 1])),
+    );
+    return [addScaled(means, this.takeMeans(values)), ...effects];
+  }
+
+  private takeMeans(values: Float64Array): Float64Array {
+    const [first] = this.panel.groupings;
+    const means = totalsBy(first, values, this.weights);
+    for (let level = 0; level < means.length; level++)
+      means[level] = means[level] && means[level] / this.levelWeights[level];
+    return subtractEffects(values, first, means);
+  }
+
+  private solve(residual: Float64Array, size: number, checkpoint: Checkpoint): Float64Array {
+    const [solution, direction, image, scaled] = range(4).map(() => new Float64Array(residual.length));
+    const goal = absorbingTolerance ** 2 * size;
+    let previous = Infinity;
+    for (let step = 0; step < mostSteps; step++) {
+      if (step === patience && !this.factor)
+        [this.factor, previous] = [new SampledFactor(this.panel, this.entryWeights, checkpoint), Infinity];
+      product(residual, this.inverseDiagonal, scaled);
+      if (this.factor) {
+        scaled.set(residual.subarray(0, this.panel.firstNodes[1]));
+        this.factor.solve(scaled);
+      }
+      // About the squared length of what the fit still lacks.
+      const left = dot(residual, scaled);
+      if (!(left > goal)) return solution;
+      checkpoint('Absorbing', Math.max(0, Math.log(left / size) / Math.log(goal / size)));
+      const carried = left / previous;
+      for (let node = 0; node < direction.length; node++) direction[node] = scaled[node] + carried * direction[node];
+      const curvature = dot(direction, this.multiply(direction, image.fill(0)));
+      if (!(curvature > 0)) break;
+      addScaled(solution, direction, left / curvature);
+      addScaled(residual, image, -left / curvature);
+      previous = left;
+    }
+    this.converged = false;
+    return solution;
+  }
+
+  /** Each entry's effect less its mover's mean, summed by node. */
+  private multiply(effects: Float64Array, image: Float64Array): Float64Array {
+    const {
+      entryWeights,
+      moverWeights,
+      panel: { starts, nodes },
+    } = this;
+    const [second] = nodes;
+    const further = nodes.length;
+    for (let mover = 0; mover < moverWeights.length; mover++) {
+      const start = starts[mover];
+      const end = starts[mover + 1];
+      let total = 0;
+      for (let entry = start; entry < end; entry++) total += entryWeights[entry] * effects[second[entry]];
+      for (let k = 1; k < further; k++)
+        for (let entry = start; entry < end; entry++) total += entryWeights[entry] * effects[nodes[k][entry]];
+      const average = total && total / moverWeights[mover];
+      if (further === 1)
+        for (let entry = start; entry < end; entry++)
+          image[second[entry]] += entryWeights[entry] * (effects[second[entry]] - average);
+      else
+        for (let entry = start; entry < end; entry++) {
+          let excess = -average;
+          for (let k = 0; k < further; k++) excess += effects[nodes[k][entry]];
+          for (let k = 0; k < further; k++) image[nodes[k][entry]] += entryWeights[entry] * excess;
+        }
+    }
+    return image;
+  }
+}
+
+function subtractEffects(values: Float64Array, { codes }: Grouping, effects: Float64Array): Float64Array {
+  for (let row = 0; row < values.length; row++) values[row] -= effects[codes[row]];
+  return effects;
+}
