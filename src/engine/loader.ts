@@ -37,7 +37,7 @@ export class Loader {
   private raw?: { key: string; table: RawTable };
   private data?: { key: string; data: DataSet };
   /** The content of a pipe or a gzipped file. */
-  private unpacked?: { stamp: string; chunks: Uint8Array[] };
+  private unpacked?: { stamp: string; rows?: number; chunks: Uint8Array[] };
 
   constructor(
     private readonly origin: Origin,
@@ -97,13 +97,13 @@ export class Loader {
   }
 
   private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
-    const { delimiter, encoding, header, skip, units, rowNames, pad } = reading.read ?? {};
-    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad]);
+    const { delimiter, encoding, header, skip, units, rowNames, pad, rows } = reading.read ?? {};
+    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad, rows]);
     const key = `${stamp} ${readingKey(reading)}`;
     if (this.data?.key === key && !lacksTexts(this.data.data.table, reading)) return this.data.data;
     this.data = undefined;
     if (this.raw?.key !== rawKey) this.raw = undefined;
-    const refusal = await this.unpackIfNeeded(stamp, checkpoint);
+    const refusal = await this.unpackIfNeeded(stamp, rows, checkpoint);
     if (refusal) return refusal;
     for (let layout: Layout | undefined; ;) {
       const raw = this.raw?.table ?? (await this.readRaw(reading, layout, checkpoint));
@@ -123,7 +123,8 @@ export class Loader {
     const source = this.open(reading.read?.encoding);
     try {
       const { head, isWhole } = readHead(source);
-      const layout = refuseSize(source.size) ?? known ?? findLayout(head, isWhole, reading);
+      const layout =
+        (reading.read?.rows ? undefined : refuseSize(source.size)) ?? known ?? findLayout(head, isWhole, reading);
       if (isRefusal(layout)) return layout;
       return mergeParts(layout, await readParts(source, layout, this.threads, checkpoint), checkpoint);
     } finally {
@@ -151,9 +152,13 @@ export class Loader {
     };
   }
 
-  private async unpackIfNeeded(stamp: string, checkpoint: Checkpoint): Promise<Refusal | undefined> {
+  private async unpackIfNeeded(
+    stamp: string,
+    rows: number | undefined,
+    checkpoint: Checkpoint,
+  ): Promise<Refusal | undefined> {
     const { origin } = this;
-    if ('text' in origin || this.unpacked?.stamp === stamp) return undefined;
+    if ('text' in origin || (this.unpacked?.stamp === stamp && this.unpacked.rows === rows)) return undefined;
     this.unpacked = undefined;
     if ('path' in origin && stamp !== '') {
       const file = new FileSource(origin.path);
@@ -161,9 +166,9 @@ export class Loader {
       file.close();
       if (!isGzipped(head)) return undefined;
     }
-    const chunks = await unpack('path' in origin ? origin.path : origin.bytes, checkpoint);
+    const chunks = await unpack('path' in origin ? origin.path : origin.bytes, checkpoint, rows);
     if (isRefusal(chunks)) return chunks;
-    this.unpacked = { stamp, chunks };
+    this.unpacked = { stamp, rows, chunks };
     return undefined;
   }
 

@@ -31,7 +31,7 @@ export async function readParts(
   threads: Threads,
   checkpoint: Checkpoint,
 ): Promise<Part[]> {
-  const bounds = source instanceof FileSource ? findBounds(source, threads) : [0, source.size];
+  const bounds = source instanceof FileSource && !layout.mostRows ? findBounds(source, threads) : [0, source.size];
   const { path, encoding } = source as FileSource;
   const helpers = bounds
     .slice(2)

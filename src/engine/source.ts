@@ -1,8 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { limits } from '../core/base/limits';
-import { refuse, type Refusal } from '../core/base/refusal';
+import { type Refusal, refuse } from '../core/base/refusal';
 import { sum } from '../core/linalg/vector';
+import { refusePastLimit } from '../core/table/split/raw-table';
 
 /** Text that can be read in pieces, more than once. */
 export interface Source {
@@ -89,11 +90,7 @@ export class FileSource implements Source {
 }
 
 export function refuseSize(size: number): Refusal | undefined {
-  if (size <= limits.bytes) return undefined;
-  return refuse(
-    'file-too-large',
-    `The file is larger than the limit of ${limits.bytes / 2 ** 30} GiB. Take a sample of its rows, or keep fewer columns.`,
-  );
+  return size <= limits.bytes ? undefined : refusePastLimit('file-too-large', `${limits.bytes / 2 ** 30} GiB`);
 }
 
 /** Puts a failure of the file system into words. Anything else is thrown on. */

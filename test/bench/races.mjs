@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { rscript } from '../../scripts/peers.mjs';
 import { projectRoot } from '../../scripts/project.mjs';
+import { panel, targets } from './panels.mjs';
 import { cars, census, dense, dummies, houses, survey } from './shapes.mjs';
 import { workload } from './workloads.mjs';
 
@@ -16,6 +17,34 @@ const fitAgainst =
 const path50 = ['--penalty', 'lasso', '--alpha', 'cv', '--standardize'];
 const encodings = (file) => [fullrank('encodings', file, 'y ~ .', '--penalty', 'ridge'), fit(file, 'y ~ .')];
 const million = () => workload(1_000_000, [3, 7, 12, 30, 50, 200]).file;
+
+const numbersAnd = (factors) => `x1 + x2 + x3 + x4 + x5 + x6 + ${factors}`;
+const [everyTerm, fewTerms] = ['f1 + f2 + f3 + f4 + f5 + f6', 'f1 + f2 + f3'].map(numbersAnd);
+const family = (title, target, ...flags) =>
+  race(
+    `family: ${title} on 1,000,000 rows, against logistic`,
+    () => targets(1_000_000),
+    (file) => [fit(file, `${target} ~ ${everyTerm}`, ...flags), fit(file, `event ~ ${everyTerm}`)],
+    2,
+    { rounds: 3 },
+  );
+const absorb = (file) => fit(file, 'y ~ x1 + x2 | worker + firm');
+const movers = (title, isMobile, time) => [
+  race(
+    `absorbed: ${title}, against fixest`,
+    () => panel(100_000, isMobile),
+    (file) => [absorb(file), r(file, 'absorbed')],
+    time,
+    { memory: 1 },
+  ),
+  race(
+    `absorbed: ${title}, ten times the rows`,
+    () => panel(1_000_000, isMobile),
+    (file) => [absorb(file), absorb(panel(100_000, isMobile))],
+    12,
+    { rounds: 3 },
+  ),
+];
 
 export const races = [
   race('2,930 × 300 from get_dummies, against lm', dummies, fitAgainst('lm'), 3),
@@ -54,4 +83,32 @@ export const races = [
     (file) => [fullrank('predict', file, 'y ~ . - z', '--on', file), fit(file, 'y ~ . - z')],
     3,
   ),
+  family('probit', 'event', '--link', 'probit'),
+  family('cloglog', 'event', '--link', 'cloglog'),
+  family('successes out of trials', 'cbind(wins, trials - wins)'),
+  family('quasi-Poisson', 'count', '--family', 'quasi-poisson'),
+  family('negative binomial', 'count', '--family', 'negative-binomial'),
+  family('gamma', 'amount', '--family', 'gamma'),
+  race(
+    'family: five classes on 100,000 rows, against multinom',
+    () => targets(100_000),
+    (file) => [fit(file, `kind ~ ${fewTerms}`), r(file, 'multinom')],
+    1,
+    { rounds: 3 },
+  ),
+  race(
+    'effects: the fit of 1,000,000 rows and all its effects, against the fit',
+    million,
+    (file) => [fullrank('effects', file, 'y ~ . - z', '--json'), fit(file, 'y ~ . - z')],
+    2,
+  ),
+  race(
+    'effects: logistic on 50,000 rows, against marginaleffects',
+    () => targets(50_000),
+    (file) => [fullrank('effects', file, `event ~ ${fewTerms}`, '--json'), r(file, 'effects')],
+    0.2,
+    { rounds: 1 },
+  ),
+  ...movers('everyone moves', true, 1),
+  ...movers('few move, and nearby', false, 0.5),
 ];

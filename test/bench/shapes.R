@@ -24,5 +24,17 @@ switch(arguments[2],
     fit <- fixest::feols(y ~ x1 + x2 + x3 + x4 + x5 + x6 | f1 + f2, data, cluster = ~f1, ssc = fixest::ssc(K.fixef = "full"))
     show(fixest::coeftable(fit))
   },
+  absorbed = {
+    fixest::setFixest_nthreads(2)
+    show(fixest::coeftable(fixest::feols(y ~ x1 + x2 | worker + firm, data, vcov = "iid")))
+  },
+  multinom = invisible(nnet::multinom(kind ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3, data, maxit = 1000, trace = FALSE)),
+  effects = {
+    fit <- glm(event ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3, binomial, data)
+    marginaleffects::avg_slopes(fit, variables = paste0("x", 1:6))
+    for (name in c("f1", "f2", "f3"))
+      marginaleffects::avg_predictions(fit, variables = name, hypothesis = ~pairwise)
+    show(coef(summary(fit)))
+  },
   cor = invisible(suppressWarnings(cor(Filter(is.numeric, data), use = "pairwise")))
 )

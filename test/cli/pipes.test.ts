@@ -62,3 +62,19 @@ it('refuses a contradictory repeat, and takes an equal one', () => {
 it('suggests no name that is not close', () => {
   expect(run(['fit', '-', 'y ~ ls(x)'], 'y,x\n1,2').stderr).not.toContain('Did you mean');
 });
+
+it.each(['file', 'pipe', 'gzipped pipe'])('reads only the first rows of a %s, and says so', (kind) => {
+  const text = `y,x\n\n${linesOf(60_000, (row) => `${row % 7},${row}`)}\n"never closed`;
+  const input = kind === 'file' ? undefined : kind === 'pipe' ? text : gzipSync(text);
+  const { stdout, stderr } = run(
+    ['design', input ? '-' : scratch.write('long.csv', text), 'y ~ x', '--rows', '3'],
+    input,
+  );
+  expect(stdout).toBe('Intercept,x\n1,0\n1,1\n1,2\n');
+  expect(stderr).toContain('first-rows');
+});
+
+it('names the way past the limit on rows', () => {
+  const { status, stderr } = run(['check', '-'], gzipSync(`y\n${'1\n'.repeat(16_000_001)}`));
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/PySpark[^]*--rows 1000000/)]);
+});

@@ -67,6 +67,16 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
           onChange={(text) => set('skip', /^\s*[1-9]\d*\s*$/.test(text) ? Number(text) - 1 : undefined)}
         />
       </Field>
+      <Field label="Rows to read">
+        <TextField
+          label="Rows to read"
+          placeholder="All"
+          value={String(read.rows ?? '')}
+          onChange={(text) =>
+            set('rows', /^\s*[1-9][\d,. ]*$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined)
+          }
+        />
+      </Field>
       <Field label="Under the header">
         {picker('Rows under the header', 'units', [
           [true, 'Skip units or questions'],

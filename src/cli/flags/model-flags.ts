@@ -132,6 +132,12 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
       key: ['read', 'header'],
     },
     { usage: '--skip <lines>', description: 'lines above the header', key: ['read', 'skip'], parse: toNumber },
+    {
+      usage: '--rows <count>',
+      description: 'read only the first so many rows',
+      key: ['read', 'rows'],
+      parse: toNumber,
+    },
     { usage: '--units-row', description: 'skip the row under the header', key: ['read', 'units'] },
     { usage: '--no-units-row', description: 'read every row under the header as data', key: ['read', 'units'] },
     {

@@ -23,6 +23,7 @@ const catalogue = {
   'possible-leak': ['warning', 'design'],
   'small-groups': ['warning', 'fit'],
   'few-clusters': ['warning', 'fit'],
+  'first-rows': ['warning', 'rows'],
   'ragged-rows': ['warning', 'rows'],
   'rows-dropped': ['warning', 'rows'],
   'unusable-model-file': ['warning', 'file'],

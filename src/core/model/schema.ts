@@ -18,6 +18,7 @@ const readSchema = v.strictObject({
   dateOrder: described(v.picklist(['dmy', 'mdy', 'ymd']), 'The order of day, month and year in dates.'),
   header: described(v.boolean(), 'Whether the first row holds names. Without one the columns are V1, V2, …'),
   skip: described(v.pipe(v.number(), v.integer(), v.minValue(0)), 'Lines to skip above the header.'),
+  rows: described(v.pipe(v.number(), v.integer(), v.minValue(1)), 'The most rows to read, from the first on.'),
   units: described(v.boolean(), 'Whether the rows under the header describe it, as units do, and are skipped.'),
   rowNames: described(v.boolean(), 'Where rows have a cell more than the header, whether that is their first.'),
   pad: described(v.boolean(), 'Whether a row that lacks its last cells gets gaps there. Otherwise it is left out.'),

@@ -35,6 +35,7 @@ export function readingLike({ columns, names }: Table, model: Model, needed: str
       ...model.read,
       delimiter: undefined,
       skip: undefined,
+      rows: undefined,
       units: undefined,
       rowNames: undefined,
       totals: 'keep',

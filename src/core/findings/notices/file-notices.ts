@@ -1,6 +1,6 @@
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
-import { linesOf, listOf } from '../../base/wording';
+import { linesOf, listOf, plural } from '../../base/wording';
 import type { Model } from '../../model/model';
 import { isNumeric } from '../../table/column';
 import { spaceRuns } from '../../table/split/row-splitter';
@@ -11,6 +11,7 @@ import { rowNotices } from './row-notices';
 /** What the reader had to decide about the file as a whole. */
 export function fileNotices(survey: Survey, model: Model): Notice[] {
   const checks = [
+    firstRows,
     skippedLines,
     descriptions,
     alignedColumns,
@@ -21,6 +22,18 @@ export function fileNotices(survey: Survey, model: Model): Notice[] {
     undecodableText,
   ];
   return [...checks.flatMap((check) => check(survey.table, model) ?? []), ...rowNotices(survey, model)];
+}
+
+function firstRows({ layout: { mostRows } }: Table): Notice | undefined {
+  if (mostRows === undefined) return undefined;
+  const message = `No more than the first ${plural(mostRows, 'row')} of the file are read. If it is sorted, they are no fair sample.`;
+  return {
+    code: 'first-rows',
+    message,
+    sources: [],
+    count: mostRows,
+    fixes: [{ title: 'Read all rows', patch: { read: { rows: null } } }],
+  };
 }
 
 function descriptions({ layout }: Table): Notice | undefined {

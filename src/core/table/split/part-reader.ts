@@ -60,8 +60,12 @@ export class PartReader {
     this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, layout.spare[index], allocate));
   }
 
-  /** Whether reading on is pointless, because the file will be refused. */
+  /** Whether reading on is pointless: there are rows enough, or the file will be refused. */
   get isStopped(): boolean {
+    return this.isRefused || this.lines.length === this.layout.mostRows;
+  }
+
+  private get isRefused(): boolean {
     return !!this.fault || exceedsSize(this.lines.length, this.builders.length);
   }
 
@@ -77,7 +81,7 @@ export class PartReader {
 
   finish(): Part {
     const { lines, ragged, padded, fault } = this;
-    const columns = this.isStopped ? [] : this.builders.map((builder) => builder.finish(lines.length));
+    const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(lines.length));
     return { columns, lines, lineCount: this.splitter.line, ragged, padded, fault };
   }
 
@@ -103,7 +107,12 @@ export class PartReader {
 
   private chooseCapacity(needed: number): number {
     const expected = Math.max(1.5 * this.capacity, (1.05 * needed * this.expectedLength) / this.taken);
-    return Math.max(needed, Math.floor(Math.min(expected, limits.rows, limits.cells / this.builders.length)));
+    return Math.max(
+      needed,
+      Math.floor(
+        Math.min(expected, this.layout.mostRows ?? limits.rows, limits.rows, limits.cells / this.builders.length),
+      ),
+    );
   }
 
   /** Where the rows that are neither empty nor ragged start, in the list of cells and in the file. */
@@ -113,7 +122,8 @@ export class PartReader {
     const lines = new Uint32Array(count);
     const mayBeLong = batch.text.length > limits.cellLength;
     let kept = 0;
-    for (let row = 0; row < count; row++) {
+    const room = (this.layout.mostRows ?? Infinity) - this.lines.length;
+    for (let row = 0; row < count && kept < room; row++) {
       const start = all[row];
       const end = all[row + 1] - 1;
       const line = lineOfRow(batch, row);

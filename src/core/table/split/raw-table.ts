@@ -24,7 +24,7 @@ export interface RawTable {
 export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint): RawTable | Refusal {
   const width = layout.names.length;
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
-  if (exceedsSize(rowCount, width)) return refuseTooManyRows();
+  if (exceedsSize(rowCount, width)) return refuseTooManyRows(width);
   const room = { needed: rowCount, capacity: rowCount };
   const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room, allocateUnshared);
   const ragged: LineTally = { lines: [], innerLines: [] };
@@ -135,9 +135,19 @@ export function withoutRows(raw: RawTable, rows: number[]): RawTable {
   return { ...raw, columns, lines: gather(raw.lines, kept) };
 }
 
-export function refuseTooManyRows(): Refusal {
-  return refuse(
+export function refuseTooManyRows(width = 1): Refusal {
+  return refusePastLimit(
     'too-many-rows',
-    `The file is past the limit of ${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells. Take a sample of its rows, or keep fewer columns.`,
+    `${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells`,
+    width,
   );
+}
+
+/** Every refusal of a file for its size names the same way on. */
+export function refusePastLimit(code: string, limit: string, width = 1): Refusal {
+  const rows = 10 ** Math.floor(Math.log10(Math.min(1e6, limits.cells / 10 / width)));
+  const message = `The file is past the limit of ${limit}. Fit its first rows, then export the model: to PySpark, which fits it on all rows, or to SQL, which scores them.`;
+  return refuse(code, message, {
+    fixes: [{ title: `Read the first ${formatCount(rows)} rows`, patch: { read: { rows } } }],
+  });
 }
