@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { hasPeers, peersAdvice, peersPrefix } from './peers.mjs';
 
 const pythonPackages = ['python=3.12', 'pandas', 'statsmodels', 'scikit-learn'];
-const rPackages = ['r-base', 'r-glmnet', 'r-sandwich', 'r-fixest', 'r-data.table', 'r-jsonlite'];
+const rPackages = ['r-base', 'r-glmnet', 'r-mass', 'r-nnet', 'r-sandwich', 'r-fixest', 'r-data.table', 'r-jsonlite'];
 
 let isInstalled = hasPeers();
 if (!isInstalled) {

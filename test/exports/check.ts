@@ -86,6 +86,8 @@ export function checkExports(cases: Case[]): void {
           withheld: spec.target.atom.sources.filter((name) => !spec.sources.includes(name)),
           rows,
           evaluate: goesOn?.[target]?.code,
+          classes: fitted.regression.response.layers,
+          reference: fitted.report.fit?.referenceClass,
         };
         predictions.set(pathOf(index, target), values);
         writeFileSync(pathOf(index, target), script);
@@ -120,7 +122,12 @@ export function checkExports(cases: Case[]): void {
       compare(run, report, target !== 'sklearn' && !lacksErrors, path);
       const expected = predictions.get(path) ?? [];
       expectAll(run.predictions, expected, toleranceOf(report), `The predictions of ${path}`);
-      expectAll(run.firstPrediction, expected.slice(0, 1), toleranceOf(report), `A lone prediction of ${path}`);
+      expectAll(
+        run.firstPrediction,
+        expected.slice(0, report.fit?.allClasses?.length ?? 1),
+        toleranceOf(report),
+        `A lone prediction of ${path}`,
+      );
       if (String(script).includes('1.234,5')) expect(run.cleanFailure, path).toMatch(/as text/);
       else if (String(script).includes('clean(cells)'))
         expectAll(
@@ -132,7 +139,7 @@ export function checkExports(cases: Case[]): void {
       const { rSquared = null, centered } = report.statistics ?? {};
       // R measures from 0 whenever a formula has no intercept, and the script says so.
       const isFromZero = target === 'r' && centered && report.coefficients?.[0].name !== 'Intercept';
-      if (rSquared !== null && target !== 'sklearn' && report.statistics?.dfResidual) {
+      if (rSquared !== null && report.fit?.isLeastSquares && target !== 'sklearn' && report.statistics?.dfResidual) {
         if (isFromZero) expect(script).toContain(`From the mean it is ${rSquared.toPrecision(6)}`);
         else expect(run.rSquared, path).toBeCloseTo(rSquared, 8);
       }
@@ -163,7 +170,8 @@ function predictable({ regression, solution, design }: FittedModel, gaps: boolea
         : Math.abs(each.values[row]) === Infinity,
     );
   const finite = rows.filter((row) => !hasInfinity(row));
-  return { rows: finite, values: finite.map((row) => values[row]) };
+  const layers = range(regression.response.layers?.length ?? 1);
+  return { rows: finite, values: finite.flatMap((row) => layers.map((layer) => values[layer * table.rowCount + row])) };
 }
 
 function expectAll(found: (number | null)[], wanted: number[], tolerance: number, what: string): void {
@@ -176,9 +184,9 @@ function expectAll(found: (number | null)[], wanted: number[], tolerance: number
   expect(worst, what).toBeLessThanOrEqual(tolerance * size);
 }
 
-function toleranceOf({ model }: Report): number {
+function toleranceOf({ model, fit }: Report): number {
   const kind = model.penalty?.kind;
-  return model.family !== 'gaussian' || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
+  return !fit?.isLeastSquares || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
 }
 
 function runAll(program: string, extension: string, paths: string[]): void {

@@ -17,7 +17,6 @@ function refusalsOf({ family, penalty, formula = '' }: Choices): Case['refusals'
   return {
     statsmodels: when(hasCorners || (kind !== 'none' && family !== 'gaussian')),
     sklearn: when((family === 'poisson' && hasCorners) || (family === 'binomial' && formula.includes('offset'))),
-    r: when(hasCorners && penalty?.intercept),
   };
 }
 
@@ -99,7 +98,7 @@ checkExports([
     'gaussian',
     'x',
     { penalty: { kind: 'lasso', alpha: 0.02 } },
-    { refusals: { statsmodels: /Export to scikit-learn, or/, r: /two columns.*Export to scikit-learn, or/ } },
+    { refusals: { statsmodels: /Export to scikit-learn or R, or/ } },
   ),
   onClean('binomial', 'x', { formula: 'region ~ a' }, everywhere(/separation.*ridge/)),
   {

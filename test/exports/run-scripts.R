@@ -11,7 +11,11 @@ local({
     predict_rows <- function(rows, prepare = identity) {
       frame <- given[rows + 1, !names(given) %in% ask$withheld, drop = FALSE]
       scope$new_rows <- prepare(frame)
-      I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope)))
+      if (is.null(ask$classes)) return(I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope))))
+      chances <- eval(quote(predict(fit, new_rows, type = "probs")), scope)
+      # multinom() gives one column for two classes, and puts its reference class first.
+      if (length(chances) == length(rows)) chances <- cbind(1 - chances, chances)
+      I(c(t(matrix(chances, length(rows))[, match(ask$classes, union(ask$reference, ask$classes)), drop = FALSE])))
     }
     answers <- list(predictions = predict_rows(ask$rows), firstPrediction = predict_rows(ask$rows[1]))
     if (!is.null(scope$clean)) {

@@ -21,6 +21,11 @@ def go_on(scope, ask):
     def predict(rows, prepare=lambda frame: frame):
         frame = given.iloc[rows].drop(columns=ask["withheld"], errors="ignore")
         frame = prepare(frame)
+        if "classes" in ask:
+            is_pipeline = hasattr(fit, "predict_proba")
+            order = list(fit.classes_) if is_pipeline else [ask["reference"], *scope["classes"]]
+            chances = np.asarray(fit.predict_proba(frame) if is_pipeline else fit.predict(frame))
+            return numbers(chances[:, [order.index(name) for name in ask["classes"]]])
         return numbers(fit.predict_proba(frame)[:, 1] if hasattr(fit, "predict_proba") else fit.predict(frame))
 
     answers = {"predictions": predict(ask["rows"]), "firstPrediction": predict(ask["rows"][:1])}

@@ -37,7 +37,7 @@ export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
 
 function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
   const unspelled = unspelledFunction(fitted.design, target.language);
-  if (unspelled === undefined) return target.obstacle(fitted, plan);
+  if (unspelled === undefined) return target.obstacle?.(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
 }
 

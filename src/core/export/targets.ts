@@ -3,9 +3,9 @@ import type { Language } from '../design/transforms/spelling';
 import type { FitPlan } from './plan/fit-plan';
 import type { ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';
-import { sklearnFit, sklearnObstacle } from './python/sklearn';
+import { sklearnFit } from './python/sklearn';
+import { sklearnObstacle } from './python/sklearn-limits';
 import { statsmodelsFit, statsmodelsObstacle } from './python/statsmodels';
-import { glmnetObstacle } from './r/penalized';
 import { rScript } from './r/script';
 
 /** A library or language that a model can be handed to. */
@@ -14,7 +14,8 @@ export interface ScriptTarget {
   name: string;
   title: string;
   language: Language;
-  obstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
+  /** Absent if it can fit every model. */
+  obstacle?(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
   write(plan: ScriptPlan): string;
 }
 
@@ -39,5 +40,5 @@ export const scriptTargets: ScriptTarget[] = [
     obstacle: sklearnObstacle,
     write: (plan) => pythonScript(plan, sklearnFit),
   },
-  { name: 'r', title: 'R', language: 'r', obstacle: glmnetObstacle, write: rScript },
+  { name: 'r', title: 'R', language: 'r', write: rScript },
 ];

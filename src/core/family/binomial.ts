@@ -62,7 +62,14 @@ export const binomial: Family = {
   logLikelihood: ({ deviance, sum, isBinary }) =>
     (isBinary ? 0 : sum((y, weight, trials) => (weight / trials) * saturated(y, trials))) - deviance / 2,
   looser: ['quasi-binomial'],
-  spelling: { r: 'binomial', glmnet: 'binomial', statsmodels: 'Binomial', sklearn: 'LogisticRegression' },
+  spelling: {
+    r: 'binomial',
+    rForAmounts: 'quasibinomial',
+    glmnet: 'binomial',
+    statsmodels: 'Binomial',
+    sklearn: 'LogisticRegression',
+    spark: { family: 'binomial', links: ['logit', 'probit', 'cloglog'] },
+  },
 };
 
 /** The log-likelihood of a share at its own mean. One that is no whole number of successes has none. */
@@ -84,5 +91,5 @@ export const quasiBinomial: Family = {
   estimatesDispersion: true,
   logLikelihood: undefined,
   looser: undefined,
-  spelling: { ...binomial.spelling, r: 'quasibinomial' },
+  spelling: { ...binomial.spelling, r: 'quasibinomial', spark: undefined },
 };

@@ -106,9 +106,15 @@ export interface FittedRows {
 export interface FamilySpelling {
   /** R's family function. */
   r: string;
+  /** The function that fits it in R, if that is not `glm`. */
+  rFitter?: string;
+  /** R's family for a target that is not whole counts, on which the usual one warns of each row. */
+  rForAmounts?: string;
   glmnet?: string;
-  /** The class in `sm.families`. */
+  /** The class in `sm.families` or, with a predictor for each class, the function in `smf`. */
   statsmodels?: string;
   /** The estimator that fits it under its default link. */
   sklearn?: 'LinearRegression' | 'LogisticRegression' | 'PoissonRegressor' | 'GammaRegressor';
+  /** Its name in Spark's `GeneralizedLinearRegression`, and the links that it takes there. */
+  spark?: { family: 'gaussian' | 'binomial' | 'poisson' | 'gamma'; links: string[] };
 }

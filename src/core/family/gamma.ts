@@ -35,5 +35,10 @@ export const gamma: Family = {
     const shape = weight / deviance;
     return weight * (shape * Math.log(shape) - shape - gammaln(shape) - 1 / 2) - sum((y, each) => each * Math.log(y));
   },
-  spelling: { r: 'Gamma', statsmodels: 'Gamma', sklearn: 'GammaRegressor' },
+  spelling: {
+    r: 'Gamma',
+    statsmodels: 'Gamma',
+    sklearn: 'GammaRegressor',
+    spark: { family: 'gamma', links: ['log', 'inverse', 'identity'] },
+  },
 };

@@ -33,5 +33,11 @@ export const gaussian: Family = {
   logLikelihood: ({ deviance, observations: n, sum, isWeighted }) =>
     (-n / 2) * (Math.log((2 * Math.PI * deviance) / n) + 1) +
     (isWeighted ? sum((_, weight) => Math.log(weight)) / 2 : 0),
-  spelling: { r: 'gaussian', glmnet: 'gaussian', statsmodels: 'Gaussian', sklearn: 'LinearRegression' },
+  spelling: {
+    r: 'gaussian',
+    glmnet: 'gaussian',
+    statsmodels: 'Gaussian',
+    sklearn: 'LinearRegression',
+    spark: { family: 'gaussian', links: ['identity'] },
+  },
 };

@@ -59,5 +59,5 @@ export const multinomial: Family = {
   deviance: (y, mean) => y && -2 * Math.log(mean),
   estimatesDispersion: false,
   logLikelihood: ({ deviance }) => -deviance / 2,
-  spelling: { r: 'nnet::multinom', glmnet: 'multinomial', statsmodels: 'MNLogit', sklearn: 'LogisticRegression' },
+  spelling: { r: 'nnet::multinom', statsmodels: 'mnlogit', sklearn: 'LogisticRegression' },
 };

@@ -19,9 +19,9 @@ function withTheta(theta: number): Family {
     estimatesDispersion: false,
     looser: undefined,
     shape: { value: theta, at: withTheta, estimate: (...fit) => estimateTheta(...fit, theta) },
-    spelling: { r: 'MASS::negative.binomial', statsmodels: 'NegativeBinomial' },
+    spelling: { r: 'MASS::negative.binomial', rFitter: 'MASS::glm.nb', statsmodels: 'NegativeBinomial' },
   };
-  if (theta === Infinity) return { ...poisson, ...own };
+  if (theta === Infinity) return { ...poisson, ...own, spelling: { ...poisson.spelling, spark: undefined } };
 
   const deviance = (y: number, mean: number): number =>
     2 * ((y > 0 ? y * Math.log(y / mean) : 0) - (y + theta) * Math.log1p((y - mean) / (mean + theta)));

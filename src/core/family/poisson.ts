@@ -32,7 +32,14 @@ export const poisson: Family = {
   estimatesDispersion: false,
   logLikelihood: ({ deviance, sum }) => sum((y, weight) => weight * saturated(y)) - deviance / 2,
   looser: ['negative-binomial', 'quasi-poisson'],
-  spelling: { r: 'poisson', glmnet: 'poisson', statsmodels: 'Poisson', sklearn: 'PoissonRegressor' },
+  spelling: {
+    r: 'poisson',
+    rForAmounts: 'quasipoisson',
+    glmnet: 'poisson',
+    statsmodels: 'Poisson',
+    sklearn: 'PoissonRegressor',
+    spark: { family: 'poisson', links: ['log', 'identity'] },
+  },
 };
 
 /** The log-likelihood of a count at its own mean. An amount that is not whole has none. */
@@ -53,5 +60,5 @@ export const quasiPoisson: Family = {
   estimatesDispersion: true,
   logLikelihood: undefined,
   looser: undefined,
-  spelling: { ...poisson.spelling, r: 'quasipoisson' },
+  spelling: { ...poisson.spelling, r: 'quasipoisson', spark: undefined },
 };

@@ -1,4 +1,5 @@
 import { pairwise } from './arithmetic';
+import { inBoth } from './spelling';
 import type { Transform } from './transform';
 
 export const successesAndFailures: Transform = {
@@ -18,5 +19,5 @@ export const successesAndFailures: Transform = {
     ];
     return { kind: 'number', values, parts, isTrials: true };
   },
-  spelling: { r: (call) => `cbind(${call.number(0)}, ${call.number(1)})` },
+  spelling: inBoth((call) => `(${call.operand(0)} / (${call.operand(0)} + ${call.operand(1)}))`),
 };

@@ -89,18 +89,32 @@ export function spellNumber(variable: Variable, context: Context): Code {
 
 /** The target as numbers: 1 for the positive class, if it has classes. */
 export function spellTarget(context: Context): Code {
-  const { target } = context.plan.design.roles;
+  const {
+    roles: { target },
+    model,
+  } = context.plan.design;
   const { positiveClass } = context.plan.data;
   const { language } = context.definitions;
   if (!isFactor(target)) {
     const code = spellNumber(target, context);
-    const positive = positiveClass === undefined ? undefined : levelIn(code, positiveClass);
-    return positive === undefined || (positive === 1 && target.extent.low === 0)
-      ? code
-      : indicator(code, positive, language);
+    const isIndicator = positiveClass === '1' && model.classes?.join() === '0,1';
+    return positiveClass === undefined || isIndicator ? code : indicator(code, levelIn(code, positiveClass), language);
   }
   const code = spellFactor(target, context);
   return indicator(code, code.levels[target.levels.indexOf(positiveClass ?? '')], language);
+}
+
+/** A target of classes, and what these of them are among its values. */
+export function spellClasses(classes: string[], context: Context): FactorCode {
+  const { atom, lessons } = context.plan.design.roles.target;
+  return asCategory(spellExpression(atom.expression, lessons, context), classes, context);
+}
+
+/** The successes and the failures of a target that counts them. */
+export function spellCounts(context: Context): Code[] {
+  const { atom, lessons } = context.plan.design.roles.target;
+  const counts = context.plan.fit.hasTrials && atom.expression.kind === 'call' ? atom.expression.inputs : [];
+  return counts.map((count) => inEveryRow(asNumber(spellExpression(count, lessons, context), context), context));
 }
 
 function indicator(code: Code, level: Literal, language: Language): Code {
@@ -115,11 +129,13 @@ export function spellOffset(context: Context): string {
     .join(' + ');
 }
 
-/** The product of the weights, with the frequencies unless those repeat the rows. */
-export function spellWeights(context: Context): string {
+/** The product of the weights, the trials and, unless those repeat the rows, the frequencies. */
+export function spellWeights(context: Context, withTrials = true): string {
   const { weights, frequency } = context.plan.design.roles;
+  const counts = withTrials ? spellCounts(context).map((count) => bracketed(count, precedences.sum)) : [];
   return [weights, context.plan.fit.repeatsRows ? undefined : frequency]
     .flatMap((weight) => (weight ? spellNumber(weight, context).text : []))
+    .concat(counts.length > 0 ? `(${counts.join(' + ')})` : [])
     .join(' * ');
 }
 

@@ -1,11 +1,23 @@
 import type { FittedModel } from '../../analysis/fit';
 import type { Likelihood } from '../../family/likelihood';
+import type { Link } from '../../family/links';
+import { range } from '../../linalg/vector';
 import type { ErrorKind } from '../../model/options';
 import { penaltyScales } from '../../solve/penalty';
+import { rowWeights } from '../../solve/response';
 
 /** How a script gets from the design matrix to the coefficients. */
 export interface FitPlan {
+  /** At the shape that was estimated, if the family has one. */
   likelihood: Likelihood;
+  /** Where each class has a predictor: those that have coefficients, and the one that has none. */
+  layers?: { classes: string[]; reference?: string };
+  /** Whether the target counts successes and failures. It is then their share, weighted by their sum. */
+  hasTrials: boolean;
+  /** Whether the target is not two classes or whole counts, although the family is one of counts. */
+  isFractional: boolean;
+  /** Fullrank's coefficients by name, under a link from whose usual start a library may leave the mean's range. */
+  start?: Map<string, number>;
   isWeighted: boolean;
   /** Whether rows are repeated by their frequencies, which gives the right degrees of freedom. Otherwise those are weights. */
   repeatsRows: boolean;
@@ -45,10 +57,12 @@ export function planFit(fitted: FittedModel): FitPlan {
   const { design, rank, regression, solution, search, covariance, report } = fitted;
   const { columns, model, roles } = design;
   const { response, alpha } = regression;
-  const { likelihood } = model;
+  const { likelihood, layers, trials } = response;
+  const { family, link } = likelihood;
   const stated = model.penalty;
   const names = columns.map(({ name }) => name);
-  const scales = alpha > 0 && stated.standardize ? penaltyScales(design, stated, response.weights) : undefined;
+  const allNames = regression.design.columns.map(({ name }) => name);
+  const scales = alpha > 0 && stated.standardize ? penaltyScales(design, stated, rowWeights(response)) : undefined;
   const penalty: PenaltyPlan = {
     alpha,
     isCrossValidated: search !== undefined,
@@ -63,9 +77,21 @@ export function planFit(fitted: FittedModel): FitPlan {
     response.observations * columns.length <= mostCells / 25;
   const hasIntercept = columns[0].piece.term < 0;
   const dependent = new Set(rank.dependent);
+  const isBounded =
+    !likelihood.isLeastSquares &&
+    !layers &&
+    (!!link.hasUnits || family.range.some((end) => limitsPredictor(link, end)));
   return {
     likelihood,
-    isWeighted: !!roles.weights || (!!roles.frequency && !repeatsRows),
+    layers: layers && {
+      classes: layers.filter((_, index) => index !== model.referenceClass),
+      reference: layers[model.referenceClass ?? -1],
+    },
+    hasTrials: !!trials,
+    isFractional:
+      !!family.target.countsEvents && response.y.some((value, row) => !isNearlyWhole(value * (trials?.[row] ?? 1))),
+    start: isBounded ? new Map(allNames.map((name, column) => [name, solution.particular[column]])) : undefined,
+    isWeighted: !!trials || !!roles.weights || (!!roles.frequency && !repeatsRows),
     repeatsRows,
     hasOffset: roles.offsets.length > 0 && !likelihood.isLeastSquares,
     hasFreeIntercept: hasIntercept && !(alpha > 0 && stated.intercept),
@@ -73,10 +99,42 @@ export function planFit(fitted: FittedModel): FitPlan {
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
-    tested: names.filter((_, column) => report.coefficients?.[column].stdError !== null),
+    tested: allNames.filter((_, column) => report.coefficients?.[column].stdError !== null),
     centredRSquared: (!hasIntercept && report.statistics?.centered && report.statistics.rSquared) || undefined,
-    tied: (solution.interchangeable ?? [])
-      .toSorted((a, b) => a - b)
-      .map((column) => ({ name: names[column], estimate: solution.coefficients[column] })),
+    tied: tiedColumns(fitted).map((column) => ({ name: allNames[column], estimate: solution.coefficients[column] })),
   };
+}
+
+/** Whether an end of the mean's range is anywhere but at an infinite predictor. */
+function limitsPredictor(link: Link, end: number): boolean {
+  return end !== Infinity && Math.abs(link.predictor(end)) !== Infinity;
+}
+
+function isNearlyWhole(value: number): boolean {
+  return Math.abs(value - Math.round(value)) < 1e-7;
+}
+
+/** The names of the coefficients of some columns: once for each class that has them. */
+export function inEachClass(labels: string[], { layers }: FitPlan): string[] {
+  return layers ? layers.classes.flatMap((name) => labels.map((label) => `${name}: ${label}`)) : labels;
+}
+
+/** Where a fit of these columns starts, if it must be told. */
+export function startOf(labels: string[], { start }: FitPlan): number[] | undefined {
+  return start && labels.map((label) => start.get(label) as number);
+}
+
+/**
+ * Adding one amount to a column's coefficient in every class changes no probability, and among an even number of
+ * classes it may not change a lasso's penalty either. So with several classes a tie can reach any coefficient.
+ */
+function tiedColumns({ regression, solution: { interchangeable = [] } }: FittedModel): number[] {
+  const {
+    design,
+    response: { layers },
+    alpha,
+  } = regression;
+  const isLasso = alpha > 0 && design.model.penalty.lassoShare === 1;
+  const reachesAll = layers && isLasso && (interchangeable.length > 0 || layers.length % 2 === 0);
+  return reachesAll ? range(design.columns.length) : interchangeable.toSorted((a, b) => a - b);
 }

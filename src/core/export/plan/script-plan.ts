@@ -34,7 +34,7 @@ export interface ScriptFile {
 
 export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
   const { design, report } = fitted;
-  const names = design.columns.map(({ name }) => name);
+  const names = fitted.regression.design.columns.map(({ name }) => name);
   const data = planData(fitted);
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.

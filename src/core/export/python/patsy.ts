@@ -1,12 +1,15 @@
 // patsy evaluates a formula as Python. So a level is only ever a string in it, and a name is either a plain identifier
 // or a string in Q().
 import type { DesignColumn } from '../../design/columns';
+import type { Code } from '../../design/transforms/spelling';
 import type { Factor } from '../../design/variable';
+import { range } from '../../linalg/vector';
 import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
 import { argumentsOf, fillLines, literalIn, pythonList, pythonString } from '../literal';
 import { patsyColumns } from '../plan/column-rules';
 import { contrastOf, type FormulaPlan, isCoded, planFormula } from '../plan/formula-plan';
+import { pythonClasses } from './result';
 
 /** What a formula may call, beside the script's own functions. */
 const globals = new Set(['np', 'pd', 'float', 'object', 'C', 'I', 'Q', 'Sum', 'Treatment']);
@@ -24,7 +27,12 @@ export function patsyFormula(
   const context = { ...outer, column: patsyName };
   const { design } = context.plan;
   const plan = planFormula(design, columns, patsyColumns);
-  const code = spellTarget(context);
+  const { layers } = context.plan.fit;
+  const classes = [layers?.reference ?? [], layers?.classes ?? []].flat();
+  // statsmodels takes the lowest code for the reference.
+  const code: Code = layers
+    ? { text: pythonClasses(classes, range(classes.length), context), kind: 'number' }
+    : spellTarget(context);
   const subtracts = design.roles.offsets.length > 0 && !context.plan.fit.hasOffset;
   const target = subtracts ? `I(${code.text} - (${spellOffset(context)}))` : asTerm(code);
   const spell = distinctly(

@@ -1,5 +1,8 @@
 // What statsmodels and scikit-learn scripts share around their estimator.
-import { comment, pythonList, pythonString, type Paragraph } from '../literal';
+import { relabelled } from '../code/helpers';
+import type { Context } from '../code/operand';
+import { spellClasses } from '../code/variable';
+import { comment, type Paragraph, pythonList, pythonString } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
 
@@ -7,7 +10,7 @@ import { positionsIn, type PrintingPlan } from '../plan/script-plan';
 export interface Estimator {
   imports: Paragraph;
   steps: Paragraph[];
-  /** The index of `coefficients`. */
+  /** The index of `coefficients`, for one class. */
   labels: string[];
 }
 
@@ -47,7 +50,7 @@ export function minimumNorm({ dependent, involved }: FitPlan, matrix: Paragraph)
     'relations = np.linalg.solve(r, q.T @ X[dependent].to_numpy())',
     'null_space = np.linalg.qr(np.vstack([relations, -np.eye(len(dependent))]))[0]',
     'coefficients = coefficients.reindex(X.columns, fill_value=0.0)',
-    'coefficients[involved + dependent] -= null_space @ (null_space.T @ coefficients[involved + dependent])',
+    'coefficients.loc[involved + dependent] -= null_space @ (null_space.T @ coefficients.loc[involved + dependent].to_numpy())',
   ];
 }
 
@@ -62,4 +65,19 @@ export function pythonPrinting(labels: string[], { names, isAscii, escaped }: Pr
     'for name, value in coefficients.items():',
     `    print(f"{${pairs.length ? 'shown.get(name, name)' : 'name'}} {value:.10g}")`,
   ];
+}
+
+/** Turns a frame with a column for each class into one series, under Fullrank's names. */
+export function byClass(name: string): string {
+  return `${name} = ${name}.unstack().set_axis([f"{each}: {label}" for each in classes for label in ${name}.index])`;
+}
+
+/** A target of classes, with these labels for them. */
+export function pythonClasses(classes: string[], labels: string[] | number[], context: Context): string {
+  const { text, levels } = spellClasses(classes, context);
+  if (levels.every((level, at) => level === labels[at])) return text;
+  const { definitions, plan } = context;
+  const call = (values: string): string =>
+    `${definitions.use(relabelled)}(${values}, ${pythonList(levels)}, ${pythonList(labels)})`;
+  return definitions.shorten(plan.design.roles.target.atom.sources[0], 'classes', call, text);
 }

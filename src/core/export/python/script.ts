@@ -1,6 +1,7 @@
 import { Definitions } from '../code/definitions';
 import type { Context } from '../code/operand';
 import { paragraphs } from '../literal';
+import { inEachClass } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
 import { pythonCells, pythonPlainReading } from './cells';
 import { pythonCleaning } from './clean';
@@ -19,7 +20,7 @@ export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => E
     ...(reading.isPlain ? [] : [...pythonCells(reading), ...pythonCleaning(data.sources)]),
     [reading.isPlain ? pythonPlainReading(reading) : 'data = clean(cells)', ...rows],
     ...estimator.steps,
-    pythonPrinting(estimator.labels, printing),
+    pythonPrinting(inEachClass(estimator.labels, plan.fit), printing),
   ];
   const code = withoutStrings(paragraphs(steps)).replace(/#.*/g, '');
   const modules = ['gzip', 'io', 're', 'sys'].filter((name) => new RegExp(`\\b${name}\\.\\w`).test(code));

@@ -1,15 +1,11 @@
-import type { FittedModel } from '../../analysis/fit';
-import { multiplyInto } from '../../linalg/multiply';
-import { dot, mean, minus } from '../../linalg/vector';
 import type { Context } from '../code/operand';
 import { spellOffset, spellTarget, spellWeights } from '../code/variable';
-import { argumentsOf, type Paragraph, paragraphs, pythonList } from '../literal';
+import { argumentsOf, type Paragraph, paragraphs, pythonList, pythonString } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import type { Obstacle } from '../targets';
 import { Encoder } from './encoding';
 import { pythonStrings } from './patsy';
-import { type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
+import { byClass, type Estimator, minimumNorm, pythonClasses, pythonLabels, pythonPenalty } from './result';
 
 export function sklearnFit(context: Context): Estimator {
   const { design, fit: plan } = context.plan;
@@ -33,7 +29,8 @@ export function sklearnFit(context: Context): Estimator {
     `("model", ${name}(${argumentsOf(...options, !fitsIntercept && 'fit_intercept=False')}))`,
   ].flatMap((stage) => (stage ? `    ${stage.includes('#') ? stage : `${stage},`}` : []));
   const hasOffsets = design.roles.offsets.length > 0;
-  const weights = plan.hasOffset ? 'exposure' : plan.isWeighted && 'weights';
+  const shrinks = name === 'LogisticRegression' && !!penalty?.l1Ratio && plan.isWeighted;
+  const hasShares = name === 'LogisticRegression' && !design.model.classes;
   const steps = [
     derivation,
     hasOffsets ? withOffset(context) : [],
@@ -49,17 +46,17 @@ export function sklearnFit(context: Context): Estimator {
       name === 'LogisticRegression' &&
         !!penalty?.l1Ratio &&
         'assert LogisticRegression().l1_ratio == 0, "Before 1.8, scikit-learn would ignore l1_ratio"',
+      shrinks && "heaviest = weights.max()  # SAGA's steps are safe for weights up to 1.",
       `fit = ${hasOffsets ? 'PipelineWithOffset' : 'Pipeline'}([`,
       ...stages,
-      `]).fit(${argumentsOf('data, y', weights && `model__sample_weight=${weights}`)})`,
+      hasShares
+        ? `]).fit(${asOutcomes(plan)}${shrinks ? ' / heaviest' : ''}\n)`
+        : `]).fit(${argumentsOf('data, y', (plan.hasOffset || plan.isWeighted) && `model__sample_weight=${plan.hasOffset ? 'exposure' : 'weights'}${shrinks ? ' / heaviest' : ''}`)})`,
       !context.plan.reading.isPlain &&
         `fit.steps.insert(0, ("clean", FunctionTransformer(clean)))  # So that it takes the file's own columns.`,
     ],
-    [
-      '# The coefficients, in the units of the columns.',
-      `slopes = fit["model"].coef_.ravel()${penalty ? '' : ' / fit["scale"].scale_'}`,
-      `coefficients = pd.Series(${fitsIntercept ? 'np.append(fit["model"].intercept_ - fit["scale"].mean_ @ slopes, slopes)' : 'slopes'}, index=labels)${isScaled ? ' / scale' : ''}`,
-    ],
+    readCoefficients(plan, fitsIntercept),
+    [plan.layers && !complete && byClass('coefficients')],
     chooseAmongTies(plan),
     complete
       ? minimumNorm(plan, [
@@ -67,6 +64,7 @@ export function sklearnFit(context: Context): Estimator {
           `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
         ])
       : [],
+    [plan.layers && complete && byClass('coefficients')],
   ];
   const code = paragraphs([...steps, ...context.definitions.paragraphs()]).replace(pythonStrings, '');
   const imports = Object.entries({
@@ -84,12 +82,13 @@ export function sklearnFit(context: Context): Estimator {
 
 /** Leaves `y` and, where the model has them, `weights` and `exposure`. */
 function response(context: Context): Paragraph {
-  const { isWeighted, hasOffset, likelihood } = context.plan.fit;
+  const { isWeighted, hasOffset, likelihood, layers } = context.plan.fit;
+  const classes = layers && context.plan.design.model.classes;
   const offset = spellOffset(context);
   // Dividing the target by e^offset divides a deviance with variance μ^p by e^((2 − p) offset).
   const power = 2 - Math.log2(likelihood.family.variance(2));
   return [
-    `y = ${spellTarget(context).text}`,
+    `y = ${classes ? pythonClasses(classes, classes, context) : spellTarget(context).text}`,
     isWeighted && `weights = ${spellWeights(context)}`,
     offset && `offset = ${offset}`,
     offset && !hasOffset && 'y = y - offset',
@@ -110,16 +109,19 @@ function withOffset(context: Context): Paragraph {
   ];
 }
 
-function chooseAmongTies({ tied, penalty, hasFreeIntercept }: FitPlan): Paragraph {
+function chooseAmongTies({ tied, penalty, hasFreeIntercept, layers }: FitPlan): Paragraph {
   if (tied.length === 0) return [];
+  const inClasses = 'each.to_numpy().reshape(len(classes), -1)';
+  const sized = `(${penalty?.standardized.length ? `scale${layers ? '.to_numpy()' : ''} * ` : ''}${layers ? inClasses : 'each'})`;
   return [
     '# This lasso has many solutions: these columns can trade weight at no cost.',
     "# Take Fullrank's split, after checking that it has the same fit and the same penalty.",
     `tied = ${pythonList(tied.map(({ name }) => name))}`,
     'chosen = coefficients.copy()',
     `chosen[tied] = ${pythonList(tied.map(({ estimate }) => estimate))}`,
-    'assert np.allclose(X @ chosen, X @ coefficients, rtol=0, atol=1e-5 * (X @ chosen).abs().max())',
-    `sizes = [(${penalty?.standardized.length ? 'scale * ' : ''}each)${hasFreeIntercept ? '.iloc[1:]' : ''}.abs().sum() for each in (chosen, coefficients)]`,
+    `fits = [${layers ? `np.diff(X @ ${inClasses}.T)` : 'X @ each'} for each in (chosen, coefficients)]`,
+    'assert np.allclose(*fits, rtol=0, atol=1e-5 * np.abs(fits[0]).max())',
+    `sizes = [np.abs(${sized}${hasFreeIntercept ? (layers ? '[:, 1:]' : '.iloc[1:]') : ''}).sum() for each in (chosen, coefficients)]`,
     'assert np.isclose(*sizes, rtol=1e-4)',
     'coefficients = chosen',
   ];
@@ -142,7 +144,13 @@ function chooseEstimator({ likelihood, penalty, isWeighted, hasOffset }: FitPlan
     const solver = penalty?.l1Ratio
       ? `l1_ratio=${penalty.l1Ratio}, solver="saga", tol=1e-10, max_iter=1_000_000, random_state=0`
       : newton;
-    return { name, options: [`C=${penalty ? `1 / ${strength}` : 'np.inf'}`, solver] };
+    return {
+      name,
+      options: [
+        `C=${penalty ? `${penalty.l1Ratio && isWeighted ? 'heaviest' : '1'} / ${strength}` : 'np.inf'}`,
+        solver,
+      ],
+    };
   }
   if (!penalty) return { name, options: ['tol=1e-14'] };
   if (penalty.l1Ratio === 0) return { name: 'Ridge', options: [`alpha=${strength}`, 'solver="cholesky"'] };
@@ -153,41 +161,30 @@ function chooseEstimator({ likelihood, penalty, isWeighted, hasOffset }: FitPlan
   };
 }
 
-export function sklearnObstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
-  const { penalty, hasOffset, hasFreeIntercept } = plan;
-  const { family, link, isLeastSquares } = plan.likelihood;
-  const isLogistic = family.spelling.sklearn === 'LogisticRegression';
-  if (!family.spelling.sklearn || link !== family.links[0].link)
-    return {
-      reason: `scikit-learn has no ${family.title} with the ${link.name} link`,
-      change: 'choose another family',
-    };
-  if (isLogistic && hasOffset)
-    return { reason: "scikit-learn's logistic regression takes no offset", change: 'remove the offset' };
-  if (penalty && hasFreeIntercept && fitted.design.columns.length === 1)
-    return { reason: 'scikit-learn needs a column to penalise', change: 'remove the penalty' };
-  if (!penalty?.l1Ratio || isLeastSquares) return undefined;
-  if (!isLogistic)
-    return { reason: `scikit-learn has no lasso or elastic net for ${family.title}`, change: 'use ridge' };
-  if (suitsSaga(fitted, plan)) return undefined;
-  return {
-    reason:
-      "scikit-learn's solver for a logistic lasso or elastic net does not converge on columns of such different sizes",
-    change: 'standardise them and keep a free intercept',
-  };
+/** LogisticRegression takes classes only, so each row goes in as a success and as a failure, weighted by their shares. */
+function asOutcomes({ isWeighted }: FitPlan): string {
+  const weights = isWeighted ? 'weights * y, weights * (1 - y)' : 'y, 1 - y';
+  return `\n    # Each row is a success and a failure, weighted by their shares.\n    pd.concat([data, data], ignore_index=True), np.repeat([1, 0], len(y)), model__sample_weight=np.append(${weights})`;
 }
 
-/** SAGA takes one step size for every column, so its passes grow with the square of the ratio of their sizes. */
-function suitsSaga({ design: { columns, rowSet } }: FittedModel, { penalty, hasFreeIntercept }: FitPlan): boolean {
-  const standardized = new Set(penalty?.standardized);
-  const sizes = columns.map((column) => {
-    if (!column.block.values) return 1;
-    const values = multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1));
-    const centred = minus(values, mean(values));
-    const given = hasFreeIntercept ? centred : values;
-    return (
-      Math.sqrt(dot(given, given) / (standardized.has(column.name) ? dot(centred, centred) : rowSet.rowCount)) || 1
-    );
-  });
-  return Math.max(...sizes) <= 30 * Math.min(...sizes);
+/** Leaves `coefficients`: a series or, with a predictor for each class, a frame with a column for each. */
+function readCoefficients({ penalty, layers }: FitPlan, fitsIntercept: boolean): Paragraph {
+  const slopes = `slopes = fit["model"].coef_${layers ? '' : '.ravel()'}${penalty ? '' : ' / fit["scale"].scale_'}`;
+  const isScaled = !!penalty?.standardized.length;
+  const heading = '# The coefficients, in the units of the columns.';
+  const intercept = 'fit["model"].intercept_ - slopes @ fit["scale"].mean_';
+  if (!layers)
+    return [
+      heading,
+      slopes,
+      `coefficients = pd.Series(${fitsIntercept ? `np.append(${intercept}, slopes)` : 'slopes'}, index=labels)${isScaled ? ' / scale' : ''}`,
+    ];
+  return [
+    heading,
+    slopes,
+    fitsIntercept && `intercepts = ${intercept}`,
+    `coefficients = pd.DataFrame(${fitsIntercept ? 'np.vstack([intercepts - intercepts.mean(), slopes.T])' : 'slopes.T'}, labels, fit.classes_)${isScaled ? '.div(scale, axis=0)' : ''}`,
+    `classes = ${pythonList(layers.classes)}`,
+    `coefficients = coefficients[classes]${layers.reference === undefined ? '' : `.sub(coefficients[${pythonString(layers.reference)}], axis=0)`}`,
+  ];
 }

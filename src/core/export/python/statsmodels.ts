@@ -1,33 +1,40 @@
 import type { FittedModel } from '../../analysis/fit';
+import { inSentence } from '../../family/families';
 import { spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
+import { shapeRemark, startRemark } from '../code/remarks';
 import { spellOffset, spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, paragraphs, pythonList } from '../literal';
-import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
+import { type FitPlan, inEachClass, type PenaltyPlan, startOf } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { positionsIn } from '../plan/script-plan';
 import type { Obstacle } from '../targets';
 import { patsyFormula, pythonStrings } from './patsy';
-import { type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
+import { byClass, type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
 export function statsmodelsFit(context: Context): Estimator {
   const { design, fit } = context.plan;
-  const { penalty, likelihood, dependent } = fit;
+  const { penalty, likelihood, dependent, layers } = fit;
   const formula = patsyFormula(independentColumns(context.plan), context);
   const complete = dependent.length > 0 ? patsyFormula(design.columns, context, false) : undefined;
   const model = [
     // patsy descends once for each term.
     (complete ?? formula).terms.length > 200 && `sys.setrecursionlimit(${10 * (complete ?? formula).terms.length})`,
     fit.isWeighted && `weights = ${spellWeights(context)}`,
+    shapeRemark(fit, false),
     createModel(formula.text, context),
     'assert len(model.endog) == len(data)',
   ];
   const steps = [
     ...(penalty
       ? [[...model, pythonLabels(formula.labels)], ...ridge(fit, penalty)]
-      : [[...model, ...estimate(context)]]),
+      : [[...model, ...estimate(formula.labels, context)]]),
     predictFromFile(context),
-    [!penalty && pythonLabels(formula.labels), 'coefficients = pd.Series(np.asarray(fit.params), index=labels)'],
+    [
+      !penalty && pythonLabels(formula.labels),
+      layers && `classes = ${pythonList(layers.classes)}  # fit.predict() gives the reference class, then these.`,
+      `coefficients = pd.${layers ? 'DataFrame' : 'Series'}(np.asarray(fit.params), index=labels${layers ? ', columns=classes' : ''})`,
+    ],
     standardErrors(fit, formula.labels),
     complete
       ? minimumNorm(fit, [
@@ -35,12 +42,13 @@ export function statsmodelsFit(context: Context): Estimator {
           `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
         ])
       : [],
+    [layers && byClass('coefficients')],
   ];
   const defined = paragraphs(context.definitions.paragraphs()).replace(pythonStrings, '');
   const builtins = ['C', 'I', 'Q', 'Sum', 'Treatment'].filter((name) => new RegExp(`\\b${name}\\b`).test(defined));
   const imports = [
     complete && 'import patsy',
-    (penalty || !likelihood.isLeastSquares) && 'import statsmodels.api as sm',
+    (penalty || (!likelihood.isLeastSquares && !layers)) && 'import statsmodels.api as sm',
     'import statsmodels.formula.api as smf',
     builtins.length > 0 && `from patsy.builtins import ${builtins.join(', ')}`,
     penalty && 'from statsmodels.base.elastic_net import RegularizedResults',
@@ -49,22 +57,27 @@ export function statsmodelsFit(context: Context): Estimator {
 }
 
 function createModel(formula: string, context: Context): string {
-  const { likelihood, isWeighted, hasOffset } = context.plan.fit;
-  const { family, link } = likelihood;
+  const { likelihood, isWeighted, hasOffset, layers } = context.plan.fit;
+  const {
+    family: { spelling, shape },
+    link,
+  } = likelihood;
+  if (layers) return callOf(`model = smf.${spelling.statsmodels}`, [formula, 'data'], 4);
   if (likelihood.isLeastSquares)
     return callOf(`model = smf.${isWeighted ? 'wls' : 'ols'}`, [formula, 'data', isWeighted && 'weights=weights'], 4);
   const given = [
     formula,
     'data',
-    `family=sm.families.${family.spelling.statsmodels}(sm.families.links.${link.statsmodels}())`,
+    `family=sm.families.${spelling.statsmodels}(${argumentsOf(`sm.families.links.${link.statsmodels}()`, shape && shape.value < Infinity && `alpha=1 / ${shape.value}`)})`,
     hasOffset && `offset=${spellOffset(context)}`,
     isWeighted && 'var_weights=weights',
   ];
   return callOf('model = smf.glm', given, 4);
 }
 
-function estimate(context: Context): Paragraph {
-  const { likelihood, errors = 'classical' } = context.plan.fit;
+function estimate(labels: string[], context: Context): Paragraph {
+  const { likelihood, layers, errors = 'classical' } = context.plan.fit;
+  const start = startOf(labels, context.plan.fit);
   const { cluster } = context.plan.design.roles;
   const covariance = {
     classical: undefined,
@@ -74,15 +87,21 @@ function estimate(context: Context): Paragraph {
   }[errors];
   const options = likelihood.isLeastSquares
     ? ['method="qr"', covariance]
-    : [
-        'tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"',
-        likelihood.family.estimatesDispersion && 'scale="X2", use_t=True',
-      ];
+    : layers
+      ? ['method="newton", maxiter=200, disp=False']
+      : [
+          start && 'start_params=start',
+          'tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"',
+          likelihood.family.estimatesDispersion && 'scale="X2", use_t=True',
+        ];
   return [
     errors === 'cluster' &&
       cluster &&
       `clusters = pd.factorize(${spellColumn(cluster.atom.sources[0], context).text})[0]`,
+    start && `${startRemark}\nstart = ${pythonList(start)}`,
     `fit = model.fit(${argumentsOf(...options)})`,
+    !likelihood.isLeastSquares &&
+      `assert fit.converged${layers ? ' and np.isfinite(fit.llf)' : ''}, "The fit did not converge"`,
   ];
 }
 
@@ -102,33 +121,39 @@ function predictFromFile(context: Context): Paragraph {
   ];
 }
 
-function standardErrors({ errors, likelihood, tested }: FitPlan, labels: string[]): Paragraph {
+function standardErrors(plan: FitPlan, columns: string[]): Paragraph {
+  const { errors, likelihood, tested, layers } = plan;
   if (!errors) return [];
+  const labels = inEachClass(columns, plan);
   const positions = positionsIn(labels, tested);
+  const classical = layers ? 'pd.DataFrame(np.asarray(fit.bse), labels, classes)' : 'fit.bse.set_axis(labels)';
   return [
     ...(likelihood.isLeastSquares || errors === 'classical'
-      ? ['standard_errors = fit.bse.set_axis(labels)  # fit.summary() has the tests and intervals.']
-      : sandwich(errors)),
+      ? [`standard_errors = ${classical}  # fit.summary() has the tests and intervals.`]
+      : sandwich(errors, !!layers)),
+    layers && byClass('standard_errors'),
     tested.length < labels.length && '# The data do not determine the others.',
     positions && `standard_errors = standard_errors.iloc[${pythonList(positions)}]`,
   ];
 }
 
-/** A statsmodels GLM reads HC1 and HC3 as HC0, and does not vouch for clusters with weights. */
-function sandwich(errors: 'hc1' | 'hc3' | 'cluster'): Paragraph {
+/** A statsmodels GLM reads HC1 and HC3 as HC0, does not vouch for clusters with weights, and uses the observed information. */
+function sandwich(errors: 'hc1' | 'hc3' | 'cluster', hasLayers: boolean): Paragraph {
+  const freedom = hasLayers ? '(len(data) - fit.params.size)' : 'fit.df_resid';
   const adjustment = {
-    hc1: ['influence *= np.sqrt(len(data) / fit.df_resid)'],
+    hc1: [`influence *= np.sqrt(len(data) / ${freedom})`],
     hc3: ['influence /= 1 - fit.get_hat_matrix_diag(observed=False)[:, None]'],
     cluster: [
       'influence = pd.DataFrame(influence).groupby(clusters).sum()',
-      'influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(data) - 1) / fit.df_resid)',
+      `influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(data) - 1) / ${freedom})`,
     ],
   }[errors];
+  const norms = 'np.linalg.norm(influence, axis=0)';
   return [
     `# ${errors === 'cluster' ? 'Clustered' : errors.toUpperCase()} errors. Those in fit.summary() are classical.`,
-    'influence = model.score_obs(fit.params) @ fit.cov_params().to_numpy()',
+    `influence = model.score_obs(${hasLayers ? 'fit.params.to_numpy().ravel("F")' : 'fit.params'}) @ fit.cov_params().to_numpy()`,
     ...adjustment,
-    'standard_errors = pd.Series(np.linalg.norm(influence, axis=0), index=labels)',
+    `standard_errors = ${hasLayers ? `pd.DataFrame(${norms}.reshape(len(classes), -1).T, labels, classes)` : `pd.Series(${norms}, index=labels)`}`,
   ];
 }
 
@@ -148,10 +173,15 @@ function ridge(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
   ];
 }
 
-export function statsmodelsObstacle(_: FittedModel, { likelihood, penalty }: FitPlan): Obstacle | undefined {
+export function statsmodelsObstacle(
+  _: FittedModel,
+  { likelihood, penalty, layers, isWeighted }: FitPlan,
+): Obstacle | undefined {
   const { family, isLeastSquares } = likelihood;
   if (!family.spelling.statsmodels)
-    return { reason: `statsmodels has no ${family.title}`, change: 'choose another family' };
+    return { reason: `statsmodels has no ${inSentence(family.title)}`, change: 'choose another family' };
+  if (layers && isWeighted)
+    return { reason: "statsmodels' multinomial regression takes no weights", change: 'remove them' };
   if (!penalty || (isLeastSquares && penalty.l1Ratio === 0)) return undefined;
   const model = penalty.l1Ratio > 0 ? 'lasso or elastic net' : 'penalised fit other than least squares';
   return { reason: `statsmodels can stop short of the optimum of a ${model}`, change: 'remove the penalty' };

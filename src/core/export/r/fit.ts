@@ -1,7 +1,9 @@
 import { spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
+import { shapeRemark, startRemark } from '../code/remarks';
 import { spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
+import { type FitPlan, startOf } from '../plan/fit-plan';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
 import { inData } from './data';
 import { rFitter } from './family';
@@ -9,34 +11,37 @@ import type { RFormula } from './formula';
 
 /** Leaves `fit`, `coefficients` in the order of its columns, and `standard_errors`. */
 export function rFit(formula: RFormula, context: Context): Paragraph[] {
-  const { likelihood, isWeighted, dependent, involved, centredRSquared } = context.plan.fit;
+  const plan = context.plan.fit;
+  const { likelihood, dependent, centredRSquared } = plan;
   const { isLeastSquares } = likelihood;
   const isDeficient = dependent.length > 0;
+  const fitter = rFitter(plan);
   // These decide when R takes a column for dependent: at `tol`, or at a thousandth of `epsilon`.
+  // Rounding noise in θ keeps a fit that estimates it from meeting the smallest.
   const tolerance = isLeastSquares
     ? `tol = ${isDeficient ? '1e-10' : '1e-14'}`
-    : `epsilon = ${isDeficient ? '1e-8' : '1e-12'}, maxit = 200`;
-  const fitter = rFitter(likelihood);
+    : `epsilon = ${isDeficient ? '1e-8' : fitter.name === 'glm' ? '1e-12' : '1e-10'}, maxit = 200`;
+  const [weights, start] = [spellWeights(context, false), startOf(formula.labels, plan)];
   const given = [
     formula.text,
     argumentsOf(
       fitter.family,
       'data = data',
-      isWeighted && `weights = ${spellWeights(context)}`,
+      weights && `weights = ${weights}`,
       formula.hasContrasts && 'contrasts = contrasts',
+      start && 'start = start',
       tolerance,
     ),
   ];
+  const needsSteps = isDeficient && !isLeastSquares;
   return [
     [
+      shapeRemark(plan, true),
+      start && `${startRemark}\nstart <- ${rVector(start)}`,
       callOf(`fit <- ${fitter.name}`, given, 2),
-      isDeficient &&
-        !isLeastSquares &&
-        '# A smaller epsilon would hide the dependent columns from R, so take further steps instead.',
-      isDeficient &&
-        !isLeastSquares &&
-        'for (step in 1:5) fit <- update(fit, start = replace(coef(fit), is.na(coef(fit)), 0))',
-      `stopifnot(nobs(fit) == nrow(data), fit$rank == ${formula.labels.length - dependent.length})`,
+      needsSteps && '# A smaller epsilon would hide the dependent columns from R, so take further steps instead.',
+      needsSteps && 'for (step in 1:10) fit <- update(fit, start = replace(coef(fit), is.na(coef(fit)), 0))',
+      `stopifnot(${argumentsOf(!isLeastSquares && 'fit$converged', 'nobs(fit) == nrow(data)', `fit$rank == ${formula.labels.length - dependent.length}`)})`,
       centredRSquared !== undefined &&
         `# Without an intercept, summary() measures R-squared from 0. From the mean it is ${centredRSquared.toPrecision(6)}.`,
     ],
@@ -47,13 +52,20 @@ export function rFit(formula: RFormula, context: Context): Paragraph[] {
           '# Many coefficient vectors give this fit. R leaves some columns out; take the shortest, as Fullrank does.',
           'X <- `colnames<-`(model.matrix(fit), labels)',
           'dependent <- labels[is.na(coefficients)]',
-          `involved <- setdiff(${rVector([...involved, ...dependent])}, dependent)`,
-          'relations <- qr.coef(qr(X[, involved, drop = FALSE], tol = 1e-14), X[, dependent, drop = FALSE])',
-          'null_space <- qr(rbind(relations, -diag(length(dependent))), tol = 1e-14)',
+          ...rNullSpace(plan),
           'coefficients[dependent] <- 0',
           'coefficients[c(involved, dependent)] <- qr.resid(null_space, coefficients[c(involved, dependent)])',
         ]
       : [],
+  ];
+}
+
+/** Leaves `involved` and `null_space`, given `X` and the names of its `dependent` columns. */
+export function rNullSpace({ involved, dependent }: FitPlan): Paragraph {
+  return [
+    `involved <- setdiff(${rVector([...involved, ...dependent])}, dependent)`,
+    'relations <- qr.coef(qr(X[, involved, drop = FALSE], tol = 1e-14), X[, dependent, drop = FALSE])',
+    'null_space <- qr(rbind(relations, -diag(length(dependent))), tol = 1e-14)',
   ];
 }
 
@@ -95,7 +107,7 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
   ];
 }
 
-export function rPrinting({ labels }: RFormula, { names, escaped }: PrintingPlan): Paragraph {
+export function rPrinting(labels: string[], { names, escaped }: PrintingPlan): Paragraph {
   const [from, to] = [0, 1].map((side) => rVector(escaped.map((pair) => pair[side])));
   const positions = positionsIn(labels, names)?.map((position) => position + 1);
   return [

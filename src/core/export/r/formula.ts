@@ -1,8 +1,17 @@
 import type { Factor } from '../../design/variable';
 import { spellColumn } from '../code/expression';
 import { asTerm, type Context } from '../code/operand';
-import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
-import { fillLines, type Paragraph, rName, rVector } from '../literal';
+import {
+  distinctly,
+  isAscending,
+  spellClasses,
+  spellColumns,
+  spellCounts,
+  spellFactor,
+  spellOffset,
+  spellTarget,
+} from '../code/variable';
+import { argumentsOf, fillLines, type Paragraph, rName, rVector } from '../literal';
 import { rColumns, rLevelOrder } from '../plan/column-rules';
 import { contrastOf, isCoded, planFormula, type Use } from '../plan/formula-plan';
 
@@ -53,7 +62,7 @@ export function rFormula(context: Context): RFormula {
   // Inside another call R would forget what a term learned, so that is then written out.
   const setApart = (text: string, use: Use): string =>
     `identity(${isCoded(use) || text.startsWith('identity(') ? text : spellColumns(use, context).text})`;
-  const target = asTerm(spellTarget(context));
+  const target = rTarget(context);
   const spell = distinctly(spellTerm, setApart, [target]);
   const items = [
     ...(hasIntercept ? [] : ['0']),
@@ -82,4 +91,19 @@ export function rFormula(context: Context): RFormula {
     hasContrasts: contrasts.length > 0,
     labels,
   };
+}
+
+function rTarget(context: Context): string {
+  const { layers, hasTrials, penalty } = context.plan.fit;
+  if (hasTrials && !penalty)
+    return `cbind(${spellCounts(context)
+      .map(({ text }) => text)
+      .join(', ')})`;
+  if (!layers) return asTerm(spellTarget(context));
+  const classes = [layers.reference ?? [], layers.classes].flat();
+  const { text, levels } = spellClasses(classes, context);
+  const isNamed = levels.every((level, at) => String(level) === classes[at]);
+  const given = argumentsOf(`levels = ${rVector(levels)}`, !isNamed && `labels = ${rVector(classes)}`);
+  const [subject] = context.plan.design.roles.target.atom.sources;
+  return context.definitions.shorten(subject, 'classes', (values) => `factor(${values}, ${given})`, text);
 }

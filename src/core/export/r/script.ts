@@ -1,11 +1,13 @@
 import { Definitions } from '../code/definitions';
 import { paragraphs, rName } from '../literal';
+import { inEachClass } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
 import { rCells, rPlainReading } from './cells';
 import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
 import { rFit, rPrinting } from './fit';
 import { rFormula } from './formula';
+import { rMultinomial } from './multinomial';
 import { rPenalized } from './penalized';
 
 export function rScript(plan: ScriptPlan): string {
@@ -14,7 +16,9 @@ export function rScript(plan: ScriptPlan): string {
   const context = { definitions, plan, column: rName };
   const rows = rRows(context);
   const formula = rFormula(context);
-  const fitting = fit.penalty ? rPenalized(formula, fit.penalty, context) : rFit(formula, context);
+  const fitting = fit.penalty
+    ? rPenalized(formula, fit.penalty, context)
+    : (fit.layers ? rMultinomial : rFit)(formula, context);
   return paragraphs([
     heading,
     [...definitions.imports],
@@ -23,6 +27,6 @@ export function rScript(plan: ScriptPlan): string {
     [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
     ...fitting,
     reading.isPlain ? [] : rCleanPrediction,
-    rPrinting(formula, printing),
+    rPrinting(inEachClass(formula.labels, fit), printing),
   ]);
 }

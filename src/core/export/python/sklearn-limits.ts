@@ -1,0 +1,47 @@
+import type { FittedModel } from '../../analysis/fit';
+import { inSentence } from '../../family/families';
+import { multiplyInto } from '../../linalg/multiply';
+import { dot, mean, minus } from '../../linalg/vector';
+import type { FitPlan } from '../plan/fit-plan';
+import type { Obstacle } from '../targets';
+
+export function sklearnObstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
+  const { penalty, hasOffset, hasFreeIntercept } = plan;
+  const { family, link, isLeastSquares } = plan.likelihood;
+  const isLogistic = family.spelling.sklearn === 'LogisticRegression';
+  if (!family.spelling.sklearn || link !== family.links[0].link)
+    return {
+      reason: `scikit-learn has no ${inSentence(family.title)} with the ${link.name} link`,
+      change: 'choose another family',
+    };
+  if (plan.layers && fitted.design.model.classes?.length === 2)
+    return { reason: 'scikit-learn fits two classes with one predictor', change: 'use logistic regression' };
+  if (isLogistic && hasOffset)
+    return { reason: "scikit-learn's logistic regression takes no offset", change: 'remove the offset' };
+  if (penalty && hasFreeIntercept && fitted.design.columns.length === 1)
+    return { reason: 'scikit-learn needs a column to penalise', change: 'remove the penalty' };
+  if (!penalty?.l1Ratio || isLeastSquares) return undefined;
+  if (!isLogistic)
+    return { reason: `scikit-learn has no lasso or elastic net for ${inSentence(family.title)}`, change: 'use ridge' };
+  if (suitsSaga(fitted, plan)) return undefined;
+  return {
+    reason:
+      "scikit-learn's solver for a logistic lasso or elastic net does not converge on columns of such different sizes",
+    change: 'standardise them and keep a free intercept',
+  };
+}
+
+/** SAGA takes one step size for every column, so its passes grow with the square of the ratio of their sizes. */
+function suitsSaga({ design: { columns, rowSet } }: FittedModel, { penalty, hasFreeIntercept }: FitPlan): boolean {
+  const standardized = new Set(penalty?.standardized);
+  const sizes = columns.map((column) => {
+    if (!column.block.values) return 1;
+    const values = multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1));
+    const centred = minus(values, mean(values));
+    const given = hasFreeIntercept ? centred : values;
+    return (
+      Math.sqrt(dot(given, given) / (standardized.has(column.name) ? dot(centred, centred) : rowSet.rowCount)) || 1
+    );
+  });
+  return Math.max(...sizes) <= 30 * Math.min(...sizes);
+}
