@@ -1,5 +1,5 @@
-// Where the Python and R that run exported scripts are kept.
-import { existsSync } from 'node:fs';
+// Where the programs that run exported scripts are kept: Python, R, Spark and DuckDB.
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -8,8 +8,23 @@ const cache = process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache');
 export const peersPrefix = path.join(cache, 'fullrank', 'peers');
 export const python = path.join(peersPrefix, 'bin', 'python');
 export const rscript = path.join(peersPrefix, 'bin', 'Rscript');
-export const peersAdvice = `Python and R are not in ${peersPrefix}. Put micromamba on PATH, then run \`node scripts/install-peers.mjs\`.`;
+export const sparkSubmit = path.join(peersPrefix, 'bin', 'spark-submit');
+export const javaHome = path.join(peersPrefix, 'lib', 'jvm');
+export const peersAdvice = `Python, R, Spark and DuckDB are not all in ${peersPrefix}. Put micromamba on PATH, then run \`node scripts/install-peers.mjs\`.`;
+
+/** As conda-forge names them. */
+export const peerPackages = [
+  ...['python=3.12', 'pandas', 'statsmodels', 'scikit-learn', 'pyspark', 'openjdk=17', 'python-duckdb'],
+  ...['r-base', 'r-glmnet', 'r-mass', 'r-nnet', 'r-sandwich', 'r-fixest', 'r-data.table', 'r-jsonlite'],
+];
+
+/** The packages that are installed. Each has a record named NAME-VERSION-BUILD.json. */
+export function installedPeers() {
+  const records = path.join(peersPrefix, 'conda-meta');
+  return existsSync(records) ? readdirSync(records).map((file) => file.split('-').slice(0, -2).join('-')) : [];
+}
 
 export function hasPeers() {
-  return existsSync(python) && existsSync(rscript);
+  const installed = installedPeers();
+  return peerPackages.every((wanted) => installed.includes(wanted.split('=')[0]));
 }

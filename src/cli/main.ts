@@ -59,10 +59,14 @@ define('design', 'print the design matrix as CSV', runDesign)
   .option('--with-line', "add each row's line in the file as a last column")
   .option('--with-target', 'add the target as a last column');
 define('encodings', 'fit the model under each choice of dropped level', runEncodings);
-define('export', 'print a script that reads the file and fits the model', runExport).option(
-  '--to <target>',
-  scriptTargets.map(({ name }) => name).join(', '),
-);
+define('export', 'print a script that reads the file and fits the model, or SQL that scores a table', runExport)
+  .option('--to <target>', scriptTargets.map(({ name }) => name).join(', '))
+  .option('--table <name>', 'the table that SQL scores (default: data)')
+  .addOption(
+    new Option('--unseen <rule>', 'in SQL, for a level that training lacked: NULL, every indicator 0, or stop').choices(
+      ['missing', 'zeros', 'error'],
+    ),
+  );
 define('predict', 'predict each row of another CSV', runPredict)
   .requiredOption('--on <new>', 'the CSV to predict')
   .option('--with-input', 'print every row of that file with its own cells, then its prediction')

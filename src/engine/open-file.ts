@@ -84,10 +84,10 @@ export class OpenFile {
       leftOutRows: (start, count) => withFit(({ design }) => leftOutRows(design, start, count)),
       leaveOut: (line) => withFit((fitted) => leaveOutRow(data, fitted, line, checkpoint)),
       scriptChoices: () => withFit(scriptChoices),
-      script: (target, file) =>
+      script: (target, file, unseen) =>
         withFit((fitted) => {
           const own = this.loader.scriptFile(model);
-          return exportScript(fitted, target, isRefusal(own) ? file : own);
+          return exportScript(fitted, target, isRefusal(own) ? file : own, { unseen });
         }),
       coefficientTable: (format, fileName) =>
         withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report, fileName))),

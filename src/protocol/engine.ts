@@ -52,7 +52,7 @@ export interface Questions {
   /** The predictions as CSV, unless they are written to a path, and what the user should be told about them. */
   predict(origin: Origin, unseen: UnseenRule, path?: string): { csv: string; summary?: string; warnings: string[] };
   scriptChoices(): ScriptChoice[];
-  script(target: string, file: { path: string; encoding: string }): string;
+  script(target: string, file: { path: string; encoding: string }, unseen?: UnseenRule): string;
   coefficientTable(format: 'markdown' | 'csv', fileName: string): string;
   writeDesign(path: string, extras: DesignExtras): true;
 }

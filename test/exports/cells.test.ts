@@ -1,6 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { checkExports, type Case } from './check';
+import { checkQueries } from './check-queries';
 import { pick, quote, rows, write, type Row } from './files';
+
+/** `isTable` says that a database would load the file's cells as they are. */
+type Reading = Case & { isTable?: boolean; mayLack?: boolean };
 
 const header = ['y', 'x', 'a'];
 const plain = write(header, ({ y, x, a }) => [y, x, a]);
@@ -12,19 +16,27 @@ function reading(title: string, file: Case['file'], choices: Case['model'] = {})
 }
 
 /** A file whose column x is written in some way. */
-function numbers(title: string, spell: (row: Row, index: number) => string | number, choices?: Case['model']): Case {
+function numbers(title: string, spell: (row: Row, index: number) => string | number, choices?: Case['model']): Reading {
   const file = write(header, (row, index) => [row.y, quote(String(spell(row, index))), row.a]);
-  return reading(title, file, choices);
+  return { ...reading(title, file, choices), isTable: true };
 }
 
 /** A file whose column a cycles through these cells. */
-function levels(title: string, cells: string[], choices?: Case['model']): Case {
+function levels(title: string, cells: string[], choices?: Case['model']): Reading {
   const file = write(header, ({ y, x }, index) => [y, x, pick(cells, index)]);
-  return reading(title, file, choices);
+  return { ...reading(title, file, choices), isTable: !cells.some((cell) => /["\u200b]/.test(cell)) };
 }
 
-function dates(title: string, spell: (day: number, month: number, index: number) => string): Case {
-  return numbers(`dates: ${title}`, ({ rooms, firm }, index) => spell(1 + 2 * firm, rooms, index));
+function dates(title: string, spell: (day: number, month: number, index: number) => string): Reading {
+  return {
+    ...numbers(`dates: ${title}`, ({ rooms, firm }, index) => spell(1 + 2 * firm, rooms, index)),
+    mayLack: title !== 'ISO',
+  };
+}
+
+/** Numbers in a form that portable SQL cannot read. */
+function beyondSql(reason: RegExp, own: Reading): Reading {
+  return { ...own, refusals: { sql: reason } };
 }
 
 function withLines(changes: Record<number, string>, file = plain): string {
@@ -54,7 +66,7 @@ const names = ['the "y"', 'x\\n\nstop("run")', "a's {b} %d é"];
 
 const total = (name) => rows.reduce((all, row) => all + row[name], 0).toFixed(3);
 
-checkExports([
+const cases: Reading[] = [
   reading('gzip', gzipSync(plain)),
   reading('a total as the first row', plain.replace('\n', `\n${total('y')},${total('x')},Total\n`)),
   reading(
@@ -82,8 +94,14 @@ checkExports([
       `\nHow much?,How far?,Where?\n${header.map((name) => quote(`{"ImportId":"${name}"}`)).join()}\n`,
     ),
   ),
-  numbers('a minus at the end', ({ x }) => (x < 0 ? `${-x}-` : x)),
-  numbers('the accounting dash', ({ size }, index) => (index % 9 ? `$ ${size}` : '$ -')),
+  beyondSql(
+    /minus at the end/,
+    numbers('a minus at the end', ({ x }) => (x < 0 ? `${-x}-` : x)),
+  ),
+  beyondSql(
+    /dash for zero/,
+    numbers('the accounting dash', ({ size }, index) => (index % 9 ? `$ ${size}` : '$ -')),
+  ),
   numbers("Stata's, MySQL's and Eurostat's gaps", ({ x }, index) => ['.a', '\\N', '..', ': c'][index] ?? x),
   numbers("Eurostat's flags", ({ x }, index) => (index % 7 ? x : `${x} ep`)),
   numbers('a unit', ({ z }) => `${z} kg`),
@@ -146,7 +164,10 @@ checkExports([
   numbers('currency', ({ size, x }, index) =>
     pick([`$${grouped(size + x)}`, `($${grouped(size)})`, `-$${size}`], index),
   ),
-  numbers('euros', ({ size, x }) => `${grouped(size + x, 'de-DE')} €`),
+  beyondSql(
+    /points between thousands/,
+    numbers('euros', ({ size, x }) => `${grouped(size + x, 'de-DE')} €`),
+  ),
   numbers('spaces and apostrophes', ({ size }, index) => grouped(10 * size, pick(['fr-FR', 'de-CH', 'en-IN'], index))),
   numbers('units', ({ x }, index) => pick([`${x}%`, `EUR ${x}`, `${x} kr.`, `US$${x}`, `−${Math.abs(x)}`], index)),
   ...['gaussian', 'poisson'].map((family) =>
@@ -226,4 +247,7 @@ checkExports([
     write(['coding', 'Intercept', 'log(z)', 'z', 'a', 'a[T.q]'], ({ y, x, w, hours, a, z }) => [y, x, w, hours, a, z]),
     { formula: 'coding ~ Intercept + `log(z)` + log(z) + a + `a[T.q]`' },
   ),
-]);
+];
+
+checkExports(cases);
+checkQueries(cases.filter(({ isTable }) => isTable));

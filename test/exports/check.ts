@@ -5,9 +5,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 import type { FittedModel } from '../../src/core/analysis/fit';
+import { neverCancel } from '../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { printable } from '../../src/core/base/wording';
 import { isFactor } from '../../src/core/design/variable';
+import type { ScriptFile } from '../../src/core/export/plan/script-plan';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets } from '../../src/core/export/targets';
 import { predictRows } from '../../src/core/inference/predict';
@@ -17,7 +19,7 @@ import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
 import { accepted } from '../core/oracle/run';
 
-const targets = scriptTargets.map(({ name }) => name);
+const targets = scriptTargets.flatMap((target) => ('write' in target && target.isDense ? target.name : []));
 
 export interface Case {
   title: string;
@@ -63,16 +65,10 @@ export function checkExports(cases: Case[]): void {
     join(folder, `${index}-${target}.${target === 'r' ? 'R' : 'py'}`);
 
   beforeAll(async () => {
-    if (!hasPeers()) throw new Error(peersAdvice);
-    for (const [index, { title, file, model: choices, goesOn, changedTo }] of cases.entries()) {
+    for (const [index, { file, model, goesOn, changedTo }] of cases.entries()) {
       const path = join(folder, `${index} "it's".csv`);
-      writeFileSync(path, file);
-      const model: Model = { version: 1, ...choices };
-      const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
-      const fitted = await loader.fit(model, proceed);
-      if (isRefusal(fitted)) throw new Error(`${title}: ${fitted.error.message}`);
+      const { fitted, source } = await fitFile(path, file, model);
       reports.push(fitted.report);
-      const source = accepted(loader.scriptFile(model));
       for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
@@ -96,8 +92,16 @@ export function checkExports(cases: Case[]): void {
       if (changedTo !== undefined) writeFileSync(path, changedTo);
     }
     const written = [...scripts.keys()].filter((path) => !isRefusal(scripts.get(path)));
-    runAll(python, 'py', written);
-    runAll(rscript, 'R', written);
+    runAll(
+      python,
+      'run-scripts.py',
+      written.filter((path) => path.endsWith('.py')),
+    );
+    runAll(
+      rscript,
+      'run-scripts.R',
+      written.filter((path) => path.endsWith('.R')),
+    );
   });
   afterAll(() => {
     if (!process.env.KEEP_SCRIPTS) rmSync(folder, { recursive: true });
@@ -150,13 +154,25 @@ export function checkExports(cases: Case[]): void {
   });
 }
 
-function proceed(): void {}
+/** Writes a file, and fits a model to it. */
+export async function fitFile(
+  path: string,
+  file: Case['file'],
+  choices: Case['model'],
+): Promise<{ fitted: FittedModel; loader: Loader; source: ScriptFile }> {
+  writeFileSync(path, file);
+  const model: Model = { version: 1, ...choices };
+  const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
+  const fitted = await loader.fit(model, neverCancel);
+  if (isRefusal(fitted)) throw new Error(`${JSON.stringify(choices)}: ${fitted.error.message}`);
+  return { fitted, loader, source: accepted(loader.scriptFile(model)) };
+}
 
 /** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */
 function predictable({ regression, solution, design }: FittedModel, gaps: boolean) {
   const { table } = design.store;
   const { values, missing, unseen, undetermined } = accepted(
-    predictRows(regression, solution, table, undefined, proceed),
+    predictRows(regression, solution, table, undefined, neverCancel),
   );
   const all = range(table.rowCount).filter(
     (row) => !unseen.has(row) && !(undetermined.has(row) && regression.alpha === 0),
@@ -189,14 +205,19 @@ function toleranceOf({ model, fit }: Report): number {
   return !fit?.isLeastSquares || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
 }
 
-function runAll(program: string, extension: string, paths: string[]): void {
-  const runner = join(import.meta.dirname, `run-scripts.${extension}`);
+export function runAll(program: string, runner: string, paths: string[]): void {
+  if (!hasPeers()) throw new Error(peersAdvice);
   // The C locale is the one in which text outside ASCII most easily goes wrong.
   const env = { ...process.env, LC_ALL: 'C', OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
-  execFileSync(program, [runner, ...paths.filter((path) => path.endsWith(`.${extension}`))], { env, timeout: 240_000 });
+  execFileSync(program, [join(import.meta.dirname, runner), ...paths], { env, timeout: 240_000 });
 }
 
-function compare(run: Run, report: Report, hasErrors: boolean, path: string): void {
+export function compare(
+  run: Pick<Run, 'printed' | 'standardErrors'>,
+  report: Report,
+  hasErrors: boolean,
+  path: string,
+): void {
   const { coefficients = [] } = report;
   const tolerance = toleranceOf(report);
   // The error is relative. A coefficient that is zero but for rounding is measured against the largest.

@@ -1,4 +1,5 @@
 import { type Case, checkExports } from './check';
+import { checkQueries } from './check-queries';
 import { familyFile, familyModels } from './family-models';
 
 type Choices = Case['model'];
@@ -7,7 +8,7 @@ type Choices = Case['model'];
 function refusalsOf({ family = '', link, penalty, formula = '', weights }: Choices): Case['refusals'] {
   const hasCorners = penalty?.kind === 'lasso' || penalty?.kind === 'elastic-net';
   const isLogistic = /^(quasi-)?binomial|multinomial/.test(family);
-  const when = (isRefused: boolean): RegExp | undefined => (isRefused ? /Export to.* R, or/ : undefined);
+  const when = (isRefused: boolean): RegExp | undefined => (isRefused ? /Export to.* R\b/ : undefined);
   return {
     statsmodels: when(!!penalty || (family === 'multinomial' && !!weights)),
     sklearn: when(!!link || family === 'negative-binomial' || (isLogistic ? formula.includes('offset') : hasCorners)),
@@ -36,7 +37,7 @@ const eachFamily = familyModels.flatMap(({ target, ...own }) => {
 const multinomial = { family: 'multinomial' };
 const poissonLike = { says: { r: 'theta is infinite' }, refusals: {} };
 
-checkExports([
+const cases: Case[] = [
   ...eachFamily,
   on('rate ~ x + a', { family: 'binomial', weights: 'trials' }),
   on('rate ~ x + a', { family: 'binomial', se: 'hc1' }),
@@ -64,4 +65,7 @@ checkExports([
     { ...multinomial, penalty: { kind: 'ridge' } },
     { refusals: { sklearn: /two classes/, statsmodels: /Export to R/ } },
   ),
-]);
+];
+
+checkExports(cases);
+checkQueries(cases);

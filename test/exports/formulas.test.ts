@@ -1,5 +1,6 @@
 // Every operator and transform, and the choice of rows.
 import { checkExports, type Case } from './check';
+import { checkQueries } from './check-queries';
 import { pick, quote, write } from './files';
 
 const two = (value: number): string => String(value).padStart(2, '0');
@@ -178,7 +179,7 @@ const guards = [
   ),
 ];
 
-checkExports([
+const cases: Case[] = [
   ...arithmetic,
   ...conditions,
   ...curves,
@@ -188,4 +189,7 @@ checkExports([
   ...targets,
   ...rows,
   ...guards,
-]);
+];
+
+checkExports(cases);
+checkQueries(cases.filter(({ changedTo, title }) => !changedTo && !title.includes('ragged')));

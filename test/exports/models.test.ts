@@ -1,4 +1,5 @@
 import { checkExports, type Case } from './check';
+import { checkQueries } from './check-queries';
 import { clean, write } from './files';
 
 type Choices = Case['model'];
@@ -55,7 +56,7 @@ const errors = families.flatMap((family) =>
   ]),
 );
 
-checkExports([
+const cases: Case[] = [
   ...penalized,
   ...errors,
   ...families.flatMap((family) => [
@@ -92,13 +93,13 @@ checkExports([
     'binomial',
     'x + size',
     { penalty: { kind: 'lasso', alpha: 0.02 } },
-    { refusals: { statsmodels: /Export to R, or/, sklearn: /Export to R, or standardise/ } },
+    { refusals: { statsmodels: /Export to R or PySpark, or/, sklearn: /Export to R or PySpark, or standardise/ } },
   ),
   onClean(
     'gaussian',
     'x',
     { penalty: { kind: 'lasso', alpha: 0.02 } },
-    { refusals: { statsmodels: /Export to scikit-learn or R, or/ } },
+    { refusals: { statsmodels: /Export to scikit-learn, R or PySpark, or/ } },
   ),
   onClean('binomial', 'x', { formula: 'region ~ a' }, everywhere(/separation.*ridge/)),
   {
@@ -112,4 +113,7 @@ checkExports([
     file: write(['y', 'x', 'id'], ({ y, x }, index) => [y, x, `k${index}`]),
     model: { formula: 'y ~ x + id' },
   },
-]);
+];
+
+checkExports(cases);
+checkQueries(cases);

@@ -1,5 +1,6 @@
 // Columns that are not one cell, one value: tick boxes, one-hot groups, tags, and levels in an order of their own.
 import { checkExports, type Case } from './check';
+import { checkQueries } from './check-queries';
 import { pick, write } from './files';
 
 const tagLists = ['Action|Comedy', 'Drama', 'Comedy | Drama', 'Action', 'Drama|Action|', "it's|Sci-Fi"];
@@ -34,7 +35,7 @@ function onEncoded(formula: string, choices: Case['model'] = {}, more: Partial<C
   return { title: `${formula} ${JSON.stringify(choices)}`, file: encoded, model: { formula, ...choices }, ...more };
 }
 
-checkExports([
+const cases: Case[] = [
   onEncoded('y ~ x * box'),
   onEncoded('box ~ x'),
   onEncoded('y ~ x + box', { columns: [{ name: 'box', reference: 'Ticked' }] }),
@@ -57,4 +58,7 @@ checkExports([
   onEncoded('y ~ x + flag + holes', {}, { isPlain: true }),
   onEncoded('y ~ x + flag + holes', { missing: 'level', coding: 'sum' }, { isPlain: true }),
   onEncoded('flag ~ x + `b=u`', { columns: [{ name: 'b=u', reference: 'True' }] }, { isPlain: true }),
-]);
+];
+
+checkExports(cases);
+checkQueries(cases);

@@ -1,28 +1,42 @@
 import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
-import { refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
 import type { ScriptChoice } from '../report/offer';
 import { unspelledFunction } from './code/expression';
-import { mostCells, planFit, type FitPlan } from './plan/fit-plan';
+import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
 import { planScript, type ScriptFile } from './plan/script-plan';
-import { scriptTargets, type Obstacle, type ScriptTarget } from './targets';
+import type { QueryOptions } from './sql/query';
+import { type Obstacle, type ScriptTarget, scriptTargets } from './targets';
 
 const mostColumns = 5000;
 
-/** A script that reads the file, fits the same model and prints its coefficients. */
-export function exportScript(fitted: FittedModel, name: string, file: ScriptFile): string | Refusal {
+/** A script that reads the file, fits the same model and prints its coefficients; or a query that scores a table. */
+export function exportScript(
+  fitted: FittedModel,
+  name: string,
+  file: ScriptFile | Refusal,
+  options: QueryOptions = {},
+): string | Refusal {
   const target = scriptTargets.find((each) => each.name === name);
   const names = scriptTargets.map((each) => each.name);
   if (!target) return refuse('usage', `There is no script for ${name}. ${suggestName(names, name)}`);
   const plan = planFit(fitted);
-  const refusal = checkExportable(fitted);
-  if (refusal) return refusal;
+  if ('score' in target) return refuseObstacle(target, fitted, plan) ?? target.score(fitted, options);
+  if (isRefusal(file)) return file;
+  const refusal =
+    checkConverged(fitted) ?? (target.isDense ? checkSize(fitted) : undefined) ?? refuseObstacle(target, fitted, plan);
+  return refusal ?? target.write(planScript(fitted, plan, file), file);
+}
+
+function refuseObstacle(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Refusal | undefined {
   const obstacle = obstacleOf(target, fitted, plan);
-  if (!obstacle) return target.write(planScript(fitted, plan, file));
-  const able = scriptTargets.filter((other) => !obstacleOf(other, fitted, plan)).map(({ title }) => title);
+  if (!obstacle) return undefined;
+  const able = scriptTargets
+    .filter((other) => 'write' in other && !obstacleOf(other, fitted, plan))
+    .map(({ title }) => title);
   const wayOut = able.length
-    ? `Export to ${able.join(' or ')}, or ${obstacle.change}.`
+    ? `Export to ${able.join(', ').replace(/, (?=[^,]*$)/, ' or ')}, or ${obstacle.change}.`
     : `No other target can fit this model either; ${obstacle.change}.`;
   return refuse('unsuitable-export', `${obstacle.reason}. ${wayOut}`);
 }
@@ -36,23 +50,24 @@ export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
 }
 
 function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
-  const unspelled = unspelledFunction(fitted.design, target.language);
+  const unspelled = unspelledFunction(fitted.design, target.spelling);
   if (unspelled === undefined) return target.obstacle?.(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
 }
 
-/** Refuses a fit that no script would reproduce. */
-function checkExportable({ design, solution }: FittedModel): Refusal | undefined {
-  if (!solution.converged) {
-    const advice = solution.escape
-      ? 'Some of them grow without end, as under separation. Add a ridge penalty, or remove the term that separates the rows.'
-      : `${solution.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
-    return refuse('not-exportable', `The fit did not converge, so no script would give its coefficients. ${advice}`);
-  }
+function checkConverged({ solution }: FittedModel): Refusal | undefined {
+  if (solution.converged) return undefined;
+  const advice = solution.escape
+    ? 'Some of them grow without end, as under separation. Add a ridge penalty, or remove the term that separates the rows.'
+    : `${solution.onEdge ? 'Use the default link' : solution.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
+  return refuse('not-exportable', `The fit did not converge, so no script would give its coefficients. ${advice}`);
+}
+
+function checkSize({ design }: FittedModel): Refusal | undefined {
   const [rows, columns] = [design.rowSet.rowCount, design.columns.length];
   if (columns <= mostColumns && rows * columns <= mostCells) return undefined;
   return refuse(
     'not-exportable',
-    `A script holds the whole design matrix, and ${plural(rows, 'row')} by ${plural(columns, 'column')} is past the limit of ${formatCount(mostColumns)} columns or ${formatCount(mostCells)} cells. Pool rare levels, or take a sample of the rows.`,
+    `A script holds the whole design matrix, and ${plural(rows, 'row')} by ${plural(columns, 'column')} is past the limit of ${formatCount(mostColumns)} columns or ${formatCount(mostCells)} cells. Pool rare levels, or take a sample of the rows. PySpark takes any number of rows, and SQL scores any model.`,
   );
 }

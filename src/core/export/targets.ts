@@ -1,22 +1,42 @@
 import type { FittedModel } from '../analysis/fit';
+import type { Refusal } from '../base/refusal';
 import type { Language } from '../design/transforms/spelling';
 import type { FitPlan } from './plan/fit-plan';
-import type { ScriptPlan } from './plan/script-plan';
+import type { ScriptFile, ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';
 import { sklearnFit } from './python/sklearn';
 import { sklearnObstacle } from './python/sklearn-limits';
 import { statsmodelsFit, statsmodelsObstacle } from './python/statsmodels';
 import { rScript } from './r/script';
+import { sparkObstacle } from './spark/estimator';
+import { sparkScript } from './spark/script';
+import { type QueryOptions, sqlObstacle, sqlQuery } from './sql/query';
 
 /** A library or language that a model can be handed to. */
-export interface ScriptTarget {
+export type ScriptTarget = Target & (Fitter | Scorer);
+
+interface Target {
   /** After `--to`. */
   name: string;
   title: string;
-  language: Language;
-  /** Absent if it can fit every model. */
+  /** The editor's id of its language. */
+  language: string;
+  /** The language in which it writes a formula's functions. */
+  spelling: Language | 'sql';
+  /** Absent if it takes every model. */
   obstacle?(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
-  write(plan: ScriptPlan): string;
+}
+
+/** It reads the file and fits the model again. */
+interface Fitter {
+  /** Whether it holds the whole design matrix in memory. */
+  isDense: boolean;
+  write(plan: ScriptPlan, file: ScriptFile): string | Refusal;
+}
+
+/** It applies Fullrank's coefficients to other rows. */
+interface Scorer {
+  score(fitted: FittedModel, options: QueryOptions): string;
 }
 
 /** Why a target cannot reproduce a fit, and the change to the model with which it could. */
@@ -25,20 +45,32 @@ export interface Obstacle {
   change: string;
 }
 
+const inPythonMemory = { language: 'python', spelling: 'python', isDense: true } as const;
+
 export const scriptTargets: ScriptTarget[] = [
   {
     name: 'statsmodels',
     title: 'statsmodels',
-    language: 'python',
+    ...inPythonMemory,
     obstacle: statsmodelsObstacle,
     write: (plan) => pythonScript(plan, statsmodelsFit),
   },
   {
     name: 'sklearn',
     title: 'scikit-learn',
-    language: 'python',
+    ...inPythonMemory,
     obstacle: sklearnObstacle,
     write: (plan) => pythonScript(plan, sklearnFit),
   },
-  { name: 'r', title: 'R', language: 'r', write: rScript },
+  { name: 'r', title: 'R', language: 'r', spelling: 'r', isDense: true, write: rScript },
+  {
+    name: 'pyspark',
+    title: 'PySpark',
+    language: 'python',
+    spelling: 'sql',
+    isDense: false,
+    obstacle: sparkObstacle,
+    write: sparkScript,
+  },
+  { name: 'sql', title: 'SQL', language: 'sql', spelling: 'sql', obstacle: sqlObstacle, score: sqlQuery },
 ];

@@ -15,6 +15,8 @@ export interface Link {
   describe(target: string, isEvent: boolean): string;
   /** Its class in statsmodels. R knows it by its name. */
   statsmodels: string;
+  /** The mean in SQL, from a predictor that needs no brackets. */
+  sql(predictor: string): string;
 }
 
 export const identityLink: Link = {
@@ -26,6 +28,7 @@ export const identityLink: Link = {
   hasUnits: true,
   describe: (target, isEvent) => (isEvent ? `the probability of ${target}` : target),
   statsmodels: 'Identity',
+  sql: (predictor) => predictor,
 };
 
 export const logLink: Link = {
@@ -36,6 +39,7 @@ export const logLink: Link = {
   bend: Math.exp,
   describe: (target, isEvent) => `the log of the ${isEvent ? 'probability of' : 'expected'} ${target}`,
   statsmodels: 'Log',
+  sql: (predictor) => `EXP(${predictor})`,
 };
 
 export const logitLink: Link = {
@@ -46,6 +50,7 @@ export const logitLink: Link = {
   bend: (predictor) => -Math.tanh(predictor / 2) / (2 + 2 * Math.cosh(predictor)),
   describe: (target) => `the log odds of ${target}`,
   statsmodels: 'Logit',
+  sql: (predictor) => `1 / (1 + EXP(-${predictor}))`,
 };
 
 export const inverseLink: Link = {
@@ -57,6 +62,7 @@ export const inverseLink: Link = {
   hasUnits: true,
   describe: (target, isEvent) => `1 over the ${isEvent ? 'probability of' : 'expected'} ${target}`,
   statsmodels: 'InversePower',
+  sql: (predictor) => `1 / NULLIF(${predictor}, 0)`,
 };
 
 export const probitLink: Link = {
@@ -67,6 +73,7 @@ export const probitLink: Link = {
   bend: (predictor) => -predictor * normalDensity(predictor),
   describe: (target) => `the probit of ${target}`,
   statsmodels: 'Probit',
+  sql: normalBelowInSql,
 };
 
 export const cloglogLink: Link = {
@@ -77,4 +84,20 @@ export const cloglogLink: Link = {
   bend: (predictor) => Math.exp(predictor - Math.exp(predictor)) - Math.exp(2 * predictor - Math.exp(predictor)),
   describe: (target) => `the log hazard of ${target}`,
   statsmodels: 'CLogLog',
+  sql: (predictor) => `1 - EXP(-EXP(${predictor}))`,
 };
+
+/**
+ * SQL has no Φ. This is the midpoint rule, with step h and a term for the poles, on
+ * Φ(−z) = z e^(−z²/2) / π · ∫₀^∞ e^(−t²/2) / (t² + z²) dt. Its error is about e^(−2π²/h²), which is under 1e-17.
+ */
+function normalBelowInSql(z: string): string {
+  const step = 0.7;
+  const float = (value: number): string => value.toExponential();
+  const terms = Array.from({ length: 13 }, (_, at) => {
+    const square = ((at + 0.5) * step) ** 2;
+    return `${float((step / Math.PI) * Math.exp(-square / 2))} / (${float(square)} + ${z} * ${z})`;
+  });
+  const value = `1 / (1 + EXP(${float((-2 * Math.PI) / step)} * ${z})) - ${z} * EXP(-${z} * ${z} / 2) * (\n  ${terms.join('\n  + ')}\n)`;
+  return `CASE WHEN ${z} < -17 THEN 0 WHEN ${z} > 9 THEN 1 ELSE ${value} END`;
+}

@@ -43,13 +43,13 @@ export async function predictOnAnother(file: DataFile, given?: unknown, givenDes
     destination = await vscode.window.showSaveDialog({ title: 'Save the Predictions', defaultUri });
     if (!destination) return;
   }
-  const unseen = vscode.workspace.getConfiguration('fullrank', file.uri).get<UnseenRule>('predict.unseen', 'missing');
+
   const result = await ask(
     file,
     'Predicting',
     'predict',
     origin,
-    unseen,
+    unseenRule(file),
     destination && pathOnDisk(destination, file.uri, uri),
   );
   if (!result) return;
@@ -57,6 +57,10 @@ export async function predictOnAnother(file: DataFile, given?: unknown, givenDes
   else await openUnsaved(result.csv, defaultUri);
   if (result.summary) void vscode.window.showInformationMessage(result.summary);
   if (result.warnings.length > 0) void vscode.window.showWarningMessage(inert(result.warnings.join(' ')));
+}
+
+function unseenRule(file: DataFile): UnseenRule {
+  return vscode.workspace.getConfiguration('fullrank', file.uri).get<UnseenRule>('predict.unseen', 'missing');
 }
 
 export async function exportScript(file: DataFile, given?: unknown): Promise<void> {
@@ -71,7 +75,15 @@ export async function exportScript(file: DataFile, given?: unknown): Promise<voi
       (await vscode.window.showQuickPick(items, { title: 'Export Script' })));
   const encoding = file.session?.model.read?.encoding ?? 'utf-8';
   const script =
-    target && (await ask(file, 'Writing the script', 'script', target.name, { path: file.uri.fsPath, encoding }));
+    target &&
+    (await ask(
+      file,
+      'Writing the script',
+      'script',
+      target.name,
+      { path: file.uri.fsPath, encoding },
+      unseenRule(file),
+    ));
   if (script) await openNew(script, target.language, 'export');
 }
 

@@ -19,14 +19,17 @@ const fitText = async (choices: Choices) =>
     ),
   );
 
-test.each(scriptTargets)('the $name script names its file and rows, and keeps a level as text', async ({ name }) => {
-  const where = `g == 'b' | g == ${quoteText(hostile)}`;
-  const script = accepted(exportScript(await fitText({ where }), name, file));
-  expect(script).toContain('"data.tsv"');
-  expect(script).toMatch(/(len|nrow)\(data\) == 6/);
-  expect(script).toContain(JSON.stringify(hostile));
-  expect(script.replaceAll(JSON.stringify(hostile), '')).not.toContain('system');
-});
+test.each(scriptTargets.filter((target) => 'write' in target && target.isDense))(
+  'the $name script names its file and rows, and keeps a level as text',
+  async ({ name }) => {
+    const where = `g == 'b' | g == ${quoteText(hostile)}`;
+    const script = accepted(exportScript(await fitText({ where }), name, file));
+    expect(script).toContain('"data.tsv"');
+    expect(script).toMatch(/(len|nrow)\(data\) == 6/);
+    expect(script).toContain(JSON.stringify(hostile));
+    expect(script.replaceAll(JSON.stringify(hostile), '')).not.toContain('system');
+  },
+);
 
 test('a script gets the rules that its columns needed, and they give the values that were fitted', async () => {
   const [, price, day] = (await fitText({})).design.store.table.columns as NumberColumn[];
@@ -38,11 +41,14 @@ test('a script gets the rules that its columns needed, and they give the values 
 
 test('a target that cannot fit the model says which can', async () => {
   const fitted = await fitText({ penalty: { kind: 'lasso', alpha: 0.1 } });
-  expect(refused(exportScript(fitted, 'statsmodels', file)).message).toContain('Export to scikit-learn or R');
+  expect(refused(exportScript(fitted, 'statsmodels', file)).message).toContain('Export to scikit-learn, R or PySpark');
   expect(scriptChoices(fitted).flatMap(({ name, whyNot }) => (whyNot ? name : []))).toEqual(['statsmodels']);
 });
 
-test.each(scriptTargets)('the $name script keeps the backslashes of a Windows path', async ({ name }) => {
-  const script = accepted(exportScript(await fitText({}), name, { ...file, path: String.raw`C:\Users\new\tab.tsv` }));
-  expect(script).toContain(String.raw`"C:\\Users\\new\\tab.tsv"`);
-});
+test.each(scriptTargets.filter((target) => 'write' in target))(
+  'the $name script keeps the backslashes of a Windows path',
+  async ({ name }) => {
+    const script = accepted(exportScript(await fitText({}), name, { ...file, path: String.raw`C:\Users\new\tab.tsv` }));
+    expect(script).toContain(String.raw`"C:\\Users\\new\\tab.tsv"`);
+  },
+);

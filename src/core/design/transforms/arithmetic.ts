@@ -4,6 +4,7 @@ import type { Expression } from '../../formula/syntax';
 import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
 import type { CallWriter, Helper } from './spelling';
+import { sqlCases, sqlFloat, sqlLogarithm, sqlPower, type SqlWriter } from './sql-spelling';
 import { numbersOf, type Transform } from './transform';
 
 export function pairwise(a: Float64Array, b: Float64Array, operation: (a: number, b: number) => number): Float64Array {
@@ -20,9 +21,22 @@ function elementary(name: string, summary: string, compute: (value: number) => n
     summary,
     parameters: ['x'],
     apply: (call) => numbersOf(each(call.numbers(0), compute)),
-    spelling: { r: (call) => `${name}(${call.number(0)})`, python: (call) => `np.${numpy}(${call.number(0)})` },
+    spelling: {
+      r: (call) => `${name}(${call.number(0)})`,
+      python: (call) => `np.${numpy}(${call.number(0)})`,
+      sql: (call) => guardedInSql[name]?.(call, call.number(0)) ?? `${name.toUpperCase()}(${call.number(0)})`,
+    },
   };
 }
+
+/** The functions that SQL lacks, or that stop a query outside their domain. */
+const guardedInSql: Partial<Record<string, (call: SqlWriter, x: string) => string>> = {
+  log10: (call, x) => sqlLogarithm(call, x, 10),
+  log2: (call, x) => sqlLogarithm(call, x, 2),
+  log1p: (call, x) => sqlLogarithm(call, `(1 + ${x})`),
+  sqrt: (_, x) => sqlCases([`${x} >= 0`, `SQRT(${x})`]),
+  asin: (_, x) => sqlCases([`ABS(${x}) <= 1`, `ASIN(${x})`]),
+};
 
 /** For a function that takes whole numbers to whole numbers. */
 function integral(transform: Transform, isStep = true): Transform {
@@ -63,6 +77,7 @@ const log: Transform = {
       if (base === undefined || base === 10 || base === 2) return `np.log${base ?? ''}(${x})`;
       return `(np.log(${x}) / np.log(${base}))`;
     },
+    sql: (call) => sqlLogarithm(call, call.number(0), baseOf(call.option('base'))),
   },
 };
 
@@ -87,6 +102,15 @@ const round: Transform<{ digits: number }> = {
     r: (call, { digits }) => `round(${call.number(0)}${digits ? `, ${digits}` : ''})`,
     python: (call, { digits }) =>
       digits ? `${call.define(roundTo)}(${call.number(0)}, ${digits})` : `np.round(${call.number(0)})`,
+    // SQL's ROUND takes a tie away from zero.
+    sql(call, { digits }) {
+      const [size, unit] = [`ABS(${call.number(0)})`, sqlFloat(10 ** digits)];
+      const whole = `FLOOR(${size} * ${unit})`;
+      const [low, high] = [`${whole} / ${unit}`, `CEILING(${size} * ${unit}) / ${unit}`];
+      const tie = `CASE WHEN ${whole} = 2 * FLOOR(${whole} / 2e0) THEN ${low} ELSE ${high} END`;
+      const nearer = `CASE SIGN(${high} - ${size} - (${size} - ${low})) WHEN 1 THEN ${low} WHEN 0 THEN ${tie} ELSE ${high} END`;
+      return `(SIGN(${call.number(0)}) * ${nearer} + 0e0)`;
+    },
     isStep: true,
     keepsIntegers: true,
   },
@@ -111,6 +135,7 @@ const power: Transform = {
   spelling: {
     r: (call) => `(${call.operand(0)}^${call.operand(1)})`,
     python: (call) => `np.float_power(${call.number(0)}, ${call.number(1)})`,
+    sql: (call) => sqlPower(call.number(0), call.number(1), call.infinity),
   },
 };
 
@@ -130,6 +155,16 @@ function extreme(name: string, numpy: string, summary: string, pick: (a: number,
     spelling: {
       r: (call) => `${name}(${inputsOf(call).join(', ')})`,
       python: (call) => inputsOf(call).reduce((left, right) => `np.${numpy}(${left}, ${right})`),
+      // LEAST and GREATEST skip a gap in some databases, and others lack them.
+      sql(call) {
+        const inputs = range(call.inputCount).map((input) => call.number(input));
+        const beats = (own: string): string =>
+          inputs
+            .filter((other) => other !== own)
+            .map((other) => `${own} ${pick(0, 1) ? '>=' : '<='} ${other}`)
+            .join(' AND ');
+        return sqlCases(...inputs.map((own): [string, string] => [beats(own) || '1 = 1', own]));
+      },
       keepsIntegers: true,
     },
   };

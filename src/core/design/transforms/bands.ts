@@ -5,6 +5,7 @@ import { formatDate } from '../../table/grammar/dates';
 import { flagOption, placesOption, textsOption, wholeOption } from './options';
 import { evenCuts, quantilesOf } from './sample';
 import type { Helper } from './spelling';
+import { sqlCases, sqlFloat } from './sql-spelling';
 import { type Call, levelsOf, type Transform } from './transform';
 
 export interface Bands {
@@ -62,6 +63,19 @@ export const cut: Transform<Bands> = {
         text: call.named('bands', (x) => `${name}(${x}, ${call.list(breaks)}, ${call.list(labels)}${ends})`),
         kind: 'text',
       };
+    },
+    sql(call, { breaks, labels, isRightClosed, hasBothEnds }) {
+      const x = call.number(0);
+      const side = (operator: string, at: number, isClosed: boolean): string[] =>
+        Number.isFinite(breaks[at]) ? [`${x} ${operator}${isClosed ? '=' : ''} ${sqlFloat(breaks[at])}`] : [];
+      const bands = labels.map((label, band): [string, string] => [
+        [
+          ...side('>', band, !isRightClosed || (hasBothEnds && band === 0)),
+          ...side('<', band + 1, isRightClosed || (hasBothEnds && band === labels.length - 1)),
+        ].join(' AND ') || `${x} IS NOT NULL`,
+        call.quote(label),
+      ]);
+      return { text: sqlCases(...bands), kind: 'text' };
     },
     isStep: true,
   },

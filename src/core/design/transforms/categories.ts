@@ -53,16 +53,19 @@ export const categorical: Transform<Arrangement> = {
     return { ...(levels ? rename(value, levels, labels) : value), contrast };
   },
   // Whoever writes the term states the order and the coding, which the design has settled by then.
-  spelling: inBoth((call, { levels, labels }) => {
-    const found = asLevels(call.value(0)).levels;
-    if (!levels || (!labels && found.every((level) => levels.includes(level)))) return call.input(0);
-    const present = [...new Set(levels)].filter((level) => found.includes(level));
-    return call.relabel(
-      0,
-      present,
-      present.map((level) => (labels ?? levels)[levels.lastIndexOf(level)]),
-    );
-  }),
+  spelling: inBoth(
+    (call, { levels, labels }) => {
+      const found = asLevels(call.value(0)).levels;
+      if (!levels || (!labels && found.every((level) => levels.includes(level)))) return call.input(0);
+      const present = [...new Set(levels)].filter((level) => found.includes(level));
+      return call.relabel(
+        0,
+        present,
+        present.map((level) => (labels ?? levels)[levels.lastIndexOf(level)]),
+      );
+    },
+    (call, { levels, labels }) => (levels ? call.relabel(0, levels, labels ?? levels) : call.input(0)),
+  ),
 };
 
 export const relevel: Transform<{ reference: string }> = {
@@ -78,7 +81,10 @@ export const relevel: Transform<{ reference: string }> = {
     const value = asLevels(call.value(0));
     return { ...rename(value, [reference, ...value.levels]), contrast: { coding: 'treatment', reference } };
   },
-  spelling: inBoth((call) => call.input(0)),
+  spelling: inBoth(
+    (call) => call.input(0),
+    (call) => call.input(0),
+  ),
 };
 
 const codings = new Map<string, 'treatment' | 'sum'>([

@@ -1,6 +1,7 @@
 // Functions that ask a question of each row.
 import { sortLevels } from '../../table/convert';
 import type { CallWriter, Code, Helper } from './spelling';
+import { sqlCases } from './sql-spelling';
 import { conditionOf, levelsOf, numbersOf, type Transform } from './transform';
 
 export const ifElse: Transform = {
@@ -26,6 +27,15 @@ export const ifElse: Transform = {
   spelling: {
     r: (call) => spellChoice(call, 'ifelse'),
     python: (call) => spellChoice(call, call.define(pythonIfElse)),
+    sql(call) {
+      const isText = [1, 2].map((input) => call.value(input).kind === 'factor');
+      const kind = isText.includes(true) ? 'text' : 'number';
+      const [yes, no] = [1, 2].map((input) =>
+        kind === 'number' ? call.number(input) : isText[input - 1] ? call.texts(input) : 'NULL',
+      );
+      return { text: sqlCases([call.condition(0), yes], [`NOT ${call.condition(0)}`, no]), kind };
+    },
+    fillsGaps: true,
     keepsIntegers: true,
   },
 };
@@ -67,6 +77,8 @@ export const isGap: Transform = {
       kind: 'number',
       isCondition: true,
     }),
+    sql: (call) => ({ text: `(${call.input(0).text} IS NULL)`, kind: 'logical' }),
+    fillsGaps: true,
   },
 };
 

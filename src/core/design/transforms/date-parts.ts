@@ -1,6 +1,7 @@
 // The parts of a date, in UTC as dates are read.
 import { range } from '../../linalg/vector';
 import { type CallWriter, type Helper, inBoth } from './spelling';
+import type { SqlWriter } from './sql-spelling';
 import { type Call, levelsOf, numbersOf, type Transform } from './transform';
 
 function partOf(call: Call, read: (date: Date) => number): Float64Array {
@@ -23,6 +24,15 @@ function spellPart(name: string, r: string): (call: CallWriter) => string {
   return (call) => `${call.define(helper)}(${call.number(0)})`;
 }
 
+const sqlParts: Record<string, (call: SqlWriter) => string> = {
+  year: (call) => call.calendar(0).year,
+  quarter: (call) => `CEILING(${call.calendar(0).month} / 3e0)`,
+  month: (call) => call.calendar(0).month,
+  // 1970-01-01 was a Thursday.
+  weekday: (call) => `(FLOOR(${call.number(0)}) + 3 - 7 * FLOOR((${call.number(0)} + 3) / 7e0))`,
+  hour: (call) => call.calendar(0).hour,
+};
+
 /** A category in calendar order. With `first`, its levels also count as numbers from that one up. */
 function cyclic(name: string, names: string[], read: (date: Date) => number, r: string, first?: number): Transform {
   const spell = spellPart(name, r);
@@ -40,7 +50,10 @@ function cyclic(name: string, names: string[], read: (date: Date) => number, r: 
         ? value
         : { ...value, numbers: value.levels.map((level) => first + names.indexOf(level)) };
     },
-    spelling: inBoth((call) => ({ text: spell(call), kind: 'number', numbering })),
+    spelling: inBoth(
+      (call) => ({ text: spell(call), kind: 'number', numbering }),
+      (call) => ({ text: sqlParts[name](call), kind: 'number', numbering }),
+    ),
   };
 }
 
@@ -50,7 +63,7 @@ const year: Transform = {
   parameters: ['date'],
   menu: { title: 'year', type: 'date' },
   apply: (call) => numbersOf(partOf(call, (date) => date.getUTCFullYear())),
-  spelling: inBoth(spellPart('year', 'time$year + 1900')),
+  spelling: inBoth(spellPart('year', 'time$year + 1900'), sqlParts.year),
 };
 
 const asDate: Transform = {
@@ -58,7 +71,15 @@ const asDate: Transform = {
   summary: "a date without its time, as in as.Date('2021-09-01')",
   parameters: ['x'],
   apply: (call) => ({ ...numbersOf(call.dates(0).map(Math.floor)), isDate: true }),
-  spelling: { r: (call) => `floor(${call.number(0)})`, python: (call) => `np.floor(${call.number(0)})` },
+  spelling: {
+    r: (call) => `floor(${call.number(0)})`,
+    python: (call) => `np.floor(${call.number(0)})`,
+    sql: (call) => ({
+      text: `FLOOR(${call.number(0)})`,
+      kind: 'number',
+      calendar: { ...call.calendar(0), hour: '0e0' },
+    }),
+  },
 };
 
 export const dateParts: Transform[] = [

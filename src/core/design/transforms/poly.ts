@@ -3,6 +3,7 @@ import { dot, mean, minus, product, range } from '../../linalg/vector';
 import { flagOption, wholeOption } from './options';
 import { distinctCount, type Sample, sizeOf } from './sample';
 import { curveCode, type Helper } from './spelling';
+import { sqlPolynomial } from './sql-spelling';
 import { type Call, curveOf, type Transform } from './transform';
 
 /** R's `coefs`: pₖ₊₁ = (x − alphaₖ) pₖ − (squaresₖ / squaresₖ₋₁) pₖ₋₁, where squaresₖ is Σ pₖ². Raw powers have neither. */
@@ -63,6 +64,19 @@ export const poly: Transform<Polynomials> = {
         call.named('poly', (x) => `poly(${x}, degree = ${degree}, coefs = ${coefs})`),
       );
     },
+    sql(call, { degree, recurrence }) {
+      const x = call.number(0);
+      const parts = recurrence
+        ? inPowers(recurrence).map((powers) =>
+            sqlPolynomial(
+              x,
+              powers,
+              powers.map(() => recurrence.alpha[0]),
+            ),
+          )
+        : range(degree).map((k) => `POWER(${x}, ${k + 1})`);
+      return { text: x, kind: 'number', parts };
+    },
     python(call, { degree, recurrence }) {
       if (!recurrence)
         return curveCode(call, `np.vander(1.0 * ${call.operand(0)}, ${degree + 1}, increasing=True)[:, 1:]`);
@@ -77,6 +91,19 @@ export const poly: Transform<Polynomials> = {
     },
   },
 };
+
+/** Each column's coefficients of the powers of x − alpha₀. About that centre they cancel little. */
+function inPowers({ alpha, squares }: NonNullable<Polynomials['recurrence']>): number[][] {
+  let [before, last]: number[][] = [[], [1]];
+  return alpha.map((shift, k) => {
+    const ratio = k ? squares[k] / squares[k - 1] : 0;
+    const next = [0, ...last].map(
+      (raised, at) => raised - (shift - alpha[0]) * (last[at] ?? 0) - ratio * (before[at] ?? 0),
+    );
+    [before, last] = [last, next];
+    return last.map((value) => value / Math.sqrt(squares[k + 1]));
+  });
+}
 
 /** R finds the polynomials from the raw powers, which loses digits as the degree grows. */
 const mostLearnedByR = 4;

@@ -4,6 +4,7 @@ import { mean } from '../../linalg/vector';
 import { flagOption } from './options';
 import { quantilesOf, type Sample, spreadAbout } from './sample';
 import { type CallWriter, inBoth } from './spelling';
+import { sqlFloat, type SqlWriter } from './sql-spelling';
 import { type Call, numbersOf, type Transform } from './transform';
 
 export interface Scaling {
@@ -25,13 +26,17 @@ function scaling(name: string, summary: string, lost?: number): Transform<Scalin
       return { centre, spread };
     },
     apply: (call, { centre, spread }) => numbersOf(call.numbers(0).map((value) => (value - centre) / spread)),
-    spelling: inBoth(spellScaling),
+    spelling: inBoth(spellScaling, sqlScaling),
   };
 }
 
 function spellScaling(call: CallWriter, { centre, spread }: Scaling): string {
   const centred = `(${call.operand(0)} ${centre < 0 ? '+' : '-'} ${asFloat(Math.abs(centre))})`;
   return spread === 1 ? centred : `(${centred} / ${spread})`;
+}
+
+function sqlScaling(call: SqlWriter, { centre, spread }: Scaling): string {
+  return `((${call.number(0)} - ${sqlFloat(centre)}) / ${sqlFloat(spread)})`;
 }
 
 /** With a point, so that what is computed from it cannot overflow as an integer. */
@@ -54,10 +59,16 @@ function figure(name: string, summary: string, compute: (sample: Sample) => numb
     options: ['na.rm'],
     learn: (call) => compute(call.sample(0)),
     apply: (call, value) => numbersOf(new Float64Array(call.numbers(0).length).fill(value)),
-    spelling: inBoth((call, value) => {
-      const text = Number.isFinite(value) ? asFloat(value) : call.literal(value);
-      return { text: value < 0 ? `(${text})` : text, kind: 'number', isScalar: true };
-    }),
+    spelling: {
+      isConstant: true,
+      ...inBoth<number>(
+        (call, value) => {
+          const text = Number.isFinite(value) ? asFloat(value) : call.literal(value);
+          return { text: value < 0 ? `(${text})` : text, kind: 'number', isScalar: true };
+        },
+        (_, value) => sqlFloat(value),
+      ),
+    },
   };
 }
 
@@ -72,6 +83,7 @@ export const scalings: Transform[] = [
           ? `scale(${call.number(0)})`
           : spellScaling(call, learned),
       python: spellScaling,
+      sql: sqlScaling,
     },
   },
   scaling('center', 'less its mean'),

@@ -1,16 +1,22 @@
 // What a transform needs in order to write itself into a script.
 import type { Expression } from '../../formula/syntax';
 import type { Sample } from './sample';
+import type { Sql, SqlWriter } from './sql-spelling';
 import type { Value } from './transform';
 
 export type Language = 'r' | 'python';
 
 export type Literal = string | number | boolean;
 
-/** A transform's code in each language. A text alone is a call that gives numbers. Without Python's, those exports refuse. */
+/** A transform's code in each language. A text alone is a call that gives numbers. Without Python's or SQL's, those exports refuse. */
 export interface Spelling<Learned = unknown> {
   r(call: CallWriter, learned: Learned): Code | string;
   python?(call: CallWriter, learned: Learned): Code | string;
+  sql?(call: SqlWriter, learned: Learned): Sql | string;
+  /** It may have a value where an input has a gap. */
+  fillsGaps?: boolean;
+  /** Once learned it is one number, whatever its input. */
+  isConstant?: boolean;
   /** It jumps, so that a rounding error in its input can change its value. A script checks it against Fullrank's. */
   isStep?: boolean;
   /** The language may give integers for integers, and those overflow. */
@@ -70,9 +76,9 @@ export interface CallWriter {
   named(suffix: string, write: (values: string) => string): string;
 }
 
-/** For a transform that is written alike in both languages. */
-export function inBoth<Learned>(spell: Spelling<Learned>['r']): Spelling<Learned> {
-  return { r: spell, python: spell };
+/** For a transform that is written alike in R and Python. */
+export function inBoth<Learned>(spell: Spelling<Learned>['r'], sql?: Spelling<Learned>['sql']): Spelling<Learned> {
+  return { r: spell, python: spell, sql };
 }
 
 export function curveCode(call: CallWriter, text: string): Code {

@@ -1,18 +1,21 @@
-import { extentOf } from '../../linalg/vector';
+import { extentOf, range } from '../../linalg/vector';
 import { evenCuts, quantilesOf, type Sample } from './sample';
 import { type CallWriter, type Code, curveCode, type Helper, type Spelling } from './spelling';
-import type { Spline } from './spline-basis';
+import { bSplines, naturalSplines, type Spline } from './spline-basis';
+import { type Sql, sqlCases, sqlFloat, sqlPolynomial } from './sql-spelling';
 
 // Splines in scripts. patsy's bs() refuses rows beyond its knots, and its cr() is another basis than R's ns().
 
 export const bSplineSpelling: Spelling<Spline> = {
   r: (call, spline) => inR(call, 'bs', spline, spline.degree),
   python: (call, spline) => inPython(call, pythonBs, spline),
+  sql: (call, spline) => inSql(call.number(0), spline, bSplines, false),
 };
 
 export const naturalSplineSpelling: Spelling<Spline> = {
   r: (call, spline) => inR(call, 'ns', spline, 1),
   python: (call, spline) => inPython(call, pythonNs, spline),
+  sql: (call, spline) => inSql(call.number(0), spline, naturalSplines, true),
 };
 
 /** `bare` is how many columns it has without knots or intercept. */
@@ -44,6 +47,40 @@ function inPython(call: CallWriter, helper: Helper, { degree, knots, boundary, h
     call,
     call.named('spline', (x) => `${name}(${x}, ${call.list(knots)}, ${call.list(boundary)}${shape})`),
   );
+}
+
+/** Between two knots each column is a polynomial, which its values at a few points settle. */
+function inSql(x: string, spline: Spline, basis: typeof bSplines, hasStraightEnds: boolean): Sql {
+  const [low, high] = spline.boundary;
+  const inner = [...new Set([low, ...spline.knots, high])];
+  const ends = hasStraightEnds ? [2 * low - high, ...inner, 2 * high - low] : inner;
+  const pieces = ends.slice(1).map((end, at) => {
+    const count = 1 + (ends[at] < low || end > high ? 1 : spline.degree);
+    // Chebyshev's points keep the interpolation well conditioned.
+    const nodes = range(count).map(
+      (k) => ends[at] + ((end - ends[at]) * (1 - Math.cos((Math.PI * (k + 0.5)) / count))) / 2,
+    );
+    return basis(Float64Array.from(nodes), spline).map((values) =>
+      sqlPolynomial(x, dividedDifferences([...values], nodes), nodes),
+    );
+  });
+  const last = pieces.length - 1;
+  const parts = pieces[0].map((_, column) =>
+    sqlCases(
+      ...pieces.map((columns, at): [string, string] => [
+        at < last ? `${x} < ${sqlFloat(ends[at + 1])}` : `${x} IS NOT NULL`,
+        columns[column],
+      ]),
+    ),
+  );
+  return { text: x, kind: 'number', parts };
+}
+
+function dividedDifferences(values: number[], nodes: number[]): number[] {
+  for (let order = 1; order < nodes.length; order++)
+    for (let at = nodes.length - 1; at >= order; at--)
+      values[at] = (values[at] - values[at - 1]) / (nodes[at] - nodes[at - order]);
+  return values;
 }
 
 const pythonBs: Helper = {

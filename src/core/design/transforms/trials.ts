@@ -19,5 +19,8 @@ export const successesAndFailures: Transform = {
     ];
     return { kind: 'number', values, parts, isTrials: true };
   },
-  spelling: inBoth((call) => `(${call.operand(0)} / (${call.operand(0)} + ${call.operand(1)}))`),
+  spelling: inBoth(
+    (call) => `(${call.operand(0)} / (${call.operand(0)} + ${call.operand(1)}))`,
+    (call) => `(${call.number(0)} / NULLIF(${call.number(0)} + ${call.number(1)}, 0))`,
+  ),
 };

@@ -8,7 +8,10 @@ export const asIs: Transform = {
   summary: 'arithmetic or a condition, as in I(x ** 2) or I(x > 5)',
   parameters: ['x'],
   apply: (call) => call.value(0),
-  spelling: inBoth((call) => call.input(0)),
+  spelling: inBoth(
+    (call) => call.input(0),
+    (call) => call.input(0),
+  ),
 };
 
 export const offsetTerm: Transform = {
@@ -17,7 +20,10 @@ export const offsetTerm: Transform = {
   summary: 'a term with coefficient 1',
   apply: (call) => numbersOf(call.numbers(0)),
   isOutermost: true,
-  spelling: inBoth((call) => call.numbers(0)),
+  spelling: inBoth(
+    (call) => call.numbers(0),
+    (call) => call.number(0),
+  ),
 };
 
 export const asNumber: Transform = {
@@ -25,5 +31,8 @@ export const asNumber: Transform = {
   name: 'as.numeric',
   summary: 'a condition, a month or an hour as a number',
   apply: (call) => numbersOf(call.numbers(0)),
-  spelling: inBoth((call) => call.numbers(0)),
+  spelling: inBoth(
+    (call) => call.numbers(0),
+    (call) => call.number(0),
+  ),
 };

@@ -95,7 +95,7 @@ export function spellColumn(name: string, context: Context): Code {
 }
 
 /** The first function of a model that has no spelling in a language. */
-export function unspelledFunction({ roles, model }: Design, language: Language): string | undefined {
+export function unspelledFunction({ roles, model }: Design, language: Language | 'sql'): string | undefined {
   const calls = [...allOf(roles), model.filter.where ?? []]
     .flat()
     .flatMap(({ atom }) => [...walk(atom.expression)].filter((node) => node.kind === 'call'));

@@ -9,6 +9,7 @@ import { planReading, type ReadingPlan } from './reading-plan';
 /** A script's steps, in no language yet. */
 export interface ScriptPlan {
   heading: Paragraph;
+  fitted: FittedModel;
   design: Design;
   reading: ReadingPlan;
   data: DataPlan;
@@ -39,6 +40,7 @@ export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile):
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.
     heading: [`# ${report.fit?.title}, exported by Fullrank.`, '#', comment(`  ${design.model.formulaText}`)],
+    fitted,
     design,
     reading: planReading(design.store.table, data.sources, file),
     data,

@@ -1,0 +1,154 @@
+import { once } from '../../base/memoize';
+import { evaluate, type Lessons } from '../../design/evaluate';
+import { dateOf } from '../../design/transforms/options';
+import {
+  type Calendar,
+  type Sql,
+  sqlCases,
+  sqlFloat,
+  sqlPower,
+  type SqlWriter,
+} from '../../design/transforms/sql-spelling';
+import type { Value } from '../../design/transforms/transform';
+import { transformOf } from '../../design/transforms/transforms';
+import { isFactor, type Variable } from '../../design/variable';
+import { keyOf, toAtom } from '../../formula/atom';
+import { literalsOf, numberOf } from '../../formula/literal';
+import {
+  type CallExpression,
+  childrenOf,
+  type Expression,
+  isComparator,
+  type Operator,
+  ungrouped,
+} from '../../formula/syntax';
+import { lastOperation } from '../code/expression';
+import type { Dialect } from './dialect';
+import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
+
+export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlScope): SqlOperand {
+  const expression = ungrouped(written);
+  const { store, model } = scope.design;
+  // Training has evaluated the whole, so no part of it is refused.
+  const value = once(
+    () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
+  );
+  const spell = (inner: Expression): SqlOperand => sqlExpression(inner, lessons, scope);
+  const sql =
+    expression.kind === 'call'
+      ? sqlCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), scope)
+      : sqlSyntax(expression, spell, scope);
+  return { ...(typeof sql === 'string' ? { text: sql, kind: 'number' } : sql), expression, value };
+}
+
+/** The columns in which a gap always leaves a gap in the expression. */
+export function neededColumns(expression: Expression): string[] {
+  if (expression.kind === 'column') return [expression.name];
+  const fillsGaps =
+    expression.kind === 'call'
+      ? transformOf(expression).spelling.fillsGaps
+      : expression.kind === 'chain' && expression.rest.some(({ operator }) => ['&', '|', '%in%'].includes(operator));
+  // A figure such as mean(x) is a constant once it is learned, and reads no column at all.
+  if (fillsGaps || (expression.kind === 'call' && transformOf(expression).spelling.isConstant)) return [];
+  return (expression.kind === 'call' ? expression.inputs : childrenOf(expression)).flatMap(neededColumns);
+}
+
+function sqlCall(expression: CallExpression, inputs: SqlOperand[], learned: unknown, scope: SqlScope): Sql | string {
+  const writer: SqlWriter = {
+    inputCount: inputs.length,
+    value: (input) => inputs[input].value() as Value,
+    option: (name) => expression.options.find((each) => each.name === name)?.value,
+    input: (input) => inputs[input],
+    number: (input) => sqlNumber(inputs[input], scope),
+    condition: (input) => sqlCondition(inputs[input], scope),
+    texts: (input) => sqlText(inputs[input], scope),
+    relabel: (input, levels, labels) => sqlRelabel(inputs[input], levels, labels, scope),
+    calendar: (input) => calendarOf(inputs[input]),
+    quote: (text) => scope.dialect.quote(text),
+    infinity: scope.dialect.infinity,
+  };
+  const written = transformOf(expression).spelling.sql?.(writer, learned);
+  if (written === undefined) throw new Error(`${expression.name} has no spelling in SQL.`);
+  return written;
+}
+
+function calendarOf({ calendar, expression }: SqlOperand): Calendar {
+  if (calendar) return calendar;
+  if (expression.kind !== 'text') throw new Error('Only a date has a calendar.');
+  const date = new Date(Math.round(dateOf(expression.text, expression) * 86_400_000));
+  return {
+    year: sqlFloat(date.getUTCFullYear()),
+    month: sqlFloat(date.getUTCMonth() + 1),
+    hour: sqlFloat(date.getUTCHours()),
+  };
+}
+
+function sqlSyntax(expression: Expression, spell: (inner: Expression) => SqlOperand, scope: SqlScope): Sql | string {
+  switch (expression.kind) {
+    case 'number':
+    case 'constant': {
+      const value = numberOf(expression);
+      return value === Infinity ? (scope.dialect.infinity ?? sqlFloat(Number.MAX_VALUE)) : sqlFloat(value);
+    }
+    case 'text':
+      return { text: scope.dialect.quote(expression.text), kind: 'text' };
+    case 'column':
+      return scope.column(expression.name);
+    case 'sign':
+      if (expression.operator === '!') return logical(`NOT ${sqlCondition(spell(expression.inner), scope)}`);
+      return `(0 ${expression.operator} ${sqlNumber(spell(expression.inner), scope)})`;
+    case 'chain': {
+      const [before, operator, after] = lastOperation(expression);
+      if (operator === '%in%') return membership(spell(before), after, scope);
+      const [left, right] = [spell(before), spell(after)];
+      if (isComparator(operator))
+        return logical(inOneType(left, right, scope).join(` ${operator.replace('==', '=').replace('!=', '<>')} `));
+      if (operator === '&' || operator === '|')
+        return logical(
+          [left, right].map((side) => sqlCondition(side, scope)).join(operator === '&' ? ' AND ' : ' OR '),
+        );
+      return sqlArithmetic(sqlNumber(left, scope), operator, sqlNumber(right, scope), scope.dialect);
+    }
+    default:
+      throw new Error(`A ${expression.kind} has no value of its own.`);
+  }
+}
+
+function logical(text: string): Sql {
+  return { text: `(${text})`, kind: 'logical' };
+}
+
+/** Numbers if either side is a number, and otherwise levels. */
+function inOneType(left: SqlOperand, right: SqlOperand, scope: SqlScope): string[] {
+  const areLevels = isFactor(left.value()) && isFactor(right.value());
+  return [left, right].map((side) => (areLevels ? sqlText : sqlNumber)(side, scope));
+}
+
+/** As in R, a gap is in no list. */
+function membership(member: SqlOperand, list: Expression, scope: SqlScope): Sql {
+  const items = literalsOf(list);
+  const areLevels = isFactor(member.value()) && items.some((item) => typeof item === 'string');
+  const value = (areLevels ? sqlText : sqlNumber)(member, scope);
+  const literals = items.map((item) =>
+    areLevels ? scope.dialect.quote(String(item)) : sqlFloat(typeof item === 'string' ? dateOf(item, list) : item),
+  );
+  return { text: `COALESCE(${value} IN (${literals.join(', ') || 'NULL'}), 1 = 0)`, kind: 'logical' };
+}
+
+function sqlArithmetic(a: string, operator: Operator, b: string, { infinity }: Dialect): string {
+  if (operator === '**') return sqlPower(a, b, infinity);
+  const isConstant = Number(b) > 0;
+  const divisor = isConstant ? b : `NULLIF(${b}, 0)`;
+  const quotient = `(1e0 * ${a} / ${divisor})`;
+  if (operator === '/')
+    return infinity && !isConstant
+      ? `COALESCE(${quotient}, ${sqlCases([`${b} = 0`, `NULLIF(SIGN(${a}), 0) * ${infinity}`])})`
+      : quotient;
+  if (operator !== '%%' && operator !== '%/%') return `(${a} ${operator} ${b})`;
+  if (isConstant && Number.isInteger(Number(b)))
+    return operator === '%%' ? `(${a} - ${b} * FLOOR${quotient})` : `FLOOR${quotient}`;
+  // MOD is exact where a quotient would be rounded. It has the sign of the dividend, and R's that of the divisor.
+  const remainder = `MOD(${a}, ${divisor})`;
+  const rest = `(${remainder} + CASE WHEN ${remainder} * ${b} < 0 THEN ${b} ELSE 0 END)`;
+  return operator === '%%' ? rest : `ROUND((${a} - ${rest}) / ${divisor})`;
+}

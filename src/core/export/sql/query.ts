@@ -1,0 +1,101 @@
+import type { FittedModel } from '../../analysis/fit';
+import type { UnseenRule } from '../../report/prediction';
+import { columnNamed } from '../../table/table';
+import { comment, freeName } from '../literal';
+import { planSources } from '../plan/source-plan';
+import type { Obstacle } from '../targets';
+import { beyondReplacements } from './cells';
+import { nested, portableSql } from './dialect';
+import { guardedPredictor } from './predictor';
+
+export interface QueryOptions {
+  /** Dots part it into a schema and a table. */
+  table?: string;
+  unseen?: UnseenRule;
+}
+
+const unseenRemarks: Record<UnseenRule, string> = {
+  missing: 'A level that training lacked gives NULL.',
+  zeros: 'A level that training lacked has every indicator 0.',
+  error: 'A level that training lacked stops the query.',
+};
+
+/** One SELECT that gives a table's rows with their predictions. */
+export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missing' }: QueryOptions): string {
+  const { design, regression, solution, report } = fitted;
+  const { layers, likelihood } = regression.response;
+  const name = (wanted: string): string =>
+    portableSql.name(
+      freeName(wanted, (each) => design.store.table.names.some((taken) => taken.toLowerCase() === each.toLowerCase())),
+    );
+  const from = `${table
+    .split('.')
+    .map((part) => portableSql.name(part))
+    .join('.')} AS t`;
+  const select = (added: string[], source: string): string =>
+    `SELECT\n${nested(['*', ...added].join(',\n'))}\nFROM ${source}`;
+  const inTwoSteps = (inner: string[], outer: string[]): string =>
+    select(outer, `(\n${nested(select(inner, from))}\n) AS scored`);
+  const guarded = guardedPredictor(fitted, unseen);
+  const width = design.columns.length;
+  let query: string;
+  if (layers) {
+    const withCoefficients = layers.filter((_, index) => index !== design.model.referenceClass);
+    const predictors = layers.map((level) => name(`predictor(${level})`));
+    const inner = layers.map((level, index) => {
+      const start = withCoefficients.indexOf(level) * width;
+      return `${guarded(solution.coefficients.subarray(start, start < 0 ? start : start + width))} AS ${predictors[index]}`;
+    });
+    query = inTwoSteps(inner, [
+      `${likeliest(layers, predictors)} AS ${name('prediction')}`,
+      ...layers.map(
+        (level, index) =>
+          `1 / (${predictors.map((other) => `EXP(${other} - ${predictors[index]})`).join(' + ')}) AS ${name(`P(${level})`)}`,
+      ),
+    ]);
+  } else {
+    const predictor = name('predictor');
+    const mean = likelihood.link.sql(predictor);
+    // A mean that needs its predictor many times takes it from a column.
+    query =
+      mean.split(predictor).length > 2
+        ? inTwoSteps([`${guarded(solution.coefficients)} AS ${predictor}`], [`${mean} AS ${name('prediction')}`])
+        : select(
+            [`${guarded(solution.coefficients, (sum) => likelihood.link.sql(sum))} AS ${name('prediction')}`],
+            from,
+          );
+  }
+  const hasDates = design.spec.sources.some((source) => columnNamed(design.store.table, source).type === 'date');
+  const remarks = [
+    `${report.fit?.title}, exported by Fullrank.`,
+    `  ${design.model.formulaText}`,
+    `A gap gives NULL. ${unseenRemarks[unseen]}`,
+    hasDates && 'A date must be of a date type, or a text such as 2021-09-01, in UTC. Any other is a gap.',
+    !solution.converged && 'The fit did not converge, so these predictions may be far off.',
+  ];
+  return `${remarks.flatMap((remark) => (remark ? comment(remark).replace('#', '--') : [])).join('\n')}\n${query};\n`;
+}
+
+/** The first class whose predictor no later one exceeds. */
+function likeliest(classes: string[], predictors: string[]): string {
+  const branches = classes.map((level, index) => {
+    const beats = predictors.slice(index + 1).map((other) => `${predictors[index]} >= ${other}`);
+    return `  WHEN ${beats.join(' AND ') || `${predictors[index]} IS NOT NULL`} THEN ${portableSql.quote(level)}`;
+  });
+  return ['CASE', ...branches, 'END'].join('\n');
+}
+
+export function sqlObstacle({ design }: FittedModel): Obstacle | undefined {
+  const { names } = design.store.table;
+  for (const { column } of planSources(design, design.spec.sources)) {
+    const style = beyondReplacements(column);
+    if (style)
+      return {
+        reason: `Portable SQL cannot read ${column.name}, whose numbers are written ${style}`,
+        change: 'write them plainly in the file',
+      };
+    const twin = names.find((name) => name !== column.name && name.toLowerCase() === column.name.toLowerCase());
+    if (twin) return { reason: `Most databases cannot tell ${column.name} from ${twin}`, change: 'rename one of them' };
+  }
+  return undefined;
+}

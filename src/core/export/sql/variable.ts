@@ -1,0 +1,79 @@
+import type { TagSet } from '../../design/tags';
+import { isFactor, missingLevel, type Variable } from '../../design/variable';
+import { chained, type Dialect } from './dialect';
+import { sqlExpression } from './expression';
+import { sqlCategory, sqlNumber, type SqlScope } from './operand';
+
+/** A variable of the design in SQL. */
+export interface SqlVariable {
+  label: string;
+  /** Its number or its level; for a curve its input, and for tags their list. It is NULL in a row that lacks it. */
+  value: string;
+  /** For a factor: what each level is among its values. */
+  literals?: string[];
+  parts?: string[];
+  /** For a factor or tags: a test of whether a value, as `value` gives it, has a level that training lacked. */
+  isUnseen?: (value: string) => string;
+}
+
+/** Variables by their keys. */
+export type SqlVariables = Map<string, SqlVariable>;
+
+/** `hasGapLevel` says that a gap is a level: the last one, or one that training lacked. */
+export function sqlVariable(variable: Variable, hasGapLevel: boolean, scope: SqlScope): SqlVariable {
+  const {
+    atom: { expression, label },
+    lessons,
+  } = variable;
+  const { dialect } = scope;
+  const operand = sqlExpression(expression, lessons, scope);
+  const filled = (value: string, gap: string): string => (hasGapLevel ? `COALESCE(${value}, ${gap})` : value);
+  if (isFactor(variable)) {
+    const { levels } = variable;
+    const { text, isText, literals } = sqlCategory(operand, variable.hasGapLevel ? levels.slice(0, -1) : levels, scope);
+    // The empty text is no level of any column, and this number of hardly any.
+    const gap = isText ? "''" : '-9e18';
+    const all = variable.hasGapLevel ? [...literals, gap] : literals;
+    return {
+      label,
+      value: filled(text, gap),
+      literals: all,
+      isUnseen: (value) => `${value} NOT IN (${all.join(', ')})`,
+    };
+  }
+  if (variable.tags)
+    return { label, ...sqlTags(filled(operand.text, dialect.quote(missingLevel)), variable.tags, dialect) };
+  return { label, value: sqlNumber(operand, scope), parts: operand.parts };
+}
+
+/** Each tag gets a separator of its own on either side, so that it can be looked for whole. */
+function sqlTags(cell: string, { separator, names }: TagSet, dialect: Dialect): Omit<SqlVariable, 'label'> {
+  const [mark, marks] = [separator, separator + separator].map((text) => dialect.quote(text));
+  const tight = [`  ${separator}`, ` ${separator}`, `${separator}  `, `${separator} `].reduce(
+    (text, spaced) => `REPLACE(${text}, ${dialect.quote(spaced)}, ${mark})`,
+    cell,
+  );
+  const value = `(${mark} || REPLACE(${tight}, ${mark}, ${marks}) || ${mark})`;
+  const lengthOf = (list: string, name: string): string =>
+    `(LENGTH(${list}) - LENGTH(REPLACE(${list}, ${dialect.quote(separator + name + separator)}, ${marks})))`;
+  return {
+    value,
+    parts: names.map((name) => `SIGN${lengthOf(value, name)}`),
+    isUnseen: (list) =>
+      `LENGTH(REPLACE(${list}, ${mark}, '')) > ${chained(
+        names.map((name) => lengthOf(list, name)),
+        ' + ',
+      )}`,
+  };
+}
+
+/** The predictors and offsets of a design. */
+export function sqlInputs(scope: SqlScope): SqlVariables {
+  const { roles, spec } = scope.design;
+  return new Map(
+    [...roles.predictors, ...roles.offsets].map((variable, at) => [
+      variable.atom.key,
+      sqlVariable(variable, spec.variables[at].gap !== 'missing', scope),
+    ]),
+  );
+}
