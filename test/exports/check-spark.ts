@@ -50,15 +50,16 @@ export function checkSpark(cases: SparkCase[]): void {
     if (!process.env.KEEP_SCRIPTS) rmSync(folder, { recursive: true });
   });
 
-  cases.forEach(({ title, refusal, stops }, index) => {
+  cases.forEach(({ title, refusal, stops, parts }, index) => {
     test(`${title}: pyspark`, () => {
       const [path, { script, report }] = [pathOf(index), made[index]];
       if (refusal) return expect(refused(script).message).toMatch(refusal);
       expect(accepted(script)).not.toMatch(/\.collect\(|toPandas|udf|\.master\(/);
-      const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as { printed: string; failure?: string };
+      const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as { printed: string; remarks: string; failure?: string };
       if (stops) return expect([run.printed, run.failure], path).toEqual(['', expect.stringMatching(stops)]);
       expect(run.failure, path).toBeUndefined();
       compare(run, report, false, path);
+ expect(run.remarks.includes('# Fitting'), path).toBe(!!parts);
     });
   });
 

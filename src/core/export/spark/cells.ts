@@ -26,7 +26,7 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
     reading.encoding
       .replace(/^CP(125\d)$/, 'windows-$1')
       .replace(/^CP(9\d\d|874)$/, 'MS$1')
-      .replace('MAC-CYRILLIC', 'MacCyrillic'),
+      .replace('MAC-CYRILLIC', 'MacCyrillic').replace(/^UTF-16.E$/, 'UTF-16'),
   );
   const start = [
     'spark = SparkSession.builder.appName("Fullrank").getOrCreate()',
@@ -38,7 +38,8 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
     'path',
     `sep=${pythonString(reading.delimiter)}, header=True, escape='"'`,
     !isUtf8 && `encoding=${charset}`,
-    (hasBreaks || isWide) && 'multiLine=True',
+    // Under multiLine Spark cannot find the header by itself in a file with brackets in its name.
+(hasBreaks || isWide) && `multiLine=True, ignoreLeadingWhiteSpace=True, ignoreTrailingWhiteSpace=True, schema=${pythonString(table.layout.names.map((name) => `${sparkSql.name(name)} STRING`).join(', '))}`,
     'enforceSchema=False, mode="FAILFAST"',
   ];
   return [
