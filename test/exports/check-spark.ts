@@ -55,11 +55,15 @@ export function checkSpark(cases: SparkCase[]): void {
       const [path, { script, report }] = [pathOf(index), made[index]];
       if (refusal) return expect(refused(script).message).toMatch(refusal);
       expect(accepted(script)).not.toMatch(/\.collect\(|toPandas|udf|\.master\(/);
-      const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as { printed: string; remarks: string; failure?: string };
+      const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as {
+        printed: string;
+        remarks: string;
+        failure?: string;
+      };
       if (stops) return expect([run.printed, run.failure], path).toEqual(['', expect.stringMatching(stops)]);
       expect(run.failure, path).toBeUndefined();
       compare(run, report, false, path);
- expect(run.remarks.includes('# Fitting'), path).toBe(!!parts);
+      expect(run.remarks.includes('# Fitting'), path).toBe(!!parts);
     });
   });
 

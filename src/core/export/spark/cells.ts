@@ -6,6 +6,7 @@ import { callOf, type Paragraph, pythonList, pythonString } from '../literal';
 import { isOrdinary } from '../plan/ordinary';
 import type { ReadingPlan } from '../plan/reading-plan';
 import type { ScriptFile, ScriptPlan } from '../plan/script-plan';
+import { sparkSql } from '../sql/dialect';
 
 /** Leaves `cells`, with the text of the table's rows, and `cell`, which gives a column of it by position. */
 export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFile): Paragraph[] | Refusal {
@@ -26,7 +27,8 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
     reading.encoding
       .replace(/^CP(125\d)$/, 'windows-$1')
       .replace(/^CP(9\d\d|874)$/, 'MS$1')
-      .replace('MAC-CYRILLIC', 'MacCyrillic').replace(/^UTF-16.E$/, 'UTF-16'),
+      .replace('MAC-CYRILLIC', 'MacCyrillic')
+      .replace(/^UTF-16.E$/, 'UTF-16'),
   );
   const start = [
     'spark = SparkSession.builder.appName("Fullrank").getOrCreate()',
@@ -39,7 +41,8 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
     `sep=${pythonString(reading.delimiter)}, header=True, escape='"'`,
     !isUtf8 && `encoding=${charset}`,
     // Under multiLine Spark cannot find the header by itself in a file with brackets in its name.
-(hasBreaks || isWide) && `multiLine=True, ignoreLeadingWhiteSpace=True, ignoreTrailingWhiteSpace=True, schema=${pythonString(table.layout.names.map((name) => `${sparkSql.name(name)} STRING`).join(', '))}`,
+    (hasBreaks || isWide) &&
+      `multiLine=True, ignoreLeadingWhiteSpace=True, ignoreTrailingWhiteSpace=True, schema=${pythonString(table.layout.names.map((name) => `${sparkSql.name(name)} STRING`).join(', '))}`,
     'enforceSchema=False, mode="FAILFAST"',
   ];
   return [

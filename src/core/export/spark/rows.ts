@@ -78,7 +78,7 @@ export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph
     unseenLevels(categories),
     [
       `if data.count() != ${data.rowCount}:`,
- `    print(f"# Fitting {data.count()} rows, where Fullrank used ${data.rowCount}.", file=sys.stderr)`,
+      `    print(f"# Fitting {data.count()} rows, where Fullrank used ${data.rowCount}.", file=sys.stderr)`,
       broken.length > 0 && "# Some columns depended on others in Fullrank's rows, and are left out of the fit below.",
       broken.length > 0 && `breaks_relation = ${pythonString(chained(broken, ' OR '))}`,
       broken.length > 0 &&
