@@ -1,6 +1,6 @@
 import type { FittedModel } from '../../analysis/fit';
 import { formatCount } from '../../base/wording';
-import type { DesignColumn } from '../../design/columns';
+import type { DesignColumn } from '../../design/columns/columns';
 import { inSentence } from '../../family/families';
 import { multiplyInto } from '../../linalg/multiply';
 import { extentOf } from '../../linalg/vector';

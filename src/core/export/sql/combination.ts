@@ -1,6 +1,6 @@
 import { memoize } from '../../base/memoize';
+import type { Piece } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
-import type { Piece } from '../../design/pieces';
 import { sqlFloat } from '../../design/transforms/sql-spelling';
 import { partsOf, type Variable, wholeKey } from '../../design/variable';
 import type { Sparse } from '../../linalg/vector';
