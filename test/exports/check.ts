@@ -5,9 +5,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 import type { FittedModel } from '../../src/core/analysis/fit';
+import { neverCancel } from '../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { printable } from '../../src/core/base/wording';
 import { isFactor } from '../../src/core/design/variable';
+import type { ScriptFile } from '../../src/core/export/plan/script-plan';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets } from '../../src/core/export/targets';
 import { predictRows } from '../../src/core/inference/predict';
@@ -17,7 +19,7 @@ import type { Report } from '../../src/core/report/report';
 import { Loader } from '../../src/engine/loader';
 import { accepted } from '../core/oracle/run';
 
-const targets = scriptTargets.map(({ name }) => name);
+const targets = scriptTargets.flatMap((target) => ('write' in target && target.isDense ? target.name : []));
 
 export interface Case {
   title: string;
@@ -63,16 +65,10 @@ export function checkExports(cases: Case[]): void {
     join(folder, `${index}-${target}.${target === 'r' ? 'R' : 'py'}`);
 
   beforeAll(async () => {
-    if (!hasPeers()) throw new Error(peersAdvice);
-    for (const [index, { title, file, model: choices, goesOn, changedTo }] of cases.entries()) {
+    for (const [index, { file, model, goesOn, changedTo }] of cases.entries()) {
       const path = join(folder, `${index} "it's".csv`);
-      writeFileSync(path, file);
-      const model: Model = { version: 1, ...choices };
-      const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
-      const fitted = await loader.fit(model, proceed);
-      if (isRefusal(fitted)) throw new Error(`${title}: ${fitted.error.message}`);
+      const { fitted, source } = await fitFile(path, file, model);
       reports.push(fitted.report);
-      const source = accepted(loader.scriptFile(model));
       for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
@@ -86,6 +82,8 @@ export function checkExports(cases: Case[]): void {
           withheld: spec.target.atom.sources.filter((name) => !spec.sources.includes(name)),
           rows,
           evaluate: goesOn?.[target]?.code,
+          classes: fitted.regression.response.layers,
+          reference: fitted.report.fit?.referenceClass,
         };
         predictions.set(pathOf(index, target), values);
         writeFileSync(pathOf(index, target), script);
@@ -94,8 +92,16 @@ export function checkExports(cases: Case[]): void {
       if (changedTo !== undefined) writeFileSync(path, changedTo);
     }
     const written = [...scripts.keys()].filter((path) => !isRefusal(scripts.get(path)));
-    runAll(python, 'py', written);
-    runAll(rscript, 'R', written);
+    runAll(
+      python,
+      'run-scripts.py',
+      written.filter((path) => path.endsWith('.py')),
+    );
+    runAll(
+      rscript,
+      'run-scripts.R',
+      written.filter((path) => path.endsWith('.R')),
+    );
   });
   afterAll(() => {
     if (!process.env.KEEP_SCRIPTS) rmSync(folder, { recursive: true });
@@ -120,7 +126,12 @@ export function checkExports(cases: Case[]): void {
       compare(run, report, target !== 'sklearn' && !lacksErrors, path);
       const expected = predictions.get(path) ?? [];
       expectAll(run.predictions, expected, toleranceOf(report), `The predictions of ${path}`);
-      expectAll(run.firstPrediction, expected.slice(0, 1), toleranceOf(report), `A lone prediction of ${path}`);
+      expectAll(
+        run.firstPrediction,
+        expected.slice(0, report.fit?.allClasses?.length ?? 1),
+        toleranceOf(report),
+        `A lone prediction of ${path}`,
+      );
       if (String(script).includes('1.234,5')) expect(run.cleanFailure, path).toMatch(/as text/);
       else if (String(script).includes('clean(cells)'))
         expectAll(
@@ -132,7 +143,7 @@ export function checkExports(cases: Case[]): void {
       const { rSquared = null, centered } = report.statistics ?? {};
       // R measures from 0 whenever a formula has no intercept, and the script says so.
       const isFromZero = target === 'r' && centered && report.coefficients?.[0].name !== 'Intercept';
-      if (rSquared !== null && target !== 'sklearn' && report.statistics?.dfResidual) {
+      if (rSquared !== null && report.fit?.isLeastSquares && target !== 'sklearn' && report.statistics?.dfResidual) {
         if (isFromZero) expect(script).toContain(`From the mean it is ${rSquared.toPrecision(6)}`);
         else expect(run.rSquared, path).toBeCloseTo(rSquared, 8);
       }
@@ -143,13 +154,25 @@ export function checkExports(cases: Case[]): void {
   });
 }
 
-function proceed(): void {}
+/** Writes a file, and fits a model to it. */
+export async function fitFile(
+  path: string,
+  file: Case['file'],
+  choices: Case['model'],
+): Promise<{ fitted: FittedModel; loader: Loader; source: ScriptFile }> {
+  writeFileSync(path, file);
+  const model: Model = { version: 1, ...choices };
+  const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
+  const fitted = await loader.fit(model, neverCancel);
+  if (isRefusal(fitted)) throw new Error(`${JSON.stringify(choices)}: ${fitted.error.message}`);
+  return { fitted, loader, source: accepted(loader.scriptFile(model)) };
+}
 
 /** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */
 function predictable({ regression, solution, design }: FittedModel, gaps: boolean) {
   const { table } = design.store;
   const { values, missing, unseen, undetermined } = accepted(
-    predictRows(regression, solution, table, undefined, proceed),
+    predictRows(regression, solution, table, undefined, neverCancel),
   );
   const all = range(table.rowCount).filter(
     (row) => !unseen.has(row) && !(undetermined.has(row) && regression.alpha === 0),
@@ -163,7 +186,8 @@ function predictable({ regression, solution, design }: FittedModel, gaps: boolea
         : Math.abs(each.values[row]) === Infinity,
     );
   const finite = rows.filter((row) => !hasInfinity(row));
-  return { rows: finite, values: finite.map((row) => values[row]) };
+  const layers = range(regression.response.layers?.length ?? 1);
+  return { rows: finite, values: finite.flatMap((row) => layers.map((layer) => values[layer * table.rowCount + row])) };
 }
 
 function expectAll(found: (number | null)[], wanted: number[], tolerance: number, what: string): void {
@@ -176,19 +200,24 @@ function expectAll(found: (number | null)[], wanted: number[], tolerance: number
   expect(worst, what).toBeLessThanOrEqual(tolerance * size);
 }
 
-function toleranceOf({ model }: Report): number {
+function toleranceOf({ model, fit }: Report): number {
   const kind = model.penalty?.kind;
-  return model.family !== 'gaussian' || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
+  return !fit?.isLeastSquares || kind === 'lasso' || kind === 'elastic-net' ? 1e-4 : 1e-6;
 }
 
-function runAll(program: string, extension: string, paths: string[]): void {
-  const runner = join(import.meta.dirname, `run-scripts.${extension}`);
+export function runAll(program: string, runner: string, paths: string[]): void {
+  if (!hasPeers()) throw new Error(peersAdvice);
   // The C locale is the one in which text outside ASCII most easily goes wrong.
   const env = { ...process.env, LC_ALL: 'C', OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
-  execFileSync(program, [runner, ...paths.filter((path) => path.endsWith(`.${extension}`))], { env, timeout: 240_000 });
+  execFileSync(program, [join(import.meta.dirname, runner), ...paths], { env, timeout: 240_000 });
 }
 
-function compare(run: Run, report: Report, hasErrors: boolean, path: string): void {
+export function compare(
+  run: Pick<Run, 'printed' | 'standardErrors'>,
+  report: Report,
+  hasErrors: boolean,
+  path: string,
+): void {
   const { coefficients = [] } = report;
   const tolerance = toleranceOf(report);
   // The error is relative. A coefficient that is zero but for rounding is measured against the largest.

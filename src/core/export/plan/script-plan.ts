@@ -9,6 +9,7 @@ import { planReading, type ReadingPlan } from './reading-plan';
 /** A script's steps, in no language yet. */
 export interface ScriptPlan {
   heading: Paragraph;
+  fitted: FittedModel;
   design: Design;
   reading: ReadingPlan;
   data: DataPlan;
@@ -34,11 +35,12 @@ export interface ScriptFile {
 
 export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
   const { design, report } = fitted;
-  const names = design.columns.map(({ name }) => name);
+  const names = fitted.regression.design.columns.map(({ name }) => name);
   const data = planData(fitted);
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.
     heading: [`# ${report.fit?.title}, exported by Fullrank.`, '#', comment(`  ${design.model.formulaText}`)],
+    fitted,
     design,
     reading: planReading(design.store.table, data.sources, file),
     data,
