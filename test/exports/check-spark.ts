@@ -31,7 +31,8 @@ export function checkSpark(cases: SparkCase[]): void {
       const script = exportScript(fitted, 'pyspark', source);
       const whole =
         parts && !stops && parts.map((part, at) => (at ? part.slice(part.indexOf('\n') + 1) : part)).join('');
-      const { report } = whole ? (await fitFile(join(folder, `${index}-whole.csv`), whole, model)).fitted : fitted;
+      const onAll = { ...model, read: { ...model.read, rows: undefined } };
+      const { report } = whole ? (await fitFile(join(folder, `${index}-whole.csv`), whole, onAll)).fitted : fitted;
       made.push({ script, report });
       if (!isRefusal(script)) writeFileSync(pathOf(index), script);
       if (!parts) continue;

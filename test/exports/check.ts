@@ -142,7 +142,8 @@ export function checkExports(cases: Case[]): void {
         );
       const { rSquared = null, centered } = report.statistics ?? {};
       // R measures from 0 whenever a formula has no intercept, and the script says so.
-      const isFromZero = target === 'r' && centered && report.coefficients?.[0].name !== 'Intercept';
+      const isFromZero =
+        target === 'r' && centered && !report.design?.absorbed && report.coefficients?.[0].name !== 'Intercept';
       if (rSquared !== null && report.fit?.isLeastSquares && target !== 'sklearn' && report.statistics?.dfResidual) {
         if (isFromZero) expect(script).toContain(`From the mean it is ${rSquared.toPrecision(6)}`);
         else expect(run.rSquared, path).toBeCloseTo(rSquared, 8);

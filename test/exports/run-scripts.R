@@ -25,6 +25,7 @@ local({
       ))
     }
     if (inherits(fit, "lm") && !inherits(fit, "glm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
+    if (identical(fit$method, "feols")) answers$rSquared <- unname(fixest::r2(fit, "r2"))
     if (!is.null(ask$evaluate)) answers$evaluated <- I(as.numeric(eval(str2lang(ask$evaluate), scope)))
     answers
   }
@@ -32,7 +33,7 @@ local({
   for (path in commandArgs(trailingOnly = TRUE)) {
     scope <- globalenv()
     rm(list = ls(scope, all.names = TRUE), envir = scope)
-    if ("package:splines" %in% search()) detach("package:splines")
+    for (package in intersect(c("package:splines", "package:fixest"), search())) detach(package, character.only = TRUE)
     result <- list(warnings = list())
     output <- paste0(path, ".out")
     sink(output)

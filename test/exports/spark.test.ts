@@ -35,6 +35,7 @@ const refusals = [
   on('y ~ x', { penalty: { ...ridge, intercept: true } }, { refusal: /cannot penalise the intercept/ }),
   on('won ~ x + offset(z)', { penalty: ridge }, { refusal: /no offset/ }),
   on('y ~ x', { link: 'log' }, { refusal: /the log link/ }),
+  on('y ~ x | firm', {}, { refusal: /cannot absorb factors. Export to R/ }),
   on('y ~ 1', {}, { refusal: /needs a column/ }),
 ];
 
@@ -120,6 +121,7 @@ const files = [
     {},
     { file: plain, parts: more('1,2,3,4,s'), stops: /a has the level 's', which Fullrank did not see/ },
   ),
+  on('y ~ x + a', { read: { rows: 40 } }, { file: plain, parts: [plain] }),
   on('y ~ x + twice', {}, { file: plain, parts: more('1,2,3,5,p'), stops: /tell apart columns/ }),
   on(
     'y ~ x',

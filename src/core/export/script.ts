@@ -50,8 +50,10 @@ export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
 }
 
 function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
+  if (fitted.design.absorption && !target.canAbsorb)
+    return { reason: `The export to ${target.title} cannot absorb factors`, change: 'put them before the bar' };
   const unspelled = unspelledFunction(fitted.design, target.spelling);
-  if (unspelled === undefined) return target.obstacle?.(fitted, plan);
+  if (unspelled === undefined) return target.obstacle(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
 }
 
@@ -68,6 +70,6 @@ function checkSize({ design }: FittedModel): Refusal | undefined {
   if (columns <= mostColumns && rows * columns <= mostCells) return undefined;
   return refuse(
     'not-exportable',
-    `A script holds the whole design matrix, and ${plural(rows, 'row')} by ${plural(columns, 'column')} is past the limit of ${formatCount(mostColumns)} columns or ${formatCount(mostCells)} cells. Pool rare levels, or take a sample of the rows. PySpark takes any number of rows, and SQL scores any model.`,
+    `A script holds the whole design matrix, and ${plural(rows, 'row')} by ${plural(columns, 'column')} is past the limit of ${formatCount(mostColumns)} columns or ${formatCount(mostCells)} cells. Pool rare levels, absorb a large factor, or take a sample of the rows. PySpark and SQL take any number of rows.`,
   );
 }

@@ -7,6 +7,7 @@ import { pythonScript } from './python/script';
 import { sklearnFit } from './python/sklearn';
 import { sklearnObstacle } from './python/sklearn-limits';
 import { statsmodelsFit, statsmodelsObstacle } from './python/statsmodels';
+import { rObstacle } from './r/absorbed';
 import { rScript } from './r/script';
 import { sparkObstacle } from './spark/estimator';
 import { sparkScript } from './spark/script';
@@ -23,8 +24,8 @@ interface Target {
   language: string;
   /** The language in which it writes a formula's functions. */
   spelling: Language | 'sql';
-  /** Absent if it takes every model. */
-  obstacle?(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
+  canAbsorb?: boolean;
+  obstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
 }
 
 /** It reads the file and fits the model again. */
@@ -62,7 +63,16 @@ export const scriptTargets: ScriptTarget[] = [
     obstacle: sklearnObstacle,
     write: (plan) => pythonScript(plan, sklearnFit),
   },
-  { name: 'r', title: 'R', language: 'r', spelling: 'r', isDense: true, write: rScript },
+  {
+    name: 'r',
+    title: 'R',
+    language: 'r',
+    spelling: 'r',
+    isDense: true,
+    canAbsorb: true,
+    obstacle: rObstacle,
+    write: rScript,
+  },
   {
     name: 'pyspark',
     title: 'PySpark',

@@ -2,11 +2,12 @@ import { memoize } from '../../base/memoize';
 import type { Sample } from '../../design/transforms/sample';
 import type { Code, Language, Literal } from '../../design/transforms/spelling';
 import { type Factor, isFactor, type Variable } from '../../design/variable';
+import { clusterVariables } from '../../inference/errors/clustered';
 import { gather } from '../../linalg/codes';
 import { argumentsOf, listIn, literalIn } from '../literal';
 import type { DataPlan } from '../plan/data-plan';
 import { type Use, useKey } from '../plan/formula-plan';
-import { spellExpression } from './expression';
+import { spellColumn, spellExpression } from './expression';
 import { gapsAs, indicators, tagColumns } from './helpers';
 import {
   asCategory,
@@ -137,6 +138,11 @@ export function spellWeights(context: Context, withTrials = true): string {
     .flatMap((weight) => (weight ? spellNumber(weight, context).text : []))
     .concat(counts.length > 0 ? `(${counts.join(' + ')})` : [])
     .join(' * ');
+}
+
+/** The columns that cluster the errors. */
+export function spellClusters(context: Context): string[] {
+  return clusterVariables(context.plan.design).map(({ atom }) => spellColumn(atom.sources[0], context).text);
 }
 
 /** What is missing, or not finite, in just the rows that lack a variable. */

@@ -28,9 +28,10 @@ export function planData({ design, regression }: FittedModel): DataPlan {
   const { where } = design.model.filter;
   const removed = removedRows(design);
   const gappy = new Map(allOf(unrestricted).flatMap((each) => (each.hasGaps ? [[each.atom.key, each]] : [])));
+  const filled = [...roles.predictors, ...roles.absorbed];
   const gapLevels = new Map(
-    unrestricted.predictors.flatMap((each, at) =>
-      isFactor(each) && each.hasGapLevel ? [[roles.predictors[at], each.levels.at(-1)]] : [],
+    [...unrestricted.predictors, ...unrestricted.absorbed].flatMap((each, at) =>
+      isFactor(each) && each.hasGapLevel ? [[filled[at], each.levels.at(-1)]] : [],
     ),
   );
   return {
@@ -49,7 +50,10 @@ export function planData({ design, regression }: FittedModel): DataPlan {
   };
 }
 
-/** Those left out by their line, and those that were gaps only until a figure such as a mean was learned from the rest. */
+/**
+ * Those left out by their line, those of an absorbed level whose effect is infinite, and those that were gaps only until
+ * a figure such as a mean was learned from the rest.
+ */
 function removedRows({ model: { filter }, unrestricted, rowSet, store: { table } }: Design): number[] {
   const all = allOf(unrestricted);
   const weights = [unrestricted.weights, unrestricted.frequency];

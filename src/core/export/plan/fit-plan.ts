@@ -100,7 +100,8 @@ export function planFit(fitted: FittedModel): FitPlan {
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
     tested: allNames.filter((_, column) => report.coefficients?.[column].stdError !== null),
-    centredRSquared: (!hasIntercept && report.statistics?.centered && report.statistics.rSquared) || undefined,
+    centredRSquared:
+      (!hasIntercept && !design.absorption && report.statistics?.centered && report.statistics.rSquared) || undefined,
     tied: tiedColumns(fitted).map((column) => ({ name: allNames[column], estimate: solution.coefficients[column] })),
   };
 }

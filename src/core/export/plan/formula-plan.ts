@@ -29,15 +29,17 @@ export type ColumnRule = (terms: Use[][], hasIntercept: boolean, design: Design)
 
 /** The model's own terms if the library makes just these columns of them, and otherwise terms that list their columns. */
 export function planFormula(design: Design, columns: DesignColumn[], rule?: ColumnRule): FormulaPlan {
-  const hasIntercept = columns[0].piece.term < 0;
-  const slopes = columns.slice(Number(hasIntercept)).map((column) => ({ column, uses: usesOf(design, column) }));
+  const intercept = columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name);
+  // Absorbed factors stand in for the intercept, so the other terms are coded as beside one.
+  const hasIntercept = intercept.length > 0 || !!design.absorption;
+  const slopes = columns.slice(intercept.length).map((column) => ({ column, uses: usesOf(design, column) }));
   const names = new Map(slopes.map(({ column, uses }) => [columnKeys(uses)[0], column.name]));
   const attempt = (terms: Use[][]): FormulaPlan | undefined => {
     const keys = (rule ? rule(terms, hasIntercept, design) : terms).flatMap(columnKeys);
     if (keys.length !== slopes.length || new Set(keys).size < keys.length || !keys.every((key) => names.has(key)))
       return undefined;
     const labels = keys.map((key) => names.get(key) as string);
-    return { hasIntercept, terms, labels: hasIntercept ? [columns[0].name, ...labels] : labels };
+    return { hasIntercept, terms, labels: [...intercept, ...labels] };
   };
   const present = new Set(columns.map(({ piece }) => piece.term));
   const own = design.terms.filter((_, term) => present.has(term));

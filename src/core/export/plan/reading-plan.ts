@@ -24,6 +24,8 @@ export interface ReadingPlan {
   width: number;
   /** The further lines that hold no row of the table, counted from 1. */
   leftOut: number[];
+  /** If the model reads only the file's first rows: how many. */
+  firstRows?: number;
   isGzipped: boolean;
   /** Matches a cell: its text if quoted, its text if bare, and what ends it. */
   cellPattern: string;
@@ -60,6 +62,7 @@ export function planReading(table: Table, sources: Source[], file: ScriptFile): 
       .flatMap(({ lines, innerLines }) => [...lines, ...innerLines])
       .map((line) => line + 1)
       .sort((a, b) => a - b),
+    firstRows: table.layout.mostRows && table.rowCount,
     isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',

@@ -55,6 +55,7 @@ export function pythonCells(plan: ReadingPlan): Paragraph[] {
           ]),
       'is_row = cells.apply(lambda column: column.str.strip() != "").any(axis=1)',
       'cells = cells[is_row].iloc[:, positions].set_axis(names, axis=1).reset_index(drop=True)',
+      plan.firstRows !== undefined && `cells = cells.head(${plan.firstRows})`,
     ],
   ];
 }

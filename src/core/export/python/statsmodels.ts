@@ -1,14 +1,13 @@
 import type { FittedModel } from '../../analysis/fit';
 import { inSentence } from '../../family/families';
-import { spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
 import { shapeRemark, startRemark } from '../code/remarks';
 import { spellOffset, spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, paragraphs, pythonList } from '../literal';
-import { type FitPlan, inEachClass, type PenaltyPlan, startOf } from '../plan/fit-plan';
+import { type FitPlan, type PenaltyPlan, startOf } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import { positionsIn } from '../plan/script-plan';
 import type { Obstacle } from '../targets';
+import { hasOwnErrors, pythonClusters, standardErrors } from './errors';
 import { patsyFormula, pythonStrings } from './patsy';
 import { byClass, type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
@@ -35,7 +34,7 @@ export function statsmodelsFit(context: Context): Estimator {
       layers && `classes = ${pythonList(layers.classes)}  # fit.predict() gives the reference class, then these.`,
       `coefficients = pd.${layers ? 'DataFrame' : 'Series'}(np.asarray(fit.params), index=labels${layers ? ', columns=classes' : ''})`,
     ],
-    standardErrors(fit, formula.labels),
+    standardErrors(context.plan, formula.labels),
     complete
       ? minimumNorm(fit, [
           callOf('X = patsy.dmatrix', [complete.text, 'data'], 4),
@@ -78,7 +77,6 @@ function createModel(formula: string, context: Context): string {
 function estimate(labels: string[], context: Context): Paragraph {
   const { likelihood, layers, errors = 'classical' } = context.plan.fit;
   const start = startOf(labels, context.plan.fit);
-  const { cluster } = context.plan.design.roles;
   const covariance = {
     classical: undefined,
     hc1: 'cov_type="HC1", use_t=True',
@@ -86,7 +84,7 @@ function estimate(labels: string[], context: Context): Paragraph {
     cluster: 'cov_type="cluster", cov_kwds={"groups": clusters}, use_t=True',
   }[errors];
   const options = likelihood.isLeastSquares
-    ? ['method="qr"', covariance]
+    ? ['method="qr"', hasOwnErrors(context.plan) && covariance]
     : layers
       ? ['method="newton", maxiter=200, disp=False']
       : [
@@ -95,9 +93,7 @@ function estimate(labels: string[], context: Context): Paragraph {
           likelihood.family.estimatesDispersion && 'scale="X2", use_t=True',
         ];
   return [
-    errors === 'cluster' &&
-      cluster &&
-      `clusters = pd.factorize(${spellColumn(cluster.atom.sources[0], context).text})[0]`,
+    ...pythonClusters(context),
     start && `${startRemark}\nstart = ${pythonList(start)}`,
     `fit = model.fit(${argumentsOf(...options)})`,
     !likelihood.isLeastSquares &&
@@ -118,42 +114,6 @@ function predictFromFile(context: Context): Paragraph {
     `    data = used if rows is None else ${reading.isPlain ? 'rows' : 'clean(rows)'}`,
     `    return ${hasOffsets ? withOffset : 'from_formula(data, **options)'}\n\n`,
     'fit.predict = predict',
-  ];
-}
-
-function standardErrors(plan: FitPlan, columns: string[]): Paragraph {
-  const { errors, likelihood, tested, layers } = plan;
-  if (!errors) return [];
-  const labels = inEachClass(columns, plan);
-  const positions = positionsIn(labels, tested);
-  const classical = layers ? 'pd.DataFrame(np.asarray(fit.bse), labels, classes)' : 'fit.bse.set_axis(labels)';
-  return [
-    ...(likelihood.isLeastSquares || errors === 'classical'
-      ? [`standard_errors = ${classical}  # fit.summary() has the tests and intervals.`]
-      : sandwich(errors, !!layers)),
-    layers && byClass('standard_errors'),
-    tested.length < labels.length && '# The data do not determine the others.',
-    positions && `standard_errors = standard_errors.iloc[${pythonList(positions)}]`,
-  ];
-}
-
-/** A statsmodels GLM reads HC1 and HC3 as HC0, does not vouch for clusters with weights, and uses the observed information. */
-function sandwich(errors: 'hc1' | 'hc3' | 'cluster', hasLayers: boolean): Paragraph {
-  const freedom = hasLayers ? '(len(data) - fit.params.size)' : 'fit.df_resid';
-  const adjustment = {
-    hc1: [`influence *= np.sqrt(len(data) / ${freedom})`],
-    hc3: ['influence /= 1 - fit.get_hat_matrix_diag(observed=False)[:, None]'],
-    cluster: [
-      'influence = pd.DataFrame(influence).groupby(clusters).sum()',
-      `influence *= np.sqrt(len(influence) / (len(influence) - 1) * (len(data) - 1) / ${freedom})`,
-    ],
-  }[errors];
-  const norms = 'np.linalg.norm(influence, axis=0)';
-  return [
-    `# ${errors === 'cluster' ? 'Clustered' : errors.toUpperCase()} errors. Those in fit.summary() are classical.`,
-    `influence = model.score_obs(${hasLayers ? 'fit.params.to_numpy().ravel("F")' : 'fit.params'}) @ fit.cov_params().to_numpy()`,
-    ...adjustment,
-    `standard_errors = ${hasLayers ? `pd.DataFrame(${norms}.reshape(len(classes), -1).T, labels, classes)` : `pd.Series(${norms}, index=labels)`}`,
   ];
 }
 

@@ -52,6 +52,7 @@ export function rCells(plan: ReadingPlan): Paragraph[] {
           ]
         : splitCells(plan)),
       'cells <- cells[rowSums(trimws(as.matrix(cells)) != "") > 0, positions, drop = FALSE]',
+      plan.firstRows !== undefined && `cells <- head(cells, ${plan.firstRows})`,
       `names(cells) <- ${rVector(names)}`,
     ],
   ];

@@ -1,11 +1,10 @@
-import { spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
 import { shapeRemark, startRemark } from '../code/remarks';
 import { spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { type FitPlan, startOf } from '../plan/fit-plan';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
-import { inData } from './data';
+import { rClustered, rStandardErrors } from './errors';
 import { rFitter } from './family';
 import type { RFormula } from './formula';
 
@@ -48,15 +47,19 @@ export function rFit(formula: RFormula, context: Context): Paragraph[] {
     [rLabels(formula), 'coefficients <- setNames(coef(fit), labels)'],
     standardErrors(formula, context),
     isDeficient
-      ? [
-          '# Many coefficient vectors give this fit. R leaves some columns out; take the shortest, as Fullrank does.',
-          'X <- `colnames<-`(model.matrix(fit), labels)',
-          'dependent <- labels[is.na(coefficients)]',
-          ...rNullSpace(plan),
-          'coefficients[dependent] <- 0',
-          'coefficients[c(involved, dependent)] <- qr.resid(null_space, coefficients[c(involved, dependent)])',
-        ]
+      ? rShortest(plan, ['X <- `colnames<-`(model.matrix(fit), labels)', 'dependent <- labels[is.na(coefficients)]'])
       : [],
+  ];
+}
+
+/** Moves `coefficients` to the minimum-norm solution. `preparation` leaves `X` and the names of its `dependent` columns. */
+export function rShortest(plan: FitPlan, preparation: Paragraph): Paragraph {
+  return [
+    '# Many coefficient vectors give this fit. R leaves some columns out; take the shortest, as Fullrank does.',
+    ...preparation,
+    ...rNullSpace(plan),
+    'coefficients[dependent] <- 0',
+    'coefficients[c(involved, dependent)] <- qr.resid(null_space, coefficients[c(involved, dependent)])',
   ];
 }
 
@@ -76,7 +79,6 @@ export function rLabels({ labels }: RFormula): string {
 function standardErrors({ labels }: RFormula, context: Context): Paragraph {
   const { errors, tested, dependent, likelihood, isWeighted } = context.plan.fit;
   if (!errors) return [];
-  const { cluster } = context.plan.design.roles;
   const scores = likelihood.isLeastSquares
     ? `${isWeighted ? 'weights(fit) * ' : ''}residuals(fit)`
     : 'weights(fit, "working") * residuals(fit, "working")';
@@ -91,19 +93,16 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
     classical: [],
     hc1: robust('HC1', 'covariance <- crossprod(influence) * nobs(fit) / df.residual(fit)'),
     hc3: robust('HC3', 'covariance <- crossprod(influence / (1 - hatvalues(fit)))'),
-    cluster: robust(
-      'Clustered',
-      `sums <- rowsum(influence, ${cluster && inData(spellColumn(cluster.atom.sources[0], context).text)})`,
-      'covariance <- crossprod(sums) * nrow(sums) / (nrow(sums) - 1) * (nobs(fit) - 1) / df.residual(fit)',
-    ),
+    cluster: robust('Clustered', ...rClustered('(nobs(fit) - 1) / df.residual(fit)', context)),
   }[errors];
   const covariance = errors === 'classical' ? `vcov(fit${estimated ? ', complete = FALSE' : ''})` : 'covariance';
-  const positions = positionsIn(labels, tested)?.map((position) => position + 1);
+  if (!estimated) return [...steps, ...rStandardErrors(covariance, 'labels', labels, context)];
+  const positions = tested.map((name) => labels.indexOf(name) + 1);
   return [
     ...steps,
-    `standard_errors <- setNames(sqrt(diag(${covariance})), labels${estimated ? `[${estimated}]` : ''})`,
-    tested.length < labels.length && '# The data do not determine the others.',
-    positions && `standard_errors <- standard_errors[${positions.length ? `labels[${rVector(positions)}]` : '0'}]`,
+    `variances <- setNames(diag(${covariance}), labels[${estimated}])`,
+    '# The data do not determine the others.',
+    `standard_errors <- sqrt(variances[${positions.length ? `labels[${rVector(positions)}]` : '0'}])`,
   ];
 }
 

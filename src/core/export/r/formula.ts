@@ -23,9 +23,12 @@ export interface RFormula {
   labels: string[];
 }
 
-export function rFormula(context: Context): RFormula {
+/** The target and these columns. fixest takes no contrasts, and keeps neither an offset nor what a term learned. */
+export function rFormula(context: Context, columns = context.plan.design.columns): RFormula {
   const { design } = context.plan;
-  const { hasIntercept, terms, labels } = planFormula(design, design.columns, rColumns);
+  const isFixest = !!design.absorption;
+  const rule = isFixest && design.model.coding !== 'treatment' ? undefined : rColumns;
+  const { hasIntercept, terms, labels } = planFormula(design, columns, rule);
   const ordered = new Map<string, string>();
   const spellLevels = (factor: Factor): string => {
     const code = spellFactor(factor, context);
@@ -56,7 +59,7 @@ export function rFormula(context: Context): RFormula {
   // R finds a variable by its text, so it would confuse the call log(z) with a column of that name.
   const names = new Set(context.plan.data.sources.map(({ name }) => name.replace(/\s/g, '')));
   const spellTerm = (use: Use): string => {
-    const text = isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, true));
+    const text = isCoded(use) ? spellLevels(use.variable) : asTerm(spellColumns(use, context, !isFixest));
     return text.endsWith(')') && names.has(text.replace(/\s/g, '')) ? setApart(text, use) : text;
   };
   // Inside another call R would forget what a term learned, so that is then written out.
@@ -67,7 +70,7 @@ export function rFormula(context: Context): RFormula {
   const items = [
     ...(hasIntercept ? [] : ['0']),
     ...terms.map((term) => term.map(spell).join(':')),
-    ...(design.roles.offsets.length > 0 ? [`offset(${spellOffset(context)})`] : []),
+    ...(design.roles.offsets.length > 0 && !isFixest ? [`offset(${spellOffset(context)})`] : []),
   ];
   const contrasts = [
     ...new Set(
@@ -95,7 +98,7 @@ export function rFormula(context: Context): RFormula {
 
 function rTarget(context: Context): string {
   const { layers, hasTrials, penalty } = context.plan.fit;
-  if (hasTrials && !penalty)
+  if (hasTrials && !penalty && !context.plan.design.absorption)
     return `cbind(${spellCounts(context)
       .map(({ text }) => text)
       .join(', ')})`;

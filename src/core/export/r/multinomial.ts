@@ -1,10 +1,8 @@
-import { spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
 import { spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { inEachClass } from '../plan/fit-plan';
-import { positionsIn } from '../plan/script-plan';
-import { inData } from './data';
+import { rClustered, rStandardErrors } from './errors';
 import { rLabels, rNullSpace } from './fit';
 import type { RFormula } from './formula';
 import { rClassLoss, rClassNames, rClassTarget, rMinimize } from './solver';
@@ -62,26 +60,24 @@ export function rMultinomial(formula: RFormula, context: Context): Paragraph[] {
 
 function standardErrors({ labels }: RFormula, context: Context, matrix: string, kept: string): Paragraph {
   const plan = context.plan.fit;
-  const { errors, tested, dependent } = plan;
+  const { errors, dependent } = plan;
   if (!errors) return [];
-  const { cluster } = context.plan.design.roles;
   const estimated = inEachClass(
     labels.filter((label) => !dependent.includes(label)),
     plan,
   );
-  const positions = positionsIn(estimated, tested)?.map((position) => position + 1);
+  const freedom = '(nrow(X) - length(estimates))';
   const robust = [
-    `# ${cluster ? 'Clustered' : 'HC1'} errors. Those in summary(fit) are classical.`,
+    `# ${errors === 'cluster' ? 'Clustered' : 'HC1'} errors. Those in summary(fit) are classical.`,
     `influence <- do.call(cbind, lapply(seq_along(classes), function(j) at$residuals[, j] * ${matrix})) %*% covariance`,
-    cluster && `sums <- rowsum(influence, ${inData(spellColumn(cluster.atom.sources[0], context).text)})`,
-    `covariance <- ${cluster ? 'crossprod(sums) * nrow(sums) / (nrow(sums) - 1) * (nrow(X) - 1)' : 'crossprod(influence) * nrow(X)'} / (nrow(X) - length(estimates))`,
+    ...(errors === 'cluster'
+      ? rClustered(`(nrow(X) - 1) / ${freedom}`, context)
+      : [`covariance <- crossprod(influence) * nrow(X) / ${freedom}`]),
   ];
   return [
     'at <- loss(estimates)',
     'covariance <- chol2inv(chol(at$information()))',
     ...(errors === 'classical' ? [] : robust),
-    `standard_errors <- setNames(sqrt(diag(covariance)), ${rClassNames(kept)})`,
-    tested.length < estimated.length && '# The data do not determine the others.',
-    positions && `standard_errors <- standard_errors[${positions.length ? rVector(positions) : '0'}]`,
+    ...rStandardErrors('covariance', rClassNames(kept), estimated, context),
   ];
 }

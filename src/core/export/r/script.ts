@@ -1,7 +1,9 @@
+import { isRefusal, type Refusal } from '../../base/refusal';
 import { Definitions } from '../code/definitions';
 import { paragraphs, rName } from '../literal';
 import { inEachClass } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
+import { rAbsorbed } from './absorbed';
 import { rCells, rPlainReading } from './cells';
 import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
@@ -10,7 +12,7 @@ import { rFormula } from './formula';
 import { rMultinomial } from './multinomial';
 import { rPenalized } from './penalized';
 
-export function rScript(plan: ScriptPlan): string {
+export function rScript(plan: ScriptPlan): string | Refusal {
   const { heading, reading, data, design, fit, printing } = plan;
   const definitions = new Definitions('r', design.store.table.names);
   const context = { definitions, plan, column: rName };
@@ -18,7 +20,8 @@ export function rScript(plan: ScriptPlan): string {
   const formula = rFormula(context);
   const fitting = fit.penalty
     ? rPenalized(formula, fit.penalty, context)
-    : (fit.layers ? rMultinomial : rFit)(formula, context);
+    : (design.absorption ? rAbsorbed : fit.layers ? rMultinomial : rFit)(formula, context);
+  if (isRefusal(fitting)) return fitting;
   return paragraphs([
     heading,
     [...definitions.imports],

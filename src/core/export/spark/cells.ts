@@ -59,7 +59,7 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
 
 /** Whether the file is a header and rows of its width, with quotes that Spark reads as Fullrank does. */
 function suitsCsvReader(table: Table, { leftOut, quotes, delimiter }: ReadingPlan, { text }: ScriptFile): boolean {
-  if (text)
+  if (text && !table.layout.mostRows)
     return (
       isOrdinary(text, table, []) && !table.layout.hasIndex && !table.layout.isCommented && hasDistinctNames(table)
     );

@@ -1,4 +1,5 @@
 import { isFactor, type Variable } from '../../design/variable';
+import { clusterVariables } from '../../inference/errors/clustered';
 import { callOf, fillLines, type Paragraph, pythonString } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
 import { sqlBrokenRelations } from '../sql/combination';
@@ -43,7 +44,7 @@ export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph
       ),
     );
   // A row without a cluster is no row of the fit.
-  if (roles.cluster) staged(roles.cluster);
+  clusterVariables(design).forEach(staged);
   const offset = roles.offsets.map(({ atom }) => variables.get(atom.key)?.value).join(' + ');
   const y = target.literals ? `(${target.value} = ${target.literals[positive]})` : target.value;
   const added = [

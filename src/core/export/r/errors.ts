@@ -1,0 +1,33 @@
+import type { Context } from '../code/operand';
+import { spellClusters } from '../code/variable';
+import { type Paragraph, rVector } from '../literal';
+import { positionsIn } from '../plan/script-plan';
+import { inData } from './data';
+
+/** Leaves `covariance`, given each row's `influence`. `correction` is the code of (n − 1)/(n − K). */
+export function rClustered(correction: string, context: Context): string[] {
+  const [first, second] = spellClusters(context).map(inData);
+  if (!second)
+    return [
+      `sums <- rowsum(influence, ${first})`,
+      `covariance <- crossprod(sums) * nrow(sums) / (nrow(sums) - 1) * ${correction}`,
+    ];
+  return [
+    `ways <- lapply(list(${first}, ${second}), function(values) match(values, unique(values)))`,
+    'meat <- function(clusters) crossprod(rowsum(influence, clusters))',
+    'fewer <- min(sapply(ways, max))',
+    'covariance <- meat(ways[[1]]) + meat(ways[[2]]) - meat(paste(ways[[1]], ways[[2]]))',
+    `covariance <- covariance * fewer / (fewer - 1) * ${correction}`,
+  ];
+}
+
+/** Leaves `standard_errors` for the `tested` among the `estimated` coefficients. `names` is the code of the latter. */
+export function rStandardErrors(covariance: string, names: string, estimated: string[], context: Context): Paragraph {
+  const { tested } = context.plan.fit;
+  const positions = positionsIn(estimated, tested)?.map((position) => position + 1);
+  const variances = `setNames(diag(${covariance}), ${names})`;
+  return [
+    tested.length < estimated.length && '# Fullrank gives no error for the others.',
+    `standard_errors <- sqrt(${variances}${positions ? `[${positions.length ? rVector(positions) : '0'}]` : ''})`,
+  ];
+}
