@@ -12,7 +12,7 @@ export interface Link {
   /** The predictor is in units of the target, so no size of it is small in itself. */
   hasUnits?: true;
   /** The predictor in words, for a target that is a number or, with `isEvent`, a class such as `y = yes`. */
-  describe(target: string, isEvent: boolean): string;
+  describe: (target: string, isEvent: boolean) => string;
   /** Its class in statsmodels. R knows it by its name. */
   statsmodels: string;
   /** The mean in SQL, from a predictor that needs no brackets. */

@@ -82,6 +82,22 @@ test('what if follows the typing, and says when a value is outside the data', as
   await bench().screenshot('what if');
 });
 
+test('a difference is determined where the coefficients are not', async () => {
+  const { page } = bench();
+  const size = page.viewportSize()!;
+  await page.setViewportSize({ width: 1360, height: 800 });
+  await formula().fill('log10(price) ~ log10(size) + city + region');
+  await page.locator('.codelens-decoration', { hasText: 'city determines region' }).waitFor();
+  await choose('Effect of', 'city');
+  await textOf('[aria-label=Differences]').toMatch(/Corvale - Alderwick \S+%/);
+  await bench().screenshot('determined difference');
+  await tab('Coefficients');
+  await textOf('[aria-label=Coefficients][role=grid]').toContain('undetermined');
+  await bench().screenshot('readme');
+  await tab('Effects');
+  await page.setViewportSize(size);
+});
+
 test('the differences are exported as a document', async () => {
   await click('Export the table');
   await bench().page.locator('.quick-input-list .monaco-list-row', { hasText: 'CSV' }).click();
