@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
-import { effectSentence, effectTable, isSpareColumn } from '../../src/core/report/effect-wording';
+import { effectSentence, effectTable, whenNarrow } from '../../src/core/report/effect-wording';
 import type { EffectChoice, EffectView } from '../../src/core/report/effects';
 import type { Report } from '../../src/core/report/report';
 import { Checkbox, Dropdown } from '../controls';
@@ -25,7 +25,7 @@ export function Effects({ report, column }: { report: Report; column?: string })
           const { effect, scale, columns, isDate, notices } = view;
           const names = [...new Set([...columns.slice(0, mostColumns), effect.column])];
           const sentence = effectSentence(effect, scale, isDate);
-          const remarks = [...new Set([effect.reason ?? [], notices.map(({ message }) => message)].flat())];
+          const remarks = notices.length > 0 ? notices.map(({ message }) => message) : [effect.reason ?? []].flat();
           return (
             <>
               <p class="row effect-choices">
@@ -61,7 +61,7 @@ export function Effects({ report, column }: { report: Report; column?: string })
                 {sentence}
               </p>
               {remarks
-                .filter((remark) => !sentence.includes(remark) && !(remark === effect.reason && notices.length > 0))
+                .filter((remark) => !sentence.includes(remark))
                 .map((remark) => (
                   <p key={remark} class="muted">
                     {remark}
@@ -110,14 +110,13 @@ function Differences({ effect, scale }: Pick<EffectView, 'effect' | 'scale'>): V
   const [headings, ...rows] = effectTable({ ...effect, contrasts: chosen?.slice(0, mostRows) }, scale);
   if (rows.length === 0) return null;
   const choice = { of: effect.column, by: effect.by, class: effect.class };
-  const kindOf = (at: number): string | undefined => (isSpareColumn(headings, at) ? 'wide' : undefined);
   return (
     <>
       <div class="overflow tall">
         <table class="grid sticky differences" aria-label="Differences">
           <tr>
             {headings.map((heading, at) => (
-              <th key={heading} class={kindOf(at)}>
+              <th key={heading} class={whenNarrow(headings, at)}>
                 {heading}
               </th>
             ))}
@@ -128,7 +127,7 @@ function Differences({ effect, scale }: Pick<EffectView, 'effect' | 'scale'>): V
                 <div>{name}</div>
               </th>
               {cells.map((cell, at) => (
-                <td key={at} class={kindOf(at + 1)}>
+                <td key={at} class={whenNarrow(headings, at + 1)}>
                   {cell}
                 </td>
               ))}

@@ -14,7 +14,8 @@ export function effectSentence(effect: Effect, scale: EffectScale, isDate = fals
     const [later, earlier] = most.levels.map((level) =>
       /^[-\d.]+$|^(true|false|yes|no)$/i.test(level) ? `${column} ${level}` : level,
     );
-    const lead = known.length > 1 ? 'The largest difference: ' : '';
+    const among = known.length < contrasts.length ? ' that the data determine' : '';
+    const lead = known.length > 1 ? `The largest difference${among}: ` : '';
     const where = most.within === undefined ? '' : ` where ${by} is ${most.within}`;
     return `${lead}${lead ? 'for' : 'For'} ${later} against ${earlier}${where}, ${change(most)}.`;
   }
@@ -49,11 +50,15 @@ function percentChange(ratio: number | null | undefined): string {
   return typeof ratio === 'number' ? `${ratio > 1 ? '+' : ''}${formatNumber(100 * (ratio - 1), 3)}%` : '–';
 }
 
-const onLogScale = 'on the log scale';
+const [onLogScale, intervalHeading] = ['on the log scale', '95% interval'];
 
-/** Whether a narrow view can do without a column of `effectTable`. The last is the p-value to go by. */
-export function isSpareColumn(headings: string[], at: number): boolean {
-  return [onLogScale, 'std error', 'p'].includes(headings[at]) && (headings[at] !== 'p' || at < headings.length - 1);
+/** What a narrow view does with a column of `effectTable`. The last is the p-value to go by. */
+export function whenNarrow(headings: string[], at: number): 'hide' | 'wrap' | undefined {
+  const heading = headings[at];
+  if (heading === intervalHeading) return 'wrap';
+  return [onLogScale, 'std error'].includes(heading) || (heading === 'p' && at < headings.length - 1)
+    ? 'hide'
+    : undefined;
 }
 
 /** A difference in probability is in percentage points. */
@@ -95,13 +100,13 @@ export function effectTable(effect: Effect, scale: EffectScale): string[][] {
     ],
     ['std error', hasErrors, ({ stdError }) => spell(stdError)],
     [
-      '95% interval',
+      intervalHeading,
       hasErrors && !!scale.logged,
       ({ ratioLow, ratioHigh }) =>
         ratioLow === null ? '–' : `${percentChange(ratioLow)} to ${percentChange(ratioHigh)}`,
     ],
     [
-      '95% interval',
+      intervalHeading,
       hasErrors && !scale.logged,
       ({ low, high }) => (low === null ? '–' : `${spell(low)} to ${spell(high)}`),
     ],

@@ -63,6 +63,10 @@ test('a coefficient points to Effects, which answers in a sentence, a plot and a
   await textOf('.verdict').toMatch(/unit of size, on average, price is [\d.]+% higher/);
   await choose('Split by', 'by city');
   await textOf('[aria-label=Differences]').toContain('where city is');
+  const hidden = await panel()
+    .getByRole('table', { name: 'Differences' })
+    .evaluate((table) => table.scrollWidth - table.parentElement!.clientWidth);
+  expect(hidden).toBeLessThanOrEqual(0);
   await bench().screenshot('effect of a number');
   await choose('Effect of', 'city');
   await textOf('.verdict').toMatch(/The largest difference: .* price is [\d.,]+% (higher|lower) \(95% interval/);
@@ -85,11 +89,14 @@ test('what if follows the typing, and says when a value is outside the data', as
 test('a difference is determined where the coefficients are not', async () => {
   const { page } = bench();
   const size = page.viewportSize()!;
-  await page.setViewportSize({ width: 1360, height: 800 });
+  await page.setViewportSize({ width: 1360, height: 760 });
+  await bench().command('View: Close Primary Side Bar');
   await formula().fill('log10(price) ~ log10(size) + city + region');
   await page.locator('.codelens-decoration', { hasText: 'city determines region' }).waitFor();
   await choose('Effect of', 'city');
   await textOf('[aria-label=Differences]').toMatch(/Corvale - Alderwick \S+%/);
+  await textOf('.verdict').toContain('The largest difference that the data determine');
+  await textOf('.verdict ~ .muted').toContain('city determines region');
   await bench().screenshot('determined difference');
   await tab('Coefficients');
   await textOf('[aria-label=Coefficients][role=grid]').toContain('undetermined');
