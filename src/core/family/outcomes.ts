@@ -8,6 +8,11 @@ import type { Kernel } from './family';
 /** Returns the log of the chance, and writes the size of that log's derivative into `pull[0]`. */
 type Outcome = (predictor: number, pull: Float64Array) => number;
 
+/** The most that a trial's log chance can be on average, given the share of successes. */
+function bestLogChance(share: number): number {
+  return share > 0 && share < 1 ? share * Math.log(share) + (1 - share) * Math.log(1 - share) : 0;
+}
+
 /** The kernel of a share y of successes, from the chances of a success and of a failure. */
 function kernelOf(success: Outcome, failure: Outcome): Kernel {
   const pull = new Float64Array(1);
@@ -16,7 +21,7 @@ function kernelOf(success: Outcome, failure: Outcome): Kernel {
       let total = 0;
       for (let i = 0; i < y.length; i++) {
         const share = y[i];
-        let loss = share > 0 && share < 1 ? share * Math.log(share) + (1 - share) * Math.log(1 - share) : 0;
+        let loss = bestLogChance(share);
         scores[i] = 0;
         if (share > 0) {
           loss -= share * success(predictor[i], pull);
@@ -39,13 +44,26 @@ function kernelOf(success: Outcome, failure: Outcome): Kernel {
   };
 }
 
-const logistic: Outcome = (predictor, pull) => {
-  const odds = Math.exp(-Math.abs(predictor));
-  pull[0] = (predictor < 0 ? 1 : odds) / (1 + odds);
-  return Math.min(predictor, 0) - Math.log1p(odds);
+/** Under the logit both outcomes come from the same odds, which halves the work. */
+export const logitKernel: Kernel = {
+  measure(y, predictor, weights, scores) {
+    let total = 0;
+    for (let i = 0; i < y.length; i++) {
+      const size = Math.abs(predictor[i]);
+      const odds = Math.exp(-size);
+      const unlikelyShare = predictor[i] < 0 ? y[i] : 1 - y[i];
+      const surplus = unlikelyShare - odds / (1 + odds);
+      scores[i] = predictor[i] < 0 ? surplus : -surplus;
+      const loss = bestLogChance(y[i]) + Math.log1p(odds) + (unlikelyShare && unlikelyShare * size);
+      total += (weights ? weights[i] : 1) * loss;
+    }
+    return 2 * total;
+  },
+  information(predictor) {
+    const odds = Math.exp(-Math.abs(predictor));
+    return odds / (1 + odds) ** 2;
+  },
 };
-
-export const logitKernel = kernelOf(logistic, (predictor, pull) => logistic(-predictor, pull));
 
 export const cloglogKernel = kernelOf(
   (predictor, pull) => {

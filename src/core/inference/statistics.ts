@@ -4,7 +4,7 @@ import type { ResolvedModel } from '../design/resolve';
 import type { FittedRows } from '../family/family';
 import { inLayer } from '../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { dot, largest, mean, minus, product, sum, unit } from '../linalg/vector';
+import { centredSquares, dot, largest, product, sum, unit } from '../linalg/vector';
 import { type Basis, parameterCount } from '../rank/rank';
 import type { Statistics } from '../report/fit';
 import { rowLoss } from '../solve/loss';
@@ -20,7 +20,7 @@ export function finiteOrNull(value: number): number | null {
 
 /** Whether least squares left nothing but rounding noise of the target's spread about its mean. */
 export function isPerfect(deviance: number, response: Response): boolean {
-  return response.likelihood.isLeastSquares && deviance <= 1e-16 * centredSumOfSquares(response.whole ?? response);
+  return response.likelihood.isLeastSquares && deviance <= 1e-16 * centredSumOfSquares(response);
 }
 
 export function summarize(regression: Regression, solution: Solution, checkpoint: Checkpoint): Statistics {
@@ -30,7 +30,7 @@ export function summarize(regression: Regression, solution: Solution, checkpoint
   const centered = !!design.absorption || spansConstant(singleLayer(regression).rank);
   const nullDeviance = isLeastSquares
     ? centered
-      ? centredSumOfSquares(response.whole ?? response)
+      ? centredSumOfSquares(response)
       : dot(y, y, weights)
     : nullDevianceOf(response, centered, checkpoint);
   const deviance = isPerfect(solution.deviance, response) ? 0 : solution.deviance;
@@ -113,13 +113,11 @@ export function pearsonResiduals({ likelihood }: Response, solution: Solution): 
   );
 }
 
-function centredSumOfSquares({ y, weights, blocks, products }: Response): number {
+function centredSumOfSquares({ y, weights, blocks, products, whole }: Response): number {
+  if (whole) return whole.centredSquares;
   const cached = weights ? undefined : products.get(blocks.centred, blocks.centred);
   if (typeof cached === 'number' && Math.abs(blocks.centred.shift) ** 2 * y.length < 1e12 * cached) return cached;
-  // The mean itself is rounded, which matters when the spread is a tiny part of it.
-  const rough = minus(y, mean(y, weights));
-  const centred = minus(rough, mean(rough, weights));
-  return dot(centred, centred, weights);
+  return centredSquares(y, weights);
 }
 
 /** A constant can lie in the span without the coding showing it, as with indicators that are columns of the file. */

@@ -101,14 +101,21 @@ function codeWholeNumbers(values: Float64Array): Numbering | undefined {
   const { low, high } = extentOf(values);
   if (!(Number.isInteger(low) && Number.isInteger(high) && high - low < 4 * values.length + 1000)) return undefined;
   const places = new Uint32Array(high - low + 1);
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isInteger(values[row])) places[values[row] - low] = 1;
-    else if (Number.isFinite(values[row])) return undefined;
-  }
+  if (!markPlaces(places, values, low)) return undefined;
   const present = indicesWhere(places.length, (at) => places[at] === 1);
   present.forEach((at, place) => (places[at] = place));
   const codes = allocateCodes(values.length, present.length + 1);
   for (let row = 0; row < values.length; row++)
-    codes[row] = Number.isFinite(values[row]) ? places[values[row] - low] : present.length;
+    codes[row] = Number.isFinite(values[row]) ? places[(values[row] - low) | 0] : present.length;
   return { distinct: new Float64Array(present).map((at) => at + low), codes };
+}
+
+/** Returns whether every finite value is whole. */
+function markPlaces(places: Uint32Array, values: Float64Array, low: number): boolean {
+  for (let row = 0; row < values.length; row++) {
+    const place = (values[row] - low) | 0;
+    if (place + low === values[row]) places[place] = 1;
+    else if (Number.isFinite(values[row])) return false;
+  }
+  return true;
 }

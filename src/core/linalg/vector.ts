@@ -153,6 +153,24 @@ function deviationRun(a: Float64Array, w: Float64Array | undefined, centre: numb
   return total;
 }
 
+/** The sum of squares about the mean. The mean itself is rounded, which matters when the spread is a tiny part of it. */
+export function centredSquares(a: Float64Array, w?: Float64Array): number {
+  const centre = mean(a, w);
+  let [squares, deviations] = [0, 0];
+  for (let start = 0; start < a.length; start += runLength) {
+    squares += squaresRun(a, w, centre, start);
+    deviations += deviationRun(a, w, centre, start);
+  }
+  return Math.max(0, squares - deviations ** 2 / (w ? sum(w) : a.length));
+}
+
+function squaresRun(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
+  let total = 0;
+  for (let i = start, end = Math.min(a.length, start + runLength); i < end; i++)
+    total += (w ? w[i] : 1) * (a[i] - centre) * (a[i] - centre);
+  return total;
+}
+
 export function product(a: Float64Array, b: Float64Array | undefined, into?: Float64Array): Float64Array {
   if (!b) return a;
   const result = into ?? new Float64Array(a.length);

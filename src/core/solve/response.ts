@@ -32,7 +32,7 @@ export interface Response {
   /** The classes, if each has a predictor. `y`, `weights` and a fit's rows then have a layer for each. */
   layers?: string[];
   /** For least squares on what absorbed factors leave of the target: the response before they took their part. */
-  whole?: Response;
+  whole?: Response & { centredSquares: number };
 }
 
 export function prepareResponse(design: Design): Response | Refusal {

@@ -3,6 +3,7 @@ import { countCodes } from '../codes';
 import { addScaled, concatenate, dot, mean, minus, product, range } from '../vector';
 import { type Grouping, type Panel, totalsBy } from './panel';
 import { SampledFactor } from './sampled-factor';
+import { schurProduct } from './schur-product';
 
 /** What is left of a vector is right to this share of its spread. */
 export const absorbingTolerance = 1e-12;
@@ -19,7 +20,6 @@ export class Absorber {
   converged = true;
   private readonly levelWeights: Float64Array;
   private readonly entryWeights: Float64Array;
-  private readonly moverWeights: Float64Array;
   private readonly inverseDiagonal: Float64Array;
   private factor?: SampledFactor;
 
@@ -27,32 +27,10 @@ export class Absorber {
     readonly panel: Panel,
     readonly weights?: Float64Array,
   ) {
-    const {
-      groupings: [first],
-      starts,
-      nodes,
-      entryOfRow,
-      firstNodes,
-    } = panel;
+    const [first] = panel.groupings;
     this.levelWeights = weights ? totalsBy(first, weights) : countCodes(first.codes, first.size);
-    const entries = (this.entryWeights = new Float64Array(starts[starts.length - 1]));
-    for (let row = 0; row < entryOfRow.length; row++)
-      if (entryOfRow[row] >= 0) entries[entryOfRow[row]] += weights ? weights[row] : 1;
-    const movers = (this.moverWeights = new Float64Array(starts.length - 1));
-    const [diagonal, own] = [0, 1].map(() => new Float64Array(firstNodes[firstNodes.length - 1]));
-    for (let mover = 0; mover < movers.length; mover++) {
-      const [start, end] = [starts[mover], starts[mover + 1]];
-      for (let entry = start; entry < end; entry++) movers[mover] += entries[entry];
-      for (const node of nodes) {
-        for (let entry = start; entry < end; entry++) own[node[entry]] += entries[entry];
-        for (let entry = start; entry < end; entry++) {
-          const weight = own[node[entry]];
-          if (weight > 0) diagonal[node[entry]] += weight * (1 - weight / movers[mover]);
-          own[node[entry]] = 0;
-        }
-      }
-    }
-    this.inverseDiagonal = diagonal.map((value) => (value > 0 ? 1 / value : 0));
+    this.entryWeights = weighEntries(panel, weights);
+    this.inverseDiagonal = diagonalOf(panel, this.entryWeights).map((value) => (value > 0 ? 1 / value : 0));
   }
 
   /** Takes the nearest sum of level effects off the values, in place, and returns those effects by grouping. */
@@ -88,7 +66,9 @@ export class Absorber {
   }
 
   private solve(residual: Float64Array, size: number, checkpoint: Checkpoint): Float64Array {
-    const [solution, direction, image, scaled] = range(4).map(() => new Float64Array(residual.length));
+    const [solution, scaled] = range(2).map(() => new Float64Array(residual.length));
+    const schur = schurProduct(this.panel, this.entryWeights);
+    const direction = schur.effects;
     const goal = absorbingTolerance ** 2 * size;
     let previous = Infinity;
     for (let step = 0; step < mostSteps; step++) {
@@ -105,7 +85,8 @@ export class Absorber {
       checkpoint('Absorbing', Math.max(0, Math.log(left / size) / Math.log(goal / size)));
       const carried = left / previous;
       for (let node = 0; node < direction.length; node++) direction[node] = scaled[node] + carried * direction[node];
-      const curvature = dot(direction, this.multiply(direction, image.fill(0)));
+      const image = schur.multiply();
+      const curvature = dot(direction, image);
       if (!(curvature > 0)) break;
       addScaled(solution, direction, left / curvature);
       addScaled(residual, image, -left / curvature);
@@ -114,36 +95,32 @@ export class Absorber {
     this.converged = false;
     return solution;
   }
+}
 
-  /** Each entry's effect less its mover's mean, summed by node. */
-  private multiply(effects: Float64Array, image: Float64Array): Float64Array {
-    const {
-      entryWeights,
-      moverWeights,
-      panel: { starts, nodes },
-    } = this;
-    const [second] = nodes;
-    const further = nodes.length;
-    for (let mover = 0; mover < moverWeights.length; mover++) {
-      const start = starts[mover];
-      const end = starts[mover + 1];
-      let total = 0;
-      for (let entry = start; entry < end; entry++) total += entryWeights[entry] * effects[second[entry]];
-      for (let k = 1; k < further; k++)
-        for (let entry = start; entry < end; entry++) total += entryWeights[entry] * effects[nodes[k][entry]];
-      const average = total && total / moverWeights[mover];
-      if (further === 1)
-        for (let entry = start; entry < end; entry++)
-          image[second[entry]] += entryWeights[entry] * (effects[second[entry]] - average);
-      else
-        for (let entry = start; entry < end; entry++) {
-          let excess = -average;
-          for (let k = 0; k < further; k++) excess += effects[nodes[k][entry]];
-          for (let k = 0; k < further; k++) image[nodes[k][entry]] += entryWeights[entry] * excess;
-        }
+function weighEntries({ starts, entryOfRow }: Panel, weights?: Float64Array): Float64Array {
+  const entries = new Float64Array(starts[starts.length - 1]);
+  for (let row = 0; row < entryOfRow.length; row++)
+    if (entryOfRow[row] >= 0) entries[entryOfRow[row]] += weights ? weights[row] : 1;
+  return entries;
+}
+
+function diagonalOf({ starts, nodes, firstNodes }: Panel, entries: Float64Array): Float64Array {
+  const [diagonal, own] = range(2).map(() => new Float64Array(firstNodes[firstNodes.length - 1]));
+  const addMover = (node: Int32Array, start: number, end: number): void => {
+    let total = 0;
+    for (let entry = start; entry < end; entry++) {
+      total += entries[entry];
+      own[node[entry]] += entries[entry];
     }
-    return image;
-  }
+    for (let entry = start; entry < end; entry++) {
+      const weight = own[node[entry]];
+      if (weight > 0) diagonal[node[entry]] += weight * (1 - weight / total);
+      own[node[entry]] = 0;
+    }
+  };
+  for (const node of nodes)
+    for (let mover = 0; mover + 1 < starts.length; mover++) addMover(node, starts[mover], starts[mover + 1]);
+  return diagonal;
 }
 
 function subtractEffects(values: Float64Array, { codes }: Grouping, effects: Float64Array): Float64Array {

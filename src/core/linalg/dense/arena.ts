@@ -3,9 +3,9 @@ import { once } from '../../base/memoize';
 import type { Codes } from '../codes';
 
 const pageBytes = 2 ** 16;
-/** WebAssembly's memory never shrinks, so a larger job gets one of its own, which is collected with it. */
+/** A larger job gets a memory of its own. None grows: that detaches a buffer, and V8 then discards all optimised array code. */
 const mostSharedBytes = 2 ** 24;
-const shared = once(loadKernels);
+const shared = once(() => loadKernels(mostSharedBytes / pageBytes));
 
 /** Arrays in the kernels' memory, for one job. They are void once the next arena is opened. */
 export class Arena {
@@ -15,9 +15,7 @@ export class Arena {
   /** `size` is the entries of all its arrays together. There is room beside them to align 30,000 arrays. */
   constructor(size: number) {
     const bytes = 8 * size + 8 * pageBytes;
-    this.kernels = bytes > mostSharedBytes ? loadKernels() : shared();
-    const { memory } = this.kernels;
-    if (bytes > memory.buffer.byteLength) memory.grow(Math.ceil((bytes - memory.buffer.byteLength) / pageBytes));
+    this.kernels = bytes > mostSharedBytes ? loadKernels(Math.ceil(bytes / pageBytes)) : shared();
   }
 
   /** With whatever an earlier job left in it. */

@@ -193,6 +193,47 @@ export function addByPair(
   }
 }
 
+/**
+ * For groups of entries, each of which has a node in every one of `ways` lists that lie `room` apart: adds each
+ * entry's weight times (the sum of its nodes' effects, less that sum's weighted mean in its group) to its nodes' image.
+ */
+export function addDeviations(
+  image: usize,
+  effects: usize,
+  nodes: usize,
+  ways: usize,
+  room: usize,
+  weights: usize,
+  sums: usize,
+  starts: usize,
+  groups: usize,
+): void {
+  const base = codeAt(starts, 0);
+  for (let group: usize = 0; group < groups; group++) {
+    const start = codeAt(starts, group) - base;
+    const end = codeAt(starts, group + 1) - base;
+    let total: f64 = 0;
+    let weight: f64 = 0;
+    for (let entry = start; entry < end; entry++) {
+      let sum = load<f64>(effects + (codeAt(nodes, entry) << 3));
+      for (let way: usize = 1; way < ways; way++) sum += load<f64>(effects + (codeAt(nodes, way * room + entry) << 3));
+      store<f64>(sums + (entry << 3), sum);
+      total += load<f64>(weights + (entry << 3)) * sum;
+      weight += load<f64>(weights + (entry << 3));
+    }
+    const mean = weight > 0 ? total / weight : 0;
+    for (let entry = start; entry < end; entry++) {
+      const amount = load<f64>(weights + (entry << 3)) * (load<f64>(sums + (entry << 3)) - mean);
+      const cell = image + (codeAt(nodes, entry) << 3);
+      store<f64>(cell, load<f64>(cell) + amount);
+      for (let way: usize = 1; way < ways; way++) {
+        const other = image + (codeAt(nodes, way * room + entry) << 3);
+        store<f64>(other, load<f64>(other) + amount);
+      }
+    }
+  }
+}
+
 function codeAt(codes: usize, row: usize): usize {
   return load<u32>(codes + (row << 2));
 }

@@ -2,7 +2,7 @@ type Kernel = (...addressesAndSizes: number[]) => void;
 
 /** The compiled form of kernels.as, which describes each of these. */
 export interface Kernels {
-  memory: { buffer: ArrayBuffer; grow: (pages: number) => number };
+  memory: { buffer: ArrayBuffer };
   addProducts: Kernel;
   addColumns: Kernel;
   totalColumns: Kernel;
@@ -12,6 +12,8 @@ export interface Kernels {
   interleave: Kernel;
   addByCell: Kernel;
   addByPair: Kernel;
+  addDeviations: Kernel;
 }
 
-export function loadKernels(): Kernels;
+/** With a memory of so many pages of 64 KiB. */
+export function loadKernels(pages: number): Kernels;

@@ -6,7 +6,7 @@ import { autoSolverFix } from '../../design/common-fixes';
 import { familyFix } from '../../family/families';
 import { quasiPoisson } from '../../family/poisson';
 import { vectorColumn } from '../../linalg/block-matrix';
-import { addScaled } from '../../linalg/vector';
+import { addScaled, centredSquares } from '../../linalg/vector';
 import { defaultLinkFix } from '../finish';
 import type { Regression } from '../regression';
 import { fitModel, type Solution } from '../solution';
@@ -73,7 +73,13 @@ function fitWithin(
   const { block } = vectorColumn(y);
   const regression = {
     ...whole,
-    response: { ...response, y, offset, blocks: { plain: block, centred: block }, whole: response },
+    response: {
+      ...response,
+      y,
+      offset,
+      blocks: { plain: block, centred: block },
+      whole: { ...response, centredSquares: centredSquares(response.y, response.weights) },
+    },
   };
   const solution = fitModel(regression, checkpoint);
   return isRefusal(solution) ? solution : { regression, solution };

@@ -69,7 +69,7 @@ export class ColumnBuilder {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
       numbers = column.numbers.subarray(offset, end);
       plain = this.parseNumbers(rows, column.mark.charCodeAt(0), numbers);
-      this.weighMark(rows, column.mark, numbers);
+      this.weighMark(rows, column.mark.charCodeAt(0), numbers);
       if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;
@@ -111,11 +111,11 @@ export class ColumnBuilder {
     return plain;
   }
 
-  private weighMark({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): void {
+  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): void {
     const { index, column } = this;
     for (let row = 0; row < starts.length && !column.provesMark; row++) {
       const cell = cells[starts[row] + index];
-      if (cell.length === 1 || Number.isNaN(numbers[row]) || !cell.includes(mark)) continue;
+      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode)) continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }
@@ -167,4 +167,10 @@ export class ColumnBuilder {
       else if (code > 0) counts[code]++;
     }
   }
+}
+
+/** On a cell of a few digits this is quicker than `includes`. */
+function hasCode(cell: string, code: number): boolean {
+  for (let at = 0; at < cell.length; at++) if (cell.charCodeAt(at) === code) return true;
+  return false;
 }
