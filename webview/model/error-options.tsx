@@ -12,10 +12,15 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
   const [awaitsColumn, setAwaitsColumn] = useState(false);
   const { kind, cluster, secondCluster } = errorsOf(model);
   useEffect(() => setAwaitsColumn(false), [model.se]);
-  const whyNot = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
+  const noErrors = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
+  // Clusters still decide the folds of cross-validation, so they can be changed under a penalty.
+  const [whyNot, note] =
+    noErrors && cluster !== undefined
+      ? [undefined, `${noErrors}, but cross-validation holds out whole clusters`]
+      : [noErrors, noErrors];
   const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
   return (
-    <Field label="Standard errors" note={whyNot}>
+    <Field label="Standard errors" note={note}>
       <Dropdown
         label="Standard errors"
         value={awaitsColumn ? 'cluster' : kind}
@@ -47,7 +52,7 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
           choices={[...new Set([undefined, secondCluster, ...names])]
             .filter((name) => name !== cluster)
             .map((name) => ({ value: name, label: name === undefined ? 'one way' : `and by ${name}` }))}
-          whyNot={whyNot}
+          whyNot={noErrors}
           onChange={(name) => edit({ secondCluster: name ?? null })}
         />
       )}

@@ -66,7 +66,7 @@ function checkOptions(regression: Regression, checkpoint: Checkpoint): Refusal |
   if (model.penalty.alpha === 'cv' && !canCrossValidate(regression)) {
     return refuse(
       'too-few-rows',
-      `Cross-validation needs at least 3 ${model.foldsBy === null ? 'rows' : 'clusters'} to hold out. Give α as a number.`,
+      `Cross-validation needs at least 3 rows${model.foldsBy === null ? '' : ' in 2 clusters'} to hold out. Give α as a number.`,
       {
         fixes: [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }],
       },

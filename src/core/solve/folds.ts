@@ -32,19 +32,21 @@ export function foldsOf({ design, response }: Regression): Uint8Array {
 
 export function canCrossValidate(regression: Regression): boolean {
   // A held-out row's absorbed levels may have no other rows.
-  return !regression.design.absorption && new Set(foldsOf(regression).filter((fold) => fold !== always)).size > 2;
+  if (regression.design.absorption) return false;
+  const heldOut = foldsOf(regression).filter((fold) => fold !== always);
+  return heldOut.length > 2 && new Set(heldOut).size > 1;
 }
 
-/** What is held out together: a cluster, or else a row. */
+/** What is held out together: a cluster or, where there are not several, a row. */
 function unitsOf({ store, rowSet, model: { foldsBy } }: Design): { units: Uint32Array; count: number } {
-  const units = new Uint32Array(rowSet.rowCount);
-  if (foldsBy === null) return { units: units.map((_, row) => row), count: units.length };
+  const rows = { units: new Uint32Array(rowSet.rowCount).map((_, row) => row), count: rowSet.rowCount };
+  if (foldsBy === null) return rows;
   const variable = store.column(foldsBy);
   const [cells, seen] = [isFactor(variable) ? variable.codes : variable.values, new Map<number, number>()];
   let count = 0;
-  for (let row = 0; row < units.length; row++) {
+  const units = rows.units.map((row) => {
     const own = rowSet.tableRow(row);
-    units[row] = isPresent(variable, own) ? memoize(seen, cells[own], () => count++) : count++;
-  }
-  return { units, count };
+    return isPresent(variable, own) ? memoize(seen, cells[own], () => count++) : count++;
+  });
+  return count > 1 ? { units, count } : rows;
 }

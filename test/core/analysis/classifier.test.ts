@@ -71,6 +71,18 @@ test('no training fold lacks a class, and a cluster lies in one fold, under a pe
     expect(new Set(table.site.map((site, row) => `${site} ${folds[row]}`)).size).toBe(new Set(table.site).size);
   }));
 
+test.each([
+  [1, 10],
+  [2, 2],
+])('α is cross-validated with %i clusters, in %i folds', async (clusters, folds) => {
+  const { regression, search } = await fitData(
+    { ...data, site: range(150).map((row) => `s${row % clusters}`) },
+    { formula: 'z ~ x', se: 'cluster:site', penalty: { kind: 'lasso', alpha: 'cv' } },
+  );
+  expect(new Set(foldsOf(regression)).size).toBe(folds);
+  expect(search?.curve.map(({ error, stdError }) => Number.isFinite(error + stdError))).toEqual(Array(50).fill(true));
+});
+
 test('the panel is offered the families that suit the target', async () => {
   const offered = async (target: string) =>
     offerFor((await checkData(data, { formula: `${target} ~ x` })).design)
