@@ -66,7 +66,7 @@ export function useShown(): Shown {
 }
 
 export function edit(patch: Patch, gesture?: string): void {
-  void host.edit(patch, gesture);
+  void host.edit(patch, { gesture });
 }
 
 export async function leaveOut(line: number): Promise<void> {

@@ -40,10 +40,11 @@ export interface Focus {
   column?: string;
 }
 
+/** No argument is optional: they travel as a JSON array, in which `undefined` arrives as `null`. */
 export interface HostFunctions {
   ready(): void;
   /** Resolves when the refit has ended. Successive edits of one `gesture`, such as typing, are undone together. */
-  edit(patch: Patch, gesture?: string): Promise<void>;
+  edit(patch: Patch, options: { gesture?: string }): Promise<void>;
   undo(): void;
   redo(): void;
   fixAll(): Promise<void>;

@@ -94,7 +94,7 @@ function AlphaSlider({ alpha, whyNot }: { alpha: number; whyNot?: string }): VNo
     drag.isSending = true;
     for (let sent; sent !== drag.position;) {
       sent = drag.position;
-      await host.edit({ penalty: { alpha: Number((10 ** sent).toPrecision(2)) } }, 'alpha');
+      await host.edit({ penalty: { alpha: Number((10 ** sent).toPrecision(2)) } }, { gesture: 'alpha' });
     }
     drag.isSending = false;
   };

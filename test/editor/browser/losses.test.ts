@@ -52,6 +52,19 @@ test.each(['Control', 'Meta'])('%s+Z undoes a tick and then the typing, each onc
   await unfold('Columns', false);
 });
 
+test('two ticks in quick succession are undone one at a time', async () => {
+  await unfold('Columns');
+  for (const name of ['bedrooms', 'upper_floor']) {
+    await panel().getByRole('checkbox', { name, exact: true }).click();
+    await formulaText().toContain(name);
+  }
+  await click('Undo');
+  await formulaText().toBe('price ~ size + city + region + bedrooms');
+  await click('Undo');
+  await formulaText().toBe('price ~ size + city + region');
+  await unfold('Columns', false);
+});
+
 test("after a lens's fix, Ctrl+Z undoes the fix and not the last edit of the CSV", async () => {
   const { keyboard } = bench().page;
   await bench().open('housing.csv');

@@ -129,7 +129,11 @@ test('the panel works from the keyboard', async () => {
   await coefficient('Intercept').click();
   await keyboard.press('ArrowDown');
   await textOf('.meaning').toContain('One more unit of log10(size)');
+  await panel().getByRole('button', { name: 'See the effect of size' }).waitFor();
   await keyboard.press('Shift+Tab');
+  await keyboard.press('Shift+Tab');
+  await keyboard.press('ArrowRight');
+  await textOf('[role=tab][aria-selected=true]').toBe('Effects');
   await keyboard.press('ArrowRight');
   await panel().getByRole('grid', { name: 'Design matrix' }).waitFor();
   await keyboard.press('Tab');
