@@ -14,10 +14,8 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
   useEffect(() => setAwaitsColumn(false), [model.se]);
   const noErrors = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
   // Clusters still decide the folds of cross-validation, so they can be changed under a penalty.
-  const [whyNot, note] =
-    noErrors && cluster !== undefined
-      ? [undefined, `${noErrors}, but cross-validation holds out whole clusters`]
-      : [noErrors, noErrors];
+  const whyNot = cluster === undefined ? noErrors : undefined;
+  const note = whyNot ?? (noErrors && `${noErrors}, but cross-validation holds out whole clusters`);
   const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
   return (
     <Field label="Standard errors" note={note}>

@@ -65,11 +65,11 @@ export function compareModels(
       );
     }
     const statistics = summarize(regression, solution, checkpoint);
-    const guesses =
-      canCrossValidate(regression) && isClassifier(response) ? heldOutRows(regression, checkpoint) : undefined;
+    const canHoldOut = canCrossValidate(regression);
+    const guesses = canHoldOut && isClassifier(response) ? heldOutRows(regression, checkpoint) : undefined;
     const error = guesses
       ? guesses.deviance / totalWeight(guesses.response)
-      : canCrossValidate(regression)
+      : canHoldOut
         ? crossValidate(regression, [alpha], checkpoint)[0].error
         : NaN;
     models.push({

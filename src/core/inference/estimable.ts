@@ -4,6 +4,9 @@ import { SparseSum } from '../linalg/sparse-sum';
 import { noEntries, transpose, type Sparse } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 
+/** A relation is broken where its sum exceeds this share of the sizes of its terms. */
+export const relationTolerance = 1e-11;
+
 // What the data say of a combination of design columns, such as a new row or a difference of two means.
 
 /** Tells whether a combination breaks a relation that holds in the rows used, so that the data do not determine it. */
@@ -17,7 +20,7 @@ export function relationCheck({ nullVectors, estimable }: Rank): (combination: S
       sizes.add(sizesOf[indices[at]], Math.abs(values[at]));
     }
     const bounds = sizes.take().values;
-    return totals.take().values.some((total, at) => Math.abs(total) > 1e-11 * bounds[at]);
+    return totals.take().values.some((total, at) => Math.abs(total) > relationTolerance * bounds[at]);
   };
 }
 

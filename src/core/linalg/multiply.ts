@@ -199,3 +199,8 @@ function totalOther(run: Float64Array, start: number, { block: { codes, values, 
   if (!codes || !values) totals[0] += sum(run);
   else for (let i = 0; i < run.length; i++) totals[codes[start + i]] += run[i] * (values[start + i] - shift);
 }
+
+/** A column's value in each row. */
+export function columnValues(column: BlockColumn, rowCount: number): Float64Array {
+  return multiplyInto(new Float64Array(rowCount), [column], Float64Array.of(1));
+}

@@ -2,7 +2,7 @@ import { once } from '../base/memoize';
 import type { Columns } from '../design/columns/columns';
 import { addProducts, mirror, rowsOf } from '../linalg/dense/products';
 import { addGram, addOuterProduct, emptyGram, type Gram } from '../linalg/gram';
-import { multiplyInto } from '../linalg/multiply';
+import { columnValues } from '../linalg/multiply';
 import { dot, mean, minus, product, sparseDot, sum, transpose } from '../linalg/vector';
 import type { Penalty } from '../model/options';
 import { type Coordinates, toCoefficients } from './coordinates';
@@ -11,7 +11,7 @@ import { type Coordinates, toCoefficients } from './coordinates';
 export function standardDeviations({ rowSet, columns }: Columns, weights: Float64Array | undefined): Float64Array {
   return Float64Array.from(columns, ({ block, cells }) => {
     if (!block.values) return NaN;
-    const values = multiplyInto(new Float64Array(rowSet.rowCount), [{ block, cells }], Float64Array.of(1));
+    const values = columnValues({ block, cells }, rowSet.rowCount);
     const centred = minus(values, mean(values, weights));
     return Math.sqrt(dot(centred, centred, weights) / (weights ? sum(weights) : values.length));
   });

@@ -4,7 +4,7 @@ import { Absorber } from '../../linalg/absorb/absorber';
 import { arrangePanel, type Grouping, type Panel } from '../../linalg/absorb/panel';
 import { type PanelRank, rankOfPanel } from '../../linalg/absorb/panel-rank';
 import { type Block, type BlockColumn, vectorColumn } from '../../linalg/block-matrix';
-import { multiplyInto } from '../../linalg/multiply';
+import { columnValues } from '../../linalg/multiply';
 import { mean, minus, norm } from '../../linalg/vector';
 import { labelOf } from '../columns/columns';
 import type { Factor } from '../variable';
@@ -76,9 +76,7 @@ export class Absorption {
     const known = memoize(this.within, block, () => new Map<string, WithinColumn>());
     return memoize(known, JSON.stringify(cells), () => {
       const { length } = this.absorbed.factors[0].codes;
-      const whole =
-        (!block.codes && block.values) ||
-        multiplyInto(new Float64Array(length), [{ block, cells }], Float64Array.of(1));
+      const whole = (!block.codes && block.values) || columnValues({ block, cells }, length);
       const values = minus(whole, mean(whole));
       const sizes = { length: norm(values), wholeLength: norm(whole) };
       this.absorber().absorb(values, checkpoint);

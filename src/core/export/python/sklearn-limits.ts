@@ -1,6 +1,6 @@
 import type { FittedModel } from '../../analysis/fit';
 import { inSentence } from '../../family/families';
-import { multiplyInto } from '../../linalg/multiply';
+import { columnValues } from '../../linalg/multiply';
 import { dot, mean, minus } from '../../linalg/vector';
 import type { FitPlan } from '../plan/fit-plan';
 import type { Obstacle } from '../targets';
@@ -36,7 +36,7 @@ function suitsSaga({ design: { columns, rowSet } }: FittedModel, { penalty, hasF
   const standardized = new Set(penalty?.standardized);
   const sizes = columns.map((column) => {
     if (!column.block.values) return 1;
-    const values = multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1));
+    const values = columnValues(column, rowSet.rowCount);
     const centred = minus(values, mean(values));
     const given = hasFreeIntercept ? centred : values;
     return (

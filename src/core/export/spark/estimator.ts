@@ -2,7 +2,7 @@ import type { FittedModel } from '../../analysis/fit';
 import { formatCount } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
 import { inSentence } from '../../family/families';
-import { multiplyInto } from '../../linalg/multiply';
+import { columnValues } from '../../linalg/multiply';
 import { extentOf } from '../../linalg/vector';
 import { argumentsOf, callOf, type Paragraph } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
@@ -91,7 +91,7 @@ export function sparkObstacle({ design }: FittedModel, plan: FitPlan): Obstacle 
   if (columns[0].piece.term < 0 && !hasFreeIntercept)
     return obstacle('cannot penalise the intercept', 'leave the intercept unpenalised');
   const isConstant = (column: DesignColumn): boolean => {
-    const { low, high } = extentOf(multiplyInto(new Float64Array(rowSet.rowCount), [column], Float64Array.of(1)));
+    const { low, high } = extentOf(columnValues(column, rowSet.rowCount));
     return low === high && low !== 0;
   };
   if (!hasFreeIntercept && columns.some(isConstant))

@@ -3,6 +3,7 @@ import type { Piece } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
 import { sqlFloat } from '../../design/transforms/sql-spelling';
 import { partsOf, type Variable, wholeKey } from '../../design/variable';
+import { relationTolerance } from '../../inference/estimable';
 import type { Sparse } from '../../linalg/vector';
 import type { Rank } from '../../rank/rank';
 import { chained, lookUp } from './dialect';
@@ -54,12 +55,12 @@ function weightOfCell(factors: SqlVariable[], weights: [cell: number, weight: nu
   );
 }
 
-/** For each relation that held in the rows used: whether a row breaks it. The bound is that of `relationCheck`. */
+/** For each relation that held in the rows used: whether a row breaks it. */
 export function sqlBrokenRelations(design: Design, { nullVectors }: Rank, variables: SqlVariables): string[] {
   return nullVectors.map((relation) => {
     const [total, size] = [false, true].map((inSize) =>
       chained(sqlCombination(design, relation, variables, inSize), ' + '),
     );
-    return `ABS(${total}) > 1e-11 * (${size})`;
+    return `ABS(${total}) > ${relationTolerance} * (${size})`;
   });
 }

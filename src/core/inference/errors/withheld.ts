@@ -3,7 +3,7 @@ import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
 import type { Block } from '../../linalg/block-matrix';
 import type { Codes } from '../../linalg/codes';
-import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { columnValues, multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { concatenate, norm, range, type Sparse, sparseDot } from '../../linalg/vector';
 import type { Basis } from '../../rank/rank';
 import { columnsByPiece } from '../../rank/structure';
@@ -50,7 +50,7 @@ function confinedInLayer(
       for (const cells of [confined, confined.filter((cell) => own.has(cell))].filter(({ length }) => length > 0)) {
         const mixture = { indices: cells, values: cells.map((cell) => 2 + Math.sin(cell ** 2 + 1)) };
         const column = { block: { ...block, shift }, cells: mixture };
-        const whole = multiplyInto(new Float64Array(matrix.rowCount), [column], Float64Array.of(1));
+        const whole = columnValues(column, matrix.rowCount);
         const move = design.absorption?.residualOf(whole, checkpoint) ?? whole;
         if (norm(move) < 1e-8 * norm(whole)) continue;
         const [length, working] = [norm(move), cholesky.solve(transposeMultiply(matrix.columns, move))];
