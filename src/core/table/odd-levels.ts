@@ -6,7 +6,7 @@ import { Dictionary } from './split/dictionary';
 
 /** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
 export function groupSimilar({ levels, counts }: CategoryColumn): number[][] {
-  const dictionary = new Dictionary();
+  const dictionary = new Dictionary(levels.length);
   const firstWith: number[] = [-1];
   const groups = new Map<number, number[]>();
   levels.forEach((level, index) => {

@@ -10,12 +10,15 @@ const shared = once(() => loadKernels(mostSharedBytes / pageBytes));
 /** Arrays in the kernels' memory, for one job. They are void once the next arena is opened. */
 export class Arena {
   readonly kernels: Kernels;
+  /** Otherwise its memory is its own, and its arrays last. */
+  readonly isShared: boolean;
   private used = 64;
 
   /** `size` is the entries of all its arrays together. There is room beside them to align 30,000 arrays. */
   constructor(size: number) {
     const bytes = 8 * size + 8 * pageBytes;
-    this.kernels = bytes > mostSharedBytes ? loadKernels(Math.ceil(bytes / pageBytes)) : shared();
+    this.isShared = bytes <= mostSharedBytes;
+    this.kernels = this.isShared ? shared() : loadKernels(Math.ceil(bytes / pageBytes));
   }
 
   /** With whatever an earlier job left in it. */

@@ -193,44 +193,21 @@ export function addByPair(
   }
 }
 
-/**
- * For groups of entries, each of which has a node in every one of `ways` lists that lie `room` apart: adds each
- * entry's weight times (the sum of its nodes' effects, less that sum's weighted mean in its group) to its nodes' image.
- */
-export function addDeviations(
-  image: usize,
-  effects: usize,
-  nodes: usize,
-  ways: usize,
-  room: usize,
-  weights: usize,
-  sums: usize,
-  starts: usize,
-  groups: usize,
-): void {
+/** Replaces each value by its weight times its distance from its group's weighted mean. */
+export function weighDeviations(values: usize, weights: usize, starts: usize, groups: usize): void {
   const base = codeAt(starts, 0);
   for (let group: usize = 0; group < groups; group++) {
-    const start = codeAt(starts, group) - base;
-    const end = codeAt(starts, group + 1) - base;
+    const start = (codeAt(starts, group) - base) << 3;
+    const end = (codeAt(starts, group + 1) - base) << 3;
     let total: f64 = 0;
     let weight: f64 = 0;
-    for (let entry = start; entry < end; entry++) {
-      let sum = load<f64>(effects + (codeAt(nodes, entry) << 3));
-      for (let way: usize = 1; way < ways; way++) sum += load<f64>(effects + (codeAt(nodes, way * room + entry) << 3));
-      store<f64>(sums + (entry << 3), sum);
-      total += load<f64>(weights + (entry << 3)) * sum;
-      weight += load<f64>(weights + (entry << 3));
+    for (let at = start; at < end; at += 8) {
+      total += load<f64>(weights + at) * load<f64>(values + at);
+      weight += load<f64>(weights + at);
     }
     const mean = weight > 0 ? total / weight : 0;
-    for (let entry = start; entry < end; entry++) {
-      const amount = load<f64>(weights + (entry << 3)) * (load<f64>(sums + (entry << 3)) - mean);
-      const cell = image + (codeAt(nodes, entry) << 3);
-      store<f64>(cell, load<f64>(cell) + amount);
-      for (let way: usize = 1; way < ways; way++) {
-        const other = image + (codeAt(nodes, way * room + entry) << 3);
-        store<f64>(other, load<f64>(other) + amount);
-      }
-    }
+    for (let at = start; at < end; at += 8)
+      store<f64>(values + at, load<f64>(weights + at) * (load<f64>(values + at) - mean));
   }
 }
 

@@ -12,7 +12,7 @@ export interface Kernels {
   interleave: Kernel;
   addByCell: Kernel;
   addByPair: Kernel;
-  addDeviations: Kernel;
+  weighDeviations: Kernel;
 }
 
 /** With a memory of so many pages of 64 KiB. */

@@ -111,7 +111,7 @@ export function tabulate(
     }
   }
 
-  const totals = sums.map((each) => each.settle());
+  const totals = sums.map((each) => each.finish(arena.isShared));
   let pair = byCell.length;
   return jobs.map((job) => {
     const { block, partners } = job;
@@ -143,14 +143,15 @@ class Sums {
   /** Where the run of rows from `start` on is to be added. */
   addressFor(start: number): number {
     if (start > 0 && start % this.period === 0) {
-      this.settle();
+      this.total = this.finish(true);
       this.recent.fill(0);
     }
     return this.recent.byteOffset;
   }
 
-  settle(): Float64Array {
-    return (this.total = this.total ? addScaled(this.total, this.recent) : this.recent.slice());
+  /** The sum so far, which is copied if `recent` will be written over. */
+  finish(isReused: boolean): Float64Array {
+    return this.total ? addScaled(this.total, this.recent) : isReused ? this.recent.slice() : this.recent;
   }
 }
 

@@ -2,7 +2,8 @@ import { longestNumber } from './numbers';
 
 // The quick way through the commonest cells. Whatever it reads, `parseNumber` reads the same.
 
-const powersOfTen = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+/** The powers of ten up to the 15th, and then their negatives. */
+const powersOfTen = Float64Array.from({ length: 32 }, (_, at) => Number(`${at < 16 ? 1 : -1}e${at % 16}`));
 
 /**
  * Reads a number with no separators or signs of unit, such as `-12.5` or `3e-7`; anything else gives NaN, and so
@@ -17,7 +18,8 @@ export function parsePlain(cell: string, markCode: number): number {
 export function parseShort(cell: string, markCode: number): number {
   const end = cell.length;
   if (end === 0 || end > 15) return NaN;
-  const first = cell.charCodeAt(0) === 45 ? 1 : 0;
+  // No branch depends on the sign: the processor would guess it wrong in every other cell.
+  const first = +(cell.charCodeAt(0) === 45);
   let digits = 0;
   let markAt = -1;
   for (let at = first; at < end; at++) {
@@ -26,9 +28,14 @@ export function parseShort(cell: string, markCode: number): number {
     else if (digit + 48 === markCode && markAt < 0) markAt = at;
     else return NaN;
   }
-  if (markAt >= 0) digits = end - first === 1 ? NaN : digits / powersOfTen[end - markAt - 1];
-  else if (end === first || (end - first > 1 && cell.charCodeAt(first) === 48)) return NaN;
-  return first ? 0 - digits : digits;
+  const length = end - first;
+  if (markAt >= 0) return length === 1 ? NaN : digits / powersOfTen[16 * first + end - markAt - 1] + 0;
+  return length === 0 || (length > 1 && digits < powersOfTen[length - 1]) ? NaN : digits * powersOfTen[16 * first] + 0;
+}
+
+/** Whether a cell that `parseShort` has read as `value` is too short to hold a decimal mark beside its digits. */
+export function isAllDigits(cell: string, value: number): boolean {
+  return Math.abs(value) >= powersOfTen[cell.length - 1 - +(value < 0)];
 }
 
 function parseLong(cell: string, markCode: number): number {

@@ -2,7 +2,7 @@ import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/cod
 import { saysTotal } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import { readsBothWays, type DecimalMark } from '../grammar/numbers';
-import { parsePlain, parseShort } from '../grammar/plain-numbers';
+import { isAllDigits, parsePlain, parseShort } from '../grammar/plain-numbers';
 import { Dictionary, fingerprint } from './dictionary';
 import { cleanCell } from './rows';
 
@@ -68,8 +68,10 @@ export class ColumnBuilder {
     if (column.mark) {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
       numbers = column.numbers.subarray(offset, end);
-      plain = this.parseNumbers(rows, column.mark.charCodeAt(0), numbers);
-      this.weighMark(rows, column.mark.charCodeAt(0), numbers);
+      const markCode = column.mark.charCodeAt(0);
+      const short = this.parseShortNumbers(rows, markCode, numbers);
+      plain = short < starts.length ? short + this.parseOtherNumbers(rows, markCode, numbers) : short;
+      this.weighMark(rows, markCode, numbers, plain === short);
       if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;
@@ -94,28 +96,35 @@ export class ColumnBuilder {
     };
   }
 
-  /** Returns how many of the cells are plain numbers. */
-  private parseNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+  /** Returns how many of the cells it could read. */
+  private parseShortNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
     const { index } = this;
-    let plain = starts.length;
+    let count = starts.length;
     for (let row = 0; row < starts.length; row++) {
       const value = parseShort(cells[starts[row] + index], markCode);
       numbers[row] = value;
-      if (Number.isNaN(value)) plain--;
+      if (Number.isNaN(value)) count--;
     }
-    for (let row = 0; plain < starts.length && row < starts.length; row++) {
-      if (!Number.isNaN(numbers[row])) continue;
-      numbers[row] = parsePlain(cells[starts[row] + index], markCode);
-      if (!Number.isNaN(numbers[row])) plain++;
-    }
-    return plain;
+    return count;
   }
 
-  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): void {
+  /** Returns how many more of the cells are plain numbers. */
+  private parseOtherNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+    let count = 0;
+    for (let row = 0; row < starts.length; row++) {
+      if (!Number.isNaN(numbers[row])) continue;
+      numbers[row] = parsePlain(cells[starts[row] + this.index], markCode);
+      if (!Number.isNaN(numbers[row])) count++;
+    }
+    return count;
+  }
+
+  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array, areShort: boolean): void {
     const { index, column } = this;
     for (let row = 0; row < starts.length && !column.provesMark; row++) {
       const cell = cells[starts[row] + index];
-      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode)) continue;
+      if ((areShort && isAllDigits(cell, numbers[row])) || Number.isNaN(numbers[row]) || !hasCode(cell, markCode))
+        continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }

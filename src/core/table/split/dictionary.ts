@@ -1,5 +1,7 @@
 /** Slots of three whole numbers: the two halves of a text's key, and its code. Code 0 marks a free slot. */
 const slotLength = 3;
+/** Up to this many slots the table is kept nearly empty, since each collision makes the processor guess wrong. */
+const mostSparseSlots = 4096;
 
 /**
  * Numbers the distinct texts of a column from 1, in the order in which they are first seen.
@@ -13,9 +15,15 @@ export class Dictionary {
   readonly texts = [''];
   /** About how many bytes of the heap the texts take. */
   bytes = 0;
-  private slots = new Int32Array(4 * slotLength);
+  private slots: Int32Array;
   /** There are 2 ** (32 − shift) slots. */
-  private shift = 30;
+  private shift: number;
+
+  /** It has room for the `expected` texts from the start. */
+  constructor(expected = 0) {
+    this.shift = Math.clz32(2 * expected + 2);
+    this.slots = new Int32Array(slotLength * 2 ** (32 - this.shift));
+  }
 
   /** With `onlyKnown`, a new text is not added, and gives 0. */
   codeOf(text: string, onlyKnown = false): number {
@@ -55,7 +63,8 @@ export class Dictionary {
     const code = this.texts.push(text) - 1;
     this.bytes += text.length + 32;
     this.place(high, low, sign * code);
-    if (2 * slotLength * code <= this.slots.length) return code;
+    const count = this.slots.length / slotLength;
+    if ((count < mostSparseSlots ? 16 : 2) * code <= count) return code;
     const old = this.slots;
     this.slots = new Int32Array(2 * old.length);
     this.shift--;

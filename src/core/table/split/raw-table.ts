@@ -70,7 +70,7 @@ function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): 
 function mergeColumns(pieces: RawColumn[], lengths: number[], rowCount: number): RawColumn {
   const [first, ...others] = pieces;
   if (others.length === 0) return first;
-  const dictionary = new Dictionary();
+  const dictionary = new Dictionary(first.texts.length);
   const { texts } = dictionary;
   const counts = [0];
   const mappings = pieces.map((piece) =>
