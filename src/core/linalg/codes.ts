@@ -80,7 +80,9 @@ export function groupByCode(codes: Codes, distinct: number): Groups {
 
 /** The distinct finite numbers in order, and each value's place among them. Any other value has the place after the last. */
 export interface Numbering {
-  distinct: Float64Array;
+  distinct: number[];
+  /** How often each occurs. */
+  counts: number[];
   codes: Codes;
 }
 
@@ -89,33 +91,47 @@ export function codeNumbers(values: Float64Array): Numbering {
 }
 
 function codeAnyNumbers(values: Float64Array): Numbering {
-  const distinct = Float64Array.from(new Set(values)).filter(Number.isFinite).sort();
-  const indexOf = new Map(Array.from(distinct, (value, index) => [value, index]));
+  const distinct = [...Float64Array.from(new Set(values)).filter(Number.isFinite).sort()];
+  const indexOf = new Map(distinct.map((value, index) => [value, index]));
   const codes = allocateCodes(values.length, distinct.length + 1);
   for (let row = 0; row < values.length; row++) codes[row] = indexOf.get(values[row]) ?? distinct.length;
-  return { distinct, codes };
+  return { distinct, counts: [...countCodes(codes, distinct.length + 1)].slice(0, -1), codes };
 }
 
 /** Ids are mostly whole numbers that lie close together, and then a table takes the place of hashing. */
 function codeWholeNumbers(values: Float64Array): Numbering | undefined {
   const { low, high } = extentOf(values);
   if (!(Number.isInteger(low) && Number.isInteger(high) && high - low < 4 * values.length + 1000)) return undefined;
-  const places = new Uint32Array(high - low + 1);
-  if (!markPlaces(places, values, low)) return undefined;
-  const present = indicesWhere(places.length, (at) => places[at] === 1);
-  present.forEach((at, place) => (places[at] = place));
-  const codes = allocateCodes(values.length, present.length + 1);
-  for (let row = 0; row < values.length; row++)
-    codes[row] = Number.isFinite(values[row]) ? places[(values[row] - low) | 0] : present.length;
-  return { distinct: new Float64Array(present).map((at) => at + low), codes };
+  const table = new Uint32Array(high - low + 1);
+  if (!countWhole(table, values, low)) return undefined;
+  const { distinct, counts } = numberPresent(table, low);
+  const codes = allocateCodes(values.length, distinct.length + 1);
+  return { distinct, counts, codes: lookUpInto(codes, values, table, low, distinct.length) };
 }
 
 /** Returns whether every finite value is whole. */
-function markPlaces(places: Uint32Array, values: Float64Array, low: number): boolean {
+function countWhole(table: Uint32Array, values: Float64Array, low: number): boolean {
   for (let row = 0; row < values.length; row++) {
     const place = (values[row] - low) | 0;
-    if (place + low === values[row]) places[place] = 1;
+    if (place + low === values[row]) table[place]++;
     else if (Number.isFinite(values[row])) return false;
   }
   return true;
+}
+
+/** Replaces each count in the table by its number's place among those that occur. */
+function numberPresent(table: Uint32Array, low: number): Omit<Numbering, 'codes'> {
+  const present: Omit<Numbering, 'codes'> = { distinct: [], counts: [] };
+  for (let at = 0; at < table.length; at++) {
+    if (table[at] === 0) continue;
+    present.counts.push(table[at]);
+    table[at] = present.distinct.push(at + low) - 1;
+  }
+  return present;
+}
+
+function lookUpInto(codes: Codes, values: Float64Array, table: Uint32Array, low: number, other: number): Codes {
+  for (let row = 0; row < values.length; row++)
+    codes[row] = Number.isFinite(values[row]) ? table[(values[row] - low) | 0] : other;
+  return codes;
 }

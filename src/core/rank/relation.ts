@@ -109,9 +109,10 @@ export function writeEquation({ constant, parts }: Parts, isExact = true): { tex
 }
 
 function shortestDecimal(value: number, isExact: boolean): string {
-  for (let digits = 1; digits <= 10; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.abs(rounded - value) <= (isExact ? 1e-12 : 1e-3) * value) return String(rounded);
-  }
-  return String(Number(value.toPrecision(6)));
+  const roundedTo = (digits: number): number => Number(value.toPrecision(digits));
+  const suffice = (digits: number): boolean => Math.abs(roundedTo(digits) - value) <= (isExact ? 1e-12 : 1e-3) * value;
+  if (!suffice(10)) return String(roundedTo(6));
+  let digits = 1;
+  while (!suffice(digits)) digits++;
+  return String(roundedTo(digits));
 }

@@ -57,8 +57,8 @@ function intervalsOf(
   if (!covariance || !variances || report.coefficients?.some(({ unbounded }) => unbounded)) return undefined;
   const { link, family, isLeastSquares } = regression.response.likelihood;
   const critical = criticalValue(covariance.df);
+  const ends = new Float64Array(means.length);
   const bound = (sign: number, noise: number): Bounds => {
-    const ends = new Float64Array(means.length);
     for (let row = 0; row < ends.length; row++)
       ends[row] = means[row] === null ? NaN : sign * critical * Math.sqrt(variances[row] + noise);
     if (isLeastSquares) return boundsOf(addScaled(ends, predictor));
@@ -79,7 +79,9 @@ function intervalsOf(
 }
 
 export function boundsOf(values: Float64Array): Bounds {
-  const bounds: Bounds = new Array<number>(values.length);
+  // A list that starts with a fraction is laid out for doubles at once, and not a second time when one is stored.
+  const bounds: Bounds = [0.5];
+  bounds.length = values.length;
   for (let row = 0; row < values.length; row++) {
     if (Number.isFinite(values[row])) bounds[row] = values[row];
     else bounds[row] = null;

@@ -136,12 +136,18 @@ export function predictKnown(
   );
   return {
     ...valuesOf(fitted, rows, predictions),
-    lines: Array.from(table.lines.map((line) => line + 1)),
+    lines: fileLines(table),
     isLeastSquares: regression.response.likelihood.isLeastSquares,
     notes,
     testError: testError(fitted, table, rows, predictions),
     notices,
   };
+}
+
+function fileLines({ lines }: Table): number[] {
+  const counted = new Array<number>(lines.length);
+  for (let row = 0; row < lines.length; row++) counted[row] = lines[row] + 1;
+  return counted;
 }
 
 /** The columns that match these names, under these names. */

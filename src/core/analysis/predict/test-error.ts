@@ -4,7 +4,7 @@ import { isFactor, isPresent } from '../../design/variable';
 import { classify, commonestClass, isClassifier } from '../../inference/classification';
 import type { NewRows } from '../../inference/predict';
 import { gather, indicesWhere } from '../../linalg/codes';
-import { addScaled, concatenate, dot, sum } from '../../linalg/vector';
+import { concatenate, dot, sum } from '../../linalg/vector';
 import type { Classification } from '../../report/classifier';
 import type { Bounds, TestError } from '../../report/prediction';
 import { inAllLayers, type Response } from '../../solve/response';
@@ -29,23 +29,28 @@ export function testError(
   const { response } = regression;
   const { classes, positive } = design.model;
   const places = new Map(classes?.map((name, at) => [name, response.layers ? at : Number(at === positive)]));
-  const observed = new Float64Array(table.rowCount).map((_, row) => {
-    if (!isPresent(actual, row)) return NaN;
+  const observe = (row: number): number => {
+    if (means[row] === null || !isPresent(actual, row)) return NaN;
     const cell = isFactor(actual) ? actual.levels[actual.codes[row]] : actual.values[row];
     if (!classes) return Number(cell);
     // A class that training lacked is one of the rest, if there is a rest.
     return places.get(String(cell)) ?? (!response.layers && classes.length > 2 ? 0 : NaN);
-  });
-  const rows = indicesWhere(table.rowCount, (row) => means[row] !== null && Number.isFinite(observed[row]));
-  if (rows.length === 0) return undefined;
-  const known = gather(observed, rows);
-  if (isClassifier(response)) return { rows: rows.length, ...classifyNew(response, predicted, rows, known) };
-  const errors = addScaled(known, gather(predicted.values, rows), -1);
-  return {
-    rows: rows.length,
-    rootMeanSquaredError: Math.sqrt(dot(errors, errors) / rows.length),
-    meanAbsoluteError: sum(errors.map(Math.abs)) / rows.length,
   };
+  if (!isClassifier(response)) return meanErrors(predicted.values, observe);
+  const rows = indicesWhere(table.rowCount, (row) => Number.isFinite(observe(row)));
+  if (rows.length === 0) return undefined;
+  return { rows: rows.length, ...classifyNew(response, predicted, rows, Float64Array.from(rows, observe)) };
+}
+
+function meanErrors(predicted: Float64Array, observe: (row: number) => number): TestError | undefined {
+  const sizes = new Float64Array(predicted.length);
+  let rows = 0;
+  for (let row = 0; row < predicted.length; row++) {
+    const observed = observe(row);
+    if (Number.isFinite(observed)) sizes[rows++] = Math.abs(observed - predicted[row]);
+  }
+  if (rows === 0) return undefined;
+  return { rows, rootMeanSquaredError: Math.sqrt(dot(sizes, sizes) / rows), meanAbsoluteError: sum(sizes) / rows };
 }
 
 function classifyNew(

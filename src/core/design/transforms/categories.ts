@@ -4,7 +4,7 @@ import { plural } from '../../base/wording';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
-import { codeNumbers, countCodes } from '../../linalg/codes';
+import { codeNumbers } from '../../linalg/codes';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
@@ -137,7 +137,6 @@ function asLevels(value: Value): Levels {
 
 /** A level for each distinct finite number, in their order. */
 export function toLevels(values: Float64Array, spell: (value: number) => string): Levels {
-  const { distinct, codes } = codeNumbers(values);
-  const counts = Array.from(countCodes(codes, distinct.length + 1).subarray(0, -1));
-  return { kind: 'factor', codes, levels: Array.from(distinct, (value) => spell(value)), counts };
+  const { distinct, counts, codes } = codeNumbers(values);
+  return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
 }
