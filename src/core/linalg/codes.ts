@@ -70,9 +70,13 @@ export interface Groups {
   starts: Uint32Array;
 }
 
-export function groupByCode(codes: Codes, distinct: number): Groups {
+export function groupByCode(
+  codes: Codes,
+  distinct: number,
+  counts: ArrayLike<number> = countCodes(codes, distinct),
+): Groups {
   const starts = new Uint32Array(distinct + 1);
-  countCodes(codes, distinct).forEach((count, code) => (starts[code + 1] = starts[code] + count));
+  for (let code = 0; code < distinct; code++) starts[code + 1] = starts[code] + counts[code];
   const [rows, next] = [new Uint32Array(codes.length), starts.slice()];
   for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
   return { rows, starts };

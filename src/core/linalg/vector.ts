@@ -124,17 +124,30 @@ export interface Extent {
 
 /** The range of a column's finite values. */
 export function extentOf(values: Float64Array): Extent {
-  let low = Infinity;
-  let high = -Infinity;
+  const ends = Float64Array.of(Infinity, -Infinity);
   let finiteCount = 0;
-  for (let i = 0; i < values.length; i++) {
+  for (let start = 0; start < values.length; start += runLength) finiteCount += widenByRun(ends, values, start);
+  return { low: ends[0], high: ends[1], finiteCount };
+}
+
+/** Returns how many of the run's values are finite. One long loop would be compiled while it runs, and be slower. */
+function widenByRun(ends: Float64Array, values: Float64Array, start: number): number {
+  const end = Math.min(values.length, start + runLength);
+  let low = ends[0];
+  let high = ends[1];
+  let finiteCount = end - start;
+  for (let i = start; i < end; i++) {
     const value = values[i];
-    if (!Number.isFinite(value)) continue;
-    finiteCount++;
-    if (value < low) low = value;
-    if (value > high) high = value;
+    if (value >= low && value <= high) continue;
+    if (!Number.isFinite(value)) finiteCount--;
+    else {
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
   }
-  return { low, high, finiteCount };
+  ends[0] = low;
+  ends[1] = high;
+  return finiteCount;
 }
 
 /** The mean, corrected by a second pass, so that equal values give exactly that value. */

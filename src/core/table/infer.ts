@@ -3,7 +3,7 @@ import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { NumberColumn } from './column';
 import { parseDate, type DateOrder } from './grammar/dates';
 import { defaultMissing, isPlaceholder, missingTexts } from './grammar/missing';
-import { isCode, parseNumber, type DecimalMark } from './grammar/numbers';
+import { isCode, mayBeNumber, parseNumber, type DecimalMark } from './grammar/numbers';
 import { findSuffixes, withoutSuffix, type Suffixes } from './grammar/suffixes';
 import { mayBeTicks } from './grammar/ticks';
 import type { Convention, Reading } from './reading';
@@ -48,14 +48,14 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
   const cells = function* (): Generator<[string, number]> {
     for (let code = 1; code < texts.length; code++) if (!tokens.has(texts[code])) yield [texts[code], raw.counts[code]];
   };
-  let present = plain;
-  for (const [, count] of cells()) present += count;
+  const present = raw.counts.reduce((rows, count, code) => (code > 0 && tokens.has(texts[code]) ? rows : rows + count));
   const suffixes = findSuffixes(cells(), plain, present);
   const bare = withoutSuffix(suffixes);
   let hasCodes = false;
   let hasFractions = false;
-  for (const [written, count] of cells()) {
-    const text = bare(written);
+  for (let code = 1; code < texts.length; code++) {
+    if (!mayBeNumber(texts[code]) || tokens.has(texts[code])) continue;
+    const [text, count] = [bare(texts[code]), raw.counts[code]];
     const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
     const [hasPoint, hasComma] = [!Number.isNaN(point), !Number.isNaN(comma)];
     if (hasPoint) numbers['.'] += count;

@@ -1,16 +1,17 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize, once } from '../../base/memoize';
 import { Absorber } from '../../linalg/absorb/absorber';
-import { arrangePanel, type Grouping, type Panel } from '../../linalg/absorb/panel';
+import { arrangePanel, type CountedGrouping, type Grouping, type Panel } from '../../linalg/absorb/panel';
 import { type PanelRank, rankOfPanel } from '../../linalg/absorb/panel-rank';
 import { type Block, type BlockColumn, vectorColumn } from '../../linalg/block-matrix';
+import { countCodes } from '../../linalg/codes';
 import { columnValues } from '../../linalg/multiply';
 import { mean, minus, norm } from '../../linalg/vector';
 import { labelOf } from '../columns/columns';
 import type { Factor } from '../variable';
 
 /** A term after the bar, on the rows used. */
-export interface AbsorbedFactor extends Grouping {
+export interface AbsorbedFactor extends CountedGrouping {
   label: string;
   variables: Factor[];
   /** Its level where its variables have these, unless no row used has them together. */
@@ -45,6 +46,7 @@ export function crossFactors(variables: Factor[]): AbsorbedFactor {
   });
   return {
     ...grouping,
+    counts: others.length > 0 ? countCodes(grouping.codes, grouping.size) : first.counts,
     label: labelOf(variables),
     variables,
     levelOf: ([level, ...rest]) =>

@@ -5,7 +5,6 @@ import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
 import { familyFix } from '../../family/families';
 import { gaussian } from '../../family/gaussian';
-import { countCodes } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { Rank } from '../../rank/rank';
 
@@ -31,7 +30,7 @@ export function absorbedNotices(
     notices.push({ code: 'df-bounded', message, sources: sourcesIn(factors) });
   }
   const lone = factors
-    .map((factor) => ({ factor, count: countCodes(factor.codes, factor.size).filter((rows) => rows === 1).length }))
+    .map((factor) => ({ factor, count: factor.counts.filter((rows) => rows === 1).length }))
     .filter(({ count }) => count > 0);
   if (lone.length > 0) {
     const counts = listOf(lone.map(({ factor, count }) => `${plural(count, 'level')} of ${factor.label}`));

@@ -1,9 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { countCodes } from '../codes';
 import { addScaled, concatenate, dot, mean, minus, product, range } from '../vector';
-import { type Grouping, type Panel, totalsBy } from './panel';
+import { type Grouping, type Panel, totalsBy, weighEntries } from './panel';
 import { SampledFactor } from './sampled-factor';
-import { schurProduct } from './schur-product';
 
 /** What is left of a vector is right to this share of its spread. */
 export const absorbingTolerance = 1e-12;
@@ -19,7 +17,6 @@ export class Absorber {
   /** False once any solve has stopped short. */
   converged = true;
   private readonly levelWeights: Float64Array;
-  private readonly entryWeights: Float64Array;
   private readonly inverseDiagonal: Float64Array;
   private factor?: SampledFactor;
 
@@ -28,9 +25,9 @@ export class Absorber {
     readonly weights?: Float64Array,
   ) {
     const [first] = panel.groupings;
-    this.levelWeights = weights ? totalsBy(first, weights) : countCodes(first.codes, first.size);
-    this.entryWeights = weighEntries(panel, weights);
-    this.inverseDiagonal = diagonalOf(panel, this.entryWeights).map((value) => (value > 0 ? 1 / value : 0));
+    this.levelWeights = weights ? totalsBy(first, weights) : new Float64Array(first.counts);
+    weighEntries(panel, this);
+    this.inverseDiagonal = diagonalOf(panel).map((value) => (value > 0 ? 1 / value : 0));
   }
 
   /** Takes the nearest sum of level effects off the values, in place, and returns those effects by grouping. */
@@ -67,13 +64,14 @@ export class Absorber {
 
   private solve(residual: Float64Array, size: number, checkpoint: Checkpoint): Float64Array {
     const [solution, scaled] = range(2).map(() => new Float64Array(residual.length));
-    const schur = schurProduct(this.panel, this.entryWeights);
-    const direction = schur.effects;
+    const { schur, moverCount } = this.panel;
+    weighEntries(this.panel, this);
+    const direction = schur.effects.fill(0);
     const goal = absorbingTolerance ** 2 * size;
     let previous = Infinity;
     for (let step = 0; step < mostSteps; step++) {
       if (step === patience && !this.factor)
-        [this.factor, previous] = [new SampledFactor(this.panel, this.entryWeights, checkpoint), Infinity];
+        [this.factor, previous] = [new SampledFactor(this.panel, checkpoint), Infinity];
       product(residual, this.inverseDiagonal, scaled);
       if (this.factor) {
         scaled.set(residual.subarray(0, this.panel.firstNodes[1]));
@@ -85,7 +83,7 @@ export class Absorber {
       checkpoint('Absorbing', Math.max(0, Math.log(left / size) / Math.log(goal / size)));
       const carried = left / previous;
       for (let node = 0; node < direction.length; node++) direction[node] = scaled[node] + carried * direction[node];
-      const image = schur.multiply();
+      const image = schur.multiply(moverCount);
       const curvature = dot(direction, image);
       if (!(curvature > 0)) break;
       addScaled(solution, direction, left / curvature);
@@ -97,14 +95,7 @@ export class Absorber {
   }
 }
 
-function weighEntries({ starts, entryOfRow }: Panel, weights?: Float64Array): Float64Array {
-  const entries = new Float64Array(starts[starts.length - 1]);
-  for (let row = 0; row < entryOfRow.length; row++)
-    if (entryOfRow[row] >= 0) entries[entryOfRow[row]] += weights ? weights[row] : 1;
-  return entries;
-}
-
-function diagonalOf({ starts, nodes, firstNodes }: Panel, entries: Float64Array): Float64Array {
+function diagonalOf({ schur: { starts, nodes, entryWeights: entries }, moverCount, firstNodes }: Panel): Float64Array {
   const [diagonal, own] = range(2).map(() => new Float64Array(firstNodes[firstNodes.length - 1]));
   const addMover = (node: Int32Array, start: number, end: number): void => {
     let total = 0;
@@ -119,7 +110,7 @@ function diagonalOf({ starts, nodes, firstNodes }: Panel, entries: Float64Array)
     }
   };
   for (const node of nodes)
-    for (let mover = 0; mover + 1 < starts.length; mover++) addMover(node, starts[mover], starts[mover + 1]);
+    for (let mover = 0; mover < moverCount; mover++) addMover(node, starts[mover], starts[mover + 1]);
   return diagonal;
 }
 

@@ -1,5 +1,4 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { countCodes } from '../codes';
 import { concatenate, largest, sum } from '../vector';
 import { Components, type Grouping, type Panel, totalsBy } from './panel';
 
@@ -22,8 +21,8 @@ export function rankOfPanel({ groupings }: Panel, checkpoint: Checkpoint): Panel
   if (!second) return { rank: first.size, isExact: true, groupCount: 1, mostRows: rowCount };
   const { components, treeRows } = spanningForest(first, second);
   const rows = new Float64Array(first.size);
-  if (components.count > 1)
-    countCodes(first.codes, first.size).forEach((count, level) => (rows[components.find(level)] += count));
+  for (let level = 0; level < first.size && components.count > 1; level++)
+    rows[components.find(level)] += first.counts[level];
 
   let levels = 0;
   const small = others.toReversed().filter(({ size }) => (levels += size) <= Math.min(mostLevels, mostWork / rowCount));
@@ -46,7 +45,7 @@ function spanningForest(first: Grouping, second: Grouping): { components: Compon
   const components = new Components(first.size + second.size);
   const treeRows = new Uint32Array(components.count);
   let count = 0;
-  for (let row = 0; row < first.codes.length; row++)
+  for (let row = 0; row < first.codes.length && components.count > 1; row++)
     if (components.join(first.codes[row], first.size + second.codes[row])) treeRows[count++] = row;
   return { components, treeRows: treeRows.subarray(0, count) };
 }

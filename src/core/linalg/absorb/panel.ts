@@ -1,4 +1,5 @@
 import { type Codes, groupByCode } from '../codes';
+import { SchurProduct } from './schur-product';
 
 /** A category, by its code in each row. Every level occurs. */
 export interface Grouping {
@@ -6,59 +7,74 @@ export interface Grouping {
   size: number;
 }
 
+export interface CountedGrouping extends Grouping {
+  /** The rows of each level. */
+  counts: number[] | Float64Array;
+}
+
 /**
  * The rows under several groupings. The first, which is the largest, is eliminated exactly; the levels of the others
  * are the nodes of what is left. Only a first level whose rows differ in the others, a mover, ties nodes together.
  */
 export interface Panel {
-  groupings: Grouping[];
+  groupings: CountedGrouping[];
   /** Where each later grouping's nodes start, and then how many there are in all. */
   firstNodes: number[];
-  /** Mover m has the entries from `starts[m]` up to `starts[m + 1]`. */
-  starts: Int32Array;
-  /** For each later grouping, each entry's node. */
-  nodes: Int32Array[];
+  moverCount: number;
+  schur: SchurProduct;
   /** Each row's entry, or −1 if it is no mover's. */
   entryOfRow: Int32Array;
+  /** Whose weights the entries now have. */
+  weighedBy?: object;
 }
 
 /** The groupings come largest first. */
-export function arrangePanel(groupings: Grouping[]): Panel {
+export function arrangePanel(groupings: CountedGrouping[]): Panel {
   const [first, ...others] = groupings;
   const firstNodes = others.reduce((sums, { size }) => [...sums, sums[sums.length - 1] + size], [0]);
   const rowCount = others.length ? first.codes.length : 0;
-  const nodes = others.map(() => new Int32Array(rowCount));
-  const [starts, entryOfRow] = [new Int32Array(first.size + 1), new Int32Array(rowCount)];
-  let movers = 0;
-  if (others.length > 0) {
-    const { rows, starts: firstRows } = groupByCode(first.codes, first.size);
-    const [second, secondNodes] = [others[0].codes, nodes[0]];
+  const schur = new SchurProduct({ movers: first.size, entries: rowCount }, others.length, firstNodes[others.length]);
+  const panel = { groupings, firstNodes, moverCount: 0, schur, entryOfRow: new Int32Array(rowCount) };
+  if (others.length === 0) return panel;
+  const { rows, starts } = groupByCode(first.codes, first.size, first.counts);
+  const latest = new Int32Array(others[0].size).fill(-1);
+  for (let level = 0; level < first.size; level++) addLevel(panel, rows, starts[level], starts[level + 1], latest);
+  return panel;
+}
+
+/** Makes entries of a first level's rows. `latest` is the last entry of each level of the second grouping. */
+function addLevel(panel: Panel, rows: Uint32Array, from: number, to: number, latest: Int32Array): void {
+  const { groupings, firstNodes, entryOfRow } = panel;
+  const { starts, nodes } = panel.schur;
+  const second = groupings[1].codes;
+  const secondNodes = nodes[0];
+  const start = starts[panel.moverCount];
+  let end = start;
+  for (let at = from; at < to; at++) {
+    const row = rows[at];
+    const node = second[row];
+    const known = latest[node];
     // With two groupings, a mover's rows at one level of the second are one entry.
-    const latest = new Int32Array(others[0].size).fill(-1);
-    const merges = others.length === 1;
-    for (let level = 0; level < first.size; level++) {
-      const start = starts[movers];
-      let end = start;
-      for (let at = firstRows[level]; at < firstRows[level + 1]; at++) {
-        const row = rows[at];
-        const known = latest[second[row]];
-        if (merges && known >= start && known < end && secondNodes[known] === second[row]) entryOfRow[row] = known;
-        else {
-          for (let k = 0; k < others.length; k++) nodes[k][end] = firstNodes[k] + others[k].codes[row];
-          entryOfRow[row] = latest[second[row]] = end++;
-        }
-      }
-      if (end - start > 1) starts[++movers] = end;
-      else for (let at = firstRows[level]; at < firstRows[level + 1]; at++) entryOfRow[rows[at]] = -1;
+    if (known >= start && known < end && nodes.length === 1 && secondNodes[known] === node) entryOfRow[row] = known;
+    else {
+      secondNodes[end] = node;
+      for (let k = 1; k < nodes.length; k++) nodes[k][end] = firstNodes[k] + groupings[k + 1].codes[row];
+      entryOfRow[row] = latest[node] = end++;
     }
   }
-  return {
-    groupings,
-    firstNodes,
-    starts: starts.subarray(0, movers + 1),
-    nodes: nodes.map((own) => own.subarray(0, starts[movers])),
-    entryOfRow,
-  };
+  if (end - start > 1) starts[++panel.moverCount] = end;
+  else for (let at = from; at < to; at++) entryOfRow[rows[at]] = -1;
+}
+
+/** Gives each entry the weight of its rows. */
+export function weighEntries(panel: Panel, owner: { readonly weights?: Float64Array }): void {
+  if (panel.weighedBy === owner) return;
+  panel.weighedBy = owner;
+  const { weights } = owner;
+  const { entryOfRow, schur } = panel;
+  const entries = schur.entryWeights.fill(0, 0, schur.starts[panel.moverCount]);
+  for (let row = 0; row < entryOfRow.length; row++)
+    if (entryOfRow[row] >= 0) entries[entryOfRow[row]] += weights ? weights[row] : 1;
 }
 
 /** Sets of nodes that grow together. */

@@ -16,10 +16,11 @@ export class SampledFactor {
   private readonly neighbours: number[] = [];
   private readonly shares: number[] = [];
 
-  constructor({ starts, nodes: [nodes], firstNodes }: Panel, weights: Float64Array, checkpoint: Checkpoint) {
+  constructor({ schur, moverCount, firstNodes }: Panel, checkpoint: Checkpoint) {
+    const [starts, nodes, weights] = [schur.starts, schur.nodes[0], schur.entryWeights];
     const size = firstNodes[1];
     const graph = new Graph(size);
-    for (let mover = 0; mover + 1 < starts.length; mover++) {
+    for (let mover = 0; mover < moverCount; mover++) {
       if (mover % 8192 === 0) checkpoint('Absorbing');
       for (let entry = starts[mover]; entry < starts[mover + 1]; entry++) graph.gather(nodes[entry], weights[entry]);
       graph.joinGathered();

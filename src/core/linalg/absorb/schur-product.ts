@@ -1,49 +1,57 @@
 import { Arena, roundUp } from '../dense/arena';
-import type { Panel } from './panel';
 
-/** The entries that go through the kernels' memory at a time, unless one mover has more. */
+/** The entries that a kernel takes at a time, unless one mover has more. */
 const runLength = 2000;
 
-/** Products with what eliminating a panel's first grouping leaves. It is void once the next arena is opened. */
-export interface SchurProduct {
-  /** An effect for each node, at first zero. */
-  effects: Float64Array;
+/**
+ * Products with what eliminating a panel's first grouping leaves. A solve takes many, so the entries stay in a memory
+ * of the kernels. Room that is never written to costs nothing.
+ */
+export class SchurProduct {
+  /** Mover m has the entries from `starts[m]` up to `starts[m + 1]`. */
+  readonly starts: Int32Array;
+  /** For each later grouping, each entry's node. */
+  readonly nodes: Int32Array[];
+  readonly entryWeights: Float64Array;
+  /** What is multiplied: an effect for each node. */
+  readonly effects: Float64Array;
+  private readonly image: Float64Array;
+  private readonly sums: Float64Array;
+  private readonly kernels: Arena['kernels'];
+
+  constructor(most: { movers: number; entries: number }, ways: number, nodeCount: number) {
+    const room = most.entries + 2;
+    const arena = new Arena(most.movers + 2 * nodeCount + (2 + ways / 2) * room, { lasts: true });
+    this.kernels = arena.kernels;
+    this.starts = arena.codes(most.movers + 1);
+    this.nodes = Array.from({ length: ways }, () => arena.codes(room));
+    [this.effects, this.image] = [arena.numbers(nodeCount), arena.numbers(nodeCount)];
+    [this.entryWeights, this.sums] = [arena.numbers(room), arena.numbers(room)];
+  }
+
   /** Each entry's effect less its mover's mean, summed by node. The next call writes over it. */
-  multiply(): Float64Array;
-}
+  multiply(moverCount: number): Float64Array {
+    const { starts } = this;
+    this.image.fill(0);
+    for (let first = 0, last = 1; first < moverCount; first = last++) {
+      while (last < moverCount && starts[last + 1] - starts[first] <= runLength) last++;
+      this.addRun(first, last);
+    }
+    return this.image;
+  }
 
-export function schurProduct({ starts, nodes, firstNodes }: Panel, entryWeights: Float64Array): SchurProduct {
-  const [nodeCount, moverCount] = [firstNodes[firstNodes.length - 1], starts.length - 1];
-  let room = runLength;
-  for (let mover = 0; mover < moverCount; mover++) room = Math.max(room, starts[mover + 1] - starts[mover]);
-  room = roundUp(room, 2);
-  const arena = new Arena(2 * nodeCount + (3 + nodes.length) * room);
-  const { kernels } = arena;
-  const [effects, image] = [arena.numbers(nodeCount).fill(0), arena.numbers(nodeCount)];
-  const [weights, sums] = [arena.numbers(room), arena.numbers(room)];
-  const [runNodes, runStarts] = [nodes.map(() => arena.codes(room).fill(0)), arena.codes(room + 1)];
-
-  const addRun = (first: number, last: number): void => {
-    const count = starts[last] - starts[first];
-    runStarts.set(starts.subarray(first, last + 1));
-    weights.set(entryWeights.subarray(starts[first], starts[last]));
-    sums.fill(0, 0, count);
-    runNodes.forEach((own, way) => {
-      own.set(nodes[way].subarray(starts[first], starts[last]));
-      kernels.addCells(sums.byteOffset, own.byteOffset, effects.byteOffset, roundUp(count, 2));
-    });
-    kernels.weighDeviations(sums.byteOffset, weights.byteOffset, runStarts.byteOffset, last - first);
-    for (const own of runNodes) kernels.totalCells(sums.byteOffset, own.byteOffset, image.byteOffset, count);
-  };
-  return {
-    effects,
-    multiply() {
-      image.fill(0);
-      for (let first = 0, last = 0; first < moverCount; first = last) {
-        while (last < moverCount && starts[last + 1] - starts[first] <= room) last++;
-        addRun(first, last);
-      }
-      return image;
-    },
-  };
+  private addRun(first: number, last: number): void {
+    const { kernels, starts, nodes } = this;
+    const [image, effects, weights] = [this.image.byteOffset, this.effects.byteOffset, this.entryWeights.byteOffset];
+    const movers = starts.byteOffset + 4 * first;
+    if (nodes.length === 1) {
+      kernels.totalDeviations(image, effects, nodes[0].byteOffset, weights, movers, last - first);
+      return;
+    }
+    const [start, count] = [starts[first], starts[last] - starts[first]];
+    const sums = this.sums.fill(0, 0, count).byteOffset;
+    for (const own of nodes) kernels.addCells(sums, own.byteOffset + 4 * start, effects, roundUp(count, 2));
+    kernels.weighDeviations(sums, weights + 8 * start, movers, last - first);
+    for (const own of nodes) kernels.totalCells(sums, own.byteOffset + 4 * start, image, count);
+  }
 }

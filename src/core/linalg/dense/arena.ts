@@ -15,9 +15,9 @@ export class Arena {
   private used = 64;
 
   /** `size` is the entries of all its arrays together. There is room beside them to align 30,000 arrays. */
-  constructor(size: number) {
+  constructor(size: number, { lasts = false } = {}) {
     const bytes = 8 * size + 8 * pageBytes;
-    this.isShared = bytes <= mostSharedBytes;
+    this.isShared = !lasts && bytes <= mostSharedBytes;
     this.kernels = this.isShared ? shared() : loadKernels(Math.ceil(bytes / pageBytes));
   }
 

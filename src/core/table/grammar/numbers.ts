@@ -50,9 +50,14 @@ const finished = { '.': plainNumber, ',': new RegExp(`(?!.*\\.)${plainNumber.sou
 
 /** Reads a number as people write it: `$1,941.50`, `1.941,50 €`, `12%`, `(300)`, `−4`, `inf`. Otherwise NaN. */
 export function parseNumber(text: string, mark: DecimalMark, trace?: Trace): number {
-  if (text.length > longestNumber || !startsLikeNumber.test(text)) return NaN;
+  if (text.length > longestNumber || !mayBeNumber(text)) return NaN;
   const plain = rewrite(text, numberRules[mark], finished[mark], trace);
   return plainNumber.test(plain) ? Number(plain.replace('Inf', 'Infinity')) + 0 : NaN;
+}
+
+/** Rules most words out at their first letters. */
+export function mayBeNumber(text: string): boolean {
+  return startsLikeNumber.test(text);
 }
 
 export function isNumber(text: string, mark?: DecimalMark): boolean {

@@ -33,11 +33,6 @@ export function parseShort(cell: string, markCode: number): number {
   return length === 0 || (length > 1 && digits < powersOfTen[length - 1]) ? NaN : digits * powersOfTen[16 * first] + 0;
 }
 
-/** Whether a cell that `parseShort` has read as `value` is too short to hold a decimal mark beside its digits. */
-export function isAllDigits(cell: string, value: number): boolean {
-  return Math.abs(value) >= powersOfTen[cell.length - 1 - +(value < 0)];
-}
-
 function parseLong(cell: string, markCode: number): number {
   const text = cell.trim();
   if (text.length < cell.length) return parsePlain(text, markCode);

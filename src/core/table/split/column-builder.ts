@@ -2,7 +2,7 @@ import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/cod
 import { saysTotal } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import { readsBothWays, type DecimalMark } from '../grammar/numbers';
-import { isAllDigits, parsePlain, parseShort } from '../grammar/plain-numbers';
+import { parsePlain, parseShort } from '../grammar/plain-numbers';
 import { Dictionary, fingerprint } from './dictionary';
 import { cleanCell } from './rows';
 
@@ -69,9 +69,11 @@ export class ColumnBuilder {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
       numbers = column.numbers.subarray(offset, end);
       const markCode = column.mark.charCodeAt(0);
-      const short = this.parseShortNumbers(rows, markCode, numbers);
+      // Until a cell has the mark, only whole numbers count as short, and those say nothing about it.
+      const hasMark = column.provesMark || !!column.ambiguous;
+      const short = this.parseShortNumbers(rows, hasMark ? markCode : -1, numbers);
       plain = short < starts.length ? short + this.parseOtherNumbers(rows, markCode, numbers) : short;
-      this.weighMark(rows, markCode, numbers, plain === short);
+      if (hasMark || plain > short) this.weighMark(rows, markCode, numbers);
       if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;
@@ -119,11 +121,11 @@ export class ColumnBuilder {
     return count;
   }
 
-  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array, areShort: boolean): void {
+  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): void {
     const { index, column } = this;
     for (let row = 0; row < starts.length && !column.provesMark; row++) {
       const cell = cells[starts[row] + index];
-      if ((areShort && isAllDigits(cell, numbers[row])) || Number.isNaN(numbers[row]) || !hasCode(cell, markCode))
+      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode))
         continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;

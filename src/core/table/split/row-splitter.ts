@@ -74,10 +74,10 @@ export class RowSplitter {
 
   private split(isLast: boolean): RowBatch | SplitFault | undefined {
     const text = this.pending.slice(0, this.pending.lastIndexOf('\n') + 1);
-    const scan = scanRows(text, characterOf(this.delimiter));
+    const scan = text.includes('"') ? scanRows(text, characterOf(this.delimiter)) : scanLines(text);
     if (scan.fault && (isLast || !scan.mayClose)) return { fault: scan.fault, line: this.line + scan.faultLine };
     if (scan.length === 0) return undefined;
-    const starts = scan.starts.length === scan.lines ? undefined : scan.starts;
+    const starts = scan.starts?.length === scan.lines ? undefined : scan.starts;
     const rows = scan.text.slice(0, -1);
     const batch = { text: this.delimiter === spaceRuns ? mergeSpaces(rows) : rows, firstLine: this.line, starts };
     this.pending = this.pending.slice(scan.length);
@@ -99,10 +99,17 @@ interface Scan {
   /** Characters and lines of the input that the whole rows take up. */
   length: number;
   lines: number;
-  starts: number[];
+  starts?: number[];
   fault?: SplitFault['fault'];
   faultLine: number;
   mayClose: boolean;
+}
+
+/** Without quotes, each line is a row. */
+function scanLines(text: string): Scan {
+  let lines = 0;
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) lines++;
+  return { text, length: text.length, lines, faultLine: 0, mayClose: false };
 }
 
 /** Finds the whole rows of `text`, which ends with a line break. */
@@ -110,14 +117,15 @@ function scanRows(text: string, delimiter: string): Scan {
   const isBlank = (at: number): boolean => text[at] !== delimiter && /[ \t\u00a0\ufeff]/.test(text[at]);
   const endsCell = (at: number): boolean => text[at] === delimiter || text[at] === '\n';
   const edits: { from: number; to: number; cell: string }[] = [];
-  const scan: Scan = { text, length: 0, lines: 0, starts: [], faultLine: 0, mayClose: false };
+  const starts: number[] = [];
+  const scan: Scan = { text, length: 0, lines: 0, starts, faultLine: 0, mayClose: false };
   let line = 0;
   let quote = text.indexOf('"');
   let lineEnd = text.indexOf('\n');
   while (lineEnd >= 0 && !scan.fault) {
     scan.faultLine = line;
     if (quote < 0 || lineEnd < quote) {
-      scan.starts.push(scan.lines);
+      starts.push(scan.lines);
       scan.lines = ++line;
       scan.length = lineEnd + 1;
       lineEnd = text.indexOf('\n', scan.length);

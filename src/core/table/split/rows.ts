@@ -27,9 +27,8 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
   // The splitter has left no \r.
   const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });
   return (batch) => {
-    const starts = [0];
     if (batch.text === '' || batch.text.includes('"')) {
-      const cells: string[] = [];
+      const [cells, starts]: [string[], number[]] = [[], [0]];
       for (const row of parseRows(batch)) {
         for (const cell of row) cells.push(cell);
         starts.push(cells.push('\n'));
@@ -38,10 +37,18 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
     }
     const oneRow = batch.text.replace(/\n/g, `${delimiter}\n${delimiter}`);
     const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
-    for (let end = cells.indexOf('\n'); end >= 0; end = cells.indexOf('\n', end + 1)) starts.push(end + 1);
-    starts.push(cells.length + 1);
-    return { cells, starts };
+    return { cells, starts: findStarts(cells, (oneRow.length - batch.text.length) / (2 * delimiter.length) + 1) };
   };
+}
+
+/** Rows mostly have one length. If all the spacers are where that puts them, no other cell needs a look. */
+function findStarts(cells: string[], rowCount: number): number[] {
+  const starts = new Array<number>(rowCount + 1).fill(0);
+  const step = (starts[rowCount] = cells.length + 1) / rowCount;
+  let row = 1;
+  for (const whole = step | 0; row < rowCount && cells[row * whole - 1] === '\n'; row++) starts[row] = row * whole;
+  if (row < rowCount) for (row = 1; row < rowCount; row++) starts[row] = cells.indexOf('\n', starts[row - 1]) + 1;
+  return starts;
 }
 
 export function lineOfRow(batch: RowBatch, row: number): number {
@@ -49,18 +56,29 @@ export function lineOfRow(batch: RowBatch, row: number): number {
 }
 
 export function isEmptyRow(cells: string[], start = 0, end = cells.length): boolean {
-  for (let at = start; at < end; at++) if (cells[at].trim() !== '') return false;
+  for (let at = start; at < end; at++) if (startsVisibly(cells[at]) || cells[at].trim() !== '') return false;
   return true;
+}
+
+/** With a printable ASCII character other than a space. */
+function startsVisibly(cell: string): boolean {
+  return cell !== '' && (cell.charCodeAt(0) - 33) >>> 0 < 94;
 }
 
 const invisibleEnds = /^[\u200b\u200e\u200f]|[\u200b\u200e\u200f]$/;
 
 export function cleanCell(cell: string): string {
   const text = cell.trim();
+  if (isAscii(text)) return text;
   // Text copied from a web page may have zero-width spaces or direction marks at its ends.
   return (
     invisibleEnds.test(text) ? text.replace(/^[\u200b\u200e\u200f]+|[\u200b\u200e\u200f]{1,4}$/g, '').trim() : text
   ).normalize();
+}
+
+function isAscii(text: string): boolean {
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 127) return false;
+  return true;
 }
 
 export function refuseSplit({ fault, line: index }: SplitFault): Refusal {
