@@ -34,7 +34,7 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): Out
       : data.check(model, showProgress);
   if (isRefusal(result)) return result;
   const report = 'report' in result ? result.report : result;
-  show(invocation, report, checkText);
+  await show(invocation, report, checkText);
   return report.dependencies.length > 0 ? 1 : 0;
 }
 
@@ -46,7 +46,7 @@ export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Out
   const heldOut = (isAsked ?? report.fit?.isQuickToHoldOut) ? heldOutFigures(fitted, showProgress) : undefined;
   if (isRefusal(heldOut) && isAsked) return heldOut;
   const statistics = report.statistics && !isRefusal(heldOut) ? { ...report.statistics, heldOut } : report.statistics;
-  show(invocation, { ...report, statistics }, fitText);
+  await show(invocation, { ...report, statistics }, fitText);
   return 0;
 }
 
@@ -73,7 +73,7 @@ export async function runEncodings(invocation: Invocation): Outcome {
   if (isRefusal(fitted)) return fitted;
   const encodings = compareEncodings(fitted, showProgress);
   if (isRefusal(encodings)) return encodings;
-  show(invocation, { ...fitted.report, encodings }, () => encodingsText(encodings));
+  await show(invocation, { ...fitted.report, encodings }, () => encodingsText(encodings));
   return 0;
 }
 
@@ -85,13 +85,13 @@ export async function runEffects(invocation: Invocation<EffectChoice>): Outcome 
   const { effects, notices } = found;
   // Term tests can take longer than all effects, and only the JSON has them.
   const report = invocation.flags.json ? fitted.report : fitted.firstReport;
-  show(invocation, { ...report, effects, notices: [...report.notices, ...notices] }, (whole) =>
+  await show(invocation, { ...report, effects, notices: [...report.notices, ...notices] }, (whole) =>
     effectsText(whole, effectScale(fitted)),
   );
   return 0;
 }
 
-function show(invocation: Invocation, report: Report, toText: (report: Report) => string[]): void {
+async function show(invocation: Invocation, report: Report, toText: (report: Report) => string[]): Promise<void> {
   if (invocation.flags.json) return printJson(report);
   printLines(process.stdout, toText(report));
   invocation.printNotices(report.notices);

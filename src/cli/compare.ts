@@ -23,7 +23,7 @@ export async function runCompare(invocation: Invocation<{ commonRows?: boolean }
   }
   const comparison = compareModels(entries, !!invocation.flags.commonRows, showProgress);
   if (invocation.flags.json)
-    printJson({ table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] });
+    await printJson({ table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] });
   else {
     printLines(process.stdout, comparisonText(comparison));
     invocation.printNotices([...notices.values()]);

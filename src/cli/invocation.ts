@@ -71,7 +71,7 @@ export class Invocation<Extra = unknown> {
   async deliver(result: Iterable<string> | { json: object }, ...inputs: string[]): Promise<0 | Refusal> {
     const { output, model } = this.flags;
     if (output === undefined) {
-      if ('json' in result) printJson(result.json);
+      if ('json' in result) await printJson(result.json);
       else await printData(result);
       return 0;
     }

@@ -93,7 +93,7 @@ function printRefusal({ error }: Refusal, invocation?: Invocation): void {
       ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]
       : [];
   printLines(process.stderr, [`fullrank: ${error.message}`, ...pointer, ...(model ? waysOutText(error, model) : [])]);
-  if (process.argv.includes('--json')) printJson({ error });
+  if (process.argv.includes('--json')) void printJson({ error });
   process.exitCode = 2;
 }
 

@@ -7,19 +7,43 @@ export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
   if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 
-export function printJson(value: object): void {
-  clearProgress();
-  // JSON escapes the first 32 control characters itself.
-  for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonByField(value))
-    process.stdout.write(piece.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape));
+export async function printJson(value: object): Promise<void> {
+  await printData(process.stdout.isTTY ? [escapeControls(JSON.stringify(value, null, 2)), '\n'] : jsonLine(value));
 }
 
-/** In one string, a single θ would make 50,000 coefficients take two bytes a character, and twice the time. */
-function jsonByField(value: object): string[] {
-  const fields = Object.entries(value)
-    .filter(([, field]) => field !== undefined)
-    .flatMap(([key, field], index) => [`${index > 0 ? ',' : ''}${JSON.stringify(key)}:`, JSON.stringify(field)]);
-  return ['{', ...fields, '}\n'];
+function* jsonLine(value: object): Generator<string> {
+  let piece = '';
+  for (const part of jsonParts(value)) {
+    piece += escapeControls(part);
+    if (piece.length < 2 ** 15) continue;
+    yield piece;
+    piece = '';
+  }
+  yield `${piece}\n`;
+}
+
+const sliceLength = 200;
+
+/** As `JSON.stringify`, with a long list among the fields in slices: one text of many megabytes takes twice the time. */
+function* jsonParts(value: object): Generator<string> {
+  yield '{';
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined) as [string, unknown][];
+  for (const [index, [key, field]] of fields.entries()) {
+    yield `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
+    if (!Array.isArray(field) || field.length === 0) yield JSON.stringify(field);
+    else {
+      for (let start = 0; start < field.length; start += sliceLength)
+        yield `${start > 0 ? ',' : '['}${JSON.stringify(field.slice(start, start + sliceLength)).slice(1, -1)}`;
+      yield ']';
+    }
+  }
+  yield '}';
+}
+
+/** JSON escapes the first 32 control characters itself. */
+function escapeControls(json: string): string {
+  const isPlain = Buffer.byteLength(json) === json.length && !json.includes('\u007f');
+  return isPlain ? json : json.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape);
 }
 
 /** Writes data, such as CSV, as it is to a file or pipe, and with control characters escaped to a terminal. */

@@ -37,14 +37,17 @@ function resultColumns({
   return all.flatMap(([name, cells]) => (cells ? [[name, cells]] : []));
 }
 
+/** A piece fits in a pipe, so that its reader works while the next is spelled. */
+const pieceRows = 500;
+
 /** One row for each row that was read from the new file, with its line, in pieces. */
 export function* predictionCsv(prediction: Prediction): Generator<string> {
   const { lines } = prediction;
   const columns: [string, Cell[]][] = [['line', lines], ...resultColumns(prediction)];
   yield toCsv([columns.map(([name]) => name)]);
   const numbers = columns.slice(0, -1).map(([, cells]) => cells as Bounds);
-  for (let start = 0; start < lines.length; start += 2000) {
-    const notes = prediction.notes.slice(start, start + 2000);
+  for (let start = 0; start < lines.length; start += pieceRows) {
+    const notes = prediction.notes.slice(start, start + pieceRows);
     yield (
       (columns.at(-1)?.[0] === 'note' &&
         !prediction.probabilities &&
@@ -57,14 +60,15 @@ export function* predictionCsv(prediction: Prediction): Generator<string> {
 
 /** Rows of numbers with an empty last cell, unless one lacks a number. In one list, with null after each row, JSON spells them quickest. */
 function plainRows(columns: Bounds[], start: number, count: number): string | undefined {
-  const width = columns.length + 1;
-  const list = new Array<number>(count * width).fill(NaN);
-  for (const [at, cells] of columns.entries()) {
-    for (let row = 0; row < count; row++) {
-      const value = cells[start + row];
+  // It is built by pushing, since JSON takes a slow path through a list that was made with holes.
+  const list: number[] = [];
+  for (let row = start; row < start + count; row++) {
+    for (const cells of columns) {
+      const value = cells[row];
       if (value === null) return undefined;
-      list[row * width + at] = value;
+      list.push(value);
     }
+    list.push(NaN);
   }
   return `${JSON.stringify(list).slice(1, -5).replaceAll('null,', '\n')}\n`;
 }

@@ -57,6 +57,14 @@ export function workingRowReader(
   const zero = { block: columns[0].block, cells: noEntries };
   // A working column of several parts, such as the intercept less each shift, is summed before anything is squared.
   const summed = (parts: BlockColumn[]): BlockColumn =>
-    vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
+    asShifted(parts) ?? vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
   return rowReader(working.map((parts) => (parts.length > 1 ? summed(parts) : (parts[0] ?? zero))));
+}
+
+/** A constant and a plain number need no new values. */
+function asShifted([constant, number, ...others]: BlockColumn[]): BlockColumn | undefined {
+  const { block, cells } = number;
+  const isConstant = !constant.block.codes && !constant.block.values;
+  if (others.length > 0 || !isConstant || block.codes || !block.values || block.shift !== 0 || cells.values[0] !== 1) return undefined;
+  return { block: { ...block, shift: -constant.cells.values[0] }, cells };
 }

@@ -109,21 +109,32 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
       entries.values.push(cells.values[at]);
     });
   });
-  const blocks = [...users].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, byCell }));
+  const blocks = [...users].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, ...flatten(byCell) }));
   const entries: SparseDraft = { indices: [], values: [] };
   return (row) => {
+    const { indices, values: amounts } = entries;
     let count = 0;
-    for (const { codes, values, shift, byCell } of blocks) {
-      const used = byCell[codes ? codes[row] : 0];
-      if (!used) continue;
+    for (let index = 0; index < blocks.length; index++) {
+      const { codes, values, shift, starts, users, weights } = blocks[index];
+      const cell = codes ? codes[row] : 0;
       const value = values ? values[row] - shift : 1;
-      for (let at = 0; at < used.indices.length; at++) {
-        entries.indices[count] = used.indices[at];
-        entries.values[count++] = used.values[at] * value;
+      for (let at = starts[cell], end = starts[cell + 1]; at < end; at++) {
+        indices[count] = users[at];
+        amounts[count++] = weights[at] * value;
       }
     }
-    if (entries.indices.length > count) entries.indices.length = entries.values.length = count;
+    if (indices.length > count) indices.length = amounts.length = count;
     return entries;
+  };
+}
+
+function flatten(byCell: (Sparse | undefined)[]): { starts: Int32Array; users: Int32Array; weights: Float64Array } {
+  const starts = new Int32Array(byCell.length + 1);
+  byCell.forEach((own, cell) => (starts[cell + 1] = starts[cell] + (own?.indices.length ?? 0)));
+  return {
+    starts,
+    users: Int32Array.from(byCell.flatMap((own) => own?.indices ?? [])),
+    weights: Float64Array.from(byCell.flatMap((own) => own?.values ?? [])),
   };
 }
 
