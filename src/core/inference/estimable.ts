@@ -1,4 +1,4 @@
-import { rowReader, vectorColumn, type BlockColumn } from '../linalg/block-matrix';
+import { vectorColumn, type BlockColumn } from '../linalg/block-matrix';
 import { multiplyInto } from '../linalg/multiply';
 import { SparseSum } from '../linalg/sparse-sum';
 import { noEntries, transpose, type Sparse } from '../linalg/vector';
@@ -34,12 +34,8 @@ export function inWorkingBasis({ coefficientRows }: Pick<Basis, 'coefficientRows
   };
 }
 
-/** As `inWorkingBasis` of each row of some design columns, with the change of basis made once for each cell. */
-export function workingRowReader(
-  { coefficientRows }: Basis,
-  columns: BlockColumn[],
-  rowCount: number,
-): (row: number) => Sparse {
+/** Some design columns in the working basis, unless many of those would have to be written out. */
+export function workingColumns({ coefficientRows }: Basis, columns: BlockColumn[], rowCount: number): BlockColumn[] | undefined {
   const rows = coefficientRows();
   const working = rows.map((): BlockColumn[] => []);
   columns.forEach(({ block, cells }, column) =>
@@ -50,15 +46,12 @@ export function workingRowReader(
       }),
     ),
   );
-  if (working.filter((parts) => parts.length > 1).length > 16) {
-    const [read, toWorking] = [rowReader(columns), inWorkingBasis({ coefficientRows })];
-    return (row) => toWorking(read(row));
-  }
+  if (working.filter((parts) => parts.length > 1).length > 16) return undefined;
   const zero = { block: columns[0].block, cells: noEntries };
   // A working column of several parts, such as the intercept less each shift, is summed before anything is squared.
   const summed = (parts: BlockColumn[]): BlockColumn =>
     asShifted(parts) ?? vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
-  return rowReader(working.map((parts) => (parts.length > 1 ? summed(parts) : (parts[0] ?? zero))));
+  return working.map((parts) => (parts.length > 1 ? summed(parts) : (parts[0] ?? zero)));
 }
 
 /** A constant and a plain number need no new values. */

@@ -4,15 +4,16 @@ import { type AppliedDesign, applyDesign } from '../design/apply';
 import type { Design } from '../design/design';
 import type { Applied } from '../design/spec';
 import type { Factor } from '../design/variable';
-import { byLayer, rowReader } from '../linalg/block-matrix';
+import { type BlockColumn, byLayer, rowReader } from '../linalg/block-matrix';
 import { indicesWhere } from '../linalg/codes';
 import { multiplyInto } from '../linalg/multiply';
 import { addScaled, repeat } from '../linalg/vector';
+import type { Basis } from '../rank/rank';
 import { type Regression, singleLayer } from '../solve/regression';
 import type { Solution } from '../solve/solution';
 import type { Table } from '../table/table';
 import type { Covariance } from './errors/covariance';
-import { relationCheck, workingRowReader } from './estimable';
+import { inWorkingBasis, relationCheck, workingColumns } from './estimable';
 
 export interface NewRows extends Omit<AppliedDesign, 'columns' | 'offset' | 'twins'> {
   /** On the scale of the target, with a layer for each class if the model has those. NaN where a predictor is missing. */
@@ -48,21 +49,36 @@ export function predictRows(
 
   const { rank } = singleLayer(regression);
   const columns = layers ? byLayer(applied.columns)[0].columns : applied.columns;
-  const [read, breaksRelation, undetermined] = [
-    rowReader(columns),
-    relationCheck(rank),
-    new Set(absorbed?.undetermined),
-  ];
-  const hasRelations = rank.dependent.length > 0 && !absorbed;
-  const readWorking = covariance && !layers && !absorbed ? workingRowReader(rank, columns, rowCount) : undefined;
-  const variances = readWorking && new Float64Array(rowCount);
-  for (let row = 0; row < rowCount && (variances || hasRelations); row++) {
-    if (row % 1024 === 0) checkpoint('Predicting', row / rowCount);
-    if (Number.isNaN(values[row])) continue;
-    if (hasRelations && breaksRelation(read(row))) undetermined.add(row);
-    if (covariance && variances) variances[row] = covariance.variance(readWorking(row));
+  const undetermined = new Set(absorbed?.undetermined);
+  if (rank.dependent.length > 0 && !absorbed) {
+    const [read, breaksRelation] = [rowReader(columns), relationCheck(rank)];
+    forEachKnown(values.subarray(0, rowCount), checkpoint, (row) => breaksRelation(read(row)) && undetermined.add(row));
   }
+  const variances = covariance && !layers && !absorbed ? variancesOf(rank, columns, values, covariance, checkpoint) : undefined;
   return { ...applied, values, predictor, variances, undetermined };
+}
+
+function forEachKnown(values: Float64Array, checkpoint: Checkpoint, visit: (row: number) => unknown): void {
+  for (let row = 0; row < values.length; row++) {
+    if (row % 1024 === 0) checkpoint('Predicting', row / values.length);
+    if (!Number.isNaN(values[row])) visit(row);
+  }
+}
+
+function variancesOf(
+  basis: Basis,
+  columns: BlockColumn[],
+  values: Float64Array,
+  covariance: Covariance,
+  checkpoint: Checkpoint,
+): Float64Array {
+  const working = workingColumns(basis, columns, values.length);
+  const atOnce = working && covariance.variances?.(working, values.length, checkpoint);
+  if (atOnce) return atOnce;
+  const [read, toWorking] = [rowReader(working ?? columns), working ? undefined : inWorkingBasis(basis)];
+  const variances = new Float64Array(values.length);
+  forEachKnown(values, checkpoint, (row) => (variances[row] = covariance.variance(toWorking?.(read(row)) ?? read(row))));
+  return variances;
 }
 
 /** What the absorbed levels add to new rows, and the rows whose levels the training rows do not tie together. */

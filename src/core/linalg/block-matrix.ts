@@ -99,17 +99,7 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
 
 /** Returns a function that gives a row's entries. Each call overwrites what the last one gave. */
 export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
-  const users = new Map<Block, (SparseDraft | undefined)[]>();
-  columns.forEach(({ block, cells }, column) => {
-    const byCell = users.get(block) ?? new Array<SparseDraft | undefined>(block.size).fill(undefined);
-    users.set(block, byCell);
-    cells.indices.forEach((cell, at) => {
-      const entries = (byCell[cell] ??= { indices: [], values: [] });
-      entries.indices.push(column);
-      entries.values.push(cells.values[at]);
-    });
-  });
-  const blocks = [...users].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, ...flatten(byCell) }));
+  const blocks = [...usersOfCells(columns)].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, ...flatten(byCell) }));
   const entries: SparseDraft = { indices: [], values: [] };
   return (row) => {
     const { indices, values: amounts } = entries;
@@ -128,13 +118,29 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
   };
 }
 
-function flatten(byCell: (Sparse | undefined)[]): { starts: Int32Array; users: Int32Array; weights: Float64Array } {
+/** For each cell of each block, the columns that it is part of, with its weights in them. */
+export function usersOfCells(columns: BlockColumn[]): Map<Block, Sparse[]> {
+  const users = new Map<Block, Sparse[]>();
+  columns.forEach(({ block, cells }, column) => {
+    const byCell = users.get(block) ?? new Array<Sparse>(block.size).fill(noEntries);
+    users.set(block, byCell);
+    cells.indices.forEach((cell, at) => {
+      if (byCell[cell] === noEntries) byCell[cell] = { indices: [], values: [] };
+      const entries = byCell[cell] as SparseDraft;
+      entries.indices.push(column);
+      entries.values.push(cells.values[at]);
+    });
+  });
+  return users;
+}
+
+function flatten(byCell: Sparse[]): { starts: Int32Array; users: Int32Array; weights: Float64Array } {
   const starts = new Int32Array(byCell.length + 1);
-  byCell.forEach((own, cell) => (starts[cell + 1] = starts[cell] + (own?.indices.length ?? 0)));
+  byCell.forEach(({ indices }, cell) => (starts[cell + 1] = starts[cell] + indices.length));
   return {
     starts,
-    users: Int32Array.from(byCell.flatMap((own) => own?.indices ?? [])),
-    weights: Float64Array.from(byCell.flatMap((own) => own?.values ?? [])),
+    users: Int32Array.from(byCell.flatMap(({ indices }) => indices)),
+    weights: Float64Array.from(byCell.flatMap(({ values }) => values)),
   };
 }
 

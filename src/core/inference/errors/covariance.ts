@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize } from '../../base/memoize';
-import { rowReader } from '../../linalg/block-matrix';
+import { type BlockColumn, rowReader } from '../../linalg/block-matrix';
 import { Cholesky, formOf, type Split } from '../../linalg/cholesky';
+import { type FormsAmong, rowForms } from '../../linalg/dense/row-forms';
 import { addScaled, type Sparse, sparseDot, sum } from '../../linalg/vector';
 import type { Regression } from '../../solve/regression';
 import type { Solution } from '../../solve/solution';
@@ -18,6 +19,8 @@ export interface Covariance {
   ofRows?(influence: Float64Array): number;
   /** NaN where it would mean nothing. */
   variance(combination: Sparse): number;
+  /** `variance` of each row of some working columns, where there is a quicker way than row by row. */
+  variances?(columns: BlockColumn[], rowCount: number, checkpoint: Checkpoint): Float64Array | undefined;
   /** The covariances among several combinations, unless one of them would mean nothing. */
   among(combinations: Sparse[]): ((a: number, b: number) => number) | undefined;
 }
@@ -34,15 +37,19 @@ export interface SplitCovariance {
 
 export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: number): Covariance {
   const inRun = (index: number): number => 1 / cholesky.gram.diagonal[index];
+  const among: FormsAmong = (combinations) =>
+    covariancesAmong(
+      { scale: dispersion, inRun, dense: cholesky.schurInverse() },
+      combinations.map((combination) => cholesky.split(combination)),
+      cholesky.gram.width,
+    );
   return {
     df,
     variance: (combination) => dispersion * cholesky.inverseForm(combination),
-    among: (combinations) =>
-      covariancesAmong(
-        { scale: dispersion, inRun, dense: cholesky.schurInverse() },
-        combinations.map((combination) => cholesky.split(combination)),
-        cholesky.gram.width,
-      ),
+    // Beside a run, a row's level means are best taken off before anything is squared.
+    variances: (columns, rowCount, checkpoint) =>
+      cholesky.gram.run.count === 0 ? rowForms(columns, rowCount, among, checkpoint) : undefined,
+    among,
   };
 }
 

@@ -12,6 +12,7 @@ export interface Kernels {
   interleave: Kernel;
   addByCell: Kernel;
   addByPair: Kernel;
+  addPairCells: Kernel;
   weighDeviations: Kernel;
   totalDeviations: Kernel;
 }
