@@ -25,3 +25,16 @@ export function once<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());
 }
+
+/** The indices of the items that have each key. Neighbours mostly share theirs, and then need no look-up. */
+export function indicesBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key | undefined): Map<Key, number[]> {
+  const groups = new Map<Key, number[]>();
+  let [latest, members]: [Key | undefined, number[]] = [undefined, []];
+  for (let index = 0; index < items.length; index++) {
+    const key = keyOf(items[index]);
+    if (key === undefined) continue;
+    if (key !== latest) [latest, members] = [key, memoize(groups, key, () => [])];
+    members.push(index);
+  }
+  return groups;
+}

@@ -35,7 +35,11 @@ export function inWorkingBasis({ coefficientRows }: Pick<Basis, 'coefficientRows
 }
 
 /** Some design columns in the working basis, unless many of those would have to be written out. */
-export function workingColumns({ coefficientRows }: Basis, columns: BlockColumn[], rowCount: number): BlockColumn[] | undefined {
+export function workingColumns(
+  { coefficientRows }: Basis,
+  columns: BlockColumn[],
+  rowCount: number,
+): BlockColumn[] | undefined {
   const rows = coefficientRows();
   const working = rows.map((): BlockColumn[] => []);
   columns.forEach(({ block, cells }, column) =>
@@ -50,7 +54,8 @@ export function workingColumns({ coefficientRows }: Basis, columns: BlockColumn[
   const zero = { block: columns[0].block, cells: noEntries };
   // A working column of several parts, such as the intercept less each shift, is summed before anything is squared.
   const summed = (parts: BlockColumn[]): BlockColumn =>
-    asShifted(parts) ?? vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
+    asShifted(parts) ??
+    vectorColumn(multiplyInto(new Float64Array(rowCount), parts, new Float64Array(parts.length).fill(1)));
   return working.map((parts) => (parts.length > 1 ? summed(parts) : (parts[0] ?? zero)));
 }
 
@@ -58,6 +63,7 @@ export function workingColumns({ coefficientRows }: Basis, columns: BlockColumn[
 function asShifted([constant, number, ...others]: BlockColumn[]): BlockColumn | undefined {
   const { block, cells } = number;
   const isConstant = !constant.block.codes && !constant.block.values;
-  if (others.length > 0 || !isConstant || block.codes || !block.values || block.shift !== 0 || cells.values[0] !== 1) return undefined;
+  if (others.length > 0 || !isConstant || block.codes || !block.values || block.shift !== 0 || cells.values[0] !== 1)
+    return undefined;
   return { block: { ...block, shift: -constant.cells.values[0] }, cells };
 }

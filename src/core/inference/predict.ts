@@ -54,7 +54,8 @@ export function predictRows(
     const [read, breaksRelation] = [rowReader(columns), relationCheck(rank)];
     forEachKnown(values.subarray(0, rowCount), checkpoint, (row) => breaksRelation(read(row)) && undetermined.add(row));
   }
-  const variances = covariance && !layers && !absorbed ? variancesOf(rank, columns, values, covariance, checkpoint) : undefined;
+  const variances =
+    covariance && !layers && !absorbed ? variancesOf(rank, columns, values, covariance, checkpoint) : undefined;
   return { ...applied, values, predictor, variances, undetermined };
 }
 
@@ -77,7 +78,11 @@ function variancesOf(
   if (atOnce) return atOnce;
   const [read, toWorking] = [rowReader(working ?? columns), working ? undefined : inWorkingBasis(basis)];
   const variances = new Float64Array(values.length);
-  forEachKnown(values, checkpoint, (row) => (variances[row] = covariance.variance(toWorking?.(read(row)) ?? read(row))));
+  forEachKnown(
+    values,
+    checkpoint,
+    (row) => (variances[row] = covariance.variance(toWorking?.(read(row)) ?? read(row))),
+  );
   return variances;
 }
 

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
+import { indicesBy } from '../base/memoize';
 import type { Block, BlockColumn, BlockMatrix } from './block-matrix';
 import type { CrossProducts } from './cross-products';
 import { isNarrow, type Sheet } from './dense/sheet';
@@ -62,10 +62,7 @@ export function assembleGram(
 }
 
 function groupByBlock({ columns, run }: BlockMatrix): Group[] {
-  const byBlock = new Map<Block, number[]>();
-  const start = (): number[] => [];
-  columns.forEach(({ block }, column) => memoize(byBlock, block, start).push(column));
-  return [...byBlock].map(([block, members]) => {
+  return [...indicesBy(columns, ({ block }) => block)].map(([block, members]) => {
     const [cells, places] = [new Int32Array(members.length), new Int32Array(members.length)];
     for (let at = 0; at < members.length; at++) {
       const column = members[at];

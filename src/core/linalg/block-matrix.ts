@@ -99,7 +99,12 @@ export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix 
 
 /** Returns a function that gives a row's entries. Each call overwrites what the last one gave. */
 export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
-  const blocks = [...usersOfCells(columns)].map(([{ codes, values, shift }, byCell]) => ({ codes, values, shift, ...flatten(byCell) }));
+  const blocks = [...usersOfCells(columns)].map(([{ codes, values, shift }, byCell]) => ({
+    codes,
+    values,
+    shift,
+    ...flatten(byCell),
+  }));
   const entries: SparseDraft = { indices: [], values: [] };
   return (row) => {
     const { indices, values: amounts } = entries;

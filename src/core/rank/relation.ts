@@ -82,10 +82,9 @@ export function writeEquation({ constant, parts }: Parts, isExact = true): { tex
           .filter((part) => part !== subject)
           .map(({ weight }) => weight),
       ].map((weight) => (-multiple * weight) / subject.weight);
-      const cost = weights.reduce(
-        (sum, weight) => sum + spell(weight).length + (weight < 0 ? 1.5 : 0),
-        multiple > 1 ? 4 : 0,
-      );
+      let cost = multiple > 1 ? 4 : 0;
+      for (const weight of weights)
+        if (!best || cost <= best.cost) cost += spell(weight).length + (weight < 0 ? 1.5 : 0);
       if (!best || cost < best.cost || (cost === best.cost && multiple === 1)) best = { cost, subject, multiple };
     }
   }

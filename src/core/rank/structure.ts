@@ -1,4 +1,4 @@
-import { memoize } from '../base/memoize';
+import { indicesBy, memoize } from '../base/memoize';
 import type { Columns, DesignColumn } from '../design/columns/columns';
 import { type Piece, pieceWidth } from '../design/columns/pieces';
 import type { Factor, Variable } from '../design/variable';
@@ -13,9 +13,7 @@ export interface Structural {
 }
 
 export function columnsByPiece(columns: DesignColumn[]): Map<Piece, number[]> {
-  const groups = new Map<Piece, number[]>();
-  columns.forEach(({ piece }, index) => memoize(groups, piece, () => []).push(index));
-  return groups;
+  return indicesBy(columns, ({ piece }) => piece);
 }
 
 /** The rows in each combination of levels, the first factor's level changing fastest. */

@@ -1,10 +1,9 @@
 import { type Checkpoint, neverCancel } from '../../base/checkpoint';
-import { memoize } from '../../base/memoize';
+import { indicesBy } from '../../base/memoize';
 import { absorbingTolerance } from '../../linalg/absorb/absorber';
 import type { Block, BlockMatrix, DiagonalRun } from '../../linalg/block-matrix';
 import { largest, type Sparse, unit } from '../../linalg/vector';
 import type { Columns, DesignColumn } from './columns';
-import type { Piece } from './pieces';
 
 /** The design with its numeric columns shifted by their means, wherever that leaves the span as it is. */
 export interface Shifted {
@@ -36,12 +35,8 @@ export function shiftColumns(
       },
     };
   }
-  const indicators = new Map<Block, number[]>();
-  const pieces = new Map<Piece, number[]>();
-  columns.forEach(({ block, piece }, index) => {
-    if (block.values) memoize(pieces, piece, () => []).push(index);
-    else memoize(indicators, block, () => []).push(index);
-  });
+  const indicators = indicesBy(columns, ({ block }) => (block.values ? undefined : block));
+  const pieces = indicesBy(columns, ({ block, piece }) => block.values && piece);
   const isSingle = (index: number): boolean => columns[index].cells.indices.length === 1;
   const complete = [...indicators].find(
     ([block, members]) => members.length === block.size && members.every(isSingle),

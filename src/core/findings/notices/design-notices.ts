@@ -156,7 +156,9 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
         : [];
     });
   if (rare.length === 0) return undefined;
-  const rows = Uint32Array.from(new Set(rare.flatMap(({ factor, level }) => rowsWith(factor.codes, level)))).sort().slice(0, 5);
+  const rows = Uint32Array.from(new Set(rare.flatMap(({ factor, level }) => rowsWith(factor.codes, level))))
+    .sort()
+    .slice(0, 5);
   const examples = rare.map(
     ({ factor, level }) => `${factor.atom.label}[${factor.levels[level]}] has ${plural(factor.counts[level], 'row')}`,
   );

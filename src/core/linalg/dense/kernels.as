@@ -206,7 +206,11 @@ export function addPairCells(
 ): void {
   for (let row: usize = 0; row < count; row += 2) {
     const first = v128.load64_zero(table + ((codeAt(rows, row) * width + codeAt(columns, row)) << 3));
-    const entries = v128.load64_lane(table + ((codeAt(rows, row + 1) * width + codeAt(columns, row + 1)) << 3), first, 1);
+    const entries = v128.load64_lane(
+      table + ((codeAt(rows, row + 1) * width + codeAt(columns, row + 1)) << 3),
+      first,
+      1,
+    );
     addTo(run + (row << 3), f64x2.mul(entries, f64x2.mul(v128.load(left + (row << 3)), v128.load(right + (row << 3)))));
   }
 }

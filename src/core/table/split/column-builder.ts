@@ -125,8 +125,7 @@ export class ColumnBuilder {
     const { index, column } = this;
     for (let row = 0; row < starts.length && !column.provesMark; row++) {
       const cell = cells[starts[row] + index];
-      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode))
-        continue;
+      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode)) continue;
       if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
       else column.provesMark = true;
     }
