@@ -76,11 +76,8 @@ export interface Groups {
   starts: Uint32Array;
 }
 
-export function groupByCode(
-  codes: Codes,
-  distinct: number,
-  counts: ArrayLike<number> = countCodes(codes, distinct),
-): Groups {
+export function groupByCode(codes: Codes, distinct: number): Groups {
+  const counts = countCodes(codes, distinct);
   const starts = new Uint32Array(distinct + 1);
   for (let code = 0; code < distinct; code++) starts[code + 1] = starts[code] + counts[code];
   const [rows, next] = [new Uint32Array(codes.length), starts.slice()];

@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize, once } from '../../base/memoize';
 import { Absorber } from '../../linalg/absorb/absorber';
-import { arrangePanel, type CountedGrouping, type Grouping, type Panel } from '../../linalg/absorb/panel';
+import type { CountedGrouping, Grouping } from '../../linalg/absorb/grouping';
+import { arrangePanel, type Panel } from '../../linalg/absorb/panel';
 import { type PanelRank, rankOfPanel } from '../../linalg/absorb/panel-rank';
 import { type Block, type BlockColumn, vectorColumn } from '../../linalg/block-matrix';
 import { countCodes } from '../../linalg/codes';
@@ -79,8 +80,10 @@ export class Absorption {
     return memoize(known, JSON.stringify(cells), () => {
       const { length } = this.absorbed.factors[0].codes;
       const whole = (!block.codes && block.values) || columnValues({ block, cells }, length);
-      const values = minus(whole, mean(whole));
-      const sizes = { length: norm(values), wholeLength: norm(whole) };
+      const centre = mean(whole);
+      const values = minus(whole, centre);
+      const spread = norm(values);
+      const sizes = { length: spread, wholeLength: Math.hypot(spread, centre * Math.sqrt(length)) };
       this.absorber().absorb(values, checkpoint);
       return { ...sizes, column: vectorColumn(values) };
     });

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { type Refusal, refuse } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
-import type { Grouping } from '../../linalg/absorb/panel';
+import type { Grouping } from '../../linalg/absorb/grouping';
 import { layerCount } from '../../linalg/block-matrix';
 import { codeNumbers, groupByCode } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';

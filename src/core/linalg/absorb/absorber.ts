@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { addScaled, concatenate, dot, mean, minus, product, range } from '../vector';
-import { type Grouping, type Panel, totalsBy, weighEntries } from './panel';
+import { addScaled, centredSquares, concatenate, dot, product, range } from '../vector';
+import { type LevelEffects, subtractAndTotal } from './grouping';
+import { type Panel, weighEntries } from './panel';
 import { SampledFactor } from './sampled-factor';
 
 /** What is left of a vector is right to this share of its spread. */
@@ -25,41 +26,34 @@ export class Absorber {
     readonly weights?: Float64Array,
   ) {
     const [first] = panel.groupings;
-    this.levelWeights = weights ? totalsBy(first, weights) : new Float64Array(first.counts);
+    this.levelWeights = weights ? subtractAndTotal(weights, [], [first])[0] : new Float64Array(first.counts);
     weighEntries(panel, this);
     this.inverseDiagonal = diagonalOf(panel).map((value) => (value > 0 ? 1 / value : 0));
   }
 
   /** Takes the nearest sum of level effects off the values, in place, and returns those effects by grouping. */
   absorb(values: Float64Array, checkpoint: Checkpoint): Float64Array[] {
-    const {
-      weights,
-      panel: {
-        groupings: [, ...others],
-        firstNodes,
-      },
-    } = this;
-    const means = this.takeMeans(values);
+    const { weights, panel } = this;
+    const [first, ...others] = panel.groupings;
+    const means = this.meansAfter(values, []);
+    const totals = subtractAndTotal(values, [{ grouping: first, effects: means }], others, weights);
     if (others.length === 0) return [means];
-    const centred = minus(means, mean(means, this.levelWeights));
-    const size = dot(values, values, weights) + dot(centred, centred, this.levelWeights);
-    const solved = this.solve(
-      concatenate(others.map((grouping) => totalsBy(grouping, values, weights))),
-      size,
-      checkpoint,
-    );
-    const effects = others.map((grouping, at) =>
-      subtractEffects(values, grouping, solved.subarray(firstNodes[at], firstNodes[at + 1])),
-    );
-    return [addScaled(means, this.takeMeans(values)), ...effects];
+    const size = dot(values, values, weights) + centredSquares(means, this.levelWeights);
+    const solved = this.solve(concatenate(totals), size, checkpoint);
+    const found = others.map((grouping, at) => ({
+      grouping,
+      effects: solved.subarray(panel.firstNodes[at], panel.firstNodes[at + 1]),
+    }));
+    const left = this.meansAfter(values, found);
+    subtractAndTotal(values, [{ grouping: first, effects: left }], []);
+    return [addScaled(means, left), ...found.map(({ effects }) => effects)];
   }
 
-  private takeMeans(values: Float64Array): Float64Array {
-    const [first] = this.panel.groupings;
-    const means = totalsBy(first, values, this.weights);
-    for (let level = 0; level < means.length; level++)
-      means[level] = means[level] && means[level] / this.levelWeights[level];
-    return subtractEffects(values, first, means);
+  /** Takes some effects off the values, and returns the mean of what is left in each level of the first grouping. */
+  private meansAfter(values: Float64Array, subtracted: LevelEffects[]): Float64Array {
+    const [means] = subtractAndTotal(values, subtracted, this.panel.groupings.slice(0, 1), this.weights);
+    for (let level = 0; level < means.length; level++) means[level] &&= means[level] / this.levelWeights[level];
+    return means;
   }
 
   private solve(residual: Float64Array, size: number, checkpoint: Checkpoint): Float64Array {
@@ -112,9 +106,4 @@ function diagonalOf({ schur: { starts, nodes, entryWeights: entries }, moverCoun
   for (const node of nodes)
     for (let mover = 0; mover < moverCount; mover++) addMover(node, starts[mover], starts[mover + 1]);
   return diagonal;
-}
-
-function subtractEffects(values: Float64Array, { codes }: Grouping, effects: Float64Array): Float64Array {
-  for (let row = 0; row < values.length; row++) values[row] -= effects[codes[row]];
-  return effects;
 }

@@ -1,6 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { concatenate, largest, sum } from '../vector';
-import { Components, type Grouping, type Panel, totalsBy } from './panel';
+import { Components } from './components';
+import { type Grouping, subtractAndTotal } from './grouping';
+import type { Panel } from './panel';
 
 /** How many independent columns the indicators of a panel's groupings are. */
 export interface PanelRank {
@@ -15,14 +17,13 @@ export interface PanelRank {
 /** Further groupings are counted exactly while their levels, and those times the rows, stay under these. */
 const [mostLevels, mostWork] = [600, 2e9];
 
-export function rankOfPanel({ groupings }: Panel, checkpoint: Checkpoint): PanelRank {
-  const [first, second, ...others] = groupings;
+export function rankOfPanel(panel: Panel, checkpoint: Checkpoint): PanelRank {
+  const [first, second, ...others] = panel.groupings;
   const rowCount = first.codes.length;
   if (!second) return { rank: first.size, isExact: true, groupCount: 1, mostRows: rowCount };
-  const { components, treeRows } = spanningForest(first, second);
-  const rows = new Float64Array(first.size);
-  for (let level = 0; level < first.size && components.count > 1; level++)
-    rows[components.find(level)] += first.counts[level];
+  const components = tiedByMovers(panel);
+  const rows = new Float64Array(second.size);
+  for (let level = 0; level < second.size; level++) rows[components.find(level)] += second.counts[level];
 
   let levels = 0;
   const small = others.toReversed().filter(({ size }) => (levels += size) <= Math.min(mostLevels, mostWork / rowCount));
@@ -33,11 +34,19 @@ export function rankOfPanel({ groupings }: Panel, checkpoint: Checkpoint): Panel
         grouping.size - Math.max(...[first, second].map((large) => spanningForest(large, grouping).components.count)),
     );
   return {
-    rank: treeRows.length + rankBeside(first, second, treeRows, small, checkpoint) + sum(bounds),
+    rank: first.size + second.size - components.count + rankBeside(first, second, small, checkpoint) + sum(bounds),
     isExact: sum(bounds) === 0,
     groupCount: components.count,
-    mostRows: largest(rows) || rowCount,
+    mostRows: largest(rows),
   };
+}
+
+/** The second grouping's levels, joined wherever a level of the first has rows in both. */
+function tiedByMovers({ groupings, moverCount, schur: { starts, nodes } }: Panel): Components {
+  const [components, own] = [new Components(groupings[1].size), nodes[0]];
+  for (let mover = 0; mover < moverCount && components.count > 1; mover++)
+    for (let entry = starts[mover] + 1; entry < starts[mover + 1]; entry++) components.join(own[entry - 1], own[entry]);
+  return components;
 }
 
 /** Of the graph whose nodes are the levels of both, and whose edges are the rows. Its edges number their rank. */
@@ -57,17 +66,11 @@ const prime = 67_108_859;
  * The rank that small groupings add. Weights on the rows that sum to zero in every level of the large two are drawn
  * at random, and their sums by the small levels span just what those add.
  */
-function rankBeside(
-  first: Grouping,
-  second: Grouping,
-  treeRows: Uint32Array,
-  small: Grouping[],
-  checkpoint: Checkpoint,
-): number {
+function rankBeside(first: Grouping, second: Grouping, small: Grouping[], checkpoint: Checkpoint): number {
   if (small.length === 0) return 0;
   const rowCount = first.codes.length;
   const endsOf = (row: number): [number, number] => [first.codes[row], first.size + second.codes[row]];
-  const peeled = peelLeaves(first.size + second.size, treeRows, endsOf);
+  const peeled = peelLeaves(first.size + second.size, spanningForest(first, second).treeRows, endsOf);
   const [weights, excess] = [new Float64Array(rowCount), new Float64Array(first.size + second.size)];
   const basis: { pivot: number; entries: Float64Array }[] = [];
   let state = 1;
@@ -88,7 +91,7 @@ function rankBeside(
       weights[row] += change;
       excess[parent] += change;
     }
-    const entries = concatenate(small.map((grouping) => totalsBy(grouping, weights))).map((total) => total % prime);
+    const entries = concatenate(subtractAndTotal(weights, [], small)).map((total) => total % prime);
     for (const { pivot, entries: own } of basis) {
       const [lead, scale] = [prime - entries[pivot], own[pivot]];
       if (lead < prime)
