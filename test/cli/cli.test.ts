@@ -115,6 +115,15 @@ describe('output', () => {
     },
   );
 
+  it('of many coefficients is one line of JSON, with every control character escaped', () => {
+    const level = (row: number) => `${['a', 'b\x7f', 'θ\u2066'][Math.floor((row % 600) / 250)]}${row % 600}`;
+    const path = scratch.write('levels.csv', `y,g\n${linesOf(1800, (row) => `${row % 7},${level(row)}`)}`);
+    const { stdout } = run(['fit', path, 'y ~ g', '--json']);
+    const report = JSON.parse(stdout) as { coefficients: unknown[] };
+    expect(report.coefficients).toHaveLength(600);
+    expect(stdout).toBe(`${JSON.stringify(report).replaceAll('\x7f', '\\u007f').replaceAll('\u2066', '\\u2066')}\n`);
+  });
+
   it('ends quietly when the reader of the pipe leaves', async () => {
     const path = scratch.write('long.csv', `y,x\n${linesOf(100_000, (row) => `${row % 7},${row}.5`)}`);
     const child = spawn(process.execPath, [cli, 'design', path, 'y ~ x']);

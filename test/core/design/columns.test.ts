@@ -82,3 +82,10 @@ test.each<[Choices, string]>([
 ])('%j is refused as %s', async (choices, code) => {
   expect(refused(await tryFit(madeUp, choices)).code).toBe(code);
 });
+
+test('a column that is named as a level of the largest factor keeps its backticks', () =>
+  check('g + `g[T.c]`', {}, 'Intercept g[T.b] g[T.c] g[T.d] `g[T.c]`', {
+    y: [1, 2, 4, 3, 7, 5],
+    g: ['a', 'b', 'c', 'd', 'a', 'b'],
+    'g[T.c]': [3, 1, 4, 1, 5, 9],
+  }));
