@@ -26,7 +26,6 @@ const family = (title, target, ...flags) =>
     () => targets(1_000_000),
     (file) => [fit(file, `${target} ~ ${everyTerm}`, ...flags), fit(file, `event ~ ${everyTerm}`)],
     2,
-    { rounds: 3 },
   );
 const absorb = (file) => fit(file, 'y ~ x1 + x2 | worker + firm');
 const movers = (title, isMobile, time) => [
@@ -35,7 +34,7 @@ const movers = (title, isMobile, time) => [
     () => panel(100_000, isMobile),
     (file) => [absorb(file), r(file, 'absorbed')],
     time,
-    { memory: 1 },
+    { memory: 1, rounds: 15 },
   ),
   race(
     `absorbed: ${title}, ten times the rows`,

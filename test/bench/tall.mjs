@@ -43,7 +43,7 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
   console.log(title);
   const [ours, peer, range] = await medianRound(
     [fullrank(file, formula(target)), ...(hasPeers() ? [fixest(file, target, 'absorbed')] : [])],
-    7,
+    15,
   );
   console.log(`  Fullrank ${figures(ours)}${peer ? `; fread + fixest, factors absorbed ${figures(peer)}` : ''}`);
   if (peer) {

@@ -120,14 +120,15 @@ export interface Extent {
   low: number;
   high: number;
   finiteCount: number;
+  total: number;
 }
 
-/** The range of a column's finite values. */
+/** The range and the sum of a column's finite values. */
 export function extentOf(values: Float64Array): Extent {
-  const ends = Float64Array.of(Infinity, -Infinity);
+  const ends = Float64Array.of(Infinity, -Infinity, 0);
   let finiteCount = 0;
   for (let start = 0; start < values.length; start += runLength) finiteCount += widenByRun(ends, values, start);
-  return { low: ends[0], high: ends[1], finiteCount };
+  return { low: ends[0], high: ends[1], finiteCount, total: ends[2] };
 }
 
 /** Returns how many of the run's values are finite. One long loop would be compiled while it runs, and be slower. */
@@ -135,18 +136,23 @@ function widenByRun(ends: Float64Array, values: Float64Array, start: number): nu
   const end = Math.min(values.length, start + runLength);
   let low = ends[0];
   let high = ends[1];
+  let total = 0;
   let finiteCount = end - start;
   for (let i = start; i < end; i++) {
     const value = values[i];
-    if (value >= low && value <= high) continue;
-    if (!Number.isFinite(value)) finiteCount--;
-    else {
+    if (!(value >= low && value <= high)) {
+      if (!Number.isFinite(value)) {
+        finiteCount--;
+        continue;
+      }
       if (value < low) low = value;
       if (value > high) high = value;
     }
+    total += value;
   }
   ends[0] = low;
   ends[1] = high;
+  ends[2] += total;
   return finiteCount;
 }
 

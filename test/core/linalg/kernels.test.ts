@@ -9,7 +9,7 @@ import { rowForms } from '../../../src/core/linalg/dense/row-forms';
 import { fTail } from '../../../src/core/linalg/distributions';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
-import { range, sparseDot, type Sparse, unit } from '../../../src/core/linalg/vector';
+import { extentOf, range, sparseDot, type Sparse, unit } from '../../../src/core/linalg/vector';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {
@@ -98,6 +98,11 @@ test.each([121, 2001])('the quadratic forms of %d rows equal sums over the entri
     .map((row) => ({ indices: range(columns.length), values: columns.map((column) => entryAt(column, row)) }))
     .map((row) => form(row, row));
   expectClose(rowForms(columns, rowCount, among, neverCancel) ?? [], expected, 'xᵀMx', 1e-12);
+});
+
+test('an extent is of the finite values only', () => {
+  const values = Float64Array.from(range(2505), (at) => [NaN, Infinity, -3, 0.5, 5][at % 5]);
+  expect(extentOf(values)).toEqual({ low: -3, high: 5, finiteCount: 1503, total: 1252.5 });
 });
 
 test('the tail of t with very many degrees of freedom agrees with R', () => {

@@ -3,7 +3,7 @@ import type { Refusal } from '../../base/refusal';
 import type { Block } from '../../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
-import { extentOf, mean, product, sum } from '../../linalg/vector';
+import { extentOf, mean, product } from '../../linalg/vector';
 import { absorbedOn, Absorption } from '../absorbed/absorption';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../variable';
@@ -79,11 +79,11 @@ export class RowSet {
     const { values } = block;
     if (!values) return { centred: block, shifted: block, hasOutliers: false, isWhole: () => true };
     return memoize(this.shifts, block, () => {
-      const { low, high } = block.extent ?? extentOf(values);
+      const { low, high, total } = block.extent ?? extentOf(values);
       // Far from zero, the mean needs its second pass.
       const centred = {
         ...block,
-        shift: Math.abs(low) > 100 * (high - low) ? mean(values) : sum(values) / values.length,
+        shift: Math.abs(low) > 100 * (high - low) ? mean(values) : total / values.length,
       };
       const { median, spread } = bulkOf(values);
       const hasOutliers = Math.max(high - median, median - low) > 1e4 * spread;
