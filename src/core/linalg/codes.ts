@@ -1,4 +1,4 @@
-import { extentOf } from './vector';
+import { type Extent, extentOf, runLength } from './vector';
 
 /** Level codes, in the narrowest array that holds them. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -93,8 +93,8 @@ export interface Numbering {
   codes: Codes;
 }
 
-export function codeNumbers(values: Float64Array): Numbering {
-  return codeWholeNumbers(values) ?? codeAnyNumbers(values);
+export function codeNumbers(values: Float64Array, extent = extentOf(values)): Numbering {
+  return codeWholeNumbers(values, extent) ?? codeAnyNumbers(values);
 }
 
 function codeAnyNumbers(values: Float64Array): Numbering {
@@ -106,22 +106,25 @@ function codeAnyNumbers(values: Float64Array): Numbering {
 }
 
 /** Ids are mostly whole numbers that lie close together, and then a table takes the place of hashing. */
-function codeWholeNumbers(values: Float64Array): Numbering | undefined {
-  const { low, high } = extentOf(values);
+function codeWholeNumbers(values: Float64Array, { low, high }: Extent): Numbering | undefined {
   if (!(Number.isInteger(low) && Number.isInteger(high) && high - low < 4 * values.length + 1000)) return undefined;
-  const table = new Uint32Array(high - low + 1);
-  if (!countWhole(table, values, low)) return undefined;
-  const { distinct, counts } = numberPresent(table, low);
-  const codes = allocateCodes(values.length, distinct.length + 1);
-  return { distinct, counts, codes: lookUpInto(codes, values, table, low, distinct.length) };
+  const table = new Uint32Array(high - low + 2);
+  const places = allocateCodes(values.length, table.length);
+  for (let start = 0; start < values.length; start += runLength)
+    if (!placeRun(places, table, values, low, start)) return undefined;
+  const { distinct, counts } = numberPresent(table.subarray(0, -1), low);
+  if (distinct.length === table.length - 1) return { distinct, counts, codes: places };
+  table[table.length - 1] = distinct.length;
+  return { distinct, counts, codes: recodeInto(allocateCodes(values.length, distinct.length + 1), places, table) };
 }
 
-/** Returns whether every finite value is whole. */
-function countWhole(table: Uint32Array, values: Float64Array, low: number): boolean {
-  for (let row = 0; row < values.length; row++) {
+/** Notes and counts each value's place in the table, the last unless it is finite. Returns whether the finite ones are whole. */
+function placeRun(places: Codes, table: Uint32Array, values: Float64Array, low: number, start: number): boolean {
+  for (let row = start, end = Math.min(values.length, start + runLength); row < end; row++) {
     const place = (values[row] - low) | 0;
-    if (place + low === values[row]) table[place]++;
+    if (place + low === values[row]) table[(places[row] = place)]++;
     else if (Number.isFinite(values[row])) return false;
+    else places[row] = table.length - 1;
   }
   return true;
 }
@@ -135,10 +138,4 @@ function numberPresent(table: Uint32Array, low: number): Omit<Numbering, 'codes'
     table[at] = present.distinct.push(at + low) - 1;
   }
   return present;
-}
-
-function lookUpInto(codes: Codes, values: Float64Array, table: Uint32Array, low: number, other: number): Codes {
-  for (let row = 0; row < values.length; row++)
-    codes[row] = Number.isFinite(values[row]) ? table[(values[row] - low) | 0] : other;
-  return codes;
 }

@@ -165,6 +165,11 @@ export function mean(a: Float64Array, w?: Float64Array): number {
   return rough + correction / total;
 }
 
+/** The mean of finite values. Only far from zero does it need its second pass. */
+export function centreOf(values: Float64Array, { low, high, total }: Extent): number {
+  return Math.abs(low) > 100 * (high - low) ? mean(values) : total / values.length;
+}
+
 function deviationRun(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
   let total = 0;
   for (let i = start, end = Math.min(a.length, start + runLength); i < end; i++)

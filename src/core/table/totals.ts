@@ -137,13 +137,9 @@ export function findUnlabelledTotal({ columns, rowCount }: Table): { row: number
   return undefined;
 }
 
-function isHalfOfSum({ values, extent }: NumberColumn, value: number): boolean {
-  const most = extent.low >= 0 ? 2.001 * value : Infinity;
-  let [total, terms] = [0, 0];
-  for (let row = 0; row < values.length && total <= most; row++) {
-    if (!values[row]) continue;
-    total += values[row];
-    terms++;
-  }
-  return terms > 4 && Math.abs(total - 2 * value) < 1e-9 * Math.abs(total);
+function isHalfOfSum({ values, extent: { total } }: NumberColumn, value: number): boolean {
+  return (
+    Math.abs(total - 2 * value) < 1e-9 * Math.abs(total) &&
+    indicesWhere(values.length, (row) => !!values[row], 5).length > 4
+  );
 }

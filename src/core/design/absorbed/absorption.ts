@@ -7,7 +7,7 @@ import { type PanelRank, rankOfPanel } from '../../linalg/absorb/panel-rank';
 import { type Block, type BlockColumn, vectorColumn } from '../../linalg/block-matrix';
 import { countCodes } from '../../linalg/codes';
 import { columnValues } from '../../linalg/multiply';
-import { mean, minus, norm } from '../../linalg/vector';
+import { centreOf, mean, minus, norm } from '../../linalg/vector';
 import { labelOf } from '../columns/columns';
 import type { Factor } from '../variable';
 
@@ -80,7 +80,7 @@ export class Absorption {
     return memoize(known, JSON.stringify(cells), () => {
       const { length } = this.absorbed.factors[0].codes;
       const whole = (!block.codes && block.values) || columnValues({ block, cells }, length);
-      const centre = mean(whole);
+      const centre = whole === block.values && block.extent ? centreOf(whole, block.extent) : mean(whole);
       const values = minus(whole, centre);
       const spread = norm(values);
       const sizes = { length: spread, wholeLength: Math.hypot(spread, centre * Math.sqrt(length)) };

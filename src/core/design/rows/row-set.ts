@@ -3,7 +3,7 @@ import type { Refusal } from '../../base/refusal';
 import type { Block } from '../../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
-import { extentOf, mean, product } from '../../linalg/vector';
+import { centreOf, extentOf, product } from '../../linalg/vector';
 import { absorbedOn, Absorption } from '../absorbed/absorption';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../variable';
@@ -79,12 +79,9 @@ export class RowSet {
     const { values } = block;
     if (!values) return { centred: block, shifted: block, hasOutliers: false, isWhole: () => true };
     return memoize(this.shifts, block, () => {
-      const { low, high, total } = block.extent ?? extentOf(values);
-      // Far from zero, the mean needs its second pass.
-      const centred = {
-        ...block,
-        shift: Math.abs(low) > 100 * (high - low) ? mean(values) : total / values.length,
-      };
+      const extent = block.extent ?? extentOf(values);
+      const { low, high } = extent;
+      const centred = { ...block, shift: centreOf(values, extent) };
       const { median, spread } = bulkOf(values);
       const hasOutliers = Math.max(high - median, median - low) > 1e4 * spread;
       const isWhole = once(() => Math.max(high, -low) < 2 ** 52 && values.every(Number.isInteger));

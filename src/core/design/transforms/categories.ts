@@ -5,6 +5,7 @@ import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
 import { codeNumbers } from '../../linalg/codes';
+import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
@@ -132,11 +133,12 @@ function asLevels(value: Value): Levels {
   return toLevels(
     value.values,
     value.isDate ? formatDate : value.isCondition ? (each) => (each ? 'TRUE' : 'FALSE') : String,
+    value.extent,
   );
 }
 
 /** A level for each distinct finite number, in their order. */
-export function toLevels(values: Float64Array, spell: (value: number) => string): Levels {
-  const { distinct, counts, codes } = codeNumbers(values);
+export function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
+  const { distinct, counts, codes } = codeNumbers(values, extent);
   return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
 }
