@@ -7,7 +7,7 @@ import type { Factor } from '../design/variable';
 import { type BlockColumn, byLayer, rowReader } from '../linalg/block-matrix';
 import { indicesWhere } from '../linalg/codes';
 import { multiplyInto } from '../linalg/multiply';
-import { addScaled, repeat } from '../linalg/vector';
+import { addScaled, repeat, type Sparse } from '../linalg/vector';
 import type { Basis } from '../rank/rank';
 import { type Regression, singleLayer } from '../solve/regression';
 import type { Solution } from '../solve/solution';
@@ -76,13 +76,10 @@ function variancesOf(
   const working = workingColumns(basis, columns, values.length);
   const atOnce = working && covariance.variances?.(working, values.length, checkpoint);
   if (atOnce) return atOnce;
-  const [read, toWorking] = [rowReader(working ?? columns), working ? undefined : inWorkingBasis(basis)];
+  const read = rowReader(working ?? columns);
+  const toWorking = working ? (row: Sparse): Sparse => row : inWorkingBasis(basis);
   const variances = new Float64Array(values.length);
-  forEachKnown(
-    values,
-    checkpoint,
-    (row) => (variances[row] = covariance.variance(toWorking?.(read(row)) ?? read(row))),
-  );
+  forEachKnown(values, checkpoint, (row) => (variances[row] = covariance.variance(toWorking(read(row)))));
   return variances;
 }
 

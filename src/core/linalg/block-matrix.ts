@@ -103,22 +103,20 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
     codes,
     values,
     shift,
-    ...flatten(byCell),
+    byCell,
   }));
   const entries: SparseDraft = { indices: [], values: [] };
   return (row) => {
-    const { indices, values: amounts } = entries;
     let count = 0;
-    for (let index = 0; index < blocks.length; index++) {
-      const { codes, values, shift, starts, users, weights } = blocks[index];
-      const cell = codes ? codes[row] : 0;
+    for (const { codes, values, shift, byCell } of blocks) {
+      const used = byCell[codes ? codes[row] : 0] ?? noEntries;
       const value = values ? values[row] - shift : 1;
-      for (let at = starts[cell], end = starts[cell + 1]; at < end; at++) {
-        indices[count] = users[at];
-        amounts[count++] = weights[at] * value;
+      for (let at = 0; at < used.indices.length; at++) {
+        entries.indices[count] = used.indices[at];
+        entries.values[count++] = used.values[at] * value;
       }
     }
-    if (indices.length > count) indices.length = amounts.length = count;
+    if (entries.indices.length > count) entries.indices.length = entries.values.length = count;
     return entries;
   };
 }
@@ -137,16 +135,6 @@ export function usersOfCells(columns: BlockColumn[]): Map<Block, Sparse[]> {
     });
   });
   return users;
-}
-
-function flatten(byCell: Sparse[]): { starts: Int32Array; users: Int32Array; weights: Float64Array } {
-  const starts = new Int32Array(byCell.length + 1);
-  byCell.forEach(({ indices }, cell) => (starts[cell + 1] = starts[cell] + indices.length));
-  return {
-    starts,
-    users: Int32Array.from(byCell.flatMap(({ indices }) => indices)),
-    weights: Float64Array.from(byCell.flatMap(({ values }) => values)),
-  };
 }
 
 /** As `rowReader`, for a matrix that may have layers. */

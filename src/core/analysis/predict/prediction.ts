@@ -136,18 +136,12 @@ export function predictKnown(
   );
   return {
     ...valuesOf(fitted, rows, predictions),
-    lines: fileLines(table),
+    lines: linesOfRows(table, table.lines.keys()),
     isLeastSquares: regression.response.likelihood.isLeastSquares,
     notes,
     testError: testError(fitted, table, rows, predictions),
     notices,
   };
-}
-
-function fileLines({ lines }: Table): number[] {
-  const counted = new Array<number>(lines.length);
-  for (let row = 0; row < lines.length; row++) counted[row] = lines[row] + 1;
-  return counted;
 }
 
 /** The columns that match these names, under these names. */

@@ -98,8 +98,8 @@ function nameColumns(columns: DesignColumn[], coding: Coding): void {
   };
   const label = ({ atom }: Variable): string => atom.label;
   const [seen, repeated] = [new Set(['Intercept']), new Set<string>()];
-  for (const column of columns) column.name = spell(column, label);
-  for (const column of mayCollide(columns)) {
+  for (const column of columns) {
+    column.name = spell(column, label);
     const before = seen.size;
     if (column.piece.term >= 0 && seen.add(column.name).size === before) repeated.add(column.name);
   }
@@ -110,13 +110,4 @@ function nameColumns(columns: DesignColumn[], coding: Coding): void {
     while (taken.has(column.name)) column.name += '′';
     taken.add(column.name);
   }
-}
-
-/** A large factor's names differ among themselves. They need no further look unless another name starts as they do. */
-function mayCollide(columns: DesignColumn[]): DesignColumn[] {
-  const piece = columns.at(columns.length >> 1)?.piece;
-  if (piece?.variables.length !== 1 || piece.factors.length !== 1) return columns;
-  const others = columns.filter((column) => column.piece !== piece);
-  const start = `${piece.variables[0].atom.label}[`;
-  return others.some(({ name }) => name.startsWith(start)) ? columns : others;
 }

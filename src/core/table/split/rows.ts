@@ -44,10 +44,14 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
 /** Rows mostly have one length. If all the spacers are where that puts them, no other cell needs a look. */
 function findStarts(cells: string[], rowCount: number): number[] {
   const starts = new Array<number>(rowCount + 1).fill(0);
-  const step = (starts[rowCount] = cells.length + 1) / rowCount;
-  let row = 1;
-  for (const whole = step | 0; row < rowCount && cells[row * whole - 1] === '\n'; row++) starts[row] = row * whole;
-  if (row < rowCount) for (row = 1; row < rowCount; row++) starts[row] = cells.indexOf('\n', starts[row - 1]) + 1;
+  const step = Math.floor((cells.length + 1) / rowCount);
+  let isEven = true;
+  for (let row = 1; row < rowCount && isEven; row++) {
+    starts[row] = row * step;
+    isEven = cells[starts[row] - 1] === '\n';
+  }
+  for (let row = 1; row < rowCount && !isEven; row++) starts[row] = cells.indexOf('\n', starts[row - 1]) + 1;
+  starts[rowCount] = cells.length + 1;
   return starts;
 }
 
