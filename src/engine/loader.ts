@@ -14,7 +14,7 @@ import { findLayout, type Layout } from '../core/table/split/layout';
 import { mergeParts, type RawTable } from '../core/table/split/raw-table';
 import { lacksTexts, typeTable } from '../core/table/table';
 import type { Origin } from '../protocol/engine';
-import { readParts, type Threads } from './parallel';
+import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
 import { bytesSource, FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
 import { isGzipped, standardInput, unpack } from './streams';
@@ -121,13 +121,15 @@ export class Loader {
     checkpoint: Checkpoint,
   ): Promise<RawTable | Refusal> {
     const source = this.open(reading.read?.encoding);
+    const readers = new Readers(source, reading.read?.rows ? { ...this.threads, count: 1 } : this.threads);
     try {
       const { head, isWhole } = readHead(source);
       const layout =
         (reading.read?.rows ? undefined : refuseSize(source.size)) ?? known ?? findLayout(head, isWhole, reading);
       if (isRefusal(layout)) return layout;
-      return mergeParts(layout, await readParts(source, layout, this.threads, checkpoint), checkpoint);
+      return mergeParts(layout, await readers.read(layout, checkpoint), checkpoint);
     } finally {
+      readers.dismiss();
       source.close();
     }
   }

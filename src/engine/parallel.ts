@@ -16,7 +16,6 @@ export interface Threads {
 export interface PartTask {
   path: string;
   encoding: string;
-  layout: Layout;
   bounds: number[];
   index: number;
 }
@@ -25,18 +24,26 @@ export interface PartTask {
  * Reads a source as parts. A large file is cut after line breaks, and each thread assumes that its cut is outside
  * quotes. The part before it proves that or reads on through it, so the result is the same for any number of threads.
  */
-export async function readParts(
-  source: Source,
-  layout: Layout,
-  threads: Threads,
-  checkpoint: Checkpoint,
-): Promise<Part[]> {
-  const bounds = source instanceof FileSource && !layout.mostRows ? findBounds(source, threads) : [0, source.size];
-  const { path, encoding } = source as FileSource;
-  const helpers = bounds
-    .slice(2)
-    .map((_, at) => startHelper(threads.script, { path, encoding, layout, bounds, index: at + 1 }));
-  try {
+export class Readers {
+  private readonly bounds: number[];
+  private readonly helpers: Helper[];
+
+  /** The helping threads start up at once, while the caller finds the layout. Dismiss them when done. */
+  constructor(
+    private readonly source: Source,
+    threads: Threads,
+  ) {
+    const bounds = source instanceof FileSource ? findBounds(source, threads) : [0, source.size];
+    const { path, encoding } = source as FileSource;
+    this.bounds = bounds;
+    this.helpers = bounds
+      .slice(2)
+      .map((_, at) => startHelper(threads.script, { path, encoding, bounds, index: at + 1 }));
+  }
+
+  async read(layout: Layout, checkpoint: Checkpoint): Promise<Part[]> {
+    const { source, bounds, helpers } = this;
+    for (const { worker } of helpers) worker.postMessage(layout);
     let { part, next } = readPart(source, layout, bounds, 0, checkpoint);
     const parts = [part];
     while (next < bounds.length - 1) {
@@ -44,8 +51,10 @@ export async function readParts(
       parts.push(part);
     }
     return parts;
-  } finally {
-    for (const { worker } of helpers) void worker.terminate();
+  }
+
+  dismiss(): void {
+    for (const { worker } of this.helpers) void worker.terminate();
   }
 }
 
@@ -68,7 +77,12 @@ function findBounds(file: FileSource, { count, leastBytes }: Threads): number[] 
 
 type PartResult = ReturnType<typeof readPart>;
 
-function startHelper(script: string, task: PartTask): { worker: Worker; result: Promise<PartResult> } {
+interface Helper {
+  worker: Worker;
+  result: Promise<PartResult>;
+}
+
+function startHelper(script: string, task: PartTask): Helper {
   const worker = new Worker(script, { workerData: task });
   const result = new Promise<PartResult>((resolve, reject) => {
     worker

@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import type { Layout } from '../core/table/split/layout';
 import { watchHeap } from './memory';
 import type { PartTask } from './parallel';
 import { readPart } from './read-part';
@@ -6,8 +7,11 @@ import { FileSource } from './source';
 
 // A thread that parses one part of a file into shared arrays. It is cancelled by being ended.
 
-const { path, encoding, layout, bounds, index } = workerData as PartTask;
-const file = new FileSource(path, encoding);
-const result = readPart(file, layout, bounds, index, watchHeap, (bytes) => new SharedArrayBuffer(bytes));
-file.close();
-parentPort?.postMessage(result);
+const { path, encoding, bounds, index } = workerData as PartTask;
+
+parentPort?.once('message', (layout: Layout) => {
+  const file = new FileSource(path, encoding);
+  const result = readPart(file, layout, bounds, index, watchHeap, (bytes) => new SharedArrayBuffer(bytes));
+  file.close();
+  parentPort?.postMessage(result);
+});

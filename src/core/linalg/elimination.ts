@@ -12,16 +12,13 @@ export interface Ratios {
 
 export function ratiosOf({ run, width, diagonal, cross }: Gram): Ratios {
   const [positions, rowStarts] = [new Int32Array(cross.length + 1), new Int32Array(run.count + 1)];
-  let count = 0;
-  for (let d = 0; d < run.count; d++) {
-    if (diagonal[d] > 0) count = listNonZero(cross, d * width, width, positions, count);
-    rowStarts[d + 1] = count;
-  }
-  const values = new Float64Array(count);
-  for (let d = 0; d < run.count; d++) {
-    for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++)
-      values[at] = cross[d * width + positions[at]] / diagonal[d];
-  }
+  diagonal.forEach((pivot, d) => {
+    rowStarts[d + 1] = pivot > 0 ? listNonZero(cross, d * width, width, positions, rowStarts[d]) : rowStarts[d];
+  });
+  const values = new Float64Array(rowStarts[run.count]);
+  diagonal.forEach((pivot, d) => {
+    for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) values[at] = cross[d * width + positions[at]] / pivot;
+  });
   return { rowStarts, positions, values };
 }
 
@@ -32,10 +29,10 @@ export function schurComplement(
   checkpoint: Checkpoint,
 ): Float64Array {
   const lower = dense.slice();
-  for (let d = 0; d < run.count; d++) {
+  diagonal.forEach((pivot, d) => {
     if (d % 256 === 0) checkpoint('Fitting', d / run.count);
-    subtractOuter(lower, width, positions, values, rowStarts[d], rowStarts[d + 1], diagonal[d]);
-  }
+    subtractOuter(lower, width, positions, values, rowStarts[d], rowStarts[d + 1], pivot);
+  });
   return lower;
 }
 

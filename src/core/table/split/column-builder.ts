@@ -69,11 +69,11 @@ export class ColumnBuilder {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
       numbers = column.numbers.subarray(offset, end);
       const markCode = column.mark.charCodeAt(0);
-      // Until a cell has the mark, only whole numbers count as short, and those say nothing about it.
-      const hasMark = column.provesMark || !!column.ambiguous;
-      const short = this.parseShortNumbers(rows, hasMark ? markCode : -1, numbers);
+      // If no cell has had the mark, only whole numbers count as short, and those say nothing about it.
+      const expectsMark = offset === 0 || column.provesMark || !!column.ambiguous;
+      const short = this.parseShortNumbers(rows, expectsMark ? markCode : -1, numbers);
       plain = short < starts.length ? short + this.parseOtherNumbers(rows, markCode, numbers) : short;
-      if (hasMark || plain > short) this.weighMark(rows, markCode, numbers);
+      if (expectsMark || plain > short) this.weighMark(rows, markCode, numbers);
       if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;

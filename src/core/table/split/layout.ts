@@ -213,6 +213,9 @@ function plainMark(rows: SampleRow[], column: number, decimal?: DecimalMark): De
   const cells = rows.map((row) => row.cells[column]).filter(Boolean);
   const share = (mark: DecimalMark): number =>
     cells.filter((cell) => !Number.isNaN(parsePlain(cell, mark.charCodeAt(0)))).length / cells.length;
-  const mark = decimal ?? (share(',') > share('.') ? ',' : '.');
-  return share(mark) < 0.5 || (mark === ',' && mayBeTicks(cells.filter((cell) => !mayMeanMissing(cell)))) ? null : mark;
+  const usual = share(decimal ?? '.');
+  const comma = decimal || usual === 1 ? 0 : share(',');
+  const mark = decimal ?? (comma > usual ? ',' : '.');
+  const isTicks = mark === ',' && mayBeTicks(cells.filter((cell) => !mayMeanMissing(cell)));
+  return Math.max(usual, comma) < 0.5 || isTicks ? null : mark;
 }
