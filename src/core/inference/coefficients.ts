@@ -59,11 +59,9 @@ export function listCoefficients(
     const isKnown = estimable && !unbounded;
     const variance = covariance && isKnown ? covariance.variance(rows[column]) : NaN;
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
-    const [statistic, low, high] = [
-      estimate / stdError,
-      estimate - critical * stdError,
-      estimate + critical * stdError,
-    ];
+    const statistic = estimate / stdError;
+    const low = estimate - critical * stdError;
+    const high = estimate + critical * stdError;
     const coefficient: Coefficient = {
       name,
       class: own,
@@ -76,10 +74,13 @@ export function listCoefficients(
       high: finiteOrNull(high),
       unbounded,
     };
-    if (!response.likelihood.ratio) return coefficient;
-    const [ratio, ratioLow, ratioHigh] = [isKnown ? estimate : NaN, low, high].map(Math.exp).map(finiteOrNull);
-    return { ...coefficient, ratio, ratioLow, ratioHigh };
+    return response.likelihood.ratio ? withRatios(coefficient, isKnown ? estimate : NaN, low, high) : coefficient;
   });
+}
+
+function withRatios(coefficient: Coefficient, estimate: number, low: number, high: number): Coefficient {
+  const [ratio, ratioLow, ratioHigh] = [estimate, low, high].map(Math.exp).map(finiteOrNull);
+  return { ...coefficient, ratio, ratioLow, ratioHigh };
 }
 
 /** With every level kept, terms are tested under treatment coding, which has the same span and a finite VIF. */

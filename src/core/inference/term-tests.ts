@@ -40,7 +40,7 @@ export function testTerms(
     if (left.length === 0) return rank;
     return memoize(bases, `${left[0]} ${left.length}`, () => {
       const isRemoved = new Uint8Array(columns.length);
-      for (const column of left) isRemoved[column] = 1;
+      left.forEach((column) => (isRemoved[column] = 1));
       return basisOf(design, (column) => !isRemoved[column], checkpoint);
     });
   };
@@ -58,7 +58,7 @@ export function testTerms(
     bases.clear();
     const own = byTerm[index];
     const higher = containing(term).flatMap((other) => byTerm[other]);
-    const both = [...higher, ...own];
+    const both = higher.concat(own);
     const isEstimable = both.every((column) => rank.estimable[column]);
     const lost = lossOf(both);
     const df = lost && lost - lossOf(higher);

@@ -132,7 +132,7 @@ export class Cholesky {
   inverseForm(v: Sparse): number {
     const { run, width, diagonal } = this.gram;
     const inverse = this.schurInverse();
-    const [column] = v.indices;
+    const column = v.indices[0];
     // One level of the run is the commonest question, and its row of E needs no copy.
     if (v.indices.length === 1 && isInRun(run, column) && this.kept[column]) {
       const d = column - run.start;

@@ -82,14 +82,18 @@ export function toCategoryColumn(
   const hasBlankLevel = choice?.blank ? choice.blank === 'level' : isTickBox(texts, tokens);
   const labelOf = (text: string, code: number): string | undefined =>
     text === '' && code > 0 && hasBlankLevel ? blankLevel : tokens.has(text) ? undefined : (merged.get(text) ?? text);
-  const labels = texts.map(labelOf).map((label) => (label === undefined ? 0 : dictionary.codeOf(label)));
+  const labels = new Uint32Array(texts.length).map((_, code) => {
+    const label = labelOf(texts[code], code);
+    return label === undefined ? 0 : dictionary.codeOf(label);
+  });
   const leading = new Set(
     [...(choice?.order ?? []).map(cleanCell), blankLevel].filter((level) => dictionary.codeOf(level, true)),
   );
-  const levels = [...leading, ...sortLevels(dictionary.texts.slice(1).filter((level) => !leading.has(level)))];
+  const others = dictionary.texts.filter((level, code) => code > 0 && !leading.has(level));
+  const levels = [...leading].concat(sortLevels(others));
   const levelOf = new Uint32Array(levels.length + 1).fill(levels.length);
   levels.forEach((level, index) => (levelOf[dictionary.codeOf(level)] = index));
-  const mapping = gather(levelOf, new Uint32Array(labels));
+  const mapping = gather(levelOf, labels);
   const counts = new Array<number>(levels.length + 1).fill(0);
   raw.counts.forEach((count, code) => (counts[mapping[code]] += count));
   const missing = counts.pop() ?? 0;
@@ -154,7 +158,7 @@ function findRespelled(raw: RawColumn, texts: string[], values: Float64Array, ma
 
 export function sortLevels(levels: string[]): string[] {
   // UTF-16 order differs from code point order only where surrogate pairs meet U+E000 and above.
-  if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
+  if (/[\u{10000}-\u{10ffff}]/u.test(levels.join())) levels.sort(byCodePoint);
   else levels.sort();
   for (const mark of ['.', ','] as const) {
     if (!levels.every((level) => isNumber(level, mark))) continue;

@@ -1,5 +1,5 @@
 import type { BlockColumn } from '../../linalg/block-matrix';
-import { moveSparse, type Sparse, unit } from '../../linalg/vector';
+import { moveSparse, range, type Sparse, unit } from '../../linalg/vector';
 import type { Coding } from '../../model/model';
 import { Absorption } from '../absorbed/absorption';
 import { RowSet } from '../rows/row-set';
@@ -11,7 +11,7 @@ export interface DesignColumn extends BlockColumn {
   name: string;
   piece: Piece;
   /** Its level of each of the piece's factors. */
-  levels: number[];
+  levels: readonly number[];
   /** The class of the target whose predictor it is part of. */
   class?: string;
 }
@@ -48,33 +48,44 @@ export function createColumns(
   coding: Coding,
   droppedLevel: (factor: Factor) => number,
 ): DesignColumn[] {
-  const columns: DesignColumn[] = [];
-  for (const piece of pieces) {
+  const columns = pieces.flatMap((piece) => {
     const block = rowSet.block(piece.factors, piece.numbers);
     let made: DesignColumn[] = [{ name: '', piece, block, cells: unit(0), levels: [] }];
     let stride = 1;
     for (const factor of piece.factors) {
-      const dropped = piece.full.includes(factor) ? -1 : droppedLevel(factor);
-      const crossed: DesignColumn[] = [];
-      for (let level = 0; level < factor.levels.length; level++) {
-        for (const { cells, levels } of level === dropped ? [] : made) {
-          const own = moveCells(cells, stride * level);
-          crossed.push({
-            name: '',
-            piece,
-            block,
-            cells: isSumCoded(factor, coding) && dropped >= 0 ? subtract(own, moveCells(cells, stride * dropped)) : own,
-            levels: levels.length ? [...levels, level] : [level],
-          });
-        }
-      }
-      made = crossed;
+      const dropped = piece.full.includes(factor) ? undefined : droppedLevel(factor);
+      made = crossWithLevels(made, factor, stride, dropped, isSumCoded(factor, coding));
       stride *= factor.levels.length;
     }
-    for (const column of made) columns.push(column);
-  }
-  nameColumns(columns, coding);
+    const spell = speller(piece, coding, ({ atom }) => atom.label);
+    made.forEach((column) => (column.name = spell(column.levels)));
+    return made;
+  });
+  renameRepeated(columns, coding);
   return columns;
+}
+
+/** Each column on each level but the dropped one, whose cells a sum-coded column subtracts. */
+function crossWithLevels(
+  columns: DesignColumn[],
+  factor: Factor,
+  stride: number,
+  dropped: number | undefined,
+  isSummed: boolean,
+): DesignColumn[] {
+  const kept = range(factor.levels.length).filter((level) => level !== dropped);
+  return range(columns.length * kept.length).map((at) => {
+    const { piece, block, cells, levels } = columns[at % columns.length];
+    const level = kept[Math.floor(at / columns.length)];
+    const own = moveCells(cells, stride * level);
+    return {
+      name: '',
+      piece,
+      block,
+      cells: isSummed && dropped !== undefined ? subtract(own, moveCells(cells, stride * dropped)) : own,
+      levels: levels.length ? [...levels, level] : unit(level).indices,
+    };
+  });
 }
 
 function moveCells({ indices, values }: Sparse, distance: number): Sparse {
@@ -85,28 +96,35 @@ function subtract(a: Sparse, b: Sparse): Sparse {
   return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((weight) => -weight)] };
 }
 
-function nameColumns(columns: DesignColumn[], coding: Coding): void {
-  const spell = ({ piece, levels }: DesignColumn, spelling: (variable: Variable) => string): string => {
-    let name = '';
-    for (const variable of piece.variables) {
-      name += name ? `:${spelling(variable)}` : spelling(variable);
-      if (!isFactor(variable)) continue;
-      const opening = piece.full.includes(variable) ? '[' : isSumCoded(variable, coding) ? '[S.' : '[T.';
-      name += `${opening}${variable.levels[levels[piece.factors.indexOf(variable)]]}]`;
-    }
-    return name || 'Intercept';
-  };
-  const label = ({ atom }: Variable): string => atom.label;
+/** Spells the name of the piece's column with these levels. What lies between them is put together once. */
+function speller(
+  piece: Piece,
+  coding: Coding,
+  spelling: (variable: Variable) => string,
+): (levels: readonly number[]) => string {
+  const slots: { before: string; names: string[]; place: number }[] = [];
+  let text = piece.variables.length ? '' : 'Intercept';
+  piece.variables.forEach((variable, at) => {
+    text += at > 0 ? `:${spelling(variable)}` : spelling(variable);
+    if (!isFactor(variable)) return;
+    const opening = piece.full.includes(variable) ? '[' : isSumCoded(variable, coding) ? '[S.' : '[T.';
+    slots.push({ before: text + opening, names: variable.levels, place: piece.factors.indexOf(variable) });
+    text = ']';
+  });
+  return (levels) => slots.reduce((name, { before, names, place }) => name + before + names[levels[place]], '') + text;
+}
+
+/** A source name that would collide keeps its backticks. Levels can still collide, and then get primes. */
+function renameRepeated(columns: DesignColumn[], coding: Coding): void {
   const [seen, repeated] = [new Set(['Intercept']), new Set<string>()];
-  for (const column of columns) {
-    column.name = spell(column, label);
+  columns.forEach(({ name, piece }) => {
     const before = seen.size;
-    if (column.piece.term >= 0 && seen.add(column.name).size === before) repeated.add(column.name);
-  }
+    if (piece.term >= 0 && seen.add(name).size === before) repeated.add(name);
+  });
+  const quoted = ({ atom }: Variable): string => (atom.key === 'Intercept' ? '`Intercept`' : atom.key);
   const taken = new Set<string>();
   for (const column of repeated.size ? columns.filter(({ name }) => repeated.has(name)) : []) {
-    // A source name that would collide keeps its backticks. Levels can still collide, and then get primes.
-    column.name = spell(column, ({ atom }) => (atom.key === 'Intercept' ? '`Intercept`' : atom.key));
+    column.name = speller(column.piece, coding, quoted)(column.levels);
     while (taken.has(column.name)) column.name += '′';
     taken.add(column.name);
   }

@@ -30,8 +30,8 @@ export function mayMeanMissing(text: string): boolean {
 
 /** The default tokens for a category with these texts. Among other two-letter codes, NA is one too: Namibia. */
 export function missingAmongLevels(texts: string[]): string[] {
-  const others = texts.filter((text) => text !== '' && !defaultMissing.includes(text));
-  const areCodes = others.length > 0 && others.every((text) => /^[A-Z]{2}$/.test(text));
+  const isOther = (text: string): boolean => text !== '' && !defaultMissing.includes(text);
+  const areCodes = texts.some(isOther) && texts.every((text) => !isOther(text) || /^[A-Z]{2}$/.test(text));
   return areCodes ? defaultMissing.filter((token) => token !== 'NA') : defaultMissing;
 }
 
