@@ -69,7 +69,9 @@ export async function exportScript(file: DataFile, given?: unknown): Promise<voi
   if (document?.isDirty || file.uri.scheme !== 'file')
     throw new Error('Save the CSV as a file first: the script reads it from disk.');
   const choices = await ask(file, 'Fitting', 'scriptChoices');
-  const items = choices?.map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }));
+  const items = choices
+    ?.map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }))
+    .sort((a, b) => Number(!!a.whyNot) - Number(!!b.whyNot));
   const target =
     items &&
     (items.find(({ name }) => name === given) ??

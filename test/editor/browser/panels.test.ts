@@ -78,10 +78,8 @@ test('Export Script hands an absorbed model to fixest, and another to SQL', asyn
   await click('Export script');
   await item('PySpark').waitFor();
   await bench().screenshot('export targets');
-  await page
-    .locator('.quick-input-list .monaco-list-row')
-    .filter({ has: page.getByText('R', { exact: true }) })
-    .click();
+  // The one target that can absorb factors comes first.
+  await page.keyboard.press('Enter');
   await page.locator('.view-line', { hasText: 'feols' }).waitFor();
   await model('encoded.csv');
   await headline().toContain('R²');
