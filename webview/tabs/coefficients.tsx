@@ -27,7 +27,7 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
   );
   const selected =
     stops.find(({ coefficient }) => coefficient.name === selectedName) ??
-    stops.find(({ column }) => column > 0) ??
+    stops.find(({ column }) => column > 0 || !report.design?.hasIntercept) ??
     stops.at(0);
   const { answer } = useAnswer(report, 'meaning', selected?.column ?? 0);
   const { text = '', effectOf } = (selected && !isRefusal(answer) && answer) || {};

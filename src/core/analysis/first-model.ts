@@ -21,6 +21,8 @@ const mostColumns = 600;
 const mostWithinCells = 3e7;
 /** A category with more levels is absorbed, if there are two such. */
 const largeLevels = 200;
+/** These say when a row was observed, which is seldom what a model is to explain. */
+const periodNames = /^(year|quarter|month|week|day|period|wave)$/i;
 
 /** The model that the panel opens on, and a notice of what it leaves out. */
 export function firstModel(
@@ -35,8 +37,9 @@ export function firstModel(
   const usable = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
   const large = table.columns.filter((column) => isLargeFactor(table, column));
   const members = new Set(groups.flatMap(({ columns }) => columns));
+  const isLastResort = ({ name }: Column): boolean => members.has(name) || periodNames.test(name);
   const targets = usable
-    .toSorted((a, b) => Number(members.has(b.name)) - Number(members.has(a.name)))
+    .toSorted((a, b) => Number(isLastResort(b)) - Number(isLastResort(a)))
     .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column));
   const target =
     targets.findLast(({ type }) => type === 'number') ??

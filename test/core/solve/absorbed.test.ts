@@ -286,4 +286,9 @@ describe('two factors of 5,000 levels', () => {
   test('are absorbed in the first model', async () => {
     expect(accepted((await dataSetOf(large)).firstModel({ version: 1 })).model.formula).toBe('y ~ x | user + item');
   });
+
+  test('beside a period in the last column, have the number before it as their first target', async () => {
+    const data = await dataSetOf({ ...large, Year: times(20_000, (row) => 2020 + Math.floor(row / 5000)) });
+    expect(accepted(data.firstModel({ version: 1 })).model.formula).toBe('y ~ x + Year | user + item');
+  });
 });

@@ -40,6 +40,9 @@ test('the first model of two large factors absorbs them, and explains what they 
   await bench().screenshot('absorbed');
   await click('Remove born');
   await textOf('.findings').not.toContain('born');
+  // With no intercept to pass over, the first coefficient is the one that is put into words.
+  await textOf('[role=tabpanel]').toContain('One more unit of year');
+  await bench().page.locator('.codelens-decoration', { hasText: 'born' }).waitFor({ state: 'hidden' });
 });
 
 test('a model that is too wide is mended by absorbing', async () => {
