@@ -121,15 +121,16 @@ export class Loader {
     checkpoint: Checkpoint,
   ): Promise<RawTable | Refusal> {
     const source = this.open(reading.read?.encoding);
-    const readers = new Readers(source, reading.read?.rows ? { ...this.threads, count: 1 } : this.threads);
+    let readers: Readers | undefined;
     try {
+      readers = new Readers(source, reading.read?.rows ? { ...this.threads, count: 1 } : this.threads);
       const { head, isWhole } = readHead(source);
       const layout =
         (reading.read?.rows ? undefined : refuseSize(source.size)) ?? known ?? findLayout(head, isWhole, reading);
       if (isRefusal(layout)) return layout;
       return mergeParts(layout, await readers.read(layout, checkpoint), checkpoint);
     } finally {
-      readers.dismiss();
+      readers?.dismiss();
       source.close();
     }
   }

@@ -158,7 +158,7 @@ function findRespelled(raw: RawColumn, texts: string[], values: Float64Array, ma
 
 export function sortLevels(levels: string[]): string[] {
   // UTF-16 order differs from code point order only where surrogate pairs meet U+E000 and above.
-  if (/[\u{10000}-\u{10ffff}]/u.test(levels.join())) levels.sort(byCodePoint);
+  if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
   else levels.sort();
   for (const mark of ['.', ','] as const) {
     if (!levels.every((level) => isNumber(level, mark))) continue;
