@@ -94,6 +94,8 @@ export class Workbench {
     await this.#pick([file, path.basename(name)]);
     const editor = `.editor-group-container.active .tab.active[data-resource-name=${JSON.stringify(path.basename(name))}]`;
     await this.page.locator(editor).waitFor();
+    // The tab may have been active all along, and a key that is pressed before the text has the focus is lost.
+    await this.page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
   }
 
   /** Runs a command from the palette. The title must be whole, with or without its category. */
