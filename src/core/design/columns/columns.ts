@@ -57,10 +57,9 @@ export function createColumns(
       made = crossWithLevels(made, factor, stride, dropped, isSumCoded(factor, coding));
       stride *= factor.levels.length;
     }
-    const spell = speller(piece, coding, ({ atom }) => atom.label);
-    made.forEach((column) => (column.name = spell(column.levels)));
     return made;
   });
+  columns.forEach((column) => (column.name = nameOf(column, coding, ({ atom }) => atom.label)));
   renameRepeated(columns, coding);
   return columns;
 }
@@ -83,6 +82,7 @@ function crossWithLevels(
       piece,
       block,
       cells: isSummed && dropped !== undefined ? subtract(own, moveCells(cells, stride * dropped)) : own,
+      // A unit's list of one index is made once, and so spares an array for each level.
       levels: levels.length ? [...levels, level] : unit(level).indices,
     };
   });
@@ -96,22 +96,15 @@ function subtract(a: Sparse, b: Sparse): Sparse {
   return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((weight) => -weight)] };
 }
 
-/** Spells the name of the piece's column with these levels. What lies between them is put together once. */
-function speller(
-  piece: Piece,
-  coding: Coding,
-  spelling: (variable: Variable) => string,
-): (levels: readonly number[]) => string {
-  const slots: { before: string; names: string[]; place: number }[] = [];
-  let text = piece.variables.length ? '' : 'Intercept';
-  piece.variables.forEach((variable, at) => {
-    text += at > 0 ? `:${spelling(variable)}` : spelling(variable);
-    if (!isFactor(variable)) return;
+function nameOf({ piece, levels }: DesignColumn, coding: Coding, spelling: (variable: Variable) => string): string {
+  let name = '';
+  for (const variable of piece.variables) {
+    name += name ? `:${spelling(variable)}` : spelling(variable);
+    if (!isFactor(variable)) continue;
     const opening = piece.full.includes(variable) ? '[' : isSumCoded(variable, coding) ? '[S.' : '[T.';
-    slots.push({ before: text + opening, names: variable.levels, place: piece.factors.indexOf(variable) });
-    text = ']';
-  });
-  return (levels) => slots.reduce((name, { before, names, place }) => name + before + names[levels[place]], '') + text;
+    name += `${opening}${variable.levels[levels[piece.factors.indexOf(variable)]]}]`;
+  }
+  return name || 'Intercept';
 }
 
 /** A source name that would collide keeps its backticks. Levels can still collide, and then get primes. */
@@ -124,7 +117,7 @@ function renameRepeated(columns: DesignColumn[], coding: Coding): void {
   const quoted = ({ atom }: Variable): string => (atom.key === 'Intercept' ? '`Intercept`' : atom.key);
   const taken = new Set<string>();
   for (const column of repeated.size ? columns.filter(({ name }) => repeated.has(name)) : []) {
-    column.name = speller(column.piece, coding, quoted)(column.levels);
+    column.name = nameOf(column, coding, quoted);
     while (taken.has(column.name)) column.name += '′';
     taken.add(column.name);
   }

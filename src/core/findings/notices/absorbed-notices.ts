@@ -21,8 +21,8 @@ export function absorbedNotices(
   const sourcesIn = (some: AbsorbedFactor[]): string[] => sourcesOf(some.flatMap(({ variables }) => variables));
   const notices: Notice[] = [];
   if (rank.groupCount > 1) {
-    const share = `${formatCount(rank.mostRows)} of the ${formatCount(rowSet.rowCount)}`;
-    const message = `${first.label} and ${second.label} split the rows into ${plural(rank.groupCount, 'group')} between which no ${first.label} moves; the largest has ${share} rows. The coefficients hold, but levels of different groups cannot be compared.`;
+    const portion = `${formatCount(rank.mostRows)} of the ${formatCount(rowSet.rowCount)}`;
+    const message = `${first.label} and ${second.label} split the rows into ${plural(rank.groupCount, 'group')} between which no ${first.label} moves; the largest has ${portion} rows. The coefficients hold, but levels of different groups cannot be compared.`;
     notices.push({ code: 'unconnected-groups', message, sources: sourcesIn([first, second]), count: rank.groupCount });
   }
   if (!rank.isExact) {

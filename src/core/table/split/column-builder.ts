@@ -69,7 +69,7 @@ export class ColumnBuilder {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
       numbers = column.numbers.subarray(offset, end);
       const markCode = column.mark.charCodeAt(0);
-      // If no cell has had the mark, only whole numbers count as short, and those say nothing about it.
+      // Once the first rows have shown no mark, only whole numbers count as short, and those say nothing about it.
       const expectsMark = offset === 0 || column.provesMark || !!column.ambiguous;
       const short = this.parseShortNumbers(rows, expectsMark ? markCode : -1, numbers);
       plain = short < starts.length ? short + this.parseOtherNumbers(rows, markCode, numbers) : short;

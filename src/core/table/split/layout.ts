@@ -213,9 +213,8 @@ function plainMark(rows: SampleRow[], column: number, decimal?: DecimalMark): De
   const cells = rows.map((row) => row.cells[column]).filter(Boolean);
   const share = (mark: DecimalMark): number =>
     cells.filter((cell) => !Number.isNaN(parsePlain(cell, mark.charCodeAt(0)))).length / cells.length;
-  const usual = share(decimal ?? '.');
-  const comma = decimal || usual === 1 ? 0 : share(',');
-  const mark = decimal ?? (comma > usual ? ',' : '.');
+  const shares = { '.': share('.'), ',': share(',') };
+  const mark = decimal ?? (shares[','] > shares['.'] ? ',' : '.');
   const isTicks = mark === ',' && mayBeTicks(cells.filter((cell) => !mayMeanMissing(cell)));
-  return Math.max(usual, comma) < 0.5 || isTicks ? null : mark;
+  return shares[mark] < 0.5 || isTicks ? null : mark;
 }
