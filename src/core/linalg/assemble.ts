@@ -89,7 +89,7 @@ function copySheet({ width, dense }: Gram, sheet: Sheet, groups: Group[]): void 
   }
 }
 
-function copyDiagonal({ width, diagonal, dense }: Gram, table: Float64Array, { cells, places }: Plain): void {
+function copyDiagonal({ width, diagonal, dense }: Gram, table: ArrayLike<number>, { cells, places }: Plain): void {
   for (let at = 0; at < cells.length; at++) {
     const i = places[at];
     if (i < 0) diagonal[~i] = table[cells[at]];
@@ -99,7 +99,7 @@ function copyDiagonal({ width, diagonal, dense }: Gram, table: Float64Array, { c
 
 function copyTable(
   { width, cross, dense }: Gram,
-  table: Float64Array,
+  table: ArrayLike<number>,
   tableWidth: number,
   rows: Plain,
   { cells, places }: Plain,

@@ -49,6 +49,14 @@ export function countCodes(codes: Codes, distinct: number): Float64Array {
   return counts;
 }
 
+/** The table of `a` by `b`, which has `width` codes. It takes a byte for each cell, unless some count passes `most`. */
+export function countPairs(a: Codes, b: Codes, width: number, size: number, most = 255): Codes {
+  const counts = allocateCodes(size, most + 1);
+  for (let row = 0; row < a.length; row++)
+    if (++counts[a[row] * width + b[row]] > most) return countPairs(a, b, width, size, a.length);
+  return counts;
+}
+
 /** The entries at `rows`, in an array of the same kind. */
 export function gather<Values extends Codes | Float64Array>(values: Values, rows: Uint32Array): Values {
   const picked = new (values.constructor as new (length: number) => Values)(rows.length);

@@ -1,9 +1,13 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import type { Block, BlockColumn } from './block-matrix';
+import { countPairs } from './codes';
 import { leastSheetColumns, Sheet } from './dense/sheet';
 import { tabulate, type BlockProduct, type Job } from './dense/tabulate';
 import { range } from './vector';
+
+/** A table of more numbers than this does not stay in the processor's cache. */
+const mostCachedCells = 2 ** 16;
 
 /**
  * The blocks of XᵀWX for one set of rows and weights. Each pair of blocks is computed once, so any coding, reference
@@ -55,13 +59,30 @@ export class CrossProducts {
       const later = asked.has(block)
         ? ordered.slice(index)
         : wanted.filter((at) => at > index).map((at) => ordered[at]);
-      const partners = later.filter((other) => (this.get(block, other) ?? this.get(other, block)) === undefined);
+      for (const other of later) this.countIfLarge(block, other, checkpoint);
+      const partners = later.filter((other) => !this.has(block, other));
       return partners.length ? [{ block, partners }] : [];
     });
     if (jobs.length === 0) return;
-    tabulate(jobs, this.rowCount, this.weights, checkpoint).forEach((tables, at) => {
-      const known = memoize(this.tables, jobs[at].block, () => new WeakMap<Block, BlockProduct>());
-      jobs[at].partners.forEach((partner, index) => known.set(partner, tables[index]));
-    });
+    tabulate(jobs, this.rowCount, this.weights, checkpoint).forEach((tables, at) =>
+      jobs[at].partners.forEach((partner, index) => this.set(jobs[at].block, partner, tables[index])),
+    );
+  }
+
+  /** Two factors' table holds counts. In a large one they are mostly small, and take far less memory than sums would. */
+  private countIfLarge(a: Block, b: Block, checkpoint: Checkpoint): void {
+    const size = a.size * b.size;
+    if (size <= mostCachedCells || a === b || !a.codes || !b.codes) return;
+    if (this.weights || a.values || b.values || this.has(a, b)) return;
+    checkpoint('Fitting');
+    this.set(a, b, countPairs(a.codes, b.codes, b.size, size));
+  }
+
+  private has(a: Block, b: Block): boolean {
+    return (this.get(a, b) ?? this.get(b, a)) !== undefined;
+  }
+
+  private set(a: Block, b: Block, table: BlockProduct): void {
+    memoize(this.tables, a, () => new WeakMap<Block, BlockProduct>()).set(b, table);
   }
 }

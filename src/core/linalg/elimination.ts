@@ -6,18 +6,24 @@ import type { Gram } from './gram';
 /** E = D⁻¹B by its non-zero entries: row d is at `rowStarts[d]` up to `rowStarts[d + 1]`. */
 export interface Ratios {
   rowStarts: Int32Array;
-  positions: Int32Array;
+  positions: Uint16Array;
   values: Float64Array;
 }
 
 export function ratiosOf({ run, width, diagonal, cross }: Gram): Ratios {
-  const [positions, rowStarts] = [new Int32Array(cross.length + 1), new Int32Array(run.count + 1)];
+  const rowStarts = new Int32Array(run.count + 1);
+  // Room costs no memory until it is written to.
+  const [positions, values] = [new Uint16Array(cross.length + 1), new Float64Array(cross.length + 1)];
   diagonal.forEach((pivot, d) => {
-    rowStarts[d + 1] = pivot > 0 ? listNonZero(cross, d * width, width, positions, rowStarts[d]) : rowStarts[d];
-  });
-  const values = new Float64Array(rowStarts[run.count]);
-  diagonal.forEach((pivot, d) => {
-    for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) values[at] = cross[d * width + positions[at]] / pivot;
+    let next = rowStarts[d];
+    // A zero is written over by the next entry. A branch to pass over it would be guessed wrong too often.
+    for (let j = 0; j < width && pivot > 0; j++) {
+      const entry = cross[d * width + j];
+      positions[next] = j;
+      values[next] = entry / pivot;
+      next += +(entry !== 0);
+    }
+    rowStarts[d + 1] = next;
   });
   return { rowStarts, positions, values };
 }
@@ -52,21 +58,11 @@ export function eliminateFrom(
   return y;
 }
 
-/** Appends the positions of a row's non-zero entries. It has no branch, which would be guessed wrong too often. */
-function listNonZero(rows: Float64Array, start: number, width: number, positions: Int32Array, count: number): number {
-  let next = count;
-  for (let j = 0; j < width; j++) {
-    positions[next] = j;
-    next += +(rows[start + j] !== 0);
-  }
-  return next;
-}
-
 /** Takes scale · vvᵀ off a lower triangle, for the entries of v from `start` up to `end`. */
 function subtractOuter(
   lower: Float64Array,
   width: number,
-  positions: Int32Array,
+  positions: Uint16Array,
   values: Float64Array,
   start: number,
   end: number,

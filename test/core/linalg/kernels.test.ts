@@ -110,3 +110,19 @@ test('the tail of t with very many degrees of freedom agrees with R', () => {
   const tails = [0.01, 2, 9, 30].map((t) => fTail(t * t, 1, 100_001));
   expectClose(tails, [0.992021307318624, 0.045502963430511, 2.29540861969218e-19, 7.37838890591783e-197], '', 1e-12, 0);
 });
+
+test.each([255, 256, 70_000])('two large factors are counted exactly, with %d rows in one cell', (most) => {
+  const rows = range(most + 900);
+  const [a, b] = [300, 299].map((size) => ({
+    size,
+    shift: 0,
+    codes: Uint16Array.from(rows, (row) => (row < most ? 0 : 1 + (row % (size - 1)))),
+  }));
+  const columns = [a, b].flatMap((block) => range(block.size).map((cell) => ({ block, cells: unit(cell) })));
+  const matrix = { rowCount: rows.length, columns, run: { start: 0, count: a.size } };
+  const { cross } = assembleGram(matrix, new CrossProducts(rows.length), neverCancel);
+  const expected = new Float64Array(cross.length);
+  for (const row of rows) expected[a.codes[row] * b.size + b.codes[row]]++;
+  expect(expected[0]).toBe(most);
+  expect(cross).toEqual(expected);
+});

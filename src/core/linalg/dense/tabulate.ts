@@ -1,11 +1,12 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize } from '../../base/memoize';
 import type { Block } from '../block-matrix';
+import type { Codes } from '../codes';
 import { addScaled, largest, sum } from '../vector';
 import { Arena, loadRun, roundUp, runLengthFor } from './arena';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
-export type BlockProduct = number | Float64Array;
+export type BlockProduct = number | Float64Array | Codes;
 
 /** A block and those to multiply it with. One without codes has only partners without codes. */
 export interface Job {
