@@ -2,8 +2,11 @@ import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
 import { shiftColumns } from '../design/columns/shift';
 import { assembleGram } from '../linalg/assemble';
+import type { BlockColumn } from '../linalg/block-matrix';
 import { Cholesky } from '../linalg/cholesky';
+import type { CrossProducts } from '../linalg/cross-products';
 import { denseGram, maskGram } from '../linalg/gram';
+import { sum } from '../linalg/vector';
 import { spreadOf } from '../rank/near';
 import { type Basis, basisOf } from '../rank/rank';
 import type { Regression } from '../solve/regression';
@@ -30,18 +33,21 @@ export function varianceInflation(
       : cholesky;
   const whole = once(() => solution.information?.cholesky ?? weighted(rank));
   const rows = rank.coefficientRows();
-  const intercept = design.columns[0].piece.term < 0 ? [0] : [];
-  const logDeterminant = (kept: number[]): number => {
-    const part = { ...design, columns: kept.map((column) => design.columns[column]) };
-    const [, number] = part.columns;
-    if (kept.length === 2 && intercept.length > 0 && !number.block.codes && !products.weights)
-      return Math.log(design.rowSet.rowCount) + Math.log(spreadOf(design, number, checkpoint));
+  const intercept = design.columns.slice(0, 1).filter(({ piece }) => piece.term < 0);
+  /** That of the Gram matrix of a term's columns and the intercept. */
+  const logDeterminant = (own: number[]): number => {
+    const term = own.map((column) => design.columns[column]);
+    const first = intercept.length > 0 ? term.at(0) : undefined;
+    if (first && term.length === 1 && !first.block.codes && !products.weights)
+      return Math.log(design.rowSet.rowCount) + Math.log(spreadOf(design, first, checkpoint));
+    if (first && term.every(({ block, cells }) => block === first.block && !block.values && cells.indices.length === 1))
+      return logDeterminantOfLevels(term, products, checkpoint);
+    const part = { ...design, columns: intercept.concat(term) };
     // Counts are exact, so indicators need no check on the rows.
-    if (part.columns.some(({ block }) => block.values))
-      return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;
+    if (term.some(({ block }) => block.values)) return weighted(basisOf(part, () => true, checkpoint)).logDeterminant;
     return new Cholesky(assembleGram(shiftColumns(part).matrix, products, checkpoint), checkpoint).logDeterminant;
   };
-  const base = logDeterminant(intercept);
+  const base = logDeterminant([]);
   return (own) => {
     if (own.length === 0 || !own.every((column) => rank.estimable[column])) return null;
     const entry =
@@ -49,7 +55,20 @@ export function varianceInflation(
     const inverted = entry
       ? new Cholesky(denseGram(own.length, entry), checkpoint).logDeterminant
       : weighted(without(own)).logDeterminant - whole().logDeterminant;
-    const vif = Math.exp(logDeterminant([...intercept, ...own]) - base + inverted);
+    const vif = Math.exp(logDeterminant(own) - base + inverted);
     return Number.isFinite(vif) ? vif : null;
   };
+}
+
+/** In the intercept's place may stand the indicator of all other levels. It shares no row with these, so the matrix is diagonal. */
+function logDeterminantOfLevels(levels: BlockColumn[], products: CrossProducts, checkpoint: Checkpoint): number {
+  const [{ block }] = levels;
+  products.prepare([block], checkpoint);
+  const counts = (products.get(block, block) as Float64Array).slice();
+  let total = 0;
+  levels.forEach(({ cells: { indices } }) => {
+    total += Math.log(counts[indices[0]]);
+    counts[indices[0]] = 0;
+  });
+  return total + Math.log(sum(counts));
 }
