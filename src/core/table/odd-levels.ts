@@ -1,20 +1,15 @@
-import { memoize } from '../base/memoize';
+import { indicesBy } from '../base/memoize';
 import type { CategoryColumn } from './column';
 import { mayMeanMissing } from './grammar/missing';
 import { isNumber } from './grammar/numbers';
-import { Dictionary } from './split/dictionary';
 
 /** Groups of levels that differ only in case, spacing or punctuation, the commonest spelling first. */
 export function groupSimilar({ levels, counts }: CategoryColumn): number[][] {
-  const dictionary = new Dictionary(levels.length);
-  const firstWith: number[] = [-1];
-  const groups = new Map<number, number[]>();
-  levels.forEach((level, index) => {
-    const code = dictionary.codeOf(essenceOf(level));
-    if (code === firstWith.length) firstWith.push(index);
-    else memoize(groups, code, () => [firstWith[code]]).push(index);
-  });
-  return [...groups.values()].sort((a, b) => a[0] - b[0]).map((group) => group.sort((a, b) => counts[b] - counts[a]));
+  const essences = levels.map(essenceOf);
+  // The levels are in order, so their essences nearly are, and sorting them is quicker than looking each one up.
+  const repeated = new Set([...essences].sort().filter((essence, at, sorted) => essence === sorted[at + 1]));
+  const groups = indicesBy(repeated.size ? essences : [], (essence) => (repeated.has(essence) ? essence : undefined));
+  return [...groups.values()].map((group) => group.sort((a, b) => counts[b] - counts[a]));
 }
 
 /** Marks between digits and signs at either end carry meaning: 1.5 and 15, A- and A. */

@@ -47,7 +47,7 @@ export interface NewRows {
 
 /** Collects one column from batches of rows. */
 export class ColumnBuilder {
-  private readonly dictionary = new Dictionary();
+  readonly dictionary = new Dictionary();
   private readonly column: RawColumn;
 
   constructor(

@@ -3,6 +3,7 @@ import { withRoom, type Allocate } from '../../linalg/codes';
 import { mayMeanMissing } from '../grammar/missing';
 import { hasSuffix } from '../grammar/suffixes';
 import { ColumnBuilder, type RawColumn } from './column-builder';
+import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
 import { cellParser, cleanCell, isEmptyRow, lineOfRow, type CellList } from './rows';
@@ -21,6 +22,8 @@ export const linesShown = 5;
 /** The rows of a stretch of text, as columns. Parts of one file can be merged. Lines count from the part's start. */
 export interface Part {
   columns: RawColumn[];
+  /** Those of the columns, in a file's first part only: the texts of the others are added to them. */
+  dictionaries: Dictionary[];
   /** The line on which each row starts. */
   lines: Uint32Array;
   lineCount: number;
@@ -50,7 +53,7 @@ export class PartReader {
   /** The columns get room for the rows that a text of `expectedLength` seems to have, so that few are ever moved. */
   constructor(
     private readonly layout: Layout,
-    isFirstPart: boolean,
+    private readonly isFirstPart: boolean,
     private readonly expectedLength: number,
     private readonly allocate: Allocate,
   ) {
@@ -82,7 +85,8 @@ export class PartReader {
   finish(): Part {
     const { lines, ragged, padded, fault } = this;
     const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(lines.length));
-    return { columns, lines, lineCount: this.splitter.line, ragged, padded, fault };
+    const dictionaries = this.isFirstPart ? this.builders.map(({ dictionary }) => dictionary) : [];
+    return { columns, dictionaries, lines, lineCount: this.splitter.line, ragged, padded, fault };
   }
 
   private take(batch: RowBatch | SplitFault | undefined): void {

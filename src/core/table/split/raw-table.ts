@@ -5,7 +5,7 @@ import { formatCount, linesOf, plural } from '../../base/wording';
 import { allocateUnshared, codesKind, gather, indicesWhere, recodeInto, withRoom } from '../../linalg/codes';
 import { concatenate } from '../../linalg/vector';
 import { mostZeroPadded, type RawColumn } from './column-builder';
-import { Dictionary } from './dictionary';
+import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { exceedsSize, linesShown, type LineTally, type Part } from './part-reader';
 import { refuseSplit } from './rows';
@@ -57,7 +57,7 @@ export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint
   const columns = layout.names.map((_, index) => {
     checkpoint('Reading', 1);
     const pieces = parts.map((part) => part.columns[index]);
-    return mergeColumns(pieces, lengths, rowCount);
+    return mergeColumns(pieces, parts[0].dictionaries[index], lengths, rowCount);
   });
   return { layout, columns, lines, ragged, padded };
 }
@@ -66,14 +66,12 @@ function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): 
   for (let row = 0; row < lines.length; row++) target[row] = firstLine + lines[row];
 }
 
-/** The first piece stays where it is, with its codes, and the others are added to it. */
-function mergeColumns(pieces: RawColumn[], lengths: number[], rowCount: number): RawColumn {
+/** The first piece stays where it is, with its codes and their dictionary, and the others are added to it. */
+function mergeColumns(pieces: RawColumn[], dictionary: Dictionary, lengths: number[], rowCount: number): RawColumn {
   const [first, ...others] = pieces;
   if (others.length === 0) return first;
-  const dictionary = new Dictionary(first.texts.length);
-  const { texts } = dictionary;
-  const counts = [0];
-  const mappings = pieces.map((piece) =>
+  const { texts, counts } = first;
+  const mappings = others.map((piece) =>
     new Uint32Array(piece.texts.length).map((_, own) => {
       const code = own === 0 ? 0 : dictionary.codeOf(piece.texts[own]);
       counts[code] = (counts[code] ?? 0) + piece.counts[own];
@@ -86,7 +84,7 @@ function mergeColumns(pieces: RawColumn[], lengths: number[], rowCount: number):
   let start = lengths[0];
   others.forEach((piece, index) => {
     if (piece.numbers) numbers?.set(piece.numbers, start);
-    if (piece.codes && codes) recodeInto(codes.subarray(start), piece.codes, mappings[index + 1]);
+    if (piece.codes && codes) recodeInto(codes.subarray(start), piece.codes, mappings[index]);
     start += lengths[index + 1];
   });
   return {
