@@ -31,13 +31,15 @@ export function leakScreen(
   );
   if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return () => undefined;
   const cells = isFactor(target) ? target.codes : target.values;
-  const outcomesOn = (some: Uint32Array): Outcomes => {
+  const findOutcomes = (some: Uint32Array): Outcomes => {
     const values = new Float64Array(gather(cells, some));
     if (isFactor(target)) return { values, isClasses: true };
     const moved = minus(values, values[0]);
     const scale = largest(moved) || 1;
     return { values: moved.map((value) => value / scale), isClasses: false };
   };
+  const outcomes = new WeakMap<Uint32Array, Outcomes>();
+  const outcomesOn = (some: Uint32Array): Outcomes => memoize(outcomes, some, () => findOutcomes(some));
   const glance = glanceAt(rows, cells);
   const judge = (column: Column): Leak | null => {
     if (column.type === 'text' || target.atom.sources.includes(column.name) || countsRows(column)) return null;

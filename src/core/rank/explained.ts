@@ -41,7 +41,9 @@ function timesLog(count: number): number {
 /** The spread of each start of the values. */
 function runningSpread(values: Float64Array, isClasses: boolean): Float64Array {
   const spread = new Spread(isClasses);
-  return values.map((value) => spread.add(value));
+  const spreads = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) spreads[at] = spread.add(values[at]);
+  return spreads;
 }
 
 /** What is left and how many figures it took, as a share explained. Without rows to spare, anything is explained. */

@@ -42,7 +42,8 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
   const { columns, rowCount } = matrix;
   const gram = assembleGram(matrix, design.rowSet.products, checkpoint, alongside);
   const lengths =
-    shifted.before?.lengths ?? Float64Array.from(columns, (_, column) => Math.sqrt(gramEntry(gram, column, column)));
+    shifted.before?.lengths ??
+    new Float64Array(columns.length).map((_, column) => Math.sqrt(gramEntry(gram, column, column)));
   const standIns = columns.map((_, column) => unit(column));
   const relations = new Map<number, Relation>();
   /** The Gram matrix as it was before the first stand-in. */

@@ -89,3 +89,9 @@ test('a column that is named as a level of the largest factor keeps its backtick
     g: ['a', 'b', 'c', 'd', 'a', 'b'],
     'g[T.c]': [3, 1, 4, 1, 5, 9],
   }));
+
+test('levels of one factor that are spelled alike get primes', () =>
+  check('g', { missing: 'level' }, 'Intercept g[T.((missing))] g[T.(missing)] g[T.((missing))]′', {
+    y: [1, 2, 4, 3, 7, 5],
+    g: ['((missing))', '(missing)', '', '(', '(', '('],
+  }));

@@ -4,7 +4,7 @@ import type { Coding } from '../../model/model';
 import { Absorption } from '../absorbed/absorption';
 import { RowSet } from '../rows/row-set';
 import { type Factor, isFactor, type Variable } from '../variable';
-import type { Piece } from './pieces';
+import { type Piece, pieceWidth } from './pieces';
 import { isSumCoded } from './references';
 
 export interface DesignColumn extends BlockColumn {
@@ -48,7 +48,9 @@ export function createColumns(
   coding: Coding,
   droppedLevel: (factor: Factor) => number,
 ): DesignColumn[] {
-  const columns = pieces.flatMap((piece) => {
+  const plainly = ({ atom }: Variable): string => atom.label;
+  const columns: DesignColumn[] = [];
+  for (const piece of pieces) {
     const block = rowSet.block(piece.factors, piece.numbers);
     let made: DesignColumn[] = [{ name: '', piece, block, cells: unit(0), levels: [] }];
     let stride = 1;
@@ -57,10 +59,12 @@ export function createColumns(
       made = crossWithLevels(made, factor, stride, dropped, isSumCoded(factor, coding));
       stride *= factor.levels.length;
     }
-    return made;
-  });
-  columns.forEach((column) => (column.name = nameOf(column, coding, ({ atom }) => atom.label)));
-  renameRepeated(columns, coding);
+    made.forEach((column) => {
+      column.name = nameOf(column, coding, plainly);
+      columns.push(column);
+    });
+  }
+  renameRepeated(mayCollide(columns, pieces), coding);
   return columns;
 }
 
@@ -121,4 +125,13 @@ function renameRepeated(columns: DesignColumn[], coding: Coding): void {
     while (taken.has(column.name)) column.name += '′';
     taken.add(column.name);
   }
+}
+
+/** The levels of a file's column differ, so the names of the widest count only if another name starts as they do. */
+function mayCollide(columns: DesignColumn[], pieces: Piece[]): DesignColumn[] {
+  const isPlain = ({ variables: [only, other] }: Piece): boolean =>
+    !!only && !other && isFactor(only) && only.atom.expression.kind === 'column' && !only.hasGapLevel;
+  const [widest] = pieces.filter(isPlain).sort((a, b) => pieceWidth(b) - pieceWidth(a));
+  const others = columns.filter(({ piece }) => piece !== widest);
+  return widest && others.some(({ name }) => name.startsWith(`${labelOf(widest.variables)}[`)) ? columns : others;
 }
