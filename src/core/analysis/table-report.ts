@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { formatNumber } from '../base/wording';
 import type { Survey } from '../findings/survey';
-import { runLength, sum } from '../linalg/vector';
+import { histogram } from '../linalg/dense/histogram';
+import { sum } from '../linalg/vector';
 import type { ColumnReport, Level, TableReport } from '../report/report';
 import { isNumeric, type Column, type NumberColumn } from '../table/column';
 import { formatDate } from '../table/grammar/dates';
@@ -47,17 +48,6 @@ function describeValues({
   extent: { low, high },
 }: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
   if (low > high) return {};
-  const counts = new Int32Array(binCount);
-  const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;
-  for (let start = 0; start < values.length; start += runLength)
-    countBins(counts, values.subarray(start, start + runLength), low, scale);
   const spell = (value: number): string => (type === 'date' ? formatDate(value) : formatNumber(value, 6));
-  return { range: [spell(low), spell(high)], histogram: [...counts] };
-}
-
-function countBins(counts: Int32Array, values: Float64Array, low: number, scale: number): void {
-  for (let row = 0; row < values.length; row++) {
-    const bin = (values[row] - low) * scale;
-    if (bin >= 0 && bin < binCount) counts[bin | 0]++;
-  }
+  return { range: [spell(low), spell(high)], histogram: histogram(values, low, high, binCount) };
 }

@@ -5,6 +5,7 @@ import { assembleGram } from '../../../src/core/linalg/assemble';
 import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { decayInto } from '../../../src/core/linalg/decay';
+import { histogram } from '../../../src/core/linalg/dense/histogram';
 import { rowForms } from '../../../src/core/linalg/dense/row-forms';
 import { fTail } from '../../../src/core/linalg/distributions';
 import { gramEntry } from '../../../src/core/linalg/gram';
@@ -125,4 +126,18 @@ test.each([255, 256, 70_000])('two large factors are counted exactly, with %d ro
   for (const row of rows) expected[a.codes[row] * b.size + b.codes[row]]++;
   expect(expected[0]).toBe(most);
   expect(cross).toEqual(expected);
+});
+
+test('a histogram counts each finite value in its bin, the largest in the last', () => {
+  const entry = fc.oneof(fc.integer({ min: -24, max: 24 }), fc.double({ min: -9, max: 9 }), fc.constant(Infinity));
+  fc.assert(
+    fc.property(fc.array(entry, { maxLength: 2100, size: 'max' }), (drawn) => {
+      const values = Float64Array.of(-24, NaN, ...drawn, 24);
+      const expected = new Array<number>(12).fill(0);
+      for (const value of values.filter(Number.isFinite)) expected[Math.floor((value + 24) * ((12 - 1e-9) / 48))]++;
+      expect(histogram(values, -24, 24, 12)).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 20 },
+  );
+  expect(histogram(Float64Array.of(5, 5, NaN), 5, 5, 3)).toEqual([2, 0, 0]);
 });

@@ -3,6 +3,7 @@ import { saysTotal } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import { readsBothWays, type DecimalMark } from '../grammar/numbers';
 import { parsePlain, parseShort } from '../grammar/plain-numbers';
+import type { CellBytes } from './cell-bytes';
 import { Dictionary, fingerprint } from './dictionary';
 import { cleanCell } from './rows';
 
@@ -36,6 +37,8 @@ export const mostZeroPadded = 50;
 /** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
 export interface NewRows {
   cells: string[];
+  /** The same cells in a form that is quicker to read, if they allow it. */
+  bytes?: CellBytes;
   starts: Int32Array;
   /** How many rows came before. */
   offset: number;
@@ -99,8 +102,9 @@ export class ColumnBuilder {
   }
 
   /** Returns how many of the cells it could read. */
-  private parseShortNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+  private parseShortNumbers({ cells, bytes, starts }: NewRows, markCode: number, numbers: Float64Array): number {
     const { index } = this;
+    if (bytes) return bytes.readShortNumbers(index, markCode, numbers);
     let count = starts.length;
     for (let row = 0; row < starts.length; row++) {
       const value = parseShort(cells[starts[row] + index], markCode);
@@ -167,10 +171,13 @@ export class ColumnBuilder {
     column.fingerprints = fingerprints.subarray(0, count);
   }
 
-  private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {
+  private encodeTexts({ cells, bytes, starts, scratch }: NewRows, numbers?: Float64Array): void {
     const { index, dictionary } = this;
+    if (bytes && !numbers) dictionary.findKeys(bytes.keysOf(index), scratch);
+    else scratch.fill(0);
     for (let row = 0; row < starts.length; row++)
-      scratch[row] = numbers && !Number.isNaN(numbers[row]) ? 0 : dictionary.codeOf(cells[starts[row] + index]);
+      if (scratch[row] === 0 && (!numbers || Number.isNaN(numbers[row])))
+        scratch[row] = dictionary.codeOf(cells[starts[row] + index]);
     tally(this.column.counts, scratch);
   }
 }

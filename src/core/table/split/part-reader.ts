@@ -2,6 +2,7 @@ import { limits } from '../../base/limits';
 import { withRoom, type Allocate } from '../../linalg/codes';
 import { mayMeanMissing } from '../grammar/missing';
 import { hasSuffix } from '../grammar/suffixes';
+import { cellBytes } from './cell-bytes';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
@@ -105,7 +106,7 @@ export class PartReader {
     this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity }, this.allocate);
     this.lines.set(lines, offset);
     // The lines are stored, so their array is free.
-    const rows = { cells: list.cells, starts, offset, capacity, scratch: lines };
+    const rows = { cells: list.cells, bytes: cellBytes(list, starts), starts, offset, capacity, scratch: lines };
     for (const builder of this.builders) builder.add(rows);
   }
 

@@ -15,6 +15,8 @@ export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
 export interface CellList {
   cells: string[];
   starts: number[];
+  /** The cells with one character between each two, where the batch had no quotes. */
+  joined?: string;
 }
 
 /**
@@ -37,7 +39,8 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
     }
     const oneRow = batch.text.replace(/\n/g, `${delimiter}\n${delimiter}`);
     const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
-    return { cells, starts: findStarts(cells, (oneRow.length - batch.text.length) / (2 * delimiter.length) + 1) };
+    const rowCount = (oneRow.length - batch.text.length) / (2 * delimiter.length) + 1;
+    return { cells, starts: findStarts(cells, rowCount), joined: delimiter.length === 1 ? oneRow : undefined };
   };
 }
 
