@@ -105,6 +105,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
+// Everything is written by then, and Node would go on to free a large heap piece by piece.
+process.once('beforeExit', () => process.exit());
+
 for (const command of program.commands) refuseContradictions(command);
 
 program.parseAsync().catch((error: unknown) => {
