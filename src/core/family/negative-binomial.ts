@@ -66,9 +66,12 @@ function estimateTheta(y: Float64Array, means: Float64Array, weights: Float64Arr
   const tally = new Map<number, number>();
   y.forEach((count, row) => count && tally.set(count, (tally.get(count) ?? 0) + (weights?.[row] ?? 1)));
   const most = Math.log(mostTheta * Math.max(1, sum(y) / y.length));
+  const farAbove = 100 * [...tally.keys()].reduce((a, b) => Math.max(a, b), 1);
   let [low, high, at] = [-Infinity, Infinity, Math.min(Math.log(start), most)];
   for (let iteration = 0; iteration < 100; iteration++) {
     const theta = Math.exp(at);
+    // Far above the counts the slope drowns in rounding, but it has the sign of its limit.
+    if (theta > farAbove && !variesMoreThanPoisson(y, means, weights)) return Infinity;
     let [slope, bend] = [0, 0];
     for (const [count, weight] of tally) {
       slope += weight * (digamma(theta + count) - digamma(theta));
@@ -90,6 +93,10 @@ function estimateTheta(y: Float64Array, means: Float64Array, weights: Float64Arr
     at = Math.min(most, at + step > low && at + step < high ? at + step : (low + high) / 2);
   }
   return Math.exp(at);
+}
+
+function variesMoreThanPoisson(y: Float64Array, means: Float64Array, weights: Float64Array | undefined): boolean {
+  return y.reduce((total, count, i) => total + (weights?.[i] ?? 1) * ((count - means[i]) ** 2 - count), 0) > 0;
 }
 
 /** At the θ from which a fit starts. */

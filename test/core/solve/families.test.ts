@@ -101,8 +101,8 @@ test('overdispersion offers remedies that end it', async () => {
     );
 });
 
-test('counts that vary less than Poisson give the Poisson fit, and say so', async () => {
-  const even = { x: numbers('x'), y: numbers('x').map((x, row) => 5 + Math.round(x) + (row % 2)) };
+test.each([5, 1e3, 3e4, 1e6, 1e8])('counts near %i that vary less than Poisson give its fit', async (base) => {
+  const even = { x: numbers('x'), y: numbers('x').map((x, row) => base + Math.round(x) + (row % 2)) };
   const [shaped, plain] = [
     await fitData(even, { formula: 'y ~ x', family: 'negative-binomial' }),
     await fitData(even, { formula: 'y ~ x', family: 'poisson' }),
