@@ -23,7 +23,7 @@ import type { Regression } from './regression';
 import { centreOf, type Response, rowWeights, totalWeight } from './response';
 import type { Optimum } from './restriction';
 import { descend } from './steps/descent';
-import { minimize } from './steps/minimize';
+import { minimize, type Start } from './steps/minimize';
 import { movesOf } from './steps/motion';
 import { solveNormalEquation } from './steps/normal-equation';
 
@@ -55,13 +55,13 @@ export interface Escape {
   predictor: Float64Array;
 }
 
-/** An `earlier` solution of nearly the same regression saves steps. */
-export function fitModel(regression: Regression, checkpoint: Checkpoint, earlier?: Solution): Solution | Refusal {
+/** Starting near the solution, as from that of nearly the same regression, saves steps. */
+export function fitModel(regression: Regression, checkpoint: Checkpoint, earlier?: Start): Solution | Refusal {
   const solution = runSolver(regression, checkpoint, earlier);
   return isRefusal(solution) ? solution : checkRange(regression, centreIntercepts(regression, solution));
 }
 
-function runSolver(regression: Regression, checkpoint: Checkpoint, earlier?: Solution): Solution | Refusal {
+function runSolver(regression: Regression, checkpoint: Checkpoint, earlier?: Start): Solution | Refusal {
   const { design, response, alpha } = regression;
   const { penalty } = design.model;
   const scales =
@@ -69,7 +69,7 @@ function runSolver(regression: Regression, checkpoint: Checkpoint, earlier?: Sol
   if (design.model.solver === 'coordinate-descent') return fitNet(regression, scales, checkpoint);
   // An elastic net without a lasso share is ridge on another scale.
   const strength = penalty.isPerRow ? alpha * totalWeight(response) : alpha;
-  const exact = fitSmooth(regression, strength, scales, checkpoint, earlier?.converged ? earlier.optimum : undefined);
+  const exact = fitSmooth(regression, strength, scales, checkpoint, earlier);
   if (isRefusal(exact)) return exact;
   if (design.model.solver === 'gradient-descent') return fitByDescent(regression, exact, strength, scales, checkpoint);
   if (design.model.solver !== 'normal-equation') return exact;
@@ -91,7 +91,7 @@ function fitSmooth(
   strength: number,
   scales: Float64Array,
   checkpoint: Checkpoint,
-  earlier?: Optimum,
+  earlier?: Start,
 ): Solution | Refusal {
   const coordinates =
     strength > 0
