@@ -2,7 +2,7 @@ import type { FittedModel } from '../core/analysis/fit';
 import { predictCells } from '../core/analysis/predict/what-if';
 import { findName, suggestName } from '../core/base/names';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
-import { predictionBesideCells, predictionCsv } from '../core/export/prediction-csv';
+import { predictionBesideCells } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Predicted } from '../engine/loader';
 import type { Outcome } from './commands';
@@ -30,11 +30,11 @@ export async function runPredict(invocation: Invocation<PredictFlags>): Outcome 
       ? predictAt(fitted, at ?? [], unseen)
       : await fitted.loader.predict(fitted.model, { path: on }, unseen, showProgress);
   if (isRefusal(predicted)) return predicted;
-  const { prediction, besideRows } = predicted;
+  const { prediction, byLine, besideRows } = predicted;
   const notices = [...fitted.firstReport.notices, ...prediction.notices];
   const inputs = [fitted.path, on ?? []].flat();
   if (json) return invocation.deliver({ json: { ...fitted.report, ...prediction, notices } }, ...inputs);
-  const outcome = await invocation.deliver(withInput || at ? besideRows() : predictionCsv(prediction), ...inputs);
+  const outcome = await invocation.deliver(withInput ? besideRows() : byLine(), ...inputs);
   invocation.printNotices(notices);
   if (prediction.testError) printLines(process.stderr, [describeTestError(prediction.testError)]);
   return outcome;
@@ -57,7 +57,8 @@ function predictAt(fitted: FittedModel, flags: string[], unseen: UnseenRule): Pr
     cells.set(name, value);
   }
   const prediction = predictCells(fitted, [...cells], unseen, showProgress);
-  return isRefusal(prediction)
-    ? prediction
-    : { prediction, besideRows: () => [predictionBesideCells(prediction, [...cells])] };
+  if (isRefusal(prediction)) return prediction;
+  // A typed row has no line, so it always stands beside its cells.
+  const besideRows = (): string[] => [predictionBesideCells(prediction, [...cells])];
+  return { prediction, byLine: besideRows, besideRows };
 }

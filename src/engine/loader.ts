@@ -6,7 +6,7 @@ import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import type { ScriptFile } from '../core/export/plan/script-plan';
-import { predictionBesideRows, type WrittenRows } from '../core/export/prediction-csv';
+import { predictionBesideRows, predictionCsv, type WrittenRows } from '../core/export/prediction-csv';
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
 import { readingKey, type Reading } from '../core/table/reading';
@@ -17,10 +17,12 @@ import type { Origin } from '../protocol/engine';
 import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
 import { bytesSource, FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
+import { spellCsv } from './spelling';
 import { isGzipped, standardInput, unpack } from './streams';
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
-  return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
+  const [script, spellingScript] = ['part-worker.js', 'spelling-worker.js'].map((name) => join(__dirname, name));
+  return { count, script, spellingScript, leastBytes: 6 * 2 ** 20 };
 }
 
 /** An export looks through a file up to this size, to learn whether a script can read it in the plain way. */
@@ -28,6 +30,8 @@ const mostScannedBytes = 2 ** 25;
 
 export interface Predicted {
   prediction: Prediction;
+  /** As CSV, with each row's line. */
+  byLine: () => Iterable<string>;
   /** As CSV, beside the cells of the new file. */
   besideRows: () => Iterable<string>;
 }
@@ -85,7 +89,11 @@ export class Loader {
         names: table.layout.names,
         batches: writtenRows(other.open(reading.read?.encoding), table.layout),
       });
-      return { prediction, besideRows: () => predictionBesideRows(prediction, rows(), table) };
+      return {
+        prediction,
+        byLine: () => spellCsv(predictionCsv(prediction), table.rowCount, this.threads),
+        besideRows: () => predictionBesideRows(prediction, rows(), table),
+      };
     }
     const { code, message } = fresh.error;
     return refuse(code, `In the new file: ${message}`, { line: fresh.error.line });

@@ -9,6 +9,8 @@ export interface Threads {
   count: number;
   /** The script that parses one part. */
   script: string;
+  /** The script that spells numbers for a long CSV. */
+  spellingScript: string;
   /** A thread is worth starting for this many bytes. */
   leastBytes: number;
 }

@@ -1,12 +1,17 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { defaultThreads } from '../../src/engine/loader';
 import type { Threads } from '../../src/engine/parallel';
 import { refused } from '../core/oracle/run';
 import { gridOf, read, tryRead, type Cell } from '../core/table/read';
 import { useBundle } from './bundle';
 
 const scratch = useBundle({ 'part-worker': 'src/engine/part-worker.ts' });
-const threads = (count: number): Threads => ({ count, script: join(scratch.folder, 'part-worker.js'), leastBytes: 16 });
+const threads = (count: number): Threads => ({
+  ...defaultThreads(count),
+  script: join(scratch.folder, 'part-worker.js'),
+  leastBytes: 16,
+});
 
 describe.each(['utf8', 'utf16le'] as const)('the pieces of a file in %s', (encoding) => {
   // A row is repeated past the first piece, and shifted so that each of its bytes falls at the cut.

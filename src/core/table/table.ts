@@ -125,6 +125,10 @@ export function linesOfRows(table: Table, rows: Iterable<number>): number[] {
   return Array.from(rows, (row) => table.lines[row] + 1);
 }
 
+export function allLines({ lines }: Table): number[] {
+  return new Array<number>(lines.length).fill(1).map((one, row) => lines[row] + one);
+}
+
 export function columnNamed(table: Table, name: string): Column {
   return table.columns[table.names.indexOf(name)];
 }

@@ -3,6 +3,7 @@ import { compareModels } from '../../../src/core/analysis/comparison';
 import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
+import { spellPiece } from '../../../src/core/export/csv';
 import { predictionCsv } from '../../../src/core/export/prediction-csv';
 import { coefficientMarkdown } from '../../../src/core/export/tables';
 import type { UnseenRule } from '../../../src/core/report/prediction';
@@ -54,7 +55,9 @@ describe('prediction', () => {
       ['unseen-level', [3]],
     ]);
     expectClose([result.testError?.rows, result.testError?.meanAbsoluteError], [2, 1 / 6]);
-    expect([...predictionCsv(result)].join('')).toContain('\n3,,,,,,g[z] was not in the training rows\n');
+    expect(Array.from(predictionCsv(result), spellPiece).join('')).toContain(
+      '\n3,,,,,,g[z] was not in the training rows\n',
+    );
     expect(refused(await predictOn({ g: ['z'] }, { formula: 'y ~ g' }, data, 'error')).message).toContain('g[z]');
   });
 

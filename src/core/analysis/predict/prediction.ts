@@ -8,7 +8,7 @@ import { fileNotices } from '../../findings/notices/file-notices';
 import { Survey } from '../../findings/survey';
 import { predictRows } from '../../inference/predict';
 import type { Prediction, UnseenRule } from '../../report/prediction';
-import { linesOfRows, type Table } from '../../table/table';
+import { allLines, linesOfRows, type Table } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { boundsOf, valuesOf } from './predicted-values';
 import { testError } from './test-error';
@@ -136,7 +136,7 @@ export function predictKnown(
   );
   return {
     ...valuesOf(fitted, rows, predictions),
-    lines: linesOfRows(table, table.lines.keys()),
+    lines: allLines(table),
     isLeastSquares: regression.response.likelihood.isLeastSquares,
     notes,
     testError: testError(fitted, table, rows, predictions),
