@@ -16,7 +16,7 @@ import { predictRows } from '../../src/core/inference/predict';
 import { range } from '../../src/core/linalg/vector';
 import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
-import { Loader } from '../../src/engine/loader';
+import { defaultThreads, Loader } from '../../src/engine/loader';
 import { accepted } from '../core/oracle/run';
 
 const targets = scriptTargets.flatMap((target) => ('write' in target && target.isDense ? target.name : []));
@@ -163,7 +163,7 @@ export async function fitFile(
 ): Promise<{ fitted: FittedModel; loader: Loader; source: ScriptFile }> {
   writeFileSync(path, file);
   const model: Model = { version: 1, ...choices };
-  const loader = new Loader({ path }, { count: 1, script: '', leastBytes: Infinity });
+  const loader = new Loader({ path }, defaultThreads(1));
   const fitted = await loader.fit(model, neverCancel);
   if (isRefusal(fitted)) throw new Error(`${JSON.stringify(choices)}: ${fitted.error.message}`);
   return { fitted, loader, source: accepted(loader.scriptFile(model)) };

@@ -175,7 +175,7 @@ export class ColumnBuilder {
     const { index, dictionary } = this;
     if (bytes && !numbers) dictionary.findKeys(bytes.keysOf(index), scratch);
     else scratch.fill(0);
-    for (let row = 0; row < starts.length; row++)
+    for (let row = scratch.indexOf(0); row >= 0 && row < starts.length; row++)
       if (scratch[row] === 0 && (!numbers || Number.isNaN(numbers[row])))
         scratch[row] = dictionary.codeOf(cells[starts[row] + index]);
     tally(this.column.counts, scratch);
