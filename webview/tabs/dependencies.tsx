@@ -114,7 +114,7 @@ function Card({
         <span class={equation === title ? 'equation-title' : undefined}>{title}</span>
         <span class="muted small">{cause.replaceAll('-', ' ')}</span>
       </h3>
-      {equation !== title && <p class="equation">{equation}</p>}
+      {equation !== '' && equation !== title && <p class="equation">{equation}</p>}
       <p>{message}</p>
       {crossTable && cause !== 'combination' && <Counts table={crossTable} />}
       {children}

@@ -58,7 +58,7 @@ export function droppedLevels(design: Design, { groups }: Survey): Notice | unde
     short.map(({ name }) => name),
     4,
   );
-  const message = `The columns of ${names} are indicators from which one level was dropped. A penalty shrinks the others towards that level, so the predictions depend on which one it was.`;
+  const message = `One level was dropped from the indicators of ${names}. The predictions depend on which, since a penalty shrinks the others towards it.`;
   const fix = collapseFix(
     `Restore the dropped level${short.length > 1 ? 's' : ''}`,
     short,

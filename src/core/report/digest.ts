@@ -4,7 +4,7 @@ import type { DependencyOutline } from './outline';
 
 /** A scan as people should read it. The JSON keeps every finding, in the order found. */
 export interface Digest {
-  /** The one that matters most first. */
+  /** The one that matters most first. One that stands for several has no equation. */
   findings: DependencyOutline[];
   /** Coincidences, and what follows from the others. */
   hidden: number;
@@ -56,7 +56,7 @@ function mergeEquivalents(pairs: DependencyOutline[]): DependencyOutline {
     fixes: [],
     sources,
     title,
-    equation: title,
+    equation: '',
     message,
     rows,
     nullity: nullityOf(pairs),
@@ -69,7 +69,7 @@ function mergeConstants(constants: DependencyOutline[]): DependencyOutline[] {
   const sources = constants.flatMap((each) => each.sources);
   const title = `${plural(sources.length, 'column')} are constant: ${listOf(sources, 3)}`;
   const message = `${listOf(sources, 30)} have one value each, so they add nothing. Leave them out of models.`;
-  return [{ ...constants[0], sources, title, equation: title, message, nullity: nullityOf(constants) }];
+  return [{ ...constants[0], sources, title, equation: '', message, nullity: nullityOf(constants) }];
 }
 
 function nullityOf(findings: DependencyOutline[]): number {
