@@ -1,5 +1,4 @@
 import type { Checkpoint } from '../core/base/checkpoint';
-import { allocateUnshared, type Allocate } from '../core/linalg/codes';
 import { headLength, type Layout } from '../core/table/split/layout';
 import { PartReader, type Part } from '../core/table/split/part-reader';
 import { RowSplitter } from '../core/table/split/row-splitter';
@@ -25,11 +24,10 @@ export function readPart(
   bounds: number[],
   index: number,
   checkpoint: Checkpoint,
-  allocate: Allocate = allocateUnshared,
 ): { part: Part; next: number } {
   // The first part leaves room for the others, which are later joined to it.
   const length = index === 0 ? source.size : bounds[index + 1] - bounds[index];
-  const reader = new PartReader(layout, index === 0, length, allocate);
+  const reader = new PartReader(layout, index === 0, length);
   let next = index;
   do {
     const [start, end] = [bounds[next], bounds[++next]];

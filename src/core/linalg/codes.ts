@@ -3,10 +3,6 @@ import { type Extent, extentOf, runLength } from './vector';
 /** Level codes, in the narrowest array that holds them. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
-export type Allocate = (bytes: number) => ArrayBufferLike;
-
-export const allocateUnshared: Allocate = (bytes) => new ArrayBuffer(bytes);
-
 interface ArrayKind<Values> {
   BYTES_PER_ELEMENT: number;
   new (length: number): Values;
@@ -29,10 +25,9 @@ export function withRoom<Values extends Codes | Float64Array>(
   kind: ArrayKind<Values>,
   values: Values | undefined,
   { needed, capacity }: { needed: number; capacity: number },
-  allocate: Allocate,
 ): Values {
   const fits = values instanceof kind && values.buffer.byteLength >= needed * kind.BYTES_PER_ELEMENT;
-  const grown = new kind(fits ? values.buffer : allocate(capacity * kind.BYTES_PER_ELEMENT), 0, needed);
+  const grown = new kind(fits ? values.buffer : new ArrayBuffer(capacity * kind.BYTES_PER_ELEMENT), 0, needed);
   if (values && !fits) grown.set(values);
   return grown;
 }

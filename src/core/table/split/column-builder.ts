@@ -1,4 +1,4 @@
-import { codesKind, withRoom, type Allocate, type Codes } from '../../linalg/codes';
+import { codesKind, withRoom, type Codes } from '../../linalg/codes';
 import { saysTotal } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import { readsBothWays, type DecimalMark } from '../grammar/numbers';
@@ -57,19 +57,18 @@ export class ColumnBuilder {
     private readonly index: number,
     mark: DecimalMark | null,
     private readonly isSpare: boolean,
-    private readonly allocate: Allocate,
   ) {
     this.column = { mark, texts: this.dictionary.texts, counts: [0], provesMark: false, zeroPadded: new Map() };
   }
 
   add(rows: NewRows): void {
-    const { column, allocate } = this;
+    const { column } = this;
     const { starts, offset, capacity, scratch } = rows;
     const end = offset + starts.length;
     let numbers: Float64Array | undefined;
     let plain = 0;
     if (column.mark) {
-      column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity }, allocate);
+      column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity });
       numbers = column.numbers.subarray(offset, end);
       const markCode = column.mark.charCodeAt(0);
       // Once the first rows have shown no mark, only whole numbers count as short, and those say nothing about it.
@@ -85,19 +84,19 @@ export class ColumnBuilder {
     if (column.fingerprints || isTooVaried) this.encodeKnownTexts(rows);
     else this.encodeTexts(rows, numbers);
     const kind = codesKind(column.texts.length);
-    column.codes = withRoom(kind, column.codes, { needed: end, capacity }, allocate);
+    column.codes = withRoom(kind, column.codes, { needed: end, capacity });
     column.codes.set(scratch, offset);
   }
 
   /** The arrays are the start of buffers that may have room for more rows. */
   finish(rowCount: number): RawColumn {
-    const { column, allocate } = this;
+    const { column } = this;
     const room = { needed: rowCount, capacity: rowCount };
     const { mark, numbers, codes, texts } = column;
     return {
       ...column,
-      numbers: mark ? withRoom(Float64Array, numbers, room, allocate) : undefined,
-      codes: codes && withRoom(codesKind(texts.length), codes, room, allocate),
+      numbers: mark ? withRoom(Float64Array, numbers, room) : undefined,
+      codes: codes && withRoom(codesKind(texts.length), codes, room),
     };
   }
 
@@ -147,14 +146,9 @@ export class ColumnBuilder {
 
   /** Of new texts, only those are kept that the table's rules ask about. */
   private encodeKnownTexts({ cells, starts, scratch, capacity }: NewRows): void {
-    const { index, dictionary, column, allocate } = this;
+    const { index, dictionary, column } = this;
     const known = column.fingerprints?.length ?? 0;
-    const fingerprints = withRoom(
-      Float64Array,
-      column.fingerprints,
-      { needed: known + starts.length, capacity },
-      allocate,
-    );
+    const fingerprints = withRoom(Float64Array, column.fingerprints, { needed: known + starts.length, capacity });
     let count = known;
     for (let row = 0; row < starts.length; row++) {
       const cell = cells[starts[row] + index];

@@ -1,5 +1,5 @@
 import { limits } from '../../base/limits';
-import { withRoom, type Allocate } from '../../linalg/codes';
+import { withRoom } from '../../linalg/codes';
 import { mayMeanMissing } from '../grammar/missing';
 import { hasSuffix } from '../grammar/suffixes';
 import { cellBytes } from './cell-bytes';
@@ -34,6 +34,12 @@ export interface Part {
   fault?: SplitFault;
 }
 
+/** The memory of a part's arrays, which one thread can hand to another without a copy. */
+export function buffersOf({ columns, lines }: Part): ArrayBuffer[] {
+  const arrays = [lines, ...columns.flatMap(({ numbers, codes, fingerprints }) => [numbers, codes, fingerprints])];
+  return arrays.flatMap((array) => (array ? (array.buffer as ArrayBuffer) : []));
+}
+
 export function exceedsSize(rows: number, columns: number): boolean {
   return rows > limits.rows || rows * columns > limits.cells;
 }
@@ -56,12 +62,11 @@ export class PartReader {
     private readonly layout: Layout,
     private readonly isFirstPart: boolean,
     private readonly expectedLength: number,
-    private readonly allocate: Allocate,
   ) {
     // Each batch costs some work for every column, so a wide file's must not be of a few rows only.
     this.splitter = new RowSplitter(layout.delimiter, isFirstPart ? layout.dataLine : 0, 128 * layout.names.length);
     this.parseCells = cellParser(layout.delimiter);
-    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, layout.spare[index], allocate));
+    this.builders = layout.marks.map((mark, index) => new ColumnBuilder(index, mark, layout.spare[index]));
   }
 
   /** Whether reading on is pointless: there are rows enough, or the file will be refused. */
@@ -103,7 +108,7 @@ export class PartReader {
     this.taken += batch.text.length + 1;
     if (needed > this.capacity) this.capacity = this.chooseCapacity(needed);
     const { capacity } = this;
-    this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity }, this.allocate);
+    this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity });
     this.lines.set(lines, offset);
     // The lines are stored, so their array is free.
     const rows = { cells: list.cells, bytes: cellBytes(list, starts), starts, offset, capacity, scratch: lines };

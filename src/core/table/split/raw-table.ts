@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
 import { refuse, type Refusal } from '../../base/refusal';
 import { formatCount, linesOf, plural } from '../../base/wording';
-import { allocateUnshared, codesKind, gather, indicesWhere, recodeInto, withRoom } from '../../linalg/codes';
+import { codesKind, gather, indicesWhere, recodeInto, withRoom } from '../../linalg/codes';
 import { concatenate } from '../../linalg/vector';
 import { mostZeroPadded, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
@@ -26,7 +26,7 @@ export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
   if (exceedsSize(rowCount, width)) return refuseTooManyRows(width);
   const room = { needed: rowCount, capacity: rowCount };
-  const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room, allocateUnshared);
+  const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room);
   const ragged: LineTally = { lines: [], innerLines: [] };
   const padded: Part['padded'] = { count: 0, lines: [] };
   let [firstLine, row] = [0, 0];
@@ -79,8 +79,8 @@ function mergeColumns(pieces: RawColumn[], dictionary: Dictionary, lengths: numb
     }),
   );
   const room = { needed: rowCount, capacity: rowCount };
-  const numbers = first.mark ? withRoom(Float64Array, first.numbers, room, allocateUnshared) : undefined;
-  const codes = texts.length > 1 ? withRoom(codesKind(texts.length), first.codes, room, allocateUnshared) : undefined;
+  const numbers = first.mark ? withRoom(Float64Array, first.numbers, room) : undefined;
+  const codes = texts.length > 1 ? withRoom(codesKind(texts.length), first.codes, room) : undefined;
   let start = lengths[0];
   others.forEach((piece, index) => {
     if (piece.numbers) numbers?.set(piece.numbers, start);
