@@ -102,6 +102,10 @@ describe('output', () => {
     expect(stdout).toMatch(/^Intercept,"?'=1\+1"?\n1,2\n1,-5\n$/);
   });
 
+  it('says that an empty column has no values', () => {
+    expect(run(['check', scratch.write('empty.csv', 'a,b\n1,\n2,')]).stdout).toMatch(/^b +category +none +2$/m);
+  });
+
   it.each([['check'], ['fit', 'y ~ .'], ['fit', 'y ~ .', '--json'], ['fit', 'y ~ gg'], ['encodings', 'y ~ .']])(
     'of %s %s holds no control character from the file',
     (command, ...rest) => {

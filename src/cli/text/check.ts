@@ -29,6 +29,7 @@ export function checkText(report: Report): string[] {
 }
 
 function summarizeColumn({ levels, distinct, range }: ColumnReport): string {
+  if (levels?.length === 0) return 'none';
   if (levels)
     return `${plural(levels.length, 'level')}: ${listOf(
       levels.map(({ name }) => name.slice(0, 20)),
