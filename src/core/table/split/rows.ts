@@ -21,39 +21,42 @@ export interface CellList {
 
 /**
  * Without quotes, papaparse is a third quicker on one long row than on many short ones. So it is given the batch as
- * one row, in which each line break is a cell of its own.
+ * one row, in which each line break is in a cell of its own.
  */
 export function cellParser(stated: string): (batch: RowBatch) => CellList {
   const delimiter = characterOf(stated);
   const parseRows = rowParser(delimiter);
   // The splitter has left no \r.
   const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });
+  // V8 writes a replacement that has a $ straight into the new text, in half the time.
+  const spacer = delimiter === '$' ? '\n' : '$\n';
+  const lineBreak = delimiter + spacer + delimiter;
   return (batch) => {
     if (batch.text === '' || batch.text.includes('"')) {
       const [cells, starts]: [string[], number[]] = [[], [0]];
       for (const row of parseRows(batch)) {
         for (const cell of row) cells.push(cell);
-        starts.push(cells.push('\n'));
+        starts.push(cells.push(spacer));
       }
       return { cells, starts };
     }
-    const oneRow = batch.text.replace(/\n/g, `${delimiter}\n${delimiter}`);
+    const oneRow = batch.text.replace(/\n/g, lineBreak);
     const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
-    const rowCount = (oneRow.length - batch.text.length) / (2 * delimiter.length) + 1;
-    return { cells, starts: findStarts(cells, rowCount), joined: delimiter.length === 1 ? oneRow : undefined };
+    const rowCount = (oneRow.length - batch.text.length) / (lineBreak.length - 1) + 1;
+    return { cells, starts: findStarts(cells, spacer, rowCount), joined: delimiter.length === 1 ? oneRow : undefined };
   };
 }
 
 /** Rows mostly have one length. If all the spacers are where that puts them, no other cell needs a look. */
-function findStarts(cells: string[], rowCount: number): number[] {
+function findStarts(cells: string[], spacer: string, rowCount: number): number[] {
   const starts = new Array<number>(rowCount + 1).fill(0);
   const step = Math.floor((cells.length + 1) / rowCount);
   let isEven = true;
   for (let row = 1; row < rowCount && isEven; row++) {
     starts[row] = row * step;
-    isEven = cells[starts[row] - 1] === '\n';
+    isEven = cells[starts[row] - 1] === spacer;
   }
-  for (let row = 1; row < rowCount && !isEven; row++) starts[row] = cells.indexOf('\n', starts[row - 1]) + 1;
+  for (let row = 1; row < rowCount && !isEven; row++) starts[row] = cells.indexOf(spacer, starts[row - 1]) + 1;
   starts[rowCount] = cells.length + 1;
   return starts;
 }
