@@ -7,7 +7,8 @@ import {
   substituteForward,
   substitutePanel,
 } from './dense/triangular';
-import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
+import { eliminateFrom, formsOfRows, ratiosOf, schurComplement, type Ratios } from './elimination';
+import { formOf } from './form';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
 import { addSparse, noEntries, sum, toSparse, type Sparse, type SparseDraft } from './vector';
 
@@ -32,6 +33,7 @@ export class Cholesky {
   private readonly lower: Float64Array;
   private ratios: Ratios;
   private inverted?: Float64Array;
+  private runForms?: Float64Array;
   private pivot = 0;
   /** The rows of L that are done, up to the last that is kept. */
   private done = 0;
@@ -136,9 +138,8 @@ export class Cholesky {
     // One level of the run is the commonest question, and its row of E needs no copy.
     if (v.indices.length === 1 && isInRun(run, column) && this.kept[column]) {
       const d = column - run.start;
-      const { rowStarts, positions, values } = this.ratios;
-      const form = formOf(inverse, width, positions, values, rowStarts[d], rowStarts[d + 1]);
-      return v.values[0] ** 2 * (1 / diagonal[d] + form);
+      this.runForms ??= formsOfRows(this.ratios, inverse, width, this.checkpoint);
+      return v.values[0] ** 2 * (1 / diagonal[d] + this.runForms[d]);
     }
     const { inRun, dense } = this.split(v);
     const own = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
@@ -157,23 +158,4 @@ export class Cholesky {
     substituteForward(lower, width, lower.fill(0, row + this.done, row + i).subarray(row, row + this.done), 0, solved);
     this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
   }
-}
-
-/** vᵀMv for a symmetric M, and the entries of v from `start` up to `end`. */
-export function formOf(
-  matrix: Float64Array,
-  width: number,
-  indices: ArrayLike<number>,
-  values: ArrayLike<number>,
-  start: number,
-  end: number,
-): number {
-  let total = 0;
-  for (let s = start; s < end; s++) {
-    const row = indices[s] * width;
-    let sum = 0;
-    for (let t = start; t < s; t++) sum += values[t] * matrix[row + indices[t]];
-    total += values[s] * (2 * sum + values[s] * matrix[row + indices[s]]);
-  }
-  return total;
 }

@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize } from '../../base/memoize';
 import { type BlockColumn, rowReader } from '../../linalg/block-matrix';
-import { Cholesky, formOf, type Split } from '../../linalg/cholesky';
+import { Cholesky, type Split } from '../../linalg/cholesky';
+import { formOf } from '../../linalg/form';
 import { type FormsAmong, rowForms } from '../../linalg/dense/row-forms';
 import { addScaled, type Sparse, sparseDot, sum } from '../../linalg/vector';
 import type { Regression } from '../../solve/regression';
