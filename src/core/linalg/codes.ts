@@ -79,6 +79,12 @@ export function indicesWhere(length: number, test: (index: number) => boolean, m
   return indices.slice(0, count);
 }
 
+export function rowsWith(codes: Codes, code: number): number[] {
+  const rows = [];
+  for (let row = codes.indexOf(code); row >= 0; row = codes.indexOf(code, row + 1)) rows.push(row);
+  return rows;
+}
+
 /** Group g has the rows from `rows[starts[g]]` up to `rows[starts[g + 1]]`, in order. */
 export interface Groups {
   rows: Uint32Array;

@@ -9,7 +9,7 @@ import { findGaps, gapFixes } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
 import { type Factor, isFactor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
-import { gather, indicesWhere } from '../../linalg/codes';
+import { gather, indicesWhere, rowsWith } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';
 import { columnsPatch } from '../../model/patch';
 import { columnsByPiece } from '../../rank/structure';
@@ -156,7 +156,9 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
         : [];
     });
   if (rare.length === 0) return undefined;
-  const rows = indicesWhere(rowSet.rowCount, (row) => rare.some(({ factor, level }) => factor.codes[row] === level), 5);
+  const rows = Uint32Array.from(new Set(rare.flatMap(({ factor, level }) => rowsWith(factor.codes, level))))
+    .sort()
+    .slice(0, 5);
   const examples = rare.map(
     ({ factor, level }) => `${factor.atom.label}[${factor.levels[level]}] has ${plural(factor.counts[level], 'row')}`,
   );
