@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../core/base/checkpoint';
 import { printable, unicodeEscape } from '../core/base/wording';
 import { watchHeap } from '../engine/memory';
+import { jsonParts } from './json';
 
 export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
   clearProgress();
@@ -20,24 +21,6 @@ function* jsonLine(value: object): Generator<string> {
     piece = '';
   }
   yield `${piece}\n`;
-}
-
-const sliceLength = 200;
-
-/** As `JSON.stringify`, with a long list among the fields in slices: one text of many megabytes takes twice the time. */
-function* jsonParts(value: object): Generator<string> {
-  yield '{';
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined) as [string, unknown][];
-  for (const [index, [key, field]] of fields.entries()) {
-    yield `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
-    if (!Array.isArray(field) || field.length === 0) yield JSON.stringify(field);
-    else {
-      for (let start = 0; start < field.length; start += sliceLength)
-        yield `${start > 0 ? ',' : '['}${JSON.stringify(field.slice(start, start + sliceLength)).slice(1, -1)}`;
-      yield ']';
-    }
-  }
-  yield '}';
 }
 
 /** JSON escapes the first 32 control characters itself. */

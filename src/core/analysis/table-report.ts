@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import { formatNumber } from '../base/wording';
 import type { Survey } from '../findings/survey';
 import { histogram } from '../linalg/dense/histogram';
@@ -30,8 +31,12 @@ export function describeTable({ table, groups }: Survey, checkpoint: Checkpoint)
   };
 }
 
+const levelLists = new WeakMap<string[], WeakMap<number[], Level[]>>();
+
+/** A factor that has lost no row shares its list with its column. */
 export function listLevels({ levels, counts }: { levels: string[]; counts: number[] }): Level[] {
-  return levels.map((name, level) => ({ name, count: counts[level] }));
+  const lists = memoize(levelLists, levels, () => new WeakMap<number[], Level[]>());
+  return memoize(lists, counts, () => levels.map((name, level) => ({ name, count: counts[level] })));
 }
 
 function describeColumn(column: Column): ColumnReport {
