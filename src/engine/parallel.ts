@@ -66,7 +66,7 @@ function findBounds(file: FileSource, { count, leastBytes }: Threads): number[] 
     ? 1
     : Math.max(1, Math.min(count, Math.floor(file.size / leastBytes)));
   // This thread reads on while the others start up.
-  const headStart = 0.6 * leastBytes;
+  const headStart = 0.3 * leastBytes;
   const bounds = [0];
   for (let part = 1; part < parts; part++) {
     const start = Math.floor(headStart + (part * (file.size - headStart)) / parts);
