@@ -106,14 +106,33 @@ function copyTable(
 ): void {
   for (let s = 0; s < rows.cells.length; s++) {
     const i = rows.places[s];
+    if (i < 0) continue;
     const offset = rows.cells[s] * tableWidth;
     for (let t = 0; t < cells.length; t++) {
       const j = places[t];
       const value = table[offset + cells[t]];
-      if (i < 0) cross[~i * width + j] = value;
-      else if (j < 0) cross[~j * width + i] = value;
+      if (j < 0) cross.values[~j * width + i] = value;
       else dense[i * width + j] = dense[j * width + i] = value;
     }
+  }
+  const runStart = rows.places.indexOf(~0);
+  if (runStart >= 0)
+    cross.add((band, start) =>
+      copyBand(band, width, table, tableWidth, rows.cells.subarray(runStart + start), { cells, places }),
+    );
+}
+
+function copyBand(
+  band: Float64Array,
+  width: number,
+  table: ArrayLike<number>,
+  tableWidth: number,
+  rowCells: Int32Array,
+  { cells, places }: Plain,
+): void {
+  for (let s = 0, row = 0; row < band.length; s++, row += width) {
+    const offset = rowCells[s] * tableWidth;
+    for (let t = 0; t < cells.length; t++) band[row + places[t]] = table[offset + cells[t]];
   }
 }
 

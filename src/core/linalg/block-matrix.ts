@@ -32,7 +32,7 @@ export interface Layer {
   count: number;
 }
 
-/** A run of columns whose Gram block is diagonal, and is eliminated first. */
+/** A run of one block's indicators. Its Gram block is diagonal, and is eliminated first. */
 export interface DiagonalRun {
   start: number;
   count: number;

@@ -14,12 +14,13 @@ export interface Ratios {
 export function ratiosOf({ run, width, diagonal, cross }: Gram): Ratios {
   const rowStarts = new Int32Array(run.count + 1);
   // Room costs no memory until it is written to.
-  const [positions, values] = [new Uint16Array(cross.length + 1), new Float64Array(cross.length + 1)];
-  diagonal.forEach((pivot, d) => {
+  const [positions, values] = [new Uint16Array(run.count * width + 1), new Float64Array(run.count * width + 1)];
+  cross.forEachRow((d, entries, offset) => {
+    const pivot = diagonal[d];
     let next = rowStarts[d];
     // A zero is written over by the next entry. A branch to pass over it would be guessed wrong too often.
     for (let j = 0; j < width && pivot > 0; j++) {
-      const entry = cross[d * width + j];
+      const entry = entries[offset + j];
       positions[next] = j;
       values[next] = entry / pivot;
       next += +(entry !== 0);

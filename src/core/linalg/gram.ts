@@ -1,4 +1,5 @@
 import type { DiagonalRun } from './block-matrix';
+import { Border } from './border';
 import { addRows } from './dense/products';
 import { addScaled, type Sparse } from './vector';
 
@@ -10,8 +11,8 @@ export interface Gram {
   run: DiagonalRun;
   width: number;
   diagonal: Float64Array;
-  /** run.count × width, by rows. */
-  cross: Float64Array;
+  /** run.count × width. */
+  cross: Border;
   /** width × width. */
   dense: Float64Array;
 }
@@ -22,7 +23,7 @@ export function emptyGram(size: number, run: DiagonalRun): Gram {
     run,
     width,
     diagonal: new Float64Array(run.count),
-    cross: new Float64Array(run.count * width),
+    cross: new Border(run.count, width),
     dense: new Float64Array(width * width),
   };
 }
@@ -45,9 +46,9 @@ export function gramEntry({ run, width, diagonal, cross, dense }: Gram, a: numbe
       ? a === b
         ? diagonal[a - run.start]
         : 0
-      : cross[(a - run.start) * width + densePosition(run, b)];
+      : cross.values[(a - run.start) * width + densePosition(run, b)];
   return isInRun(run, b)
-    ? cross[(b - run.start) * width + densePosition(run, a)]
+    ? cross.values[(b - run.start) * width + densePosition(run, a)]
     : dense[densePosition(run, a) * width + densePosition(run, b)];
 }
 
@@ -56,8 +57,8 @@ export function setGramEntry({ run, width, diagonal, cross, dense }: Gram, a: nu
   const i = densePosition(run, a);
   const j = densePosition(run, b);
   if (isInRun(run, a) && a === b) diagonal[a - run.start] = value;
-  else if (isInRun(run, a)) cross[(a - run.start) * width + j] = value;
-  else if (isInRun(run, b)) cross[(b - run.start) * width + i] = value;
+  else if (isInRun(run, a)) cross.values[(a - run.start) * width + j] = value;
+  else if (isInRun(run, b)) cross.values[(b - run.start) * width + i] = value;
   else dense[i * width + j] = dense[j * width + i] = value;
 }
 
@@ -68,13 +69,19 @@ export function gramColumn(gram: Gram, column: number): Float64Array {
 }
 
 export function copyGram(gram: Gram): Gram {
-  return { ...gram, diagonal: gram.diagonal.slice(), cross: gram.cross.slice(), dense: gram.dense.slice() };
+  return {
+    ...gram,
+    diagonal: gram.diagonal.slice(),
+    cross: new Border(gram.run.count, gram.width, gram.cross.values.slice()),
+    dense: gram.dense.slice(),
+  };
 }
 
 /** a + scale · b */
 export function addGram(a: Gram, b: Gram, scale: number): Gram {
   const total = copyGram(a);
-  for (const part of ['diagonal', 'cross', 'dense'] as const) addScaled(total[part], b[part], scale);
+  for (const part of ['diagonal', 'dense'] as const) addScaled(total[part], b[part], scale);
+  addScaled(total.cross.values, b.cross.values, scale);
   return total;
 }
 
@@ -92,7 +99,10 @@ export function addOuterProduct(gram: Gram, { indices, values }: Sparse, scale: 
   }
 }
 
-export function multiplyGram({ run, width, diagonal, cross, dense }: Gram, v: Float64Array): Float64Array {
+export function multiplyGram(
+  { run, width, diagonal, cross: { values: cross }, dense }: Gram,
+  v: Float64Array,
+): Float64Array {
   const result = new Float64Array(v.length);
   const x = new Float64Array(width).map((_, j) => v[denseColumn(run, j)]);
   const y = new Float64Array(width);

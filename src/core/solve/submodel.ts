@@ -64,11 +64,11 @@ export function submodelDeviances(
     const statistic = Math.max((deviance - whole.deviance) / dispersion, 1e-3);
     return (statistic > 1000 ? 1e-5 : 3e-7) * statistic * dispersion;
   };
-  const { dense, cross } = rank.cholesky.gram;
+  const { run, width } = rank.cholesky.gram;
   return ({ lacks, basis: findBasis }) => {
     if (lacks.length === 0) return whole.deviance;
     const canHold =
-      lacks.length <= Math.min(256, mostHoldingWork / (dense.length + cross.length)) &&
+      lacks.length <= Math.min(256, mostHoldingWork / (width * (width + run.count))) &&
       lacks.every((column) => rank.estimable[column]);
     const held = canHold ? restricted?.(lacks, enough) : undefined;
     if (held) return held.point.deviance - held.gain;

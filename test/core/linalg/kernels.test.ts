@@ -121,7 +121,7 @@ test.each([255, 256, 70_000])('two large factors are counted exactly, with %d ro
   }));
   const columns = [a, b].flatMap((block) => range(block.size).map((cell) => ({ block, cells: unit(cell) })));
   const matrix = { rowCount: rows.length, columns, run: { start: 0, count: a.size } };
-  const { cross } = assembleGram(matrix, new CrossProducts(rows.length), neverCancel);
+  const cross = assembleGram(matrix, new CrossProducts(rows.length), neverCancel).cross.values;
   const expected = new Float64Array(cross.length);
   for (const row of rows) expected[a.codes[row] * b.size + b.codes[row]]++;
   expect(expected[0]).toBe(most);

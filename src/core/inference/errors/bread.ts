@@ -31,7 +31,7 @@ export function sandwich(
     across(index, other) {
       let total = 0;
       for (let j = 0; j < width; j++) {
-        const entry = meat.cross[index * width + j];
+        const entry = meat.cross.values[index * width + j];
         if (entry !== 0) total += entry * sparseDot(other, inverse.subarray(j * width, (j + 1) * width));
       }
       return total / diagonal[index];

@@ -2,6 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { assembleGram } from '../../linalg/assemble';
 import { type BlockMatrix, layeredRowReader } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
+import { Border } from '../../linalg/border';
 import { gather, type Groups } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { mirror } from '../../linalg/dense/products';
@@ -29,11 +30,11 @@ export function groupsInLayers({ rows, starts }: Groups, count: number): Groups 
 export function rowMeat(matrix: BlockMatrix, cholesky: Cholesky, squares: Float64Array, checkpoint: Checkpoint): Gram {
   const gram = assembleGram(matrix, new CrossProducts(squares.length, squares), checkpoint);
   const { run, width, diagonal } = gram;
-  const cross = gram.cross.slice();
+  const cross = gram.cross.values.slice();
   for (let d = 0; d < run.count; d++)
     addSparse(cross.subarray(d * width, (d + 1) * width), cholesky.split(unit(run.start + d)).dense, diagonal[d]);
   // The two differ by a change of basis that leaves the Schur complement as it is.
-  const moved = { ...gram, cross, dense: new Float64Array(width * width) };
+  const moved = { ...gram, cross: new Border(run.count, width, cross), dense: new Float64Array(width * width) };
   const [complement, part] = [gram, moved].map((each) => schurComplement(each, ratiosOf(each), checkpoint));
   return { ...moved, dense: mirror(addScaled(complement, part, -1), width) };
 }
@@ -63,7 +64,7 @@ export function clusterMeat(
       for (let t = 0; t < indices.length; t++) meat.dense[indices[s] * width + indices[t]] += values[s] * values[t];
     inRun.indices.forEach((d, at) => {
       meat.diagonal[d] += inRun.values[at] ** 2;
-      addSparse(meat.cross.subarray(d * width, (d + 1) * width), score, inRun.values[at]);
+      addSparse(meat.cross.values.subarray(d * width, (d + 1) * width), score, inRun.values[at]);
     });
   }
   return meat;
