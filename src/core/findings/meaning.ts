@@ -110,7 +110,7 @@ export function coefficientMeaning(
   return `${names[0]} is ${gap} ${base}${isLeastSquares ? '' : ` in ${outcome}${ratio}`}${held}.`;
 }
 
-/** The column of the file whose effect answers what a coefficient cannot, if it cannot be read alone. */
+/** The column of the file whose effect answers what a coefficient cannot, if it cannot be read alone. Tags have none. */
 export function effectToSee(
   { design, response }: Regression,
   coefficients: Coefficient[],
@@ -127,6 +127,7 @@ export function effectToSee(
     holders.length === 1 &&
     piece.variables.length === 1 &&
     piece.full.length === 0 &&
-    piece.numbers.every(({ partOf, tags }) => !partOf || tags);
-  return isPlain ? undefined : sources[0];
+    piece.numbers.every(({ partOf }) => !partOf);
+  const tags = sourcesOf(design.roles.predictors.filter((variable) => !isFactor(variable) && variable.tags));
+  return isPlain ? undefined : sources.find((name) => !tags.includes(name));
 }

@@ -1,6 +1,6 @@
 // y = 1 + 2x + 3 in b, exactly but for ±0.5 that cancels. Half of a and three quarters of b have won.
 import { expect, test } from 'vitest';
-import { coefficientMeaning } from '../../../src/core/findings/meaning';
+import { coefficientMeaning, effectToSee } from '../../../src/core/findings/meaning';
 import { fitData, namesOf, type Choices } from '../oracle/run';
 
 const data = {
@@ -9,6 +9,7 @@ const data = {
   y: [0.5, 1.5, 2.5, 3.5, 3.5, 4.5, 5.5, 6.5],
   won: ['no', 'yes', 'no', 'yes', 'no', 'yes', 'yes', 'yes'],
   n: [1, 1, 1, 1, 2, 2, 2, 2],
+  marks: ['p', 'q', 'p|q', 'p', 'q', 'p|q', 'p', 'q'],
 };
 
 test.each<[Choices, string, string]>([
@@ -27,4 +28,19 @@ test.each<[Choices, string, string]>([
   expect(
     coefficientMeaning(fitted.regression, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name)),
   ).toContain(sentence);
+});
+
+const columns: Choices['columns'] = [{ name: 'marks', type: 'tags' }];
+
+test.each<[Choices, string, string | undefined]>([
+  [{ formula: 'y ~ g + x' }, 'x', undefined],
+  [{ formula: 'y ~ g * x' }, 'x', 'x'],
+  [{ formula: 'won ~ g' }, 'g[T.b]', 'g'],
+  [{ formula: 'y ~ marks', columns }, 'marks[p]', undefined],
+  [{ formula: 'n ~ marks', columns, family: 'poisson' }, 'marks[p]', undefined],
+  [{ formula: 'y ~ marks:x', columns }, 'marks[p]:x', 'x'],
+])('%j: %s points to the effect of %s', async (choices, name, source) => {
+  const fitted = await fitData(data, choices);
+  expect(namesOf(fitted)).toContain(name);
+  expect(effectToSee(fitted.regression, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name))).toBe(source);
 });
