@@ -1,5 +1,4 @@
 // Builds everything that runs into dist/. With --watch it rebuilds on each change.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
 import buildKernels from './build-kernels.mjs';
@@ -10,8 +9,7 @@ const shared = { bundle: true, outdir: 'dist', minify: !watch, sourcemap: watch,
 const bundles = [
   {
     entryPoints: {
-      cli: 'src/cli/launch.ts',
-      'cli-main': 'src/cli/main.ts',
+      cli: 'src/cli/main.ts',
       extension: 'src/extension/main.ts',
       worker: 'src/engine/worker.ts',
       'spelling-worker': 'src/engine/spelling-worker.ts',
@@ -53,13 +51,3 @@ for (const bundle of bundles) {
   await (watch ? builder.watch() : builder.dispose());
 }
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(metafiles));
-
-// One run fills the command line's code cache: see src/cli/launch.ts. A rebuild would outdate it, so --watch leaves it empty.
-if (watch) writeFileSync('dist/cli-main.cache', '');
-else {
-  const env = { ...process.env, FULLRANK_WRITE_CODE_CACHE: '1' };
-  execFileSync(process.execPath, ['dist/cli.js', 'fit', 'media/samples/housing.csv', 'price ~ city + size'], {
-    env,
-    stdio: 'pipe',
-  });
-}
