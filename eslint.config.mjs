@@ -17,6 +17,7 @@ const stages = [
   'inference',
   'findings',
   'report',
+  'estimators',
   'analysis',
   'export',
 ];

@@ -108,7 +108,7 @@ function Panel({
                 : 'choose a target'
             }
           >
-            <Columns functions={offer.functions} model={model} table={table} report={report} view={view} />
+            <Columns offer={offer} model={model} table={table} report={report} view={view} />
           </Section>
           <Section
             {...section('Options')}

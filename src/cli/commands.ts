@@ -43,7 +43,7 @@ export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Out
   if (isRefusal(fitted)) return fitted;
   const { report } = fitted;
   const isAsked = invocation.flags.heldOut;
-  const heldOut = (isAsked ?? report.fit?.isQuickToHoldOut) ? heldOutFigures(fitted, showProgress) : undefined;
+  const heldOut = (isAsked ?? report.fit?.isQuickToHoldOut) ? heldOutFigures(fitted) : undefined;
   if (isRefusal(heldOut) && isAsked) return heldOut;
   const statistics = report.statistics && !isRefusal(heldOut) ? { ...report.statistics, heldOut } : report.statistics;
   await show(invocation, { ...report, statistics }, fitText);
@@ -64,7 +64,7 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Outcome {
       opened.path,
     );
   }
-  invocation.printNotices(readingNotices(design, data.survey));
+  invocation.printNotices(readingNotices(design, data.survey, showProgress));
   return invocation.deliver(designCsv(design, invocation.flags), opened.path);
 }
 

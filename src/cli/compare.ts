@@ -2,7 +2,7 @@ import { compareModels } from '../core/analysis/comparison';
 import type { Notice } from '../core/base/notice';
 import { isRefusal, refuse } from '../core/base/refusal';
 import type { Outcome } from './commands';
-import { Invocation, type Opened } from './invocation';
+import type { Invocation, Opened } from './invocation';
 import { printJson, printLines, showProgress } from './terminal';
 import { comparisonText } from './text/comparison';
 

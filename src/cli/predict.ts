@@ -1,12 +1,12 @@
 import type { FittedModel } from '../core/analysis/fit';
 import { predictCells } from '../core/analysis/predict/what-if';
 import { findName, suggestName } from '../core/base/names';
-import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
+import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { predictionBesideCells } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Predicted } from '../engine/loader';
 import type { Outcome } from './commands';
-import { Invocation } from './invocation';
+import type { Invocation } from './invocation';
 import { printLines, showProgress } from './terminal';
 
 interface PredictFlags {
@@ -56,7 +56,7 @@ function predictAt(fitted: FittedModel, flags: string[], unseen: UnseenRule): Pr
       return refuse('usage', `--at gives ${name} both ${cells.get(name)} and ${value}. Give one of them.`);
     cells.set(name, value);
   }
-  const prediction = predictCells(fitted, [...cells], unseen, showProgress);
+  const prediction = predictCells(fitted, [...cells], unseen);
   if (isRefusal(prediction)) return prediction;
   // A typed row has no line, so it always stands beside its cells.
   const besideRows = (): string[] => [predictionBesideCells(prediction, [...cells])];

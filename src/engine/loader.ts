@@ -5,7 +5,7 @@ import { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
-import type { ScriptFile } from '../core/export/plan/script-plan';
+import type { ScriptFile } from '../core/export/plan/reading-plan';
 import { predictionBesideRows, predictionCsv, type WrittenRows } from '../core/export/prediction-csv';
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
@@ -82,7 +82,7 @@ export class Loader {
     const other = new Loader(origin, this.threads);
     const fresh = await other.load(reading, checkpoint);
     if (!isRefusal(fresh)) {
-      const prediction = fresh.predict(fitted, unseen, checkpoint);
+      const prediction = fresh.predict(fitted, unseen);
       if (isRefusal(prediction)) return prediction;
       const { table } = fresh;
       const rows = (): WrittenRows => ({

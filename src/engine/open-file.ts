@@ -60,9 +60,9 @@ export class OpenFile {
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
       termTests: () => withFit(({ report }) => report.terms ?? []),
       meaning: (column) =>
-        withFit(({ regression, report: { coefficients = [] } }) => ({
-          text: coefficientMeaning(regression, coefficients, column),
-          effectOf: effectToSee(regression, coefficients, column),
+        withFit(({ design, fit, report: { coefficients = [] } }) => ({
+          text: coefficientMeaning(design, fit, coefficients, column),
+          effectOf: effectToSee(design, fit, coefficients, column),
         })),
       effect: (choice) => withFit((fitted) => viewEffect(fitted, choice, checkpoint)),
       effectTable: (choice, format, fileName) =>
@@ -74,11 +74,11 @@ export class OpenFile {
               ? effectCsv(view.effect)
               : effectMarkdown(view, fitted.report, fileName);
         }),
-      whatIf: (changes) => withFit((fitted) => whatIf(fitted, changes, checkpoint)),
+      whatIf: (changes) => withFit((fitted) => whatIf(fitted, changes)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
       dataPlots: (choice) => withFit((fitted) => dataPlots(fitted, choice, checkpoint)),
-      classifier: (isHeldOut) => withFit((fitted) => classifierCurves(fitted, isHeldOut, checkpoint)),
-      residualPlots: () => withFit((fitted) => residualPlots(fitted, checkpoint)),
+      classifier: (isHeldOut) => withFit((fitted) => classifierCurves(fitted, isHeldOut)),
+      residualPlots: () => withFit(residualPlots),
       compare: async (models, onCommonRows) => {
         const entries = [];
         for (const each of models) entries.push({ model: each, data: await this.loader.load(each, checkpoint) });

@@ -2,8 +2,8 @@ import type { Notice } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import type { Patch } from '../core/model/patch';
+import type { DependencyOutline } from '../core/report/dependency';
 import type { EffectChoice } from '../core/report/effects';
-import type { DependencyOutline } from '../core/report/outline';
 import type { Answer, Inputs, Progress, QuestionName } from './engine';
 
 export const tabNames = ['coefficients', 'effects', 'design', 'dependencies', 'encodings', 'plots', 'compare'] as const;

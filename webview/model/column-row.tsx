@@ -6,21 +6,20 @@ import type { Signature } from '../../src/core/formula/scope';
 import type { ColumnType } from '../../src/core/model/model';
 import { columnPatch, type Patch } from '../../src/core/model/patch';
 import type { ColumnReport } from '../../src/core/report/report';
-import { Button, Checkbox, Dropdown } from '../controls/index';
+import { Button, Checkbox, Dropdown } from '../controls';
 import { edit } from '../host';
-import type { ColumnsProps } from './columns';
 import { LevelEditor, ReferencePicker } from './levels';
-import { functionOf } from './terms-view';
+import { functionOf, type ControlProps } from './terms-view';
 
-type Props = ColumnsProps & { column: ColumnReport };
+type Props = ControlProps & { column: ColumnReport };
 
 export function ColumnRow(props: Props): VNode {
-  const { column, model, report, view, functions } = props;
+  const { column, model, report, view, offer } = props;
   const { name, type, missing, levels, distinct, histogram, range } = column;
   const [isEditing, setEditing] = useState(false);
   const atoms = view.atomsOf(name);
   const factor = report?.design?.factors.find((each) => each.column === name);
-  const parts = type === 'date' ? functions.filter(({ menu }) => menu?.type === type) : [];
+  const parts = type === 'date' ? offer.functions.filter(({ menu }) => menu?.type === type) : [];
   return (
     <div class="column" role="group" aria-label={name}>
       <div class="column-name" title={name}>
@@ -79,7 +78,7 @@ export function ColumnRow(props: Props): VNode {
 }
 
 /** What a column is to the model: its type or, for a number or a date, a function of it. */
-function KindPicker({ column: { name, type, histogram }, model, table, view, functions }: Props): VNode {
+function KindPicker({ column: { name, type, histogram }, model, table, view, offer }: Props): VNode {
   const isOverridden = model.columns?.some((choice) => choice.name === name && choice.type);
   const group = table.groups.find((each) => each.isCollapsed && each.name === name);
   // A reference level would outlive its levels.
@@ -95,8 +94,8 @@ function KindPicker({ column: { name, type, histogram }, model, table, view, fun
     omit: null,
     ...view.regroup([name], group?.columns ?? []),
   });
-  const forms = functions.filter(({ menu }) => menu?.type === type);
-  const category = functions.find((each) => each.name === 'C');
+  const forms = offer.functions.filter(({ menu }) => menu?.type === type);
+  const category = offer.functions.find((each) => each.name === 'C');
   const kinds = new Map<string, () => Patch>(
     group
       ? [
@@ -125,7 +124,11 @@ function KindPicker({ column: { name, type, histogram }, model, table, view, fun
     <Dropdown
       label={`Type of ${name}`}
       value={current}
-      choices={[...new Set([...kinds.keys(), current])].map((kind) => ({ value: kind, label: kind }))}
+      choices={[...new Set([...kinds.keys(), current])].map((kind) => ({
+        value: kind,
+        label: kind,
+        whyNot: kind === 'absorb' ? offer.whyNot.absorbing : undefined,
+      }))}
       onChange={(kind) => edit(kinds.get(kind)?.() ?? {})}
     />
   );

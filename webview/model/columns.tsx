@@ -1,26 +1,16 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural } from '../../src/core/base/wording';
-import type { Signature } from '../../src/core/formula/scope';
-import type { Model } from '../../src/core/model/model';
-import { shownColumns, type Report, type TableReport } from '../../src/core/report/report';
-import { Checkbox, Dropdown, TextField, type Choice } from '../controls/index';
+import { shownColumns, type TableReport } from '../../src/core/report/report';
+import { Checkbox, Dropdown, TextField, type Choice } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { ColumnRow } from './column-row';
-import type { TermsView } from './terms-view';
+import type { ControlProps } from './terms-view';
 
 const mostRows = 100;
 
-export interface ColumnsProps {
-  functions: Signature[];
-  model: Model;
-  table: TableReport;
-  report?: Report;
-  view: TermsView;
-}
-
-export function Columns(props: ColumnsProps): VNode {
+export function Columns(props: ControlProps): VNode {
   const { table, view } = props;
   const [filter, setFilter] = useState('');
   const target = view.terms?.target;
@@ -78,7 +68,7 @@ export function Columns(props: ColumnsProps): VNode {
 }
 
 /** Columns of 0 and 1 that are the levels of one category. */
-function GroupRow({ group, model, view }: ColumnsProps & { group: TableReport['groups'][number] }): VNode {
+function GroupRow({ group, model, view }: ControlProps & { group: TableReport['groups'][number] }): VNode {
   const { name, columns, other } = group;
   const used = columns.filter((member) => view.atomsOf(member).length > 0);
   const collapse = (): void => {

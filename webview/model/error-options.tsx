@@ -1,19 +1,28 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Model } from '../../src/core/model/model';
-import { errorsOf, penaltyOf, type ErrorKind } from '../../src/core/model/options';
+import { errorsOf } from '../../src/core/model/options';
+import type { Offer } from '../../src/core/report/offer';
 import type { ColumnReport } from '../../src/core/report/report';
-import { choicesOf, Dropdown } from '../controls/index';
+import { Dropdown } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 
 /** Clustered errors wait for the user to name the clusters: no column is a safe guess. */
-export function ErrorOptions({ model, columns }: { model: Model; columns: ColumnReport[] }): VNode {
-  const [awaitsColumn, setAwaitsColumn] = useState(false);
+export function ErrorOptions({
+  model,
+  offer,
+  columns,
+}: {
+  model: Model;
+  offer: Offer;
+  columns: ColumnReport[];
+}): VNode {
+  const [awaiting, setAwaiting] = useState<string>();
   const { kind, cluster, secondCluster } = errorsOf(model);
-  useEffect(() => setAwaitsColumn(false), [model.se]);
-  const noErrors = penaltyOf(model).alpha === 0 ? undefined : 'A penalised fit has no standard errors';
-  // Clusters still decide the folds of cross-validation, so they can be changed under a penalty.
+  useEffect(() => setAwaiting(undefined), [model.se]);
+  const noErrors = offer.whyNot.errors;
+  // Clusters still decide the folds of cross-validation, so they can be changed all the same.
   const whyNot = cluster === undefined ? noErrors : undefined;
   const note = whyNot ?? (noErrors && `${noErrors}, but cross-validation holds out whole clusters`);
   const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
@@ -21,26 +30,23 @@ export function ErrorOptions({ model, columns }: { model: Model; columns: Column
     <Field label="Standard errors" note={note}>
       <Dropdown
         label="Standard errors"
-        value={awaitsColumn ? 'cluster' : kind}
-        choices={choicesOf<ErrorKind>({
-          classical: 'Classical',
-          hc1: 'Robust (HC1)',
-          hc3: 'Robust (HC3)',
-          cluster: 'Clustered',
-        })}
+        value={awaiting ?? kind}
+        choices={offer.errors.map(({ name, title, whyNot }) => ({ value: name, label: title, whyNot }))}
         whyNot={whyNot}
         onChange={(se) => {
-          setAwaitsColumn(se === 'cluster');
-          if (se !== 'cluster') edit({ se: se === 'classical' ? null : se, secondCluster: null });
+          const isClustered = offer.errors.some((each) => each.name === se && each.isClustered);
+          if (!isClustered) edit({ se: se === 'classical' ? null : se, secondCluster: null });
+          else if (cluster !== undefined) edit({ se: `${se}:${cluster}` });
+          setAwaiting(isClustered && cluster === undefined ? se : undefined);
         }}
       />
-      {(awaitsColumn || cluster !== undefined) && (
+      {(awaiting !== undefined || cluster !== undefined) && (
         <Dropdown
           label="Cluster by"
           value={cluster}
           choices={names.map((name) => ({ value: name, label: name === undefined ? 'Choose a column' : `by ${name}` }))}
           whyNot={whyNot}
-          onChange={(name) => name !== undefined && edit({ se: `cluster:${name}` })}
+          onChange={(name) => name !== undefined && edit({ se: `${awaiting ?? kind}:${name}` })}
         />
       )}
       {cluster !== undefined && (

@@ -4,12 +4,12 @@ import type { FamilyChoice } from '../../src/core/report/offer';
 import { Dropdown } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
-import type { OptionsProps } from './options';
+import type { ControlProps } from './terms-view';
 
 const mostColumns = 500;
 
 /** How the target is read: its family and link, its classes, and its trials. */
-export function FamilyOptions({ model, table, report, view, offer }: OptionsProps): VNode {
+export function FamilyOptions({ model, table, report, view, offer }: ControlProps): VNode {
   const fitted = offer.families.find(({ name }) => name === report?.model.family);
   const family = offer.families.find(({ name }) => name === model.family) ?? fitted;
   const offered = offer.families.filter(({ name, suits }) => suits || name === model.family);
@@ -24,7 +24,11 @@ export function FamilyOptions({ model, table, report, view, offer }: OptionsProp
           value={isAutomatic ? undefined : model.family}
           choices={[
             { value: undefined, label: isAutomatic && fitted ? `Automatic: ${fitted.purpose}` : 'Automatic' },
-            ...offered.map((each) => ({ value: each.name, label: `${shortTitle(each)}: ${each.purpose}` })),
+            ...offered.map((each) => ({
+              value: each.name,
+              label: `${shortTitle(each)}: ${each.purpose}`,
+              whyNot: each.whyNot,
+            })),
           ]}
           onChange={(name) =>
             edit({ family: name ?? null, link: null, ...((offer.classes?.length ?? 0) > 2 && { positive: null }) })
@@ -72,7 +76,7 @@ function ClassOptions({
   report,
   view,
   classes,
-}: Pick<OptionsProps, 'model' | 'report' | 'view'> & { classes: string[] }): VNode {
+}: Pick<ControlProps, 'model' | 'report' | 'view'> & { classes: string[] }): VNode {
   const { allClasses, referenceClass, classes: pair } = report?.fit ?? {};
   const target = view.terms?.target;
   const hasRest = classes.length > 2 || !!allClasses;

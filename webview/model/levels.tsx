@@ -4,9 +4,8 @@ import { formatCount, plural } from '../../src/core/base/wording';
 import { quoteName, quoteText } from '../../src/core/formula/tokens';
 import type { Model } from '../../src/core/model/model';
 import { columnPatch, withMerge } from '../../src/core/model/patch';
-import type { FactorReport } from '../../src/core/report/design';
-import type { Level } from '../../src/core/report/report';
-import { Button, Checkbox, Dropdown, TextField } from '../controls/index';
+import type { FactorReport, Level } from '../../src/core/report/design';
+import { Button, Checkbox, Dropdown, TextField } from '../controls';
 import { edit } from '../host';
 import { narrowRows } from './rows';
 

@@ -1,32 +1,21 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
-import { codingOf, penaltyOf, whyNotSolver } from '../../src/core/model/options';
+import { codingOf } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
-import type { Offer } from '../../src/core/report/offer';
-import type { Report, TableReport } from '../../src/core/report/report';
-import { Button, Checkbox, type Choice, choicesOf, Dropdown } from '../controls/index';
+import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
 import { ErrorOptions } from './error-options';
 import { FamilyOptions } from './family-options';
 import { PenaltyOptions } from './penalty-options';
-import type { TermsView } from './terms-view';
+import type { ControlProps } from './terms-view';
 
 export const codingTitles = { treatment: 'Drop one level', 'one-hot': 'Keep all levels', sum: 'Sum coding' };
 
-export interface OptionsProps {
-  model: Model;
-  table: TableReport;
-  report?: Report;
-  view: TermsView;
-  offer: Offer;
-}
-
-export function Options(props: OptionsProps): VNode {
+export function Options(props: ControlProps): VNode {
   const { model, table, report, view, offer } = props;
-  const family = offer.families.find(({ name }) => name === model.family);
-  const isLeastSquares = (model.link === undefined && family ? family : report?.fit)?.isLeastSquares ?? true;
+
   const columns = table.columns.slice(0, 500);
   const numbers = [
     { value: undefined, label: 'None' },
@@ -76,18 +65,22 @@ export function Options(props: OptionsProps): VNode {
         </Field>
       )}
       <FamilyOptions {...props} />
-      <PenaltyOptions model={model} report={report} hasIntercept={view.terms?.intercept ?? true} />
+      <PenaltyOptions model={model} report={report} offer={offer} hasIntercept={view.terms?.intercept ?? true} />
       <Field label="Solver">
         {picker(
           'Solver',
           'solver',
           solvers.map((solver) => ({
             ...solver,
-            whyNot: whyNotSolver(solver.value, penaltyOf(model), isLeastSquares),
+            whyNot: offer.whyNot[solver.value],
           })),
         )}
       </Field>
-      <ErrorOptions model={model} columns={columns.filter(({ name }) => !view.terms?.target.sources.includes(name))} />
+      <ErrorOptions
+        model={model}
+        offer={offer}
+        columns={columns.filter(({ name }) => !view.terms?.target.sources.includes(name))}
+      />
       <Field label="Precision weights">
         <Dropdown
           label="Precision weights"

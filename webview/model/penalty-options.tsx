@@ -3,25 +3,22 @@ import { useRef } from 'preact/hooks';
 import type { Model } from '../../src/core/model/model';
 import { penaltyKinds, penaltyOf, penaltyTitle, type PenaltyKind } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
-import type { Report } from '../../src/core/report/report';
-import { Checkbox, Dropdown } from '../controls/index';
+import { Checkbox, Dropdown } from '../controls';
 import { Field } from '../controls/layout';
 import { NumberField } from '../controls/number-field';
 import { edit, host } from '../host';
+import type { ControlProps } from './terms-view';
 
 export function PenaltyOptions({
   model,
   report,
+  offer,
   hasIntercept,
-}: {
-  model: Model;
-  report?: Report;
-  hasIntercept: boolean;
-}): VNode {
+}: Pick<ControlProps, 'model' | 'report' | 'offer'> & { hasIntercept: boolean }): VNode {
   const { kind, alpha, l1Ratio, intercept, standardize } = penaltyOf(model);
   const whyNot = kind === 'none' ? 'Only with a penalty' : undefined;
   const shownAlpha = whyNot ? 1 : alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
-  const kinds = penaltyKinds.map((value) => ({ value, label: penaltyTitle(value) }));
+  const kinds = penaltyKinds.map((value) => ({ value, label: penaltyTitle(value), whyNot: offer.whyNot[value] }));
   return (
     <>
       <Field label="Penalty">

@@ -138,3 +138,12 @@ export function viewTerms(
 export function functionOf({ expression }: Atom): string | undefined {
   return expression.kind === 'call' ? expression.name : undefined;
 }
+
+/** What the controls of a model are drawn from. */
+export interface ControlProps {
+  model: Model;
+  table: TableReport;
+  report?: Report;
+  view: TermsView;
+  offer: Offer;
+}

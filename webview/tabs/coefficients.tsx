@@ -3,9 +3,8 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
 import type { TermTest } from '../../src/core/report/fit';
-import { selection } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
-import { TextField } from '../controls/index';
+import { TextField } from '../controls';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { edit, host, useAnswer } from '../host';
 import { CoefficientCells, coefficientHeight } from './coefficient-cells';
@@ -73,7 +72,7 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
   return (
     <>
       <p class="meaning" aria-live="polite">
-        {(selectedName === undefined && selection(report)) || (
+        {(selectedName === undefined && report.fit?.notes.coefficients) || (
           <>
             {text}{' '}
             {effectOf !== undefined && (

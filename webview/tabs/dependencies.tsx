@@ -1,12 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatCount, listOf, plural } from '../../src/core/base/wording';
-import { type CrossTable, dependencyKey, sourcesKey } from '../../src/core/report/dependency';
-import { classesNote } from '../../src/core/report/headline';
-import type { DependencyOutline } from '../../src/core/report/outline';
+import { dependencyKey, sourcesKey, type CrossTable, type DependencyOutline } from '../../src/core/report/dependency';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
-import { Button } from '../controls/index';
+import { Button } from '../controls';
 import { FixButtons } from '../findings/box';
 import { columnName } from './coefficient-rows';
 
@@ -37,13 +35,13 @@ export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode 
             : `The design has ${plural(design.columns, 'column')} but rank ${formatCount(design.rank)}: ${formatCount(design.columns - design.rank)} of them ${design.columns - design.rank === 1 ? 'follows' : 'follow'} from the others.`}
         </p>
       )}
-      {report?.fit?.allClasses && (
+      {report?.fit?.notes.target && (
         <article class="card information" aria-label="The classes">
           <h3>
             <span class="icon" role="img" aria-label="information" />
-            <span>{plural(report.fit.allClasses.length, 'class', 'classes')}: their probabilities sum to 1</span>
+            <span>The classes' probabilities sum to 1</span>
           </h3>
-          <p>{classesNote(report)}</p>
+          <p>{report.fit.notes.target}</p>
           <div class="row">
             <Button onClick={() => onFocus({ tab: 'encodings' })}>See what the reference class changes</Button>
           </div>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
 import type { TermTest } from '../../src/core/report/fit';
-import { absorbedNote, figures } from '../../src/core/report/headline';
+import { coefficientClasses, figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
-import { Button } from '../controls/index';
+import { Button } from '../controls';
 import { edit } from '../host';
 import { Chart } from '../plots/chart';
 import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
@@ -22,12 +22,12 @@ export function FitDetails({ report, terms = [] }: { report: Report; terms?: Ter
           </div>
         ))}
       </dl>
-      {report.design?.absorbed && <p class="muted">{absorbedNote(report)}</p>}
+      {fit?.notes.design && <p class="muted">{fit.notes.design}</p>}
       <p class="muted">
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
       </p>
       {fit?.labels.aicNote && <p class="muted small">{fit.labels.aicNote}</p>}
-      {fit?.allClasses && <TermTests terms={terms} />}
+      {coefficientClasses(report) && <TermTests terms={terms} />}
       {statistics?.accuracy !== undefined && <Classifier report={report} />}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}

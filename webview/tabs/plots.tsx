@@ -105,7 +105,7 @@ function OfData({
 
 function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
   const { points, rows } = plots;
-  const isLeastSquares = !!report.fit?.isLeastSquares;
+
   const slopes = useMemo(() => slopesOf(report), [report]);
   const shown = useMemo(() => {
     const determined = slopes.filter(({ estimable, unbounded }) => estimable && !unbounded);
@@ -117,20 +117,20 @@ function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNo
     return determined.filter((coefficient) => clearest.has(coefficient));
   }, [slopes]);
   const sample = sampled(points.length, rows);
-  const exact = points.filter(({ leverage = 0 }) => leverage > 1 - 1e-9).length;
+  const exact = points.filter(({ leverage = 0, standardized }) => leverage > 0.5 && standardized === null).length;
   const hasSpread = points.some(({ standardized }) => standardized !== null);
   return (
     <div class="charts">
       {points.length > 0 && (
         <Chart
-          title={`${isLeastSquares ? 'Residuals' : 'Pearson residuals'} against fitted values`}
+          title={`${report.fit?.labels.residuals} against fitted values`}
           data={plots}
           draw={residualsAgainstFitted}
         >
           {note(sample)}
         </Chart>
       )}
-      {isLeastSquares && hasSpread && (
+      {plots.areNormal && hasSpread && (
         <Chart title="Normal Q-Q" data={plots} draw={normalQuantiles}>
           {note(sample)}
         </Chart>

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { families, linkNames } from '../../core/family/families';
+import { errorUsages } from '../../core/inference/errors/kinds';
 import type { Exclusion, Model, ReadOptions } from '../../core/model/model';
 import { penaltyKinds } from '../../core/model/options';
 import type { Patch } from '../../core/model/patch';
@@ -102,7 +103,7 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
       key: ['solver'],
       choices: ['auto', 'normal-equation', 'gradient-descent'],
     },
-    { usage: '--se <kind>', description: 'standard errors: classical, hc1, hc3 or cluster:COLUMN', key: ['se'] },
+    { usage: '--se <kind>', description: `standard errors: ${errorUsages.join(', ')}`, key: ['se'] },
     { usage: '--weights <column>', description: 'precision weights', key: ['weights'] },
     { usage: '--frequency <column>', description: 'how many rows each row stands for', key: ['frequency'] },
   ],

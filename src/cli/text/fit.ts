@@ -1,16 +1,7 @@
 import { formatCount, formatNumber, formatPValue, plural } from '../../core/base/wording';
 import { countsOf, skillFigures } from '../../core/report/classifier';
 import type { Coefficient } from '../../core/report/fit';
-import {
-  absorbedNote,
-  classesNote,
-  describeFilter,
-  doubtAbout,
-  figures,
-  fitTitle,
-  headline,
-  selection,
-} from '../../core/report/headline';
+import { describeFilter, doubtAbout, figures, fitTitle, headline } from '../../core/report/headline';
 import type { Report } from '../../core/report/report';
 import { alignColumns } from '../terminal';
 import { dependencyText } from './check';
@@ -42,9 +33,7 @@ export function fitText(report: Report): string[] {
   const lines = [
     `${fitTitle(report)}: ${[model.formula, describeFilter(model) ?? []].flat().join(', ')}`,
     headline(report),
-    selection(report) ?? [],
-    absorbedNote(report) ?? [],
-    classesNote(report) ?? [],
+    Object.values(fit?.notes ?? {}).filter((note) => note !== undefined),
     '',
   ].flat();
   const table = alignColumns([

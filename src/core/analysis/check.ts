@@ -1,44 +1,42 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { findName, suggestName } from '../base/names';
 import type { Notice } from '../base/notice';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
-import type { Design } from '../design/design';
-import { allOf } from '../design/model-frame';
 import { checkChoices } from '../design/resolve';
+import { allOf } from '../design/roles';
 import { exclusionOf } from '../design/rows/exclusions';
 import { sourcesOf } from '../design/variable';
-import { modelDependencies, scanDependencies } from '../findings/dependencies';
-import { droppedLevels } from '../findings/group-fixes';
-import { absorbedNotices } from '../findings/notices/absorbed-notices';
+import { soundNotices } from '../estimators/obstacles';
+import { dependenciesOf, rankOf, resolveModel, type ModelDesign } from '../estimators/resolve';
+import { scanDependencies } from '../findings/dependencies';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { designNotices } from '../findings/notices/design-notices';
 import { fileNotices } from '../findings/notices/file-notices';
-import { nearNotice } from '../findings/notices/fit-notices';
 import { leakNotices } from '../findings/notices/leak-notices';
+import { nearNotice } from '../findings/notices/near-notice';
 import type { Survey } from '../findings/survey';
 import type { Model } from '../model/model';
 import { findNearRelations } from '../rank/near';
-import { decideRank, type Rank } from '../rank/rank';
+import type { Rank } from '../rank/rank';
 import { scanTable } from '../rank/scan/scan';
 import type { Report } from '../report/report';
-import { responseBlocks } from '../solve/response';
 import { columnNamed } from '../table/table';
-import type { DataSet } from './data-set';
 import { describeDesign } from './design-report';
+import type { Surveyed } from './surveyed';
 
 // What can be said before a fit: about the file alone, and about a model's design.
 
 /** A report, with what follow-up questions about it need. Only the report leaves the engine. */
 export interface CheckedModel {
-  design: Design;
+  design: ModelDesign;
   rank: Rank;
   report: Report;
 }
 
 export function scanColumns(
-  data: DataSet,
+  data: Surveyed,
   model: Model,
   mostColumns: number,
   checkpoint: Checkpoint,
@@ -68,12 +66,12 @@ export function scanColumns(
   return { table: data.describe(checkpoint), model, dependencies: scanDependencies(findings, survey, model), notices };
 }
 
-export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
+export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
   const table = data.describe(checkpoint);
-  const design = data.design(stored);
+  const design = resolveModel(data.store, stored);
   if (isRefusal(design)) return design;
   const { coding, likelihood } = design.model;
-  const rank = decideRank(design, checkpoint, responseBlocks(design));
+  const rank = rankOf(design, checkpoint);
   const near = findNearRelations(design, rank, checkpoint).map((relation) =>
     nearNotice(design, relation, (name) => removalFix(design.model, name)),
   );
@@ -88,15 +86,15 @@ export function checkModel(data: DataSet, stored: Model, checkpoint: Checkpoint)
       family: likelihood.family.name,
       solver: stored.solver === 'auto' ? undefined : stored.solver,
     },
-    design: describeDesign(design, rank),
-    dependencies: modelDependencies(design, rank, checkpoint, data.survey),
-    notices: [...readingNotices(design, data.survey), ...absorbedNotices(design, rank), ...near, ...leaks],
+    design: { ...describeDesign(design, rank), ...design.estimator.describeDesign?.(design, checkpoint) },
+    dependencies: dependenciesOf(design, rank, checkpoint, data.survey).map(({ describe }) => describe()),
+    notices: [...readingNotices(design, data.survey, checkpoint), ...soundNotices(design, [...near, ...leaks])],
   };
   return { design, rank, report };
 }
 
 /** The notices about all that comes before the rank decision. */
-export function readingNotices(design: Design, survey: Survey): Report['notices'] {
+export function readingNotices(design: ModelDesign, survey: Survey, checkpoint: Checkpoint): Notice[] {
   const { store } = design;
   const { stored } = design.model;
   const used = new Set(sourcesOf([allOf(design.unrestricted), design.model.filter.where ?? []].flat()));
@@ -112,10 +110,10 @@ export function readingNotices(design: Design, survey: Survey): Report['notices'
             .map((name) => removalFix(design.model, name)),
         }
       : notice;
-  return [
+  return soundNotices(design, [
     ...fileNotices(survey, stored).map(withFixes),
     ...cellNotices(survey, columns, stored),
     ...designNotices(design),
-    droppedLevels(design, survey) ?? [],
-  ].flat();
+    ...(design.estimator.designNotices?.(design, survey, checkpoint) ?? []),
+  ]);
 }

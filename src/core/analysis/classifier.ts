@@ -1,83 +1,60 @@
-import type { Checkpoint } from '../base/checkpoint';
-import { type Refusal, refuse } from '../base/refusal';
-import type { Link } from '../family/links';
-import { classify, type Contest, contestsOf, isClassifier, traceRoc } from '../inference/classification';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { classify, tiedWithin, traceRoc } from '../inference/classification';
+import { pooled, type Outcome, type Scored } from '../inference/scored';
 import { countBelow, mean, range, sum } from '../linalg/vector';
 import type { ClassCurve, Classification, ClassifierCurves, Confusion } from '../report/classifier';
-import { heldOutRows } from '../solve/cross-validation';
-import { canCrossValidate } from '../solve/folds';
-import type { Regression } from '../solve/regression';
 import type { FittedModel } from './fit';
+import { heldOutFolds } from './held-out';
 
-/** Up to this many rows times columns, ten more fits take no time that anyone notices. */
-const quickCells = 200_000;
-
-export function isQuickToHoldOut({ design }: Regression): boolean {
-  return design.rowSet.rowCount * design.columns.length <= quickCells && design.columns.length <= 150;
-}
+const notAClassifier = refuse(
+  'not-a-classifier',
+  'Held-out log loss, AUC and accuracy are for a target of classes. To cross-validate other models, compare them.',
+);
 
 /** A classifier's figures by ten-fold cross-validation, or why it has none. */
-export function heldOutFigures({ regression }: FittedModel, checkpoint: Checkpoint): Classification | Refusal {
-  return whyNotHeldOut(regression) ?? classify(heldOutRows(regression, checkpoint));
+export function heldOutFigures(fitted: FittedModel): Classification | Refusal {
+  const folds = fitted.fit.isClassifier ? heldOutFolds(fitted) : notAClassifier;
+  return isRefusal(folds) ? folds : classify(pooled(folds));
 }
 
 /** On held-out rows if those are wanted and there are any, and else on the training rows. */
-export function classifierCurves(
-  { regression, solution }: FittedModel,
-  wantsHeldOut: boolean,
-  checkpoint: Checkpoint,
-): ClassifierCurves | Refusal {
-  const refusal = wantsHeldOut || !isClassifier(regression.response) ? whyNotHeldOut(regression) : undefined;
-  if (refusal && !isClassifier(regression.response)) return refusal;
-  const isHeldOut = wantsHeldOut && !refusal;
-  const { response } = regression;
-  const guesses = isHeldOut
-    ? heldOutRows(regression, checkpoint)
-    : { response, predictor: solution.rows().predictor, deviance: solution.deviance };
-  const { link } = response.likelihood;
-  const names = response.layers ?? response.classes?.slice(1) ?? [];
-  const contests = contestsOf(guesses);
+export function classifierCurves(fitted: FittedModel, wantsHeldOut: boolean): ClassifierCurves | Refusal {
+  const { fit, firstReport } = fitted;
+  if (!fit.isClassifier) return notAClassifier;
+  const folds = wantsHeldOut ? heldOutFolds(fitted) : undefined;
+  const isHeldOut = Array.isArray(folds);
+  const scored = isHeldOut ? pooled(folds) : fit.onRows();
+  const names = fit.classes ?? firstReport.fit?.classes?.slice(1) ?? [];
   return {
     isHeldOut,
-    whyNotHeldOut: refusal?.error.message,
-    figures: classify(guesses),
-    curves: contests.map((contest, at) => curveOfClass(names[at], contest, link)),
-    confusions: response.layers ? undefined : confusionsOf(contests[0], link),
+    whyNotHeldOut: isRefusal(folds) ? folds.error.message : undefined,
+    figures: classify(scored),
+    curves: scored.outcomes.map((outcome, at) => curveOfClass(names[at], outcome, scored)),
+    confusions: scored.outcomes.length > 1 ? undefined : confusionsOf(scored.outcomes[0], scored),
   };
 }
 
-function whyNotHeldOut(regression: Regression): Refusal | undefined {
-  if (!isClassifier(regression.response))
-    return refuse(
-      'not-a-classifier',
-      'Held-out log loss, AUC and accuracy are for a target of classes. To cross-validate other models, compare them.',
-    );
-  if (canCrossValidate(regression)) return undefined;
-  if (regression.design.absorption)
-    return refuse('not-absorbable', 'A model with absorbed factors has no held-out figures.');
-  return refuse(
-    'too-few-rows',
-    `There are too few ${regression.design.model.foldsBy === null ? 'rows' : 'clusters'} to hold some out.`,
-  );
-}
-
-function curveOfClass(name: string, contest: Contest, link: Link): ClassCurve {
-  const share = mean(contest.y, contest.weights);
+function curveOfClass(name: string, outcome: Outcome, scored: Scored): ClassCurve {
+  const { weights, link } = scored;
+  const share = mean(outcome.observed, weights);
   const points: ClassCurve['points'] = [];
   let travelled = -1;
-  traceRoc(contest, (falseRate, trueRate, threshold) => {
-    if (falseRate + trueRate - travelled < 0.004 && falseRate + trueRate < 2 - 1e-12) return;
+  traceRoc(outcome, weights, (falseRate, trueRate, threshold) => {
+    if (falseRate + trueRate - travelled < 0.004 && falseRate + trueRate < 2 - tiedWithin) return;
     travelled = falseRate + trueRate;
     const precision = (share * trueRate) / (share * trueRate + (1 - share) * falseRate);
     points.push({ probability: link.mean(threshold), falseRate, trueRate, precision });
   });
-  return { name, share, points, calibration: calibrationOf(contest, link) };
+  return { name, share, points, calibration: calibrationOf(outcome, scored) };
 }
 
 /** Rows with the same probability share a bin. */
-function calibrationOf({ y, weights, scores }: Contest, link: Link): ClassCurve['calibration'] {
+function calibrationOf(
+  { observed: y, predictor: scores }: Outcome,
+  { weights, link }: Scored,
+): ClassCurve['calibration'] {
   const sorted = scores.toSorted();
-  const edges = range(9).map((tenth) => sorted[Math.floor(((tenth + 1) * (sorted.length - 1)) / 10)] + 1e-11);
+  const edges = range(9).map((tenth) => sorted[Math.floor(((tenth + 1) * (sorted.length - 1)) / 10)] + tiedWithin);
   const bins = range(10).map(() => ({ predicted: 0, observed: 0, count: 0 }));
   scores.forEach((score, row) => {
     const [bin, weight] = [bins[countBelow(edges, score)], weights?.[row] ?? 1];
@@ -90,7 +67,7 @@ function calibrationOf({ y, weights, scores }: Contest, link: Link): ClassCurve[
     .map(({ predicted, observed, count }) => ({ predicted: predicted / count, observed: observed / count, count }));
 }
 
-function confusionsOf({ y, weights, scores }: Contest, link: Link): Confusion[] {
+function confusionsOf({ observed: y, predictor: scores }: Outcome, { weights, link }: Scored): Confusion[] {
   const thresholds = range(101).map((step) => link.predictor(step / 100));
   // By class, and by how many thresholds a row reaches.
   const counts = [0, 1].map(() => new Float64Array(102));

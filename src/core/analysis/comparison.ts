@@ -1,27 +1,24 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { memoize } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { buildDesign, type Design } from '../design/design';
-import { allOf } from '../design/model-frame';
+import type { Design } from '../design/design';
+import { allOf } from '../design/roles';
 import { presenceOf } from '../design/rows/row-filter';
 import type { VariableStore } from '../design/variable-store';
-import { classify, isClassifier } from '../inference/classification';
-import { listCoefficients } from '../inference/coefficients';
-import { findSeparation } from '../inference/separation';
-import { aicNote, summarize } from '../inference/statistics';
+import { resolveModel, type ModelDesign } from '../estimators/resolve';
+import { classify } from '../inference/classification';
+import { pooled, weightOf } from '../inference/scored';
 import { range } from '../linalg/vector';
 import type { Model } from '../model/model';
-import { parameterCount } from '../rank/rank';
-import type { ComparedModel, Comparison, Difference, Estimate } from '../report/comparison';
+import { penaltyOf } from '../model/options';
+import { applyPatch } from '../model/patch';
+import type { ComparedEstimate, ComparedModel, Comparison, Difference } from '../report/comparison';
 import { describeFilter } from '../report/headline';
-import { crossValidate, heldOutRows } from '../solve/cross-validation';
-import { canCrossValidate } from '../solve/folds';
-import type { Regression } from '../solve/regression';
-import { totalWeight } from '../solve/response';
 import type { DataSet } from './data-set';
-import { modelTitle } from './fit';
+import { fitOnly, statisticsOf, type BareFit } from './fit';
+import { heldOutFolds } from './held-out';
 import { nestedTest } from './nested-test';
-import { decideAndSolve, type Estimation } from './solve';
 
 const mostCoefficients = 400;
 
@@ -31,82 +28,34 @@ export function compareModels(
   checkpoint: Checkpoint,
 ): Comparison {
   const own = entries.map(({ data, model }) => (isRefusal(data) ? data : data.design(model)));
-  const designs = own.filter((design): design is Design => !isRefusal(design));
+  const designs = own.filter((design): design is ModelDesign => !isRefusal(design));
   const shared = (store: VariableStore): ReturnType<typeof allOf> =>
     designs
       .filter((design) => design.store === store)
       .flatMap(({ unrestricted, model }) => [allOf(unrestricted), presenceOf(model.filter) ?? []].flat());
-  const solutions = own.map((first) => {
-    const design =
-      isRefusal(first) || !onCommonRows ? first : buildDesign(first.store, first.model.stored, shared(first.store));
-    return decideAndSolve(design, checkpoint);
-  });
-  const base = solutions.find((solution): solution is Estimation => !isRefusal(solution))?.regression;
-  const models: ComparedModel[] = [];
-  const estimates = new Map<string, Estimate[]>();
-  solutions.forEach((solved, index) => {
-    const formula = entries[index].model.formula ?? '';
-    if (isRefusal(solved)) return void models.push({ formula, error: solved.error.message });
-    const { regression, solution } = solved;
-    const { design, rank, response, alpha } = regression;
-    for (const { name, estimate, estimable, unbounded } of listCoefficients(
-      regression,
-      solution,
-      undefined,
-      findSeparation(regression, solution, checkpoint),
+  const fits = own.map((first) =>
+    fitOnly(
+      isRefusal(first) || !onCommonRows ? first : resolveModel(first.store, first.model.stored, shared(first.store)),
       checkpoint,
-    ).slice(0, mostCoefficients)) {
-      estimates.set(
-        name,
-        (estimates.get(name) ?? entries.map(() => null)).with(
-          index,
-          estimable && !unbounded ? estimate : 'undetermined',
-        ),
-      );
-    }
-    const statistics = summarize(regression, solution, checkpoint);
-    const canHoldOut = canCrossValidate(regression);
-    const guesses = canHoldOut && isClassifier(response) ? heldOutRows(regression, checkpoint) : undefined;
-    const error = guesses
-      ? guesses.deviance / totalWeight(guesses.response)
-      : canHoldOut
-        ? crossValidate(regression, [alpha], checkpoint)[0].error
-        : NaN;
-    models.push({
-      formula,
-      title: [modelTitle(design.model), alpha > 0 ? `α = ${alpha}` : [], describeFilter(design.model.stored) ?? []]
-        .flat()
-        .join(', '),
-      aicNote: aicNote(design.model, statistics),
-      rows: design.rowSet.rowCount,
-      rank: parameterCount(rank),
-      statistics: { ...statistics, heldOut: guesses && classify(guesses) },
-      crossValidated: !Number.isFinite(error)
-        ? undefined
-        : response.likelihood.isLeastSquares
-          ? { measure: 'RMSE', value: Math.sqrt(error) }
-          : response.likelihood.family.shape
-            ? undefined
-            : { measure: 'deviance', value: error },
-      notComparable: base && difference(base, regression),
+    ),
+  );
+  const fitted = fits.filter((each): each is BareFit => !isRefusal(each));
+  const estimates = new Map<string, ComparedEstimate[]>();
+  const models = fits.map((found, index): ComparedModel => {
+    const formula = entries[index].model.formula ?? '';
+    if (isRefusal(found)) return { formula, error: found.error.message };
+    for (const { name, estimate, estimable, unbounded } of found.fit.coefficients().slice(0, mostCoefficients))
+      memoize(estimates, name, () => entries.map(() => null))[index] =
+        estimable && !unbounded ? estimate : 'undetermined';
+    const tests = fits.slice(0, index).flatMap((earlier, against) => {
+      const test =
+        isRefusal(earlier) || difference(earlier, found) ? undefined : nestedTest(earlier, found, checkpoint);
+      return test ? { against, ...test } : [];
     });
-    models[index].test = range(index)
-      .reverse()
-      .reduce<ComparedModel['test']>(
-        (found, against) =>
-          found ??
-          (isRefusal(solutions[against]) || difference(solutions[against].regression, regression)
-            ? undefined
-            : nestedTest(solutions, models, against, index)),
-        undefined,
-      );
+    return { formula, ...describeModel(found), notComparable: difference(fitted[0], found), test: tests.at(-1) };
   });
   const intercepts = new Set(
-    solutions.flatMap((solved) =>
-      isRefusal(solved)
-        ? []
-        : solved.regression.design.columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name),
-    ),
+    fitted.flatMap(({ fit }) => fit.columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name)),
   );
   const coefficients = [...estimates].map(([name, values]) => ({
     name,
@@ -123,6 +72,23 @@ export function compareModels(
   };
 }
 
+function describeModel(found: BareFit): Partial<ComparedModel> {
+  const { design, fit } = found;
+  const { title, labels } = fit.describe();
+  const { alpha } = penaltyOf(applyPatch(design.model.stored, fit.chosen));
+  const folds = heldOutFolds(found);
+  const heldOut = isRefusal(folds) ? undefined : pooled(folds);
+  return {
+    title: [title, alpha ? `α = ${alpha}` : [], describeFilter(design.model.stored) ?? []].flat().join(', '),
+    aicNote: labels.aicNote,
+    rows: design.rowSet.rowCount,
+    rank: fit.parameterCount,
+    statistics: { ...statisticsOf(fit), heldOut: heldOut && fit.isClassifier ? classify(heldOut) : undefined },
+    crossValidated:
+      heldOut && Number.isFinite(heldOut.deviance) ? fit.lossPerRow?.(heldOut.deviance / weightOf(heldOut)) : undefined,
+  };
+}
+
 function haveSameRows(a: Design, b: Design): boolean {
   const lineOf = ({ store, rowSet }: Design, row: number): number => store.table.lines[rowSet.tableRow(row)];
   return (
@@ -132,12 +98,12 @@ function haveSameRows(a: Design, b: Design): boolean {
   );
 }
 
-function difference(a: Regression, b: Regression): Difference | undefined {
+function difference(a: BareFit, b: BareFit): Difference | undefined {
   const [ours, theirs] = [a.design.model, b.design.model];
   if (ours.formula.target.key !== theirs.formula.target.key)
     return { of: 'target', text: `another target (${theirs.formula.target.label}, not ${ours.formula.target.label})` };
   if (
-    a.response.classes?.toSorted().join() !== b.response.classes?.toSorted().join() &&
+    a.fit.describe().classes?.toSorted().join() !== b.fit.describe().classes?.toSorted().join() &&
     ours.likelihood.family === theirs.likelihood.family
   )
     return { of: 'target', text: 'other classes' };

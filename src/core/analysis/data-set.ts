@@ -1,21 +1,22 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
-import { buildDesign, type Design } from '../design/design';
 import { VariableStore } from '../design/variable-store';
+import { resolveModel, type ModelDesign } from '../estimators/resolve';
 import { Survey } from '../findings/survey';
 import type { Model } from '../model/model';
 import type { Prediction, UnseenRule } from '../report/prediction';
 import type { Report, TableReport } from '../report/report';
 import type { Table } from '../table/table';
-import { type CheckedModel, checkModel, scanColumns } from './check';
+import { checkModel, scanColumns, type CheckedModel } from './check';
 import { firstModel } from './first-model';
 import { fitChecked, type FittedModel } from './fit';
 import { fixAll } from './fix-all';
 import { predictTable } from './predict/prediction';
+import type { Surveyed } from './surveyed';
 import { describeTable } from './table-report';
 
 /** A table with all that has been computed on it. The engine and the command line put their questions to this. */
-export class DataSet {
+export class DataSet implements Surveyed {
   readonly store: VariableStore;
   readonly survey: Survey;
   private description?: TableReport;
@@ -39,8 +40,8 @@ export class DataSet {
     return scanColumns(this, model, mostColumns, checkpoint, target);
   }
 
-  design(model: Model): Design | Refusal {
-    return buildDesign(this.store, model);
+  design(model: Model): ModelDesign | Refusal {
+    return resolveModel(this.store, model);
   }
 
   check(model: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
@@ -53,8 +54,8 @@ export class DataSet {
   }
 
   /** Predicts these rows from a fit on others. This table must have been read by the reading of that fit's spec. */
-  predict(fitted: FittedModel, rule: UnseenRule, checkpoint: Checkpoint): Prediction | Refusal {
-    return predictTable(fitted, this.table, rule, checkpoint);
+  predict(fitted: FittedModel, rule: UnseenRule): Prediction | Refusal {
+    return predictTable(fitted, this.table, rule);
   }
 
   fixAll(model: Model, checkpoint: Checkpoint): Model | Refusal {

@@ -10,7 +10,7 @@ import type { DesignReport, DesignWindow, WindowPlace } from '../report/design';
 import { linesOfRows } from '../table/table';
 import { listLevels } from './table-report';
 
-export function describeDesign(design: Design, { rank, absorbed }: Rank): DesignReport {
+export function describeDesign(design: Design, { rank }: Rank): DesignReport {
   const { columns, terms } = design;
   const { droppedLevels, scope, filter, coding } = design.model;
   const groups: DesignReport['groups'] = [];
@@ -52,12 +52,7 @@ export function describeDesign(design: Design, { rank, absorbed }: Rank): Design
     })),
     hasIntercept: columns[0].piece.term < 0,
     factors,
-    absorbed: absorbed && {
-      factors: design.absorption?.absorbed.factors.map(({ label, size }) => ({ name: label, levels: size })) ?? [],
-      rank: absorbed.rank,
-      isExact: absorbed.isExact,
-      groups: absorbed.groupCount,
-    },
+
     dot: scope.dot,
   };
 }

@@ -4,43 +4,40 @@ import { formatCount, formatNumber } from '../base/wording';
 import type { DesignColumn } from '../design/columns/columns';
 import { reducedFactors, splitTerms } from '../design/columns/pieces';
 import { choiceName, isSumCoded } from '../design/columns/references';
-import { buildDesign, type Design } from '../design/design';
-import { type Factor, isFactor, type Variable } from '../design/variable';
-import { addScaled, largest, minus, range } from '../linalg/vector';
-import { applyPatch, columnPatch, columnsPatch, type Patch } from '../model/patch';
+import type { Design } from '../design/design';
+import { isFactor, type Factor, type Variable } from '../design/variable';
+import { resolveModel, type ModelDesign } from '../estimators/resolve';
+import { meansOf } from '../inference/scored';
+import { addScaled, concatenate, largest, mean, minus, range } from '../linalg/vector';
+import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
-import { restrictedFits } from '../solve/restriction';
-import { fittedValues } from '../solve/solution';
-import { type FittedModel, modelTitle } from './fit';
-import { decideAndSolve, type Estimation } from './solve';
+import { fitOnly, type BareFit, type FittedModel } from './fit';
 
 const mostCombinations = 64;
 const mostVariants = 500;
 const namesShown = 100;
+/** Predictions that differ by less than this share of the target's spread differ by the solver's tolerance alone. */
+const sameWithin = 1e-7;
 
 /** Fits the model with all levels kept and with each choice of dropped levels, at the same α. */
-export function compareEncodings(
-  { design, regression, search, report }: FittedModel,
-  checkpoint: Checkpoint,
-): Encodings | Refusal {
+export function compareEncodings({ design, fit, report }: FittedModel, checkpoint: Checkpoint): Encodings | Refusal {
   const factors = droppableFactors(design);
   const current = factors.map((factor) => design.model.droppedLevels.get(factor) ?? 0);
   const choices = droppedChoices(factors, current);
   const keys = factors.map((_, at) => referenceKey(factors, at));
   const base = { ...report.model, solver: undefined };
   // Each variant is fitted at one α, so adopting it keeps that α.
-  const shared: Patch = { omit: null, ...(search && { penalty: { alpha: regression.alpha } }) };
-  const fitPatched = (patch: Patch, progress: Checkpoint): Estimation | Refusal =>
-    decideAndSolve(buildDesign(design.store, applyPatch(base, patch)), progress);
+  const shared: Patch = { omit: null, ...fit.chosen };
+  const fitPatched = (patch: Patch, progress: Checkpoint): BareFit | Refusal =>
+    fitEstimates(resolveModel(design.store, applyPatch(base, patch)), progress);
   const allLevels: Patch = { coding: 'one-hot', ...shared };
   const whole = fitPatched(allLevels, checkpoint);
   if (isRefusal(whole)) return whole;
-  const first = outcomeOf(whole);
+  const first = encodedOf(whole);
   const names = first.names.slice(0, namesShown);
-  const ownNames =
-    design.model.coding === 'sum' ? '' : JSON.stringify(regression.design.columns.map(nameWithAllLevels));
+  const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(fit.columns.map(nameWithAllLevels));
   const [low, high] = [first.fitted.slice(), first.fitted.slice()];
-  const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Outcome): Variant => {
+  const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Encoded): Variant => {
     for (let row = 0; row < fitted.length; row++) {
       low[row] = Math.min(low[row], fitted[row]);
       high[row] = Math.max(high[row], fitted[row]);
@@ -49,25 +46,21 @@ export function compareEncodings(
     return {
       title,
       patch,
-      isCurrent: own.length === regression.design.columns.length && JSON.stringify(own) === ownNames,
+      isCurrent: own.length === fit.columns.length && JSON.stringify(own) === ownNames,
       estimates: names.map((name) => byName.get(name) ?? null),
       predictionShift: largest(addScaled(fitted.slice(), first.fitted, -1)),
     };
   };
 
   const variants = [describe('All levels', allLevels, first)];
-  const referenceClasses = whole.regression.response.layers ?? [];
-  for (const [referenceClass, name] of referenceClasses.entries()) {
-    const plain = whole.regression.design.single as Design;
-    const found = decideAndSolve({ ...plain, model: { ...plain.model, referenceClass } }, checkpoint);
+  const alternatives = whole.fit.alternatives?.() ?? [];
+  for (const { title, model, patch, isCurrent, isOffered } of alternatives) {
+    const found = fitEstimates({ ...whole.design, model }, checkpoint);
     if (isRefusal(found)) return found;
-    const patch = { ...allLevels, ...columnPatch(base, choiceName(design.roles.target.atom), { reference: name }) };
-    const variant = describe(`All levels, against the class ${name}`, patch, outcomeOf(found));
-    if (referenceClass !== design.model.referenceClass)
-      variants.push({ ...variant, isOffered: regression.alpha === 0 });
+    const variant = describe(`All levels, ${title}`, { ...allLevels, ...patch }, encodedOf(found));
+    if (!isCurrent) variants.push({ ...variant, isOffered });
   }
-
-  const withinWhole = holdingAtZero(whole, first.names, checkpoint);
+  const withinWhole = holdingAtZero(whole, first.names);
   for (const dropped of choices.slice(0, mostVariants)) {
     const progress: Checkpoint = () =>
       checkpoint('Comparing encodings', variants.length / (1 + Math.min(choices.length, mostVariants)));
@@ -82,20 +75,16 @@ export function compareEncodings(
     const changed = range(factors.length).filter((at) => factors.length <= 3 || dropped[at] !== current[at]);
     const levels = changed.map((at) => `${factors[at].atom.label}[${factors[at].levels[dropped[at]]}]`);
     variants.push(
-      describe(
-        `Drop ${levels.join(', ') || 'the reference levels'}`,
-        patch,
-        'regression' in found ? outcomeOf(found) : found,
-      ),
+      describe(`Drop ${levels.join(', ') || 'the reference levels'}`, patch, 'fit' in found ? encodedOf(found) : found),
     );
   }
 
   const shift = largest(addScaled(high, low, -1));
-  const title = modelTitle(design.model);
+  const { title } = fit.describe();
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
-  let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${referenceClasses.length ? ' and all classes' : ''}.`;
-  const { y, blocks } = regression.response.whole ?? regression.response;
-  const samePredictions = shift <= 1e-7 * largest(minus(y, blocks.centred.shift));
+  let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${alternatives.length ? ' and all classes' : ''}.`;
+  const [{ observed }] = fit.onRows().outcomes;
+  const samePredictions = shift <= sameWithin * largest(minus(observed, mean(observed)));
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
   if (variants.length === 1) verdict = 'The model has no level to drop, so there is only one encoding.';
   return {
@@ -109,38 +98,37 @@ export function compareEncodings(
 }
 
 /** One encoding's fit. Its columns are named as they are with all levels. */
-interface Outcome {
+interface Encoded {
   names: string[];
   estimates: ArrayLike<number>;
   fitted: Float64Array;
 }
 
-function outcomeOf({ regression, solution }: Estimation): Outcome {
-  const names = regression.design.columns.map(nameWithAllLevels);
-  return { names, estimates: solution.coefficients, fitted: fittedValues(regression, solution) };
+function encodedOf({ fit }: BareFit): Encoded {
+  return {
+    names: fit.columns.map(nameWithAllLevels),
+    estimates: fit.estimates,
+    fitted: concatenate(meansOf(fit.onRows())),
+  };
 }
 
-const mostHeld = 300;
+/** Errors would cost time, and are not shown. */
+function fitEstimates(design: ModelDesign | Refusal, checkpoint: Checkpoint): BareFit | Refusal {
+  return fitOnly(isRefusal(design) ? design : { ...design, model: { ...design.model, errors: undefined } }, checkpoint);
+}
 
 /** Under ridge, to drop a level is to hold its coefficients at zero, unless the coding brings columns of its own. */
 function holdingAtZero(
-  { regression, solution }: Estimation,
+  { design, fit }: BareFit,
   names: string[],
-  checkpoint: Checkpoint,
-): ((dropped: number[]) => Outcome | undefined) | undefined {
-  const { terms, columns, model } = regression.design;
+): ((dropped: number[]) => Encoded | undefined) | undefined {
+  const { terms, columns, model } = design;
   const pieces = splitTerms(terms, model.formula.intercept, 'treatment').filter(({ term }) => term >= 0);
   const isSubset =
     pieces.length === terms.length && pieces.every(({ variables }, term) => variables.length === terms[term].length);
-  const restricted =
-    regression.alpha > 0 &&
-    isSubset &&
-    !regression.response.layers &&
-    !model.likelihood.family.shape &&
-    !regression.design.roles.predictors.some(hasOwnSumCoding) &&
-    restrictedFits(regression, solution, checkpoint);
+  const restricted = isSubset && !design.roles.predictors.some(hasOwnSumCoding) && fit.restricted?.();
   if (!restricted) return undefined;
-  const factors = droppableFactors(regression.design);
+  const factors = droppableFactors(design);
   return (dropped) => {
     const levelOf = new Map(factors.map((factor, at) => [factor, dropped[at]]));
     const isHeld = columns.map(({ piece, levels }) =>
@@ -149,13 +137,13 @@ function holdingAtZero(
       ),
     );
     const held = range(columns.length).filter((column) => isHeld[column]);
-    const found = held.length <= mostHeld ? restricted(held, (objective) => 1e-16 * objective) : undefined;
+    const found = restricted(held);
     const isFree = (_: unknown, column: number): boolean => !isHeld[column];
     return (
       found && {
         names: names.filter(isFree),
-        estimates: found.coefficients.filter(isFree),
-        fitted: fittedValues(regression, found.point),
+        estimates: found.estimates.filter(isFree),
+        fitted: concatenate(found.means),
       }
     );
   };

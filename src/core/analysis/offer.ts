@@ -1,9 +1,16 @@
 import { factsOf } from '../design/classes';
 import type { Design } from '../design/design';
+import type { ResolvedModel } from '../design/resolve';
 import { transforms } from '../design/transforms/transforms';
+import { obstaclesTo, resolvedOf, whyNot, whyNotPatch } from '../estimators/obstacles';
 import { families } from '../family/families';
 import { mostClasses } from '../family/multinomial';
+import { errorKinds } from '../inference/errors/kinds';
+import { penaltyKinds } from '../model/options';
+import type { Patch } from '../model/patch';
 import type { Offer } from '../report/offer';
+
+const solvers = ['normal-equation', 'gradient-descent'] as const;
 
 const functions = transforms.map(({ name, aliases, parameters, options, summary, isOutermost, menu }) => ({
   name,
@@ -20,6 +27,7 @@ export function offerFor(design?: Design): Offer {
   const facts = design && factsOf(design.roles.target);
   const isCount = facts?.kind === 'number' && facts.isWhole && facts.low >= 0 && facts.high > 1;
   const isShare = facts?.kind === 'number' && !facts.isWhole && facts.low >= 0 && facts.high <= 1;
+  const whyNotWith = (patch: Patch): string | undefined => design && whyNotPatch(resolvedOf(design), patch);
   return {
     functions,
     families: families.map(({ name, title, purpose, links, target }) => ({
@@ -27,11 +35,29 @@ export function offerFor(design?: Design): Offer {
       title,
       purpose,
       links: links.map(({ link }) => link.name),
-      isLeastSquares: !!links[0].isLeastSquares,
+      whyNot: whyNotWith({ family: name, link: null }),
       takesTrials: !!target.takesTrials,
       suits: !facts || target.suits(facts),
     })),
+    errors: errorKinds.map(({ name, title, isClustered }) => ({
+      name,
+      title,
+      isClustered,
+      whyNot: whyNotWith({ se: name }),
+    })),
+    whyNot: {
+      errors: design && whyNot('errors', design.model)?.reason,
+      absorbing: design && whyNotAbsorbing(design.model),
+      ...Object.fromEntries(penaltyKinds.map((kind) => [kind, whyNotWith({ penalty: { kind } })])),
+      ...Object.fromEntries(solvers.map((solver) => [solver, whyNotWith({ solver })])),
+    },
     trials: facts?.kind === 'trials' || isCount ? 'count' : isShare ? 'share' : undefined,
     classes: design?.model.classes?.slice(0, mostClasses),
   };
+}
+
+function whyNotAbsorbing(model: ResolvedModel): string | undefined {
+  return model.formula.absorbed
+    ? undefined
+    : obstaclesTo({ ...model, formula: { ...model.formula, absorbed: [] } }).at(0)?.reason;
 }

@@ -1,4 +1,5 @@
 import type { Patch } from '../model/patch';
+import { capitalized } from './wording';
 
 export interface Fix {
   title: string;
@@ -44,4 +45,18 @@ export function refuse(
 
 export function isRefusal(value: unknown): value is Refusal {
   return typeof value === 'object' && value !== null && 'error' in value;
+}
+
+/** Why something cannot be done with a model, and the change with which it could. */
+export interface Obstacle {
+  reason: string;
+  /** An instruction, in lower case. */
+  change: string;
+  /** The code of its refusal, if it has its own. */
+  code?: string;
+  fixes?: Fix[];
+}
+
+export function refuseFor({ reason, change, code = 'unsuitable-model', fixes }: Obstacle): Refusal {
+  return refuse(code, `${reason}. ${capitalized(change)}.`, { fixes });
 }

@@ -34,9 +34,12 @@ export function formatNumber(value: number | null | undefined, digits = 4): stri
   return size < 1e4 ? String(Math.round(value)) : formatCount(Math.round(value));
 }
 
+/** Below this a double is about to run out of digits. */
+const leastPValue = 1e-300;
+
 export function formatPValue(value: number | null): string {
   if (value === null) return '–';
-  if (value < 1e-300) return '<1e-300';
+  if (value < leastPValue) return `<${leastPValue}`;
   return value < 0.001 ? value.toExponential(1) : value.toFixed(3);
 }
 
@@ -53,4 +56,13 @@ export function printable(text: string): string {
 
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "p = 0.012", or "p <1e-300". */
+export function pIs(value: number): string {
+  return `p ${value < leastPValue ? '' : '= '}${formatPValue(value)}`;
 }

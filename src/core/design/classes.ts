@@ -1,15 +1,16 @@
 import { suggestName } from '../base/names';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { againstTheRest, families, suitedFamily } from '../family/families';
 import type { Family, LinkOption, TargetFacts } from '../family/family';
-import { type Likelihood, likelihoodOf } from '../family/likelihood';
+import { likelihoodOf, type Likelihood } from '../family/likelihood';
 import { identityLink } from '../family/links';
 import { mostClasses } from '../family/multinomial';
 import type { Model } from '../model/model';
 import type { Logged } from '../report/effects';
 import { findLevel, namesAtom } from './columns/references';
-import type { FrameChoices, Roles } from './model-frame';
+import type { FrameChoices } from './frame-choices';
+import type { Roles } from './roles';
 import { loggedBy } from './transforms/logged';
 import { isFactor, type NumberVariable, type Variable } from './variable';
 
@@ -20,17 +21,13 @@ export interface TargetChoices {
   classes?: string[];
   /** Which of them counts as 1, or −1 where each has a predictor of its own or none was chosen among several. */
   positive: number;
-  /** Where each class has a predictor: the one whose predictor is 0. Under a penalty there is none. */
+  /** Where each class has a predictor: the one whose predictor is 0, if any is. */
   referenceClass?: number;
   /** If the model is of a logarithm's mean, so that predictions can be given in the original units too. */
   logged?: Logged;
 }
 
-export function chooseTarget(
-  { stored, scope }: FrameChoices,
-  { target, weights }: Roles,
-  isPenalized: boolean,
-): TargetChoices | Refusal {
+export function chooseTarget({ stored, scope }: FrameChoices, { target, weights }: Roles): TargetChoices | Refusal {
   const named = chooseFamily(stored, target);
   if (isRefusal(named)) return named;
   const family = stored.positive === undefined ? named : againstTheRest(named);
@@ -46,11 +43,7 @@ export function chooseTarget(
   );
   // A reference that was chosen for the column as a predictor may be stale, and then says nothing.
   const reference = Math.max(0, choice?.reference === undefined ? 0 : findLevel(classes, choice.reference));
-  if (family.target.isPerClass)
-    // Without a reference, a coefficient alone is no ratio of odds.
-    return isPenalized
-      ? { likelihood: { ...likelihood, ratio: undefined }, classes, positive: -1 }
-      : { likelihood, classes, positive: -1, referenceClass: reference };
+  if (family.target.isPerClass) return { likelihood, classes, positive: -1, referenceClass: reference };
   if (stored.positive === undefined || classes.length < 2)
     return { likelihood, classes, positive: classes.length === 2 ? 1 : -1 };
   const positive = findLevel(classes, stored.positive);
@@ -125,4 +118,14 @@ export function indicatorOf(target: Variable, classes: string[], index: number):
   const y = new Float64Array(cells.length);
   for (let row = 0; row < y.length; row++) y[row] = cells[row] === wanted ? 1 : 0;
   return y;
+}
+
+/** For each row of a target, its place among the classes that a model tells apart; NaN if it is none of them. */
+export function classIndices({ classes = [], positive }: TargetChoices, target: Variable): Float64Array {
+  const places = new Map(classes.map((name, at) => [name, positive < 0 ? at : Number(at === positive)]));
+  // A class that training lacked is one of the rest, if there is a rest.
+  const placeOf = (name: string): number => places.get(name) ?? (positive >= 0 && classes.length > 2 ? 0 : NaN);
+  if (!isFactor(target)) return target.values.map((value) => (Number.isFinite(value) ? placeOf(String(value)) : NaN));
+  const byLevel = [...target.levels.map(placeOf), NaN];
+  return new Float64Array(target.codes).map((code) => byLevel[code]);
 }

@@ -1,11 +1,11 @@
 import type { Fix } from '../base/refusal';
 import { listOf } from '../base/wording';
+import type { Likelihood } from '../family/likelihood';
 import type { Atom } from '../formula/atom';
-import { editFormula, withoutTerms } from '../formula/edit';
-import type { Terms } from '../formula/terms';
-import type { Model } from '../model/model';
-import { columnPatch, type Patch } from '../model/patch';
-import type { FrameChoices } from './model-frame';
+import { editFormula, withAbsorbed, withoutTerms } from '../formula/edit';
+import type { Term, Terms } from '../formula/terms';
+import type { Patch } from '../model/patch';
+import type { FrameChoices } from './frame-choices';
 
 export function formulaPatch({ formulaText, scope }: FrameChoices, edit: (terms: Terms) => Terms): Patch {
   return { formula: editFormula(formulaText, scope, edit) };
@@ -20,11 +20,18 @@ export function removalFix(model: FrameChoices, ...names: string[]): Fix {
 
 export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kind: 'ridge' } } };
 
+export const hc1Fix: Fix = { title: 'Use HC1 errors', patch: { se: 'hc1' } };
+
 export const autoSolverFix: Fix = { title: 'Use the auto solver', patch: { solver: null } };
 
-export function typeFix(model: Model, name: string, type: 'number' | 'date' | 'category'): Fix {
-  return {
-    title: `Read ${name} as ${type === 'category' ? 'a category' : `${type}s`}`,
-    patch: columnPatch(model, name, { type }),
-  };
+export function absorbFix(model: FrameChoices, terms: Term[]): Fix {
+  const title = `Absorb ${listOf(
+    terms.map((term) => term.map(({ label }) => label).join(':')),
+    3,
+  )}`;
+  return { title, patch: { ...formulaPatch(model, (all) => withAbsorbed(all, terms)), omit: null } };
+}
+
+export function defaultLinkFix({ family }: Likelihood): Fix {
+  return { title: `Use the ${family.links[0].link.name} link`, patch: { link: null } };
 }

@@ -1,15 +1,17 @@
 import { limits } from '../base/limits';
 import { suggestName } from '../base/names';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
-import { largest, sum } from '../linalg/vector';
-import type { Model } from '../model/model';
-import { absorbedTermsOf } from './absorbed/absorbed-terms';
-import { type Columns, createColumns, type DesignColumn, labelOf } from './columns/columns';
+import { largest, range, sum } from '../linalg/vector';
+import { linesShown } from '../table/split/part-reader';
+import { linesOfRows } from '../table/table';
+import { createColumns, labelOf, type Columns, type DesignColumn } from './columns/columns';
 import { splitTerms } from './columns/pieces';
+import type { Projection } from './columns/projection';
 import { checkWidth } from './columns/width';
-import type { ModelFrame, Roles } from './model-frame';
-import { type ResolvedModel, resolveModel } from './resolve';
+import type { ModelFrame } from './model-frame';
+import type { Resolved, ResolvedModel } from './resolve';
+import type { Roles } from './roles';
 import { learnSpec, type Spec } from './spec';
 import { isFactor, partsOf, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
@@ -21,16 +23,12 @@ export interface Design extends Columns, ModelFrame {
   spec: Spec;
   terms: Variable[][];
   omitted: DesignColumn[];
-  /** For a design in layers: the one that it repeats. */
-  single?: Design;
 }
 
-/** `alsoPresent` names variables that are not in the model but must be present in its rows. */
-export function buildDesign(store: VariableStore, stored: Model, alsoPresent: Variable[] = []): Design | Refusal {
-  const resolved = resolveModel(store, stored, alsoPresent);
-  if (isRefusal(resolved)) return resolved;
-  const { model, frame } = resolved;
+/** The design's columns. A projection takes the intercept's place. */
+export function layOut(store: VariableStore, { model, frame }: Resolved, projection?: Projection): Design | Refusal {
   const { formula, coding, droppedLevels } = model;
+  const setting = { ...frame, projection, eliminateAbove: store.eliminateAbove };
   const byKey = new Map(frame.roles.predictors.map((variable) => [variable.atom.key, variable]));
   const terms = formula.terms.map((term) => term.map(({ key }) => byKey.get(key) as Variable));
   const partCount = sum(terms.map((term) => term.reduce((count, variable) => count * partsOf(variable).length, 1)));
@@ -39,8 +37,8 @@ export function buildDesign(store: VariableStore, stored: Model, alsoPresent: Va
       'too-wide',
       `The curves and tags would make over ${plural(limits.denseColumns, 'column')}. Cross fewer of them.`,
     );
-  const pieces = splitTerms(terms, formula.intercept, coding).filter(({ term }) => term >= 0 || !formula.absorbed);
-  const refusal = checkWidth(pieces, model, frame.rowSet.rowCount) ?? checkMagnitudes(frame.roles, terms);
+  const pieces = splitTerms(terms, formula.intercept, coding).filter(({ term }) => term >= 0 || !projection);
+  const refusal = checkWidth(pieces, model, setting) ?? checkMagnitudes(frame.roles, terms);
   if (refusal) return refusal;
   const all = createColumns(frame.rowSet, pieces, coding, (factor) => droppedLevels.get(factor) ?? 0);
   const omitted = findOmitted(all, model);
@@ -49,22 +47,10 @@ export function buildDesign(store: VariableStore, stored: Model, alsoPresent: Va
   if (columns.length === 0)
     return refuse(
       'empty-design',
-      `The model has no columns. Add a term${formula.absorbed ? ' before the bar' : ', or keep the intercept'}.`,
+      `The model has no columns. Add a term${projection ? ' before the bar' : ', or keep the intercept'}.`,
     );
   const spec = learnSpec(store.table, model, frame.roles);
-  const weights = [frame.roles.weights, frame.roles.frequency].filter((weight) => weight !== undefined);
-  const absorption = formula.absorbed && frame.rowSet.absorbing(absorbedTermsOf(model, frame.roles), weights);
-  return {
-    ...frame,
-    absorption,
-    store,
-    model,
-    spec,
-    terms,
-    columns,
-    omitted: [...omitted],
-    eliminateAbove: store.eliminateAbove,
-  };
+  return { ...setting, store, model, spec, terms, columns, omitted: [...omitted] };
 }
 
 function findOmitted(columns: DesignColumn[], { omit }: ResolvedModel): Set<DesignColumn> | Refusal {
@@ -98,4 +84,12 @@ function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refus
     );
   }
   return undefined;
+}
+
+/** The lines in the file of the first few of some rows used, for a message. */
+export function firstLines({ store, rowSet }: Design, rows: ArrayLike<number>): number[] {
+  return linesOfRows(
+    store.table,
+    range(Math.min(rows.length, linesShown)).map((at) => rowSet.tableRow(rows[at])),
+  );
 }

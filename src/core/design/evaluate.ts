@@ -9,17 +9,14 @@ import { extentOf, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { isNumeric, type Column } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
-import { typeFix } from './common-fixes';
+import { typeFix } from './column-fixes';
 import { compare, countedLevels, isMember, logic, type Operand } from './conditions';
 import { pairwise } from './transforms/arithmetic';
 import { dateOf } from './transforms/options';
 import type { Sample } from './transforms/sample';
 import { conditionOf, levelsOf, numbersOf, type Call, type Value } from './transforms/transform';
 import { transformOf } from './transforms/transforms';
-import { withParts, type Variable } from './variable';
-
-/** What each call in an atom learned, by the call's key. */
-export type Lessons = ReadonlyMap<string, unknown>;
+import { withParts, type Lessons, type Variable } from './variable';
 
 export interface Evaluation {
   table: Table;

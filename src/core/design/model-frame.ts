@@ -1,51 +1,15 @@
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import { linesOf } from '../base/wording';
 import { spanOf } from '../formula/atom';
-import type { Scope } from '../formula/scope';
-import type { Terms } from '../formula/terms';
 import { indicesWhere } from '../linalg/codes';
-import type { Model } from '../model/model';
 import { linesOfRows } from '../table/table';
-import { asCategory } from './absorbed/absorbed-terms';
+import type { FrameChoices } from './frame-choices';
+import { allOf, type Roles } from './roles';
 import { refuseNoRows } from './rows/gaps';
-import type { RowFilter } from './rows/row-filter';
 import type { RowSet } from './rows/row-set';
-import { type Factor, isFactor, type NumberVariable, type Variable, withMissingLevel } from './variable';
+import { categoryAtom } from './transforms/categories';
+import { isFactor, withMissingLevel, type Factor, type NumberVariable, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
-
-/** The choices of a model that decide its variables and its rows. */
-export interface FrameChoices {
-  /** As the user left it. Fixes are patches to this. */
-  stored: Model;
-  scope: Scope;
-  formulaText: string;
-  formula: Terms;
-  filter: RowFilter;
-  gapsAreLevel: boolean;
-  /** Columns of the file. */
-  weights: string | null;
-  frequency: string | null;
-  cluster: string | null;
-  secondCluster: string | null;
-  /** The column whose levels cross-validation keeps whole. Unlike `cluster`, it holds under a penalty too. */
-  foldsBy: string | null;
-}
-
-/** The variables of a model, by the part that they play. */
-export interface Roles {
-  target: Variable;
-  /** The predictors, each once. */
-  predictors: Variable[];
-  offsets: NumberVariable[];
-  weights?: NumberVariable;
-  frequency?: NumberVariable;
-  cluster?: Variable;
-  secondCluster?: Variable;
-  /** The variables after the bar, each once. */
-  absorbed: Factor[];
-  /** Absent in the rows that absorbed levels fit exactly. Its label says why. */
-  informative?: Variable;
-}
 
 /** A model's variables, and the rows that it uses. */
 export interface ModelFrame {
@@ -54,21 +18,6 @@ export interface ModelFrame {
   unrestricted: Roles;
   /** On the rows used. */
   roles: Roles;
-}
-
-export function allOf({
-  target,
-  predictors,
-  offsets,
-  weights,
-  frequency,
-  cluster,
-  secondCluster,
-  absorbed,
-}: Roles): Variable[] {
-  return [target, ...predictors, ...offsets, weights, frequency, cluster, secondCluster, ...absorbed].filter(
-    (variable) => variable !== undefined,
-  );
 }
 
 /** `alsoPresent` names variables that are not in the model but must be present in its rows. */
@@ -120,7 +69,7 @@ function castRoles(
 ): Roles | Refusal {
   const { stored, formula, gapsAreLevel, cluster, secondCluster } = choices;
   const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
-  const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, asCategory(atom)])).values()];
+  const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, categoryAtom(atom)])).values()];
   const evaluated = [formula.target, ...atoms, ...barred, ...formula.offsets].map((atom) => {
     const variable = store.variable(atom, stored);
     return isRefusal(variable) ? variable : settle(variable);
@@ -180,5 +129,12 @@ function weightColumn(
     'bad-weights',
     `The ${role} cannot be negative, but ${name} is on ${linesOf(lines, negative.length)}. Correct it, or choose another column.`,
     { line: lines[0], fixes },
+  );
+}
+
+/** The terms after the bar, as factors. */
+export function absorbedTermsOf({ formula }: FrameChoices, { absorbed }: Roles): Factor[][] {
+  return (formula.absorbed ?? []).map((term) =>
+    term.map((atom) => absorbed.find((each) => each.atom.key === categoryAtom(atom).key) as Factor),
   );
 }

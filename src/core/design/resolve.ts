@@ -1,21 +1,21 @@
 import { findName, suggestName } from '../base/names';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../base/refusal';
 import type { Scope } from '../formula/scope';
 import { expandFormula } from '../formula/terms';
 import type { Coding, Model } from '../model/model';
-import { codingOf, type ErrorKind, errorsOf, type Penalty, penaltyOf } from '../model/options';
+import { codingOf, errorsOf, penaltyOf, type Penalty } from '../model/options';
 import type { Patch } from '../model/patch';
 import type { Table } from '../table/table';
-import { informativeRows } from './absorbed/absorbed-terms';
 import { chooseTarget, type TargetChoices } from './classes';
 import { chooseDroppedLevels } from './columns/references';
-import { buildFrame, type FrameChoices, type ModelFrame, weightRoles } from './model-frame';
-import { buildFilter } from './rows/row-filter';
+import type { FrameChoices } from './frame-choices';
+import { buildFrame, weightRoles, type ModelFrame } from './model-frame';
+import { buildFilter } from './rows/build-filter';
 import { transforms } from './transforms/transforms';
-import { type Factor, isFactor, type Variable } from './variable';
+import { isFactor, type Factor, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
-/** A model with no `auto`, no absent key and no unmatched name. */
+/** A model with no absent key and no unmatched name. */
 export interface ResolvedModel extends FrameChoices, TargetChoices {
   coding: Coding;
   omit: string[];
@@ -23,45 +23,33 @@ export interface ResolvedModel extends FrameChoices, TargetChoices {
   droppedLevels: Map<Factor, number>;
   /** Without one, its α is 0. */
   penalty: Penalty;
-  solver: 'newton' | 'coordinate-descent' | 'normal-equation' | 'gradient-descent';
-  /** A penalised fit has none. */
-  errors: ErrorKind | 'none';
+  solver: NonNullable<Model['solver']>;
+  /** The name of a kind of error. Absent if the fit is to have none. */
+  errors?: string;
 }
 
-/** The one place where defaults are filled in and names are matched. The levels and the family depend on the rows used. */
-export function resolveModel(
+export interface Resolved {
+  model: ResolvedModel;
+  frame: ModelFrame;
+}
+
+/** Fills in the defaults. The levels and the family depend on the rows used. */
+export function resolveOnRows(
   store: VariableStore,
-  stored: Model,
+  choices: FrameChoices,
   alsoPresent: Variable[],
-): { model: ResolvedModel; frame: ModelFrame } | Refusal {
-  const penalty = penaltyOf(stored);
-  const choices = checkChoices(store.table, stored) ?? frameChoices(store, stored, penalty);
-  if (isRefusal(choices)) return choices;
-  const whole = buildFrame(store, choices, alsoPresent);
-  if (isRefusal(whole)) return whole;
-  const reading = chooseTarget(choices, whole.roles, penalty.alpha !== 0);
-  if (isRefusal(reading)) return reading;
-  const informative = informativeRows(whole, { ...choices, ...reading }, store.table.rowCount);
-  const frame = informative ? buildFrame(store, choices, alsoPresent, informative) : whole;
+  informative?: Variable,
+): Resolved | Refusal {
+  const { stored } = choices;
+  const frame = buildFrame(store, choices, alsoPresent, informative);
   if (isRefusal(frame)) return frame;
+  const target = chooseTarget(choices, frame.roles);
+  if (isRefusal(target)) return target;
   const coding = codingOf(stored);
   const droppedLevels = chooseDroppedLevels(choices, coding, frame.roles.predictors.filter(isFactor));
   if (isRefusal(droppedLevels)) return droppedLevels;
-  // Fewer rows may have fewer classes.
-  const target = informative ? chooseTarget(choices, frame.roles, penalty.alpha !== 0) : reading;
-  if (isRefusal(target)) return target;
-  const automatic = penalty.alpha !== 0 && penalty.lassoShare > 0 ? 'coordinate-descent' : 'newton';
-  const model: ResolvedModel = {
-    ...choices,
-    coding,
-    omit: stored.omit ?? [],
-    droppedLevels,
-    ...target,
-    penalty,
-    solver: stored.solver && stored.solver !== 'auto' ? stored.solver : automatic,
-    errors: penalty.alpha === 0 ? errorsOf(stored).kind : 'none',
-  };
-  return { model, frame };
+  const { omit = [], solver = 'auto' } = stored;
+  return { model: { ...choices, ...target, coding, omit, droppedLevels, penalty: penaltyOf(stored), solver }, frame };
 }
 
 /** The columns that `.` stands for under a model, which may still lack its formula. */
@@ -85,7 +73,10 @@ export function checkChoices({ names }: Table, stored: Model): Refusal | undefin
   );
 }
 
-function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): FrameChoices | Refusal {
+/** Matches the names of a model with those of the file. */
+export function frameChoices(store: VariableStore, stored: Model): FrameChoices | Refusal {
+  const stray = checkChoices(store.table, stored);
+  if (stray) return stray;
   const [scope, formulaText] = [scopeOf(store, stored), stored.formula ?? ''];
   const formula = expandFormula(formulaText, scope);
   if (isRefusal(formula)) return formula;
@@ -107,20 +98,18 @@ function frameChoices(store: VariableStore, stored: Model, { alpha }: Penalty): 
   const [weights, frequency, cluster, second] = matched as (string | null)[];
   const gapsAreLevel = stored.missing === 'level';
   return (
-    matched.find(isRefusal) ??
-      // A penalised fit has no errors to cluster, so that column's gaps must cost it no rows.
-      {
-        stored,
-        scope,
-        formulaText,
-        formula,
-        filter,
-        gapsAreLevel,
-        weights,
-        frequency,
-        cluster: alpha === 0 ? cluster : null,
-        secondCluster: alpha === 0 && second !== cluster ? second : null,
-        foldsBy: cluster,
-      }
+    matched.find(isRefusal) ?? {
+      stored,
+      scope,
+      formulaText,
+      formula,
+      filter,
+      gapsAreLevel,
+      weights,
+      frequency,
+      cluster,
+      secondCluster: second === cluster ? null : second,
+      foldsBy: cluster,
+    }
   );
 }

@@ -4,10 +4,20 @@ import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
 import { tagsOf } from '../table/grammar/tags';
 import { readingLike, type Reading } from '../table/reading';
 import type { Table } from '../table/table';
-import { evaluate, type Lessons } from './evaluate';
-import type { FrameChoices, Roles } from './model-frame';
-import { splitTags, type TagSet } from './tags';
-import { isFactor, isPresent, missingLevel, sourcesOf, withMissingLevel, type Variable } from './variable';
+import { evaluate } from './evaluate';
+import type { FrameChoices } from './frame-choices';
+import type { Roles } from './roles';
+import { splitTags } from './tags';
+import {
+  isFactor,
+  isPresent,
+  missingLevel,
+  sourcesOf,
+  withMissingLevel,
+  type Lessons,
+  type TagSet,
+  type Variable,
+} from './variable';
 
 /** What training learned. Prediction and the exports apply it, and never work it out again from other rows. */
 export interface Spec {

@@ -3,13 +3,7 @@ import { refuse, type Refusal } from '../base/refusal';
 import { plural } from '../base/wording';
 import { sortLevels } from '../table/convert';
 import { tagSeparatorOf, tagsOf } from '../table/grammar/tags';
-import { withParts, type Factor, type NumberVariable } from './variable';
-
-/** How a column's cells become indicators. */
-export interface TagSet {
-  separator: string;
-  names: string[];
-}
+import { withParts, type Factor, type NumberVariable, type TagSet } from './variable';
 
 /** The tags that occur in a factor's levels. */
 export function learnTags({ levels }: Factor): TagSet {

@@ -1,9 +1,16 @@
 import type { Atom } from '../formula/atom';
 import type { Codes } from '../linalg/codes';
 import { extentOf, type Extent } from '../linalg/vector';
-import type { Lessons } from './evaluate';
-import type { TagSet } from './tags';
 import type { Levels, Numbers, Part } from './transforms/transform';
+
+/** What each call in an atom learned, by the call's key. */
+export type Lessons = ReadonlyMap<string, unknown>;
+
+/** How a column's cells become indicators. */
+export interface TagSet {
+  separator: string;
+  names: string[];
+}
 
 /** An atom after it has met the data. */
 export type Variable = NumberVariable | Factor;

@@ -1,13 +1,15 @@
 import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { isRefusal, refuse, type Obstacle, type Refusal } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
+import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
 import { unspelledFunction } from './code/expression';
-import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
-import { planScript, type ScriptFile } from './plan/script-plan';
+import { mostCells, planFit, type FitPlan } from './plan/fit-plan';
+import type { ScriptFile } from './plan/reading-plan';
+import { planScript } from './plan/script-plan';
 import type { QueryOptions } from './sql/query';
-import { type Obstacle, type ScriptTarget, scriptTargets } from './targets';
+import { scriptTargets, type ScriptTarget } from './targets';
 
 const mostColumns = 5000;
 
@@ -50,19 +52,16 @@ export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
 }
 
 function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
-  if (fitted.design.absorption && !target.canAbsorb)
-    return { reason: `The export to ${target.title} cannot absorb factors`, change: 'put them before the bar' };
+  const obstacle = target.spelling === 'r' ? undefined : whyNot('other-scripts', fitted.design.model);
+  if (obstacle) return obstacle;
   const unspelled = unspelledFunction(fitted.design, target.spelling);
   if (unspelled === undefined) return target.obstacle(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
 }
 
-function checkConverged({ solution }: FittedModel): Refusal | undefined {
-  if (solution.converged) return undefined;
-  const advice = solution.escape
-    ? 'Some of them grow without end, as under separation. Add a ridge penalty, or remove the term that separates the rows.'
-    : `${solution.onEdge ? 'Use the default link' : solution.descent ? 'Use the auto solver' : 'Standardise the columns, or raise α'}, then export.`;
-  return refuse('not-exportable', `The fit did not converge, so no script would give its coefficients. ${advice}`);
+function checkConverged({ fit: { unfinished } }: FittedModel): Refusal | undefined {
+  const message = `The fit did not converge, so no script would give its coefficients. ${unfinished?.advice}, then export.`;
+  return unfinished && refuse('not-exportable', message);
 }
 
 function checkSize({ design }: FittedModel): Refusal | undefined {

@@ -1,8 +1,9 @@
 import type { FittedModel } from '../analysis/fit';
-import type { Refusal } from '../base/refusal';
+import type { Obstacle, Refusal } from '../base/refusal';
 import type { Language } from '../design/transforms/spelling';
 import type { FitPlan } from './plan/fit-plan';
-import type { ScriptFile, ScriptPlan } from './plan/script-plan';
+import type { ScriptFile } from './plan/reading-plan';
+import type { ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';
 import { sklearnFit } from './python/sklearn';
 import { sklearnObstacle } from './python/sklearn-limits';
@@ -11,7 +12,7 @@ import { rObstacle } from './r/absorbed';
 import { rScript } from './r/script';
 import { sparkObstacle } from './spark/estimator';
 import { sparkScript } from './spark/script';
-import { type QueryOptions, sqlObstacle, sqlQuery } from './sql/query';
+import { sqlObstacle, sqlQuery, type QueryOptions } from './sql/query';
 
 /** A library or language that a model can be handed to. */
 export type ScriptTarget = Target & (Fitter | Scorer);
@@ -24,7 +25,6 @@ interface Target {
   language: string;
   /** The language in which it writes a formula's functions. */
   spelling: Language | 'sql';
-  canAbsorb?: boolean;
   obstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined;
 }
 
@@ -38,12 +38,6 @@ interface Fitter {
 /** It applies Fullrank's coefficients to other rows. */
 interface Scorer {
   score(fitted: FittedModel, options: QueryOptions): string;
-}
-
-/** Why a target cannot reproduce a fit, and the change to the model with which it could. */
-export interface Obstacle {
-  reason: string;
-  change: string;
 }
 
 const inPythonMemory = { language: 'python', spelling: 'python', isDense: true } as const;
@@ -69,7 +63,6 @@ export const scriptTargets: ScriptTarget[] = [
     language: 'r',
     spelling: 'r',
     isDense: true,
-    canAbsorb: true,
     obstacle: rObstacle,
     write: rScript,
   },

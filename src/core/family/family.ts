@@ -41,8 +41,6 @@ export interface LinkOption {
   link: Link;
   /** What exp(coefficient) multiplies, such as the odds. */
   ratio?: string;
-  /** The deviance is the residual sum of squares, so one solve fits the model. */
-  isLeastSquares?: true;
   /** A quicker or more precise form of the general one. */
   kernel?: Kernel;
   /** The same, for a target that is read as so many classes. */

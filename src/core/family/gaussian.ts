@@ -15,11 +15,7 @@ export const gaussian: Family = {
   title: 'Least squares',
   titleUnderOtherLinks: 'Gaussian regression',
   purpose: 'any number',
-  links: [
-    { link: identityLink, isLeastSquares: true, kernel: leastSquaresKernel },
-    { link: logLink, ratio: 'mean' },
-    { link: inverseLink },
-  ],
+  links: [{ link: identityLink, kernel: leastSquaresKernel }, { link: logLink, ratio: 'mean' }, { link: inverseLink }],
   // On two classes it is the linear probability model.
   target: {
     needs: 'a number, or a category with two levels',

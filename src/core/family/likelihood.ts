@@ -7,19 +7,17 @@ export interface Likelihood extends Required<Kernel> {
   link: Link;
   title: string;
   ratio?: string;
-  isLeastSquares: boolean;
 }
 
 /** `classCount` is for a target that is read as classes. */
 export function likelihoodOf(family: Family, option = family.links[0], classCount?: number): Likelihood {
-  const { link, ratio, isLeastSquares } = option;
+  const { link, ratio } = option;
   const isDefault = option === family.links[0];
   return {
     family,
     link,
     title: isDefault ? family.title : `${family.titleUnderOtherLinks ?? family.title} (${link.name} link)`,
     ratio,
-    isLeastSquares: !!isLeastSquares,
     means: (predictor) => predictor.map((each) => link.mean(each)),
     ...((classCount === undefined ? undefined : option.classKernel?.(classCount)) ??
       option.kernel ??

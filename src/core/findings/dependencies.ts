@@ -7,9 +7,8 @@ import type { Sparse } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { Rank } from '../rank/rank';
 import type { ScanFinding } from '../rank/scan/scan';
-import { type DependentSet, findDependentSets } from '../rank/sets';
-import type { Dependency } from '../report/dependency';
-import { absorbedDependencies } from './absorbed-dependencies';
+import { findDependentSets, type DependentSet } from '../rank/sets';
+import type { Cause, Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
 import { fixesFor } from './fixes';
 import { groupFixes } from './group-fixes';
@@ -18,38 +17,37 @@ import type { Survey } from './survey';
 
 const relationsShown = 20;
 
-export function modelDependencies(design: Design, rank: Rank, checkpoint: Checkpoint, survey?: Survey): Dependency[] {
-  if (design.absorption) return absorbedDependencies(design, rank, design.absorption, checkpoint, survey);
-  const isHarmless = design.model.penalty.alpha !== 0;
-  const regrouping = survey && groupFixes(survey, design.model.stored, design);
-  return findDependentSets(design, rank, checkpoint).map((set) => {
-    const explanation = explain(design, set);
-    const isGroup = set.cause === 'one-hot-group';
-    const isTrap = isGroup || set.cause === 'dummy-trap';
-    const own = fixesFor(design, rank, set, explanation.spare, checkpoint);
-    // The first fix must need no new reading of the file, since Fix all applies it.
-    const fixes = isGroup && regrouping ? own.toSpliced(1, 0, ...regrouping(set.sources)) : own;
-    const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
-    const underPenalty = penaltyAdvice(isTrap, design.model.penalty.lassoShare === 1);
-    const withoutPenalty = `That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
-    const message = `${explanation.statement} ${isHarmless ? underPenalty : withoutPenalty}`;
-    return {
-      ...describe(design, set, explanation),
-      severity: isHarmless ? 'information' : 'warning',
-      isExpected: isHarmless && isTrap ? true : undefined,
-      message,
-      columns,
-      fixes,
-    };
-  });
+/** A dependent set, before the work of explaining it and finding its fixes. */
+export interface FoundDependency {
+  cause: Cause;
+  describe: () => Dependency;
 }
 
-function penaltyAdvice(isTrap: boolean, isLasso: boolean): string {
-  if (isTrap && isLasso)
-    return 'Keep all levels: dropping one would change the predictions. Lasso settles the differences between levels, though it may be arbitrary which of them are zero.';
-  if (isTrap)
-    return 'The penalty settles their coefficients, so keep all levels: dropping one would change the predictions.';
-  return `${isLasso ? 'Lasso chooses among them, perhaps arbitrarily,' : 'The penalty settles the coefficients,'} but how it shares the effect says nothing about the data.`;
+/** A kind of model may `amend` each. It is given the statement of what holds, without the advice. */
+export function modelDependencies(
+  design: Design,
+  rank: Rank,
+  checkpoint: Checkpoint,
+  survey?: Survey,
+  amend: (dependency: Dependency, statement: string) => Dependency = (dependency) => dependency,
+): FoundDependency[] {
+  const regrouping = survey && groupFixes(survey, design.model.stored, design);
+  const describeSet = (set: DependentSet): Dependency => {
+    const explanation = explain(design, set);
+    const own = fixesFor(design, rank, set, explanation.spare, checkpoint);
+    // The first fix must need no new reading of the file, since Fix all applies it.
+    const fixes = set.cause === 'one-hot-group' && regrouping ? own.toSpliced(1, 0, ...regrouping(set.sources)) : own;
+    const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
+    const message = `${explanation.statement} That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
+    return amend(
+      { ...describe(design, set, explanation), severity: 'warning', message, columns, fixes },
+      explanation.statement,
+    );
+  };
+  return findDependentSets(design, rank, checkpoint).map((set) => ({
+    cause: set.cause,
+    describe: () => describeSet(set),
+  }));
 }
 
 export function scanDependencies(findings: ScanFinding[], survey: Survey, model: Model): Dependency[] {

@@ -3,7 +3,7 @@ import type { Fix } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
 import { formulaPatch, ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
-import { allOf } from '../design/model-frame';
+import { allOf } from '../design/roles';
 import { isPresent, type Variable } from '../design/variable';
 import { withoutTerms } from '../formula/edit';
 import { indicesWhere } from '../linalg/codes';
@@ -11,6 +11,8 @@ import { range } from '../linalg/vector';
 import { NullSpan } from '../rank/null-span';
 import { basisOf, type Rank } from '../rank/rank';
 import type { DependentSet } from '../rank/sets';
+
+export const interceptFixTitle = 'Remove the intercept';
 
 /** Ways to end a dependency. The first never changes the rows used or the least-squares fitted values. */
 export function fixesFor(
@@ -22,15 +24,15 @@ export function fixesFor(
 ): Fix[] {
   const { model } = design;
   const omission = omitFix(design, set, spare);
-  const ridge = model.penalty.alpha === 0 && !model.formula.absorbed ? [ridgeFix] : [];
+
   if (set.cause === 'dummy-trap') {
     // Names in `omit` belong to one coding, so a model that has some keeps its coding.
     const recode: Fix[] = model.omit.length ? [] : [{ title: 'Drop one level', patch: { coding: 'treatment' } }];
-    const withIntercept =
-      !model.formula.absorbed &&
-      set.relations.some(({ indices }) => indices.some((index) => design.columns[index].piece.term < 0));
+    const withIntercept = set.relations.some(({ indices }) =>
+      indices.some((index) => design.columns[index].piece.term < 0),
+    );
     const patch = formulaPatch(model, (terms) => ({ ...terms, intercept: false }));
-    return [...recode, omission, ...(withIntercept ? [{ title: 'Remove the intercept', patch }] : []), ...ridge];
+    return [...recode, omission, ...(withIntercept ? [{ title: interceptFixTitle, patch }] : []), ridgeFix];
   }
   const candidates =
     set.cause === 'empty-cell' || set.cause === 'too-few-rows' ? [] : [...new Set([spare ?? [], set.variables].flat())];
@@ -39,7 +41,7 @@ export function fixesFor(
     .flatMap((variable) => removeTerm(design, rank, variable, checkpoint) ?? []);
   const safe = removals.filter(({ keepsRows }) => keepsRows).map(({ fix }) => fix);
   const others = removals.filter(({ keepsRows }) => !keepsRows).map(({ fix }) => fix);
-  return [...(safe.length ? safe : [omission]), ...others, ...ridge];
+  return [...(safe.length ? safe : [omission]), ...others, ridgeFix];
 }
 
 function omitFix({ columns, model }: Design, set: DependentSet, spare: Variable | undefined): Fix {

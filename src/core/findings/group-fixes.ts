@@ -1,7 +1,6 @@
 import { once } from '../base/memoize';
-import type { Notice } from '../base/notice';
 import type { Fix } from '../base/refusal';
-import { formatCount, listOf } from '../base/wording';
+import { formatCount } from '../base/wording';
 import type { Design } from '../design/design';
 import { sourcesOf } from '../design/variable';
 import { replaceColumns } from '../formula/edit';
@@ -43,33 +42,5 @@ export function groupFixes({ table, groups }: Survey, model: Model, design?: Des
         ...groups().map(({ name }) => name),
       ]);
     return [collapseFix('Read as one category', [group], model, design), ...forAll()];
-  };
-}
-
-/** Indicators from which a level was dropped before the file was written, under a penalty. */
-export function droppedLevels(design: Design, { groups }: Survey): Notice | undefined {
-  if (design.model.penalty.alpha === 0) return undefined;
-  const plain = new Set(
-    design.terms.flatMap(([{ atom }, other]) => (!other && atom.expression.kind === 'column' ? atom.label : [])),
-  );
-  const short = groups().filter(({ other, columns }) => other && columns.every((name) => plain.has(name)));
-  if (short.length === 0) return undefined;
-  const names = listOf(
-    short.map(({ name }) => name),
-    4,
-  );
-  const message = `One level was dropped from the indicators of ${names}. The predictions depend on which, since a penalty shrinks the others towards it.`;
-  const fix = collapseFix(
-    `Restore the dropped level${short.length > 1 ? 's' : ''}`,
-    short,
-    design.model.stored,
-    design,
-  );
-  return {
-    code: 'level-dropped',
-    message,
-    sources: short.flatMap(({ columns }) => columns),
-    count: short.length,
-    fixes: [fix],
   };
 }

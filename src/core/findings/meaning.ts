@@ -1,36 +1,26 @@
-import { formatNumber, listOf } from '../base/wording';
+import { capitalized, formatNumber, listOf } from '../base/wording';
 import { isSumCoded } from '../design/columns/references';
-import { isFactor, sourcesOf, type Variable, wholeKey } from '../design/variable';
+import type { Design } from '../design/design';
+import { isFactor, sourcesOf, wholeKey, type Variable } from '../design/variable';
 import { identityLink } from '../family/links';
+import type { Fit } from '../inference/fit';
 import type { Coefficient } from '../report/fit';
-import type { Regression } from '../solve/regression';
 
 /** One plain sentence on what a coefficient means under the model's coding. */
-export function coefficientMeaning(
-  { design, response, alpha }: Regression,
-  coefficients: Coefficient[],
-  column: number,
-): string {
+export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coefficient[], column: number): string {
   const coefficient = coefficients.at(column);
   if (!coefficient) return '';
   const { name, estimate, estimable, unbounded } = coefficient;
   if (unbounded)
     return `${name} has no finite estimate: the fit keeps improving as it grows, so the number shown means nothing.`;
-  if (!estimable && alpha > 0)
+  if (!estimable && fit.settlesUndetermined)
     return `${name} is tied with other columns: lasso can move weight among them without changing a prediction, so read them together.`;
   if (!estimable)
     return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
 
-  const { piece, levels, class: ownClass } = design.columns[column];
-  const { link, ratio: multiplied, isLeastSquares } = response.likelihood;
-  const { label } = design.roles.target.atom;
-  const rival = response.layers?.[design.model.referenceClass ?? -1] ?? 'the classes on average';
-  const event = response.layers
-    ? `${ownClass} against ${rival}`
-    : response.classes
-      ? `${label} = ${response.classes[1]}`
-      : response.trials && 'success';
-  const outcome = link.describe(event ?? label, event !== undefined);
+  const { piece, levels } = fit.columns[column];
+  const { link, ratio: multiplied } = fit.likelihood;
+  const outcome = fit.predictorInWords(column);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
   const ratio = multiplied ? ` (${multiplied} × ${formatNumber(Math.exp(estimate), 3)})` : '';
@@ -68,7 +58,7 @@ export function coefficientMeaning(
     return `${value} cannot be read alone: a change in ${listOf(shared, 3)} also changes ${listOf(labels, 3)}, so its effect depends on where it starts, and can have the other sign.`;
   }
 
-  const within = design.absorption?.absorbed.factors.map((factor) => factor.label);
+  const within = design.projection?.factors.map((factor) => factor.label);
   const held = `${where(partners(own))}${within ? `, within ${listOf(within, 3)}` : design.terms.length > 1 ? ', other columns held equal' : ''}`;
   const names = piece.factors.map(
     (factor, at) =>
@@ -82,7 +72,7 @@ export function coefficientMeaning(
       : 'one more unit of';
   const moves = `${step} ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
   const [factor] = piece.factors;
-  if (!factor) return moves[0].toUpperCase() + moves.slice(1);
+  if (!factor) return capitalized(moves);
   if (piece.factors.length > 1)
     return `Being ${listOf(names)} together adds ${value} to ${numbers ? `the slope of ${numbers}` : outcome + ratio}, beyond what the lower-order terms give.`;
 
@@ -107,21 +97,17 @@ export function coefficientMeaning(
     return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(design.roles.predictors.filter((variable) => variable !== factor))}.`;
   const base = against || 'the baseline that all levels share';
   if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
-  return `${names[0]} is ${gap} ${base}${isLeastSquares ? '' : ` in ${outcome}${ratio}`}${held}.`;
+  return `${names[0]} is ${gap} ${base}${link === identityLink ? '' : ` in ${outcome}${ratio}`}${held}.`;
 }
 
 /** The column of the file whose effect answers what a coefficient cannot, if it cannot be read alone. Tags have none. */
-export function effectToSee(
-  { design, response }: Regression,
-  coefficients: Coefficient[],
-  column: number,
-): string | undefined {
-  const piece = design.columns.at(column)?.piece;
+export function effectToSee(design: Design, fit: Fit, coefficients: Coefficient[], column: number): string | undefined {
+  const piece = fit.columns.at(column)?.piece;
   if (!piece || piece.term < 0) return undefined;
   const sources = sourcesOf(piece.variables);
   const holders = design.terms.filter((term) => sourcesOf(term).some((name) => sources.includes(name)));
   const isPlain =
-    response.likelihood.link === identityLink &&
+    fit.likelihood.link === identityLink &&
     !design.model.logged &&
     coefficients[column].estimable &&
     holders.length === 1 &&

@@ -2,81 +2,66 @@ import type { Checkpoint } from '../base/checkpoint';
 import { memoize, once } from '../base/memoize';
 import { labelOf } from '../design/columns/columns';
 import type { Variable } from '../design/variable';
-import { Cholesky } from '../linalg/cholesky';
-import { chiSquaredTail, fTail } from '../linalg/distributions';
-import { denseGram, gramEntry } from '../linalg/gram';
-import { dot, range } from '../linalg/vector';
-import { type Basis, basisOf } from '../rank/rank';
+import { unit } from '../linalg/vector';
+import type { Basis, Rank } from '../rank/rank';
 import { rankLoss } from '../rank/rank-loss';
 import type { TermTest } from '../report/fit';
-import type { Regression } from '../solve/regression';
-import type { Solution } from '../solve/solution';
-import { submodelDeviances } from '../solve/submodel';
-import type { Covariance } from './errors/covariance';
-import { varianceInflation } from './inflation';
-import { dispersionOf } from './statistics';
+import type { Fit } from './fit';
+import { mostWaldRestrictions, waldStatistic } from './wald';
 
-/** Beyond this many columns, refitting without them is cheaper than their covariance matrix. */
-const mostWaldColumns = 40;
-const mostRobustColumns = 500;
+/** A model within a fit: the columns that it lacks, and a basis of the rest. */
+export interface Submodel {
+  lacks: number[];
+  basis: () => Basis;
+}
+
+/** What a kind of model gives for its terms to be tested. */
+export interface TermTesting extends Pick<Fit, 'columns' | 'estimates' | 'covariance' | 'jointTest'> {
+  terms: Variable[][];
+  rank: Rank;
+  basisOf: (isKept: (column: number) => boolean) => Basis;
+  /** A submodel's deviance over the dispersion, for likelihood-ratio tests. Without it all tests are Wald's. */
+  scaledDeviance?: (submodel: Submodel) => number;
+  /** Up to this many columns are tested by Wald all the same, where that gives the same and is cheaper. */
+  mostByWald?: number;
+  inflation?: (submodel: Submodel) => number | null;
+}
 
 /** Type II tests: each term against the model without it, leaving out the terms that contain it. No covariance, no tests. */
-export function testTerms(
-  regression: Regression,
-  solution: Solution,
-  covariance: Covariance | undefined,
-  checkpoint: Checkpoint,
-): TermTest[] {
-  const { design, rank, response } = regression;
-  const { columns, terms } = design;
+export function testTerms(testing: TermTesting, checkpoint: Checkpoint): TermTest[] {
+  const { columns, terms, rank, covariance, scaledDeviance } = testing;
   const byTerm = terms.map((): number[] => []);
   columns.forEach(({ piece }, column) => byTerm[piece.term]?.push(column));
-  const isLeastSquares = response.likelihood.isLeastSquares;
-  // A likelihood ratio would take the absorbed levels through a fit for each term.
-  const isWaldOnly = design.model.errors !== 'classical' || (!!design.absorption && !isLeastSquares);
-  const bases = new Map<string, Basis>();
-  /** `left` is whole terms, so its first column and its length tell it from the other sets of the same test. */
-  const without = (left: number[]): Basis => {
-    if (left.length === 0) return rank;
-    return memoize(bases, `${left[0]} ${left.length}`, () => {
+  const without = (lacks: number[]): Submodel => ({
+    lacks,
+    basis: once(() => {
       const isRemoved = new Uint8Array(columns.length);
-      left.forEach((column) => (isRemoved[column] = 1));
-      return basisOf(design, (column) => !isRemoved[column], checkpoint);
-    });
-  };
-  const dispersion = once(() => dispersionOf(regression, solution));
-  const refit = once(() => submodelDeviances(regression, solution, dispersion(), checkpoint));
-  const devianceOf = (lacks: number[]): number => refit()({ lacks, basis: () => without(lacks) });
+      for (const column of lacks) isRemoved[column] = 1;
+      return lacks.length ? testing.basisOf((column) => !isRemoved[column]) : rank;
+    }),
+  });
   const rankLost = rankLoss(rank);
-  const lossOf = (left: number[]): number => rankLost(left) ?? rank.rank - without(left).cholesky.rank;
+  const lossOf = ({ lacks, basis }: Submodel): number => rankLost(lacks) ?? rank.rank - basis().cholesky.rank;
   const containing = containingTerms(terms);
-  const wald = waldStatistic(regression, solution, checkpoint);
-  const inflation = response.layers ? () => null : varianceInflation(regression, solution, without, checkpoint);
+  const mostByWald = scaledDeviance ? (testing.mostByWald ?? 0) : mostWaldRestrictions;
 
   return terms.map((term, index) => {
     checkpoint('Testing terms', index / terms.length);
-    bases.clear();
-    const own = byTerm[index];
-    const higher = containing(term).flatMap((other) => byTerm[other]);
-    const both = higher.concat(own);
-    const isEstimable = both.every((column) => rank.estimable[column]);
+    const own = without(byTerm[index]);
+    const higher = without(containing(term).flatMap((other) => byTerm[other]));
+    const both = higher.lacks.length ? without(higher.lacks.concat(own.lacks)) : own;
     const lost = lossOf(both);
     const df = lost && lost - lossOf(higher);
-    const result = { name: labelOf(term), df, statistic: null, pValue: null, vif: inflation(own) };
-    if (!covariance || df === 0) return result;
-    const byWald =
-      isEstimable && both.length <= (isWaldOnly ? mostRobustColumns : isLeastSquares ? mostWaldColumns : 0);
-    if (isWaldOnly && !byWald) return result;
-    const chiSquared = byWald
-      ? wald(covariance, both) - wald(covariance, higher)
-      : (devianceOf(both) - devianceOf(higher)) / dispersion();
-    if (!Number.isFinite(chiSquared)) return result;
-    const statistic = Math.max(0, chiSquared) / (isLeastSquares ? df : 1);
-    return {
-      ...result,
-      statistic,
-      pValue: isLeastSquares ? fTail(statistic, df, covariance.df) : chiSquaredTail(statistic, df),
-    };
+    const untested = { name: labelOf(term), df, statistic: null, pValue: null, vif: testing.inflation?.(own) ?? null };
+    if (!covariance || df === 0) return untested;
+    const byWald = both.lacks.length <= mostByWald && both.lacks.every((column) => rank.estimable[column]);
+    const measure = byWald
+      ? ({ lacks }: Submodel): number => waldStatistic(covariance, lacks.map(unit), testing.estimates)
+      : scaledDeviance;
+    const chiSquared = measure ? measure(both) - measure(higher) : NaN;
+    if (!Number.isFinite(chiSquared)) return untested;
+    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df);
+    return { ...untested, statistic, pValue };
   });
 }
 
@@ -87,29 +72,4 @@ function containingTerms(terms: Variable[][]): (term: Variable[]) => number[] {
     (uses.get(term[0]) ?? []).filter(
       (other) => terms[other].length > term.length && term.every((variable) => terms[other].includes(variable)),
     );
-}
-
-/** θᵀV⁻¹θ for some estimable coefficients; NaN if their covariance is singular, as with few clusters. */
-export function waldStatistic(
-  { rank }: Regression,
-  solution: Solution,
-  checkpoint: Checkpoint,
-): (covariance: Covariance, columns: number[]) => number {
-  const rows = rank.coefficientRows();
-  return (covariance, columns) => {
-    const entry = columns.length <= mostRobustColumns && covariance.among(columns.map((column) => rows[column]));
-    if (!entry) return NaN;
-    const matrix = denseGram(columns.length, entry);
-    const cholesky = new Cholesky(
-      matrix,
-      checkpoint,
-      (column, pivot) => pivot > 1e-11 * gramEntry(matrix, column, column),
-    );
-    const estimates = Float64Array.from(columns, (column) => solution.coefficients[column]);
-    return cholesky.rank < columns.length ? NaN : dot(estimates, cholesky.solve(estimates));
-  };
-}
-
-export function slopeColumns({ design }: Regression): number[] {
-  return range(design.columns.length).filter((column) => design.columns[column].piece.term >= 0);
 }

@@ -16,7 +16,7 @@ import { addSparse, noEntries, sum, toSparse, type Sparse, type SparseDraft } fr
 export type Judge = (column: number, pivot: number, cholesky: Cholesky) => boolean;
 
 /** A vector in the basis in which the matrix is block diagonal. No index of `inRun` repeats unless it did in the vector. */
-export interface Split {
+export interface Decoupled {
   inRun: Sparse;
   dense: Sparse;
 }
@@ -107,7 +107,7 @@ export class Cholesky {
   }
 
   /** Splits v into its part in the run, by index in the run, and v_dense − Eᵀv_run, by dense position. */
-  split(v: Sparse): Split {
+  decouple(v: Sparse): Decoupled {
     const { run, width } = this.gram;
     if (run.count === 0) return { inRun: noEntries, dense: v };
     const { indices, values } = v;
@@ -141,7 +141,7 @@ export class Cholesky {
       this.runForms ??= formsOfRows(this.ratios, inverse, width, this.checkpoint);
       return v.values[0] ** 2 * (1 / diagonal[d] + this.runForms[d]);
     }
-    const { inRun, dense } = this.split(v);
+    const { inRun, dense } = this.decouple(v);
     const own = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
     return own + formOf(inverse, width, dense.indices, dense.values, 0, dense.indices.length);
   }

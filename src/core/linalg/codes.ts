@@ -154,3 +154,16 @@ function numberPresent(table: Uint32Array, low: number): Omit<Numbering, 'codes'
   }
   return present;
 }
+
+/** A category, by its code in each row. Every level occurs. */
+export interface Grouping {
+  codes: Codes;
+  size: number;
+}
+
+/** Whether each level of the inner grouping has all its rows in one level of the outer. */
+export function liesWithin(inner: Grouping, { codes }: Grouping): boolean {
+  const homes = new Int32Array(inner.size);
+  for (let row = 0; row < codes.length; row++) homes[inner.codes[row]] = codes[row];
+  return codes.every((code, row) => homes[inner.codes[row]] === code);
+}

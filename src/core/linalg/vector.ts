@@ -241,3 +241,11 @@ export function repeat(values: Float64Array, count: number): Float64Array {
 export function moveSparse({ indices, values }: Sparse, distance: number): Sparse {
   return { indices: indices.map((index) => index + distance), values };
 }
+
+export function finiteOrNull(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}
+
+export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
+  return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((value) => scale * value)] };
+}

@@ -1,6 +1,6 @@
 import type { Coding, Model } from './model';
 
-// What the model's options mean, with their defaults. Of the core, only `resolveModel` asks for a default.
+// What the model's options mean, with their defaults.
 
 const penalties = {
   none: { title: 'None', isPerRow: false, lassoShare: () => 0, term: () => '' },
@@ -55,24 +55,12 @@ export function codingOf(model: Model): Coding {
   return penaltyOf(model).kind === 'none' ? 'treatment' : 'one-hot';
 }
 
-export type ErrorKind = 'classical' | 'hc1' | 'hc3' | 'cluster';
-
+/** `se` is the name of a kind of error and, after a colon, its clusters. */
 export function errorsOf({ se = 'classical', secondCluster }: Model): {
-  kind: ErrorKind;
+  kind: string;
   cluster?: string;
   secondCluster?: string;
 } {
-  const [, cluster] = /^cluster:(.*)$/s.exec(se) ?? [];
-  return cluster === undefined ? { kind: se as ErrorKind } : { kind: 'cluster', cluster, secondCluster };
-}
-
-/** Why a solver that the user chose cannot fit such a model, if it cannot. */
-export function whyNotSolver(
-  solver: Model['solver'],
-  { kind, isPerRow }: Penalty,
-  isLeastSquares: boolean,
-): string | undefined {
-  if (!solver || solver === 'auto') return undefined;
-  if (isPerRow) return `${penaltyTitle(kind)} has corners, so it is solved by coordinate descent`;
-  return solver === 'normal-equation' && !isLeastSquares ? 'The normal equation solves least squares only' : undefined;
+  const [, kind, cluster] = /^([^:]*)(?::(.*))?$/s.exec(se) as (string | undefined)[];
+  return cluster === undefined ? { kind: se } : { kind: kind as string, cluster, secondCluster };
 }

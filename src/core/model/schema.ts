@@ -89,13 +89,7 @@ export const modelSchema = v.strictObject({
   positive: described(v.string(), 'The class that counts as 1.'),
   penalty: described(penaltySchema, 'Ridge, lasso or elastic net.'),
   solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),
-  se: described(
-    v.pipe(
-      v.string(),
-      v.regex(/^(classical|hc1|hc3|cluster:[\s\S]+)$/, 'must be classical, hc1, hc3 or cluster:COLUMN'),
-    ),
-    'Standard errors: classical, hc1, hc3 or cluster:COLUMN.',
-  ),
+  se: described(v.string(), 'The kind of standard errors, such as hc1 or cluster:COLUMN.'),
   secondCluster: described(v.string(), 'With clustered errors, a column that clusters them a second way.'),
   weights: described(v.string(), 'A column of precision weights.'),
   frequency: described(v.string(), 'A column that says how many rows each row stands for.'),

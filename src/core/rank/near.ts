@@ -18,7 +18,7 @@ export interface NearRelation {
 /** Relations among different columns of the file that almost hold, such as a total rounded to cents. */
 export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
   const { columns, rowSet } = design;
-  if (design.absorption ?? rowSet.rowCount < basis.cholesky.rank + 5) return [];
+  if (design.projection ?? rowSet.rowCount < basis.cholesky.rank + 5) return [];
   const rows = basis.coefficientRows();
   const found: NearRelation[] = [];
   const covered = new Set<number>();

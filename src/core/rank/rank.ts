@@ -1,14 +1,12 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
 import type { Columns } from '../design/columns/columns';
-import { firstLayer } from '../design/columns/layers';
-import type { PanelRank } from '../linalg/absorb/panel-rank';
 import type { Block, BlockMatrix } from '../linalg/block-matrix';
 import type { Cholesky } from '../linalg/cholesky';
 import type { CrossProducts } from '../linalg/cross-products';
-import { noEntries, type Sparse, transpose } from '../linalg/vector';
-import { type Factorization, factorize } from './factorize';
-import { layeredRank } from './layered-rank';
+import { multiplyInto, transposeMultiply } from '../linalg/multiply';
+import { noEntries, transpose, type Sparse } from '../linalg/vector';
+import { factorize, type Factorization } from './factorize';
 import { designRecipes, nullVector } from './null-vector';
 
 /** Well-conditioned columns with the design's span, in which fits are computed. */
@@ -35,15 +33,10 @@ export interface Rank extends Basis {
   nullVectors: Sparse[];
   /** 1 where no null vector involves the column, so that the data determine its coefficient. */
   estimable: Uint8Array;
-  /** For a design in layers: the decision on one of them. */
-  single?: Rank;
-  /** That of the absorbed factors, which `rank` leaves out. */
-  absorbed?: PanelRank;
 }
 
 /** The cross products of the blocks `alongside` are taken in the same pass over the rows, for whoever needs them next. */
 export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: Block[] = []): Rank {
-  if (design.columns.at(0)?.layer) return layeredRank(design, decideRank(firstLayer(design), checkpoint), checkpoint);
   const whole = factorize(design, checkpoint, alongside);
   const dependent = [...whole.relations.keys()].sort((a, b) => a - b);
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
@@ -55,14 +48,13 @@ export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: B
     dependent,
     nullVectors,
     estimable,
-    absorbed: design.absorption?.absorbed.rank(checkpoint),
   };
 }
 
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */
 export function basisOf(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
   const part = { ...design, columns: design.columns.filter((_, column) => isKept(column)) };
-  return part.columns.at(0)?.layer ? decideRank(part, checkpoint) : toBasis(design, factorize(part, checkpoint));
+  return toBasis(design, factorize(part, checkpoint));
 }
 
 function toBasis({ rowSet: { products } }: Columns, factorization: Factorization): Basis {
@@ -74,7 +66,9 @@ function toBasis({ rowSet: { products } }: Columns, factorization: Factorization
   return { matrix, cholesky, recipes, coefficientRows, products, constant: shifted.constant };
 }
 
-/** All that a fit estimates: its independent columns and the absorbed levels. */
-export function parameterCount({ rank, absorbed }: Rank): number {
-  return rank + (absorbed?.rank ?? 0);
+/** What is left of some values after their least-squares fit on a basis, in place. The second pass refines it. */
+export function residualOn({ matrix, cholesky }: Basis, values: Float64Array): Float64Array {
+  for (let pass = 0; pass < 2; pass++)
+    multiplyInto(values, matrix.columns, cholesky.solve(transposeMultiply(matrix.columns, values)), -1);
+  return values;
 }

@@ -1,12 +1,12 @@
 import { formatCount, formatNumber } from '../base/wording';
 import type { Statistics } from './fit';
 
-export type Estimate = number | 'undetermined' | null;
+export type ComparedEstimate = number | 'undetermined' | null;
 
 export interface Comparison {
   models: ComparedModel[];
   /** `estimates` has one entry for each model: null where it lacks the coefficient. */
-  coefficients: { name: string; estimates: Estimate[]; changesSign: boolean }[];
+  coefficients: { name: string; estimates: ComparedEstimate[]; changesSign: boolean }[];
   /** Whether the models would become comparable, or more so, on the rows that they share. */
   offersCommonRows: boolean;
 }

@@ -50,3 +50,5 @@ export function leadingFix({ fixes }: Pick<Dependency, 'fixes'>): Fix[] {
   const regrouping = fixes.find(({ patch }) => patch.read?.groups);
   return regrouping ? [regrouping] : fixes.slice(0, 1);
 }
+
+export type DependencyOutline = Omit<Dependency, 'relations' | 'columns'>;

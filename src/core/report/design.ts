@@ -1,4 +1,7 @@
-import type { Level } from './report';
+export interface Level {
+  name: string;
+  count: number;
+}
 
 export interface DesignReport {
   rows: number;

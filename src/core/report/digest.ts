@@ -1,6 +1,5 @@
 import { listOf, plural } from '../base/wording';
-import type { Cause } from './dependency';
-import type { DependencyOutline } from './outline';
+import type { Cause, DependencyOutline } from './dependency';
 
 /** A scan as people should read it. The JSON keeps every finding, in the order found. */
 export interface Digest {

@@ -21,6 +21,8 @@ export interface Coefficient {
 
 export interface FitReport {
   title: string;
+  /** The settings that its numbers depend on, such as α or the kind of errors. */
+  details: string[];
   method: string;
   objective: string;
   converged: boolean;
@@ -30,6 +32,8 @@ export interface FitReport {
   /** For a classifier: whether held-out figures take so little time that a view may ask for them unbidden. */
   isQuickToHoldOut?: boolean;
   labels: FitLabels;
+  /** What its kind has to say above the coefficients, of the design, and of the target. */
+  notes: { coefficients?: string; design?: string; target?: string };
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
   /** Where each class has its own coefficients: all classes, and the one that the others are measured against, if any. */
@@ -97,4 +101,8 @@ export interface FitLabels {
   aicNote?: string;
   /** Of a coefficient's `ratio`, such as "odds ratio". */
   ratio?: string;
+  /** Of a coefficient that is not estimable. */
+  undetermined: string;
+  deviance: string;
+  residuals: string;
 }

@@ -1,9 +1,14 @@
 import type { Signature } from '../formula/scope';
+import type { Model } from '../model/model';
+import type { PenaltyKind } from '../model/options';
 
 /** What the panel can offer for a model. It comes from the core's tables, so that a new entry needs no line in a view. */
 export interface Offer {
   functions: Signature[];
   families: FamilyChoice[];
+  errors: { name: string; title: string; isClustered?: true; whyNot?: string }[];
+  /** Why the model cannot have a penalty, a solver, any errors or absorbed factors. */
+  whyNot: Partial<Record<PenaltyKind | NonNullable<Model['solver']> | 'errors' | 'absorbing', string>>;
   /** What the target would be of some trials, if it can be anything. */
   trials?: 'count' | 'share';
   /** Those of the target, if it is read as classes. */
@@ -16,8 +21,7 @@ export interface FamilyChoice {
   purpose: string;
   /** The default first. */
   links: string[];
-  /** Under its default link. */
-  isLeastSquares: boolean;
+  whyNot?: string;
   takesTrials: boolean;
   /** Whether it suits the model's target. */
   suits: boolean;

@@ -1,10 +1,8 @@
 import { formatCount, listOf, plural } from '../base/wording';
-import type { Dependency } from './dependency';
+import type { DependencyOutline } from './dependency';
 import { digestScan } from './digest';
 import { headline } from './headline';
 import type { ColumnReport, Report, TableReport } from './report';
-
-export type DependencyOutline = Omit<Dependency, 'relations' | 'columns'>;
 
 /** A cell in the text of the file, counted from 0. */
 export type CellPlace = [startLine: number, startCharacter: number, endLine: number, endCharacter: number];

@@ -50,6 +50,8 @@ export interface ResidualPoint {
 export interface ResidualPlots {
   rows: number;
   points: ResidualPoint[];
+  /** Whether the model takes them to be normal. */
+  areNormal?: boolean;
 }
 
 export type PlotChoice = Pick<DataPlots, 'number' | 'factor' | 'class'>;

@@ -1,7 +1,7 @@
 import type { Notice } from '../base/notice';
 import type { ColumnType, Group, Model } from '../model/model';
 import type { Dependency } from './dependency';
-import type { DesignReport } from './design';
+import type { DesignReport, Level } from './design';
 import type { Effect } from './effects';
 import type { Encodings } from './encodings';
 import type { Coefficient, FitReport, Statistics, TermTest } from './fit';
@@ -20,11 +20,6 @@ export interface Report {
   encodings?: Encodings;
   effects?: Effect[];
   notices: Notice[];
-}
-
-export interface Level {
-  name: string;
-  count: number;
 }
 
 export interface TableReport {

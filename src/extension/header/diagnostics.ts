@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { DependencyOutline } from '../../core/report/outline';
+import type { DependencyOutline } from '../../core/report/dependency';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
 import { inert } from '../inert';

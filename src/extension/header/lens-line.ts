@@ -1,8 +1,7 @@
 import type * as vscode from 'vscode';
 import { limits } from '../../core/base/limits';
 import { clip, formatCount, listOf, plural } from '../../core/base/wording';
-import { dependencyKey, leadingFix, sourcesKey } from '../../core/report/dependency';
-import type { DependencyOutline } from '../../core/report/outline';
+import { dependencyKey, leadingFix, sourcesKey, type DependencyOutline } from '../../core/report/dependency';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
 import { inert } from '../inert';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { memoize } from '../../core/base/memoize';
-import { sourcesKey } from '../../core/report/dependency';
-import type { DependencyOutline } from '../../core/report/outline';
+import { sourcesKey, type DependencyOutline } from '../../core/report/dependency';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
 import { allTabs, tabUri } from '../files/tabs';

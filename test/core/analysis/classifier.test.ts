@@ -3,9 +3,8 @@ import { classifierCurves, heldOutFigures } from '../../../src/core/analysis/cla
 import { compareModels } from '../../../src/core/analysis/comparison';
 import { offerFor } from '../../../src/core/analysis/offer';
 import { neverCancel } from '../../../src/core/base/checkpoint';
+import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { range, sum } from '../../../src/core/linalg/vector';
-import { foldsOf } from '../../../src/core/solve/folds';
-import { fittedValues } from '../../../src/core/solve/solution';
 import { outcomeTable } from '../oracle/outcomes';
 import { forSeeds, Random } from '../oracle/random';
 import { accepted, checkData, dataSetOf, expectClose, fitData, pickRows } from '../oracle/run';

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import type { FittedModel } from '../../../src/core/analysis/fit';
-import { SchurProduct } from '../../../src/core/linalg/absorb/schur-product';
+import { SchurProduct } from '../../../src/core/estimators/absorbed/demean/schur-product';
 import { normal } from '../oracle/outcomes';
 import { Random, times } from '../oracle/random';
 import { fitData, noticeCodes } from '../oracle/run';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { fixAll } from '../../../src/core/analysis/fix-all';
 import { neverCancel } from '../../../src/core/base/checkpoint';
+import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { applyPatch } from '../../../src/core/model/patch';
-import { fittedValues } from '../../../src/core/solve/solution';
 import { plantRelations } from '../oracle/planted';
 import { forSeeds } from '../oracle/random';
 import { accepted, checkData, expectClose, fitData, paths, type Choices, type Data } from '../oracle/run';

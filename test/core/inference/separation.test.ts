@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { findSeparation } from '../../../src/core/inference/separation';
+import { findSeparation } from '../../../src/core/estimators/regression/separation';
 import { applyPatch } from '../../../src/core/model/patch';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, toWhole } from '../oracle/exact';

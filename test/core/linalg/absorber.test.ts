@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { Absorber } from '../../../src/core/linalg/absorb/absorber';
-import { arrangePanel } from '../../../src/core/linalg/absorb/panel';
-import { rankOfPanel } from '../../../src/core/linalg/absorb/panel-rank';
+import { absorbedRank } from '../../../src/core/estimators/absorbed/demean/absorbed-rank';
+import { Absorber } from '../../../src/core/estimators/absorbed/demean/absorber';
+import { buildMoverGraph } from '../../../src/core/estimators/absorbed/demean/mover-graph';
 import { countCodes } from '../../../src/core/linalg/codes';
 import { range } from '../../../src/core/linalg/vector';
 import { expectClose } from '../oracle/run';
@@ -21,7 +21,7 @@ const firmOf = (row: number) => (workerOf(row) < 300 ? Math.floor(1e4 * Math.sin
 describe.each([
   ['in order', (row: number) => row],
   ['shuffled', (row: number) => (row * 1234) % rows.length],
-])('a panel whose rows are %s', (_, place) => {
+])('a movers whose rows are %s', (_, place) => {
   const all = [
     grouping(501, (row) => workerOf(place(row))),
     grouping(37, (row) => firmOf(place(row))),
@@ -30,9 +30,9 @@ describe.each([
 
   test.each([1, 2, 3])('leaves no mean in any level of %d groupings, under weights that take turns', (count) => {
     const groupings = all.slice(0, count);
-    const panel = arrangePanel(groupings);
+    const movers = buildMoverGraph(groupings);
     const weights = Float64Array.from(rows, (row) => 1 + (row % 5));
-    const [plain, weighted] = [new Absorber(panel), new Absorber(panel, weights)];
+    const [plain, weighted] = [new Absorber(movers), new Absorber(movers, weights)];
     for (const absorber of [plain, weighted, plain]) {
       const given = Float64Array.from(rows, (row) => Math.cos(row * row) + all[1].codes[row]);
       const left = given.slice();
@@ -52,7 +52,7 @@ describe.each([
   test('has a group for each set of firms that movers tie together', () => {
     // Three firms have only workers who stay.
     const firms = grouping(40, (row) => (workerOf(place(row)) > 497 ? workerOf(place(row)) - 461 : firmOf(place(row))));
-    expect(rankOfPanel(arrangePanel([all[0], firms]), neverCancel)).toEqual({
+    expect(absorbedRank(buildMoverGraph([all[0], firms]), neverCancel)).toEqual({
       rank: 501 + 40 - 4,
       isExact: true,
       groupCount: 4,

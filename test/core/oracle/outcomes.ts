@@ -1,4 +1,4 @@
-import { Random, times } from './random';
+import { times, type Random } from './random';
 import type { Data } from './run';
 
 export function normal(random: Random): number {

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { assignFolds } from '../../../src/core/solve/folds';
 import { columnFromName, predict } from '../oracle/dense';
 import { forSeeds, times } from '../oracle/random';
-import { type Choices, estimatesOf, expectClose, fitData, namesOf, paths, pickRows } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, namesOf, paths, pickRows, type Choices } from '../oracle/run';
 import { randomFormula, randomTable } from '../oracle/tables';
 
 const families = [

@@ -2,15 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { compareEncodings } from '../../../src/core/analysis/encodings';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
+import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { mean, range, sum } from '../../../src/core/linalg/vector';
 import { applyPatch } from '../../../src/core/model/patch';
-import { fittedValues } from '../../../src/core/solve/solution';
 import { columnFromName, inner, predict } from '../oracle/dense';
 import { outcomeTable } from '../oracle/outcomes';
 import { Random, times } from '../oracle/random';
 import {
   accepted,
-  type Choices,
   estimatesOf,
   expectClose,
   fitData,
@@ -19,6 +18,7 @@ import {
   pickRows,
   refused,
   tryFit,
+  type Choices,
 } from '../oracle/run';
 
 const data = outcomeTable(new Random(7), 200);

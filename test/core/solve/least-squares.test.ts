@@ -1,6 +1,6 @@
 import { determinant, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { fittedValues } from '../../../src/core/solve/solution';
+import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { columnFromName, crossProducts, denseFit, inner } from '../oracle/dense';
 import { exactNullSpace, exactRank, toWhole } from '../oracle/exact';
 import { forSeeds } from '../oracle/random';

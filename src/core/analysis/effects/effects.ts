@@ -1,21 +1,20 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { findName, suggestName } from '../../base/names';
 import type { Notice } from '../../base/notice';
-import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../../base/refusal';
 import { formatCount, listOf, plural } from '../../base/wording';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
-import { readersOf } from '../../inference/effects/changed-terms';
-import { difference, type Estimand, holm } from '../../inference/effects/estimand';
-import { Counterfactuals, type Scenarios } from '../../inference/effects/scenarios';
-import { layerCount } from '../../linalg/block-matrix';
+import { readersOf, type Scenarios } from '../../inference/effects/changed-terms';
+import { difference, holm, type Estimand } from '../../inference/effects/estimand';
+import { Counterfactuals } from '../../inference/effects/scenarios';
 import { range } from '../../linalg/vector';
 import type { Effect, EffectChoice, EffectScale } from '../../report/effects';
-import { type Column, isNumeric } from '../../table/column';
+import { isNumeric, type Column } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { EffectJudge } from './judge';
-import { effectColumns, type LevelSetting, levelSettings, splitSettings } from './settings';
+import { effectColumns, levelSettings, splitSettings, type LevelSetting } from './settings';
 
 /** With more levels, each is compared with the reference only. */
 const mostPaired = 50;
@@ -30,8 +29,8 @@ export interface Effects {
 
 /** The effects of every column of the model, or of the one chosen. */
 export function findEffects(fitted: FittedModel, choice: EffectChoice, checkpoint: Checkpoint): Effects | Refusal {
-  const { regression, solution, design } = fitted;
-  if (!solution.converged && !solution.escape)
+  const { design, rank } = fitted;
+  if (fitted.fit.unfinished?.isUnbounded === false)
     return refuse('not-converged', 'The fit did not converge, so its effects would mean nothing.');
   const [of, by] = [choice.of, choice.by].map((name) => matchColumn(design, name));
   if (isRefusal(of)) return of;
@@ -44,7 +43,7 @@ export function findEffects(fitted: FittedModel, choice: EffectChoice, checkpoin
       `${by.name} has ${plural(split.levels.length, 'level')}, and an effect can be split by ${mostSplits} at most. Pool rare levels.`,
     );
 
-  const fit = new Counterfactuals(regression, solution, checkpoint);
+  const fit = new Counterfactuals(design, rank, fitted.fit, checkpoint);
   const all: Effects = { effects: [], notices: [] };
   for (const column of of ? [of] : effectColumns(design).map((name) => columnNamed(design.store.table, name))) {
     const found = effectOf(fitted, fit, column, column === by ? undefined : split);
@@ -93,7 +92,7 @@ function effectOf(
     ? levelEffects(fitted, fit, judge, column, settings, split)
     : slopeEffects(fit, judge, column, split);
   if (isRefusal(describe)) return describe;
-  const effects = (fitted.regression.response.layers ?? [undefined]).map((own, layer): Effect => ({
+  const effects = (fitted.fit.classes ?? [undefined]).map((own, layer): Effect => ({
     name: own === undefined ? name : `${own}: ${name}`,
     column: name,
     class: own,
@@ -112,7 +111,7 @@ function effectOf(
 type Describe = (layer: number) => Omit<Effect, 'name' | 'column'>;
 
 function levelEffects(
-  { design, covariance, rank }: FittedModel,
+  { design, rank, fit: { covariance, averaging, classes } }: FittedModel,
   fit: Counterfactuals,
   judge: EffectJudge,
   column: Column,
@@ -128,8 +127,8 @@ function levelEffects(
     : Math.max(
         mostPaired,
         Math.floor(
-          (design.absorption ? mostWork / 10 : mostWork) /
-            (design.rowSet.rowCount * groups.length * layerCount(fit.columns) ** 2),
+          (averaging.ownEffects ? mostWork / 10 : mostWork) /
+            (design.rowSet.rowCount * groups.length * (classes?.length ?? 1) ** 2),
         ),
       );
   const reference = all[at];
@@ -197,7 +196,7 @@ function slopeEffects(
   if (isRefusal(whole)) return whole;
   if (isRefusal(parts)) return parts;
   if (whole.length === 0) {
-    const steps = readersOf(fit.regression.design, [name]).map(({ atom }) => atom.label);
+    const steps = readersOf(fit.design, [name]).map(({ atom }) => atom.label);
     return () => ({
       slope: null,
       reason: `${name} enters only through steps (${listOf(steps, 3)}), so it has no slope.`,
@@ -209,14 +208,10 @@ function slopeEffects(
   });
 }
 
-export function effectScale({ regression: { response }, design: { roles, model } }: FittedModel): EffectScale {
-  const { label } = roles.target.atom;
-  const isShare = !!response.likelihood.family.target.takesTrials;
-  const event = response.classes ? `${label} = ${response.classes[1]}` : response.trials && 'success';
-  const { logged } = model;
+export function effectScale({ design: { roles, model }, fit }: FittedModel): EffectScale {
   return {
-    outcome: event === undefined ? label : `the probability of ${event}`,
-    isProbability: isShare || !!(response.classes ?? response.layers),
-    logged,
+    outcome: fit.event === undefined ? roles.target.atom.label : `the probability of ${fit.event}`,
+    isProbability: !!fit.likelihood.family.target.takesTrials || !!model.classes,
+    logged: model.logged,
   };
 }

@@ -1,14 +1,12 @@
 import { once } from '../../base/memoize';
 import type { Notice, NoticeCode } from '../../base/notice';
 import { listOf } from '../../base/wording';
-import { absorbedVariance } from '../../inference/effects/absorbed-variance';
 import { holdsAny, readersOf } from '../../inference/effects/changed-terms';
-import { type Estimand, gradientOf } from '../../inference/effects/estimand';
-import { Counterfactuals } from '../../inference/effects/scenarios';
-import { inWorkingBasis } from '../../inference/estimable';
-import { finiteOrNull } from '../../inference/statistics';
+import { gradientOf, type Estimand } from '../../inference/effects/estimand';
+import type { Counterfactuals } from '../../inference/effects/scenarios';
+import type { Averaging } from '../../inference/fit';
 import { criticalValue, fTail } from '../../linalg/distributions';
-import type { Sparse } from '../../linalg/vector';
+import { finiteOrNull, type Sparse } from '../../linalg/vector';
 import type { Estimated, Tested } from '../../report/effects';
 import type { FittedModel } from '../fit';
 
@@ -19,7 +17,7 @@ export type Doubt = 'not-estimable' | 'set-by-penalty' | 'errors-withheld' | 'se
 export class EffectJudge {
   readonly doubts = new Set<Doubt>();
   private readonly isUnbounded: boolean;
-  private readonly varianceOf: (gradient: Sparse, byRow?: Float64Array) => number;
+  private readonly varianceOf: Averaging['variance'];
   private readonly critical: number;
 
   constructor(
@@ -28,35 +26,35 @@ export class EffectJudge {
     name: string,
   ) {
     const {
-      regression: { design, rank },
-      covariance,
+      design,
       firstReport: { coefficients = [] },
     } = fitted;
+    const { columns, covariance, averaging } = fitted.fit;
     const specs = readersOf(design, [name]);
     this.isUnbounded = coefficients.some(
-      ({ unbounded }, column) => unbounded && holdsAny(design.columns[column].piece, specs),
+      ({ unbounded }, column) => unbounded && holdsAny(columns[column].piece, specs),
     );
     this.critical = covariance ? criticalValue(covariance.df) : NaN;
-    const toWorking = inWorkingBasis(rank);
-    const byName = once(() => new Map(design.columns.map((column, at) => [column.name, at])));
+
+    const byName = once(() => new Map(columns.map((column, at) => [column.name, at])));
     // The gradient may also be by omitted columns, whose coefficients are fixed.
     const inDesign = (gradient: Sparse): Sparse => {
-      if (fit.columns === design.columns) return gradient;
+      if (fit.columns === columns) return gradient;
       const places = gradient.indices.map((column) => byName().get(fit.columns[column].name));
       return {
         indices: places.filter((place) => place !== undefined),
         values: gradient.values.filter((_, at) => places[at] !== undefined),
       };
     };
-    this.varianceOf = (gradient, byRow) =>
-      covariance && byRow
-        ? absorbedVariance(fitted.regression, fitted.solution, covariance, inDesign(gradient), byRow, fit.checkpoint)
-        : (covariance?.variance(toWorking(inDesign(gradient))) ?? NaN);
+    this.varianceOf = (gradient, byRow, isMean) => averaging.variance(inDesign(gradient), byRow, isMean);
   }
 
   /** Under separation a level's mean has a limit, but a slope or a curve has none. */
   estimate(estimand: Estimand, hasLimit = true, isMean = true): Estimated {
-    const { regression, covariance, firstReport } = this.fitted;
+    const {
+      fit: { covariance, settlesUndetermined },
+      firstReport,
+    } = this.fitted;
     const nothing = (doubt: Doubt): Estimated => (
       this.doubts.add(doubt),
       { estimate: null, stdError: null, low: null, high: null }
@@ -67,11 +65,10 @@ export class EffectJudge {
     if (this.isUnbounded && (!hasLimit || firstReport.coefficients?.every(({ unbounded }) => unbounded)))
       return nothing('separation');
     if (!(estimand.isDetermined ?? !this.fit.breaksRelation(gradient))) {
-      if (regression.alpha === 0) return nothing('not-estimable');
+      if (!settlesUndetermined) return nothing('not-estimable');
       this.doubts.add('set-by-penalty');
     }
-    const variance =
-      this.isUnbounded || (isMean && covariance?.holdsAbsorbed) ? NaN : this.varianceOf(gradient, estimand.byRow);
+    const variance = this.isUnbounded ? NaN : this.varianceOf(gradient, estimand.byRow, isMean);
     if (covariance && Number.isNaN(variance)) this.doubts.add(this.isUnbounded ? 'separation' : 'errors-withheld');
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
     const [low, high] = [-1, 1].map((sign) => finiteOrNull(value + sign * this.critical * stdError));
@@ -79,7 +76,10 @@ export class EffectJudge {
   }
 
   test(estimand: Estimand, hasLimit = true): Tested {
-    const { covariance, design } = this.fitted;
+    const {
+      fit: { covariance },
+      design,
+    } = this.fitted;
     const figure = this.estimate(estimand, hasLimit, false);
     const { estimate, stdError, low, high } = figure;
     const base = design.model.logged?.base;

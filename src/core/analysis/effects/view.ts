@@ -14,7 +14,7 @@ const [curvePoints, mostCurves] = [41, 6];
 
 /** One column's effect for the panel. A choice that the model no longer has gives way to the first column. */
 export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint: Checkpoint): EffectView | Refusal {
-  const { design, regression, solution } = fitted;
+  const { design, rank } = fitted;
   const columns = effectColumns(design);
   const of = columns.find((name) => name === choice.of) ?? columns.at(0);
   if (of === undefined) return refuse('empty-design', 'The model has no column whose effect could be told.');
@@ -39,7 +39,7 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
   const split = splitter && { column: splitter, levels: splitSettings(design, splitter).slice(0, mostCurves) };
   const { low, high } = extentOf(usedValues(design, column));
   const xs = range(curvePoints).map((step) => low + ((high - low) * step) / (curvePoints - 1));
-  const fit = new Counterfactuals(regression, solution, checkpoint);
+  const fit = new Counterfactuals(design, rank, fitted.fit, checkpoint);
   const estimands = fit.means(scenariosOf(column, xs, split));
   if (isRefusal(estimands)) return estimands;
   const judge = new EffectJudge(fitted, fit, of);

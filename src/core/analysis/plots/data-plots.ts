@@ -4,13 +4,11 @@ import { choiceName } from '../../design/columns/references';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { copyRows, withColumn, withValues } from '../../design/rows/made-up-rows';
-import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
-import { predictRows } from '../../inference/predict';
-import { inLayer, type Layer } from '../../linalg/block-matrix';
+import { isFactor, type Factor, type NumberVariable, type Variable } from '../../design/variable';
+import { meansOf } from '../../inference/scored';
 import { gather, indicesWhere } from '../../linalg/codes';
 import { addScaled, dot, extentOf, mean, minus, range } from '../../linalg/vector';
 import type { Box, DataPlots, Facet, PlotChoice } from '../../report/plots';
-import { fittedValues } from '../../solve/solution';
 import { isNumeric } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
@@ -19,7 +17,7 @@ import { quantile, sampleRows } from './plot-sample';
 const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 120];
 
 export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: Checkpoint): DataPlots {
-  const { design, regression } = fitted;
+  const { design, fit } = fitted;
   const { target, predictors } = design.roles;
   const axes = predictors.flatMap((variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? []);
   const numbers = [...new Map(axes.map(({ axis }) => [axis.atom.key, axis])).values()];
@@ -31,11 +29,11 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
     among.find(({ atom }) => atom.label === wanted) ??
     among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
   const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
-  const { classes, layers = [] } = regression.response;
-  const layer = { index: Math.max(0, layers.indexOf(choice.class ?? '')), count: layers.length || 1 };
-  const predictions = inLayer(fittedValues(regression, fitted.solution), layer);
-  const event = classes?.[1] ?? layers.at(layer.index);
-  const y = isFactor(target) || event !== undefined ? inLayer(regression.response.y, layer) : target.values;
+  const outcome = Math.max(0, fit.classes?.indexOf(choice.class ?? '') ?? 0);
+  const scored = fit.onRows();
+  const predictions = meansOf(scored)[outcome];
+  const y = scored.outcomes[outcome].observed;
+  const drawn = fit.classes?.[outcome];
   // Bands of the number itself would cut its curve into pieces.
   const splitter = factor?.atom.sources.some((name) => number?.atom.sources.includes(name)) ? undefined : factor;
   const groups = (factor: Factor | undefined, most: number): { level: string; rows: Uint32Array }[] =>
@@ -47,12 +45,12 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
       : [{ level: '', rows: indicesWhere(y.length, () => true) }];
   return {
     target:
-      event !== undefined
-        ? `${target.atom.label} = ${event}`
-        : regression.response.trials
+      drawn !== undefined
+        ? `${target.atom.label} = ${drawn}`
+        : !isFactor(target) && target.isTrials
           ? 'share of successes'
-          : target.atom.label,
-    class: layers.at(layer.index),
+          : (fit.event ?? target.atom.label),
+    class: drawn,
     numbers: numbers.map(({ atom }) => atom.label),
     factors: factors.map(({ atom }) => atom.label),
     number: number?.atom.label,
@@ -78,8 +76,7 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
           number as NumberVariable,
           rows,
           rows[typicalRow(xs, gather(predictions, rows))],
-          layer,
-          checkpoint,
+          outcome,
         ),
       };
     }),
@@ -137,12 +134,11 @@ function typicalRow(xs: Float64Array, predictions: Float64Array): number {
 
 /** Predicts a made-up table in which only the number's own column varies, so that its powers and interactions follow. */
 function curveOf(
-  { design, regression, solution }: FittedModel,
+  { design, fit }: FittedModel,
   { atom, lessons }: NumberVariable,
   rows: Uint32Array,
   typical: number,
-  layer: Layer,
-  checkpoint: Checkpoint,
+  outcome: number,
 ): Facet['curve'] {
   const copies = copyRows(design, new Uint32Array(curvePoints).fill(design.rowSet.tableRow(typical)));
   const column = atom.sources.map((name) => columnNamed(design.store.table, name)).find(isNumeric);
@@ -155,16 +151,13 @@ function curveOf(
   );
   const steps = Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low));
   const grid = withColumn(copies, withValues(column, steps));
-  const [x, predicted] = [
-    evaluate(atom, { table: grid, stored: design.model.stored, lessons }),
-    predictRows(regression, solution, grid, undefined, checkpoint),
-  ];
+  const [x, predicted] = [evaluate(atom, { table: grid, stored: design.model.stored, lessons }), fit.predict(grid)];
   if (isRefusal(x) || isFactor(x) || isRefusal(predicted)) return [];
   const isKnown = (step: number): boolean =>
-    Number.isFinite(predicted.values[step]) &&
+    Number.isFinite(predicted.means[0][step]) &&
     !predicted.unseen.has(step) &&
-    (regression.alpha > 0 || !predicted.undetermined.has(step));
+    (fit.settlesUndetermined || !predicted.undetermined.has(step));
   return range(curvePoints)
     .filter(isKnown)
-    .map((step) => ({ x: x.values[step], y: inLayer(predicted.values, layer)[step] }));
+    .map((step) => ({ x: x.values[step], y: predicted.means[outcome][step] }));
 }

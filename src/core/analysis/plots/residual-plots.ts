@@ -1,30 +1,15 @@
-import type { Checkpoint } from '../../base/checkpoint';
-import { leverages } from '../../inference/errors/covariance';
-import { dispersionOf, finiteOrNull, pearsonResiduals } from '../../inference/statistics';
+import { meansOf } from '../../inference/scored';
 import { normalQuantile } from '../../linalg/distributions';
-import { countBelow, product } from '../../linalg/vector';
+import { countBelow, finiteOrNull } from '../../linalg/vector';
 import type { ResidualPlots, ResidualPoint } from '../../report/plots';
-import { fittedValues } from '../../solve/solution';
 import { linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { sampleRows } from './plot-sample';
 
-export function residualPlots({ regression, solution, report }: FittedModel, checkpoint: Checkpoint): ResidualPlots {
-  const { design, response, rank } = regression;
-  if (response.layers) return { rows: design.rowSet.rowCount, points: [] };
-  const { isLeastSquares } = response.likelihood;
-  const { scores: residuals } = solution.rows();
-  const fitted = fittedValues(regression, solution);
-  const leverage =
-    solution.information && !design.absorption ? leverages(regression, solution.information, checkpoint) : undefined;
-  const spread = isLeastSquares
-    ? (report.statistics?.residualSd ?? Math.sqrt((report.statistics?.deviance ?? 0) / response.observations))
-    : Math.sqrt(dispersionOf(regression, solution));
-  const pearson = product(pearsonResiduals(response, solution), response.precisions?.map(Math.sqrt));
-  const standardized = pearson.map((residual, row) => {
-    const free = 1 - (leverage?.[row] ?? 0);
-    return free < 1e-9 || spread === 0 ? NaN : residual / (spread * Math.sqrt(free));
-  });
+export function residualPlots({ design, rank, fit }: FittedModel): ResidualPlots {
+  if (!fit.residuals) return { rows: design.rowSet.rowCount, points: [] };
+  const { plain, standardized, leverage, areNormal } = fit.residuals();
+  const [fitted] = meansOf(fit.onRows());
   const cook = leverage?.map((value, row) => (standardized[row] ** 2 * value) / ((1 - value) * rank.rank));
   const sorted = standardized.filter(Number.isFinite).sort();
   const rows = sampleRows(fitted.length, [standardized, fitted, ...(leverage && cook ? [leverage, cook] : [])]);
@@ -35,7 +20,7 @@ export function residualPlots({ regression, solution, report }: FittedModel, che
   const points = rows.map((row, at): ResidualPoint => ({
     line: lines[at],
     fitted: fitted[row],
-    residual: isLeastSquares ? residuals[row] : pearson[row],
+    residual: plain[row],
     standardized: finiteOrNull(standardized[row]),
     theoretical: Number.isFinite(standardized[row])
       ? normalQuantile((countBelow(sorted, standardized[row]) + 0.5) / sorted.length)
@@ -43,5 +28,5 @@ export function residualPlots({ regression, solution, report }: FittedModel, che
     leverage: leverage?.[row],
     cook: cook && finiteOrNull(cook[row]),
   }));
-  return { rows: fitted.length, points };
+  return { rows: fitted.length, points, areNormal };
 }

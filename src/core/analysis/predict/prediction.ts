@@ -1,12 +1,10 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { findName, suggestName } from '../../base/names';
 import type { Notice, NoticeCode } from '../../base/notice';
-import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../../base/refusal';
 import { linesOf, listOf, plural } from '../../base/wording';
 import { cellNotices } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
 import { Survey } from '../../findings/survey';
-import { predictRows } from '../../inference/predict';
 import type { Prediction, UnseenRule } from '../../report/prediction';
 import { allLines, linesOfRows, type Table } from '../../table/table';
 import type { FittedModel } from '../fit';
@@ -14,12 +12,7 @@ import { boundsOf, valuesOf } from './predicted-values';
 import { testError } from './test-error';
 
 /** `fresh` must have been read by the reading of the model's spec. */
-export function predictTable(
-  fitted: FittedModel,
-  fresh: Table,
-  rule: UnseenRule,
-  checkpoint: Checkpoint,
-): Prediction | Refusal {
+export function predictTable(fitted: FittedModel, fresh: Table, rule: UnseenRule): Prediction | Refusal {
   const { design } = fitted;
   const { sources } = design.spec;
   const lacking = sources.filter((name) => findName(fresh.names, name) < 0);
@@ -30,7 +23,7 @@ export function predictTable(
     );
   }
   const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
-  const prediction = predictKnown(fitted, table, rule, checkpoint);
+  const prediction = predictKnown(fitted, table, rule);
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),
@@ -48,15 +41,14 @@ export function predictKnown(
   fitted: FittedModel,
   table: Table,
   rule: UnseenRule,
-  checkpoint: Checkpoint,
   isTyped = false,
 ): Prediction | Refusal {
-  const { regression, solution, design, report } = fitted;
-  const rows = predictRows(regression, solution, table, fitted.covariance, checkpoint);
+  const { fit, design, report } = fitted;
+  const rows = fit.predict(table);
   if (isRefusal(rows)) return rows;
 
   const notes = new Array<string>(table.rowCount).fill('');
-  const predictions = boundsOf(rows.values.subarray(0, table.rowCount));
+  const predictions = boundsOf(rows.means[0]);
   const notices: Notice[] = [];
   const flag = (
     code: NoticeCode,
@@ -109,8 +101,8 @@ export function predictKnown(
     listOf(
       report.dependencies.filter(({ cause }) => cause !== 'dummy-trap').map(({ title }) => title),
       3,
-    ) || (design.absorption ? 'they do not tie these absorbed levels together' : 'indicators sum to 1');
-  if (regression.alpha === 0) {
+    ) || rows.whyUndetermined;
+  if (!fit.settlesUndetermined) {
     flag(
       'not-estimable',
       [...rows.undetermined].map((row) => [row, 'not determined by the training rows']),
@@ -137,7 +129,7 @@ export function predictKnown(
   return {
     ...valuesOf(fitted, rows, predictions),
     lines: allLines(table),
-    isLeastSquares: regression.response.likelihood.isLeastSquares,
+    isLeastSquares: !!report.fit?.isLeastSquares,
     notes,
     testError: testError(fitted, table, rows, predictions),
     notices,

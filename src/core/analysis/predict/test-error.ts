@@ -1,13 +1,13 @@
 import { isRefusal } from '../../base/refusal';
+import { classIndices } from '../../design/classes';
 import { evaluate } from '../../design/evaluate';
-import { isFactor, isPresent } from '../../design/variable';
-import { classify, commonestClass, isClassifier } from '../../inference/classification';
-import type { NewRows } from '../../inference/predict';
+import { isFactor } from '../../design/variable';
+import { classify, commonestClass } from '../../inference/classification';
+import type { Fit, PredictedRows } from '../../inference/fit';
 import { gather, indicesWhere } from '../../linalg/codes';
-import { concatenate, dot, sum } from '../../linalg/vector';
+import { addScaled, mean, norm, sum } from '../../linalg/vector';
 import type { Classification } from '../../report/classifier';
 import type { Bounds, TestError } from '../../report/prediction';
-import { inAllLayers, type Response } from '../../solve/response';
 import type { Table } from '../../table/table';
 import type { FittedModel } from '../fit';
 
@@ -16,9 +16,9 @@ const leastChance = 1e-15;
 
 /** How well the predictions match the target, if the new rows have it. */
 export function testError(
-  { design, regression }: FittedModel,
+  { design, fit }: FittedModel,
   table: Table,
-  predicted: NewRows,
+  predicted: PredictedRows,
   means: Bounds,
 ): TestError | undefined {
   const { atom, lessons } = design.spec.target;
@@ -26,47 +26,38 @@ export function testError(
     ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
   if (!actual || isRefusal(actual)) return undefined;
-  const { response } = regression;
-  const { classes, positive } = design.model;
-  const places = new Map(classes?.map((name, at) => [name, response.layers ? at : Number(at === positive)]));
-  const observe = (row: number): number => {
-    if (means[row] === null || !isPresent(actual, row)) return NaN;
-    const cell = isFactor(actual) ? actual.levels[actual.codes[row]] : actual.values[row];
-    if (!classes) return Number(cell);
-    // A class that training lacked is one of the rest, if there is a rest.
-    return places.get(String(cell)) ?? (!response.layers && classes.length > 2 ? 0 : NaN);
+  const observed = design.model.classes
+    ? classIndices(design.model, actual)
+    : isFactor(actual)
+      ? undefined
+      : actual.values;
+  const rows = indicesWhere(table.rowCount, (row) => means[row] !== null && Number.isFinite(observed?.[row]));
+  if (!observed || rows.length === 0) return undefined;
+  const known = gather(observed, rows);
+  if (fit.isClassifier) return { rows: rows.length, ...classifyNew(fit, predicted, rows, known) };
+  const errors = addScaled(known, gather(predicted.means[0], rows), -1);
+  return {
+    rows: rows.length,
+    rootMeanSquaredError: norm(errors) / Math.sqrt(rows.length),
+    meanAbsoluteError: mean(errors.map(Math.abs)),
   };
-  if (!isClassifier(response)) return meanErrors(predicted.values, observe);
-  const rows = indicesWhere(table.rowCount, (row) => Number.isFinite(observe(row)));
-  if (rows.length === 0) return undefined;
-  return { rows: rows.length, ...classifyNew(response, predicted, rows, Float64Array.from(rows, observe)) };
-}
-
-function meanErrors(predicted: Float64Array, observe: (row: number) => number): TestError | undefined {
-  const sizes = new Float64Array(predicted.length);
-  let rows = 0;
-  for (let row = 0; row < predicted.length; row++) {
-    const observed = observe(row);
-    if (Number.isFinite(observed)) sizes[rows++] = Math.abs(observed - predicted[row]);
-  }
-  if (rows === 0) return undefined;
-  return { rows, rootMeanSquaredError: Math.sqrt(dot(sizes, sizes) / rows), meanAbsoluteError: sum(sizes) / rows };
 }
 
 function classifyNew(
-  training: Response,
-  { values, predictor }: NewRows,
+  fit: Fit,
+  { means, predictors }: PredictedRows,
   rows: Uint32Array,
   labels: Float64Array,
 ): Classification {
-  const { layers, likelihood } = training;
-  const places = inAllLayers({ y: values, layers }, rows);
-  const chances = gather(values, places);
-  const y = layers ? concatenate(layers.map((_, index) => labels.map((label) => Number(label === index)))) : labels;
-  const own = labels.map((label, row) =>
-    layers ? chances[label * rows.length + row] : label ? chances[row] : 1 - chances[row],
+  const isSeveral = means.length > 1;
+  const outcomes = predictors.map((predictor, index) => ({
+    observed: isSeveral ? labels.map((label) => Number(label === index)) : labels,
+    predictor: gather(predictor, rows),
+  }));
+  const chances = labels.map((label, at) =>
+    isSeveral ? means[label][rows[at]] : label ? means[0][rows[at]] : 1 - means[0][rows[at]],
   );
-  const deviance = -2 * sum(own.map((chance) => Math.log(Math.max(chance, leastChance))));
-  const scores = layers ? chances.map(Math.log) : gather(predictor, places);
-  return classify({ response: { y, layers, likelihood }, predictor: scores, deviance }, commonestClass(training));
+  const deviance = -2 * sum(chances.map((chance) => Math.log(Math.max(chance, leastChance))));
+  const training = fit.onRows();
+  return classify({ outcomes, link: training.link, deviance }, commonestClass(training));
 }

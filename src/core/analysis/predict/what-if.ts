@@ -1,18 +1,14 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
-import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { isRefusal, refuse, type Refusal } from '../../base/refusal';
 import { listOf } from '../../base/wording';
-import { type AppliedDesign, applyDesign } from '../../design/apply';
+import { applyDesign, type AppliedDesign } from '../../design/apply';
 import type { Design } from '../../design/design';
 import { missingLevel } from '../../design/variable';
 import { logitLink } from '../../family/links';
-import { averageMeans } from '../../inference/effects/averages';
-import { inWorkingBasis } from '../../inference/estimable';
-import { finiteOrNull } from '../../inference/statistics';
 import { layerCount } from '../../linalg/block-matrix';
 import { criticalValue } from '../../linalg/distributions';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
-import { toSparse } from '../../linalg/vector';
+import { finiteOrNull, toSparse } from '../../linalg/vector';
 import type { WhatIf } from '../../report/effects';
 import type { Bounds, Prediction, UnseenRule } from '../../report/prediction';
 import type { Column } from '../../table/column';
@@ -21,17 +17,12 @@ import { effectScale } from '../effects/effects';
 import { levelSettings } from '../effects/settings';
 import type { FittedModel } from '../fit';
 import { predictKnown } from './prediction';
-import { outsideData, readCell, tableOfCells, type TypedCells, typicalCells } from './typed-row';
+import { outsideData, readCell, tableOfCells, typicalCells, type TypedCells } from './typed-row';
 
 const mostLevels = 200;
 
 /** Predicts one row, which must have a cell for every column that the model needs. */
-export function predictCells(
-  fitted: FittedModel,
-  cells: TypedCells,
-  rule: UnseenRule,
-  checkpoint: Checkpoint,
-): Prediction | Refusal {
+export function predictCells(fitted: FittedModel, cells: TypedCells, rule: UnseenRule): Prediction | Refusal {
   const { design } = fitted;
   const given = new Map(cells);
   const lacking = typicalCells(design).filter(([name]) => !given.has(name));
@@ -44,7 +35,7 @@ export function predictCells(
   }
   const columns = design.spec.sources.map((name) => readCell(design, name, given.get(name) ?? ''));
   const refusal = columns.find(isRefusal);
-  const prediction = refusal ?? predictKnown(fitted, tableOfCells(design, columns as Column[]), rule, checkpoint, true);
+  const prediction = refusal ?? predictKnown(fitted, tableOfCells(design, columns as Column[]), rule, true);
   if (isRefusal(prediction)) return prediction;
   const outside = (columns as Column[]).flatMap((cell): Notice[] => {
     const message = outsideData(design, cell);
@@ -55,7 +46,7 @@ export function predictCells(
 }
 
 /** A typical row with some cells changed, and its prediction. */
-export function whatIf(fitted: FittedModel, changes: TypedCells, checkpoint: Checkpoint): WhatIf | Refusal {
+export function whatIf(fitted: FittedModel, changes: TypedCells): WhatIf | Refusal {
   const { design } = fitted;
   const changed = new Map(changes);
   const cells: TypedCells = typicalCells(design).map(([name, text]) => [name, changed.get(name) ?? text]);
@@ -73,7 +64,7 @@ export function whatIf(fitted: FittedModel, changes: TypedCells, checkpoint: Che
   const { isProbability, outcome } = effectScale(fitted);
   if (columns.some(isRefusal)) return { fields, results: [], isProbability, remarks: [] };
   const table = tableOfCells(design, columns as Column[]);
-  const prediction = predictKnown(fitted, table, 'missing', checkpoint, true);
+  const prediction = predictKnown(fitted, table, 'missing', true);
   if (isRefusal(prediction)) return prediction;
   const remarks = prediction.notices.map(({ message }) => message);
   if (prediction.predictions[0] === null) return { fields, results: [], isProbability, remarks };
@@ -107,17 +98,14 @@ function meanResults(
 }
 
 /** Each class's probability, with an interval that is made for its log odds. */
-function classResults({ regression, solution, covariance }: FittedModel, table: Table): WhatIf['results'] {
-  const { columns } = applyDesign(regression.design, table) as AppliedDesign;
-  const { response, rank } = regression;
-  const predictor = multiplyInto(new Float64Array(layerCount(columns)), columns, solution.coefficients);
-  return averageMeans(response, predictor, Float64Array.of(1)).map(({ value, byPredictor }, layer) => {
-    const gradient = inWorkingBasis(rank)(toSparse(transposeMultiply(columns, byPredictor)));
-    const reach =
-      covariance && solution.converged
-        ? (criticalValue(covariance.df) * Math.sqrt(covariance.variance(gradient))) / (value * (1 - value))
-        : NaN;
+function classResults({ design, fit }: FittedModel, table: Table): WhatIf['results'] {
+  const { columns } = applyDesign({ ...design, columns: fit.columns }, table) as AppliedDesign;
+  const predictor = multiplyInto(new Float64Array(layerCount(columns)), columns, fit.estimates);
+  const critical = fit.covariance && !fit.unfinished ? criticalValue(fit.covariance.df) : NaN;
+  return fit.averaging.averages(predictor, Float64Array.of(1)).map(({ value, byPredictor }, outcome) => {
+    const variance = fit.averaging.variance(toSparse(transposeMultiply(columns, byPredictor)), undefined, true);
+    const reach = (critical * Math.sqrt(variance)) / (value * (1 - value));
     const [low, high] = [-1, 1].map((sign) => finiteOrNull(logitLink.mean(logitLink.predictor(value) + sign * reach)));
-    return { label: response.layers?.[layer] ?? '', estimate: value, low, high };
+    return { label: fit.classes?.[outcome] ?? '', estimate: value, low, high };
   });
 }

@@ -1,10 +1,10 @@
 import type { BlockColumn } from '../../linalg/block-matrix';
-import { moveSparse, range, type Sparse, unit } from '../../linalg/vector';
+import { moveSparse, range, unit, type Sparse } from '../../linalg/vector';
 import type { Coding } from '../../model/model';
-import { Absorption } from '../absorbed/absorption';
-import { RowSet } from '../rows/row-set';
-import { type Factor, isFactor, type Variable } from '../variable';
-import { type Piece, pieceWidth } from './pieces';
+import type { RowSet } from '../rows/row-set';
+import { isFactor, sourcesOf, type Factor, type Variable } from '../variable';
+import { pieceWidth, type Piece } from './pieces';
+import type { Projection } from './projection';
 import { isSumCoded } from './references';
 
 export interface DesignColumn extends BlockColumn {
@@ -24,7 +24,7 @@ export interface Columns {
   /** A column that must be judged in its place, and not eliminated first with the rest of its factor. */
   judged?: number;
   /** The columns then count only for what these factors leave of them. */
-  absorption?: Absorption;
+  projection?: Projection;
 }
 
 export function labelOf(variables: Variable[]): string {
@@ -134,4 +134,14 @@ function mayCollide(columns: DesignColumn[], pieces: Piece[]): DesignColumn[] {
   const [widest] = pieces.filter(isPlain).sort((a, b) => pieceWidth(b) - pieceWidth(a));
   const others = columns.filter(({ piece }) => piece !== widest);
   return widest && others.some(({ name }) => name.startsWith(`${labelOf(widest.variables)}[`)) ? columns : others;
+}
+
+/** The places of the columns that are no intercept. */
+export function slopeColumns(columns: DesignColumn[]): number[] {
+  return range(columns.length).filter((column) => columns[column].piece.term >= 0);
+}
+
+/** The columns of the file that some design columns are made from. */
+export function sourcesOfColumns(columns: DesignColumn[], indices: number[]): string[] {
+  return sourcesOf(indices.flatMap((index) => columns[index].piece.variables));
 }

@@ -1,10 +1,10 @@
 import { findName, suggestName } from '../../base/names';
-import { isRefusal, type Refusal, refuse } from '../../base/refusal';
-import { type Atom, parseAtom, spanOf } from '../../formula/atom';
+import { isRefusal, refuse, type Refusal } from '../../base/refusal';
+import { parseAtom, spanOf, type Atom } from '../../formula/atom';
 import type { Scope } from '../../formula/scope';
 import type { Coding } from '../../model/model';
 import { columnPatch } from '../../model/patch';
-import type { FrameChoices } from '../model-frame';
+import type { FrameChoices } from '../frame-choices';
 import type { Factor } from '../variable';
 
 /** The name under which the model keeps a factor's reference level: its column's, unless the formula makes its levels. */

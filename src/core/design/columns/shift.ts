@@ -1,8 +1,7 @@
-import { type Checkpoint, neverCancel } from '../../base/checkpoint';
+import { neverCancel, type Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
-import { absorbingTolerance } from '../../linalg/absorb/absorber';
 import type { Block, BlockMatrix, DiagonalRun } from '../../linalg/block-matrix';
-import { largest, type Sparse, unit } from '../../linalg/vector';
+import { largest, unit, type Sparse } from '../../linalg/vector';
 import type { Columns, DesignColumn } from './columns';
 
 /** The design with its numeric columns shifted by their means, wherever that leaves the span as it is. */
@@ -12,17 +11,17 @@ export interface Shifted {
   recipes: Sparse[];
   /** The combination of design columns that is 1 on every row, if the coding shows one. */
   constant?: Sparse;
-  /** Under absorbed factors: each column's length before those took their part, and the size that its error is relative to. */
+  /** Under a projection: each column's length before it, and the size that its error is relative to. */
   before?: { lengths: Float64Array; sizes: Float64Array };
 }
 
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
 export function shiftColumns(
-  { rowSet, columns, eliminateAbove, judged, absorption }: Columns,
+  { rowSet, columns, eliminateAbove, judged, projection }: Columns,
   checkpoint: Checkpoint = neverCancel,
 ): Shifted {
-  if (absorption) {
-    const within = columns.map((column) => absorption.columnOf(column, checkpoint));
+  if (projection) {
+    const within = columns.map((column) => projection.columnOf(column, checkpoint));
     return {
       matrix: { rowCount: rowSet.rowCount, columns: within.map(({ column }) => column), run: { start: 0, count: 0 } },
       recipes: columns.map((_, index) => unit(index)),
@@ -30,7 +29,7 @@ export function shiftColumns(
         lengths: Float64Array.from(within, ({ length }) => length),
         sizes: Float64Array.from(
           within,
-          ({ length, wholeLength }) => (absorbingTolerance / Number.EPSILON) * length + wholeLength,
+          ({ length, wholeLength }) => (projection.tolerance / Number.EPSILON) * length + wholeLength,
         ),
       },
     };

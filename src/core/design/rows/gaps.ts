@@ -1,9 +1,10 @@
-import { type Fix, type Refusal, refuse } from '../../base/refusal';
+import { refuse, type Fix, type Refusal } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
 import { isMissing } from '../../table/column';
 import { columnNamed, type Table } from '../../table/table';
 import { removalFix } from '../common-fixes';
-import { allOf, type FrameChoices, type Roles } from '../model-frame';
+import type { FrameChoices } from '../frame-choices';
+import { allOf, type Roles } from '../roles';
 import { isFactor, isPresent, type Variable } from '../variable';
 import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';

@@ -1,12 +1,11 @@
-import { memoize, memoizeRecent, once } from '../../base/memoize';
+import { memoize, once } from '../../base/memoize';
 import type { Refusal } from '../../base/refusal';
 import type { Block } from '../../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { centreOf, extentOf, product } from '../../linalg/vector';
-import { absorbedOn, Absorption } from '../absorbed/absorption';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
-import { type Factor, isFactor, type NumberVariable, type Variable } from '../variable';
+import { isFactor, type Factor, type NumberVariable, type Variable } from '../variable';
 
 /** A block's values, moved to where they lie about zero. */
 export interface Shift {
@@ -28,7 +27,6 @@ export class RowSet {
   private readonly weighted = new Map<string, CrossProducts>();
   /** Variables on all rows of the table, with what they learn taken from these rows. */
   readonly relearned = new Map<string, Variable | Refusal>();
-  private readonly absorptions = new Map<string, Absorption>();
   private others?: Uint32Array;
 
   /** `rows` are rows of the table; without them the row set has all `rowCount` of them. */
@@ -89,17 +87,6 @@ export class RowSet {
     });
   }
 
-  /** Some restricted factors as absorbed, under the product of some weights. */
-  absorbing(terms: Factor[][], weights: NumberVariable[]): Absorption {
-    const key = JSON.stringify([terms.map((term) => term.map(identify)), weights.map(identify)]);
-    return memoizeRecent(
-      this.absorptions,
-      2,
-      key,
-      () => new Absorption(absorbedOn(terms), this.weightedBy(weights).weights),
-    );
-  }
-
   /** Cross products weighted by the product of some restricted variables. */
   weightedBy(weights: NumberVariable[]): CrossProducts {
     if (weights.length === 0) return this.products;
@@ -137,7 +124,7 @@ function complement(rows: Uint32Array | undefined, rowCount: number): Uint32Arra
 }
 
 /** The count of levels tells a factor from the same one with its gaps as a level. */
-function identify(variable: Variable): string {
+export function identify(variable: Variable): string {
   return isFactor(variable) ? `${variable.levels.length} ${variable.atom.key}` : variable.atom.key;
 }
 

@@ -1,6 +1,7 @@
 // Functions that make a category, or say how its levels are ordered and coded.
 import { suggestName } from '../../base/names';
 import { plural } from '../../base/wording';
+import { toAtom, type Atom } from '../../formula/atom';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
@@ -9,7 +10,7 @@ import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
-import { type Call, type Levels, levelsOf, type Transform, type Value } from './transform';
+import { levelsOf, type Call, type Levels, type Transform, type Value } from './transform';
 
 interface Arrangement {
   /** The only levels, in their order, and what they are called if that changes. */
@@ -141,4 +142,20 @@ function asLevels(value: Value): Levels {
 export function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
   const { distinct, counts, codes } = codeNumbers(values, extent);
   return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
+}
+
+/** After the bar a number is a category, though it keeps its name. */
+export function categoryAtom(atom: Atom): Atom {
+  const { expression } = atom;
+  const { start, end } = expression;
+  const call: Expression = {
+    kind: 'call',
+    name: categorical.name,
+    written: categorical.name,
+    inputs: [expression],
+    options: [],
+    start,
+    end,
+  };
+  return { ...toAtom(call), label: atom.label };
 }

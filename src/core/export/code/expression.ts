@@ -1,20 +1,20 @@
 import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
-import { evaluate, type Lessons } from '../../design/evaluate';
-import { allOf } from '../../design/model-frame';
+import { evaluate } from '../../design/evaluate';
+import { allOf } from '../../design/roles';
 import type { Sample } from '../../design/transforms/sample';
 import type { Code, Language } from '../../design/transforms/spelling';
 import { transformOf } from '../../design/transforms/transforms';
-import type { Variable } from '../../design/variable';
+import type { Lessons, Variable } from '../../design/variable';
 import { keyOf, toAtom } from '../../formula/atom';
 import { numberOf } from '../../formula/literal';
 import {
-  type ChainExpression,
-  type Expression,
   isComparator,
-  type Operator,
   ungrouped,
   walk,
+  type ChainExpression,
+  type Expression,
+  type Operator,
 } from '../../formula/syntax';
 import { sum } from '../../linalg/vector';
 import { literalIn } from '../literal';
@@ -23,7 +23,7 @@ import { spellArithmetic, spellConstant } from './arithmetic';
 import { spellCall } from './call';
 import { spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
 import { blankAsMissing } from './helpers';
-import { asNumber, bracketed, type Context, type Operand, precedences } from './operand';
+import { asNumber, bracketed, precedences, type Context, type Operand } from './operand';
 
 /** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
 export function spellExpression(written: Expression, lessons: Lessons, context: Context, termSample?: Sample): Operand {

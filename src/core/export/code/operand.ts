@@ -6,7 +6,7 @@ import type { Expression } from '../../formula/syntax';
 import { formatDate } from '../../table/grammar/dates';
 import { listIn, literalIn } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
-import { Definitions } from './definitions';
+import type { Definitions } from './definitions';
 import { daysOf, relabelled } from './helpers';
 
 /** Where code is written: its language, its functions, and how it names a column. */

@@ -1,7 +1,7 @@
-import { allOf } from '../../design/model-frame';
+import { allOf } from '../../design/roles';
 import { transformOf } from '../../design/transforms/transforms';
 import { isFactor } from '../../design/variable';
-import { childrenOf, type Expression, isComparator } from '../../formula/syntax';
+import { childrenOf, isComparator, type Expression } from '../../formula/syntax';
 import { range, sum } from '../../linalg/vector';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';

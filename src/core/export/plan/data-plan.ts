@@ -1,6 +1,6 @@
 import type { FittedModel } from '../../analysis/fit';
 import type { Design } from '../../design/design';
-import { allOf } from '../../design/model-frame';
+import { allOf } from '../../design/roles';
 import { lostRows } from '../../design/rows/row-filter';
 import { isFactor, isPresent, sourcesOf, type Variable } from '../../design/variable';
 import { linesOfRows } from '../../table/table';
@@ -23,7 +23,7 @@ export interface DataPlan {
   gapLevelOf: (variable: Variable) => string | undefined;
 }
 
-export function planData({ design, regression }: FittedModel): DataPlan {
+export function planData({ design, report }: FittedModel): DataPlan {
   const { roles, unrestricted, rowSet, store } = design;
   const { where } = design.model.filter;
   const removed = removedRows(design);
@@ -45,7 +45,7 @@ export function planData({ design, regression }: FittedModel): DataPlan {
     })),
     positive: [unrestricted.weights, unrestricted.frequency].flatMap((each) => (each?.values.includes(0) ? each : [])),
     rowCount: rowSet.rowCount,
-    positiveClass: regression.response.classes?.[1],
+    positiveClass: report.model.positive,
     gapLevelOf: (variable) => (isFactor(variable) && !variable.hasGapLevel ? undefined : gapLevels.get(variable)),
   };
 }

@@ -1,15 +1,17 @@
 import type { FittedModel } from '../../analysis/fit';
+import { isFactor, partsOf } from '../../design/variable';
 import type { Likelihood } from '../../family/likelihood';
 import type { Link } from '../../family/links';
-import { range } from '../../linalg/vector';
-import type { ErrorKind } from '../../model/options';
-import { penaltyScales } from '../../solve/penalty';
-import { rowWeights } from '../../solve/response';
+import { errorKindOf, type ErrorKind } from '../../inference/errors/kinds';
+import { range, sum } from '../../linalg/vector';
+import { penaltyOf } from '../../model/options';
+import { penaltyScales } from '../../solve/penalty-scales';
 
 /** How a script gets from the design matrix to the coefficients. */
 export interface FitPlan {
   /** At the shape that was estimated, if the family has one. */
   likelihood: Likelihood;
+  isLeastSquares: boolean;
   /** Where each class has a predictor: those that have coefficients, and the one that has none. */
   layers?: { classes: string[]; reference?: string };
   /** Whether the target counts successes and failures. It is then their share, weighted by their sum. */
@@ -54,18 +56,20 @@ export interface PenaltyPlan {
 export const mostCells = 250_000_000;
 
 export function planFit(fitted: FittedModel): FitPlan {
-  const { design, rank, regression, solution, search, covariance, report } = fitted;
+  const { design, rank, fit, report } = fitted;
   const { columns, model, roles } = design;
-  const { response, alpha } = regression;
-  const { likelihood, layers, trials } = response;
+  const { likelihood, classes: layers, covariance } = fit;
   const { family, link } = likelihood;
+  const isLeastSquares = !!report.fit?.isLeastSquares;
+  const hasTrials = !isFactor(roles.target) && !!roles.target.isTrials;
   const stated = model.penalty;
+  const alpha = Number(penaltyOf(report.model).alpha);
   const names = columns.map(({ name }) => name);
-  const allNames = regression.design.columns.map(({ name }) => name);
-  const scales = alpha > 0 && stated.standardize ? penaltyScales(design, stated, rowWeights(response)) : undefined;
+  const allNames = fit.columns.map(({ name }) => name);
+  const scales = alpha > 0 && stated.standardize ? penaltyScales(design, stated, fit.weights) : undefined;
   const penalty: PenaltyPlan = {
     alpha,
-    isCrossValidated: search !== undefined,
+    isCrossValidated: stated.alpha === 'cv',
     l1Ratio: stated.lassoShare,
     isPerRow: stated.isPerRow,
     standardized: names.filter((_, column) => scales && columns[column].block.values && scales[column] !== 1),
@@ -74,35 +78,36 @@ export function planFit(fitted: FittedModel): FitPlan {
   const repeatsRows =
     covariance !== undefined &&
     !!roles.frequency?.values.every(Number.isInteger) &&
-    response.observations * columns.length <= mostCells / 25;
+    sum(roles.frequency.values) * columns.length <= mostCells / 25;
   const hasIntercept = columns[0].piece.term < 0;
   const dependent = new Set(rank.dependent);
   const isBounded =
-    !likelihood.isLeastSquares &&
-    !layers &&
-    (!!link.hasUnits || family.range.some((end) => limitsPredictor(link, end)));
+    !isLeastSquares && !layers && (!!link.hasUnits || family.range.some((end) => limitsPredictor(link, end)));
   return {
     likelihood,
+    isLeastSquares,
     layers: layers && {
       classes: layers.filter((_, index) => index !== model.referenceClass),
       reference: layers[model.referenceClass ?? -1],
     },
-    hasTrials: !!trials,
+    hasTrials,
     isFractional:
-      !!family.target.countsEvents && response.y.some((value, row) => !isNearlyWhole(value * (trials?.[row] ?? 1))),
-    start: isBounded ? new Map(allNames.map((name, column) => [name, solution.particular[column]])) : undefined,
-    isWeighted: !!trials || !!roles.weights || (!!roles.frequency && !repeatsRows),
+      !!family.target.countsEvents &&
+      !model.classes &&
+      partsOf(roles.target).some((counts) => !isFactor(counts) && !counts.values.every(isNearlyWhole)),
+    start: isBounded ? new Map(allNames.map((name, column) => [name, fit.basicSolution[column]])) : undefined,
+    isWeighted: hasTrials || !!roles.weights || (!!roles.frequency && !repeatsRows),
     repeatsRows,
-    hasOffset: roles.offsets.length > 0 && !likelihood.isLeastSquares,
+    hasOffset: roles.offsets.length > 0 && !isLeastSquares,
     hasFreeIntercept: hasIntercept && !(alpha > 0 && stated.intercept),
     penalty: alpha > 0 ? penalty : undefined,
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
-    errors: covariance && model.errors !== 'none' && (repeatsRows || !roles.frequency) ? model.errors : undefined,
+    errors: covariance && (repeatsRows || !roles.frequency) ? errorKindOf(model) : undefined,
     tested: allNames.filter((_, column) => report.coefficients?.[column].stdError !== null),
     centredRSquared:
-      (!hasIntercept && !design.absorption && report.statistics?.centered && report.statistics.rSquared) || undefined,
-    tied: tiedColumns(fitted).map((column) => ({ name: allNames[column], estimate: solution.coefficients[column] })),
+      (!hasIntercept && !design.projection && report.statistics?.centered && report.statistics.rSquared) || undefined,
+    tied: tiedColumns(fitted).map((column) => ({ name: allNames[column], estimate: fit.estimates[column] })),
   };
 }
 
@@ -111,8 +116,11 @@ function limitsPredictor(link: Link, end: number): boolean {
   return end !== Infinity && Math.abs(link.predictor(end)) !== Infinity;
 }
 
+/** R's families warn of a count that is further from a whole number. */
+const wholeWithin = 1e-7;
+
 function isNearlyWhole(value: number): boolean {
-  return Math.abs(value - Math.round(value)) < 1e-7;
+  return Math.abs(value - Math.round(value)) < wholeWithin;
 }
 
 /** The names of the coefficients of some columns: once for each class that has them. */
@@ -129,13 +137,9 @@ export function startOf(labels: string[], { start }: FitPlan): number[] | undefi
  * Adding one amount to a column's coefficient in every class changes no probability, and among an even number of
  * classes it may not change a lasso's penalty either. So with several classes a tie can reach any coefficient.
  */
-function tiedColumns({ regression, solution: { interchangeable = [] } }: FittedModel): number[] {
-  const {
-    design,
-    response: { layers },
-    alpha,
-  } = regression;
-  const isLasso = alpha > 0 && design.model.penalty.lassoShare === 1;
-  const reachesAll = layers && isLasso && (interchangeable.length > 0 || layers.length % 2 === 0);
-  return reachesAll ? range(design.columns.length) : interchangeable.toSorted((a, b) => a - b);
+function tiedColumns({ design, fit: { columns, classes, settlesUndetermined }, report }: FittedModel): number[] {
+  const all = range(settlesUndetermined ? columns.length : 0);
+  const tied = all.filter((column) => !report.coefficients?.[column].estimable);
+  const reachesAll = classes && design.model.penalty.lassoShare === 1 && (tied.length > 0 || classes.length % 2 === 0);
+  return reachesAll ? all : tied;
 }

@@ -31,7 +31,7 @@ export type ColumnRule = (terms: Use[][], hasIntercept: boolean, design: Design)
 export function planFormula(design: Design, columns: DesignColumn[], rule?: ColumnRule): FormulaPlan {
   const intercept = columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name);
   // Absorbed factors stand in for the intercept, so the other terms are coded as beside one.
-  const hasIntercept = intercept.length > 0 || !!design.absorption;
+  const hasIntercept = intercept.length > 0 || !!design.projection;
   const slopes = columns.slice(intercept.length).map((column) => ({ column, uses: usesOf(design, column) }));
   const names = new Map(slopes.map(({ column, uses }) => [columnKeys(uses)[0], column.name]));
   const attempt = (terms: Use[][]): FormulaPlan | undefined => {

@@ -4,7 +4,6 @@ import { literalPattern } from '../../table/grammar/rewrite';
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
 import { isOrdinary } from './ordinary';
-import type { ScriptFile } from './script-plan';
 import { needsNoCleaning, type Source } from './source-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */
@@ -90,4 +89,12 @@ function codecOf(encoding: string): string {
   const name = encoding.trim().toLowerCase();
   const known = codecs.find(([pattern]) => pattern.test(name));
   return known ? name.replace(...known) : name.toUpperCase();
+}
+
+export interface ScriptFile {
+  path: string;
+  encoding: string;
+  isGzipped?: boolean;
+  /** Its content, if that is small enough to look through and is UTF-8 without a byte-order mark. */
+  text?: string;
 }

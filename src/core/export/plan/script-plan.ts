@@ -4,7 +4,7 @@ import type { Design } from '../../design/design';
 import { comment, type Paragraph } from '../literal';
 import { planData, type DataPlan } from './data-plan';
 import type { FitPlan } from './fit-plan';
-import { planReading, type ReadingPlan } from './reading-plan';
+import { planReading, type ReadingPlan, type ScriptFile } from './reading-plan';
 
 /** A script's steps, in no language yet. */
 export interface ScriptPlan {
@@ -25,17 +25,9 @@ export interface PrintingPlan {
   escaped: [name: string, shown: string][];
 }
 
-export interface ScriptFile {
-  path: string;
-  encoding: string;
-  isGzipped?: boolean;
-  /** Its content, if that is small enough to look through and is UTF-8 without a byte-order mark. */
-  text?: string;
-}
-
 export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
   const { design, report } = fitted;
-  const names = fitted.regression.design.columns.map(({ name }) => name);
+  const names = fitted.fit.columns.map(({ name }) => name);
   const data = planData(fitted);
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.

@@ -1,13 +1,13 @@
 import { linesOf } from '../../base/wording';
-import type { Lessons } from '../../design/evaluate';
 import type { Code } from '../../design/transforms/spelling';
-import { type Expression, isComparator, ungrouped } from '../../formula/syntax';
+import type { Lessons } from '../../design/variable';
+import { isComparator, ungrouped, type Expression } from '../../formula/syntax';
 import { asCondition, comparable } from '../code/conditions';
 import { lastOperation, spellExpression } from '../code/expression';
-import { bracketed, type Context, inEveryRow, type Operand, precedences } from '../code/operand';
+import { bracketed, inEveryRow, precedences, type Context, type Operand } from '../code/operand';
 import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
-import { type Paragraph, pythonList, pythonString } from '../literal';
+import { pythonList, pythonString, type Paragraph } from '../literal';
 
 export function pythonColumn(name: string): string {
   return `data[${pythonString(name)}]`;

@@ -1,13 +1,16 @@
 import type { FittedModel } from '../../analysis/fit';
+import type { Obstacle } from '../../base/refusal';
 import { inSentence } from '../../family/families';
 import { columnValues } from '../../linalg/multiply';
 import { dot, mean, minus } from '../../linalg/vector';
 import type { FitPlan } from '../plan/fit-plan';
-import type { Obstacle } from '../targets';
 
 export function sklearnObstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
   const { penalty, hasOffset, hasFreeIntercept } = plan;
-  const { family, link, isLeastSquares } = plan.likelihood;
+  const {
+    isLeastSquares,
+    likelihood: { family, link },
+  } = plan;
   const isLogistic = family.spelling.sklearn === 'LogisticRegression';
   if (!family.spelling.sklearn || link !== family.links[0].link)
     return {

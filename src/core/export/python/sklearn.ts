@@ -127,7 +127,7 @@ function chooseAmongTies({ tied, penalty, hasFreeIntercept, layers }: FitPlan): 
   ];
 }
 
-function chooseEstimator({ likelihood, penalty, isWeighted, hasOffset }: FitPlan): {
+function chooseEstimator({ likelihood, isLeastSquares, penalty, isWeighted, hasOffset }: FitPlan): {
   name: string;
   options: Paragraph;
 } {
@@ -136,7 +136,7 @@ function chooseEstimator({ likelihood, penalty, isWeighted, hasOffset }: FitPlan
   // The α of deviance + α‖θ‖², from which each estimator's own parameter follows.
   const strength = penalty?.isPerRow ? `(alpha * ${isWeighted ? 'weights.sum()' : 'len(y)'})` : 'alpha';
   const newton = 'solver="newton-cholesky", tol=1e-10, max_iter=1000';
-  if (!likelihood.isLeastSquares && name !== 'LogisticRegression') {
+  if (!isLeastSquares && name !== 'LogisticRegression') {
     const alpha = penalty ? `${strength} / ${total}` : '0';
     return { name, options: [`alpha=${alpha}`, newton] };
   }

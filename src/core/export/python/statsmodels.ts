@@ -1,4 +1,5 @@
 import type { FittedModel } from '../../analysis/fit';
+import type { Obstacle } from '../../base/refusal';
 import { inSentence } from '../../family/families';
 import type { Context } from '../code/operand';
 import { shapeRemark, startRemark } from '../code/remarks';
@@ -6,14 +7,13 @@ import { spellOffset, spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, paragraphs, pythonList } from '../literal';
 import { type FitPlan, type PenaltyPlan, startOf } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import type { Obstacle } from '../targets';
 import { hasOwnErrors, pythonClusters, standardErrors } from './errors';
 import { patsyFormula, pythonStrings } from './patsy';
 import { byClass, type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
 export function statsmodelsFit(context: Context): Estimator {
   const { design, fit } = context.plan;
-  const { penalty, likelihood, dependent, layers } = fit;
+  const { penalty, isLeastSquares, dependent, layers } = fit;
   const formula = patsyFormula(independentColumns(context.plan), context);
   const complete = dependent.length > 0 ? patsyFormula(design.columns, context, false) : undefined;
   const model = [
@@ -47,7 +47,7 @@ export function statsmodelsFit(context: Context): Estimator {
   const builtins = ['C', 'I', 'Q', 'Sum', 'Treatment'].filter((name) => new RegExp(`\\b${name}\\b`).test(defined));
   const imports = [
     complete && 'import patsy',
-    (penalty || (!likelihood.isLeastSquares && !layers)) && 'import statsmodels.api as sm',
+    (penalty || (!isLeastSquares && !layers)) && 'import statsmodels.api as sm',
     'import statsmodels.formula.api as smf',
     builtins.length > 0 && `from patsy.builtins import ${builtins.join(', ')}`,
     penalty && 'from statsmodels.base.elastic_net import RegularizedResults',
@@ -56,13 +56,13 @@ export function statsmodelsFit(context: Context): Estimator {
 }
 
 function createModel(formula: string, context: Context): string {
-  const { likelihood, isWeighted, hasOffset, layers } = context.plan.fit;
+  const { likelihood, isLeastSquares, isWeighted, hasOffset, layers } = context.plan.fit;
   const {
     family: { spelling, shape },
     link,
   } = likelihood;
   if (layers) return callOf(`model = smf.${spelling.statsmodels}`, [formula, 'data'], 4);
-  if (likelihood.isLeastSquares)
+  if (isLeastSquares)
     return callOf(`model = smf.${isWeighted ? 'wls' : 'ols'}`, [formula, 'data', isWeighted && 'weights=weights'], 4);
   const given = [
     formula,
@@ -75,15 +75,12 @@ function createModel(formula: string, context: Context): string {
 }
 
 function estimate(labels: string[], context: Context): Paragraph {
-  const { likelihood, layers, errors = 'classical' } = context.plan.fit;
+  const { likelihood, isLeastSquares, layers, errors } = context.plan.fit;
   const start = startOf(labels, context.plan.fit);
-  const covariance = {
-    classical: undefined,
-    hc1: 'cov_type="HC1", use_t=True',
-    hc3: 'cov_type="HC3", use_t=True',
-    cluster: 'cov_type="cluster", cov_kwds={"groups": clusters}, use_t=True',
-  }[errors];
-  const options = likelihood.isLeastSquares
+  const clusters = errors?.isClustered && 'cov_kwds={"groups": clusters}';
+  const covariance =
+    errors?.isRobust && argumentsOf(`cov_type="${errors.spelling.statsmodels}"`, clusters, 'use_t=True');
+  const options = isLeastSquares
     ? ['method="qr"', hasOwnErrors(context.plan) && covariance]
     : layers
       ? ['method="newton", maxiter=200, disp=False']
@@ -96,8 +93,7 @@ function estimate(labels: string[], context: Context): Paragraph {
     ...pythonClusters(context),
     start && `${startRemark}\nstart = ${pythonList(start)}`,
     `fit = model.fit(${argumentsOf(...options)})`,
-    !likelihood.isLeastSquares &&
-      `assert fit.converged${layers ? ' and np.isfinite(fit.llf)' : ''}, "The fit did not converge"`,
+    !isLeastSquares && `assert fit.converged${layers ? ' and np.isfinite(fit.llf)' : ''}, "The fit did not converge"`,
   ];
 }
 
@@ -135,9 +131,9 @@ function ridge(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
 
 export function statsmodelsObstacle(
   _: FittedModel,
-  { likelihood, penalty, layers, isWeighted }: FitPlan,
+  { likelihood, isLeastSquares, penalty, layers, isWeighted }: FitPlan,
 ): Obstacle | undefined {
-  const { family, isLeastSquares } = likelihood;
+  const { family } = likelihood;
   if (!family.spelling.statsmodels)
     return { reason: `statsmodels has no ${inSentence(family.title)}`, change: 'choose another family' };
   if (layers && isWeighted)

@@ -1,25 +1,23 @@
 import type { FittedModel } from '../../analysis/fit';
-import { type Refusal, refuse } from '../../base/refusal';
-import { absorbedTermsOf } from '../../design/absorbed/absorbed-terms';
+import { refuse, type Obstacle, type Refusal } from '../../base/refusal';
+import { absorbedTermsOf } from '../../design/model-frame';
 import type { Factor } from '../../design/variable';
 import { sum } from '../../linalg/vector';
 import { spellExpression } from '../code/expression';
 import type { Context } from '../code/operand';
 import { spellClusters, spellFactor, spellOffset, spellWeights } from '../code/variable';
-import { argumentsOf, callOf, type Paragraph, paragraphs, rVector } from '../literal';
+import { argumentsOf, callOf, paragraphs, rVector, type Paragraph } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import type { Obstacle } from '../targets';
 import { rStandardErrors } from './errors';
 import { rFitter } from './family';
 import { rLabels, rShortest } from './fit';
-import { type RFormula, rFormula } from './formula';
+import { rFormula, type RFormula } from './formula';
 
 /** Leaves a fixest `fit`, `coefficients` in the order of the `complete` formula's columns, and `standard_errors`. */
 export function rAbsorbed(complete: RFormula, context: Context): Paragraph[] | Refusal {
   const { design, fit } = context.plan;
-  const { likelihood, dependent, involved, isWeighted } = fit;
-  const { isLeastSquares } = likelihood;
+  const { isLeastSquares, dependent, involved, isWeighted } = fit;
   // fixest judges dependence by an absolute tolerance, so it gets only the columns that Fullrank found independent.
   const formula = dependent.length > 0 ? rFormula(context, independentColumns(context.plan)) : complete;
   const factors = absorbedTermsOf(design.model, design.roles).map((term) =>
@@ -75,20 +73,19 @@ function spellAbsorbed(factor: Factor, context: Context): string {
 }
 
 function errorOptions(context: Context): string {
-  const { errors, likelihood } = context.plan.fit;
-  if (errors === 'cluster') return `vcov = ~ ${spellClusters(context).join(' + ')}`;
-  if (errors === 'hc1') return 'vcov = "hetero"';
-  return `vcov = "iid"${likelihood.isLeastSquares ? '' : ', ssc = ssc(K.adj = FALSE)'}`;
+  const { errors, isLeastSquares } = context.plan.fit;
+  if (errors?.isClustered) return `vcov = ~ ${spellClusters(context).join(' + ')}`;
+  if (errors?.isRobust) return `vcov = "${errors.spelling.fixest}"`;
+  return `vcov = "iid"${isLeastSquares ? '' : ', ssc = ssc(K.adj = FALSE)'}`;
 }
 
 function standardErrors({ labels }: RFormula, context: Context): Paragraph {
   const { fit, fitted, design } = context.plan;
   const { errors, likelihood } = fit;
   if (!errors) return [];
-  const assumed = 1 + sum(design.absorption?.absorbed.factors.map(({ size }) => size - 1) ?? []);
-  const surplus = assumed - (fitted.rank.absorbed?.rank ?? assumed);
-  const isRescaled =
-    surplus > 0 && (errors === 'hc1' || (errors === 'classical' && likelihood.family.estimatesDispersion));
+  const assumed = 1 + sum(design.projection?.factors.map(({ size }) => size - 1) ?? []);
+  const surplus = assumed - (fitted.report.design?.absorbed?.rank ?? assumed);
+  const isRescaled = surplus > 0 && !errors.isClustered && (errors.isRobust || likelihood.family.estimatesDispersion);
   return [
     'covariance <- vcov(fit, vcov_fix = FALSE)',
     isRescaled && `# fixest counts ${assumed} absorbed columns, of which ${assumed - surplus} are independent.`,
@@ -99,7 +96,7 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
 }
 
 export function rObstacle({ design }: FittedModel, { dependent }: FitPlan): Obstacle | undefined {
-  return design.absorption && dependent.length === design.columns.length
+  return design.projection && dependent.length === design.columns.length
     ? { reason: 'The absorbed factors determine every column, which leaves fixest none', change: 'add another' }
     : undefined;
 }

@@ -12,11 +12,14 @@ export function glmnetFamily({ family: { spelling, links }, link }: Likelihood):
 }
 
 /** The function that fits a model without a penalty, and the argument that tells it the family. */
-export function rFitter({ likelihood, isFractional, errors }: FitPlan): { name: string; family?: string } {
+export function rFitter({ likelihood, isLeastSquares, isFractional, errors }: FitPlan): {
+  name: string;
+  family?: string;
+} {
   const { rFitter: name, rForAmounts } = likelihood.family.spelling;
-  if (likelihood.isLeastSquares) return { name: 'lm' };
+  if (isLeastSquares) return { name: 'lm' };
   if (name) return { name, family: `link = "${likelihood.link.name}"` };
   // Robust errors do not depend on the dispersion, which is all that sets the two families apart.
-  const isQuasi = isFractional && errors !== 'classical';
+  const isQuasi = isFractional && errors?.isRobust !== false;
   return { name: 'glm', family: `family = ${rFamily(likelihood, isQuasi ? rForAmounts : undefined)}` };
 }

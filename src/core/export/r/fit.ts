@@ -11,8 +11,7 @@ import type { RFormula } from './formula';
 /** Leaves `fit`, `coefficients` in the order of its columns, and `standard_errors`. */
 export function rFit(formula: RFormula, context: Context): Paragraph[] {
   const plan = context.plan.fit;
-  const { likelihood, dependent, centredRSquared } = plan;
-  const { isLeastSquares } = likelihood;
+  const { isLeastSquares, dependent, centredRSquared } = plan;
   const isDeficient = dependent.length > 0;
   const fitter = rFitter(plan);
   // These decide when R takes a column for dependent: at `tol`, or at a thousandth of `epsilon`.
@@ -77,25 +76,26 @@ export function rLabels({ labels }: RFormula): string {
 }
 
 function standardErrors({ labels }: RFormula, context: Context): Paragraph {
-  const { errors, tested, dependent, likelihood, isWeighted } = context.plan.fit;
+  const { errors, tested, dependent, isLeastSquares, isWeighted } = context.plan.fit;
   if (!errors) return [];
-  const scores = likelihood.isLeastSquares
+  const scores = isLeastSquares
     ? `${isWeighted ? 'weights(fit) * ' : ''}residuals(fit)`
     : 'weights(fit, "working") * residuals(fit, "working")';
   const estimated = dependent.length > 0 ? '!is.na(coef(fit))' : undefined;
   const matrix = `model.matrix(fit)${estimated ? `[, ${estimated}, drop = FALSE]` : ''}`;
-  const robust = (title: string, ...lines: string[]): string[] => [
-    `# ${title} errors. Those in summary(fit) are classical; emmeans takes these as vcov. = covariance.`,
-    `influence <- (${scores} * ${matrix}) %*% summary(fit)$cov.unscaled`,
-    ...lines,
-  ];
-  const steps = {
-    classical: [],
-    hc1: robust('HC1', 'covariance <- crossprod(influence) * nobs(fit) / df.residual(fit)'),
-    hc3: robust('HC3', 'covariance <- crossprod(influence / (1 - hatvalues(fit)))'),
-    cluster: robust('Clustered', ...rClustered('(nobs(fit) - 1) / df.residual(fit)', context)),
-  }[errors];
-  const covariance = errors === 'classical' ? `vcov(fit${estimated ? ', complete = FALSE' : ''})` : 'covariance';
+  const sandwich = {
+    hc1: ['covariance <- crossprod(influence) * nobs(fit) / df.residual(fit)'],
+    hc3: ['covariance <- crossprod(influence / (1 - hatvalues(fit)))'],
+    cluster: rClustered('(nobs(fit) - 1) / df.residual(fit)', context),
+  }[errors.name];
+  const steps = sandwich
+    ? [
+        `# ${errors.title} errors. Those in summary(fit) are classical; emmeans takes these as vcov. = covariance.`,
+        `influence <- (${scores} * ${matrix}) %*% summary(fit)$cov.unscaled`,
+        ...sandwich,
+      ]
+    : [];
+  const covariance = !errors.isRobust ? `vcov(fit${estimated ? ', complete = FALSE' : ''})` : 'covariance';
   if (!estimated) return [...steps, ...rStandardErrors(covariance, 'labels', labels, context)];
   const positions = tested.map((name) => labels.indexOf(name) + 1);
   return [

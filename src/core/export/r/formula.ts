@@ -26,7 +26,7 @@ export interface RFormula {
 /** The target and these columns. fixest takes no contrasts, and keeps neither an offset nor what a term learned. */
 export function rFormula(context: Context, columns = context.plan.design.columns): RFormula {
   const { design } = context.plan;
-  const isFixest = !!design.absorption;
+  const isFixest = !!design.projection;
   const rule = isFixest && design.model.coding !== 'treatment' ? undefined : rColumns;
   const { hasIntercept, terms, labels } = planFormula(design, columns, rule);
   const ordered = new Map<string, string>();
@@ -98,7 +98,7 @@ export function rFormula(context: Context, columns = context.plan.design.columns
 
 function rTarget(context: Context): string {
   const { layers, hasTrials, penalty } = context.plan.fit;
-  if (hasTrials && !penalty && !context.plan.design.absorption)
+  if (hasTrials && !penalty && !context.plan.design.projection)
     return `cbind(${spellCounts(context)
       .map(({ text }) => text)
       .join(', ')})`;

@@ -68,16 +68,16 @@ function standardErrors({ labels }: RFormula, context: Context, matrix: string, 
   );
   const freedom = '(nrow(X) - length(estimates))';
   const robust = [
-    `# ${errors === 'cluster' ? 'Clustered' : 'HC1'} errors. Those in summary(fit) are classical.`,
+    `# ${errors.title} errors. Those in summary(fit) are classical.`,
     `influence <- do.call(cbind, lapply(seq_along(classes), function(j) at$residuals[, j] * ${matrix})) %*% covariance`,
-    ...(errors === 'cluster'
+    ...(errors.isClustered
       ? rClustered(`(nrow(X) - 1) / ${freedom}`, context)
       : [`covariance <- crossprod(influence) * nrow(X) / ${freedom}`]),
   ];
   return [
     'at <- loss(estimates)',
     'covariance <- chol2inv(chol(at$information()))',
-    ...(errors === 'classical' ? [] : robust),
+    ...(!errors.isRobust ? [] : robust),
     ...rStandardErrors('covariance', rClassNames(kept), estimated, context),
   ];
 }

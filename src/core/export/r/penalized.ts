@@ -60,7 +60,7 @@ export function rPenalized(formula: RFormula, penalty: PenaltyPlan, context: Con
 }
 
 /** Neither solver takes a formula, so the fit is an object of the script's own. */
-function predicting({ likelihood, layers }: FitPlan, hasOffsets: boolean): Paragraph {
+function predicting({ likelihood, isLeastSquares, layers }: FitPlan, hasOffsets: boolean): Paragraph {
   const predictor = `drop(X %*% coef(object))${hasOffsets ? ' + model.offset(frame)' : ''}`;
   const byLink = [
     `  predictor <- ${predictor}`,
@@ -79,7 +79,7 @@ function predicting({ likelihood, layers }: FitPlan, hasOffsets: boolean): Parag
     `predict.penalized_fit <- function(object, newdata = data, type = ${rVector(layers ? ['class', 'probs'] : ['link', 'response'])}, ...) {`,
     '  frame <- model.frame(object$terms, newdata, na.action = na.pass, xlev = object$xlevels)',
     '  X <- model.matrix(object$terms, frame, object$contrasts)',
-    ...(layers ? byClass : likelihood.isLeastSquares ? [`  ${predictor}`] : byLink),
+    ...(layers ? byClass : isLeastSquares ? [`  ${predictor}`] : byLink),
     '}',
   ];
 }

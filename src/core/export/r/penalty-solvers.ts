@@ -9,7 +9,7 @@ import { rClassLoss, rMeanLoss, rMinimize } from './solver';
 // The ways in which R minimises a penalised loss. Each leaves `coefficients`, for the columns of `matrix`.
 
 export function rRidge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string): Paragraph {
-  const { likelihood, isWeighted, hasOffset, hasFreeIntercept } = plan;
+  const { likelihood, isLeastSquares, isWeighted, hasOffset, hasFreeIntercept } = plan;
   const strength = isPerRow ? `alpha * ${isWeighted ? 'sum(weights)' : 'length(y)'}` : 'alpha';
   const leastSquares = [
     '# Ridge is least squares with one more row for each penalised column.',
@@ -17,7 +17,7 @@ export function rRidge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string)
   ];
   const solve = (root: string, target: string): string =>
     `coefficients <- qr.solve(rbind(${root}${matrix}, penalty), c(${root}${target}, numeric(nrow(penalty))), tol = 1e-14)`;
-  if (likelihood.isLeastSquares) return [...leastSquares, solve(isWeighted ? 'sqrt(weights) * ' : '', 'y')];
+  if (isLeastSquares) return [...leastSquares, solve(isWeighted ? 'sqrt(weights) * ' : '', 'y')];
   return [
     ...leastSquares,
     `family <- ${rFamily(likelihood)}`,
@@ -36,12 +36,12 @@ export function rRidge(plan: FitPlan, { isPerRow }: PenaltyPlan, matrix: string)
 }
 
 export function rGlmnet(
-  { likelihood, isWeighted, hasOffset, hasFreeIntercept }: FitPlan,
+  { likelihood, isLeastSquares, isWeighted, hasOffset, hasFreeIntercept }: FitPlan,
   { l1Ratio }: PenaltyPlan,
   matrix: string,
   average: (values: string) => string,
 ): Paragraph {
-  const isRescaled = likelihood.isLeastSquares && l1Ratio < 1;
+  const isRescaled = isLeastSquares && l1Ratio < 1;
   const given = argumentsOf(
     `x = ${matrix}${hasFreeIntercept ? '[, -1]' : ''}`,
     `y = ${isRescaled ? 'y / spread' : likelihood.family.target.takesTrials ? 'cbind(1 - y, y)' : 'y'}`,

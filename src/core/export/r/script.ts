@@ -20,7 +20,7 @@ export function rScript(plan: ScriptPlan): string | Refusal {
   const formula = rFormula(context);
   const fitting = fit.penalty
     ? rPenalized(formula, fit.penalty, context)
-    : (design.absorption ? rAbsorbed : fit.layers ? rMultinomial : rFit)(formula, context);
+    : (design.projection ? rAbsorbed : fit.layers ? rMultinomial : rFit)(formula, context);
   if (isRefusal(fitting)) return fitting;
   return paragraphs([
     heading,

@@ -1,11 +1,11 @@
-import { type Refusal, refuse } from '../../base/refusal';
+import { refuse, type Refusal } from '../../base/refusal';
 import { isNumeric } from '../../table/column';
 import { spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
-import { callOf, type Paragraph, pythonList, pythonString } from '../literal';
+import { callOf, pythonList, pythonString, type Paragraph } from '../literal';
 import { isOrdinary } from '../plan/ordinary';
-import type { ReadingPlan } from '../plan/reading-plan';
-import type { ScriptFile, ScriptPlan } from '../plan/script-plan';
+import type { ReadingPlan, ScriptFile } from '../plan/reading-plan';
+import type { ScriptPlan } from '../plan/script-plan';
 import { sparkSql } from '../sql/dialect';
 
 /** Leaves `cells`, with the text of the table's rows, and `cell`, which gives a column of it by position. */

@@ -1,4 +1,5 @@
 import type { FittedModel } from '../../analysis/fit';
+import type { Obstacle } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
 import { inSentence } from '../../family/families';
@@ -7,9 +8,8 @@ import { extentOf } from '../../linalg/vector';
 import { argumentsOf, callOf, type Paragraph } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
-import type { Obstacle } from '../targets';
 
-export function sparkEstimator({ likelihood: { isLeastSquares, family }, penalty }: FitPlan): string {
+export function sparkEstimator({ likelihood: { family }, isLeastSquares, penalty }: FitPlan): string {
   if (isLeastSquares) return 'LinearRegression';
   return penalty && family.target.classes ? 'LogisticRegression' : 'GeneralizedLinearRegression';
 }
@@ -18,7 +18,8 @@ export function sparkEstimator({ likelihood: { isLeastSquares, family }, penalty
 export function sparkEstimate(estimator: string, { fit }: ScriptPlan): Paragraph {
   const {
     penalty,
-    likelihood: { family, link, isLeastSquares },
+    likelihood: { family, link },
+    isLeastSquares,
     hasFreeIntercept,
     hasOffset,
   } = fit;
@@ -67,7 +68,8 @@ const mostFeatures = 4096;
 
 export function sparkObstacle({ design }: FittedModel, plan: FitPlan): Obstacle | undefined {
   const {
-    likelihood: { family, link, isLeastSquares },
+    likelihood: { family, link },
+    isLeastSquares,
     penalty,
     hasFreeIntercept,
     hasOffset,

@@ -1,6 +1,7 @@
 import { isRefusal, type Refusal } from '../../base/refusal';
 import { paragraphs } from '../literal';
-import type { ScriptFile, ScriptPlan } from '../plan/script-plan';
+import type { ScriptFile } from '../plan/reading-plan';
+import type { ScriptPlan } from '../plan/script-plan';
 import { pythonStrings } from '../python/patsy';
 import { pythonPrinting } from '../python/result';
 import { sparkCells } from './cells';

@@ -1,30 +1,30 @@
 import { once } from '../../base/memoize';
-import { evaluate, type Lessons } from '../../design/evaluate';
+import { evaluate } from '../../design/evaluate';
 import { dateOf } from '../../design/transforms/options';
 import {
-  type Calendar,
-  type Sql,
   sqlCases,
   sqlFloat,
   sqlPower,
+  type Calendar,
+  type Sql,
   type SqlWriter,
 } from '../../design/transforms/sql-spelling';
 import type { Value } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
-import { isFactor, type Variable } from '../../design/variable';
+import { isFactor, type Lessons, type Variable } from '../../design/variable';
 import { keyOf, toAtom } from '../../formula/atom';
 import { literalsOf, numberOf } from '../../formula/literal';
 import {
-  type CallExpression,
   childrenOf,
-  type Expression,
   isComparator,
-  type Operator,
   ungrouped,
+  type CallExpression,
+  type Expression,
+  type Operator,
 } from '../../formula/syntax';
 import { lastOperation } from '../code/expression';
 import type { Dialect } from './dialect';
-import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
+import { sqlCondition, sqlNumber, sqlRelabel, sqlText, type SqlOperand, type SqlScope } from './operand';
 
 export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlScope): SqlOperand {
   const expression = ungrouped(written);

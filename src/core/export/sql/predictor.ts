@@ -12,7 +12,7 @@ import { sqlInputs, type SqlVariable } from './variable';
 
 /** Writes a linear predictor, or a function of it, that is NULL in the rows to which `predict` gives none. */
 export function guardedPredictor(
-  { design, rank, regression }: FittedModel,
+  { design, rank, fit }: FittedModel,
   unseen: UnseenRule,
 ): (coefficients: Float64Array, finish?: (sum: string) => string) => string {
   const sources = planSources(design, design.spec.sources);
@@ -47,7 +47,7 @@ export function guardedPredictor(
         ? `${variable.isUnseen(variable.value)} THEN ${unseen === 'error' ? failure(variable) : 'NULL'}`
         : [],
     ),
-    ...(regression.alpha === 0 ? sqlBrokenRelations(design, rank, variables).map((test) => `${test} THEN NULL`) : []),
+    ...(!fit.settlesUndetermined ? sqlBrokenRelations(design, rank, variables).map((test) => `${test} THEN NULL`) : []),
   ];
   return (coefficients, finish = (sum) => sum) => {
     const terms = [...sqlCombination(design, toSparse(coefficients), variables), ...design.roles.offsets.map(valueOf)];

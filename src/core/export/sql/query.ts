@@ -1,9 +1,9 @@
 import type { FittedModel } from '../../analysis/fit';
+import type { Obstacle } from '../../base/refusal';
 import type { UnseenRule } from '../../report/prediction';
 import { columnNamed } from '../../table/table';
 import { comment, freeName } from '../literal';
 import { planSources } from '../plan/source-plan';
-import type { Obstacle } from '../targets';
 import { beyondReplacements } from './cells';
 import { nested, portableSql } from './dialect';
 import { guardedPredictor } from './predictor';
@@ -22,8 +22,8 @@ const unseenRemarks: Record<UnseenRule, string> = {
 
 /** One SELECT that gives a table's rows with their predictions. */
 export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missing' }: QueryOptions): string {
-  const { design, regression, solution, report } = fitted;
-  const { layers, likelihood } = regression.response;
+  const { design, fit, report } = fitted;
+  const { classes: layers, likelihood, estimates } = fit;
   const name = (wanted: string): string =>
     portableSql.name(
       freeName(wanted, (each) => design.store.table.names.some((taken) => taken.toLowerCase() === each.toLowerCase())),
@@ -44,7 +44,7 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
     const predictors = layers.map((level) => name(`predictor(${level})`));
     const inner = layers.map((level, index) => {
       const start = withCoefficients.indexOf(level) * width;
-      return `${guarded(solution.coefficients.subarray(start, start < 0 ? start : start + width))} AS ${predictors[index]}`;
+      return `${guarded(estimates.subarray(start, start < 0 ? start : start + width))} AS ${predictors[index]}`;
     });
     query = inTwoSteps(inner, [
       `${likeliest(layers, predictors)} AS ${name('prediction')}`,
@@ -59,11 +59,8 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
     // A mean that needs its predictor many times takes it from a column.
     query =
       mean.split(predictor).length > 2
-        ? inTwoSteps([`${guarded(solution.coefficients)} AS ${predictor}`], [`${mean} AS ${name('prediction')}`])
-        : select(
-            [`${guarded(solution.coefficients, (sum) => likelihood.link.sql(sum))} AS ${name('prediction')}`],
-            from,
-          );
+        ? inTwoSteps([`${guarded(estimates)} AS ${predictor}`], [`${mean} AS ${name('prediction')}`])
+        : select([`${guarded(estimates, (sum) => likelihood.link.sql(sum))} AS ${name('prediction')}`], from);
   }
   const hasDates = design.spec.sources.some((source) => columnNamed(design.store.table, source).type === 'date');
   const remarks = [
@@ -71,7 +68,7 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
     `  ${design.model.formulaText}`,
     `A gap gives NULL. ${unseenRemarks[unseen]}`,
     hasDates && 'A date must be of a date type, or a text such as 2021-09-01, in UTC. Any other is a gap.',
-    !solution.converged && 'The fit did not converge, so these predictions may be far off.',
+    fit.unfinished && 'The fit did not converge, so these predictions may be far off.',
   ];
   return `${remarks.flatMap((remark) => (remark ? comment(remark).replace('#', '--') : [])).join('\n')}\n${query};\n`;
 }

@@ -1,5 +1,4 @@
-import type { TagSet } from '../../design/tags';
-import { isFactor, missingLevel, type Variable } from '../../design/variable';
+import { isFactor, missingLevel, type TagSet, type Variable } from '../../design/variable';
 import { chained, type Dialect } from './dialect';
 import { sqlExpression } from './expression';
 import { sqlCategory, sqlNumber, type SqlScope } from './operand';

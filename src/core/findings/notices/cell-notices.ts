@@ -1,7 +1,7 @@
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
-import { typeFix } from '../../design/common-fixes';
+import { typeFix } from '../../design/column-fixes';
 import { indicesWhere } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { Model } from '../../model/model';

@@ -1,13 +1,14 @@
 import type { Notice } from '../../base/notice';
 import { formatCount, linesOf, listOf, plural } from '../../base/wording';
+import { typeFix } from '../../design/column-fixes';
 import { reducedFactors } from '../../design/columns/pieces';
 import { choiceName, isSumCoded } from '../../design/columns/references';
-import { formulaPatch, removalFix, typeFix } from '../../design/common-fixes';
+import { formulaPatch, removalFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { exclusionOf } from '../../design/rows/exclusions';
 import { findGaps, gapFixes } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
-import { type Factor, isFactor } from '../../design/variable';
+import { isFactor, type Factor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
 import { gather, indicesWhere, rowsWith } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';
@@ -29,7 +30,6 @@ export function designNotices(design: Design): Notice[] {
       mergedSpellings(design, factor),
     ]),
     rareReferences(design, factors),
-    penalizedDrop(design, factors),
   ].filter((notice) => notice !== undefined);
 }
 
@@ -182,19 +182,5 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
     count: rare.length,
     lines,
     fixes: [{ title, patch }],
-  };
-}
-
-function penalizedDrop(design: Design, factors: Factor[]): Notice | undefined {
-  const reduced =
-    design.model.penalty.alpha !== 0 ? reducedFactors([...columnsByPiece(design.columns).keys()], factors) : [];
-  if (reduced.length === 0) return undefined;
-  const message =
-    'Under a penalty the predictions depend on which level is dropped, and nothing requires dropping one. Keep all levels.';
-  return {
-    code: 'penalized-drop',
-    message,
-    sources: reduced.flatMap(({ atom }) => atom.sources),
-    fixes: [{ title: 'Keep all levels', patch: { coding: 'one-hot', omit: null } }],
   };
 }

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import { listOf } from '../../base/wording';
 import { removalFix } from '../../design/common-fixes';
-import type { FrameChoices } from '../../design/model-frame';
+import type { FrameChoices } from '../../design/frame-choices';
 import { noFilter } from '../../design/rows/row-filter';
 import type { Variable } from '../../design/variable';
 import type { Column } from '../../table/column';

@@ -1,7 +1,7 @@
 import { byColumn } from '../../base/names';
 import type { Notice } from '../../base/notice';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
-import { typeFix } from '../../design/common-fixes';
+import { typeFix } from '../../design/column-fixes';
 import { indicesWhere } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { ColumnChoice, Model } from '../../model/model';

@@ -1,12 +1,13 @@
 import { memoize } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
 import { applySpecs, type Twins } from '../../design/apply';
+import type { DesignColumn } from '../../design/columns/columns';
 import type { Piece } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
 import { copyRows, filled, withColumn } from '../../design/rows/made-up-rows';
 import { buildBlock } from '../../design/rows/row-set';
 import type { VariableSpec } from '../../design/spec';
-import { type Factor, type NumberVariable, partsOf, type Variable, wholeKey } from '../../design/variable';
+import { partsOf, wholeKey, type Factor, type NumberVariable, type Variable } from '../../design/variable';
 import type { Block, BlockColumn } from '../../linalg/block-matrix';
 import { transposeMultiply } from '../../linalg/multiply';
 import {
@@ -16,19 +17,33 @@ import {
   product,
   range,
   sparseDot,
-  type SparseDraft,
   sum,
   toSparse,
   transpose,
   unit,
+  type SparseDraft,
 } from '../../linalg/vector';
 import { columnsByPiece } from '../../rank/structure';
+import type { Column } from '../../table/column';
 import type { Table } from '../../table/table';
 import { derivativeOf } from './derivative';
 import type { Estimand } from './estimand';
-import { Counterfactuals, type Scenarios } from './scenarios';
 
 // The terms that hold some columns of the file, when those are set to other values.
+
+/** Some columns of the file, and for each scenario the cell that each of them has in all rows: a number or a level's code. */
+export interface Scenarios {
+  columns: Column[];
+  cells: number[][];
+}
+
+/** A fit's columns and coefficients, with each row's share of an average. */
+export interface Averaged {
+  design: Design;
+  columns: DesignColumn[];
+  coefficients: Float64Array;
+  shares: Float64Array;
+}
 
 /** The variables that are made from any of these columns. */
 export function readersOf({ spec }: Design, names: string[]): VariableSpec[] {
@@ -50,16 +65,11 @@ export function offsetUnder({ roles }: Design, twins: Twins, rowCount: number): 
 
 /** Under the identity link the design row is averaged once, and a scenario only moves the averages of its own terms. */
 export function linearMeans(
-  fit: Counterfactuals,
+  fit: Averaged,
   { columns: set, cells }: Scenarios,
   averageRow: Float64Array,
 ): Estimand[] | Refusal {
-  const {
-    columns,
-    coefficients,
-    shares,
-    regression: { design },
-  } = fit;
+  const { columns, coefficients, shares, design } = fit;
   const names = set.map(({ name }) => name);
   const specs = readersOf(design, names);
   const blank = copyRows(design, new Uint32Array(cells.length), names);
@@ -93,7 +103,7 @@ export function linearMeans(
 
 /** A piece is the product of its variables that are set, and of the rest, whose average in each cell stays as it is. */
 function pieceAverage(
-  { columns, shares, regression }: Counterfactuals,
+  { columns, shares, design }: Averaged,
   { factors, numbers }: Piece,
   members: number[],
   twins: Twins,
@@ -102,7 +112,7 @@ function pieceAverage(
   const strideOf = (factor: Factor, among: Factor[]): number =>
     among.slice(0, among.indexOf(factor)).reduce((stride, { levels }) => stride * levels.length, 1);
   const others = factors.filter(stays);
-  const block = regression.design.rowSet.block(others, numbers.filter(stays));
+  const block = design.rowSet.block(others, numbers.filter(stays));
   const totals = transposeMultiply(
     range(block.size).map((cell) => ({ block, cells: unit(cell) })),
     shares,
@@ -142,7 +152,7 @@ function pieceAverage(
 
 /** The derivative of each design column, and of the offset, by one column of the table. Undefined if nothing has one. */
 export function slopeColumnsOf(
-  { columns, regression: { design } }: Counterfactuals,
+  { columns, design }: Averaged,
   twins: Twins,
   moving: VariableSpec[],
   table: Table,

@@ -1,4 +1,4 @@
-import { addScaled, noEntries, range, type Sparse } from '../../linalg/vector';
+import { addScaled, joinSparse, noEntries, range, type Sparse } from '../../linalg/vector';
 
 /** A function of the coefficients, with its gradient. */
 export interface Estimand {
@@ -10,10 +10,6 @@ export interface Estimand {
   isDetermined?: boolean;
   /** Where absorbed levels take part: its derivative by each row's predictor. */
   byRow?: Float64Array;
-}
-
-export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
-  return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((value) => scale * value)] };
 }
 
 export function gradientOf({ shared, own }: Estimand): Sparse {

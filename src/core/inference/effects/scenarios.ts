@@ -3,28 +3,37 @@ import { once } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
 import { applySpecs, twinColumns } from '../../design/apply';
 import type { DesignColumn } from '../../design/columns/columns';
+import type { Design } from '../../design/design';
 import { filled, usedRows, withColumn } from '../../design/rows/made-up-rows';
-import { identityLink } from '../../family/links';
-import { type BlockColumn, layerCount } from '../../linalg/block-matrix';
+import { layerCount, type BlockColumn } from '../../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
-import { addScaled, concatenate, noEntries, range, repeat, type Sparse, sum, toSparse } from '../../linalg/vector';
-import { decideRank } from '../../rank/rank';
-import { inLayers, type Regression, singleLayer } from '../../solve/regression';
-import type { Solution } from '../../solve/solution';
-import type { Column } from '../../table/column';
+import {
+  addScaled,
+  concatenate,
+  joinSparse,
+  noEntries,
+  range,
+  repeat,
+  sum,
+  toSparse,
+  type Sparse,
+} from '../../linalg/vector';
+import { decideRank, type Rank } from '../../rank/rank';
 import { relationCheck } from '../estimable';
-import { averageMeans } from './averages';
-import { holdsAny, linearMeans, offsetUnder, readersOf, slopeColumnsOf } from './changed-terms';
-import { type Estimand, joinSparse } from './estimand';
-
-/** Some columns of the file, and for each scenario the cell that each of them has in all rows: a number or a level's code. */
-export interface Scenarios {
-  columns: Column[];
-  cells: number[][];
-}
+import type { Fit } from '../fit';
+import {
+  holdsAny,
+  linearMeans,
+  offsetUnder,
+  readersOf,
+  slopeColumnsOf,
+  type Averaged,
+  type Scenarios,
+} from './changed-terms';
+import type { Estimand } from './estimand';
 
 /** A fit, asked what it predicts on average if some columns were otherwise. */
-export class Counterfactuals {
+export class Counterfactuals implements Averaged {
   /** The design's columns, then those that it omits only because they depend on others, with a coefficient of 0. */
   readonly columns: DesignColumn[];
   readonly coefficients: Float64Array;
@@ -35,32 +44,33 @@ export class Counterfactuals {
   private readonly averageRow = once(() => transposeMultiply(this.columns, this.shares));
 
   constructor(
-    readonly regression: Regression,
-    private readonly solution: Solution,
+    readonly design: Design,
+    rank: Rank,
+    readonly fit: Fit,
     readonly checkpoint: Checkpoint,
   ) {
-    const { design, rank } = relationsBehind(regression, checkpoint);
     const { rowSet, roles } = design;
-    this.columns = design.columns;
-    const byName = new Map(regression.design.columns.map(({ name }, column) => [name, solution.coefficients[column]]));
+    const behind = relationsBehind(design, rank, fit, checkpoint);
+    const byName = once(() => new Map(fit.columns.map(({ name }, column) => [name, fit.estimates[column]])));
+    this.columns = behind.columns;
     this.coefficients =
-      design === regression.design
-        ? solution.coefficients
-        : Float64Array.from(design.columns, ({ name }) => byName.get(name) ?? 0);
+      this.columns === fit.columns
+        ? fit.estimates
+        : Float64Array.from(this.columns, ({ name }) => byName().get(name) ?? 0);
     const counts = roles.frequency?.values ?? new Float64Array(rowSet.rowCount).fill(1);
     const total = sum(counts);
     this.shares = counts.map((count) => count / total);
-    this.breaksRelation = relationCheck(rank);
-    this.hasRelations = rank.dependent.length > 0;
+    this.breaksRelation = relationCheck(behind.rank);
+    this.hasRelations = behind.rank.dependent.length > 0;
   }
 
   /** Whether a scenario costs no pass over the rows. */
   isQuick(names: string[]): boolean {
-    const { design, response } = this.regression;
+    const { isLinear, ownEffects } = this.fit.averaging;
     return (
-      response.likelihood.link === identityLink &&
-      !design.absorption &&
-      readersOf(design, names).every(({ atom }) => atom.sources.every((name) => names.includes(name)))
+      isLinear &&
+      !ownEffects &&
+      readersOf(this.design, names).every(({ atom }) => atom.sources.every((name) => names.includes(name)))
     );
   }
 
@@ -79,8 +89,9 @@ export class Counterfactuals {
 
   /** Keeps each row's predictor, and changes only the terms that hold one of the columns. */
   private onRows({ columns: set, cells }: Scenarios, slopeOf?: string): Estimand[][] | Refusal {
-    const { design, response } = this.regression;
-    const { columns, coefficients, shares } = this;
+    const { design, columns, coefficients, shares } = this;
+    const { averaging } = this.fit;
+    const { isLinear, ownEffects } = averaging;
     const specs = readersOf(
       design,
       set.map(({ name }) => name),
@@ -92,10 +103,10 @@ export class Counterfactuals {
     );
     const isChanged = columns.map(({ piece }) => holdsAny(piece, specs));
     const forEachClass = (values: Float64Array): Float64Array => repeat(values, layerCount(columns));
-    const isLinear = response.likelihood.link === identityLink;
+
     const steady = once(() =>
       multiplyInto(
-        forEachClass(this.solution.absorbed?.byRow() ?? new Float64Array(shares.length)),
+        forEachClass(ownEffects?.() ?? new Float64Array(shares.length)),
         columns,
         coefficients.map((value, at) => (isChanged[at] ? 0 : value)),
       ),
@@ -131,14 +142,14 @@ export class Counterfactuals {
               coefficients.map((value, at) => (isChanged[at] ? value : 0)),
             );
       const isBroken = [...twins.values()].some(({ missing, unseen }) => missing.length + unseen.length > 0);
-      const isAbsorbed = !!design.absorption && !(isLinear && moves);
+      const movesOwnEffects = !!ownEffects && !(isLinear && moves);
       const isDetermined =
-        isLinear && !design.absorption
+        isLinear && !ownEffects
           ? undefined
-          : (!!(isLinear && moves) || this.determines(now, isAbsorbed)) &&
+          : (!!(isLinear && moves) || this.determines(now, movesOwnEffects)) &&
             (!moves || this.determines(moves.columns, false));
       results.push(
-        averageMeans(response, predictor, shares, slopes).map(({ value, byPredictor, bySlope }) => {
+        averaging.averages(predictor, shares, slopes).map(({ value, byPredictor, bySlope }) => {
           const gradient = isLinear && moves ? new Float64Array(columns.length) : transposeMultiply(now, byPredictor);
           if (moves && bySlope) addScaled(gradient, transposeMultiply(moves.columns, bySlope));
           return {
@@ -146,7 +157,7 @@ export class Counterfactuals {
             shared: noEntries,
             own: toSparse(gradient),
             isDetermined,
-            byRow: isAbsorbed ? byPredictor : undefined,
+            byRow: movesOwnEffects ? byPredictor : undefined,
           };
         }),
       );
@@ -170,12 +181,9 @@ export class Counterfactuals {
 }
 
 /** To omit an empty cell's column mends the rank, but tells nothing of that cell. So what is determined is judged with it. */
-function relationsBehind(regression: Regression, checkpoint: Checkpoint): Pick<Regression, 'design' | 'rank'> {
-  const { design, rank } = singleLayer(regression);
-  if (design.omitted.length === 0) return regression;
+function relationsBehind(design: Design, rank: Rank, fit: Fit, checkpoint: Checkpoint): Pick<Fit, 'columns' | 'rank'> {
+  if (design.omitted.length === 0) return fit;
   const whole = { ...design, columns: [...design.columns, ...design.omitted] };
   const wholeRank = decideRank(whole, checkpoint);
-  const layered =
-    wholeRank.rank === rank.rank && inLayers({ ...regression, design: whole, rank: wholeRank }, checkpoint);
-  return layered && !isRefusal(layered) ? layered : regression;
+  return (wholeRank.rank === rank.rank && fit.averaging.columnsFor(whole, wholeRank)) || fit;
 }

@@ -1,30 +1,23 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { type Refusal, refuse } from '../../base/refusal';
+import { refuse, type Refusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
-import type { Grouping } from '../../linalg/absorb/grouping';
-import { layerCount } from '../../linalg/block-matrix';
-import { codeNumbers, groupByCode } from '../../linalg/codes';
+import { codeNumbers, groupByCode, type Grouping } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';
 import { dot, product, sum } from '../../linalg/vector';
-import type { Regression } from '../../solve/regression';
-import type { Solution } from '../../solve/solution';
-import { dispersionOf } from '../statistics';
-import { sandwich } from './bread';
-import { classicalCovariance, type Covariance } from './covariance';
-import { clusterMeat, groupsInLayers, influenceOf, sumByGroup } from './meat';
-import { confinedDirections, withholding } from './withheld';
+import { classicalCovariance, type Covariance, type WorkingCovariance } from './covariance';
+import { copyCount, type Equations } from './equations';
+import { clusterMeat, groupsInCopies, influenceOf, sumByGroup } from './meat';
+import { sandwich } from './sandwich';
+import { withholding } from './withheld';
 
-/** Errors clustered one way, or two: Va + Vb − Vab, with the correction and the t of the fewer clusters. */
-export function clusteredCovariance(
-  regression: Regression,
-  solution: Solution,
-  information: NonNullable<Solution['information']>,
-  scores: Float64Array,
-  checkpoint: Checkpoint,
-): Covariance | Refusal {
-  const { design, rank, response } = regression;
-  const { cholesky } = information;
+/**
+ * Liang and Zeger's clustered errors with Stata's correction (CR1). Two ways are Va + Vb − Vab (Cameron, Gelbach and
+ * Miller 2011), with the correction and the t of the fewer clusters.
+ */
+export function clusteredCovariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal {
+  const { design, basis, information: cholesky, observations: n } = equations;
+  const scores = equations.scores();
   const variables = clusterVariables(design);
   const ways = variables.map(groupingOf);
   const count = Math.min(...ways.map(({ size }) => size));
@@ -34,13 +27,12 @@ export function clusteredCovariance(
     return refuse('single-cluster', message, { fixes: [{ title: 'Use classical errors', patch: { se: null } }] });
   }
   const signed = [...ways, ...(ways.length > 1 ? [intersect(ways[0], ways[1])] : [])].map(({ codes, size }, at) => ({
-    groups: groupsInLayers(groupByCode(codes, size), layerCount(design.columns)),
+    groups: groupsInCopies(groupByCode(codes, size), copyCount(equations)),
     sign: at < 2 ? 1 : -1,
   }));
-  const n = response.observations;
-  const correction = ((count / (count - 1)) * (n - 1)) / (n - rank.rank - absorbedCount(design, ways));
+  const correction = ((count / (count - 1)) * (n - 1)) / (n - equations.parameterCount(ways));
   const gram = signed
-    .map(({ groups }) => clusterMeat(rank.matrix, cholesky, scores, groups, checkpoint))
+    .map(({ groups }) => clusterMeat(basis.matrix, cholesky, scores, groups, checkpoint))
     .reduce((total, meat, at) => addGram(total, meat, signed[at].sign));
   const held = sandwich(cholesky, { gram, correction }, checkpoint);
 
@@ -49,23 +41,19 @@ export function clusteredCovariance(
   const covarianceOf = (a: Float64Array[], b: Float64Array[]): number =>
     correction * sum(signed.map(({ sign }, at) => sign * dot(a[at], b[at])));
   const among: Covariance['among'] = (combinations) => {
-    const parts = combinations.map((combination) => cholesky.split(combination));
+    const parts = combinations.map((combination) => cholesky.decouple(combination));
     // A cluster can span levels of the eliminated factor, and the meat does not hold those products.
     if (new Set(parts.flatMap(({ inRun }) => inRun.indices)).size < 2) return held(parts);
-    const sums = combinations.map((combination) => byCluster(influenceOf(rank.matrix, cholesky, combination)));
+    const sums = combinations.map((combination) => byCluster(influenceOf(basis.matrix, cholesky, combination)));
     return (a, b) => covarianceOf(sums[a], sums[b]);
   };
   const ofRows = (influence: Float64Array): number => {
     const sums = byCluster(influence);
     return covarianceOf(sums, sums);
   };
-  const df = response.likelihood.family.estimatesDispersion ? count - 1 : Infinity;
-  const classical = classicalCovariance(cholesky, dispersionOf(regression, solution), 0);
-  const directions = variables.flatMap((variable) => confinedDirections(regression, variable, checkpoint));
-  const holdsAbsorbed = design.absorption?.absorbed.factors.some((factor) =>
-    ways.some((way) => liesWithin(factor, way)),
-  );
-  return withholding({ df, clusters: count, among, ofRows, holdsAbsorbed }, classical, directions, rank);
+  const df = equations.dispersion ? count - 1 : Infinity;
+  const classical = classicalCovariance(cholesky, equations.dispersion?.() ?? 1, 0);
+  return withholding({ df, clusters: count, among, ofRows }, classical, variables.flatMap(equations.confined), basis);
 }
 
 export function clusterVariables({ roles: { cluster, secondCluster } }: Design): Variable[] {
@@ -91,17 +79,4 @@ function intersect(a: Grouping, b: Grouping): Grouping {
     }
   }
   return { codes, size };
-}
-
-/** As in fixest: the factors that lie within the clusters are one column together, and any other has all its levels but one. */
-function absorbedCount({ absorption }: Design, ways: Grouping[]): number {
-  if (!absorption) return 0;
-  const counted = absorption.absorbed.factors.filter((factor) => !ways.some((way) => liesWithin(factor, way)));
-  return 1 + sum(counted.map(({ size }) => size - 1));
-}
-
-function liesWithin(inner: Grouping, { codes }: Grouping): boolean {
-  const homes = new Int32Array(inner.size);
-  for (let row = 0; row < codes.length; row++) homes[inner.codes[row]] = codes[row];
-  return codes.every((code, row) => homes[inner.codes[row]] === code);
 }

@@ -1,33 +1,50 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { memoize } from '../../base/memoize';
-import { type BlockColumn, rowReader } from '../../linalg/block-matrix';
-import { Cholesky, type Split } from '../../linalg/cholesky';
+import { memoize, once } from '../../base/memoize';
+import type { BlockColumn } from '../../linalg/block-matrix';
+import type { Cholesky, Decoupled } from '../../linalg/cholesky';
+import { rowForms, type FormsAmong } from '../../linalg/dense/row-forms';
 import { formOf } from '../../linalg/form';
-import { type FormsAmong, rowForms } from '../../linalg/dense/row-forms';
-import { addScaled, type Sparse, sparseDot, sum } from '../../linalg/vector';
-import type { Regression } from '../../solve/regression';
-import type { Solution } from '../../solve/solution';
+import { addScaled, sparseDot, sum, type Sparse } from '../../linalg/vector';
+import type { Basis } from '../../rank/rank';
+import { inWorkingBasis } from '../estimable';
 
-/** The covariance of the working weights, asked through combinations of them. */
+/** The covariance of some parameters, asked through combinations of them. */
 export interface Covariance {
   /** The degrees of freedom of its tests; infinite for z and χ². */
   df: number;
   /** For clustered errors: how many clusters there are. */
   clusters?: number;
-  /** Some absorbed factor lies within the clusters, so the errors hold none of its levels' own noise. */
-  holdsAbsorbed?: boolean;
-  /** The variance of an estimate that each row's score moves by so much. It serves where absorbed levels take part. */
-  ofRows?(influence: Float64Array): number;
   /** NaN where it would mean nothing. */
   variance(combination: Sparse): number;
-  /** `variance` of each row of some working columns, where there is a quicker way than row by row. */
-  variances?(columns: BlockColumn[], rowCount: number, checkpoint: Checkpoint): Float64Array | undefined;
   /** The covariances among several combinations, unless one of them would mean nothing. */
   among(combinations: Sparse[]): ((a: number, b: number) => number) | undefined;
 }
 
-/** A covariance in the basis of `Cholesky.split`. */
-export interface SplitCovariance {
+/** That of the working weights. */
+export interface WorkingCovariance extends Covariance {
+  /** The variance of an estimate that each row's score moves by so much. */
+  ofRows?(influence: Float64Array): number;
+  /** `variance` of each row of some working columns, where there is a quicker way than row by row. */
+  variances?(columns: BlockColumn[], rowCount: number, checkpoint: Checkpoint): Float64Array | undefined;
+}
+
+/** The covariance of the coefficients, from that of the working weights. */
+export function ofCoefficients(working: Covariance, basis: Basis): Covariance {
+  const toWorking = once(() => inWorkingBasis(basis));
+  return {
+    df: working.df,
+    clusters: working.clusters,
+    variance: (combination) => working.variance(toWorking()(combination)),
+    among: (combinations) => working.among(combinations.map((each) => copyOf(toWorking()(each)))),
+  };
+}
+
+function copyOf({ indices, values }: Sparse): Sparse {
+  return { indices: [...indices], values: [...values] };
+}
+
+/** A covariance in the basis of `Cholesky.decouple`. */
+export interface DecoupledCovariance {
   scale: number;
   /** The variance of one column of the run. */
   inRun: (index: number) => number;
@@ -36,12 +53,12 @@ export interface SplitCovariance {
   across?: (index: number, dense: Sparse) => number;
 }
 
-export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: number): Covariance {
+export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: number): WorkingCovariance {
   const inRun = (index: number): number => 1 / cholesky.gram.diagonal[index];
   const among: FormsAmong = (combinations) =>
     covariancesAmong(
       { scale: dispersion, inRun, dense: cholesky.schurInverse() },
-      combinations.map((combination) => cholesky.split(combination)),
+      combinations.map((combination) => cholesky.decouple(combination)),
       cholesky.gram.width,
     );
   return {
@@ -55,8 +72,8 @@ export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: 
 }
 
 export function covariancesAmong(
-  { scale, inRun, dense, across }: SplitCovariance,
-  parts: Split[],
+  { scale, inRun, dense, across }: DecoupledCovariance,
+  parts: Decoupled[],
   width: number,
 ): (a: number, b: number) => number {
   const rowOf = (row: number): Float64Array => dense.subarray(row * width, (row + 1) * width);
@@ -87,18 +104,4 @@ export function covariancesAmong(
         overRun(a, (index) => across(index, parts[b].dense)) + overRun(b, (index) => across(index, parts[a].dense));
     return scale * total;
   };
-}
-
-/** Each row's leverage. Under frequencies, that of one of the rows that it stands for. */
-export function leverages(
-  { design, rank }: Regression,
-  { cholesky, products }: NonNullable<Solution['information']>,
-  checkpoint: Checkpoint,
-): Float64Array {
-  const read = rowReader(rank.matrix.columns);
-  const frequencies = design.roles.frequency?.values;
-  return new Float64Array(design.rowSet.rowCount).map((_, row) => {
-    if (row % 1024 === 0) checkpoint('Computing leverage', row / design.rowSet.rowCount);
-    return ((products.weights?.[row] ?? 1) / (frequencies?.[row] ?? 1)) * cholesky.inverseForm(read(row));
-  });
 }

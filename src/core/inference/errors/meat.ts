@@ -1,8 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { assembleGram } from '../../linalg/assemble';
-import { type BlockMatrix, layeredRowReader } from '../../linalg/block-matrix';
-import { Cholesky } from '../../linalg/cholesky';
+import { layeredRowReader, type BlockMatrix } from '../../linalg/block-matrix';
 import { Border } from '../../linalg/border';
+import type { Cholesky } from '../../linalg/cholesky';
 import { gather, type Groups } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { mirror } from '../../linalg/dense/products';
@@ -10,13 +10,13 @@ import { ratiosOf, schurComplement } from '../../linalg/elimination';
 import { emptyGram, type Gram } from '../../linalg/gram';
 import { multiplyInto } from '../../linalg/multiply';
 import { SparseSum } from '../../linalg/sparse-sum';
-import { addScaled, addSparse, type Sparse, sum, unit } from '../../linalg/vector';
+import { addScaled, addSparse, sum, unit, type Sparse } from '../../linalg/vector';
 
-// The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.split`,
+// The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.decouple`,
 // where the information is block diagonal.
 
-/** The same groups, each with its rows in every layer. */
-export function groupsInLayers({ rows, starts }: Groups, count: number): Groups {
+/** The same groups, each with its rows in every copy. */
+export function groupsInCopies({ rows, starts }: Groups, count: number): Groups {
   if (count === 1) return { rows, starts };
   return {
     rows: new Uint32Array(rows.length * count).map(
@@ -32,7 +32,7 @@ export function rowMeat(matrix: BlockMatrix, cholesky: Cholesky, squares: Float6
   const { run, width, diagonal } = gram;
   const cross = gram.cross.values.slice();
   for (let d = 0; d < run.count; d++)
-    addSparse(cross.subarray(d * width, (d + 1) * width), cholesky.split(unit(run.start + d)).dense, diagonal[d]);
+    addSparse(cross.subarray(d * width, (d + 1) * width), cholesky.decouple(unit(run.start + d)).dense, diagonal[d]);
   // The two differ by a change of basis that leaves the Schur complement as it is.
   const moved = { ...gram, cross: new Border(run.count, width, cross), dense: new Float64Array(width * width) };
   const [complement, part] = [gram, moved].map((each) => schurComplement(each, ratiosOf(each), checkpoint));
@@ -57,7 +57,7 @@ export function clusterMeat(
       if (at % 1024 === 0) checkpoint('Standard errors', at / rows.length);
       raw.add(read(rows[at]), scores[rows[at]]);
     }
-    const { inRun, dense } = cholesky.split(raw.take());
+    const { inRun, dense } = cholesky.decouple(raw.take());
     const score = merged.add(dense).take();
     const { indices, values } = score;
     for (let s = 0; s < indices.length; s++)

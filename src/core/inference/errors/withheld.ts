@@ -4,34 +4,27 @@ import { isFactor, type Variable } from '../../design/variable';
 import type { Block } from '../../linalg/block-matrix';
 import type { Codes } from '../../linalg/codes';
 import { columnValues, multiplyInto, transposeMultiply } from '../../linalg/multiply';
-import { concatenate, norm, range, type Sparse, sparseDot } from '../../linalg/vector';
+import { norm, range, sparseDot, type Sparse } from '../../linalg/vector';
 import type { Basis } from '../../rank/rank';
 import { columnsByPiece } from '../../rank/structure';
-import { type Regression, singleLayer } from '../../solve/regression';
-import type { Covariance } from './covariance';
+import type { Covariance, WorkingCovariance } from './covariance';
+import type { Direction } from './equations';
 
 // A cluster's residuals sum to zero over any level that only it has. Clustered errors then hold none of that level's own
 // noise, and come out far too small for whatever is estimated of it, or against it.
 
-/** Working weights that move only rows of levels which lie in one cluster, and the length of that move. */
-interface Direction {
-  working: Float64Array;
-  length: number;
-}
+/** A move, or what the working columns leave of it, under this share of its length is rounding. */
+const inSpan = 1e-8;
+/** A combination at a smaller cosine to a confined direction does not rest on it. */
+const leastCosine = 1e-9;
+/** A clustered variance under this share of the classical one is rounding. */
+const leastVariance = 1e-12;
 
-/** For each piece of the design, one mixture of its confined cells, which stands for each of them. */
-export function confinedDirections(regression: Regression, cluster: Variable, checkpoint: Checkpoint): Direction[] {
-  const { design, rank } = singleLayer(regression);
-  const mixed = range(regression.design.columns.length / design.columns.length).map(
-    (layer) => 1 + Math.sin(layer ** 2) / 2,
-  );
-  return confinedInLayer(design, rank, cluster, checkpoint).map(({ working, length }) => ({
-    working: concatenate(mixed.map((share) => working.map((weight) => share * weight))),
-    length,
-  }));
-}
-
-function confinedInLayer(
+/**
+ * The directions of the levels that lie in one cluster. A generic combination of a piece's such levels is orthogonal to
+ * an estimate only if each of them is, so one direction for each piece is enough.
+ */
+export function confinedDirections(
   design: Design,
   { matrix, cholesky }: Basis,
   cluster: Variable,
@@ -51,10 +44,10 @@ function confinedInLayer(
         const mixture = { indices: cells, values: cells.map((cell) => 2 + Math.sin(cell ** 2 + 1)) };
         const column = { block: { ...block, shift }, cells: mixture };
         const whole = columnValues(column, matrix.rowCount);
-        const move = design.absorption?.residualOf(whole, checkpoint) ?? whole;
-        if (norm(move) < 1e-8 * norm(whole)) continue;
+        const move = design.projection?.residualOf(whole, checkpoint) ?? whole;
+        if (norm(move) < inSpan * norm(whole)) continue;
         const [length, working] = [norm(move), cholesky.solve(transposeMultiply(matrix.columns, move))];
-        if (norm(multiplyInto(move, matrix.columns, working, -1)) < 1e-8 * length) return { working, length };
+        if (norm(multiplyInto(move, matrix.columns, working, -1)) < inSpan * length) return { working, length };
       }
       return [];
     });
@@ -76,18 +69,20 @@ function confinedCells({ size, codes, values, shift }: Block, keys: Codes | Floa
 
 /** The clustered covariance, less what rests on a confined level, or is negative or rounding noise. */
 export function withholding(
-  clustered: Omit<Covariance, 'variance'>,
+  clustered: Omit<WorkingCovariance, 'variance'>,
   classical: Covariance,
   directions: Direction[],
   { cholesky }: Basis,
-): Covariance {
+): WorkingCovariance {
   const isConfined = (combination: Sparse): boolean => {
     const size = directions.length ? Math.sqrt(cholesky.inverseForm(combination)) : 0;
-    return directions.some(({ working, length }) => Math.abs(sparseDot(combination, working)) > 1e-9 * size * length);
+    return directions.some(
+      ({ working, length }) => Math.abs(sparseDot(combination, working)) > leastCosine * size * length,
+    );
   };
   const among: Covariance['among'] = (combinations) => {
     const entry = combinations.some(isConfined) ? undefined : clustered.among(combinations);
-    return entry && combinations.every((each, at) => entry(at, at) > 1e-12 * classical.variance(each))
+    return entry && combinations.every((each, at) => entry(at, at) > leastVariance * classical.variance(each))
       ? entry
       : undefined;
   };

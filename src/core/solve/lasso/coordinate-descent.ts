@@ -13,6 +13,8 @@ export interface LassoSystem {
 }
 
 const mostRounds = 3000;
+/** A move, or a slope beyond its threshold, under this share of the largest or of the threshold is rounding. */
+const negligible = 1e-13;
 
 /**
  * Coordinate descent, in place from a warm start. Each round solves for the non-zero coefficients with their signs
@@ -28,14 +30,15 @@ export function coordinateDescent(
   const { gram, squared, linear, thresholds } = system;
   const { dense, width } = gram;
   const curvatures = squared.map((value, j) => value + dense[j * width + j]);
-  const least = 1e-13 * Math.sqrt(largest(linear.map((value, j) => value ** 2 / (curvatures[j] || Infinity))));
+  const least = negligible * Math.sqrt(largest(linear.map((value, j) => value ** 2 / (curvatures[j] || Infinity))));
   const all = range(width);
   let slope = slopeAt(system, theta);
   const moveOf = (j: number): number => {
     const free = slope[j] + curvatures[j] * theta[j];
     const excess = Math.abs(free) - thresholds[j];
     return (
-      (curvatures[j] > 0 && excess > 1e-13 * thresholds[j] ? (Math.sign(free) * excess) / curvatures[j] : 0) - theta[j]
+      (curvatures[j] > 0 && excess > negligible * thresholds[j] ? (Math.sign(free) * excess) / curvatures[j] : 0) -
+      theta[j]
     );
   };
   for (let round = 0; round < mostRounds; round++) {

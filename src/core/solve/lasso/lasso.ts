@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { type Gram, gramColumn, multiplyGram } from '../../linalg/gram';
+import { gramColumn, multiplyGram, type Gram } from '../../linalg/gram';
 import { addScaled, dot } from '../../linalg/vector';
 import { firstPoint, type Loss, type Point } from '../loss';
+import { tolerances } from '../tolerances';
 import { ActiveSet } from './active-set';
 import { coordinateDescent, type LassoSystem } from './coordinate-descent';
 
@@ -35,7 +36,7 @@ export interface NetSolution {
   system: LassoSystem;
 }
 
-/** Lasso and elastic net: the minimum of the loss's quadratic approximation, repeated until that stands still. */
+/** Lasso and elastic net by proximal Newton steps, as in glmnet (Friedman, Hastie and Tibshirani 2010). */
 export function solveNet(loss: Loss, penalty: NetPenalty, checkpoint: Checkpoint): NetSolution {
   return descend(loss, new Float64Array(penalty.absolute.length), penalty, undefined, checkpoint).solution;
 }
@@ -69,6 +70,12 @@ export function solveNetPath(
 
 /** On a path, an old curvature is kept while each step is this much shorter than the last, as a squared length. */
 const leastShrinking = 1 / 30;
+/** The squared length of a last step, over the objective. A path serves only to choose α, so it needs fewer digits. */
+const finalStep = 1e-18;
+const pathStep = 1e-9;
+/** A centred product under this share of the uncentred one is rounding. */
+const cancellation = 1e-13;
+const mostIterations = 100;
 
 function descend(
   loss: Loss,
@@ -95,14 +102,14 @@ function descend(
     const value = objective(point, working);
     const isShrinking = iteration > 0 && size < leastShrinking * lastSize;
     // What is left after a step is far less than the step, if the curvature is right or has been seen to serve.
-    const isStill = size <= (onPath && (isFresh || isShrinking) ? 1e-9 : 1e-18) * (value + loss.unit());
-    if (loss.isQuadratic || isStill || iteration === 100)
-      return { solution: { working: next, converged: converged && iteration < 100, system }, approximation };
+    const isStill = size <= (onPath && (isFresh || isShrinking) ? pathStep : finalStep) * (value + loss.unit());
+    if (loss.isQuadratic || isStill || iteration === mostIterations)
+      return { solution: { working: next, converged: converged && iteration < mostIterations, system }, approximation };
     let length = 1;
-    for (; length > 1e-30; length /= 2) {
+    for (; length > tolerances.shortestStep; length /= 2) {
       const trial = length === 1 ? next : addScaled(working.slice(), step, length);
       const there = loss.at(trial);
-      if (!(objective(there, trial) <= value + 1e-11 * (value + loss.unit()))) continue;
+      if (!(objective(there, trial) <= value + tolerances.rounding * (value + loss.unit()))) continue;
       [working, point] = [trial, there];
       break;
     }
@@ -120,7 +127,7 @@ function approximate(point: Point, { hasFreeIntercept }: NetPenalty): Approximat
   for (let i = 0; totals && i < width; i++) {
     for (let j = 0, at = i * width; j < width; j++, at++) {
       const centred = dense[at] - (totals[i] * totals[j]) / totals[0];
-      dense[at] = Math.abs(centred) <= 1e-13 * Math.abs(dense[at]) ? 0 : centred;
+      dense[at] = Math.abs(centred) <= cancellation * Math.abs(dense[at]) ? 0 : centred;
     }
   }
   return { curvature, totals, active: new ActiveSet({ ...curvature, dense }) };

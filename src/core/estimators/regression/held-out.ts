@@ -1,0 +1,95 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { once } from '../../base/memoize';
+import type { Scored } from '../../inference/scored';
+import type { Split } from '../../inference/split';
+import { inLayer, selectRows } from '../../linalg/block-matrix';
+import { addGram } from '../../linalg/gram';
+import { addScaled, range } from '../../linalg/vector';
+import { basisCoordinates, type Coordinates } from '../../solve/coordinates';
+import { quadraticLoss, type Loss, type Moments } from '../../solve/loss';
+import { newton } from '../../solve/newton';
+import { tolerances } from '../../solve/tolerances';
+import { fittedValues, type Regression, type Solution } from './regression';
+import { constantPredictor, isLeastSquares, rowWeights, selectResponse, type Response } from './response';
+import { momentsOf, quickLoss, rowLoss } from './row-loss';
+
+/** Fits along a path of penalties, in some coordinates. Without a penalty the path has one point. */
+export interface Path {
+  coordinates: Coordinates;
+  /** Whether a penalty settles the directions that a fold leaves without rows. */
+  isPenalized: boolean;
+  /** The working weights at each point. `weights` are those of the rows, and 0 in those that are left out. */
+  solve(loss: Loss, weights: Float64Array | undefined, checkpoint: Checkpoint): Float64Array[];
+}
+
+/** One fold's test rows, with the path that was fitted on its training rows. */
+export interface FoldFit {
+  coordinates: Coordinates;
+  response: Response;
+  path: Float64Array[];
+}
+
+export function unpenalizedPath({ rank, response }: Regression, checkpoint: Checkpoint): Path {
+  return {
+    coordinates: basisCoordinates(rank, constantPredictor(response)),
+    isPenalized: false,
+    solve: (loss) => [
+      newton(loss, new Float64Array(rank.recipes.length), { flatShare: tolerances.emptyPivot }, checkpoint).working,
+    ],
+  };
+}
+
+export function* fitFolds(
+  { design, response }: Regression,
+  split: Split,
+  path: Path,
+  checkpoint: Checkpoint,
+): Generator<FoldFit> {
+  const { coordinates } = path;
+  const { rowCount } = design.rowSet;
+  const whole = once(() => momentsOf(coordinates, response, checkpoint));
+  const on = (rows: Uint32Array): [Coordinates, Response] => [
+    { ...coordinates, matrix: selectRows(coordinates.matrix, rows) },
+    selectResponse(response, rows),
+  ];
+  for (const [index, { train, test }] of split.entries()) {
+    const progress: Checkpoint = () => checkpoint('Cross-validating', index / split.length);
+    const heldOut = on(test);
+    // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
+    const isDowndated =
+      isLeastSquares(response.likelihood) && path.isPenalized && train.length + test.length === rowCount;
+    const training = isDowndated
+      ? quadraticLoss(lessMoments(whole(), momentsOf(...heldOut, progress)))
+      : quickLoss(...on(train), progress);
+    const weights = new Float64Array(rowCount);
+    for (const row of train) weights[row] = response.weights?.[row] ?? 1;
+    yield { coordinates: heldOut[0], response: heldOut[1], path: path.solve(training, weights, progress) };
+  }
+}
+
+function lessMoments(whole: Moments, part: Moments): Moments {
+  return {
+    gram: addGram(whole.gram, part.gram, -1),
+    cross: addScaled(whole.cross.slice(), part.cross, -1),
+    total: whole.total - part.total,
+  };
+}
+
+export function scoreFolds(regression: Regression, split: Split, path: Path, checkpoint: Checkpoint): Scored[] {
+  return Array.from(fitFolds(regression, split, path, checkpoint), ({ coordinates, response, path: [working] }) =>
+    scoredOf(response, rowLoss(coordinates, response, checkpoint).at(working)),
+  );
+}
+
+export function scoredOf(response: Response, { rows, deviance }: Pick<Solution, 'rows' | 'deviance'>): Scored {
+  const { likelihood, y, offset, layers } = response;
+  const isPlain = isLeastSquares(likelihood);
+  const observed = isPlain && offset ? addScaled(y.slice(), offset) : y;
+  const predictor = isPlain ? fittedValues(response, rows()) : rows().predictor;
+  const count = layers?.length ?? 1;
+  const outcomes = range(count).map((index) => ({
+    observed: inLayer(observed, { index, count }),
+    predictor: inLayer(predictor, { index, count }),
+  }));
+  return { outcomes, link: likelihood.link, weights: rowWeights(response), deviance };
+}

@@ -1,0 +1,54 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import type { Design } from '../../design/design';
+import type { Variable } from '../../design/variable';
+import { rowReader } from '../../linalg/block-matrix';
+import type { Cholesky } from '../../linalg/cholesky';
+import type { Grouping } from '../../linalg/codes';
+import type { Basis } from '../../rank/rank';
+
+/** A fit's estimating equations at their solution: all that any kind of error is computed from. */
+export interface Equations {
+  design: Design;
+  /** The working columns. They may have all rows several times over, one copy after the other. */
+  basis: Basis;
+  /** The Fisher information in those columns, before any dispersion, and the weight of each row in it. */
+  information: Cholesky;
+  informationWeights?: Float64Array;
+  /** What each row of the working columns is multiplied by in the gradient of the log-likelihood. */
+  scores: () => Float64Array;
+  /** The n and K of the corrections for small samples. K may depend on the clusters. */
+  observations: number;
+  parameterCount: (clusters: Grouping[]) => number;
+  /** Absent where it is 1, and the tests are then z and χ². */
+  dispersion?: () => number;
+  /** The directions in which errors that are clustered by this variable mean nothing. */
+  confined: (cluster: Variable) => Direction[];
+}
+
+/** Working weights that move only rows of levels which lie in one cluster, and the length of that move. */
+export interface Direction {
+  working: Float64Array;
+  length: number;
+}
+
+/** The diagonal of the hat matrix. Under frequencies, that of one of the rows that a row stands for. */
+export function leverages(
+  { design, basis, information, informationWeights }: Equations,
+  checkpoint: Checkpoint,
+): Float64Array {
+  const read = rowReader(basis.matrix.columns);
+  const frequencies = design.roles.frequency?.values;
+  return new Float64Array(design.rowSet.rowCount).map((_, row) => {
+    if (row % 1024 === 0) checkpoint('Computing leverage', row / design.rowSet.rowCount);
+    return ((informationWeights?.[row] ?? 1) / (frequencies?.[row] ?? 1)) * information.inverseForm(read(row));
+  });
+}
+
+export function residualDf({ observations, parameterCount }: Equations): number {
+  return observations - parameterCount([]);
+}
+
+/** How many times the working columns have each row. */
+export function copyCount({ design, basis }: Equations): number {
+  return basis.matrix.rowCount / design.rowSet.rowCount;
+}

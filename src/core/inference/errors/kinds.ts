@@ -1,0 +1,85 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import type { Refusal } from '../../base/refusal';
+import { listOf } from '../../base/wording';
+import type { ResolvedModel } from '../../design/resolve';
+import { dot } from '../../linalg/vector';
+import { clusteredCovariance } from './clustered';
+import { classicalCovariance, type WorkingCovariance } from './covariance';
+import { residualDf, type Equations } from './equations';
+import { hc1Covariance, hc3Covariance } from './robust';
+
+/** A way to compute standard errors. Coefficients, term tests, comparisons and effects all use the model's one. */
+export interface ErrorKind {
+  /** As in the model and after `--se`. */
+  name: string;
+  /** In the panel's list. */
+  title: string;
+  /** In the title of a fit. The default has none. */
+  label?: (model: ResolvedModel) => string;
+  /** Otherwise it trusts the family's variance, and likelihood-ratio tests hold. */
+  isRobust: boolean;
+  /** Its name is followed by a colon and a column. */
+  isClustered?: true;
+  needsLeverage?: true;
+  covariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal;
+  /** statsmodels' `cov_type`, and fixest's `vcov` unless that is the clusters. */
+  spelling: { statsmodels?: string; fixest?: string };
+}
+
+export const errorKinds: ErrorKind[] = [
+  {
+    name: 'classical',
+    title: 'Classical',
+    isRobust: false,
+    covariance: modelBasedCovariance,
+    spelling: {},
+  },
+  {
+    name: 'hc1',
+    title: 'Robust (HC1)',
+    label: () => 'HC1 errors',
+    isRobust: true,
+    covariance: hc1Covariance,
+    spelling: { statsmodels: 'HC1', fixest: 'hetero' },
+  },
+  {
+    name: 'hc3',
+    title: 'Robust (HC3)',
+    label: () => 'HC3 errors',
+    isRobust: true,
+    needsLeverage: true,
+    covariance: hc3Covariance,
+    spelling: { statsmodels: 'HC3' },
+  },
+  {
+    name: 'cluster',
+    title: 'Clustered',
+    label: ({ cluster, secondCluster }) => `errors clustered by ${listOf([cluster ?? [], secondCluster ?? []].flat())}`,
+    isRobust: true,
+    isClustered: true,
+    covariance: clusteredCovariance,
+    spelling: { statsmodels: 'cluster' },
+  },
+];
+
+/** How each is written in a model. */
+export const errorUsages = errorKinds.map(({ name, isClustered }) => (isClustered ? `${name}:COLUMN` : name));
+
+export function errorKindOf({ errors }: Pick<ResolvedModel, 'errors'>): ErrorKind | undefined {
+  return errorKinds.find(({ name }) => name === errors);
+}
+
+/** The model's covariance. There is none where no degree of freedom is left to estimate it from. */
+export function covarianceOf(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal | undefined {
+  const kind = errorKindOf(equations.design.model);
+  const isExhausted = residualDf(equations) <= 0 && (equations.dispersion ?? kind?.isRobust);
+  return isExhausted ? undefined : kind?.covariance(equations, checkpoint);
+}
+
+function modelBasedCovariance(equations: Equations): WorkingCovariance {
+  const dispersion = equations.dispersion?.() ?? 1;
+  return {
+    ...classicalCovariance(equations.information, dispersion, equations.dispersion ? residualDf(equations) : Infinity),
+    ofRows: (influence) => dispersion * dot(influence, influence, equations.informationWeights),
+  };
+}
