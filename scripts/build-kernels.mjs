@@ -5,7 +5,7 @@ import path from 'node:path';
 import { projectRoot } from './project.mjs';
 
 const output = path.join(projectRoot, '.build/kernels.mjs');
-const sources = ['src/core/linalg/dense/kernels.as', 'src/core/table/split/cell-kernels.as'];
+
 const options = {
   optimizeLevel: 3,
   runtime: 'stub',
@@ -17,7 +17,7 @@ const options = {
 };
 
 export default async function buildKernels() {
-  const source = sources.map((name) => readFileSync(path.join(projectRoot, name), 'utf8')).join('\n');
+  const source = readFileSync(path.join(projectRoot, 'src/core/linalg/dense/kernels.as'), 'utf8');
   const stamp = `// ${createHash('sha256').update(source).update(JSON.stringify(options)).digest('hex')}\n`;
   if (existsSync(output) && readFileSync(output, 'utf8').startsWith(stamp)) return;
   const { compileString } = await import('assemblyscript/asc');

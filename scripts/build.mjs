@@ -12,7 +12,6 @@ const bundles = [
       cli: 'src/cli/main.ts',
       extension: 'src/extension/main.ts',
       worker: 'src/engine/worker.ts',
-      'spelling-worker': 'src/engine/spelling-worker.ts',
       'part-worker': 'src/engine/part-worker.ts',
     },
     platform: 'node',

@@ -1,7 +1,6 @@
 import type { Checkpoint } from '../core/base/checkpoint';
 import { printable, unicodeEscape } from '../core/base/wording';
 import { watchHeap } from '../engine/memory';
-import { jsonParts } from './json';
 
 export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
   clearProgress();
@@ -9,18 +8,7 @@ export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
 }
 
 export async function printJson(value: object): Promise<void> {
-  await printData(process.stdout.isTTY ? [escapeControls(JSON.stringify(value, null, 2)), '\n'] : jsonLine(value));
-}
-
-function* jsonLine(value: object): Generator<string> {
-  let piece = '';
-  for (const part of jsonParts(value)) {
-    piece += escapeControls(part);
-    if (piece.length < 2 ** 15) continue;
-    yield piece;
-    piece = '';
-  }
-  yield `${piece}\n`;
+  await printData([escapeControls(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)), '\n']);
 }
 
 /** JSON escapes the first 32 control characters itself. */

@@ -4,25 +4,23 @@ import { join } from 'node:path';
 import { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
-import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import type { ScriptFile } from '../core/export/plan/reading-plan';
 import { predictionBesideRows, predictionCsv, type WrittenRows } from '../core/export/prediction-csv';
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
-import { readingKey, type Reading } from '../core/table/reading';
+import { type Reading, readingKey } from '../core/table/reading';
 import { findLayout, type Layout } from '../core/table/split/layout';
 import { mergeParts, type RawTable } from '../core/table/split/raw-table';
 import { lacksTexts, typeTable } from '../core/table/table';
 import type { Origin } from '../protocol/engine';
 import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
-import { bytesSource, FileSource, refuseFile, refuseSize, textSource, type Source } from './source';
-import { spellCsv } from './spelling';
+import { bytesSource, FileSource, refuseFile, refuseSize, type Source, textSource } from './source';
 import { isGzipped, standardInput, unpack } from './streams';
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
-  const [script, spellingScript] = ['part-worker.js', 'spelling-worker.js'].map((name) => join(__dirname, name));
-  return { count, script, spellingScript, leastBytes: 6 * 2 ** 20 };
+  return { count, script: join(__dirname, 'part-worker.js'), leastBytes: 6 * 2 ** 20 };
 }
 
 /** An export looks through a file up to this size, to learn whether a script can read it in the plain way. */
@@ -91,7 +89,7 @@ export class Loader {
       });
       return {
         prediction,
-        byLine: () => spellCsv(predictionCsv(prediction), table.rowCount, this.threads),
+        byLine: () => predictionCsv(prediction),
         besideRows: () => predictionBesideRows(prediction, rows(), table),
       };
     }

@@ -10,7 +10,6 @@ export interface Threads {
   /** The script that parses one part. */
   script: string;
   /** The script that spells numbers for a long CSV. */
-  spellingScript: string;
   /** A thread is worth starting for this many bytes. */
   leastBytes: number;
 }

@@ -2,7 +2,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { python } from '../../scripts/peers.mjs';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { exportScript } from '../../src/core/export/script';
@@ -11,6 +10,7 @@ import type { Model } from '../../src/core/model/model';
 import type { Prediction } from '../../src/core/report/prediction';
 import { accepted, refused } from '../core/oracle/run';
 import { fitFile, runAll } from './check';
+import { python } from '../../scripts/peers.mjs';
 
 export interface QueryCase {
   title: string;

@@ -3,13 +3,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 import type { FittedModel } from '../../src/core/analysis/fit';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { printable } from '../../src/core/base/wording';
 import { isFactor } from '../../src/core/design/variable';
-import { predictRows } from '../../src/core/estimators/regression/predict';
 import type { ScriptFile } from '../../src/core/export/plan/reading-plan';
 import { exportScript } from '../../src/core/export/script';
 import { scriptTargets } from '../../src/core/export/targets';
@@ -18,6 +16,7 @@ import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
 import { defaultThreads, Loader } from '../../src/engine/loader';
 import { accepted } from '../core/oracle/run';
+import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 
 const targets = scriptTargets.flatMap((target) => ('write' in target && target.isDense ? target.name : []));
 
@@ -82,7 +81,7 @@ export function checkExports(cases: Case[]): void {
           withheld: spec.target.atom.sources.filter((name) => !spec.sources.includes(name)),
           rows,
           evaluate: goesOn?.[target]?.code,
-          classes: fitted.regression.response.layers,
+          classes: fitted.fit.classes,
           reference: fitted.report.fit?.referenceClass,
         };
         predictions.set(pathOf(index, target), values);
@@ -170,13 +169,11 @@ export async function fitFile(
 }
 
 /** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */
-function predictable({ regression, solution, design }: FittedModel, gaps: boolean) {
+function predictable({ fit, design }: FittedModel, gaps: boolean) {
   const { table } = design.store;
-  const { values, missing, unseen, undetermined } = accepted(
-    predictRows(regression, solution, table, undefined, neverCancel),
-  );
+  const { means, missing, unseen, undetermined } = accepted(fit.predict(table));
   const all = range(table.rowCount).filter(
-    (row) => !unseen.has(row) && !(undetermined.has(row) && regression.alpha === 0),
+    (row) => !unseen.has(row) && !(undetermined.has(row) && !fit.settlesUndetermined),
   );
   const rows = [...all.filter((row) => !missing.has(row)), ...all.filter((row) => gaps && missing.has(row))];
   // Where a value is infinite, each library has its own idea of the prediction.
@@ -187,8 +184,7 @@ function predictable({ regression, solution, design }: FittedModel, gaps: boolea
         : Math.abs(each.values[row]) === Infinity,
     );
   const finite = rows.filter((row) => !hasInfinity(row));
-  const layers = range(regression.response.layers?.length ?? 1);
-  return { rows: finite, values: finite.flatMap((row) => layers.map((layer) => values[layer * table.rowCount + row])) };
+  return { rows: finite, values: finite.flatMap((row) => means.map((own) => own[row])) };
 }
 
 function expectAll(found: (number | null)[], wanted: number[], tolerance: number, what: string): void {

@@ -1,5 +1,6 @@
-import { levelsOfColumn, type DesignReport } from '../../src/core/report/design';
+import { type DesignReport, levelsOfColumn } from '../../src/core/report/design';
 import type { Coefficient, TermTest } from '../../src/core/report/fit';
+import { coefficientClasses } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 
 export type CoefficientRow =
@@ -21,9 +22,10 @@ export type CoefficientRow =
 
 /** The coefficients grouped by class, if each has its own, and by term. */
 export function coefficientRows(report: Report, filter: string): CoefficientRow[] {
-  const { fit, coefficients = [] } = report;
-  if (!fit?.allClasses) return rowsOfTerms(report, filter, 0);
-  return fit.allClasses.flatMap((label): CoefficientRow[] => {
+  const { coefficients = [] } = report;
+  const classes = coefficientClasses(report);
+  if (!classes) return rowsOfTerms(report, filter, 0);
+  return classes.flatMap((label): CoefficientRow[] => {
     const first = coefficients.findIndex((coefficient) => coefficient.class === label);
     const rows = first < 0 ? [] : rowsOfTerms({ ...report, terms: [] }, filter, first);
     return filter && rows.length === 0 ? [] : [{ kind: 'class', label, isReference: first < 0 }, ...rows];
@@ -37,7 +39,7 @@ export function columnName({ name, class: own }: Coefficient): string {
 
 /** With a heading and the reference level for each factor. The design's columns are the coefficients from `first` on. */
 function rowsOfTerms(
-  { design, fit, coefficients = [], terms = [] }: Report,
+  { design, coefficients = [], terms = [] }: Report,
   filter: string,
   first: number,
 ): CoefficientRow[] {
@@ -90,7 +92,7 @@ function rowsOfTerms(
       if (!isNested || rows.length === 0) return rows;
       const dropped: CoefficientRow[] =
         reference === undefined ? [] : [{ kind: 'reference', label: reference, isSumCoded }];
-      const heading: CoefficientRow = { kind: 'term', label: term, test, isTested: !fit?.allClasses };
+      const heading: CoefficientRow = { kind: 'term', label: term, test, isTested: own[0]?.class === undefined };
       return (isSumCoded ? [[heading], rows, dropped] : [[heading], dropped, rows]).flat();
     },
   );

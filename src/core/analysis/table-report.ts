@@ -2,11 +2,10 @@ import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import { formatNumber } from '../base/wording';
 import type { Survey } from '../findings/survey';
-import { histogram } from '../linalg/dense/histogram';
-import { sum } from '../linalg/vector';
+import { histogram, sum } from '../linalg/vector';
 import type { Level } from '../report/design';
 import type { ColumnReport, TableReport } from '../report/report';
-import { isNumeric, type Column, type NumberColumn } from '../table/column';
+import { type Column, isNumeric, type NumberColumn } from '../table/column';
 import { formatDate } from '../table/grammar/dates';
 import { unreadRows } from '../table/table';
 

@@ -21,17 +21,6 @@ function isBare(cell: Cell): boolean {
   return cell === null || cell === '' || Number.isFinite(cell);
 }
 
-/** Rows as text, or as finite numbers with NaN after each row, where it has an empty last cell. */
-export type CsvPiece = string | Float64Array;
-
-export function spellPiece(piece: CsvPiece): string {
-  if (typeof piece === 'string') return piece;
-  // JSON spells one list quickest. It is built by pushing, since JSON takes a slow path through one made with holes.
-  const list: number[] = [];
-  for (let at = 0; at < piece.length; at++) list.push(piece[at]);
-  return `${JSON.stringify(list).slice(1, -5).replaceAll('null,', '\n')}\n`;
-}
-
 /** Names for columns that are added to others, with a suffix where one is taken. */
 export function namesBeside(taken: string[], names: string[]): string[] {
   return names.map((name) => {

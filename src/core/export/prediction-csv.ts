@@ -1,7 +1,7 @@
 import type { Bounds, Prediction } from '../report/prediction';
 import { characterOf } from '../table/split/row-splitter';
-import { whyUnread, type Table } from '../table/table';
-import { namesBeside, toCsv, type Cell, type CsvPiece } from './csv';
+import { type Table, whyUnread } from '../table/table';
+import { type Cell, namesBeside, toCsv } from './csv';
 
 /** The rows of a file as they are written, ragged ones too, a batch at a time. */
 export interface WrittenRows {
@@ -37,11 +37,11 @@ function resultColumns({
   return all.flatMap(([name, cells]) => (cells ? [[name, cells]] : []));
 }
 
-/** A piece fits in a pipe, so that its reader works while the next is spelled. */
+/** A piece fits in a pipe, so that its reader works while the next is written. */
 const pieceRows = 500;
 
 /** One row for each row that was read from the new file, with its line, in pieces. */
-export function* predictionCsv(prediction: Prediction): Generator<CsvPiece> {
+export function* predictionCsv(prediction: Prediction): Generator<string> {
   const { lines } = prediction;
   const columns: [string, Cell[]][] = [['line', lines], ...resultColumns(prediction)];
   yield toCsv([columns.map(([name]) => name)]);
@@ -58,19 +58,18 @@ export function* predictionCsv(prediction: Prediction): Generator<CsvPiece> {
   }
 }
 
-/** Some rows of the columns as a piece that is still to be spelled, unless one lacks a number. */
-function plainRows(columns: Bounds[], start: number, count: number): Float64Array | undefined {
-  const width = columns.length + 1;
-  const rows = new Float64Array(count * width).fill(NaN);
-  for (let column = 0; column < columns.length; column++) {
-    const cells = columns[column];
-    for (let row = 0; row < count; row++) {
-      const value = cells[start + row];
+/** Rows of numbers with an empty last cell, unless a number is lacking. JSON prints one flat list in two thirds of the time. */
+function plainRows(columns: Bounds[], start: number, count: number): string | undefined {
+  const list: number[] = [];
+  for (let row = start; row < start + count; row++) {
+    for (const cells of columns) {
+      const value = cells[row];
       if (value === null) return undefined;
-      rows[row * width + column] = value;
+      list.push(value);
     }
+    list.push(NaN);
   }
-  return rows;
+  return `${JSON.stringify(list).slice(1, -5).replaceAll('null,', '\n')}\n`;
 }
 
 /** Every row of the new file with its own cells, then its prediction. A row that could not be read says why. */

@@ -34,19 +34,7 @@ export function withRoom<Values extends Codes | Float64Array>(
 
 /** Writes `mapping[code]` for each code into `target`. */
 export function recodeInto(target: Codes, codes: Codes, mapping: Uint32Array): Codes {
-  let row = 0;
-  // Each look-up may have to wait for the store before it, so four are made at a time.
-  for (; row + 3 < codes.length; row += 4) {
-    const a = mapping[codes[row]];
-    const b = mapping[codes[row + 1]];
-    const c = mapping[codes[row + 2]];
-    const d = mapping[codes[row + 3]];
-    target[row] = a;
-    target[row + 1] = b;
-    target[row + 2] = c;
-    target[row + 3] = d;
-  }
-  for (; row < codes.length; row++) target[row] = mapping[codes[row]];
+  for (let row = 0; row < codes.length; row++) target[row] = mapping[codes[row]];
   return target;
 }
 

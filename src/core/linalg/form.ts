@@ -7,21 +7,12 @@ export function formOf(
   start: number,
   end: number,
 ): number {
-  const odd = (end - start) % 2;
-  let total = odd ? values[start] ** 2 * matrix[indices[start] * (width + 1)] : 0;
-  // Two rows at a time: neither sum waits for the other.
-  for (let s = start + odd; s < end; s += 2) {
-    const upper = indices[s] * width;
-    const lower = indices[s + 1] * width;
-    let upperSum = 0;
-    let lowerSum = 0;
-    for (let t = start; t < s; t++) {
-      upperSum += values[t] * matrix[upper + indices[t]];
-      lowerSum += values[t] * matrix[lower + indices[t]];
-    }
-    lowerSum += values[s] * matrix[lower + indices[s]];
-    total += values[s] * (2 * upperSum + values[s] * matrix[upper + indices[s]]);
-    total += values[s + 1] * (2 * lowerSum + values[s + 1] * matrix[lower + indices[s + 1]]);
+  let total = 0;
+  for (let s = start; s < end; s++) {
+    const row = indices[s] * width;
+    let before = 0;
+    for (let t = start; t < s; t++) before += values[t] * matrix[row + indices[t]];
+    total += values[s] * (2 * before + values[s] * matrix[row + indices[s]]);
   }
   return total;
 }

@@ -249,3 +249,14 @@ export function finiteOrNull(value: number): number | null {
 export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
   return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((value) => scale * value)] };
 }
+
+/** How many of the finite values lie in each of some equal bins from `low` to `high`, both included. */
+export function histogram(values: Float64Array, low: number, high: number, binCount: number): number[] {
+  const counts = new Int32Array(binCount);
+  const scale = high > low ? binCount / (high - low) : 0;
+  for (let row = 0; row < values.length; row++) {
+    const bin = (values[row] - low) * scale;
+    if (bin >= 0 && bin < Infinity) counts[Math.min(bin | 0, binCount - 1)]++;
+  }
+  return [...counts];
+}

@@ -3,18 +3,17 @@ import { classifierCurves, heldOutFigures } from '../../../src/core/analysis/cla
 import { compareModels } from '../../../src/core/analysis/comparison';
 import { offerFor } from '../../../src/core/analysis/offer';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { range, sum } from '../../../src/core/linalg/vector';
 import { outcomeTable } from '../oracle/outcomes';
 import { forSeeds, Random } from '../oracle/random';
-import { accepted, checkData, dataSetOf, expectClose, fitData, pickRows } from '../oracle/run';
+import { accepted, checkData, dataSetOf, expectClose, fitData, fittedOf, foldsOf, pickRows } from '../oracle/run';
 
 const data = outcomeTable(new Random(3), 150);
 
 test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by hand', async (target) => {
   const choices = { formula: `${target} ~ x + g` };
   const fitted = await fitData(data, choices);
-  const folds = foldsOf(fitted.regression);
+  const folds = foldsOf(fitted);
   let [loss, right] = [0, 0];
   for (const fold of range(10)) {
     const [held, rest] = [true, false].map((isHeld) =>
@@ -23,21 +22,19 @@ test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by h
         range(150).filter((row) => (folds[row] === fold) === isHeld),
       ),
     );
-    const { testError } = accepted(
-      (await dataSetOf(held)).predict(await fitData(rest, choices), 'missing', neverCancel),
-    );
+    const { testError } = accepted((await dataSetOf(held)).predict(await fitData(rest, choices), 'missing'));
     loss += testError!.rows * testError!.logLoss!;
     right += testError!.rows * testError!.accuracy!;
   }
-  const figures = accepted(heldOutFigures(fitted, neverCancel));
+  const figures = accepted(heldOutFigures(fitted));
   expectClose([figures.logLoss, figures.accuracy], [loss / 150, right / 150]);
   expect(figures.logLoss).toBeGreaterThan(fitted.report.statistics!.logLoss!);
 });
 
 test('the confusion table at each threshold counts the rows that reach it', async () => {
   const fitted = await fitData(data, { formula: 'event ~ x + z', link: 'cloglog' });
-  const chances = fittedValues(fitted.regression, fitted.solution);
-  const { confusions = [], curves } = accepted(classifierCurves(fitted, false, neverCancel));
+  const chances = fittedOf(fitted);
+  const { confusions = [], curves } = accepted(classifierCurves(fitted, false));
   for (const step of [0, 25, 30, 50, 100]) {
     const count = (event: number, isCalled: boolean) =>
       chances.filter((chance, row) => data.event[row] === event && chance >= step / 100 === isCalled).length;
@@ -59,12 +56,12 @@ test('no training fold lacks a class, and a cluster lies in one fold, under a pe
   forSeeds(10, async (random) => {
     const table = outcomeTable(random, 60);
     table.kind[random.integer(0, 59)] = 'lone';
-    const { regression } = await fitData(table, {
+    const fitted = await fitData(table, {
       formula: 'kind ~ x',
       se: 'cluster:site',
       penalty: { kind: 'ridge' },
     });
-    const folds = foldsOf(regression);
+    const folds = foldsOf(fitted);
     for (const fold of range(10))
       expect(new Set(table.kind.filter((_, row) => folds[row] !== fold))).toEqual(new Set(table.kind));
     expect(new Set(table.site.map((site, row) => `${site} ${folds[row]}`)).size).toBe(new Set(table.site).size);
@@ -74,12 +71,14 @@ test.each([
   [1, 10],
   [2, 2],
 ])('α is cross-validated with %i clusters, in %i folds', async (clusters, folds) => {
-  const { regression, search } = await fitData(
+  const fitted = await fitData(
     { ...data, site: range(150).map((row) => `s${row % clusters}`) },
     { formula: 'z ~ x', se: 'cluster:site', penalty: { kind: 'lasso', alpha: 'cv' } },
   );
-  expect(new Set(foldsOf(regression)).size).toBe(folds);
-  expect(search?.curve.map(({ error, stdError }) => Number.isFinite(error + stdError))).toEqual(Array(50).fill(true));
+  expect(new Set(foldsOf(fitted)).size).toBe(folds);
+  expect(
+    fitted.report.fit?.crossValidation?.curve.map(({ error, stdError }) => Number.isFinite(error + stdError)),
+  ).toEqual(Array(50).fill(true));
 });
 
 test('the panel is offered the families that suit the target', async () => {

@@ -81,7 +81,7 @@ describe.each(targets)('$formula $family', (target) => {
   /** The average prediction on a changed table, for the last class if there are several. */
   const average = async (fitted: FittedModel, change: Data) => {
     const { predictions, probabilities } = accepted(
-      (await dataSetOf({ ...data, ...change })).predict(fitted, 'missing', neverCancel),
+      (await dataSetOf({ ...data, ...change })).predict(fitted, 'missing'),
     );
     return mean(
       Float64Array.from(predictions, (value, row) => probabilities?.[row]?.s ?? Number(value)),
@@ -99,19 +99,17 @@ describe.each(targets)('$formula $family', (target) => {
   });
 
   test("a slope's gradient is its derivative by the coefficients", async () => {
-    const { regression, solution } = await fitData(data, choices);
+    const { design, rank, fit } = await fitData(data, choices);
     const slopeAt = (coefficients: Float64Array) =>
       accepted(
-        new Counterfactuals(regression, { ...solution, coefficients }, neverCancel).slopes('x', {
+        new Counterfactuals(design, rank, { ...fit, estimates: coefficients }, neverCancel).slopes('x', {
           columns: [],
           cells: [[]],
         }),
       )[0].at(-1)!;
-    const direction = solution.coefficients.map((_, at) => 1e-6 * Math.sin(at + 1));
-    const [above, below] = [1, -1].map(
-      (sign) => slopeAt(addScaled(solution.coefficients.slice(), direction, sign)).value,
-    );
-    expectClose([sparseDot(slopeAt(solution.coefficients).own, direction)], [(above - below) / 2], '', 1e-5, 1e-7);
+    const direction = fit.estimates.map((_, at) => 1e-6 * Math.sin(at + 1));
+    const [above, below] = [1, -1].map((sign) => slopeAt(addScaled(fit.estimates.slice(), direction, sign)).value);
+    expectClose([sparseDot(slopeAt(fit.estimates).own, direction)], [(above - below) / 2], '', 1e-5, 1e-7);
   });
 });
 
@@ -183,10 +181,9 @@ describe('a typed row', () => {
           ['x', '3'],
         ],
         'missing',
-        neverCancel,
       ),
     );
-    const filed = accepted((await dataSetOf({ g: ['b'], x: [3] })).predict(fitted, 'missing', neverCancel));
+    const filed = accepted((await dataSetOf({ g: ['b'], x: [3] })).predict(fitted, 'missing'));
     expect(typed).toMatchObject({
       predictions: filed.predictions,
       intervals: filed.intervals,
@@ -197,7 +194,7 @@ describe('a typed row', () => {
 
   test('must be whole and readable', async () => {
     const fitted = await fitData(data, { formula: 'z ~ g + x' });
-    expect(refused(predictCells(fitted, [['g', 'a']], 'missing', neverCancel)).message).toMatch(/lacks x/);
+    expect(refused(predictCells(fitted, [['g', 'a']], 'missing')).message).toMatch(/lacks x/);
     expect(
       refused(
         predictCells(
@@ -207,7 +204,6 @@ describe('a typed row', () => {
             ['x', 'big'],
           ],
           'missing',
-          neverCancel,
         ),
       ).message,
     ).toMatch(/x takes a number/);
@@ -220,7 +216,6 @@ describe('a typed row', () => {
             ['x', '0'],
           ],
           'missing',
-          neverCancel,
         ),
       ).predictions,
     ).toEqual([null]);
@@ -229,9 +224,7 @@ describe('a typed row', () => {
   test('has the same interval under logistic regression and under two classes', async () => {
     const [two, many] = await Promise.all(
       ['binomial', 'multinomial'].map(async (family) =>
-        accepted(
-          whatIf(await fitData(data, { formula: 'event ~ g + x', family }), [['x', '0.5']], neverCancel),
-        ).results.at(-1)!,
+        accepted(whatIf(await fitData(data, { formula: 'event ~ g + x', family }), [['x', '0.5']])).results.at(-1)!,
       ),
     );
     expectClose([many.estimate, many.low, many.high], [two.estimate, two.low, two.high]);

@@ -3,12 +3,11 @@ import { compareModels } from '../../../src/core/analysis/comparison';
 import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { spellPiece } from '../../../src/core/export/csv';
 import { predictionCsv } from '../../../src/core/export/prediction-csv';
 import { coefficientMarkdown } from '../../../src/core/export/tables';
 import type { UnseenRule } from '../../../src/core/report/prediction';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, dataSetOf, expectClose, fitData, paths, refused, type Choices, type Data } from '../oracle/run';
+import { accepted, type Choices, type Data, dataSetOf, expectClose, fitData, paths, refused } from '../oracle/run';
 
 // Decimal expected values are from R: predict.lm, anova, hatvalues, cooks.distance and rstandard.
 const data = {
@@ -30,7 +29,7 @@ async function predictOn(
     ...Object.values(fresh)[0].map((_, row) => Object.values(fresh).map((cells) => cells[row])),
   ];
   const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
-  return accepted(await loader.load(fitted.design.spec.reading, neverCancel)).predict(fitted, rule, neverCancel);
+  return accepted(await loader.load(fitted.design.spec.reading, neverCancel)).predict(fitted, rule);
 }
 
 describe('prediction', () => {
@@ -112,17 +111,15 @@ describe('comparison', () => {
 
 describe('plots', () => {
   test('have the diagnostics of R', async () => {
-    const { line, leverage, cook, standardized } = residualPlots(
-      await fitData(data, { formula: 'y ~ g + x' }),
-      neverCancel,
-    ).points[6];
+    const { line, leverage, cook, standardized } = residualPlots(await fitData(data, { formula: 'y ~ g + x' }))
+      .points[6];
     expectClose([line, leverage, cook, standardized], [8, 0.5298507463, 0.6183784246, 1.481488417]);
   });
 
   test('sample a long file, and keep its extremes', async () => {
     const x = Array.from({ length: 20_000 }, (_, row) => (row * 37) % 1000);
     const y = x.map((value, row) => (row === 12_345 ? -5000 : value + (row % 7)));
-    const { points, rows } = residualPlots(await fitData({ x, y }, { formula: 'y ~ x' }), neverCancel);
+    const { points, rows } = residualPlots(await fitData({ x, y }, { formula: 'y ~ x' }));
     expect([rows, points.length < 2000, points.some(({ line }) => line === 12_347)]).toEqual([20_000, true, true]);
   });
 

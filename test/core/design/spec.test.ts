@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, expectClose, type Choices } from '../oracle/run';
+import { accepted, type Choices, expectClose } from '../oracle/run';
 
 async function predictText(training: string, fresh: string, choices: Choices) {
   const loader = new Loader({ text: training }, defaultThreads(1));

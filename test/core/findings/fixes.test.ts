@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { fixAll } from '../../../src/core/analysis/fix-all';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { applyPatch } from '../../../src/core/model/patch';
 import { plantRelations } from '../oracle/planted';
 import { forSeeds } from '../oracle/random';
-import { accepted, checkData, expectClose, fitData, paths, type Choices, type Data } from '../oracle/run';
+import { accepted, checkData, type Choices, type Data, expectClose, fitData, fittedOf, paths } from '../oracle/run';
 import { codings, randomFormula, randomTable } from '../oracle/tables';
 
 async function expectHarmlessFixes(
@@ -26,12 +25,7 @@ async function expectHarmlessFixes(
     const after = await fitData(data, next, eliminateAbove);
     expect(after.rank.rank, label).toBe(before.rank.rank);
     expect(after.rank.dependent.length, label).toBeLessThan(next === fixed ? 1 : nullity);
-    expectClose(
-      fittedValues(after.regression, after.solution),
-      fittedValues(before.regression, before.solution),
-      label,
-      tolerance,
-    );
+    expectClose(fittedOf(after), fittedOf(before), label, tolerance);
   }
   for (const { patch } of before.report.dependencies.flatMap(({ fixes }) => fixes.slice(1)))
     await checkData(data, applyPatch(model.stored, patch), eliminateAbove);

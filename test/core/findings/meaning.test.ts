@@ -26,7 +26,7 @@ test.each<[Choices, string, string]>([
 ])('%j: %s', async (choices, name, sentence) => {
   const fitted = await fitData(data, choices);
   expect(
-    coefficientMeaning(fitted.regression, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name)),
+    coefficientMeaning(fitted.design, fitted.fit, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name)),
   ).toContain(sentence);
 });
 
@@ -42,5 +42,7 @@ test.each<[Choices, string, string | undefined]>([
 ])('%j: %s points to the effect of %s', async (choices, name, source) => {
   const fitted = await fitData(data, choices);
   expect(namesOf(fitted)).toContain(name);
-  expect(effectToSee(fitted.regression, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name))).toBe(source);
+  expect(effectToSee(fitted.design, fitted.fit, fitted.report.coefficients ?? [], namesOf(fitted).indexOf(name))).toBe(
+    source,
+  );
 });

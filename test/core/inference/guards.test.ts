@@ -93,6 +93,6 @@ test('an odds ratio has its own interval', async () => {
 });
 
 test('the coefficient of x beside its square is not given as an effect', async () => {
-  const { regression, report } = await fitData({ y, x }, { formula: 'y ~ x + I(x^2)' });
-  expect(coefficientMeaning(regression, report.coefficients, 1)).toMatch(/cannot be read alone.*I\(x/);
+  const { design, fit, report } = await fitData({ y, x }, { formula: 'y ~ x + I(x^2)' });
+  expect(coefficientMeaning(design, fit, report.coefficients, 1)).toMatch(/cannot be read alone.*I\(x/);
 });

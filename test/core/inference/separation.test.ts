@@ -1,11 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { neverCancel } from '../../../src/core/base/checkpoint';
-import { findSeparation } from '../../../src/core/estimators/regression/separation';
 import { applyPatch } from '../../../src/core/model/patch';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, toWhole } from '../oracle/exact';
 import { forSeeds, times } from '../oracle/random';
-import { fitData, namesOf, noticeCodes, paths, pickRows } from '../oracle/run';
+import { fitData, fittedOf, namesOf, noticeCodes, paths, pickRows } from '../oracle/run';
 import { codings, randomFormula, randomTable } from '../oracle/tables';
 
 describe.each(paths)('separation, $path', ({ eliminateAbove }) => {
@@ -45,8 +43,12 @@ describe.each(paths)('separation, $path', ({ eliminateAbove }) => {
       const label = JSON.stringify(choices);
       const fitted = await fitData(data, choices, eliminateAbove);
       expect(noticeCodes(fitted.report), label).toContain('separation');
-      const separated = findSeparation(fitted.regression, fitted.solution, neverCancel)?.rows ?? [];
       const rows = [...data.a.keys()];
+      const ends = family === 'binomial' ? [0, 1] : [0];
+      const means = fittedOf(fitted);
+      const separated = rows.filter((row) =>
+        ends.some((end) => data[target][row] === end && Math.abs(means[row] - end) < 1e-9),
+      );
       expect(separated, label).toEqual(expect.arrayContaining(rows.filter((row) => data.a[row] === 'q')));
       const rest = rows.filter((row) => !separated.includes(row));
       const columns = namesOf(fitted).map(

@@ -2,15 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { assembleGram } from '../../../src/core/linalg/assemble';
-import { entryAt, type Block, type BlockColumn } from '../../../src/core/linalg/block-matrix';
+import { type Block, type BlockColumn, entryAt } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { decayInto } from '../../../src/core/linalg/decay';
-import { histogram } from '../../../src/core/linalg/dense/histogram';
 import { rowForms } from '../../../src/core/linalg/dense/row-forms';
 import { fTail } from '../../../src/core/linalg/distributions';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
-import { extentOf, range, sparseDot, type Sparse, unit } from '../../../src/core/linalg/vector';
+import { extentOf, histogram, range, type Sparse, sparseDot, unit } from '../../../src/core/linalg/vector';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {
@@ -134,7 +133,7 @@ test('a histogram counts each finite value in its bin, the largest in the last',
     fc.property(fc.array(entry, { maxLength: 2100, size: 'max' }), (drawn) => {
       const values = Float64Array.of(-24, NaN, ...drawn, 24);
       const expected = new Array<number>(12).fill(0);
-      for (const value of values.filter(Number.isFinite)) expected[Math.floor((value + 24) * ((12 - 1e-9) / 48))]++;
+      for (const value of values.filter(Number.isFinite)) expected[Math.min(11, Math.floor((value + 24) / 4))]++;
       expect(histogram(values, -24, 24, 12)).toEqual(expected);
     }),
     { seed: 1, numRuns: 20 },

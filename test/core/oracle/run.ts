@@ -4,6 +4,9 @@ import { DataSet } from '../../../src/core/analysis/data-set';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../../src/core/base/refusal';
+import { meansOf } from '../../../src/core/inference/scored';
+import { splitOf } from '../../../src/core/inference/split';
+import { concatenate, range } from '../../../src/core/linalg/vector';
 import type { Model } from '../../../src/core/model/model';
 import type { Report } from '../../../src/core/report/report';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
@@ -81,4 +84,15 @@ export function expectClose(actual: Numbers, expected: Numbers, label = '', tole
     return isClose ? wanted : value;
   });
   expect(rounded, label).toEqual(Array.from(expected));
+}
+
+/** Each row's fitted value, one outcome after the other. */
+export function fittedOf({ fit }: FittedModel): Float64Array {
+  return concatenate(meansOf(fit.onRows()));
+}
+
+/** Each row's fold, or −1 if it is never held out. */
+export function foldsOf({ design }: CheckedModel): number[] {
+  const split = accepted(splitOf(design));
+  return range(design.rowSet.rowCount).map((row) => split.findIndex(({ test }) => test.includes(row)));
 }

@@ -123,7 +123,10 @@ test('within R² is what the columns add to the factors alone', async () => {
     await fitData(data, { formula: 'y ~ x | worker + firm' }),
     await fitData(data, { formula: 'y ~ C(worker) + firm' }),
   ];
-  expectClose([whole.report.statistics?.withinRSquared], [1 - whole.solution.deviance / bare.solution.deviance]);
+  expectClose(
+    [whole.report.statistics?.withinRSquared],
+    [1 - whole.fit.onRows().deviance / bare.fit.onRows().deviance],
+  );
 });
 
 test.each([
@@ -168,7 +171,7 @@ describe('dependencies', () => {
     expect(before.report.dependencies[0]).toMatchObject({ cause, title });
     const after = await fitData(table, accepted((await dataSetOf(table)).fixAll(model, neverCancel)));
     expect(after.report.dependencies).toEqual([]);
-    expectClose([after.solution.deviance], [before.solution.deviance]);
+    expectClose([after.fit.onRows().deviance], [before.fit.onRows().deviance]);
   });
 
   test('every level kept is the dummy trap', async () => {
@@ -189,10 +192,10 @@ describe('dependencies', () => {
 test('two ways of clusters are Va + Vb − Vab', async () => {
   const pair = data.worker.map((worker, row) => `${worker} ${data.year[row]}`);
   const varianceBy = async (se: string, secondCluster?: string) => {
-    const { report, covariance } = await fitData(
-      { ...data, pair },
-      { formula: 'y ~ x + z', se: `cluster:${se}`, secondCluster },
-    );
+    const {
+      report,
+      fit: { covariance },
+    } = await fitData({ ...data, pair }, { formula: 'y ~ x + z', se: `cluster:${se}`, secondCluster });
     return (report.coefficients![1].stdError! ** 2 * (covariance!.clusters! - 1)) / covariance!.clusters!;
   };
   expectClose(
@@ -221,10 +224,7 @@ test('a new row is predicted if its levels were seen and are connected', () =>
       family: 'gaussian',
     });
     const [absorbed, plain] = await Promise.all(
-      fits.map(
-        async (fitted) =>
-          accepted((await dataSetOf(fresh)).predict(fitted, 'missing', neverCancel)).predictions as Bounds,
-      ),
+      fits.map(async (fitted) => accepted((await dataSetOf(fresh)).predict(fitted, 'missing')).predictions as Bounds),
     );
     expect(plain.slice(0, 2)).toEqual([null, null]);
     expectClose(absorbed, plain);
@@ -264,9 +264,9 @@ test.each([
 ] as [Choices, string][])('%j is refused, with a fix that works', async (choices, code) => {
   const error = refused(await tryFit(data, choices));
   expect(error.code).toBe(code);
-  expect((await fitData(data, applyPatch({ version: 1, ...choices }, error.fixes![0].patch))).solution.converged).toBe(
-    true,
-  );
+  expect(
+    (await fitData(data, applyPatch({ version: 1, ...choices }, error.fixes![0].patch))).fit.unfinished,
+  ).toBeUndefined();
 });
 
 describe('two factors of 5,000 levels', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { columnFromName, predict } from '../oracle/dense';
-import { forSeeds, times } from '../oracle/random';
-import { estimatesOf, expectClose, fitData, namesOf, paths, pickRows, type Choices } from '../oracle/run';
+import { forSeeds, Random, times } from '../oracle/random';
+import { type Choices, estimatesOf, expectClose, fitData, foldsOf, namesOf, paths, pickRows } from '../oracle/run';
 import { randomFormula, randomTable } from '../oracle/tables';
 
 const families = [
@@ -14,8 +14,8 @@ const families = [
   },
 ] as const;
 
-test('folds are of equal size', () => {
-  const folds = [...assignFolds(105)];
+test('folds are of equal size', async () => {
+  const folds = foldsOf(await fitData(randomTable(new Random(1), 105), { formula: 'y ~ x' }));
   expect(times(10, (fold) => folds.filter((each) => each === fold).length)).toEqual([
     11, 11, 11, 11, 11, 10, 10, 10, 10, 10,
   ]);
@@ -37,13 +37,14 @@ describe.each(paths)('cross-validation, $path', ({ eliminateAbove }) => {
         weights: random.chance(0.4) ? 'w' : undefined,
       };
       const label = JSON.stringify({ ...choices, penalty });
-      const { report } = await fitData(data, { ...choices, penalty: { ...penalty, alpha: 'cv' } }, eliminateAbove);
+      const whole = await fitData(data, { ...choices, penalty: { ...penalty, alpha: 'cv' } }, eliminateAbove);
+      const { report } = whole;
       const { curve = [], best } = report.fit?.crossValidation ?? {};
       expect(curve.find(({ alpha }) => alpha === best)?.error).toBe(Math.min(...curve.map(({ error }) => error)));
       expect(report.model.penalty?.alpha).toBe(best);
 
       const { alpha, error } = random.pick(curve);
-      const folds = assignFolds(50);
+      const folds = foldsOf(whole);
       let [total, totalWeight] = [0, 0];
       for (let fold = 0; fold < 10; fold++) {
         const training = pickRows(

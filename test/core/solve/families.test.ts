@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { compareEncodings } from '../../../src/core/analysis/encodings';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { mean, range, sum } from '../../../src/core/linalg/vector';
 import { applyPatch } from '../../../src/core/model/patch';
 import { columnFromName, inner, predict } from '../oracle/dense';
@@ -10,15 +9,16 @@ import { outcomeTable } from '../oracle/outcomes';
 import { Random, times } from '../oracle/random';
 import {
   accepted,
+  type Choices,
   estimatesOf,
   expectClose,
   fitData,
+  fittedOf,
   namesOf,
   noticeCodes,
   pickRows,
   refused,
   tryFit,
-  type Choices,
 } from '../oracle/run';
 
 const data = outcomeTable(new Random(7), 200);
@@ -44,7 +44,7 @@ describe('a target that does not suit its family', () => {
     const error = refused(await tryFit(data, choices));
     expect(error.message).toMatch(message);
     const { patch } = error.fixes!.find((fix) => fix.patch.family === family)!;
-    expect((await fitData(data, applyPatch({ version: 1, ...choices }, patch))).solution.converged).toBe(true);
+    expect((await fitData(data, applyPatch({ version: 1, ...choices }, patch))).fit.unfinished).toBeUndefined();
   });
 
   test('more successes than trials name their line', async () => {
@@ -153,7 +153,6 @@ test.each(['logit', 'probit', 'cloglog'])('separation is found under the %s link
 
 describe('several classes', () => {
   const classes = ['p', 'q', 'r', 's'];
-  const chancesOf = ({ regression, solution }: FittedModel) => fittedValues(regression, solution);
 
   test('two classes are logistic regression', async () => {
     const choices = { formula: 'event ~ x * g', se: 'cluster:site', weights: 'w' };
@@ -174,7 +173,7 @@ describe('several classes', () => {
       { solver: 'gradient-descent' },
     ] as Choices[]) {
       const other = await fitData(data, { formula: 'kind ~ x + g', ...choices });
-      expectClose(chancesOf(other), chancesOf(base));
+      expectClose(fittedOf(other), fittedOf(base));
       expectClose(
         other.report.terms!.flatMap(({ df, statistic }) => [df, statistic]),
         base.report.terms!.flatMap(({ df, statistic }) => [df, statistic]),

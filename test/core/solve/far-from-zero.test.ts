@@ -44,7 +44,7 @@ describe.each(paths)('timestamps and years, $path', ({ eliminateAbove }) => {
       const penalties = names.map((name) => (name === 'Intercept' && method === 'ridge' ? 0n : 2n));
       const exact = exactRidge(toWhole(columns), data.y.map(BigInt), penalties, penalty ? 1n : 10n ** 60n);
       const label = `${JSON.stringify(choices)} from ${start}`;
-      expect(fitted.solution.converged, label).toBe(true);
+      expect(fitted.fit.unfinished, label).toBeUndefined();
       // Each coefficient is right to six digits, or too small for its error to move a prediction.
       const sizes = columns.map((column) => Math.max(...column.map(Math.abs)));
       expectClose(

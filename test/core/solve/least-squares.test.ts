@@ -1,10 +1,9 @@
 import { determinant, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { fittedValues } from '../../../src/core/estimators/regression/regression';
 import { columnFromName, crossProducts, denseFit, inner } from '../oracle/dense';
 import { exactNullSpace, exactRank, toWhole } from '../oracle/exact';
 import { forSeeds } from '../oracle/random';
-import { estimatesOf, expectClose, fitData, namesOf, paths, pickRows } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, fittedOf, namesOf, paths, pickRows } from '../oracle/run';
 import { codings, factorNames, randomFormula, randomTable } from '../oracle/tables';
 
 describe.each(paths)('least squares, $path', ({ eliminateAbove }) => {
@@ -72,9 +71,9 @@ describe.each(paths)('least squares, $path', ({ eliminateAbove }) => {
         const rows = random.shuffle([...data.y.keys()]);
         const references = factorNames.map((name) => ({ name, reference: String(random.pick(data[name])) }));
         const choices = { formula: `y ~ ${right}`, coding, columns: references };
-        const { regression, solution } = await fitData(pickRows(data, rows), choices, eliminateAbove);
+        const fitted = await fitData(pickRows(data, rows), choices, eliminateAbove);
         expectClose(
-          fittedValues(regression, solution),
+          fittedOf(fitted),
           rows.map((row) => Number(data.y[row]) - residuals[row]),
           JSON.stringify(choices),
         );

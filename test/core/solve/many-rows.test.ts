@@ -43,8 +43,8 @@ describe.each<[string, Choices, string]>([
     const many = accepted((await dataSet).fit({ version: 1, ...choices, penalty }, neverCancel));
     const few = await fitData(once, choices);
     expect(many.report.fit?.method).toBe(method);
-    expectClose(many.solution.coefficients, few.solution.coefficients, 'coefficients', 1e-9, 0.01);
-    expectClose([many.solution.deviance / copies], [few.solution.deviance], 'deviance', 1e-10, 0);
-    expectClose(many.solution.rows().scores.slice(-210), few.solution.rows().scores, 'residuals', 1e-9);
+    expectClose(many.fit.estimates, few.fit.estimates, 'coefficients', 1e-9, 0.01);
+    expectClose([many.fit.onRows().deviance / copies], [few.fit.onRows().deviance], 'deviance', 1e-10, 0);
+    expectClose(many.fit.residuals!().plain.slice(-210), few.fit.residuals!().plain, 'residuals', 1e-9);
   });
 });

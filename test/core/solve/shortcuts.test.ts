@@ -6,9 +6,12 @@ test('a likelihood-ratio test equals the difference of two fits, also when it is
   const x = rows.map((row) => Math.sin(row * 1.7) * 3);
   const g = rows.map((row) => `g${row % 7}`);
   const y = rows.map((row) => Number((row * 0.618033988749895) % 1 < 1 / (1 + Math.exp(-x[row] - (row % 7) / 20))));
-  const deviance = async (formula: string) => (await fitData({ x, g, y }, { formula })).solution.deviance;
-  const { report, solution } = await fitData({ x, g, y }, { formula: 'y ~ x + g' });
-  const expected = [(await deviance('y ~ g')) - solution.deviance, (await deviance('y ~ x')) - solution.deviance];
+  const deviance = async (formula: string) => (await fitData({ x, g, y }, { formula })).fit.onRows().deviance;
+  const { report, fit } = await fitData({ x, g, y }, { formula: 'y ~ x + g' });
+  const expected = [
+    (await deviance('y ~ g')) - fit.onRows().deviance,
+    (await deviance('y ~ x')) - fit.onRows().deviance,
+  ];
   expect(expected[0]).toBeGreaterThan(1000);
   expectClose(
     report.terms!.map(({ statistic }) => statistic),

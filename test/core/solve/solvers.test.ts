@@ -104,7 +104,7 @@ describe.each(paths)('optimality, $path', ({ eliminateAbove }) => {
         const data = randomTable(random, 80);
         const choices: Choices = { ...randomChoices(random, family, kind), solver: 'gradient-descent' };
         const fitted = await fitData(data, choices, eliminateAbove);
-        if (fitted.solution.converged) expectOptimal(data, choices, fitted);
+        if (!fitted.fit.unfinished) expectOptimal(data, choices, fitted);
         else expect(noticeCodes(fitted.report), JSON.stringify(choices)).toContain('separation');
       }),
     );

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { neverCancel } from '../../../src/core/base/checkpoint';
 import { quoteName } from '../../../src/core/formula/tokens';
 import { applyPatch } from '../../../src/core/model/patch';
 import { Random, times } from '../oracle/random';
@@ -30,7 +29,7 @@ const fixOf = (finding, start) => finding.fixes.find(({ title }) => title.starts
 async function predict(data, choices, fresh) {
   const fitted = await fitData(data, choices);
   const other = await dataSetOf(fresh, fitted.design.spec.reading);
-  return accepted(other.predict(fitted, 'missing', neverCancel)).predictions;
+  return accepted(other.predict(fitted, 'missing')).predictions;
 }
 
 describe.each([

@@ -30,10 +30,6 @@ export class Arena {
     return new Int32Array(this.kernels.memory.buffer, this.take(4 * length), length);
   }
 
-  bytes(length: number): Uint8Array {
-    return new Uint8Array(this.kernels.memory.buffer, this.take(length), length);
-  }
-
   private take(bytes: number): number {
     return (this.used += roundUp(bytes, 16)) - roundUp(bytes, 16);
   }

@@ -260,21 +260,6 @@ export function totalDeviations(
   }
 }
 
-/** Counts the values in bins of width 1 ÷ scale from `low` on. Any that is in none counts after the last. It writes over them. */
-export function countBins(counts: usize, bins: f64, values: usize, low: f64, scale: f64, count: usize): void {
-  const none = f64x2.splat(bins);
-  for (let at = values; at < values + (count << 3); at += 16) {
-    const bin = f64x2.floor(f64x2.mul(f64x2.sub(v128.load(at), f64x2.splat(low)), f64x2.splat(scale)));
-    const isInside = v128.and(f64x2.ge(bin, f64x2.splat(0)), f64x2.lt(bin, none));
-    // Beside 2⁵², a whole number stands in the lowest bits.
-    v128.store(at, f64x2.add(v128.bitselect(bin, none, isInside), f64x2.splat(4503599627370496)));
-  }
-  for (let at = values; at < values + (count << 3); at += 8) {
-    const cell = counts + (load<u32>(at) << 2);
-    store<u32>(cell, load<u32>(cell) + 1);
-  }
-}
-
 function codeAt(codes: usize, row: usize): usize {
   return load<u32>(codes + (row << 2));
 }

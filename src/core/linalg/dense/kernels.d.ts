@@ -1,6 +1,6 @@
 type Kernel = (...addressesAndSizes: number[]) => void;
 
-/** The compiled form of kernels.as and cell-kernels.as, which describe each of these. */
+/** The compiled form of kernels.as, which describes each of these. */
 export interface Kernels {
   memory: { buffer: ArrayBuffer };
   addProducts: Kernel;
@@ -15,9 +15,6 @@ export interface Kernels {
   addPairCells: Kernel;
   weighDeviations: Kernel;
   totalDeviations: Kernel;
-  countBins: Kernel;
-  readShortNumbers: (...addressesAndSizes: number[]) => number;
-  packKeys: Kernel;
 }
 
 /** With a memory of so many pages of 64 KiB. */

@@ -1,9 +1,8 @@
-import { codesKind, withRoom, type Codes } from '../../linalg/codes';
+import { type Codes, codesKind, withRoom } from '../../linalg/codes';
 import { saysTotal } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
-import { readsBothWays, type DecimalMark } from '../grammar/numbers';
+import { type DecimalMark, readsBothWays } from '../grammar/numbers';
 import { parsePlain, parseShort } from '../grammar/plain-numbers';
-import type { CellBytes } from './cell-bytes';
 import { Dictionary, fingerprint } from './dictionary';
 import { cleanCell } from './rows';
 
@@ -37,8 +36,7 @@ export const mostZeroPadded = 50;
 /** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
 export interface NewRows {
   cells: string[];
-  /** The same cells in a form that is quicker to read, if they allow it. */
-  bytes?: CellBytes;
+
   starts: Int32Array;
   /** How many rows came before. */
   offset: number;
@@ -101,9 +99,9 @@ export class ColumnBuilder {
   }
 
   /** Returns how many of the cells it could read. */
-  private parseShortNumbers({ cells, bytes, starts }: NewRows, markCode: number, numbers: Float64Array): number {
+  private parseShortNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
     const { index } = this;
-    if (bytes) return bytes.readShortNumbers(index, markCode, numbers);
+
     let count = starts.length;
     for (let row = 0; row < starts.length; row++) {
       const value = parseShort(cells[starts[row] + index], markCode);
@@ -165,13 +163,10 @@ export class ColumnBuilder {
     column.fingerprints = fingerprints.subarray(0, count);
   }
 
-  private encodeTexts({ cells, bytes, starts, scratch }: NewRows, numbers?: Float64Array): void {
+  private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {
     const { index, dictionary } = this;
-    if (bytes && !numbers) dictionary.findKeys(bytes.keysOf(index), scratch);
-    else scratch.fill(0);
-    for (let row = scratch.indexOf(0); row >= 0 && row < starts.length; row++)
-      if (scratch[row] === 0 && (!numbers || Number.isNaN(numbers[row])))
-        scratch[row] = dictionary.codeOf(cells[starts[row] + index]);
+    for (let row = 0; row < starts.length; row++)
+      scratch[row] = !numbers || Number.isNaN(numbers[row]) ? dictionary.codeOf(cells[starts[row] + index]) : 0;
     tally(this.column.counts, scratch);
   }
 }

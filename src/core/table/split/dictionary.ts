@@ -42,11 +42,6 @@ export class Dictionary {
     return this.codeOfKey(high, low) || (onlyKnown ? 0 : this.add(text, high, low, 1));
   }
 
-  /** Writes the code of each key's text, or 0 if it has none yet. A key is its low half, then its high half. */
-  findKeys(keys: Int32Array, codes: Uint32Array): void {
-    for (let row = 0; row < codes.length; row++) codes[row] = this.codeOfKey(keys[2 * row + 1], keys[2 * row]);
-  }
-
   private codeOfKey(high: number, low: number): number {
     const { slots } = this;
     for (let at = this.home(high, low); slots[at + 2] !== 0; at = (at + slotLength) % slots.length)

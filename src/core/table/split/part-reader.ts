@@ -2,12 +2,11 @@ import { limits } from '../../base/limits';
 import { withRoom } from '../../linalg/codes';
 import { mayMeanMissing } from '../grammar/missing';
 import { hasSuffix } from '../grammar/suffixes';
-import { cellBytes } from './cell-bytes';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
-import { RowSplitter, type RowBatch, type SplitFault } from './row-splitter';
-import { cellParser, cleanCell, isEmptyRow, lineOfRow, type CellList } from './rows';
+import { type RowBatch, RowSplitter, type SplitFault } from './row-splitter';
+import { type CellList, cellParser, cleanCell, isEmptyRow, lineOfRow } from './rows';
 import { isValue } from './sample';
 
 /** Rows that were left out. Lines count from 0. */
@@ -111,7 +110,7 @@ export class PartReader {
     this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity });
     this.lines.set(lines, offset);
     // The lines are stored, so their array is free.
-    const rows = { cells: list.cells, bytes: cellBytes(list, starts), starts, offset, capacity, scratch: lines };
+    const rows = { cells: list.cells, starts, offset, capacity, scratch: lines };
     for (const builder of this.builders) builder.add(rows);
   }
 

@@ -15,8 +15,6 @@ export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
 export interface CellList {
   cells: string[];
   starts: number[];
-  /** The cells with one character between each two, where the batch had no quotes. */
-  joined?: string;
 }
 
 /**
@@ -43,7 +41,7 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
     const oneRow = batch.text.replace(/\n/g, lineBreak);
     const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
     const rowCount = (oneRow.length - batch.text.length) / (lineBreak.length - 1) + 1;
-    return { cells, starts: findStarts(cells, spacer, rowCount), joined: delimiter.length === 1 ? oneRow : undefined };
+    return { cells, starts: findStarts(cells, spacer, rowCount) };
   };
 }
 
