@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import noImportCircles from './scripts/no-import-circles.mjs';
 
 /** The stages of the core. Each may import only those before it. */
 const stages = [
@@ -40,6 +41,10 @@ const vscode = { regex: '^vscode$', message: 'Only src/extension imports vscode.
 const node = { regex: '^node:', message: 'This code runs without Node.' };
 const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Only webview/controls imports the toolkit.' };
 const computation = folders([`core/(${heavy.join('|')})`], 'Parsing and fitting happen in the engine.');
+const kinds = {
+  regex: '/estimators/[^/]+/',
+  message: 'Outside estimators/, a model is a Fit, and its kind is asked by whyNot.',
+};
 const hosts = folders(['engine', 'extension', 'cli'], 'Talk to other runtimes through src/protocol.');
 
 export default defineConfig(
@@ -51,9 +56,18 @@ export default defineConfig(
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { own: { rules: { 'no-import-circles': noImportCircles } } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       eqeqeq: 'error',
+      'own/no-import-circles': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]',
+          message: 'One declaration to a line.',
+        },
+      ],
     },
   },
   stages.map((stage, index) => {
@@ -64,6 +78,7 @@ export default defineConfig(
       [`src/core/${stage}/**`],
       vscode,
       node,
+      kinds,
       folders(
         barred.filter((name) => !values.includes(name)),
         message,

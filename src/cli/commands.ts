@@ -17,9 +17,9 @@ import { encodingsText } from './text/encodings';
 import { fitText } from './text/fit';
 
 /** The exit status, or why there is no result. */
-export type Outcome = Promise<0 | 1 | Refusal>;
+export type Ending = Promise<0 | 1 | Refusal>;
 
-export async function runCheck(invocation: Invocation<{ target?: string }>): Outcome {
+export async function runCheck(invocation: Invocation<{ target?: string }>): Ending {
   const opened = await invocation.open(false);
   if (isRefusal(opened)) return opened;
   const { data, model } = opened;
@@ -38,7 +38,7 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): Out
   return report.dependencies.length > 0 ? 1 : 0;
 }
 
-export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Outcome {
+export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Ending {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
   const { report } = fitted;
@@ -50,7 +50,7 @@ export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Out
   return 0;
 }
 
-export async function runDesign(invocation: Invocation<DesignExtras>): Outcome {
+export async function runDesign(invocation: Invocation<DesignExtras>): Ending {
   const opened = await invocation.open();
   if (isRefusal(opened)) return opened;
   const { data, model } = opened;
@@ -68,7 +68,7 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Outcome {
   return invocation.deliver(designCsv(design, invocation.flags), opened.path);
 }
 
-export async function runEncodings(invocation: Invocation): Outcome {
+export async function runEncodings(invocation: Invocation): Ending {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
   const encodings = compareEncodings(fitted, showProgress);
@@ -77,7 +77,7 @@ export async function runEncodings(invocation: Invocation): Outcome {
   return 0;
 }
 
-export async function runEffects(invocation: Invocation<EffectChoice>): Outcome {
+export async function runEffects(invocation: Invocation<EffectChoice>): Ending {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
   const found = findEffects(fitted, invocation.flags, showProgress);

@@ -1,14 +1,14 @@
 import { compareModels } from '../core/analysis/comparison';
 import type { Notice } from '../core/base/notice';
 import { isRefusal, refuse } from '../core/base/refusal';
-import type { Outcome } from './commands';
+import type { Ending } from './commands';
 import type { Invocation, Opened } from './invocation';
 import { printJson, printLines, showProgress } from './terminal';
 import { comparisonText } from './text/comparison';
 
 const mostModels = 26;
 
-export async function runCompare(invocation: Invocation<{ commonRows?: boolean }>, formulas: string[]): Outcome {
+export async function runCompare(invocation: Invocation<{ commonRows?: boolean }>, formulas: string[]): Ending {
   if (formulas.length === 0 || formulas.length >= mostModels)
     return refuse('usage', `Give 2 to ${mostModels} formulas after the file, such as "y ~ a" "y ~ a + b".`);
   const entries: Opened[] = [];

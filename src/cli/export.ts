@@ -2,10 +2,10 @@ import { isRefusal, refuse } from '../core/base/refusal';
 import { exportScript } from '../core/export/script';
 import type { QueryOptions } from '../core/export/sql/query';
 import { scriptTargets } from '../core/export/targets';
-import type { Outcome } from './commands';
+import type { Ending } from './commands';
 import type { Invocation } from './invocation';
 
-export async function runExport(invocation: Invocation<{ to?: string } & QueryOptions>): Outcome {
+export async function runExport(invocation: Invocation<{ to?: string } & QueryOptions>): Ending {
   const { to, json, table, unseen } = invocation.flags;
   const target = scriptTargets.find(({ name }) => name === to?.toLowerCase());
   if (!target)

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
 import { refuseMemory } from '../engine/memory';
-import { type Outcome, runCheck, runDesign, runEffects, runEncodings, runFit } from './commands';
+import { type Ending, runCheck, runDesign, runEffects, runEncodings, runFit } from './commands';
 import { runCompare } from './compare';
 import { runExport } from './export';
 import { addFlags, collect, refuseContradictions } from './flags/flags';
@@ -26,7 +26,7 @@ const program = new Command('fullrank')
 function define<Extra>(
   name: string,
   description: string,
-  run: (invocation: Invocation<Extra>, more: string[]) => Outcome,
+  run: (invocation: Invocation<Extra>, more: string[]) => Ending,
 ): Command {
   const command = program
     .command(name)

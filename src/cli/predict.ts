@@ -5,7 +5,7 @@ import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { predictionBesideCells } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Predicted } from '../engine/loader';
-import type { Outcome } from './commands';
+import type { Ending } from './commands';
 import type { Invocation } from './invocation';
 import { printLines, showProgress } from './terminal';
 
@@ -16,7 +16,7 @@ interface PredictFlags {
   withInput?: boolean;
 }
 
-export async function runPredict(invocation: Invocation<PredictFlags>): Outcome {
+export async function runPredict(invocation: Invocation<PredictFlags>): Ending {
   const { on, at, unseen = 'missing', json, withInput } = invocation.flags;
   if ((on === undefined) === (at === undefined))
     return refuse(
@@ -51,7 +51,8 @@ function predictAt(fitted: FittedModel, flags: string[], unseen: UnseenRule): Pr
         'unknown-column',
         `--at takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`,
       );
-    const [name, value] = [names[findName(names, flag.slice(0, index))], flag.slice(index + 1)];
+    const name = names[findName(names, flag.slice(0, index))];
+    const value = flag.slice(index + 1);
     if ((cells.get(name) ?? value) !== value)
       return refuse('usage', `--at gives ${name} both ${cells.get(name)} and ${value}. Give one of them.`);
     cells.set(name, value);

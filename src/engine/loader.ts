@@ -12,11 +12,12 @@ import type { Prediction, UnseenRule } from '../core/report/prediction';
 import { type Reading, readingKey } from '../core/table/reading';
 import { findLayout, type Layout } from '../core/table/split/layout';
 import { mergeParts, type RawTable } from '../core/table/split/raw-table';
-import { lacksTexts, typeTable } from '../core/table/table';
+import { lacksTexts } from '../core/table/table';
+import { typeTable } from '../core/table/type-table';
 import type { Origin } from '../protocol/engine';
 import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
-import { bytesSource, FileSource, refuseFile, refuseSize, type Source, textSource } from './source';
+import { bytesSource, FileSource, refuseFile, refuseSize, type TextSource, textSource } from './source';
 import { isGzipped, standardInput, unpack } from './streams';
 
 export function defaultThreads(count = Math.min(8, availableParallelism())): Threads {
@@ -181,7 +182,7 @@ export class Loader {
     return undefined;
   }
 
-  private open(encoding: string | undefined): Source {
+  private open(encoding: string | undefined): TextSource {
     const { origin, unpacked } = this;
     if ('text' in origin) return textSource(origin.text);
     return 'path' in origin && !unpacked

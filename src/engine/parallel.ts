@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
 import type { Checkpoint } from '../core/base/checkpoint';
 import type { Layout } from '../core/table/split/layout';
-import type { Part } from '../core/table/split/part-reader';
+import type { TablePart } from '../core/table/split/part-reader';
 import { readPart } from './read-part';
-import { FileSource, type Source } from './source';
+import { FileSource, type TextSource } from './source';
 
 export interface Threads {
   count: number;
@@ -31,7 +31,7 @@ export class Readers {
 
   /** The helping threads start up at once, while the caller finds the layout. Dismiss them when done. */
   constructor(
-    private readonly source: Source,
+    private readonly source: TextSource,
     threads: Threads,
   ) {
     const bounds = source instanceof FileSource ? findBounds(source, threads) : [0, source.size];
@@ -42,7 +42,7 @@ export class Readers {
       .map((_, at) => startHelper(threads.script, { path, encoding, bounds, index: at + 1 }));
   }
 
-  async read(layout: Layout, checkpoint: Checkpoint): Promise<Part[]> {
+  async read(layout: Layout, checkpoint: Checkpoint): Promise<TablePart[]> {
     const { source, bounds, helpers } = this;
     for (const { worker } of helpers) worker.postMessage(layout);
     let { part, next } = readPart(source, layout, bounds, 0, checkpoint);

@@ -1,12 +1,14 @@
 import type { Checkpoint } from '../core/base/checkpoint';
 import { headLength, type Layout } from '../core/table/split/layout';
-import { PartReader, type Part } from '../core/table/split/part-reader';
+import { PartReader, type TablePart } from '../core/table/split/part-reader';
 import { RowSplitter } from '../core/table/split/row-splitter';
 import { isEmptyRow, lineOfRow, rowParser } from '../core/table/split/rows';
-import type { Source } from './source';
+import type { TextSource } from './source';
 
-export function readHead(source: Source): { head: string; isWhole: boolean } {
-  let [head, reached, lines] = ['', 0, 0];
+export function readHead(source: TextSource): { head: string; isWhole: boolean } {
+  let head = '';
+  let reached = 0;
+  let lines = 0;
   for (const [text, position] of source.pieces(0, source.size)) {
     [head, reached, lines] = [head + text, position, lines + text.split(/[\r\n]+/).length];
     if (head.length >= headLength || lines >= 2000) break;
@@ -19,18 +21,19 @@ export function readHead(source: Source): { head: string; isWhole: boolean } {
  * bound after it, and so on. `next` is the index of the bound at which it stopped.
  */
 export function readPart(
-  source: Source,
+  source: TextSource,
   layout: Layout,
   bounds: number[],
   index: number,
   checkpoint: Checkpoint,
-): { part: Part; next: number } {
+): { part: TablePart; next: number } {
   // The first part leaves room for the others, which are later joined to it.
   const length = index === 0 ? source.size : bounds[index + 1] - bounds[index];
   const reader = new PartReader(layout, index === 0, length);
   let next = index;
   do {
-    const [start, end] = [bounds[next], bounds[++next]];
+    const start = bounds[next];
+    const end = bounds[++next];
     for (const [text, position] of source.pieces(start, end)) {
       checkpoint('Reading', (position - start) / (end - start));
       reader.push(text, false);
@@ -43,7 +46,7 @@ export function readPart(
 
 /** The rows under the header as they are written, without the empty ones. The source is closed after the last. */
 export function* writtenRows(
-  source: Source,
+  source: TextSource,
   { delimiter, dataLine }: Layout,
 ): Generator<{ line: number; cells: string[] }[]> {
   const splitter = new RowSplitter(delimiter, dataLine);

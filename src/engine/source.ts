@@ -6,7 +6,7 @@ import { sum } from '../core/linalg/vector';
 import { refusePastLimit } from '../core/table/split/raw-table';
 
 /** Text that can be read in pieces, more than once. */
-export interface Source {
+export interface TextSource {
   /** In bytes for a file, in characters for text. */
   size: number;
   encoding: string;
@@ -18,7 +18,7 @@ export interface Source {
 /** Small enough that a piece's cells die young, before the garbage collector has to move them. */
 const pieceSize = 2 ** 16;
 
-export function textSource(text: string): Source {
+export function textSource(text: string): TextSource {
   return {
     size: text.length,
     encoding: 'utf-8',
@@ -33,7 +33,7 @@ export function textSource(text: string): Source {
 }
 
 /** Bytes in memory. It is read from its start only. */
-export function bytesSource(chunks: Uint8Array[], stated?: string): Source {
+export function bytesSource(chunks: Uint8Array[], stated?: string): TextSource {
   const size = sum(chunks.map(({ length }) => length));
   const { encoding } = new TextDecoder(getBOMEncoding(Buffer.concat(chunks, 3)) ?? stated);
   return {
@@ -55,7 +55,7 @@ export function bytesSource(chunks: Uint8Array[], stated?: string): Source {
 }
 
 /** An open file. Close it when done. */
-export class FileSource implements Source {
+export class FileSource implements TextSource {
   readonly size: number;
   readonly encoding: string;
   private readonly descriptor: number;

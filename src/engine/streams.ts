@@ -61,7 +61,9 @@ async function collect(
   checkpoint: Checkpoint,
 ): Promise<Uint8Array[] | Refusal> {
   const chunks: Uint8Array[] = [];
-  let [size, lines, lineLength] = [0, 0, 0];
+  let size = 0;
+  let lines = 0;
+  let lineLength = 0;
   for await (const chunk of stream) {
     checkpoint('Reading');
     chunks.push(chunk);

@@ -10,7 +10,8 @@ const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 export async function measure([program, ...args]) {
   const started = performance.now();
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], env: environment });
-  const [output, errors] = [[], []];
+  const output = [];
+  const errors = [];
   child.stdout.on('data', (chunk) => output.push(chunk));
   child.stderr.on('data', (chunk) => errors.push(chunk));
   let megabytes = NaN;

@@ -37,7 +37,8 @@ export function panel(workers, isMobile) {
           if (isMobile) firm = Math.floor(uniform() * firms);
           else if (uniform() < 0.05)
             firm = (firm + firms + (uniform() < 0.5 ? -1 : 1) * Math.ceil(30 * uniform())) % firms;
-          const [x1, x2] = [ability / 2 + premiums[firm] / 2 + normal(), normal()];
+          const x1 = ability / 2 + premiums[firm] / 2 + normal();
+          const x2 = normal();
           const y = 0.4 * x1 - 0.2 * x2 + ability + premiums[firm] + normal();
           yield [...[y, x1, x2].map((value) => value.toFixed(4)), worker + 1, firm + 1, year];
         }

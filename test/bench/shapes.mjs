@@ -35,7 +35,8 @@ function mixed({ normal, uniform }, rowCount, numberCount, levelCounts) {
   const signal = times(rowCount, () => 0);
   const columns = {};
   for (let at = 0; at < numberCount; at++) {
-    const [values, slope] = [common.map((value) => value + normal()), normal() / 5];
+    const values = common.map((value) => value + normal());
+    const slope = normal() / 5;
     values.forEach((value, row) => (signal[row] += slope * value));
     columns[`x${at + 1}`] = values.map((value) => Math.round(10 ** (0.5 + (at % 4)) * (5 + value)));
   }
@@ -91,7 +92,8 @@ export function survey() {
     });
     const columns = [];
     for (let at = 0; at < 943; at++) {
-      const [asked, top] = [filters[Math.floor(120 * uniform())], 2 + Math.floor(8 * uniform() ** 2)];
+      const asked = filters[Math.floor(120 * uniform())];
+      const top = 2 + Math.floor(8 * uniform() ** 2);
       const refuses = uniform() < 0.3 ? 0.004 : 0;
       const answer = () =>
         at % 9 === 0 ? Math.round(900 * Math.exp(normal())) : 1 + Math.floor(top * uniform() ** 1.5);

@@ -18,7 +18,8 @@ async function time<Result>(
 }
 
 async function main() {
-  const [stages, refits] = [{}, {}];
+  const stages = {};
+  const refits = {};
   const model: Model = { version: 1, formula };
   const loader = new Loader({ path }, defaultThreads());
   const data = await time(stages, 'read', () => loader.load(model, neverCancel));

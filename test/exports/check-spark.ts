@@ -53,7 +53,8 @@ export function checkSpark(cases: SparkCase[]): void {
 
   cases.forEach(({ title, refusal, stops, parts }, index) => {
     test(`${title}: pyspark`, () => {
-      const [path, { script, report }] = [pathOf(index), made[index]];
+      const path = pathOf(index);
+      const { script, report } = made[index];
       if (refusal) return expect(refused(script).message).toMatch(refusal);
       expect(accepted(script)).not.toMatch(/\.collect\(|toPandas|udf|\.master\(/);
       const run = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as {

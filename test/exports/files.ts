@@ -32,7 +32,11 @@ function createRows(count: number): (Record<Numbers, number> & Record<'a' | 'b' 
   const round = (value: number): number => Number(value.toFixed(3));
   const noise = (): number => round(2 * (uniform() + uniform() + uniform() - 1.5));
   return Array.from({ length: count }, () => {
-    const [x, z, a, b, hours] = [noise(), round(3 + 2 * noise()), below(3), below(2), round(1 + 2 * uniform())];
+    const x = noise();
+    const z = round(3 + 2 * noise());
+    const a = below(3);
+    const b = below(2);
+    const hours = round(1 + 2 * uniform());
     const signal = 0.8 * x - 0.2 * (z - 3) + 0.7 * (a - 1) - 0.9 * (b - 0.5);
     return {
       y: round(10 + 2 * signal + noise()),

@@ -8,7 +8,8 @@ function on(formula: string, choices: Choices = {}, more: Partial<SparkCase> = {
   return { title: `${formula} ${JSON.stringify(choices)}`, file: familyFile, model: { formula, ...choices }, ...more };
 }
 
-const [poisson, gamma] = [{ family: 'poisson' }, { family: 'gamma' }];
+const poisson = { family: 'poisson' };
+const gamma = { family: 'gamma' };
 const ridge = { kind: 'ridge' as const, alpha: 3 };
 const net = { kind: 'elastic-net' as const, alpha: 0.03, l1Ratio: 0.4 };
 

@@ -6,7 +6,8 @@ import type { Report } from '../../src/core/report/report';
 import { itemsOf, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
 
-const [rowHeight, pageRows] = [22, 50];
+const rowHeight = 22;
+const pageRows = 50;
 
 /** Every row that the model does not use, with its reason and a link to its line. */
 export function LeftOut({ report, onClose }: { report: Report; onClose: () => void }): VNode {

@@ -113,7 +113,8 @@ export function viewTerms(
       }),
     toggleForm: (name, form, isIn) =>
       change((terms) => {
-        const [wanted, gone] = [formOf(name, form), formOf(name, isIn ? undefined : form)];
+        const wanted = formOf(name, form);
+        const gone = formOf(name, isIn ? undefined : form);
         const rest = withoutTerms(
           terms,
           (term) => (!isIn || term.length === 1) && term.some(({ key }) => key === gone.key),

@@ -64,7 +64,8 @@ export function sharePlot({ boxes, target }: DataPlots, width: number): PlotOpti
 }
 
 export function facetPlot({ facets, target, number, dates }: DataPlots, width: number): PlotOptions {
-  const [horizontal, vertical] = [valueAxis(dates.x), valueAxis(dates.y)];
+  const horizontal = valueAxis(dates.x);
+  const vertical = valueAxis(dates.y);
   const at = ({ x, y }: { x: number; y: number }): object => ({ x: horizontal.place(x), y: vertical.place(y) });
   const across = Math.min(facets.length, facets.length === 4 || width < 400 ? 2 : 3);
   const place = (index: number): { fx: number; fy: number } => ({ fx: index % across, fy: Math.floor(index / across) });

@@ -37,7 +37,8 @@ function outcomeAxis({ effect, scale }: EffectView): {
 
 export function effectMeans(view: EffectView, width: number): PlotOptions {
   const { means = [] } = view.effect;
-  const [{ axis, place }, series] = [outcomeAxis(view), seriesOf(view)];
+  const { axis, place } = outcomeAxis(view);
+  const series = seriesOf(view);
   const all = [...new Set(means.map(({ level }) => level))];
   const ranked = means
     .filter(({ within, estimate }) => within === series[0] && estimate !== null)
@@ -51,7 +52,8 @@ export function effectMeans(view: EffectView, width: number): PlotOptions {
     const points = means
       .filter(({ within, level }) => within === group && levels.includes(level))
       .map((mean) => ({ ...place(mean), level: mean.level, title: `${mean.name}\n${place(mean).text}` }));
-    const [colour, dy] = [seriesColour(index), 6 * (index - (series.length - 1) / 2)];
+    const colour = seriesColour(index);
+    const dy = 6 * (index - (series.length - 1) / 2);
     return [
       ruleY(points, { y: 'level', x1: 'from', x2: 'to', stroke: colour, strokeWidth: 2, dy }),
       dot(points, { y: 'level', x: 'value', r: 3.5, fill: colour, dy, title: 'title', tip: true }),
@@ -61,7 +63,8 @@ export function effectMeans(view: EffectView, width: number): PlotOptions {
 }
 
 export function effectCurves(view: EffectView): PlotOptions {
-  const [{ axis, place }, along] = [outcomeAxis(view), valueAxis(view.isDate)];
+  const { axis, place } = outcomeAxis(view);
+  const along = valueAxis(view.isDate);
   const marks = (view.curves ?? []).flatMap(({ points }, index) => {
     const placed = points.map((point) => ({
       ...place(point),

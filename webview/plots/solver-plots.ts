@@ -23,7 +23,8 @@ export function lossCurve({ curve }: NonNullable<FitReport['descent']>): PlotOpt
 
 /** Ticks at up to six powers of ten, written as α is typed. */
 function alphaAxis({ curve }: Search): PlotOptions['x'] {
-  const [high, low] = [Math.floor(Math.log10(curve[0].alpha)), Math.ceil(Math.log10(curve[curve.length - 1].alpha))];
+  const high = Math.floor(Math.log10(curve[0].alpha));
+  const low = Math.ceil(Math.log10(curve[curve.length - 1].alpha));
   const step = Math.ceil((high - low + 1) / 6);
   const ticks = Array.from({ length: Math.floor((high - low) / step) + 1 }, (_, at) => Number(`1e${low + at * step}`));
   return {

@@ -25,7 +25,8 @@ export function toSvgFile(plot: Element, title: string): string {
   };
   const create = (tag: string, attributes: Record<string, string | number>, text = ''): Element =>
     Object.assign(set(document.createElementNS(copy.namespaceURI, tag), attributes), { textContent: text });
-  const [width, height] = [copy.width.baseVal.value, copy.height.baseVal.value + titleHeight];
+  const width = copy.width.baseVal.value;
+  const height = copy.height.baseVal.value + titleHeight;
   set(copy, { color: '#222', 'font-family': 'sans-serif', height, viewBox: `0 ${-titleHeight} ${width} ${height}` });
   copy.prepend(
     create('title', {}, title),

@@ -12,9 +12,12 @@ import { LeaveOutButton } from '../model/rows';
 import { columnName } from './coefficient-rows';
 import { narrowNumber } from './narrow-number';
 
-const [rowHeight, headerHeight, columnWidth] = [22, 46, 84];
+const rowHeight = 22;
+const headerHeight = 46;
+const columnWidth = 84;
 /** Windows are fetched on this grid, a page beyond what is visible, so that most scrolling needs no fetch. */
-const [pageRows, pageColumns] = [40, 10];
+const pageRows = 40;
+const pageColumns = 10;
 
 export function DesignMatrix({
   report,
@@ -35,10 +38,8 @@ export function DesignMatrix({
     Math.max(0, Math.floor(first / size) - 1) * size,
     (Math.ceil(count / size) + 3) * size,
   ];
-  const [[row, rowCount], [column, columnCount]] = [
-    page(rows.first, rows.count, pageRows),
-    page(columns.first, columns.count, pageColumns),
-  ];
+  const [row, rowCount] = page(rows.first, rows.count, pageRows);
+  const [column, columnCount] = page(columns.first, columns.count, pageColumns);
   const { answer, status } = useAnswer(report, 'designWindow', { row, rowCount, column, columnCount });
   // Values fetched for another report would sit under the wrong headers.
   const answeredFor = useRef({ answer, report });

@@ -11,7 +11,8 @@ import { Chart, Legend } from '../plots/chart';
 import { effectCurves, effectMeans, mostDrawnLevels, seriesOf } from '../plots/effect-plots';
 import { WhatIfRow } from './what-if';
 
-const [mostColumns, mostRows] = [500, 200];
+const mostColumns = 500;
+const mostRows = 200;
 /** With more levels, the table starts with the comparisons against the reference. */
 const mostPaired = 6;
 

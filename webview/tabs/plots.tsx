@@ -21,7 +21,8 @@ const sampled = (shown: number, rows: number): string | false =>
 
 export function Plots({ report }: { report: Report }): VNode {
   const [choice, setChoice] = useState<PlotChoice>({});
-  const [data, residuals] = [useAnswer(report, 'dataPlots', choice), useAnswer(report, 'residualPlots')];
+  const data = useAnswer(report, 'dataPlots', choice);
+  const residuals = useAnswer(report, 'residualPlots');
   return (
     <>
       <Awaited asked={data}>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { plural } from '../../src/core/base/wording';
-import { spellEffect } from '../../src/core/report/effect-wording';
+import { formatEffect } from '../../src/core/report/effect-wording';
 import type { Report } from '../../src/core/report/report';
 import { Dropdown, TextField } from '../controls';
 import { Field } from '../controls/layout';
@@ -19,7 +19,7 @@ export function WhatIfRow({ report }: { report: Report }): VNode | null {
   if (fields.length === 0) return null;
   const set = (name: string) => (text: string) => setTyped((last) => new Map([...last, [name, text]]));
   const spell = (value: number | null): string =>
-    spellEffect(value, answer, isProbability ? 3 : 4) + (isProbability && value !== null ? '%' : '');
+    formatEffect(value, answer, isProbability ? 3 : 4) + (isProbability && value !== null ? '%' : '');
   return (
     <section class="what-if" aria-label="What if">
       <h2>What if</h2>

@@ -11,7 +11,6 @@ import { quoteName } from '../../core/formula/tokens';
 import type { Model } from '../../core/model/model';
 import { applyPatch, columnPatch } from '../../core/model/patch';
 import { validateModel } from '../../core/model/validate';
-import type { Flags } from './flags';
 
 /** The flags of the form COLUMN=VALUE. */
 export type ColumnFlags = Partial<Record<keyof typeof columnFlags, string[]>>;
@@ -52,7 +51,8 @@ function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name:
   const { names } = scope;
   let strayTerm: Refusal | undefined;
   for (const { index } of text.matchAll(/=/g)) {
-    const [written, value] = [text.slice(0, index), text.slice(index + 1)];
+    const written = text.slice(0, index);
+    const value = text.slice(index + 1);
     const column = names[findName(names, written)] ?? names[findName(names, written.replace(/^`(.*)`$/s, '$1'))];
     if (column !== undefined) return { name: column, value };
     if (flag !== 'reference' || !written.endsWith(')')) continue;
@@ -73,7 +73,10 @@ function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name:
  * A stored choice that does not apply to a model is ignored, since the model may have changed around it. A flag was
  * typed for this model, so one that names a level of a column without such a level is a mistake.
  */
-export function checkLevelFlags({ model, roles }: Design, { reference = [], positive }: Flags): Refusal | undefined {
+export function checkLevelFlags(
+  { model, roles }: Design,
+  { reference = [], positive }: ColumnFlags & { positive?: string },
+): Refusal | undefined {
   const { target, predictors } = roles;
   const targetLevels = (): string[] => (isFactor(target) ? target.levels : distinctValues(target).map(String));
   const checkClass = (flag: string, level: string): Refusal | undefined => {

@@ -51,7 +51,7 @@ export function addFlags(command: Command): Command {
     )
     .option('--also-na <[column=]tokens>', 'more texts that mean missing, beside the defaults; repeatable', collect)
     .option('--blank <column=rule>', 'level or missing: what an empty cell of a category is; repeatable', collect)
-    .option('--threads <count>', 'the most threads that parse a large file, or write its predictions', toThreadCount)
+    .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
     .optionsGroup('Output:');
 }
 
@@ -93,7 +93,8 @@ export function refuseContradictions(command: Command): void {
   const seen = new Map<string, string>();
   for (const option of command.options.filter(({ parseArg }) => parseArg !== collect)) {
     command.on(`option:${option.name()}`, (value?: string) => {
-      const [earlier, written] = [seen.get(option.attributeName()), [option.long, value ?? []].flat().join(' ')];
+      const earlier = seen.get(option.attributeName());
+      const written = [option.long, value ?? []].flat().join(' ');
       if (earlier !== undefined && earlier !== written)
         command.error(`${earlier} and ${written} contradict each other. Give one of them.`);
       seen.set(option.attributeName(), written);

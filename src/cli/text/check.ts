@@ -38,7 +38,8 @@ function summarizeColumn({ levels, distinct, range }: ColumnReport): string {
   return range ? range.join(' to ') : `${formatCount(distinct ?? 0)} distinct`;
 }
 
-const [explainedInFull, mostListed] = [10, 50];
+const explainedInFull = 10;
+const mostListed = 50;
 
 function scanText({ dependencies, table, model }: Report): string[] {
   const { findings, hidden } = digestScan(dependencies, table.rows);

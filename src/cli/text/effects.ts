@@ -1,5 +1,5 @@
 import { formatCount } from '../../core/base/wording';
-import { effectSentence, effectTable, spellEffect } from '../../core/report/effect-wording';
+import { effectSentence, effectTable, formatEffect } from '../../core/report/effect-wording';
 import type { Effect, EffectScale } from '../../core/report/effects';
 import { describeFilter, fitTitle, headline } from '../../core/report/headline';
 import type { Report } from '../../core/report/report';
@@ -33,13 +33,13 @@ export function effectsText(report: Report, scale: EffectScale): string[] {
 
 function meansTable({ means = [] }: Effect, scale: EffectScale): string[][] {
   const hasErrors = means.some(({ stdError }) => stdError !== null);
-  const spell = (value: number | null): string => spellEffect(value, scale, 4);
+  const spell = (value: number | null): string => formatEffect(value, scale, 4);
   return [
     ['', scale.isProbability ? 'adjusted mean, %' : 'adjusted mean', 'std error', '95% interval'],
     ...means.map(({ name, estimate, stdError, low, high }) => [
       name,
       spell(estimate),
-      spellEffect(stdError, scale),
+      formatEffect(stdError, scale),
       low === null ? '–' : `${spell(low)} to ${spell(high)}`,
     ]),
   ].map((cells) => cells.slice(0, hasErrors ? 4 : 2));

@@ -57,7 +57,8 @@ function calibrationOf(
   const edges = range(9).map((tenth) => sorted[Math.floor(((tenth + 1) * (sorted.length - 1)) / 10)] + tiedWithin);
   const bins = range(10).map(() => ({ predicted: 0, observed: 0, count: 0 }));
   scores.forEach((score, row) => {
-    const [bin, weight] = [bins[countBelow(edges, score)], weights?.[row] ?? 1];
+    const bin = bins[countBelow(edges, score)];
+    const weight = weights?.[row] ?? 1;
     bin.predicted += weight * link.mean(score);
     bin.observed += weight * y[row];
     bin.count += weight;

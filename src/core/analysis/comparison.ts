@@ -99,7 +99,8 @@ function haveSameRows(a: Design, b: Design): boolean {
 }
 
 function difference(a: BareFit, b: BareFit): Difference | undefined {
-  const [ours, theirs] = [a.design.model, b.design.model];
+  const ours = a.design.model;
+  const theirs = b.design.model;
   if (ours.formula.target.key !== theirs.formula.target.key)
     return { of: 'target', text: `another target (${theirs.formula.target.label}, not ${ours.formula.target.label})` };
   if (

@@ -36,7 +36,8 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   const first = encodedOf(whole);
   const names = first.names.slice(0, namesShown);
   const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(fit.columns.map(nameWithAllLevels));
-  const [low, high] = [first.fitted.slice(), first.fitted.slice()];
+  const low = first.fitted.slice();
+  const high = first.fitted.slice();
   const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Encoded): Variant => {
     for (let row = 0; row < fitted.length; row++) {
       low[row] = Math.min(low[row], fitted[row]);

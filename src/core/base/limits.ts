@@ -19,4 +19,6 @@ export const limits = {
   /** A term of k factors splits into 2^k pieces. */
   termDegree: 10,
   automaticScanColumns: 2_000,
+  /** Sums of squares of larger values would overflow, and those of values under its inverse vanish. */
+  magnitude: 1e70,
 } as const;

@@ -29,7 +29,8 @@ export function once<Value>(compute: () => Value): () => Value {
 /** The indices of the items that have each key. Neighbours mostly share theirs, and then need no look-up. */
 export function indicesBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key | undefined): Map<Key, number[]> {
   const groups = new Map<Key, number[]>();
-  let [latest, members]: [Key | undefined, number[]] = [undefined, []];
+  let latest: Key | undefined = undefined;
+  let members: number[] = [];
   for (let index = 0; index < items.length; index++) {
     const key = keyOf(items[index]);
     if (key === undefined) continue;

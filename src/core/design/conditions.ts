@@ -5,11 +5,11 @@ import { listOf } from '../base/wording';
 import { toAtom } from '../formula/atom';
 import { fail } from '../formula/fault';
 import { literalsOf } from '../formula/literal';
-import { walk, type Comparator, type Expression } from '../formula/syntax';
+import { type Comparator, type Expression, walk } from '../formula/syntax';
 import { range } from '../linalg/vector';
 import { pairwise } from './transforms/arithmetic';
 import { dateOf } from './transforms/options';
-import type { Levels, Value } from './transforms/transform';
+import type { Levels, Value } from './transforms/value';
 
 /** One side of a comparison. */
 export interface Operand {
@@ -36,7 +36,8 @@ export function compare(left: Operand, operator: Comparator, right: Operand, isS
   const test = tests[operator];
   const apply = (a: Float64Array, b: Float64Array): Float64Array =>
     pairwise(a, b, (x, y) => (Number.isNaN(x) || Number.isNaN(y) ? NaN : Number(test(x, y))));
-  const [a, b] = [left.value, right.value];
+  const a = left.value;
+  const b = right.value;
   if (a.kind === 'number' || b.kind === 'number')
     return apply(against(left, right, isStrict), against(right, left, isStrict));
   if (operator !== '==' && operator !== '!=') {
@@ -109,7 +110,8 @@ function against(own: Operand, other: Operand, isStrict: boolean): Float64Array 
 }
 
 function failMixed({ expression, value }: Operand, place: Expression): never {
-  const [own, other] = [toAtom(expression).label, toAtom(place).label];
+  const own = toAtom(expression).label;
+  const other = toAtom(place).label;
   const message =
     value.kind === 'number'
       ? `${own} is a number, and cannot be compared with the text ${other}.`
@@ -140,7 +142,8 @@ function numbersInLevels(value: Levels, isStrict: boolean): Float64Array | undef
 }
 
 function byLevel({ codes }: Levels, numbers: number[], forGaps = NaN): Float64Array {
-  const [values, table] = [new Float64Array(codes.length), Float64Array.from([...numbers, forGaps])];
+  const values = new Float64Array(codes.length);
+  const table = Float64Array.from([...numbers, forGaps]);
   for (let row = 0; row < codes.length; row++) values[row] = table[codes[row]];
   return values;
 }

@@ -68,7 +68,6 @@ function findOmitted(columns: DesignColumn[], { omit }: ResolvedModel): Set<Desi
   );
 }
 
-/** Sums of squares of such values would overflow or vanish, and every result with them. */
 function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refusal | undefined {
   for (const term of [[target], ...terms, ...offsets.map((offset) => [offset])]) {
     const sizes = term.flatMap((variable) =>
@@ -77,7 +76,7 @@ function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refus
         : largest((variable.parts ?? [variable]).flatMap(({ extent }) => [extent.low, extent.high])),
     );
     const size = sizes.reduce((a, b) => a * b, 1);
-    if (sizes.includes(0) || (size < 1e70 && size > 1e-70)) continue;
+    if (sizes.includes(0) || (size < limits.magnitude && size > 1 / limits.magnitude)) continue;
     return refuse(
       'extreme-values',
       `${labelOf(term)} has values too ${size > 1 ? 'large (past 1e70)' : 'small (all under 1e-70)'} to fit. Rescale it, or take its logarithm.`,

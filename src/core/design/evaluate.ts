@@ -1,22 +1,23 @@
 import { memoize } from '../base/memoize';
-import { isRefusal, type Fix, type Refusal } from '../base/refusal';
-import { keyOf, toAtom, type Atom } from '../formula/atom';
+import { type Fix, isRefusal, type Refusal } from '../base/refusal';
+import { type Atom, keyOf, toAtom } from '../formula/atom';
 import { catchFault, fail } from '../formula/fault';
 import { numberOf, operations } from '../formula/literal';
-import { isComparator, ungrouped, type CallExpression, type Expression, type Operator } from '../formula/syntax';
+import { type CallExpression, type Expression, isComparator, type Operator, ungrouped } from '../formula/syntax';
 import { gather, indicesWhere } from '../linalg/codes';
 import { extentOf, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
-import { isNumeric, type Column } from '../table/column';
+import { type Column, isNumeric } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
 import { typeFix } from './column-fixes';
 import { compare, countedLevels, isMember, logic, type Operand } from './conditions';
 import { pairwise } from './transforms/arithmetic';
 import { dateOf } from './transforms/options';
 import type { Sample } from './transforms/sample';
-import { conditionOf, levelsOf, numbersOf, type Call, type Value } from './transforms/transform';
+import type { Call } from './transforms/transform';
 import { transformOf } from './transforms/transforms';
-import { withParts, type Lessons, type Variable } from './variable';
+import { conditionOf, levelsOf, numbersOf, type Value } from './transforms/value';
+import { type Lessons, type Variable, withParts } from './variable';
 
 export interface Evaluation {
   table: Table;
@@ -103,7 +104,8 @@ export class Evaluator {
   }
 
   private call(expression: CallExpression): Value {
-    const [call, transform] = [this.callOf(expression), transformOf(expression)];
+    const call = this.callOf(expression);
+    const transform = transformOf(expression);
     const learned = transform.learn && memoize(this.lessons, keyOf(expression), () => transform.learn?.(call));
     return transform.apply(call, learned);
   }

@@ -74,7 +74,8 @@ function castRoles(
     const variable = store.variable(atom, stored);
     return isRefusal(variable) ? variable : settle(variable);
   });
-  const [weights, frequency] = [weightColumn(store, choices, 'weights'), weightColumn(store, choices, 'frequency')];
+  const weights = weightColumn(store, choices, 'weights');
+  const frequency = weightColumn(store, choices, 'frequency');
   const refusal = [...evaluated, weights, frequency].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
@@ -111,7 +112,8 @@ function weightColumn(
   choices: FrameChoices,
   option: 'weights' | 'frequency',
 ): NumberVariable | Refusal | undefined {
-  const [name, role] = [choices[option], weightRoles[option]];
+  const name = choices[option];
+  const role = weightRoles[option];
   if (name === null) return undefined;
   const variable = store.column(name);
   const fixes = [{ title: `Use no ${role}`, patch: { [option]: null } }];

@@ -77,7 +77,8 @@ export function checkChoices({ names }: Table, stored: Model): Refusal | undefin
 export function frameChoices(store: VariableStore, stored: Model): FrameChoices | Refusal {
   const stray = checkChoices(store.table, stored);
   if (stray) return stray;
-  const [scope, formulaText] = [scopeOf(store, stored), stored.formula ?? ''];
+  const scope = scopeOf(store, stored);
+  const formulaText = stored.formula ?? '';
   const formula = expandFormula(formulaText, scope);
   if (isRefusal(formula)) return formula;
   const filter = buildFilter(store, stored, scope);

@@ -2,7 +2,8 @@ import { isRefusal, type Refusal } from '../base/refusal';
 import type { Atom } from '../formula/atom';
 import { allocateCodes, indicesWhere, recodeInto } from '../linalg/codes';
 import { tagsOf } from '../table/grammar/tags';
-import { readingLike, type Reading } from '../table/reading';
+import type { Reading } from '../table/reading';
+import { readingLike } from '../table/reading-like';
 import type { Table } from '../table/table';
 import { evaluate } from './evaluate';
 import type { FrameChoices } from './frame-choices';
@@ -11,12 +12,12 @@ import { splitTags } from './tags';
 import {
   isFactor,
   isPresent,
+  type Lessons,
   missingLevel,
   sourcesOf,
-  withMissingLevel,
-  type Lessons,
   type TagSet,
   type Variable,
+  withMissingLevel,
 } from './variable';
 
 /** What training learned. Prediction and the exports apply it, and never work it out again from other rows. */

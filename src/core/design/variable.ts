@@ -1,7 +1,7 @@
 import type { Atom } from '../formula/atom';
 import type { Codes } from '../linalg/codes';
-import { extentOf, type Extent } from '../linalg/vector';
-import type { Levels, Numbers, Part } from './transforms/transform';
+import { type Extent, extentOf } from '../linalg/vector';
+import type { Levels, NamedColumn, Numbers } from './transforms/value';
 
 /** What each call in an atom learned, by the call's key. */
 export type Lessons = ReadonlyMap<string, unknown>;
@@ -37,7 +37,7 @@ export interface Factor extends Levels, Evaluated {
 }
 
 /** A variable that is several design columns, which are named `label[name]`. */
-export function withParts(whole: Omit<NumberVariable, 'extent'>, parts: Part[]): NumberVariable {
+export function withParts(whole: Omit<NumberVariable, 'extent'>, parts: NamedColumn[]): NumberVariable {
   const { atom } = whole;
   const variables = parts.map(({ name, values }): NumberVariable => ({
     ...whole,

@@ -109,7 +109,8 @@ export function* predictionBesideRows(
 
 /** The one row that was typed, then its prediction. */
 export function predictionBesideCells(prediction: Prediction, cells: [name: string, text: string][]): string {
-  const [columns, names] = [resultColumns(prediction), cells.map(([name]) => name)];
+  const columns = resultColumns(prediction);
+  const names = cells.map(([name]) => name);
   return toCsv([
     [
       ...names,

@@ -65,7 +65,8 @@ function checkConverged({ fit: { unfinished } }: FittedModel): Refusal | undefin
 }
 
 function checkSize({ design }: FittedModel): Refusal | undefined {
-  const [rows, columns] = [design.rowSet.rowCount, design.columns.length];
+  const rows = design.rowSet.rowCount;
+  const columns = design.columns.length;
   if (columns <= mostColumns && rows * columns <= mostCells) return undefined;
   return refuse(
     'not-exportable',

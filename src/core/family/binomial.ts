@@ -4,6 +4,9 @@ import type { Family, Kernel, TargetFacts } from './family';
 import { cloglogLink, logitLink, logLink, probitLink } from './links';
 import { cloglogKernel, logitKernel, logKernel, probitKernel } from './outcomes';
 
+/** Counts that were computed, such as trials times a share, may be off by this much. */
+export const countRounding = 1e-3;
+
 const logisticKernel: Kernel = {
   measure(y, predictor, weights, scores) {
     decayInto(scores, predictor);
@@ -75,8 +78,9 @@ export const binomial: Family = {
 /** The log-likelihood of a share at its own mean. One that is no whole number of successes has none. */
 function saturated(share: number, trials: number): number {
   if (share === 0 || share === 1) return 0;
-  const [successes, failures] = [share * trials, (1 - share) * trials];
-  if ([successes, failures].some((count) => Math.abs(count - Math.round(count)) > 1e-3)) return NaN;
+  const successes = share * trials;
+  const failures = (1 - share) * trials;
+  if ([successes, failures].some((count) => Math.abs(count - Math.round(count)) > countRounding)) return NaN;
   const ways = gammaln(trials + 1) - gammaln(Math.round(successes) + 1) - gammaln(Math.round(failures) + 1);
   return ways + successes * Math.log(share) + failures * Math.log1p(-share);
 }

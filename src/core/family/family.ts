@@ -47,7 +47,7 @@ export interface LinkOption {
   classKernel?: (classCount: number) => Kernel;
 }
 
-/** The inner loops of a fit. They work on a run of rows. */
+/** The inner loops of a fit. They work on a chunk of rows. */
 export interface Kernel {
   /** Returns the deviance, and writes each row's score (y − μ) μ′ / V(μ), which under a canonical link is y − μ. */
   measure(y: Float64Array, predictor: Float64Array, weights: Float64Array | undefined, scores: Float64Array): number;

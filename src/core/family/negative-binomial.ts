@@ -7,6 +7,9 @@ import type { Family, Kernel } from './family';
 import { identityLink, logLink } from './links';
 import { poisson } from './poisson';
 
+/** In log θ. What is left after a step is about its square. */
+const lastStep = 1e-6;
+
 /** Counts with variance μ + μ²/θ. At an infinite θ it is Poisson. */
 function withTheta(theta: number): Family {
   const own: Omit<Family, 'links' | 'deviance'> = {
@@ -67,12 +70,15 @@ function estimateTheta(y: Float64Array, means: Float64Array, weights: Float64Arr
   y.forEach((count, row) => count && tally.set(count, (tally.get(count) ?? 0) + (weights?.[row] ?? 1)));
   const most = Math.log(mostTheta * Math.max(1, sum(y) / y.length));
   const farAbove = 100 * [...tally.keys()].reduce((a, b) => Math.max(a, b), 1);
-  let [low, high, at] = [-Infinity, Infinity, Math.min(Math.log(start), most)];
+  let low = -Infinity;
+  let high = Infinity;
+  let at = Math.min(Math.log(start), most);
   for (let iteration = 0; iteration < 100; iteration++) {
     const theta = Math.exp(at);
     // Far above the counts the slope drowns in rounding, but it has the sign of its limit.
     if (theta > farAbove && !variesMoreThanPoisson(y, means, weights)) return Infinity;
-    let [slope, bend] = [0, 0];
+    let slope = 0;
+    let bend = 0;
     for (const [count, weight] of tally) {
       slope += weight * (digamma(theta + count) - digamma(theta));
       bend += weight * (trigamma(theta + count) - trigamma(theta));
@@ -88,8 +94,8 @@ function estimateTheta(y: Float64Array, means: Float64Array, weights: Float64Arr
     else high = at;
     const curvature = -(theta * bend + slope);
     const step = curvature > 0 ? Math.max(-2, Math.min(2, slope / curvature)) : 2 * Math.sign(slope);
-    // What is left after a step is about its square.
-    if (Math.abs(step) < 1e-6 || high - low < 1e-10) return Math.exp(at + (Math.abs(step) < 1e-6 ? step : 0));
+    if (Math.abs(step) < lastStep) return Math.exp(at + step);
+    if (high - low < lastStep ** 2) return Math.exp(at);
     at = Math.min(most, at + step > low && at + step < high ? at + step : (low + high) / 2);
   }
   return Math.exp(at);

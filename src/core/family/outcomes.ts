@@ -6,7 +6,7 @@ import type { Kernel } from './family';
 // The chance of one outcome of a trial, under each link. On the log scale it keeps its digits however near 0 or 1 it is.
 
 /** Returns the log of the chance, and writes the size of that log's derivative into `pull[0]`. */
-type Outcome = (predictor: number, pull: Float64Array) => number;
+type TrialOutcome = (predictor: number, pull: Float64Array) => number;
 
 /** The most that a trial's log chance can be on average, given the share of successes. */
 function bestLogChance(share: number): number {
@@ -14,7 +14,7 @@ function bestLogChance(share: number): number {
 }
 
 /** The kernel of a share y of successes, from the chances of a success and of a failure. */
-function kernelOf(success: Outcome, failure: Outcome): Kernel {
+function kernelOf(success: TrialOutcome, failure: TrialOutcome): Kernel {
   const pull = new Float64Array(1);
   return {
     measure(y, predictor, weights, scores) {
@@ -89,7 +89,9 @@ export const logKernel = kernelOf(
   },
 );
 
-const [reach, stepsPerUnit, order] = [8, 64, 9];
+const reach = 8;
+const stepsPerUnit = 64;
+const order = 9;
 
 /** Taylor's series of log Φ about each step. Its derivative h = φ/Φ obeys h′ = −h(x + h), which gives the terms. */
 const series = once(() => {
@@ -117,7 +119,7 @@ function normalDirectly(x: number, pull: Float64Array): number {
   return x > 0 ? Math.log1p(-normalBelow(-x)) : Math.log(normalBelow(x));
 }
 
-const normal: Outcome = (x, pull) => {
+const normal: TrialOutcome = (x, pull) => {
   if (!(Math.abs(x) < reach)) return normalDirectly(x, pull);
   const table = series();
   const step = ((x + reach) * stepsPerUnit + 0.5) | 0;

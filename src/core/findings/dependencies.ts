@@ -51,7 +51,8 @@ export function modelDependencies(
 }
 
 export function scanDependencies(findings: ScanFinding[], survey: Survey, model: Model): Dependency[] {
-  const [minor, regrouping] = [findMinor(findings, survey.table), groupFixes(survey, model)];
+  const minor = findMinor(findings, survey.table);
+  const regrouping = groupFixes(survey, model);
   return findings.map(({ design, set }, at) => {
     const explanation = explain(design, set);
     return {

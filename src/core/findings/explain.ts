@@ -2,7 +2,7 @@ import { formatNumber, listOf, plural } from '../base/wording';
 import { type Columns, labelOf, levelsOfCell } from '../design/columns/columns';
 import { type Factor, isFactor, type Variable } from '../design/variable';
 import { range } from '../linalg/vector';
-import { type Part, partLabel, relationParts, writeEquation } from '../rank/relation';
+import { type RelationPart, partLabel, relationParts, writeEquation } from '../rank/relation';
 import type { DependentSet } from '../rank/sets';
 import { cellCounts } from '../rank/structure';
 import type { CrossTable } from '../report/dependency';
@@ -110,7 +110,7 @@ export function explain(design: Columns, set: DependentSet): Explanation {
 function explainCombination(
   design: Columns,
   { relations, variables }: DependentSet,
-  parts: Part[],
+  parts: RelationPart[],
   equation: string,
   rows: string,
 ): Pick<Explanation, 'title' | 'statement' | 'isAmongLevels'> {
@@ -118,7 +118,7 @@ function explainCombination(
     relations.length > 1
       ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
       : '';
-  const isIndicator = ({ piece }: Part): boolean => piece.numbers.length === 0;
+  const isIndicator = ({ piece }: RelationPart): boolean => piece.numbers.length === 0;
   const isAmongLevels = parts.every(isIndicator);
   if (parts.length === 2 && isAmongLevels && equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`) {
     const count = cellCounts(design, parts[0].piece.factors)[parts[0].cell];
@@ -129,7 +129,7 @@ function explainCombination(
     };
   }
   const key = parts.some(isIndicator)
-    ? `, where a level such as ${partLabel(parts.find(isIndicator) as Part)} counts 1 in its rows and 0 elsewhere`
+    ? `, where a level such as ${partLabel(parts.find(isIndicator) as RelationPart)} counts 1 in its rows and 0 elsewhere`
     : '';
   return {
     title: equation,
@@ -190,12 +190,14 @@ function examplePairs(from: Variable, to: Variable, arrow: string): string {
   );
 }
 
-const [mostRows, mostColumns] = [10, 6];
+const mostRows = 10;
+const mostColumns = 6;
 
 function tabulate({ rowSet }: Columns, variables: Variable[]): CrossTable | undefined {
   if (variables.length !== 2 || !variables.every(isFactor)) return undefined;
   const [a, b] = variables[0].levels.length >= variables[1].levels.length ? variables : [variables[1], variables[0]];
-  const [rows, columns] = [a.levels.slice(0, mostRows), b.levels.slice(0, mostColumns)];
+  const rows = a.levels.slice(0, mostRows);
+  const columns = b.levels.slice(0, mostColumns);
   const counts = rows.map(() => columns.map(() => 0));
   for (let row = 0; row < rowSet.rowCount; row++)
     if (a.codes[row] < mostRows && b.codes[row] < mostColumns) counts[a.codes[row]][b.codes[row]]++;

@@ -10,7 +10,9 @@ import type { Table } from '../table/table';
 const leakShare = 0.9;
 const leastRows = 20;
 /** Most columns are cleared by a glance at a few rows. The others get a closer look. */
-const [glanceRows, glanceShare, mostRows] = [96, 0.45, 10_000];
+const glanceRows = 96;
+const glanceShare = 0.45;
+const mostRows = 10_000;
 
 export interface Leak {
   name: string;

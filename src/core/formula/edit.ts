@@ -6,7 +6,7 @@ import { print, walk } from './syntax';
 import { expandFormula, splitAtBar, type Term, termKey, type Terms } from './terms';
 import { quoteName, tokenize } from './tokens';
 
-export function printTerm(term: Term): string {
+function printTerm(term: Term): string {
   return term.map(({ expression }) => print(expression, quoteName)).join(':');
 }
 

@@ -5,6 +5,9 @@ import { constants } from './scope';
 import { print, type Expression, type Operator } from './syntax';
 import { quoteName } from './tokens';
 
+/** R's seq() allows this much, so that rounding does not lose the last step. */
+const stepFuzz = 1e-10;
+
 /** The numbers or the texts that an option or a list writes out. */
 export function literalsOf(expression: Expression): (number | string)[] {
   if (expression.kind === 'text') return [expression.text];
@@ -39,7 +42,7 @@ export function numberOf(expression: Expression): number {
 const mostSteps = 10_000;
 
 function sequence(from: number, to: number, by: number, place: Span): number[] {
-  const steps = Math.floor((to - from) / by + 1e-10);
+  const steps = Math.floor((to - from) / by + stepFuzz);
   if (!(steps >= 0 && steps <= mostSteps))
     fail(
       'formula-syntax',

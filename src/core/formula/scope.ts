@@ -75,7 +75,8 @@ function matchFunction({ written, start }: CallExpression, text: string, functio
   const signature = functions.find(({ name, aliases }) => name === bare || aliases?.includes(bare));
   if (signature) return signature;
   const known = functions.map(({ name }) => name);
-  const [closest, span] = [closestName(known, bare), { start, end: start + written.length }];
+  const closest = closestName(known, bare);
+  const span = { start, end: start + written.length };
   const hint = closest ? `Did you mean ${closest}?` : `The functions are ${known.join(', ')}.`;
   const fixes = closest ? [rewriteFix(`Use ${closest}`, text, span, closest)] : undefined;
   fail('unknown-function', `${written} is not a function of formulas. ${hint}`, span, fixes);

@@ -51,7 +51,9 @@ function classTable({ outcomes, weights }: Scored): number[][] {
 }
 
 function areaUnderRoc(outcome: Outcome, weights: Float64Array | undefined): number {
-  let [area, lastFalse, lastTrue] = [0, 0, 0];
+  let area = 0;
+  let lastFalse = 0;
+  let lastTrue = 0;
   traceRoc(outcome, weights, (falseRate, trueRate) => {
     area += ((falseRate - lastFalse) * (trueRate + lastTrue)) / 2;
     [lastFalse, lastTrue] = [falseRate, trueRate];
@@ -81,7 +83,10 @@ export function traceRoc(
       total: own.reduce((a, b) => a + b, 0),
     };
   });
-  let [i, j, falseCount, trueCount] = [negatives.sorted.length - 1, positives.sorted.length - 1, 0, 0];
+  let i = negatives.sorted.length - 1;
+  let j = positives.sorted.length - 1;
+  let falseCount = 0;
+  let trueCount = 0;
   while (i >= 0 || j >= 0) {
     const threshold =
       Math.max(i >= 0 ? negatives.sorted[i] : -Infinity, j >= 0 ? positives.sorted[j] : -Infinity) - tiedWithin;

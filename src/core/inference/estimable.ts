@@ -13,7 +13,8 @@ export const relationTolerance = 1e-11;
 export function relationCheck({ nullVectors, estimable }: Rank): (combination: Sparse) => boolean {
   const relationsOf = transpose(nullVectors, estimable.length);
   const sizesOf = relationsOf.map(({ indices, values }) => ({ indices, values: values.map(Math.abs) }));
-  const [totals, sizes] = [new SparseSum(nullVectors.length), new SparseSum(nullVectors.length)];
+  const totals = new SparseSum(nullVectors.length);
+  const sizes = new SparseSum(nullVectors.length);
   return ({ indices, values }) => {
     for (let at = 0; at < indices.length; at++) {
       totals.add(relationsOf[indices[at]], values[at]);

@@ -51,7 +51,8 @@ function unitsOf({ store, rowSet, model: { foldsBy } }: Design): { units: Uint32
   const rows = { units: new Uint32Array(rowSet.rowCount).map((_, row) => row), count: rowSet.rowCount };
   if (foldsBy === null) return rows;
   const variable = store.column(foldsBy);
-  const [cells, seen] = [isFactor(variable) ? variable.codes : variable.values, new Map<number, number>()];
+  const cells = isFactor(variable) ? variable.codes : variable.values;
+  const seen = new Map<number, number>();
   let count = 0;
   const units = rows.units.map((row) => {
     const own = rowSet.tableRow(row);

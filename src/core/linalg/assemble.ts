@@ -63,7 +63,8 @@ export function assembleGram(
 
 function groupByBlock({ columns, run }: BlockMatrix): Group[] {
   return [...indicesBy(columns, ({ block }) => block)].map(([block, members]) => {
-    const [cells, places] = [new Int32Array(members.length), new Int32Array(members.length)];
+    const cells = new Int32Array(members.length);
+    const places = new Int32Array(members.length);
     for (let at = 0; at < members.length; at++) {
       const column = members[at];
       const { indices } = columns[column].cells;
@@ -84,7 +85,8 @@ function copySheet({ width, dense }: Gram, sheet: Sheet, groups: Group[]): void 
   );
   const { values } = sheet;
   for (let s = 0; s < to.length; s++) {
-    const [row, source] = [to[s] * width, from[s] * sheet.width];
+    const row = to[s] * width;
+    const source = from[s] * sheet.width;
     for (let t = 0; t < to.length; t++) dense[row + to[t]] = values[source + from[t]];
   }
 }

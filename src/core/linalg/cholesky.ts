@@ -2,15 +2,18 @@ import type { Checkpoint } from '../base/checkpoint';
 import {
   dotRange,
   invertProduct,
-  panelSize,
+  stripSize,
   substituteBack,
   substituteForward,
-  substitutePanel,
+  substituteStrip,
 } from './dense/triangular';
 import { eliminateFrom, formsOfRows, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { formOf } from './form';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
 import { addSparse, noEntries, sum, toSparse, type Sparse, type SparseDraft } from './vector';
+
+/** A pivot under this share of its diagonal entry is rounding error. */
+const leastPivot = 1e-14;
 
 /** Decides whether a column stays, given its pivot: what is left of its diagonal after the kept columns. */
 export type Judge = (column: number, pivot: number, cholesky: Cholesky) => boolean;
@@ -41,7 +44,7 @@ export class Cholesky {
   constructor(
     readonly gram: Gram,
     private readonly checkpoint: Checkpoint,
-    judge: Judge = (column, pivot) => pivot > 1e-14 * gramEntry(gram, column, column),
+    judge: Judge = (column, pivot) => pivot > leastPivot * gramEntry(gram, column, column),
   ) {
     const { run, width, diagonal } = gram;
     this.kept = new Uint8Array(width + run.count);
@@ -49,14 +52,14 @@ export class Cholesky {
     this.lower = schurComplement(gram, this.ratios, checkpoint);
     for (let d = 0; d < run.count; d++) this.kept[run.start + d] = diagonal[d] > 0 ? 1 : 0;
     this.rank = sum(this.kept);
-    const panel = panelSize(width);
+    const strip = stripSize(width);
     for (let i = 0; i < width; i++) {
-      const solved = i - (i % panel);
+      const solved = i - (i % strip);
       if (i === solved) {
         checkpoint('Fitting', (i / width) ** 3);
-        const rows = this.lower.subarray(i * width, (i + panel) * width);
+        const rows = this.lower.subarray(i * width, (i + strip) * width);
         for (let row = 0; row < rows.length; row += width) rows.fill(0, row + this.done, row + i);
-        substitutePanel(this.lower, width, rows, 0, this.done);
+        substituteStrip(this.lower, width, rows, 0, this.done);
       }
       const column = denseColumn(run, i);
       this.reduceRow(i, solved);

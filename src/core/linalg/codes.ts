@@ -1,4 +1,4 @@
-import { type Extent, extentOf, runLength } from './vector';
+import { type Extent, extentOf, chunkLength } from './vector';
 
 /** Level codes, in the narrowest array that holds them. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -83,7 +83,8 @@ export function groupByCode(codes: Codes, distinct: number): Groups {
   const counts = countCodes(codes, distinct);
   const starts = new Uint32Array(distinct + 1);
   for (let code = 0; code < distinct; code++) starts[code + 1] = starts[code] + counts[code];
-  const [rows, next] = [new Uint32Array(codes.length), starts.slice()];
+  const rows = new Uint32Array(codes.length);
+  const next = starts.slice();
   for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
   return { rows, starts };
 }
@@ -113,8 +114,8 @@ function codeWholeNumbers(values: Float64Array, { low, high }: Extent): Numberin
   if (!(Number.isInteger(low) && Number.isInteger(high) && high - low < 4 * values.length + 1000)) return undefined;
   const table = new Uint32Array(high - low + 2);
   const places = allocateCodes(values.length, table.length);
-  for (let start = 0; start < values.length; start += runLength)
-    if (!placeRun(places, table, values, low, start)) return undefined;
+  for (let start = 0; start < values.length; start += chunkLength)
+    if (!placeChunk(places, table, values, low, start)) return undefined;
   const { distinct, counts } = numberPresent(table.subarray(0, -1), low);
   if (distinct.length === table.length - 1) return { distinct, counts, codes: places };
   table[table.length - 1] = distinct.length;
@@ -122,8 +123,8 @@ function codeWholeNumbers(values: Float64Array, { low, high }: Extent): Numberin
 }
 
 /** Notes and counts each value's place in the table, the last unless it is finite. Returns whether the finite ones are whole. */
-function placeRun(places: Codes, table: Uint32Array, values: Float64Array, low: number, start: number): boolean {
-  for (let row = start, end = Math.min(values.length, start + runLength); row < end; row++) {
+function placeChunk(places: Codes, table: Uint32Array, values: Float64Array, low: number, start: number): boolean {
+  for (let row = start, end = Math.min(values.length, start + chunkLength); row < end; row++) {
     const place = (values[row] - low) | 0;
     if (place + low === values[row]) table[(places[row] = place)]++;
     else if (Number.isFinite(values[row])) return false;

@@ -14,21 +14,12 @@ export function chiSquaredTail(statistic: number, df: number): number {
 export function fTail(statistic: number, df: number, dfResidual: number): number {
   if (dfResidual === Infinity) return chiSquaredTail(statistic * df, df);
   if (statistic <= 0) return 1;
-  if (df === 1 && dfResidual > 1e5) return manyDegreesTail(statistic, dfResidual);
+
   const scaled = df * statistic;
   const x = dfResidual / (dfResidual + scaled);
   return x < 0.5
     ? betainc(x, dfResidual / 2, df / 2)
     : betainc(scaled / (dfResidual + scaled), df / 2, dfResidual / 2, true, true);
-}
-
-/** The two tails of t by Hill's expansion (1970), which here is right to rounding, in a tenth of the time. */
-function manyDegreesTail(square: number, df: number): number {
-  const y = (df - 0.5) * Math.log1p(square / df);
-  const b = 48 * (df - 0.5) ** 2;
-  if (y > 2000) return 0;
-  const correction = ((((-0.4 * y - 3.3) * y - 24) * y - 85.5) / (0.8 * y * y + 100 + b) + y + 3) / b;
-  return erfc((1 + correction) * Math.sqrt(y / 2));
 }
 
 /** The half-width of a 95% interval, in standard errors. */

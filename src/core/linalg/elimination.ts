@@ -14,7 +14,8 @@ export interface Ratios {
 export function ratiosOf({ run, width, diagonal, cross }: Gram): Ratios {
   const rowStarts = new Int32Array(run.count + 1);
   // Room costs no memory until it is written to.
-  const [positions, values] = [new Uint16Array(run.count * width + 1), new Float64Array(run.count * width + 1)];
+  const positions = new Uint16Array(run.count * width + 1);
+  const values = new Float64Array(run.count * width + 1);
   cross.forEachRow((d, entries, offset) => {
     const pivot = diagonal[d];
     let next = rowStarts[d];

@@ -3,13 +3,13 @@ import type { Block } from './block-matrix';
 import { allocateCodes, type Codes } from './codes';
 
 /** A block, with a weight and a total for each of its cells. */
-export interface Operand {
+export interface WeighedBlock {
   block: Block;
   weights: Float64Array;
   totals: Float64Array;
 }
 
-export function operandOf(block: Block): Operand {
+export function weighedBlockOf(block: Block): WeighedBlock {
   return { block, weights: new Float64Array(block.size), totals: new Float64Array(block.size) };
 }
 
@@ -23,15 +23,15 @@ const leastRows = 8000;
  * Joins the smallest sets of indicators in pairs, so that a pass over the rows looks up fewer codes. A joint cell
  * weighs the sum of its two cells. `spread` adds the joint totals back into those that were given.
  */
-export function joinSmallest(given: Operand[]): { joined: Operand[]; spread: () => void } {
+export function joinSmallest(given: WeighedBlock[]): { joined: WeighedBlock[]; spread: () => void } {
   const joined = [...given];
-  const merges: [Operand, Operand, Operand][] = [];
-  const bySize = (x: Operand, y: Operand): number => x.block.size - y.block.size;
+  const merges: [WeighedBlock, WeighedBlock, WeighedBlock][] = [];
+  const bySize = (x: WeighedBlock, y: WeighedBlock): number => x.block.size - y.block.size;
   while (joined.length > 1 && (given[0].block.codes?.length ?? 0) > leastRows) {
     const [a, b] = joined.sort(bySize);
     const size = a.block.size * b.block.size;
     if (size > mostCells || size * leastRowsPerCell > (a.block.codes?.length ?? 0)) break;
-    const joint = operandOf(
+    const joint = weighedBlockOf(
       memoize((a.block.joints ??= new Map<Block, Block>()), b.block, () => joinBlocks(a.block, b.block)),
     );
     for (let i = 0, cell = 0; i < a.block.size; i++)
@@ -53,7 +53,9 @@ export function joinSmallest(given: Operand[]): { joined: Operand[]; spread: () 
 }
 
 function joinBlocks(first: Block, second: Block): Block {
-  const [a, b, width] = [first.codes as Codes, second.codes as Codes, second.size];
+  const a = first.codes as Codes;
+  const b = second.codes as Codes;
+  const width = second.size;
   const size = first.size * width;
   const codes = allocateCodes(a.length, size);
   for (let row = 0; row < codes.length; row++) codes[row] = a[row] * width + b[row];

@@ -13,7 +13,8 @@ export function layeredGram(
   products: CrossProducts,
   gramOf: (matrix: BlockMatrix, products: CrossProducts) => Gram,
 ): Gram {
-  const [groups, count] = [byLayer(columns), layerCount(columns)];
+  const groups = byLayer(columns);
+  const count = layerCount(columns);
   const run = { start: 0, count: 0 };
   const single = { rowCount: rowCount / count, columns: groups[0].columns, run };
   const width = single.columns.length;
@@ -27,7 +28,8 @@ export function layeredGram(
   const between = (a: number, b: number): Float64Array => {
     if (!layers || !totals) return plain().dense.map((value) => value * (Number(a === b) - 1 / count));
     // The other layers are added up, since a difference from the total would lose the digits of a near certainty.
-    const [own, other] = [layers[a], a === b ? sumOf(layers.toSpliced(a, 1)) : layers[b]];
+    const own = layers[a];
+    const other = a === b ? sumOf(layers.toSpliced(a, 1)) : layers[b];
     const pair = new Float64Array(single.rowCount);
     for (let row = 0; row < pair.length; row++) pair[row] = own[row] && (own[row] * other[row]) / totals[row];
     const { dense } = gramOf(single, new CrossProducts(pair.length, pair));

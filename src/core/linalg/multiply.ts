@@ -1,11 +1,11 @@
 import { memoize } from '../base/memoize';
 import { type Block, type BlockColumn, byLayer, inLayer } from './block-matrix';
 import type { Codes } from './codes';
-import { Arena, loadRun, roundUp, runLengthFor } from './dense/arena';
-import { joinSmallest, type Operand, operandOf } from './joint';
+import { Arena, loadChunk, roundUp, chunkLengthFor } from './dense/arena';
+import { joinSmallest, type WeighedBlock, weighedBlockOf } from './joint';
 import { addSparse, concatenate, sparseDot, sum } from './vector';
 
-// Products of a block matrix with a vector. They go a run of rows at a time, so that the run stays in the cache.
+// Products of a block matrix with a vector. They go a chunk of rows at a time, so that the chunk stays in the cache.
 
 /** Adds `scale · X · weights` to `target`. */
 export function multiplyInto(
@@ -19,10 +19,10 @@ export function multiplyInto(
       multiplyInto(inLayer(target, own.layer), own.columns, weights.subarray(own.start), scale);
     return target;
   }
-  const runs = new Runs(columns, target.length, scale === 1 ? weights : weights.map((weight) => scale * weight));
-  runs.forEach((run, start) => {
-    run.set(target.subarray(start, start + run.length));
-    target.set(runs.addProduct(), start);
+  const chunks = new Chunks(columns, target.length, scale === 1 ? weights : weights.map((weight) => scale * weight));
+  chunks.forEach((chunk, start) => {
+    chunk.set(target.subarray(start, start + chunk.length));
+    target.set(chunks.addProduct(), start);
   });
   return target;
 }
@@ -33,26 +33,31 @@ export function transposeMultiply(columns: BlockColumn[], v: Float64Array, wante
     return concatenate(
       byLayer(columns).map((own) => transposeMultiply(own.columns, inLayer(v, own.layer), wanted?.subarray(own.start))),
     );
-  const runs = new Runs(columns, v.length, undefined, wanted ?? true);
-  runs.forEach((run, start) => {
-    run.set(v.subarray(start, start + run.length));
-    runs.addTotals();
+  const chunks = new Chunks(columns, v.length, undefined, wanted ?? true);
+  chunks.forEach((chunk, start) => {
+    chunk.set(v.subarray(start, start + chunk.length));
+    chunks.addTotals();
   });
-  return runs.totals();
+  return chunks.totals();
 }
 
-/** One pass over the rows, in which each run of a matrix is loaded once for X · weights and for Xᵀv. No other may start before it ends. */
-export class Runs {
-  private readonly operands = new Map<Block, Operand>();
+/** One pass over the rows, in which each chunk of a matrix is loaded once for X · weights and for Xᵀv. No other may start before it ends. */
+export class Chunks {
+  private readonly operands = new Map<Block, WeighedBlock>();
   private readonly arena: Arena;
   private readonly whole: Float64Array;
-  /** Each plain number's place among the run's columns. */
+  /** Each plain number's place among the chunk's columns. */
   private readonly places = new Map<Block, number>();
   private readonly numbers: Record<'values' | 'shifts' | 'weights' | 'totals', Float64Array>;
-  private readonly indicators: { operand: Operand; codes: Int32Array; weights: Float64Array; totals: Float64Array }[];
-  private readonly others: Operand[];
+  private readonly indicators: {
+    operand: WeighedBlock;
+    codes: Int32Array;
+    weights: Float64Array;
+    totals: Float64Array;
+  }[];
+  private readonly others: WeighedBlock[];
   private readonly spread: () => void;
-  private run: Float64Array;
+  private chunk: Float64Array;
   private start = 0;
 
   constructor(
@@ -67,7 +72,7 @@ export class Runs {
       if (weight === 0 && !this.isWanted(column)) continue;
       const { block, cells } = columns[column];
       if (block.codes || !block.values)
-        addSparse(memoize(this.operands, block, () => operandOf(block)).weights, cells, weight);
+        addSparse(memoize(this.operands, block, () => weighedBlockOf(block)).weights, cells, weight);
       else
         plain[memoize(this.places, block, () => plain.push({ block, weight: 0 }) - 1)].weight +=
           weight * cells.values[0];
@@ -76,7 +81,8 @@ export class Runs {
     const { joined, spread } = joinSmallest(all.filter(({ block }) => block.codes && !block.values));
     [this.others, this.spread] = [all.filter(({ block }) => !block.codes === !block.values), spread];
 
-    const [length, width] = [runLengthFor(rowCount), roundUp(plain.length, 4)];
+    const length = chunkLengthFor(rowCount);
+    const width = roundUp(plain.length, 4);
     const cells = sum(joined.map(({ block }) => block.size));
     const arena = (this.arena = new Arena((1 + width + joined.length) * length + 3 * width + 2 * cells));
     const copy = (values: ArrayLike<number>, size = values.length): Float64Array => {
@@ -84,7 +90,7 @@ export class Runs {
       copied.set(values);
       return copied;
     };
-    this.run = this.whole = arena.numbers(length);
+    this.chunk = this.whole = arena.numbers(length);
     this.numbers = {
       values: arena.numbers(width * length).fill(0, plain.length * length),
       shifts: copy(
@@ -105,8 +111,8 @@ export class Runs {
     }));
   }
 
-  /** `run` is the vector that `addProduct` adds to and `addTotals` reads. */
-  forEach(visit: (run: Float64Array, start: number) => void): void {
+  /** `chunk` is the vector that `addProduct` adds to and `addTotals` reads. */
+  forEach(visit: (chunk: Float64Array, start: number) => void): void {
     const { whole, rowCount, numbers } = this;
     const { length } = whole;
     for (let start = 0; start < rowCount; start += length) {
@@ -116,15 +122,15 @@ export class Runs {
         numbers.values.set(count === source.length ? source : source.subarray(start, start + count), at * length);
         if (count < length) numbers.values.fill(shift, at * length + count, (at + 1) * length);
       }
-      for (const { operand, codes } of this.indicators) loadRun(codes, operand.block.codes as Codes, start, 0);
-      [this.run, this.start] = [whole.subarray(0, rowCount - start), start];
-      visit(this.run, start);
+      for (const { operand, codes } of this.indicators) loadChunk(codes, operand.block.codes as Codes, start, 0);
+      [this.chunk, this.start] = [whole.subarray(0, rowCount - start), start];
+      visit(this.chunk, start);
     }
   }
 
   addProduct(): Float64Array {
     const {
-      run,
+      chunk,
       start,
       whole,
       arena: { kernels },
@@ -140,19 +146,19 @@ export class Runs {
     );
     for (const each of this.indicators)
       kernels.addCells(whole.byteOffset, each.codes.byteOffset, each.weights.byteOffset, whole.length);
-    for (const operand of this.others) addOther(run, start, operand);
-    return run;
+    for (const operand of this.others) addOther(chunk, start, operand);
+    return chunk;
   }
 
   addTotals(): void {
     const {
-      run,
+      chunk,
       start,
       whole,
       arena: { kernels },
       numbers: { values, shifts, totals },
     } = this;
-    whole.fill(0, run.length);
+    whole.fill(0, chunk.length);
     kernels.totalColumns(
       whole.byteOffset,
       values.byteOffset,
@@ -163,7 +169,7 @@ export class Runs {
     );
     for (const each of this.indicators)
       kernels.totalCells(whole.byteOffset, each.codes.byteOffset, each.totals.byteOffset, whole.length);
-    for (const operand of this.others) totalOther(run, start, operand);
+    for (const operand of this.others) totalOther(chunk, start, operand);
   }
 
   /** Ask once, at the end. */
@@ -176,7 +182,7 @@ export class Runs {
       const place = this.places.get(block);
       result[column] =
         place === undefined
-          ? sparseDot(cells, (this.operands.get(block) as Operand).totals)
+          ? sparseDot(cells, (this.operands.get(block) as WeighedBlock).totals)
           : cells.values[0] * this.numbers.totals[place];
     });
     return result;
@@ -188,16 +194,24 @@ export class Runs {
 }
 
 /** The intercept, or a number crossed with a factor. */
-function addOther(run: Float64Array, start: number, { block: { codes, values, shift }, weights }: Operand): void {
-  const count = run.length;
+function addOther(
+  chunk: Float64Array,
+  start: number,
+  { block: { codes, values, shift }, weights }: WeighedBlock,
+): void {
+  const count = chunk.length;
   if (codes && values)
-    for (let i = 0; i < count; i++) run[i] += weights[codes[start + i]] * (values[start + i] - shift);
-  else for (let i = 0, weight = weights[0]; i < count; i++) run[i] += weight;
+    for (let i = 0; i < count; i++) chunk[i] += weights[codes[start + i]] * (values[start + i] - shift);
+  else for (let i = 0, weight = weights[0]; i < count; i++) chunk[i] += weight;
 }
 
-function totalOther(run: Float64Array, start: number, { block: { codes, values, shift }, totals }: Operand): void {
-  if (!codes || !values) totals[0] += sum(run);
-  else for (let i = 0; i < run.length; i++) totals[codes[start + i]] += run[i] * (values[start + i] - shift);
+function totalOther(
+  chunk: Float64Array,
+  start: number,
+  { block: { codes, values, shift }, totals }: WeighedBlock,
+): void {
+  if (!codes || !values) totals[0] += sum(chunk);
+  else for (let i = 0; i < chunk.length; i++) totals[codes[start + i]] += chunk[i] * (values[start + i] - shift);
 }
 
 /** A column's value in each row. */

@@ -75,14 +75,14 @@ export function addScaled(target: Float64Array, source: Float64Array, scale = 1)
   return target;
 }
 
-/** Sums of long vectors are taken in runs of this length, which keeps their rounding error small. */
-export const runLength = 1024;
+/** Sums of long vectors are taken in chunks of this length, which keeps their rounding error small. */
+export const chunkLength = 1024;
 
 /** Σ w·a·b */
 export function dot(a: Float64Array, b: Float64Array, w?: Float64Array): number {
   let total = 0;
-  for (let start = 0; start < a.length; start += runLength) {
-    const end = Math.min(a.length, start + runLength);
+  for (let start = 0; start < a.length; start += chunkLength) {
+    const end = Math.min(a.length, start + chunkLength);
     let sum = 0;
     if (w) for (let i = start; i < end; i++) sum += w[i] * a[i] * b[i];
     else for (let i = start; i < end; i++) sum += a[i] * b[i];
@@ -97,11 +97,11 @@ export function norm(a: Float64Array): number {
 
 export function sum(a: ArrayLike<number>): number {
   let total = 0;
-  for (let start = 0; start < a.length; start += runLength) {
-    const end = Math.min(a.length, start + runLength);
-    let run = 0;
-    for (let i = start; i < end; i++) run += a[i];
-    total += run;
+  for (let start = 0; start < a.length; start += chunkLength) {
+    const end = Math.min(a.length, start + chunkLength);
+    let chunk = 0;
+    for (let i = start; i < end; i++) chunk += a[i];
+    total += chunk;
   }
   return total;
 }
@@ -127,13 +127,13 @@ export interface Extent {
 export function extentOf(values: Float64Array): Extent {
   const ends = Float64Array.of(Infinity, -Infinity, 0);
   let finiteCount = 0;
-  for (let start = 0; start < values.length; start += runLength) finiteCount += widenByRun(ends, values, start);
+  for (let start = 0; start < values.length; start += chunkLength) finiteCount += widenByChunk(ends, values, start);
   return { low: ends[0], high: ends[1], finiteCount, total: ends[2] };
 }
 
-/** Returns how many of the run's values are finite. One long loop would be compiled while it runs, and be slower. */
-function widenByRun(ends: Float64Array, values: Float64Array, start: number): number {
-  const end = Math.min(values.length, start + runLength);
+/** Returns how many of the chunk's values are finite. One long loop would be compiled while it chunks, and be slower. */
+function widenByChunk(ends: Float64Array, values: Float64Array, start: number): number {
+  const end = Math.min(values.length, start + chunkLength);
   let low = ends[0];
   let high = ends[1];
   let total = 0;
@@ -161,7 +161,7 @@ export function mean(a: Float64Array, w?: Float64Array): number {
   const total = w ? sum(w) : a.length;
   const rough = (w ? dot(a, w) : sum(a)) / total;
   let correction = 0;
-  for (let start = 0; start < a.length; start += runLength) correction += deviationRun(a, w, rough, start);
+  for (let start = 0; start < a.length; start += chunkLength) correction += chunkDeviations(a, w, rough, start);
   return rough + correction / total;
 }
 
@@ -170,9 +170,9 @@ export function centreOf(values: Float64Array, { low, high, total }: Extent): nu
   return Math.abs(low) > 100 * (high - low) ? mean(values) : total / values.length;
 }
 
-function deviationRun(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
+function chunkDeviations(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
   let total = 0;
-  for (let i = start, end = Math.min(a.length, start + runLength); i < end; i++)
+  for (let i = start, end = Math.min(a.length, start + chunkLength); i < end; i++)
     total += (w ? w[i] : 1) * (a[i] - centre);
   return total;
 }
@@ -180,17 +180,18 @@ function deviationRun(a: Float64Array, w: Float64Array | undefined, centre: numb
 /** The sum of squares about the mean. The mean itself is rounded, which matters when the spread is a tiny part of it. */
 export function centredSquares(a: Float64Array, w?: Float64Array): number {
   const centre = mean(a, w);
-  let [squares, deviations] = [0, 0];
-  for (let start = 0; start < a.length; start += runLength) {
-    squares += squaresRun(a, w, centre, start);
-    deviations += deviationRun(a, w, centre, start);
+  let squares = 0;
+  let deviations = 0;
+  for (let start = 0; start < a.length; start += chunkLength) {
+    squares += chunkSquares(a, w, centre, start);
+    deviations += chunkDeviations(a, w, centre, start);
   }
   return Math.max(0, squares - deviations ** 2 / (w ? sum(w) : a.length));
 }
 
-function squaresRun(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
+function chunkSquares(a: Float64Array, w: Float64Array | undefined, centre: number, start: number): number {
   let total = 0;
-  for (let i = start, end = Math.min(a.length, start + runLength); i < end; i++)
+  for (let i = start, end = Math.min(a.length, start + chunkLength); i < end; i++)
     total += (w ? w[i] : 1) * (a[i] - centre) * (a[i] - centre);
   return total;
 }
@@ -219,7 +220,8 @@ export function range(length: number): number[] {
 
 /** How many entries of a sorted array are less than the value. */
 export function countBelow(sorted: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;

@@ -2,6 +2,9 @@ import { memoize } from '../base/memoize';
 import { gather } from '../linalg/codes';
 import { range, sum } from '../linalg/vector';
 
+/** A smaller sum of squares of the outcomes is rounding error. */
+const leastSpread = 1e-9;
+
 // How much of a target one column explains: of its variance or, for classes, of its entropy.
 
 /** The target on some rows: numbers, or the codes of classes. */
@@ -48,8 +51,9 @@ function runningSpread(values: Float64Array, isClasses: boolean): Float64Array {
 
 /** What is left and how many figures it took, as a share explained. Without rows to spare, anything is explained. */
 function adjusted(left: number, figures: number, { values, isClasses }: Outcomes): number {
-  const [whole, { length }] = [runningSpread(values, isClasses).at(-1) ?? 0, values];
-  return whole > 1e-9 && 2 * figures <= length ? 1 - left / (length - figures) / (whole / (length - 1)) : NaN;
+  const whole = runningSpread(values, isClasses).at(-1) ?? 0;
+  const { length } = values;
+  return whole > leastSpread && 2 * figures <= length ? 1 - left / (length - figures) / (whole / (length - 1)) : NaN;
 }
 
 /** NaN for an identifier, and for a target that does not vary. */
@@ -65,16 +69,18 @@ export function explainedByLevels(codes: ArrayLike<number>, outcomes: Outcomes):
 /** By ranges of the number, each cut in two where that helps most, `depth` times over. */
 export function explainedByNumbers(numbers: Float64Array, outcomes: Outcomes, depth: number): number {
   const order = new Uint32Array(range(numbers.length).sort((a, b) => numbers[a] - numbers[b]));
-  const [sorted, values] = [gather(numbers, order), gather(outcomes.values, order)];
+  const sorted = gather(numbers, order);
+  const values = gather(outcomes.values, order);
   const { isClasses } = outcomes;
   let figures = 1;
   const leftIn = (start: number, end: number, rest: number): number => {
     const before = runningSpread(values.subarray(start, end), isClasses);
     const whole = before[end - start - 1];
-    if (rest === 0 || whole < 1e-9 || sorted[start] === sorted[end - 1] || 4 * (figures + 2) > values.length)
+    if (rest === 0 || whole < leastSpread || sorted[start] === sorted[end - 1] || 4 * (figures + 2) > values.length)
       return whole;
     const after = runningSpread(values.slice(start, end).reverse(), isClasses);
-    let [cut, least] = [start, Infinity];
+    let cut = start;
+    let least = Infinity;
     for (let at = start + 1; at < end; at++) {
       const left = before[at - start - 1] + after[end - at - 1];
       if (sorted[at] > sorted[at - 1] && left < least) [cut, least] = [at, left];

@@ -8,12 +8,15 @@ import { copyGram, type Gram, gramColumn, gramEntry, quadraticForm } from '../li
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
 import { addScaled, combine, norm, product, type Sparse, toSparse, unit } from '../linalg/vector';
 
+/** Of a column's squared length: a part that adds nothing to it, and a pivot that is likely an exact dependency. */
+const squaredShares = { negligible: 1e-16, suspect: 1e-10 };
+
 /** A column is a suspect when less than this share of its sum of squares is left after the columns before it. */
 const suspectShare = 1e-3;
 /** Indicators have exact counts, and beside a large factor the intercept is left with one level's share of the rows. */
 const suspectShareOfCounts = 1e-6;
 /** A residual this small, against the sizes that went into it, is rounding noise in the data. */
-export const exactTolerance = 1e-13;
+const exactTolerance = 1e-13;
 
 /** A combination of shifted columns that is zero on every row, with weight 1 on the column that was found dependent. */
 export interface Relation {
@@ -83,9 +86,9 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
     };
     // Most relations are among a few columns, and then show without a pass over the others.
     const leads = (weight: number, index: number): boolean =>
-      index === column || weight ** 2 * gramEntry(gram, index, index) > 1e-16 * lengths[column] ** 2;
+      index === column || weight ** 2 * gramEntry(gram, index, index) > squaredShares.negligible * lengths[column] ** 2;
     const isSaturated = cholesky.rank >= rowCount;
-    const quick = !isSaturated && pivot <= 1e-10 * lengths[column] ** 2;
+    const quick = !isSaturated && pivot <= squaredShares.suspect * lengths[column] ** 2;
     const leading = quick && weights.map((weight, index) => (leads(weight, index) ? weight : 0));
     const short = leading && measure(leading, multiplyInto(new Float64Array(rowCount), columns, leading));
     if (short && short.left <= short.allowed / 16) {

@@ -1,5 +1,8 @@
 import { isFactor, isPresent, type Factor, type NumberVariable, type Variable } from '../design/variable';
 
+/** A point this near a line, for its size, lies on it. */
+const onLine = 1e-11;
+
 // Quick looks at one or two variables, on the rows where they are present. Most end within a few rows.
 
 export function isConstant(variable: Variable): boolean {
@@ -49,9 +52,11 @@ function sharedRows(
   a: Int32Array | undefined,
   b: Int32Array | undefined,
 ): { first: number; count: number } | undefined {
-  const [left, right] = [a ?? b, b ?? a];
+  const left = a ?? b;
+  const right = b ?? a;
   if (!left || !right) return undefined;
-  let [first, count] = [-1, 0];
+  let first = -1;
+  let count = 0;
   for (let word = 0; word < left.length; word++) {
     let bits = left[word] & right[word];
     if (bits === 0) continue;
@@ -104,10 +109,10 @@ function mayBeAffine({ values: x }: NumberVariable, { values: y }: NumberVariabl
     if (first < 0) first = row;
     const across = x[row] - x[first];
     const up = y[row] - y[first];
-    if (step === 0 && Math.abs(across) > 1e-11 * Math.abs(x[row])) [step, slope] = [across, up / across];
+    if (step === 0 && Math.abs(across) > onLine * Math.abs(x[row])) [step, slope] = [across, up / across];
     const size =
       Math.abs(y[row]) + Math.abs(y[first]) + (step ? Math.abs(slope) * (Math.abs(x[row]) + Math.abs(x[first])) : 0);
-    if (Math.abs(up - (step ? slope * across : 0)) > 1e-11 * size * (1 + (step ? Math.abs(across / step) : 0)))
+    if (Math.abs(up - (step ? slope * across : 0)) > onLine * size * (1 + (step ? Math.abs(across / step) : 0)))
       return false;
   }
   return step !== 0 && slope !== 0;

@@ -5,8 +5,11 @@ import type { Piece } from '../design/columns/pieces';
 import { isFactor } from '../design/variable';
 import { addSparse, type Sparse } from '../linalg/vector';
 
+/** Weights of a null vector that differ by less than this share are equal. */
+const sameWeight = 1e-9;
+
 /** One cell of a piece: a number column, or the indicator of a level. */
-export interface Part {
+export interface RelationPart {
   piece: Piece;
   cell: number;
   weight: number;
@@ -15,7 +18,7 @@ export interface Part {
 /** constant + Σ weight · part = 0 */
 export interface Parts {
   constant: number;
-  parts: Part[];
+  parts: RelationPart[];
 }
 
 /**
@@ -40,16 +43,18 @@ export function relationParts(columns: DesignColumn[], { indices, values }: Spar
     result.constant += usual;
     constantSize += Math.abs(usual);
     weights.forEach((weight, cell) => {
-      if (Math.abs(weight - usual) > 1e-9 * Math.abs(usual)) result.parts.push({ piece, cell, weight: weight - usual });
+      if (Math.abs(weight - usual) > sameWeight * Math.abs(usual))
+        result.parts.push({ piece, cell, weight: weight - usual });
     });
   }
-  if (Math.abs(result.constant) < 1e-9 * constantSize) result.constant = 0;
+  if (Math.abs(result.constant) < sameWeight * constantSize) result.constant = 0;
   return result;
 }
 
 function commonestWeight(weights: Float64Array, counts: number[]): number {
   const rows = new Map<string, number>();
-  let [commonest, most] = [0, 0];
+  let commonest = 0;
+  let most = 0;
   weights.forEach((weight, level) => {
     const key = weight.toPrecision(9);
     const count = (rows.get(key) ?? 0) + counts[level];
@@ -59,7 +64,7 @@ function commonestWeight(weights: Float64Array, counts: number[]): number {
   return commonest;
 }
 
-export function partLabel({ piece, cell }: Part): string {
+export function partLabel({ piece, cell }: RelationPart): string {
   const levels = levelsOfCell(piece.factors, cell);
   return piece.variables
     .map((variable) => variable.atom.label + (isFactor(variable) ? `[${levels[piece.factors.indexOf(variable)]}]` : ''))
@@ -69,10 +74,10 @@ export function partLabel({ piece, cell }: Part): string {
 const partsShown = 8;
 
 /** Solves a relation for the part that gives the simplest equation: `cnt = casual + registered`. */
-export function writeEquation({ constant, parts }: Parts, isExact = true): { text: string; subject?: Part } {
+export function writeEquation({ constant, parts }: Parts, isExact = true): { text: string; subject?: RelationPart } {
   const numeric = parts.filter(({ piece }) => piece.numbers.length > 0);
   const spell = (weight: number): string => shortestDecimal(Math.abs(weight), isExact);
-  let best: { cost: number; subject: Part; multiple: number } | undefined;
+  let best: { cost: number; subject: RelationPart; multiple: number } | undefined;
   for (const subject of (numeric.length ? numeric : parts).slice(-partsShown)) {
     for (let multiple = 1; multiple <= (isExact ? 12 : 1); multiple++) {
       const weights = [
@@ -91,7 +96,7 @@ export function writeEquation({ constant, parts }: Parts, isExact = true): { tex
   if (!best) return { text: '' };
   const { subject, multiple } = best;
   const scale = -multiple / subject.weight;
-  const times = (weight: number, part: Part): string =>
+  const times = (weight: number, part: RelationPart): string =>
     (spell(weight) === '1' ? '' : `${spell(weight)} × `) + partLabel(part);
   const others = parts.filter((part) => part !== subject);
   const summands = others

@@ -23,7 +23,7 @@ export function effectSentence(effect: Effect, scale: EffectScale, isDate = fals
   const split = slopes.filter(isKnown).toSorted((a, b) => Number(a.estimate) - Number(b.estimate));
   const ends = [split[0], split.at(-1)].map(
     (end) =>
-      `${scale.logged ? percentChange(end?.ratio) : spellEffect(end?.estimate, scale)} where ${by} is ${end?.name}`,
+      `${scale.logged ? percentChange(end?.ratio) : formatEffect(end?.estimate, scale)} where ${by} is ${end?.name}`,
   );
   const spread = split.length > 1 ? `; the slope runs from ${ends[0]} to ${ends[1]}` : '';
   return `For one more ${isDate ? 'day' : 'unit'} of ${column}, on average, ${change(slope)}${spread}.`;
@@ -50,7 +50,8 @@ function percentChange(ratio: number | null | undefined): string {
   return typeof ratio === 'number' ? `${ratio > 1 ? '+' : ''}${formatNumber(100 * (ratio - 1), 3)}%` : '–';
 }
 
-const [onLogScale, intervalHeading] = ['on the log scale', '95% interval'];
+const onLogScale = 'on the log scale';
+const intervalHeading = '95% interval';
 
 /** What a narrow view does with a column of `effectTable`. The last is the p-value to go by. */
 export function whenNarrow(headings: string[], at: number): 'hide' | 'wrap' | undefined {
@@ -62,7 +63,7 @@ export function whenNarrow(headings: string[], at: number): 'hide' | 'wrap' | un
 }
 
 /** A difference in probability is in percentage points. */
-export function spellEffect(
+export function formatEffect(
   value: number | null | undefined,
   { isProbability }: Pick<EffectScale, 'isProbability'>,
   digits = 3,
@@ -89,7 +90,7 @@ export function effectRows({
 export function effectTable(effect: Effect, scale: EffectScale): string[][] {
   const rows = effectRows(effect);
   const hasErrors = rows.some(({ stdError }) => stdError !== null);
-  const spell = (value: number | null, digits?: number): string => spellEffect(value, scale, digits);
+  const spell = (value: number | null, digits?: number): string => formatEffect(value, scale, digits);
   const columns: [string, boolean, (row: (typeof rows)[number]) => string][] = [
     ['', true, ({ name }) => name],
     ['change', !!scale.logged, ({ ratio }) => percentChange(ratio)],

@@ -32,7 +32,9 @@ export function descend(loss: Loss, size: number, ridge: Ridge | undefined, chec
   let here = measure(ahead);
   const goal = tolerances.descentGradient * Math.max(dot(here.slope, here.slope, scales), here.value);
   const curve = [{ iteration: 0, loss: here.value }];
-  let [stepSize, run, iteration] = [1, 0, 0];
+  let stepSize = 1;
+  let run = 0;
+  let iteration = 0;
   while (
     iteration < mostIterations &&
     dot(here.slope, here.slope, scales) > goal &&

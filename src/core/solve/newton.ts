@@ -59,7 +59,8 @@ export function newton<Result extends Point>(
   /** Under a link that is not canonical the curvature is only the expected one, and steps can swing about the minimum. */
   const pullBack = (step: Float64Array, trial: Float64Array, next: Result): [Float64Array, Result] | undefined => {
     if (loss.isQuadratic) return undefined;
-    const [before, after] = [dot(step, slopeAt(point, working)), dot(step, slopeAt(next, trial))];
+    const before = dot(step, slopeAt(point, working));
+    const after = dot(step, slopeAt(next, trial));
     if (!(before > 0 && after < -0.3 * before)) return undefined;
     const shorter = addScaled(working.slice(), step, before / (before - after));
     const there = loss.at(shorter);

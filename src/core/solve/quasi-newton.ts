@@ -17,7 +17,9 @@ export function quasiNewton<Result extends Point>(
   enough: (deviance: number) => number,
 ): { working: Float64Array; point: Result; gain: number } | undefined {
   const history: { move: Float64Array; change: Float64Array; curvature: number }[] = [];
-  let [working, point, scale] = [start, loss.at(start), stretch];
+  let working = start;
+  let point = loss.at(start);
+  let scale = stretch;
   for (let count = 0; count < mostSteps; count++) {
     const rest = point.score().slice();
     const shares = history.toReversed().map(({ move, change, curvature }) => {

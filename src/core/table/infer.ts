@@ -55,9 +55,12 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
   let hasFractions = false;
   for (let code = 1; code < texts.length; code++) {
     if (!mayBeNumber(texts[code]) || tokens.has(texts[code])) continue;
-    const [text, count] = [bare(texts[code]), raw.counts[code]];
-    const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
-    const [hasPoint, hasComma] = [!Number.isNaN(point), !Number.isNaN(comma)];
+    const text = bare(texts[code]);
+    const count = raw.counts[code];
+    const point = parseNumber(text, '.');
+    const comma = parseNumber(text, ',');
+    const hasPoint = !Number.isNaN(point);
+    const hasComma = !Number.isNaN(comma);
     if (hasPoint) numbers['.'] += count;
     if (hasComma) numbers[','] += count;
     if (hasPoint !== hasComma) proofs[hasPoint ? '.' : ','] += count;
@@ -106,7 +109,8 @@ export function chooseReadings(
     );
   const keys = ['decimal', 'dateOrder', 'unit'] as const;
   const differs = (reading: ColumnReading, index: number, key: (typeof keys)[number]): boolean => {
-    const [found, wanted] = ['convention' in reading && reading.convention[key], expected[index]?.[key]];
+    const found = 'convention' in reading && reading.convention[key];
+    const wanted = expected[index]?.[key];
     const matters = key !== 'decimal' || (evidence[index].provenMark ?? evidence[index].ambiguous);
     return !!found && !!wanted && found !== wanted && !!matters;
   };

@@ -7,6 +7,9 @@ import type { RawTable } from './split/raw-table';
 import { cleanCell } from './split/rows';
 import type { Table } from './table';
 
+/** By what share a total may be off: from terms that were rounded in print, and from adding doubles. */
+const sumShares = { printed: 1e-4, added: 1e-9 };
+
 type Labelled = Table['labelledTotals'][number];
 
 /** Sums of each number column over some rows, with the count of those rows last. */
@@ -71,7 +74,8 @@ function candidateSums(
   return (at) => {
     const { row, name, label } = labelled[at];
     // A total over several subtotals reaches to the next label in its own column.
-    let [first, last] = [at, at + 1];
+    let first = at;
+    let last = at + 1;
     while (first > 0 && first > at - 1000 && labelled[first - 1].name !== name) first--;
     while (last < rows.length && last < at + 1000 && labelled[last].name !== name) last++;
     const filled = categories.filter(
@@ -119,7 +123,8 @@ function holdsSums(numbers: NumberColumn[], row: number, sums: Sums): boolean {
 function isSumOf(value: number, total: number, terms: number): boolean {
   const lastDigit = 10 ** -(String(value).split('.')[1]?.length ?? 0);
   return (
-    Math.abs(value - total) <= Math.min(lastDigit * Math.sqrt(terms), 1e-4 * Math.abs(value)) + 1e-9 * Math.abs(value)
+    Math.abs(value - total) <=
+    Math.min(lastDigit * Math.sqrt(terms), sumShares.printed * Math.abs(value)) + sumShares.added * Math.abs(value)
   );
 }
 
@@ -139,7 +144,7 @@ export function findUnlabelledTotal({ columns, rowCount }: Table): { row: number
 
 function isHalfOfSum({ values, extent: { total } }: NumberColumn, value: number): boolean {
   return (
-    Math.abs(total - 2 * value) < 1e-9 * Math.abs(total) &&
+    Math.abs(total - 2 * value) < sumShares.added * Math.abs(total) &&
     indicesWhere(values.length, (row) => !!values[row], 5).length > 4
   );
 }

@@ -90,13 +90,15 @@ export class DataFiles implements vscode.Disposable {
 
   /** A file takes its models along, stored and saved, and a folder those of all the files in it. */
   private async followRename({ oldUri, newUri }: Move): Promise<void> {
-    const [from, to] = [oldUri.toString(), newUri.toString()];
+    const from = oldUri.toString();
+    const to = newUri.toString();
     for (const key of this.store.files().filter((each) => each === from || each.startsWith(`${from}/`))) {
       this.carryModel({ oldUri: vscode.Uri.parse(key), newUri: vscode.Uri.parse(to + key.slice(from.length)) }, true);
       this.store.set(key, undefined);
     }
     if (!isTableName(oldUri)) return;
-    const [former, present] = [new ModelFile(oldUri), new ModelFile(newUri)];
+    const former = new ModelFile(oldUri);
+    const present = new ModelFile(newUri);
     await present.takeOver(former).catch((error: Error) => {
       void vscode.window.showWarningMessage(inert(`${former.name} could not become ${present.name}: ${error.message}`));
     });

@@ -83,7 +83,8 @@ export class ModelFile {
 
   /** houses.csv and houses.tsv would share a model file; it belongs to the one that it names. */
   private isForSibling({ data }: Model): boolean {
-    const [named, own] = [posix.parse(data ?? this.data.path), posix.parse(this.data.path)];
+    const named = posix.parse(data ?? this.data.path);
+    const own = posix.parse(this.data.path);
     return named.name === own.name && named.ext !== own.ext;
   }
 

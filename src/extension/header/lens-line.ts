@@ -16,7 +16,8 @@ export function fixCommand(uri: vscode.Uri, dependency: DependencyOutline, fix: 
 }
 
 /** The editor does not say how wide it is. These many characters fit half a laptop's window, and a whole one. */
-const [besidePanel, alone] = [66, 110];
+const besidePanel = 66;
+const alone = 110;
 const leastTitle = 28;
 
 /** The lenses above a file's header: as many findings as fit on the line, then "N more". */

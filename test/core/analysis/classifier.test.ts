@@ -14,7 +14,8 @@ test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by h
   const choices = { formula: `${target} ~ x + g` };
   const fitted = await fitData(data, choices);
   const folds = foldsOf(fitted);
-  let [loss, right] = [0, 0];
+  let loss = 0;
+  let right = 0;
   for (const fold of range(10)) {
     const [held, rest] = [true, false].map((isHeld) =>
       pickRows(

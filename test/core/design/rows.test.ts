@@ -26,7 +26,9 @@ const data = {
 
 test('a filter fits what a file of those rows would, knots and all', () =>
   forSeeds(15, async (random) => {
-    const [most, level, line] = [random.integer(12, 18), random.pick(['a', 'b', 'c']), random.integer(2, 31)];
+    const most = random.integer(12, 18);
+    const level = random.pick(['a', 'b', 'c']);
+    const line = random.integer(2, 31);
     const rows = range(30).filter(
       (row) => data.x[row] <= most && ![level, ''].includes(data.g[row]) && row + 2 !== line,
     );

@@ -4,7 +4,9 @@ import { checkData, fitData, noticeCodes, pickRows, scanData, type Choices, type
 
 const random = new Random(7);
 const draw = (most: number): number[] => times(40, () => random.integer(0, most));
-const [casual, registered, celsius] = [draw(90), draw(900), draw(35)];
+const casual = draw(90);
+const registered = draw(900);
+const celsius = draw(35);
 const data: Data = {
   y: draw(99),
   casual,

@@ -24,7 +24,8 @@ describe('a leak', () => {
   });
 
   test('is a number that the target follows along a curve, but not one that leaves a fifth of its variance', async () => {
-    const [root, noisy] = [amount.map(Math.sqrt), amount.map((value) => value + random.integer(0, 499))];
+    const root = amount.map(Math.sqrt);
+    const noisy = amount.map((value) => value + random.integer(0, 499));
     expect(await leaksOf({ amount, root, noisy }, 'amount ~ .')).toEqual(['root']);
   });
 
@@ -34,7 +35,9 @@ describe('a leak', () => {
 });
 
 test('the digest of a scan merges, ranks and hides what the report keeps', async () => {
-  const [a, b, c] = [draw(99), draw(99), draw(99)];
+  const a = draw(99);
+  const b = draw(99);
+  const c = draw(99);
   const row = a.map((_, at) => at + 1);
   const { dependencies } = await scanData({
     one: a.map(() => 1),

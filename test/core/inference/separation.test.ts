@@ -12,7 +12,8 @@ describe.each(paths)('separation, $path', ({ eliminateAbove }) => {
       const steps = times(random.integer(4, 30), (row) => (row < 2 ? 9 * row : random.integer(0, 9)));
       const blur = random.pick([0, 1, 3]);
       const yes = steps.map((step) => Number(step + blur * (random.next() - 0.5) > 5));
-      const [scale, offset] = [10 ** random.integer(-6, 6), random.pick([0, 1e6])];
+      const scale = 10 ** random.integer(-6, 6);
+      const offset = random.pick([0, 1e6]);
       const { report } = await fitData(
         { yes, x: steps.map((step) => (step + offset) * scale) },
         { formula: 'yes ~ x' },

@@ -32,7 +32,8 @@ describe.each([
     const groupings = all.slice(0, count);
     const movers = buildMoverGraph(groupings);
     const weights = Float64Array.from(rows, (row) => 1 + (row % 5));
-    const [plain, weighted] = [new Absorber(movers), new Absorber(movers, weights)];
+    const plain = new Absorber(movers);
+    const weighted = new Absorber(movers, weights);
     for (const absorber of [plain, weighted, plain]) {
       const given = Float64Array.from(rows, (row) => Math.cos(row * row) + all[1].codes[row]);
       const left = given.slice();

@@ -16,8 +16,11 @@ const draw = (random, count) => Float64Array.from(times(count, () => random.next
 
 test('the kernel multiplies as the plain loop does, across the edges of its tiles', () =>
   forSeeds(8, async (random) => {
-    const [rows, columns, depth] = [random.pick([1, 7, 515]), random.pick([1, 5, 131]), random.pick([1, 3, 503])];
-    const [left, right] = [draw(random, rows * depth), draw(random, depth * columns)];
+    const rows = random.pick([1, 7, 515]);
+    const columns = random.pick([1, 5, 131]);
+    const depth = random.pick([1, 3, 503]);
+    const left = draw(random, rows * depth);
+    const right = draw(random, depth * columns);
     const values = new Float64Array(rows * columns).fill(1);
     addProducts({ values, width: columns }, rowsOf(left, depth, rows), columnsOf(right, columns), depth, { scale: -2 });
     const entry = (i, j) => sum(times(depth, (k) => left[i * depth + k] * right[k * columns + j]));
@@ -87,8 +90,10 @@ test('a quadratic form is the double sum, for an odd or even stretch of entries 
   forSeeds(20, async (random) => {
     const halves = draw(random, 36);
     const matrix = halves.map((value, at) => value + halves[(at % 6) * 6 + Math.floor(at / 6)]);
-    const [indices, values] = [times(12, () => random.integer(0, 5)), draw(random, 12)];
-    const [start, count] = [random.integer(0, 3), random.integer(0, 9)];
+    const indices = times(12, () => random.integer(0, 5));
+    const values = draw(random, 12);
+    const start = random.integer(0, 3);
+    const count = random.integer(0, 9);
     const term = (s, t) => values[s] * values[t] * matrix[indices[s] * 6 + indices[t]];
     const expected = sum(times(count, (s) => sum(times(count, (t) => term(start + s, start + t)))));
     expect(formOf(matrix, 6, indices, values, start, start + count)).toBeCloseTo(expected, 14);

@@ -20,7 +20,8 @@ export function gammaNoise(random: Random, shape: number): number {
 export function outcomeTable(random: Random, rowCount = random.integer(120, 300)): Data {
   const column = <Cell>(make: (row: number) => Cell) => times(rowCount, make);
   const round = (value: number) => Number(value.toPrecision(6));
-  const [x, z] = [column(() => round(2 * random.next() - 1)), column(() => round(normal(random)))];
+  const x = column(() => round(2 * random.next() - 1));
+  const z = column(() => round(normal(random)));
   const g = column(() => random.pick(['a', 'b', 'c']));
   const slope = random.next() - 0.5;
   const signal = column((row) => slope * x[row] + 0.1 * z[row] + { a: 0, b: 0.3, c: -0.2 }[g[row]]!);

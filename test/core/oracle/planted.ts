@@ -53,7 +53,8 @@ export function plantRelations(
     },
     () => {
       const codes = balanced(5);
-      const [step, coarse] = [weight(), codes.map((code) => code % 3)];
+      const step = weight();
+      const coarse = codes.map((code) => code % 3);
       plant(
         'nested',
         category(codes),
@@ -65,7 +66,9 @@ export function plantRelations(
       plant('combination', ...parts, total(parts));
     },
     () => {
-      const [codes, part, step] = [balanced(3), number(draw(0, 9)), weight()];
+      const codes = balanced(3);
+      const part = number(draw(0, 9));
+      const step = weight();
       plant(
         'combination',
         part,
@@ -106,7 +109,8 @@ export function plantRelations(
 }
 
 function disguise(random: Random, values: number[]): string[] {
-  const [digits, exponent] = [random.pick([1, 1, random.integer(2, 9)]), random.integer(-8, 8)];
+  const digits = random.pick([1, 1, random.integer(2, 9)]);
+  const exponent = random.integer(-8, 8);
   const spread = digits * (Math.max(...values) - Math.min(...values) || 1);
   const offset = BigInt(Math.round(random.pick([0, 1, 1, -1]) * spread * 10 ** (9 * Math.min(1, 1.2 * random.next()))));
   return values.map((value) => writeDecimal(BigInt(digits * value) + offset, exponent));

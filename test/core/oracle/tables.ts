@@ -13,7 +13,8 @@ export function randomTable(random: Random, rowCount = random.integer(8, 60)): D
     times(rowCount, (row) => (row < levels ? row : random.integer(0, levels - 1)));
   const numbers = (least: number, most: number): number[] => times(rowCount, () => random.integer(least, most));
   const [a, b, c] = [random.integer(3, 4), random.integer(2, 3), 2].map((levels) => random.shuffle(codes(levels)));
-  const [x, z] = [numbers(-4, 4), numbers(0, 6)];
+  const x = numbers(-4, 4);
+  const z = numbers(0, 6);
   const signal = x.map((value, row) => 0.2 * value + 0.3 * a[row] - 0.5 * b[row]);
   return {
     a: a.map((code) => 'pqrs'[code]),

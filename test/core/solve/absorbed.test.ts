@@ -25,7 +25,8 @@ import {
 function panelTable(random: Random, workers = 40, firms = 9, moves = random.pick([0.08, 0.5])): Data {
   const rows = times(workers, (worker) => {
     let firm = worker % firms;
-    const [born, ability] = [1950 + random.integer(0, 40), normal(random)];
+    const born = 1950 + random.integer(0, 40);
+    const ability = normal(random);
     return times(random.integer(worker % 9 ? 3 : 1, 7), (year) => {
       if (random.chance(moves)) firm = (firm + random.integer(1, 2)) % firms;
       const [x, z] = [normal(random) + ability, normal(random)].map((value) => Number(value.toFixed(3)));
@@ -119,10 +120,8 @@ test('a long chain of firms, which needs the sampled factor, gives the same', as
 });
 
 test('within R² is what the columns add to the factors alone', async () => {
-  const [whole, bare] = [
-    await fitData(data, { formula: 'y ~ x | worker + firm' }),
-    await fitData(data, { formula: 'y ~ C(worker) + firm' }),
-  ];
+  const whole = await fitData(data, { formula: 'y ~ x | worker + firm' });
+  const bare = await fitData(data, { formula: 'y ~ C(worker) + firm' });
   expectClose(
     [whole.report.statistics?.withinRSquared],
     [1 - whole.fit.onRows().deviance / bare.fit.onRows().deviance],
@@ -181,10 +180,8 @@ describe('dependencies', () => {
 
   test('a column that varies only a little within the levels is none', async () => {
     const slow = data.born.map((born, row) => Number(born) + 1e-4 * Number(data.z[row]));
-    const [tiny, plain] = [
-      await fitData({ ...data, slow }, { formula: 'y ~ x + slow | worker + firm' }),
-      await fitData(data, { formula: 'y ~ x + z | worker + firm' }),
-    ];
+    const tiny = await fitData({ ...data, slow }, { formula: 'y ~ x + slow | worker + firm' });
+    const plain = await fitData(data, { formula: 'y ~ x + z | worker + firm' });
     expectClose([estimatesOf(tiny)[1] * 1e-4], [estimatesOf(plain)[1]], '', 1e-6, 0);
   });
 });

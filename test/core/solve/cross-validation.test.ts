@@ -45,7 +45,8 @@ describe.each(paths)('cross-validation, $path', ({ eliminateAbove }) => {
 
       const { alpha, error } = random.pick(curve);
       const folds = foldsOf(whole);
-      let [total, totalWeight] = [0, 0];
+      let total = 0;
+      let totalWeight = 0;
       for (let fold = 0; fold < 10; fold++) {
         const training = pickRows(
           data,

@@ -103,10 +103,8 @@ test('overdispersion offers remedies that end it', async () => {
 
 test.each([5, 1e3, 3e4, 1e6, 1e8])('counts near %i that vary less than Poisson give its fit', async (base) => {
   const even = { x: numbers('x'), y: numbers('x').map((x, row) => base + Math.round(x) + (row % 2)) };
-  const [shaped, plain] = [
-    await fitData(even, { formula: 'y ~ x', family: 'negative-binomial' }),
-    await fitData(even, { formula: 'y ~ x', family: 'poisson' }),
-  ];
+  const shaped = await fitData(even, { formula: 'y ~ x', family: 'negative-binomial' });
+  const plain = await fitData(even, { formula: 'y ~ x', family: 'poisson' });
   expect(shaped.report.statistics?.theta).toBeNull();
   expect(noticeCodes(shaped.report)).toContain('no-overdispersion');
   expectClose(estimatesOf(shaped), estimatesOf(plain));
@@ -156,7 +154,8 @@ describe('several classes', () => {
 
   test('two classes are logistic regression', async () => {
     const choices = { formula: 'event ~ x * g', se: 'cluster:site', weights: 'w' };
-    const [many, two] = [await fitData(data, { ...choices, family: 'multinomial' }), await fitData(data, choices)];
+    const many = await fitData(data, { ...choices, family: 'multinomial' });
+    const two = await fitData(data, choices);
     for (const field of ['estimate', 'stdError'] as const)
       expectClose(
         many.report.coefficients!.map((each) => each[field]),
@@ -203,7 +202,8 @@ describe('several classes', () => {
           (own, row) => Number(data.kind[row] === name) - own / sum(odds.map((each) => each[row])),
         );
         columns.forEach((column, index) => {
-          const [slope, estimate] = [inner(column, residuals), estimates[at][index]];
+          const slope = inner(column, residuals);
+          const estimate = estimates[at][index];
           if (index > 0 && estimate === 0) expect(Math.abs(slope)).toBeLessThanOrEqual(strength * share + 1e-6);
           else
             expectClose(
@@ -229,10 +229,8 @@ describe('several classes', () => {
       data,
       numbers('w').flatMap((count, row) => times(count, () => row)),
     );
-    const [counted, plain] = [
-      await fitData(data, { formula: 'kind ~ x + g', frequency: 'w', se: 'hc1' }),
-      await fitData(repeated, { formula: 'kind ~ x + g', se: 'hc1' }),
-    ];
+    const counted = await fitData(data, { formula: 'kind ~ x + g', frequency: 'w', se: 'hc1' });
+    const plain = await fitData(repeated, { formula: 'kind ~ x + g', se: 'hc1' });
     const figuresOf = ({ report }: FittedModel) => [
       ...report.coefficients!.map(({ stdError }) => stdError),
       report.statistics!.bic,

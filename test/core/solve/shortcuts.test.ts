@@ -23,10 +23,8 @@ test('a likelihood-ratio test equals the difference of two fits, also when it is
 });
 
 test('a lasso with two separate ties marks the columns of both, and the intercept that moves with them', async () => {
-  const [a, b] = [
-    ['p', 'p', 'q', 'q', 'p', 'p', 'q', 'q'],
-    ['u', 'v', 'u', 'v', 'u', 'v', 'u', 'v'],
-  ];
+  const a = ['p', 'p', 'q', 'q', 'p', 'p', 'q', 'q'];
+  const b = ['u', 'v', 'u', 'v', 'u', 'v', 'u', 'v'];
   const data = { a, b, x: [3, 1, 4, 1, 5, 9, 2, 6], y: [1, 6, 11, 15, 3, 9, 10, 18] };
   const { report } = await fitData(data, { formula: 'y ~ a + b + x', penalty: { kind: 'lasso', alpha: 0.01 } });
   expect(noticeCodes(report)).toContain('not-unique');

@@ -17,7 +17,8 @@ async function undone(text, code) {
 }
 
 describe('totals', () => {
-  const [north, south] = ['north,a,10,1.5\nnorth,b,20,2.5', 'south,a,40,3.5\nsouth,b,80,4.5'];
+  const north = 'north,a,10,1.5\nnorth,b,20,2.5';
+  const south = 'south,a,40,3.5\nsouth,b,80,4.5';
   it.each([
     ['first', `Total,,150,12\n${north}\n${south}`],
     ['above a footnote', `${north}\n${south}\nGrand total,,150,12\nSource: a survey`],

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { useWindow } from './window';
 
 const rows = Array.from({ length: 90 }, (_, row) => {
-  const [size, grade] = [10 + ((row * 37) % 83), ['Low', 'Medium', 'High'][row % 3]];
+  const size = 10 + ((row * 37) % 83);
+  const grade = ['Low', 'Medium', 'High'][row % 3];
   const price = row === 4 ? 900 : 50 + size ** 2 / 40 + 20 * (row % 3) + 9 * Math.sin(row);
   return [`2021-${1 + (row % 12)}-${1 + (row % 27)}`, grade, size, row === 20 ? '' : price.toFixed(1)].join();
 });

@@ -3,7 +3,9 @@ import { useWindow } from './window';
 
 const rowCount = 1_500_000;
 const rows = Array.from({ length: rowCount }, (_, row) => {
-  const [shop, a, b] = [row % 50_000, (row * 7919) % 10_007, (row * 104_729) % 9973];
+  const shop = row % 50_000;
+  const a = (row * 7919) % 10_007;
+  const b = (row * 104_729) % 9973;
   return `shop${shop},region${shop % 7},${a}.25,${b}.5,${(3 * a + ((row * row) % 1009)).toFixed(3)}`;
 });
 const text = `shop,region,a,b,y\n${rows.join('\n')}\n`;

@@ -65,7 +65,8 @@ test('an untitled document is modelled', async () => {
 
 test('a diff view gets no lenses', async () => {
   await run('workbench.action.closeAllEditors');
-  const [left, right] = [await workspaceFile('left.csv', totals), await workspaceFile('right.csv', totals)];
+  const left = await workspaceFile('left.csv', totals);
+  const right = await workspaceFile('right.csv', totals);
   await run('vscode.diff', left, right);
   await until(
     () => vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff,

@@ -138,7 +138,8 @@ test('an edit during an export does not stop it', async () => {
 
 test('a prediction is written to disk beside every row of its input', async () => {
   const { uri } = (await show('a.csv', 'x,y\n1,2\n2,4\n3,6\n')).document;
-  const [fresh, result] = [await workspaceFile('new.csv', 'note,x\n=a,-5\nb,1,2\n'), beside(uri, 'out.csv')];
+  const fresh = await workspaceFile('new.csv', 'note,x\n=a,-5\nb,1,2\n');
+  const result = beside(uri, 'out.csv');
   await run('fullrank.predict', uri, fresh, result);
   assert.match(
     await read(result),

@@ -143,7 +143,8 @@ function levelEffects(
   );
   if (isRefusal(estimands)) return estimands;
 
-  const [places, base] = [range(levels.length), levels.indexOf(reference)];
+  const places = range(levels.length);
+  const base = levels.indexOf(reference);
   const isShort = all.length > mostPaired;
   const pairs = isShort
     ? places.filter((other) => other !== base).map((other) => [other, base])

@@ -73,9 +73,9 @@ export function splitSettings(design: Design, column: Column): LevelSetting[] {
   const sorted = usedValues(design, column).filter(Number.isFinite).sort();
   const quartiles = new Set([0.25, 0.5, 0.75].map((share) => sorted[Math.round(share * (sorted.length - 1))]));
   const cells = quartiles.size > 1 ? [...quartiles] : [...new Set([sorted[0], sorted[sorted.length - 1]])];
-  return cells.map((cell) => ({ name: spellValue(column, cell), cell, count: sorted.length }));
+  return cells.map((cell) => ({ name: formatValue(column, cell), cell, count: sorted.length }));
 }
 
-export function spellValue({ type }: NumberColumn, value: number): string {
+export function formatValue({ type }: NumberColumn, value: number): string {
   return Number.isNaN(value) ? '' : type === 'date' && Number.isFinite(value) ? formatDate(value) : String(value);
 }

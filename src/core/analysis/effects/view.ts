@@ -10,7 +10,8 @@ import { effectScale, findEffects, scenariosOf } from './effects';
 import { EffectJudge } from './judge';
 import { effectColumns, splitSettings, usedValues } from './settings';
 
-const [curvePoints, mostCurves] = [41, 6];
+const curvePoints = 41;
+const mostCurves = 6;
 
 /** One column's effect for the panel. A choice that the model no longer has gives way to the first column. */
 export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint: Checkpoint): EffectView | Refusal {

@@ -14,7 +14,10 @@ import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { quantile, sampleRows } from './plot-sample';
 
-const [mostBoxes, mostFacets, mostOutliers, curvePoints] = [30, 6, 15, 120];
+const mostBoxes = 30;
+const mostFacets = 6;
+const mostOutliers = 15;
+const curvePoints = 120;
 
 export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: Checkpoint): DataPlots {
   const { design, fit } = fitted;
@@ -28,7 +31,8 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
   const pick = <Kind extends Variable>(among: Kind[], wanted?: string): Kind | undefined =>
     among.find(({ atom }) => atom.label === wanted) ??
     among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
-  const [factor, number] = [pick(factors, choice.factor), pick(numbers, choice.number)];
+  const factor = pick(factors, choice.factor);
+  const number = pick(numbers, choice.number);
   const outcome = Math.max(0, fit.classes?.indexOf(choice.class ?? '') ?? 0);
   const scored = fit.onRows();
   const predictions = meansOf(scored)[outcome];
@@ -61,7 +65,8 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
       ? groups(factor, mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))
       : [],
     facets: (number ? groups(splitter, mostFacets) : []).map(({ level, rows }) => {
-      const [xs, ys] = [gather((number as NumberVariable).values, rows), gather(y, rows)];
+      const xs = gather((number as NumberVariable).values, rows);
+      const ys = gather(y, rows);
       const points = sampleRows(rows.length, [xs, ys]).map((at) => ({
         line: lineOf(design, rows[at]),
         x: xs[at],
@@ -127,7 +132,8 @@ function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array
 
 /** The row whose prediction is nearest their trend along x. Unlike medians, a real row keeps the relations among columns. */
 function typicalRow(xs: Float64Array, predictions: Float64Array): number {
-  const [x, y] = [minus(xs, mean(xs)), minus(predictions, mean(predictions))];
+  const x = minus(xs, mean(xs));
+  const y = minus(predictions, mean(predictions));
   const distances = addScaled(y, x, -dot(x, y) / dot(x, x) || 0).map(Math.abs);
   return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
 }
@@ -151,7 +157,8 @@ function curveOf(
   );
   const steps = Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low));
   const grid = withColumn(copies, withValues(column, steps));
-  const [x, predicted] = [evaluate(atom, { table: grid, stored: design.model.stored, lessons }), fit.predict(grid)];
+  const x = evaluate(atom, { table: grid, stored: design.model.stored, lessons });
+  const predicted = fit.predict(grid);
   if (isRefusal(x) || isFactor(x) || isRefusal(predicted)) return [];
   const isKnown = (step: number): boolean =>
     Number.isFinite(predicted.means[0][step]) &&

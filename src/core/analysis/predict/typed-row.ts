@@ -10,7 +10,7 @@ import { blankLevel } from '../../table/convert';
 import { parseDate, plainDate } from '../../table/grammar/dates';
 import { parseNumber, plainNumber } from '../../table/grammar/numbers';
 import { columnNamed, type Table } from '../../table/table';
-import { spellValue, usedValues } from '../effects/settings';
+import { formatValue, usedValues } from '../effects/settings';
 
 // One row whose cells the user types.
 
@@ -40,14 +40,15 @@ export function typicalCells(design: Design): TypedCells {
     const column = sample.columns[at];
     return [
       name,
-      isNumeric(column) ? spellValue(column, column.values[row]) : (column.levels[column.codes[row]] ?? ''),
+      isNumeric(column) ? formatValue(column, column.values[row]) : (column.levels[column.codes[row]] ?? ''),
     ];
   });
 }
 
 /** A typed cell as a column of one row, or why it cannot be one. An empty text is a gap. */
 export function readCell({ store: { table }, model }: Design, name: string, typed: string): Column | Refusal {
-  const [column, text] = [columnNamed(table, name), typed.trim()];
+  const column = columnNamed(table, name);
+  const text = typed.trim();
   const clean = { ...column, missing: 0, missingTokens: [] };
   if (!isNumeric(column)) {
     const merged =
@@ -75,7 +76,7 @@ export function outsideData(design: Design, cell: Column): string | undefined {
   const { low, high } = extentOf(usedValues(design, columnNamed(design.store.table, cell.name) as NumberColumn));
   const [value] = cell.values;
   if (!(value < low || value > high)) return undefined;
-  return `${spellValue(cell, value)} is outside the data, where ${cell.name} runs from ${spellValue(cell, low)} to ${spellValue(cell, high)}.`;
+  return `${formatValue(cell, value)} is outside the data, where ${cell.name} runs from ${formatValue(cell, low)} to ${formatValue(cell, high)}.`;
 }
 
 export function tableOfCells(design: Design, columns: Column[]): Table {

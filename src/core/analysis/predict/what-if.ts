@@ -52,7 +52,8 @@ export function whatIf(fitted: FittedModel, changes: TypedCells): WhatIf | Refus
   const cells: TypedCells = typicalCells(design).map(([name, text]) => [name, changed.get(name) ?? text]);
   const columns = cells.map(([name, text]) => readCell(design, name, text));
   const fields = cells.map(([name, value], at) => {
-    const [cell, levels] = [columns[at], levelSettings(design, name)?.levels.map((level) => level.name)];
+    const cell = columns[at];
+    const levels = levelSettings(design, name)?.levels.map((level) => level.name);
     const isListed = levels && levels.length <= mostLevels && levels.includes(value) && !levels.includes(missingLevel);
     return {
       name,

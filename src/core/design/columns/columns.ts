@@ -113,7 +113,8 @@ function nameOf({ piece, levels }: DesignColumn, coding: Coding, spelling: (vari
 
 /** A source name that would collide keeps its backticks. Levels can still collide, and then get primes. */
 function renameRepeated(columns: DesignColumn[], coding: Coding): void {
-  const [seen, repeated] = [new Set(['Intercept']), new Set<string>()];
+  const seen = new Set(['Intercept']);
+  const repeated = new Set<string>();
   columns.forEach(({ name, piece }) => {
     const before = seen.size;
     if (piece.term >= 0 && seen.add(name).size === before) repeated.add(name);

@@ -5,7 +5,8 @@ import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
 import type { CallWriter, Helper } from './spelling';
 import { sqlCases, sqlFloat, sqlLogarithm, sqlPower, type SqlWriter } from './sql-spelling';
-import { numbersOf, type Transform } from './transform';
+import type { Transform } from './transform';
+import { numbersOf } from './value';
 
 export function pairwise(a: Float64Array, b: Float64Array, operation: (a: number, b: number) => number): Float64Array {
   const result = new Float64Array(a.length);
@@ -96,7 +97,8 @@ const log: Transform = {
       return `log(${call.number(0)}${base ? `, ${base}` : ''})`;
     },
     python(call) {
-      const [x, base] = [call.number(0), baseOf(call.option('base'))];
+      const x = call.number(0);
+      const base = baseOf(call.option('base'));
       if (base === undefined || base === 10 || base === 2) return `np.log${base ?? ''}(${x})`;
       return `(np.log(${x}) / np.log(${base}))`;
     },
@@ -115,7 +117,8 @@ const round: Transform<{ digits: number }> = {
     const scale = 10 ** digits;
     const nearest = (value: number): number => {
       const whole = Math.floor(Math.abs(value) * scale);
-      const [low, high] = [whole / scale, Math.ceil(Math.abs(value) * scale) / scale];
+      const low = whole / scale;
+      const high = Math.ceil(Math.abs(value) * scale) / scale;
       const lead = high - Math.abs(value) - (Math.abs(value) - low);
       return Math.sign(value) * (lead > 0 || (lead === 0 && whole % 2 === 0) ? low : high) + 0;
     };
@@ -127,9 +130,11 @@ const round: Transform<{ digits: number }> = {
       digits ? `${call.define(roundTo)}(${call.number(0)}, ${digits})` : `np.round(${call.number(0)})`,
     // SQL's ROUND takes a tie away from zero.
     sql(call, { digits }) {
-      const [size, unit] = [`ABS(${call.number(0)})`, sqlFloat(10 ** digits)];
+      const size = `ABS(${call.number(0)})`;
+      const unit = sqlFloat(10 ** digits);
       const whole = `FLOOR(${size} * ${unit})`;
-      const [low, high] = [`${whole} / ${unit}`, `CEILING(${size} * ${unit}) / ${unit}`];
+      const low = `${whole} / ${unit}`;
+      const high = `CEILING(${size} * ${unit}) / ${unit}`;
       const tie = `CASE WHEN ${whole} = 2 * FLOOR(${whole} / 2e0) THEN ${low} ELSE ${high} END`;
       const nearer = `CASE SIGN(${high} - ${size} - (${size} - ${low})) WHEN 1 THEN ${low} WHEN 0 THEN ${tie} ELSE ${high} END`;
       return `(SIGN(${call.number(0)}) * ${nearer} + 0e0)`;

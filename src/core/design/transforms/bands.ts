@@ -6,7 +6,8 @@ import { flagOption, placesOption, textsOption, wholeOption } from './options';
 import { evenCuts, quantilesOf } from './sample';
 import type { Helper } from './spelling';
 import { sqlCases, sqlFloat } from './sql-spelling';
-import { type Call, levelsOf, type Transform } from './transform';
+import type { Call, Transform } from './transform';
+import { levelsOf } from './value';
 
 export interface Bands {
   breaks: number[];

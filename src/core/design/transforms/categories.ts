@@ -1,7 +1,7 @@
 // Functions that make a category, or say how its levels are ordered and coded.
 import { suggestName } from '../../base/names';
 import { plural } from '../../base/wording';
-import { toAtom, type Atom } from '../../formula/atom';
+import { type Atom, toAtom } from '../../formula/atom';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import type { Expression } from '../../formula/syntax';
@@ -10,7 +10,8 @@ import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
-import { levelsOf, type Call, type Levels, type Transform, type Value } from './transform';
+import type { Call, Transform } from './transform';
+import { type Levels, levelsOf, type Value } from './value';
 
 interface Arrangement {
   /** The only levels, in their order, and what they are called if that changes. */
@@ -139,7 +140,7 @@ function asLevels(value: Value): Levels {
 }
 
 /** A level for each distinct finite number, in their order. */
-export function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
+function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
   const { distinct, counts, codes } = codeNumbers(values, extent);
   return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
 }

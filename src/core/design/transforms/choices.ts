@@ -2,7 +2,8 @@
 import { sortLevels } from '../../table/convert';
 import type { CallWriter, Code, Helper } from './spelling';
 import { sqlCases } from './sql-spelling';
-import { conditionOf, levelsOf, numbersOf, type Transform } from './transform';
+import type { Transform } from './transform';
+import { conditionOf, levelsOf, numbersOf } from './value';
 
 export const ifElse: Transform = {
   name: 'ifelse',

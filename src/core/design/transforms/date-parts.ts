@@ -2,7 +2,8 @@
 import { range } from '../../linalg/vector';
 import { type CallWriter, type Helper, inBoth } from './spelling';
 import type { SqlWriter } from './sql-spelling';
-import { type Call, levelsOf, numbersOf, type Transform } from './transform';
+import type { Call, Transform } from './transform';
+import { levelsOf, numbersOf } from './value';
 
 function partOf(call: Call, read: (date: Date) => number): Float64Array {
   const date = new Date(0);

@@ -14,7 +14,8 @@ export function loggedBy({ expression }: Atom): Logged | undefined {
   const inner = bare(call.inputs[0]);
   const sides =
     inner.kind === 'chain' && inner.rest.length === 1 && inner.rest[0].operator === '+' ? childrenOf(inner) : [];
-  const [added, rest] = [sides.find(({ kind }) => kind === 'number'), sides.find(({ kind }) => kind !== 'number')];
+  const added = sides.find(({ kind }) => kind === 'number');
+  const rest = sides.find(({ kind }) => kind !== 'number');
   return added && rest
     ? { base: own.base, shift: own.shift + numberOf(added), label: toAtom(rest).label }
     : { ...own, label: toAtom(inner).label };

@@ -4,7 +4,8 @@ import { flagOption, wholeOption } from './options';
 import { distinctCount, type Sample, sizeOf } from './sample';
 import { curveCode, type Helper } from './spelling';
 import { sqlPolynomial } from './sql-spelling';
-import { type Call, curveOf, type Transform } from './transform';
+import type { Call, Transform } from './transform';
+import { curveOf } from './value';
 
 /** R's `coefs`: pₖ₊₁ = (x − alphaₖ) pₖ − (squaresₖ / squaresₖ₋₁) pₖ₋₁, where squaresₖ is Σ pₖ². Raw powers have neither. */
 export interface Polynomials {
@@ -26,8 +27,10 @@ export const poly: Transform<Polynomials> = {
     checkDistinct(call, sample, degree, 'degree');
     const centre = mean(sample.values, sample.frequencies);
     const centred = minus(sample.values, centre);
-    const [alpha, squares]: number[][] = [[], [sizeOf(sample)]];
-    let [before, last]: Float64Array[] = [new Float64Array(centred.length), new Float64Array(centred.length).fill(1)];
+    const alpha: number[] = [];
+    const squares: number[] = [sizeOf(sample)];
+    let before: Float64Array = new Float64Array(centred.length);
+    let last: Float64Array = new Float64Array(centred.length).fill(1);
     for (let k = 0; k < degree; k++) {
       const shift = dot(product(centred, last), last, sample.frequencies) / squares[k];
       [before, last] = [last, advance(centred, shift, k ? squares[k] / squares[k - 1] : 0, last, before)];
@@ -46,7 +49,8 @@ export const poly: Transform<Polynomials> = {
         range(degree).map((k) => x.map((value) => value ** (k + 1))),
       );
     const { alpha, squares } = recurrence;
-    let [before, last]: Float64Array[] = [new Float64Array(x.length), new Float64Array(x.length).fill(1)];
+    let before: Float64Array = new Float64Array(x.length);
+    let last: Float64Array = new Float64Array(x.length).fill(1);
     const columns = range(degree).map((k) => {
       [before, last] = [last, advance(x, alpha[k], k ? squares[k] / squares[k - 1] : 0, last, before)];
       const length = Math.sqrt(squares[k + 1]);
@@ -80,10 +84,8 @@ export const poly: Transform<Polynomials> = {
     python(call, { degree, recurrence }) {
       if (!recurrence)
         return curveCode(call, `np.vander(1.0 * ${call.operand(0)}, ${degree + 1}, increasing=True)[:, 1:]`);
-      const [name, given] = [
-        call.define(pythonPoly),
-        `${call.list(recurrence.alpha)}, ${call.list(recurrence.squares)}`,
-      ];
+      const name = call.define(pythonPoly);
+      const given = `${call.list(recurrence.alpha)}, ${call.list(recurrence.squares)}`;
       return curveCode(
         call,
         call.named('poly', (x) => `${name}(${x}, ${given})`),
@@ -94,7 +96,8 @@ export const poly: Transform<Polynomials> = {
 
 /** Each column's coefficients of the powers of x − alpha₀. About that centre they cancel little. */
 function inPowers({ alpha, squares }: NonNullable<Polynomials['recurrence']>): number[][] {
-  let [before, last]: number[][] = [[], [1]];
+  let before: number[] = [];
+  let last: number[] = [1];
   return alpha.map((shift, k) => {
     const ratio = k ? squares[k] / squares[k - 1] : 0;
     const next = [0, ...last].map(

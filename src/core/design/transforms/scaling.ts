@@ -5,7 +5,8 @@ import { flagOption } from './options';
 import { quantilesOf, type Sample, spreadAbout } from './sample';
 import { type CallWriter, inBoth } from './spelling';
 import { sqlFloat, type SqlWriter } from './sql-spelling';
-import { type Call, numbersOf, type Transform } from './transform';
+import type { Call, Transform } from './transform';
+import { numbersOf } from './value';
 
 export interface Scaling {
   centre: number;

@@ -2,7 +2,7 @@
 import type { Expression } from '../../formula/syntax';
 import type { Sample } from './sample';
 import type { Sql, SqlWriter } from './sql-spelling';
-import type { Value } from './transform';
+import type { Value } from './value';
 
 export type Language = 'r' | 'python';
 

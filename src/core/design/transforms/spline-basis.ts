@@ -38,11 +38,13 @@ export function naturalSplines(x: Float64Array, spline: Spline): Float64Array[] 
   const turned = range(basis.size).map((index) =>
     turn(Float64Array.from(range(width), (at) => Number(at + skipped === index))),
   );
-  const [lowSlopes, highSlopes] = [turn(whole(low, 1)), turn(whole(high, 1))];
+  const lowSlopes = turn(whole(low, 1));
+  const highSlopes = turn(whole(high, 1));
   const columns = range(width - 2).map(() => new Float64Array(x.length));
   for (let row = 0; row < x.length; row++) {
     const inside = Math.min(high, Math.max(low, x[row]));
-    const [start, slopes] = [basis.evaluate(inside, 0), x[row] < low ? lowSlopes : highSlopes];
+    const start = basis.evaluate(inside, 0);
+    const slopes = x[row] < low ? lowSlopes : highSlopes;
     for (let column = 0; column < columns.length; column++) {
       let total = (x[row] - inside) * slopes[column];
       for (let at = 0; at < 4; at++) total += basis.values[at] * turned[start + at][column];

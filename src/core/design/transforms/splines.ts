@@ -6,7 +6,8 @@ import { checkDistinct } from './poly';
 import { evenCuts, quantilesOf, type Sample } from './sample';
 import { bSplines, naturalSplines, type Spline } from './spline-basis';
 import { bSplineSpelling, naturalSplineSpelling } from './spline-spelling';
-import { type Call, curveOf, type Numbers, type Transform } from './transform';
+import type { Call, Transform } from './transform';
+import { curveOf, type Numbers } from './value';
 
 const mostColumns = 100;
 const sharedOptions = ['intercept|include_intercept', 'Boundary.knots', 'lower_bound', 'upper_bound'];
@@ -64,7 +65,8 @@ function learnSpline(call: Call, degree: number, bare: number): Spline {
   if (!(low < high && Number.isFinite(high - low)))
     call.fail('The boundary must be two numbers that differ.', 'Boundary.knots');
   const knots = given ?? placeKnots(call, sample, columns - least, low, high);
-  const [first, last] = [Math.max(low, extent.low), Math.min(high, extent.high)];
+  const first = Math.max(low, extent.low);
+  const last = Math.min(high, extent.high);
   const stray = given?.find((knot) => knot <= first || knot >= last);
   if (stray !== undefined)
     call.fail(

@@ -1,5 +1,5 @@
 import type { Expression } from '../../formula/syntax';
-import type { Value } from './transform';
+import type { Value } from './value';
 
 // What a transform needs in order to write itself in SQL, which serves Spark too. NULL is a gap, and its logic is R's.
 

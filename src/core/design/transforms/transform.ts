@@ -1,9 +1,8 @@
 import type { Signature } from '../../formula/scope';
 import type { Expression } from '../../formula/syntax';
-import { allocateCodes, type Codes, countCodes, recodeInto } from '../../linalg/codes';
-import type { Extent } from '../../linalg/vector';
 import type { Sample } from './sample';
 import type { Spelling } from './spelling';
+import type { Value } from './value';
 
 /** A function of formulas. */
 export interface Transform<Learned = unknown> extends Signature {
@@ -33,70 +32,4 @@ export interface Call {
   option(name: string): Expression | undefined;
   /** Points at an option if it is given, and else at the call. */
   fail(message: string, option?: string): never;
-}
-
-/** What an expression comes to on every row of a table. */
-export type Value = Numbers | Levels;
-
-export interface Numbers {
-  kind: 'number';
-  /** Not finite where the row cannot be used. */
-  values: Float64Array;
-  /** The values are days since 1970-01-01. */
-  isDate?: boolean;
-  /** The values are 1 for true and 0 for false. */
-  isCondition?: boolean;
-  /** The values are shares of successes, and the parts count successes and failures. */
-  isTrials?: boolean;
-  /** For a spline: whether a row lies beyond its outer knots. */
-  isBeyond?: (row: number) => boolean;
-  extent?: Extent;
-  /** For a curve: its columns. */
-  parts?: Part[];
-}
-
-export interface Part {
-  name: string;
-  values: Float64Array;
-}
-
-export interface Levels {
-  kind: 'factor';
-  /** `levels.length` where missing. */
-  codes: Codes;
-  levels: string[];
-  counts: number[];
-  /** Each level lists tags. */
-  isTags?: boolean;
-  /** What each level counts as in arithmetic, as a month does. */
-  numbers?: number[];
-  /** What the formula says of its coding. */
-  contrast?: { coding: 'treatment' | 'sum'; reference?: string };
-}
-
-export function numbersOf(values: Float64Array): Numbers {
-  return { kind: 'number', values };
-}
-
-export function conditionOf(values: Float64Array): Numbers {
-  return { kind: 'number', values, isCondition: true };
-}
-
-/** A curve of `input` with these columns. */
-export function curveOf(input: Float64Array, columns: Float64Array[]): Numbers {
-  return { kind: 'number', values: input, parts: columns.map((values, at) => ({ name: String(at + 1), values })) };
-}
-
-/** The levels among `names` that occur, in that order. A row is missing where `indexAt` gives no index of `names`. */
-export function levelsOf(names: string[], rowCount: number, indexAt: (row: number) => number): Levels {
-  const codes = allocateCodes(rowCount, names.length + 1);
-  for (let row = 0; row < rowCount; row++) {
-    const index = indexAt(row);
-    codes[row] = index >= 0 && index < names.length ? index : names.length;
-  }
-  const counts = [...countCodes(codes, names.length + 1)].slice(0, -1);
-  let next = 0;
-  const mapping = Uint32Array.from([...counts, 1], (count) => (count > 0 ? next++ : 0));
-  const levels = names.filter((_, level) => counts[level] > 0);
-  return { kind: 'factor', codes: recodeInto(codes, codes, mapping), levels, counts: counts.filter(Boolean) };
 }

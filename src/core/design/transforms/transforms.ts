@@ -9,7 +9,7 @@ import { scalings } from './scaling';
 import { bSpline, naturalSpline } from './splines';
 import type { Transform } from './transform';
 import { successesAndFailures } from './trials';
-import { asIs, asNumber, offsetTerm } from './wrappers';
+import { asIs, asNumeric, offsetTerm } from './wrappers';
 
 /** Every function of formulas, in the order in which they are offered. */
 export const transforms: Transform[] = [
@@ -27,7 +27,7 @@ export const transforms: Transform[] = [
   isGap,
   relevel,
   ...dateParts,
-  asNumber,
+  asNumeric,
   successesAndFailures,
 ];
 

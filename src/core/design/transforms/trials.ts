@@ -8,7 +8,8 @@ export const successesAndFailures: Transform = {
   parameters: ['successes', 'failures'],
   isOutermost: true,
   apply(call) {
-    const [successes, failures] = [call.numbers(0), call.numbers(1)];
+    const successes = call.numbers(0);
+    const failures = call.numbers(1);
     // A row with a negative count must stay, to be refused with its line.
     const values = pairwise(successes, failures, (yes, no) =>
       Math.min(yes, no) < 0 ? 0 : (yes + 0 * no) / (yes + no),

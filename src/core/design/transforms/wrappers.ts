@@ -1,5 +1,6 @@
 import { inBoth } from './spelling';
-import { numbersOf, type Transform } from './transform';
+import type { Transform } from './transform';
+import { numbersOf } from './value';
 
 // Functions that compute nothing, but say what their input is to the model.
 
@@ -26,7 +27,7 @@ export const offsetTerm: Transform = {
   ),
 };
 
-export const asNumber: Transform = {
+export const asNumeric: Transform = {
   ...asIs,
   name: 'as.numeric',
   summary: 'a condition, a month or an hour as a number',

@@ -43,7 +43,8 @@ export function crossFactors(variables: Factor[]): AbsorbedFactor {
   const lookups = others.map(() => new Map<number, number>());
   let grouping: Grouping = { codes: first.codes, size: first.levels.length };
   others.forEach(({ codes, levels }, at) => {
-    const [seen, before] = [lookups[at], grouping.codes];
+    const seen = lookups[at];
+    const before = grouping.codes;
     const crossed = Uint32Array.from(codes, (code, row) =>
       memoize(seen, before[row] * levels.length + code, () => seen.size),
     );

@@ -79,7 +79,8 @@ export function effectsOnNewRows(
   const effects = new Float64Array(offset.length);
   const moves = multiplyInto(new Float64Array(offset.length), columns, freedom.coefficients);
   absorption.absorbed.factors.forEach((factor, at) => {
-    const [own, free] = [absorbed.byLevel()[at], freedom.byLevel[at]];
+    const own = absorbed.byLevel()[at];
+    const free = freedom.byLevel[at];
     const applied = factor.variables.map(({ atom }) => twins.get(atom.key) as Applied);
     const codes = applied.map(({ variable }) => (variable as Factor).codes);
     for (let row = 0; row < effects.length; row++) {

@@ -80,7 +80,8 @@ function checkRange({ response }: Regression, solution: Solution): Solution | Re
     return refuse('no-valid-start', message, { fixes: [defaultLinkFix(likelihood)] });
   }
   for (const end of reachableEnds(likelihood)) {
-    const [means, near] = [likelihood.means(solution.rows().predictor), onEnd * Math.abs(mean(y, weights) - end)];
+    const means = likelihood.means(solution.rows().predictor);
+    const near = onEnd * Math.abs(mean(y, weights) - end);
     const onEdge = indicesWhere(y.length, (row) => y[row] === end && Math.abs(means[row] - end) < near);
     if (onEdge.length > 0) return { ...solution, converged: false, escape: undefined, onEdge };
   }

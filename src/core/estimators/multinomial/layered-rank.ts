@@ -15,7 +15,7 @@ import { firstLayer, inEveryLayer, layerDesign } from './layers';
  * The rank decision on one layer, for all. Where no class is the reference, the target has a dummy trap of its own:
  * adding the same to a coefficient in every class changes no probability, so the first layer depends on the others.
  */
-export function layeredRank(design: Columns, single: Rank, checkpoint: Checkpoint): Rank {
+function layeredRank(design: Columns, single: Rank, checkpoint: Checkpoint): Rank {
   const { matrix, recipes } = inEveryLayer(design, single);
   const starts = byLayer(design.columns).map(({ start }) => start);
   const trapped = starts.length === layerCount(design.columns) ? range(single.recipes.length) : [];

@@ -56,7 +56,8 @@ export function unequalScales(design: Design, checkpoint: Checkpoint): Notice | 
   const order = range(plain.length)
     .filter((index) => deviations[index] > 0)
     .sort((a, b) => deviations[a] - deviations[b]);
-  const [narrow, wide] = [order[0], order[order.length - 1]];
+  const narrow = order[0];
+  const wide = order[order.length - 1];
   if (order.length < 2 || deviations[wide] < 10 * deviations[narrow]) return undefined;
   const message = `${plain[wide].name} varies ${formatNumber(deviations[wide] / deviations[narrow], 2)} times as much as ${plain[narrow].name}, so the penalty shrinks ${plain[narrow].name} far more. Standardise to treat them alike.`;
   return {

@@ -18,7 +18,7 @@ const { leastMove } = tolerances;
 const certainScore = 1e-14;
 
 /** What a step adds to each row's predictor. Among classes, what it adds beyond the row's own class. */
-export function movesOf({ rowCount, columns }: BlockMatrix, { y, layers }: Response, step: Float64Array): Float64Array {
+function movesOf({ rowCount, columns }: BlockMatrix, { y, layers }: Response, step: Float64Array): Float64Array {
   const moves = multiplyInto(new Float64Array(rowCount), columns, step);
   if (!layers) return moves;
   const own = new Float64Array(rowCount / layers.length);

@@ -78,7 +78,7 @@ export function rowWeights({ weights, layers }: Response): Float64Array | undefi
 }
 
 /** The places of some rows in every layer. */
-export function inAllLayers({ y, layers }: Pick<Response, 'y' | 'layers'>, rows: Uint32Array): Uint32Array {
+function inAllLayers({ y, layers }: Pick<Response, 'y' | 'layers'>, rows: Uint32Array): Uint32Array {
   if (!layers) return rows;
   const rowCount = y.length / layers.length;
   return new Uint32Array(rows.length * layers.length).map(

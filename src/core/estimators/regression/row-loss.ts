@@ -2,9 +2,9 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { assembleGram, crossWith } from '../../linalg/assemble';
 import { CrossProducts } from '../../linalg/cross-products';
-import { runLengthFor } from '../../linalg/dense/arena';
+import { chunkLengthFor } from '../../linalg/dense/arena';
 import { maskGram, type Gram } from '../../linalg/gram';
-import { multiplyInto, Runs, transposeMultiply } from '../../linalg/multiply';
+import { multiplyInto, Chunks, transposeMultiply } from '../../linalg/multiply';
 import { addScaled, minus, product } from '../../linalg/vector';
 import type { Coordinates } from '../../solve/coordinates';
 import { quadraticLoss, type Loss, type Moments } from '../../solve/loss';
@@ -21,9 +21,9 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
   const { y } = response;
   const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
   const fixedGram = once(() => gramUnder(response.products));
-  const scratch = [0, 1].map(() => new Float64Array(runLengthFor(y.length)));
+  const scratch = [0, 1].map(() => new Float64Array(chunkLengthFor(y.length)));
 
-  /** A row's classes are measured together, so there are no runs. */
+  /** A row's classes are measured together, so there are no chunks. */
   const passInLayers = (working: Float64Array): RowValues & { deviance: number; score: Float64Array } => {
     checkpoint('Fitting');
     const predictor = multiplyInto(new Float64Array(y.length), matrix.columns, working);
@@ -36,25 +36,26 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
   const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
     const masked = kept ? working.map((weight, column) => weight * kept[column]) : working;
     if (response.layers) return passInLayers(masked);
-    const runs = new Runs(matrix.columns, y.length, masked, !keepsRows && (kept ?? true));
+    const chunks = new Chunks(matrix.columns, y.length, masked, !keepsRows && (kept ?? true));
     const [predictor, scores] = [0, 1].map(() => new Float64Array(keepsRows ? y.length : 0));
-    let [deviance, count] = [0, 0];
-    runs.forEach((run, start) => {
+    let deviance = 0;
+    let count = 0;
+    chunks.forEach((chunk, start) => {
       if (count++ % 64 === 0) checkpoint('Fitting');
-      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + run.length);
-      run.fill(isQuadratic ? 0 : centre);
-      if (!isQuadratic && offset) addScaled(run, at(offset));
-      runs.addProduct();
+      const at = (values: Float64Array, from = start): Float64Array => values.subarray(from, from + chunk.length);
+      chunk.fill(isQuadratic ? 0 : centre);
+      if (!isQuadratic && offset) addScaled(chunk, at(offset));
+      chunks.addProduct();
       // Least squares takes the centre off the target, where it costs no digits.
       const observed = isQuadratic ? minus(at(y), centre, at(scratch[0], 0)) : at(y);
       const errors = keepsRows ? at(scores) : at(scratch[1], 0);
-      deviance += likelihood.measure(observed, run, weights && at(weights), errors);
-      if (keepsRows) return predictor.set(run, start);
-      if (weights) product(errors, at(weights), run);
-      else run.set(errors);
-      runs.addTotals();
+      deviance += likelihood.measure(observed, chunk, weights && at(weights), errors);
+      if (keepsRows) return predictor.set(chunk, start);
+      if (weights) product(errors, at(weights), chunk);
+      else chunk.set(errors);
+      chunks.addTotals();
     });
-    return { deviance, predictor, scores, score: Number.isNaN(deviance) ? runs.totals().fill(NaN) : runs.totals() };
+    return { deviance, predictor, scores, score: Number.isNaN(deviance) ? chunks.totals().fill(NaN) : chunks.totals() };
   };
 
   return {

@@ -19,7 +19,8 @@ export function startsOf(
 ): Float64Array[] {
   const { likelihood, y, weights, offset = new Float64Array(y.length) } = response;
   const average = mean(y, weights);
-  const [level, { low, high }] = [likelihood.link.predictor(average), extentOf(offset)];
+  const level = likelihood.link.predictor(average);
+  const { low, high } = extentOf(offset);
   const fit = (target: Float64Array, under?: Float64Array): Float64Array => {
     const gram = maskGram(assembleGram(matrix, new CrossProducts(y.length, under), checkpoint), kept);
     return new Cholesky(gram, checkpoint).solve(

@@ -1,9 +1,10 @@
-import { refuse, type Fix, type Refusal } from '../../base/refusal';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
 import { formatCount, formatNumber, listOf, plural } from '../../base/wording';
 import { factsOf, indicatorOf } from '../../design/classes';
 import type { Design } from '../../design/design';
 import { findGaps, gapFixes } from '../../design/rows/gaps';
 import { isFactor, isPresent, type NumberVariable } from '../../design/variable';
+import { countRounding } from '../../family/binomial';
 import { families, familyFix, inSentence } from '../../family/families';
 import type { Family } from '../../family/family';
 import { errorKindOf } from '../../inference/errors/kinds';
@@ -16,9 +17,6 @@ export interface TargetValues {
   /** The classes, if each has a predictor. `y`, the weights and a fit's rows then have a layer for each. */
   layers?: string[];
 }
-
-/** Counts that were computed, such as trials times a share, may be off by this much. */
-const countRounding = 1e-3;
 
 /** The target as the numbers that its family takes, or why it does not suit that family. */
 export function readTarget(design: Design): TargetValues | Refusal {
@@ -89,7 +87,8 @@ function refuseTarget(
   { row = -1, fixes = [] }: { row?: number; fixes?: Fix[] } = {},
 ): Refusal {
   const { title, target, name } = model.likelihood.family;
-  const [facts, own] = [factsOf(roles.target), families.findIndex((family) => family.name === name)];
+  const facts = factsOf(roles.target);
+  const own = families.findIndex((family) => family.name === name);
   const distance = (family: Family): number => Math.abs(families.indexOf(family) - own - 0.25);
   const suited = families
     .filter((family) => family.name !== name && family.target.suits(facts))

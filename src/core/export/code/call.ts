@@ -1,17 +1,17 @@
 import type { Sample } from '../../design/transforms/sample';
 import type { CallWriter, Code } from '../../design/transforms/spelling';
-import type { Value } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
+import type { Value } from '../../design/transforms/value';
 import { toAtom } from '../../formula/atom';
 import type { CallExpression } from '../../formula/syntax';
 import { listIn, literalIn } from '../literal';
 import { asCondition } from './conditions';
-import { asNumber, asText, bracketed, type Context, inEveryRow, type Operand, relabel } from './operand';
+import { asNumber, asText, bracketed, type CodeOperand, type Context, inEveryRow, relabel } from './operand';
 
 /** Lets a transform write itself. */
 export function spellCall(
   expression: CallExpression,
-  inputs: Operand[],
+  inputs: CodeOperand[],
   learned: unknown,
   context: Context,
   termSample?: Sample,

@@ -4,26 +4,26 @@ import { isFactor } from '../../design/variable';
 import { literalsOf } from '../../formula/literal';
 import type { Comparator, Expression } from '../../formula/syntax';
 import { literalIn, pythonList, rVector } from '../literal';
-import { asCategory, asNumber, asText, bracketed, type Context, type Operand, precedences } from './operand';
+import { asCategory, asNumber, asText, bracketed, type Context, type CodeOperand, precedences } from './operand';
 
 // Conditions have R's three values. In Python they are 1, 0 and NaN, since its own comparisons take a gap for false.
 
-export function asCondition(operand: Operand, context: Context): Code {
+export function asCondition(operand: CodeOperand, context: Context): Code {
   const isR = context.definitions.language === 'r';
   if (operand.kind === 'logical') return isR ? operand : asNumber(operand, context);
   if (operand.isCondition) return operand;
   return comparison(asNumber(operand, context), '!=', { text: '0', kind: 'number', isScalar: true }, context);
 }
 
-export function spellComparison(left: Operand, operator: Comparator, right: Operand, context: Context): Code {
+export function spellComparison(left: CodeOperand, operator: Comparator, right: CodeOperand, context: Context): Code {
   const [a, b] = comparable(left, right, context);
   return comparison(a, operator, b, context);
 }
 
 /** The two sides in one type: numbers if either is a number, and otherwise levels. */
-export function comparable(left: Operand, right: Operand, context: Context): [Code, Code] {
+export function comparable(left: CodeOperand, right: CodeOperand, context: Context): [Code, Code] {
   if (!isFactor(left.value()) || !isFactor(right.value())) return [asNumber(left, context), asNumber(right, context)];
-  const withLevel = (category: Operand, level: string): [Code, Code] => {
+  const withLevel = (category: CodeOperand, level: string): [Code, Code] => {
     const code = asCategory(category, [level], context);
     return [code, { text: literalIn(context.definitions.language, code.levels[0]), kind: code.kind, isScalar: true }];
   };
@@ -39,7 +39,7 @@ function comparison(a: Code, operator: Comparator, b: Code, { definitions }: Con
   return condition(`${left} ${operator} ${right}`, [a, b], precedences.comparison);
 }
 
-export function spellMembership(member: Operand, list: Expression, context: Context): Code {
+export function spellMembership(member: CodeOperand, list: Expression, context: Context): Code {
   const { definitions } = context;
   const { code, items } = listed(member, list, context);
   if (definitions.language === 'python')
@@ -48,7 +48,7 @@ export function spellMembership(member: Operand, list: Expression, context: Cont
 }
 
 /** A member and the items of its list, in one type. */
-export function listed(member: Operand, list: Expression, context: Context): { code: Code; items: Literal[] } {
+function listed(member: CodeOperand, list: Expression, context: Context): { code: Code; items: Literal[] } {
   const items = literalsOf(list);
   if (isFactor(member.value()) && items.some((item) => typeof item === 'string')) {
     const code = asCategory(member, items.map(String), context);
@@ -60,7 +60,7 @@ export function listed(member: Operand, list: Expression, context: Context): { c
   };
 }
 
-export function spellLogic(left: Operand, operator: '&' | '|', right: Operand, context: Context): Code {
+export function spellLogic(left: CodeOperand, operator: '&' | '|', right: CodeOperand, context: Context): Code {
   const { definitions } = context;
   const sides = [left, right].map((side) => asCondition(side, context));
   if (definitions.language === 'python')
@@ -69,7 +69,7 @@ export function spellLogic(left: Operand, operator: '&' | '|', right: Operand, c
   return condition(sides.map((side) => bracketed(side, precedence)).join(` ${operator} `), sides, precedence);
 }
 
-export function spellNegation(inner: Operand, context: Context): Code {
+export function spellNegation(inner: CodeOperand, context: Context): Code {
   const code = asCondition(inner, context);
   return context.definitions.language === 'r'
     ? condition(`!${bracketed(code)}`, [code], precedences.not)

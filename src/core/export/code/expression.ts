@@ -18,22 +18,27 @@ import {
 } from '../../formula/syntax';
 import { sum } from '../../linalg/vector';
 import { literalIn } from '../literal';
-import type { Source } from '../plan/source-plan';
+import type { SourceColumn } from '../plan/source-plan';
 import { spellArithmetic, spellConstant } from './arithmetic';
 import { spellCall } from './call';
 import { spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
 import { blankAsMissing } from './helpers';
-import { asNumber, bracketed, precedences, type Context, type Operand } from './operand';
+import { asNumber, bracketed, precedences, type Context, type CodeOperand } from './operand';
 
 /** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
-export function spellExpression(written: Expression, lessons: Lessons, context: Context, termSample?: Sample): Operand {
+export function spellExpression(
+  written: Expression,
+  lessons: Lessons,
+  context: Context,
+  termSample?: Sample,
+): CodeOperand {
   const expression = ungrouped(written);
   const { store, model } = context.plan.design;
   // Training has evaluated the whole, so no part of it is refused.
   const value = once(
     () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
   );
-  const spell = (inner: Expression): Operand => spellExpression(inner, lessons, context);
+  const spell = (inner: Expression): CodeOperand => spellExpression(inner, lessons, context);
   const code =
     expression.kind === 'call'
       ? spellCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), context, termSample)
@@ -41,7 +46,7 @@ export function spellExpression(written: Expression, lessons: Lessons, context: 
   return { ...code, expression, value };
 }
 
-function spellSyntax(expression: Expression, spell: (inner: Expression) => Operand, context: Context): Code {
+function spellSyntax(expression: Expression, spell: (inner: Expression) => CodeOperand, context: Context): Code {
   const { language } = context.definitions;
   switch (expression.kind) {
     case 'number':
@@ -79,7 +84,7 @@ export function lastOperation(chain: ChainExpression): [Expression, Operator, Ex
 
 export function spellColumn(name: string, context: Context): Code {
   const { plan, definitions } = context;
-  const source = plan.data.sources.find(({ column }) => column.name === name) as Source;
+  const source = plan.data.sources.find(({ column }) => column.name === name) as SourceColumn;
   const { column, holds } = source;
   const text = context.column(source.name);
   const blanks = column.missing - sum(column.missingTokens.map(({ count }) => count));

@@ -17,7 +17,7 @@ export interface Context {
 }
 
 /** Code, with the expression that it stands for and what Fullrank makes of that on the table's rows. */
-export interface Operand extends Code {
+export interface CodeOperand extends Code {
   expression: Expression;
   value: () => Variable;
 }
@@ -41,7 +41,7 @@ export function asPlain(code: Code, { definitions }: Context): Code {
   return { text: `${definitions.use(daysOf)}(${code.text})`, kind: 'number', isScalar: code.isScalar };
 }
 
-export function asNumber(operand: Operand, context: Context): Code {
+export function asNumber(operand: CodeOperand, context: Context): Code {
   const { expression, isScalar, isCondition } = operand;
   const { language } = context.definitions;
   if (expression.kind === 'text') {
@@ -62,7 +62,7 @@ export function asNumber(operand: Operand, context: Context): Code {
 }
 
 /** A category with Fullrank's names for its levels. */
-export function asText(operand: Operand, context: Context): Code {
+export function asText(operand: CodeOperand, context: Context): Code {
   const { kind, text, isScalar } = operand;
   const { levels } = operand.value() as Factor;
   if (kind !== 'text') return relabel(operand, levels, levels, context);
@@ -70,12 +70,13 @@ export function asText(operand: Operand, context: Context): Code {
   return context.definitions.language === 'r' && !isScalar ? { text: `as.character(${text})`, kind } : operand;
 }
 
-export function relabel(operand: Operand, levels: string[], labels: string[] | number[], context: Context): Code {
+export function relabel(operand: CodeOperand, levels: string[], labels: string[] | number[], context: Context): Code {
   const { definitions } = context;
   const { language } = definitions;
   const code = asCategory(operand, levels, context);
   const call = `${listIn(language, code.levels)}, ${listIn(language, labels)}`;
-  const [name, [subject]] = [definitions.use(relabelled), toAtom(operand.expression).sources];
+  const name = definitions.use(relabelled);
+  const [subject] = toAtom(operand.expression).sources;
   const text = definitions.shorten(subject, 'labels', (values) => `${name}(${values}, ${call})`, code.text);
   return { text, kind: typeof labels[0] === 'number' ? 'number' : 'text', isScalar: code.isScalar };
 }
@@ -88,7 +89,7 @@ export interface FactorCode extends Code {
 /** Digits that languages agree on, when they compute a number that is then a level. */
 const levelDigits = 10;
 
-export function asCategory(operand: Operand, names: string[], context: Context): FactorCode {
+export function asCategory(operand: CodeOperand, names: string[], context: Context): FactorCode {
   const isR = context.definitions.language === 'r';
   const code = asPlain(operand, context);
   const levels = names.map((level) => levelIn(code, level));

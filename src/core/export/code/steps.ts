@@ -7,7 +7,7 @@ import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import { pythonList, rVector } from '../literal';
 import { lastOperation, spellExpression } from './expression';
-import type { Context, Operand } from './operand';
+import type { Context, CodeOperand } from './operand';
 
 // A value on the edge of a step can fall on either side by a rounding error, and languages differ in those.
 // So a script counts what each step gave, and stops unless that is what Fullrank found.
@@ -41,7 +41,7 @@ function isExact(expression: Expression, { plan }: Context): boolean {
   return !isNumeric(column) || !column.hasTimes;
 }
 
-function check(step: Operand, context: Context): string | undefined {
+function check(step: CodeOperand, context: Context): string | undefined {
   if (step.isScalar) return undefined;
   const { rowSet } = context.plan.design;
   const isR = context.definitions.language === 'r';
@@ -57,7 +57,8 @@ function check(step: Operand, context: Context): string | undefined {
       : `pd.Series(${step.text}).value_counts()[${pythonList(levels)}].tolist() == ${pythonList(found)}`;
   }
   const values = rows.map((row) => value.values[row]).filter(Number.isFinite);
-  const [total, size] = [sum(values), sum(values.map(Math.abs))];
+  const total = sum(values);
+  const size = sum(values.map(Math.abs));
   const hasGaps = values.length < rows.length;
   const finite = isR ? `Filter(is.finite, ${step.text})` : `np.nan_to_num(${step.text}, posinf=0, neginf=0)`;
   const text = `${isR ? '' : 'np.'}sum(${hasGaps ? finite : step.text})`;

@@ -165,7 +165,8 @@ export function distinctly(
   wrap: (text: string, use: Use) => string,
   taken: string[],
 ): (use: Use) => string {
-  const [texts, all] = [new Map<string, string>(), new Set(taken)];
+  const texts = new Map<string, string>();
+  const all = new Set(taken);
   return (use) =>
     memoize(texts, useKey(use), () => {
       let text = spell(use);

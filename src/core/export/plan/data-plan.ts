@@ -4,11 +4,11 @@ import { allOf } from '../../design/roles';
 import { lostRows } from '../../design/rows/row-filter';
 import { isFactor, isPresent, sourcesOf, type Variable } from '../../design/variable';
 import { linesOfRows } from '../../table/table';
-import { planSources, type Source } from './source-plan';
+import { planSources, type SourceColumn } from './source-plan';
 
 /** How a script gets from the file's columns to the rows that the model uses. */
 export interface DataPlan {
-  sources: Source[];
+  sources: SourceColumn[];
   /** The rows of the table that go by their position, counted from 0, and their lines in the file. */
   removed: { rows: number[]; lines: number[] };
   where?: Variable;

@@ -4,7 +4,7 @@ import { literalPattern } from '../../table/grammar/rewrite';
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
 import { isOrdinary } from './ordinary';
-import { needsNoCleaning, type Source } from './source-plan';
+import { needsNoCleaning, type SourceColumn } from './source-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */
 export interface ReadingPlan {
@@ -35,7 +35,7 @@ export interface ReadingPlan {
   names: string[];
 }
 
-export function planReading(table: Table, sources: Source[], file: ScriptFile): ReadingPlan {
+export function planReading(table: Table, sources: SourceColumn[], file: ScriptFile): ReadingPlan {
   const { delimiter, names, dataLine, hasHeader } = table.layout;
   const written = sources.filter(({ group }) => !group);
   const positions = written.map(({ column }) => names.indexOf(column.name));

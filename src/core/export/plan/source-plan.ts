@@ -7,7 +7,7 @@ import { cleanCell } from '../../table/split/rows';
 import { freeName } from '../literal';
 
 /** A column that the model reads, and how a script gets its values from the text of its cells. */
-export interface Source {
+export interface SourceColumn {
   column: Column;
   /** Its type in a data frame. A category of numbers, or of true and false, has the type that CSV readers give it. */
   holds: 'number' | 'date' | 'text' | 'logical';
@@ -25,11 +25,11 @@ export interface Source {
 }
 
 /** In the table's order, in which a group comes after its members. */
-export function planSources({ store: { table }, model }: Design, wanted: string[]): Source[] {
+export function planSources({ store: { table }, model }: Design, wanted: string[]): SourceColumn[] {
   const groups = new Map(table.groups.map((group) => [group.name, group]));
   const read = new Set(wanted.flatMap((name) => [name, ...(groups.get(name)?.columns ?? [])]));
   const choices = byColumn(table.names, model.stored.columns);
-  return table.columns.flatMap((column, index): Source[] => {
+  return table.columns.flatMap((column, index): SourceColumn[] => {
     if (!read.has(column.name)) return [];
     const missing = column.missingTokens.map(({ text }) => text);
     const common = { column, missing, name: frameName(column.name, table.names) };
@@ -61,7 +61,7 @@ function frameName(name: string, taken: string[]): string {
   return /^(\.|\.\.\.|\.\.\d+|)$/.test(name) ? freeName(`${name}_`, (each) => taken.includes(each)) : name;
 }
 
-function typeOfLevels(levels: string[]): Source['holds'] {
+function typeOfLevels(levels: string[]): SourceColumn['holds'] {
   const truths = new Set(levels.map((level) => level.toLowerCase()));
   if (truths.size === levels.length && levels.every((level) => /^([Tt]rue|TRUE|[Ff]alse|FALSE)$/.test(level)))
     return 'logical';
@@ -73,7 +73,7 @@ const missingToPandas = /^(#N\/A( N\/A)?|#NA|-?1\.#(IND|QNAN)|-?(NaN|nan)|<NA>|N
 const valueToReaders = /^(t|f|true|false|[-+]?(inf|infinity|nan|0x[\da-fp.+-]+|\.?\d[-+\d.edl]*i?))$/i;
 
 /** Whether `read.csv` and `pd.read_csv`, left to their own guesses, read it as Fullrank does. */
-export function needsNoCleaning({ column, holds, missing, sentinels, merges, group, name }: Source): boolean {
+export function needsNoCleaning({ column, holds, missing, sentinels, merges, group, name }: SourceColumn): boolean {
   if (group || name !== column.name || sentinels.length + merges.length > 0) return false;
   if (missing.some((text) => text !== 'NA')) return false;
   if (isNumeric(column)) return column.rewrites.length === 0 && isSimple(column);

@@ -3,7 +3,7 @@ import { argumentsOf, pythonList, pythonString, type Paragraph } from '../litera
 import type { ReadingPlan } from '../plan/reading-plan';
 
 /** pandas loses the quotes of a cell such as `"Big" Joe`, and splits quickly only at a single byte. */
-export function suitsPandas({ quotes, delimiter }: ReadingPlan): boolean {
+function suitsPandas({ quotes, delimiter }: ReadingPlan): boolean {
   return quotes !== 'leading' && !/[^\t -~]/.test(delimiter);
 }
 

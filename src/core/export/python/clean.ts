@@ -1,12 +1,12 @@
 import { isNumeric } from '../../table/column';
 import { blankLevel } from '../../table/convert';
 import { argumentsOf, indent, type Paragraph, pythonList, pythonString } from '../literal';
-import { groupsWithPoints, type Source } from '../plan/source-plan';
+import { groupsWithPoints, type SourceColumn } from '../plan/source-plan';
 import { pythonColumn } from './data';
 import { pythonReaders, pythonValues } from './values';
 
 /** Defines `clean`. */
-export function pythonCleaning(sources: Source[]): Paragraph[] {
+export function pythonCleaning(sources: SourceColumn[]): Paragraph[] {
   const hasAccents = sources.some(({ accented }) => accented.length > 0);
   const body = [
     `"""Turns the file's columns into what the model needs. What is clean already stays as it is."""`,
@@ -26,7 +26,7 @@ export function pythonCleaning(sources: Source[]): Paragraph[] {
   ];
 }
 
-function convert(source: Source, all: Source[]): Paragraph {
+function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
   const { column, holds, missing, sentinels, merges, group } = source;
   const own = pythonColumn(source.name);
   const name = pythonString(column.name);

@@ -4,7 +4,7 @@ import type { Lessons } from '../../design/variable';
 import { isComparator, ungrouped, type Expression } from '../../formula/syntax';
 import { asCondition, comparable } from '../code/conditions';
 import { lastOperation, spellExpression } from '../code/expression';
-import { bracketed, inEveryRow, precedences, type Context, type Operand } from '../code/operand';
+import { bracketed, inEveryRow, precedences, type Context, type CodeOperand } from '../code/operand';
 import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
 import { pythonList, pythonString, type Paragraph } from '../literal';
@@ -49,7 +49,7 @@ export function pythonRows(context: Context): Paragraph {
 /** True where a condition holds. Unknown counts as false here, so pandas' own operators serve wherever they agree. */
 function spellMask(written: Expression, lessons: Lessons, context: Context): Code {
   const expression = ungrouped(written);
-  const spell = (inner: Expression): Operand => spellExpression(inner, lessons, context);
+  const spell = (inner: Expression): CodeOperand => spellExpression(inner, lessons, context);
   const mask = (text: string): Code => ({ text, kind: 'logical', precedence: precedences.comparison });
   if (expression.kind === 'chain') {
     const [left, operator, right] = lastOperation(expression);

@@ -7,7 +7,7 @@ import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
 
 /** Fits the model to `data`, and leaves `fit` and `coefficients`, a series under Fullrank's names. */
-export interface Estimator {
+export interface PythonFit {
   imports: Paragraph;
   steps: Paragraph[];
   /** The index of `coefficients`, for one class. */

@@ -7,9 +7,9 @@ import { pythonCells, pythonPlainReading } from './cells';
 import { pythonCleaning } from './clean';
 import { pythonColumn, pythonRows } from './data';
 import { pythonStrings } from './patsy';
-import { type Estimator, pythonPrinting } from './result';
+import { type PythonFit, pythonPrinting } from './result';
 
-export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => Estimator): string {
+export function pythonScript(plan: ScriptPlan, estimate: (context: Context) => PythonFit): string {
   const { heading, reading, data, design, printing } = plan;
   const definitions = new Definitions('python', design.store.table.names);
   const context = { definitions, plan, column: pythonColumn };

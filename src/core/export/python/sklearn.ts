@@ -5,9 +5,9 @@ import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { Encoder } from './encoding';
 import { pythonStrings } from './patsy';
-import { byClass, type Estimator, minimumNorm, pythonClasses, pythonLabels, pythonPenalty } from './result';
+import { byClass, type PythonFit, minimumNorm, pythonClasses, pythonLabels, pythonPenalty } from './result';
 
-export function sklearnFit(context: Context): Estimator {
+export function sklearnFit(context: Context): PythonFit {
   const { design, fit: plan } = context.plan;
   const { penalty, dependent, tied } = plan;
   const columns = independentColumns(context.plan);

@@ -9,9 +9,9 @@ import { type FitPlan, type PenaltyPlan, startOf } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { hasOwnErrors, pythonClusters, standardErrors } from './errors';
 import { patsyFormula, pythonStrings } from './patsy';
-import { byClass, type Estimator, minimumNorm, pythonLabels, pythonPenalty } from './result';
+import { byClass, type PythonFit, minimumNorm, pythonLabels, pythonPenalty } from './result';
 
-export function statsmodelsFit(context: Context): Estimator {
+export function statsmodelsFit(context: Context): PythonFit {
   const { design, fit } = context.plan;
   const { penalty, isLeastSquares, dependent, layers } = fit;
   const formula = patsyFormula(independentColumns(context.plan), context);

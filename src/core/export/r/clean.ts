@@ -1,12 +1,12 @@
 import { isNumeric } from '../../table/column';
 import { blankLevel } from '../../table/convert';
 import { argumentsOf, indent, type Paragraph, rString, rVector } from '../literal';
-import { groupsWithPoints, type Source } from '../plan/source-plan';
+import { groupsWithPoints, type SourceColumn } from '../plan/source-plan';
 import { rNativeNames } from './cells';
 import { rReaders, rValues } from './values';
 
 /** Defines `clean`, and leaves `data`. */
-export function rCleaning(sources: Source[]): Paragraph[] {
+export function rCleaning(sources: SourceColumn[]): Paragraph[] {
   const body = [
     'text <- function(name, missing = NULL) {',
     '  values <- if (name %in% names(cells)) as.character(cells[[name]]) else rep(NA, nrow(cells))',
@@ -42,7 +42,7 @@ export const rCleanPrediction: Paragraph = [
   '}',
 ];
 
-function convert(source: Source, all: Source[]): Paragraph {
+function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
   const { column, holds, missing, sentinels, merges, accented, group } = source;
   const own = `data[[${rString(source.name)}]]`;
   const name = rString(column.name);

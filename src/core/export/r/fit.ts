@@ -19,7 +19,8 @@ export function rFit(formula: RFormula, context: Context): Paragraph[] {
   const tolerance = isLeastSquares
     ? `tol = ${isDeficient ? '1e-10' : '1e-14'}`
     : `epsilon = ${isDeficient ? '1e-8' : fitter.name === 'glm' ? '1e-12' : '1e-10'}, maxit = 200`;
-  const [weights, start] = [spellWeights(context, false), startOf(formula.labels, plan)];
+  const weights = spellWeights(context, false);
+  const start = startOf(formula.labels, plan);
   const given = [
     formula.text,
     argumentsOf(

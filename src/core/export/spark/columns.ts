@@ -5,7 +5,7 @@ import { plainDate } from '../../table/grammar/dates';
 import { plainNumber } from '../../table/grammar/numbers';
 import { argumentsOf, indent, type Paragraph, pythonList, pythonPattern, pythonString } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
-import type { Source } from '../plan/source-plan';
+import type { SourceColumn } from '../plan/source-plan';
 import { sparkSql } from '../sql/dialect';
 import { sqlGroup, sqlRecoded } from '../sql/levels';
 import type { SqlScope } from '../sql/operand';
@@ -47,7 +47,7 @@ export function sparkColumns({ data: { sources }, design }: ScriptPlan): { steps
       `${read(source, design.store.table.layout.names.indexOf(source.column.name))}.alias("${names.get(source.column.name)}")`,
   );
   const column = (name: string): Sql => {
-    const source = sources.find((each) => each.column.name === name) as Source;
+    const source = sources.find((each) => each.column.name === name) as SourceColumn;
     if (source.group)
       return { text: sqlGroup(source, (member) => `STRING(${nameOf(member)})`, sparkSql), kind: 'text' };
     const text = nameOf(name);
@@ -74,7 +74,7 @@ export function sparkColumns({ data: { sources }, design }: ScriptPlan): { steps
   };
 }
 
-function read({ column }: Source, position: number): string {
+function read({ column }: SourceColumn, position: number): string {
   if (!isNumeric(column))
     return `text(${argumentsOf(String(position), `missing=${pythonList(column.meansMissing)}`, column.hasBlankLevel && `blank=${pythonString(blankLevel)}`)})`;
   const rules = column.rewrites.map(

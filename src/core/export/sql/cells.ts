@@ -1,7 +1,7 @@
 import { type Sql, sqlFloat } from '../../design/transforms/sql-spelling';
 import { type Column, isNumeric, type NumberColumn } from '../../table/column';
 import { blankLevel } from '../../table/convert';
-import { groupsWithPoints, type Source } from '../plan/source-plan';
+import { groupsWithPoints, type SourceColumn } from '../plan/source-plan';
 import { asDouble, portableSql, spellsNumber } from './dialect';
 import { sqlGroup, sqlRecoded } from './levels';
 
@@ -12,7 +12,7 @@ export interface SqlCell extends Sql {
   isPresent: string;
 }
 
-export function sqlCell(source: Source): SqlCell {
+export function sqlCell(source: SourceColumn): SqlCell {
   const { column } = source;
   if (isNumeric(column)) return column.type === 'date' ? dateCell(column) : numberCell(column);
   if (source.group) {

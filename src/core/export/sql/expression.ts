@@ -2,29 +2,29 @@ import { once } from '../../base/memoize';
 import { evaluate } from '../../design/evaluate';
 import { dateOf } from '../../design/transforms/options';
 import {
+  type Calendar,
+  type Sql,
   sqlCases,
   sqlFloat,
   sqlPower,
-  type Calendar,
-  type Sql,
   type SqlWriter,
 } from '../../design/transforms/sql-spelling';
-import type { Value } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
+import type { Value } from '../../design/transforms/value';
 import { isFactor, type Lessons, type Variable } from '../../design/variable';
 import { keyOf, toAtom } from '../../formula/atom';
 import { literalsOf, numberOf } from '../../formula/literal';
 import {
-  childrenOf,
-  isComparator,
-  ungrouped,
   type CallExpression,
+  childrenOf,
   type Expression,
+  isComparator,
   type Operator,
+  ungrouped,
 } from '../../formula/syntax';
 import { lastOperation } from '../code/expression';
 import type { Dialect } from './dialect';
-import { sqlCondition, sqlNumber, sqlRelabel, sqlText, type SqlOperand, type SqlScope } from './operand';
+import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
 
 export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlScope): SqlOperand {
   const expression = ungrouped(written);
@@ -100,7 +100,8 @@ function sqlSyntax(expression: Expression, spell: (inner: Expression) => SqlOper
     case 'chain': {
       const [before, operator, after] = lastOperation(expression);
       if (operator === '%in%') return membership(spell(before), after, scope);
-      const [left, right] = [spell(before), spell(after)];
+      const left = spell(before);
+      const right = spell(after);
       if (isComparator(operator))
         return logical(inOneType(left, right, scope).join(` ${operator.replace('==', '=').replace('!=', '<>')} `));
       if (operator === '&' || operator === '|')

@@ -1,5 +1,5 @@
 import { sqlCases } from '../../design/transforms/sql-spelling';
-import type { Source } from '../plan/source-plan';
+import type { SourceColumn } from '../plan/source-plan';
 import { chained, type Dialect, lookUp } from './dialect';
 
 // From the text of cells to the levels of a category, in any dialect.
@@ -7,7 +7,7 @@ import { chained, type Dialect, lookUp } from './dialect';
 /** With merged levels under their new name, and `aliases` and decomposed accents under the level that they spell. */
 export function sqlRecoded(
   cell: string,
-  { merges, accented }: Source,
+  { merges, accented }: SourceColumn,
   dialect: Dialect,
   aliases: string[][] = [],
 ): string {
@@ -22,7 +22,7 @@ export function sqlRecoded(
 }
 
 /** The level of a one-hot group whose column is set. A row with a gap, or with several set, is a gap. */
-export function sqlGroup({ group, merges }: Source, textOf: (name: string) => string, dialect: Dialect): string {
+export function sqlGroup({ group, merges }: SourceColumn, textOf: (name: string) => string, dialect: Dialect): string {
   const { members = [], levels = [], otherwise } = group ?? {};
   const merged = new Map(merges);
   const named = (level: string): string => dialect.quote(merged.get(level) ?? level);

@@ -21,7 +21,8 @@ export function rowNotices(survey: Survey, model: Model): Notice[] {
 }
 
 function raggedRows({ ragged: { lines: all, innerLines }, layout }: Table): Notice | undefined {
-  const [count, breaks] = [all.length, innerLines.length];
+  const count = all.length;
+  const breaks = innerLines.length;
   if (count === 0) return undefined;
   const lines = all.slice(0, linesShown).map((line) => line + 1);
   const span = breaks

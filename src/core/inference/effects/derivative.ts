@@ -2,12 +2,16 @@ import { once } from '../../base/memoize';
 import { Evaluator } from '../../design/evaluate';
 import type { VariableSpec } from '../../design/spec';
 import { operatorSlopes, pairwise } from '../../design/transforms/arithmetic';
-import { type Call, type Numbers, numbersOf, type Transform } from '../../design/transforms/transform';
+import type { Call, Transform } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
+import { type Numbers, numbersOf } from '../../design/transforms/value';
 import { keyOf } from '../../formula/atom';
 import type { CallExpression, Expression } from '../../formula/syntax';
 import { addScaled, extentOf, minus } from '../../linalg/vector';
 import type { Table } from '../../table/table';
+
+/** The step of a central difference: small beside the range, yet some hundred roundings of the largest value. */
+const stepShares = { ofRange: 1e-6, ofSize: 1e-13 };
 
 /**
  * A variable's derivative by one column of the table, with an array for each of its parts. Undefined if the column
@@ -35,11 +39,13 @@ export function derivativeOf({ atom, lessons }: VariableSpec, table: Table, name
   };
 
   const deriveCall = (expression: CallExpression): Float64Array[] | undefined => {
-    const [inner, transform] = [expression.inputs.map(derive), transformOf(expression)];
+    const inner = expression.inputs.map(derive);
+    const transform = transformOf(expression);
     if (transform.spelling.isStep || !inner.some(Boolean)) return undefined;
     const value = evaluator.value(expression);
     if (value.kind === 'factor' || value.isCondition) return undefined;
-    const [call, learned] = [evaluator.callOf(expression), evaluator.lessons.get(keyOf(expression))];
+    const call = evaluator.callOf(expression);
+    const learned = evaluator.lessons.get(keyOf(expression));
     const slopes = byChainRule(inner, (input) =>
       transform.slope ? [transform.slope(call, input)] : bySmallStep(transform, call, learned, input),
     );
@@ -65,8 +71,10 @@ function byChainRule(
 function bySmallStep(transform: Transform, call: Call, learned: unknown, input: number): Float64Array[] {
   const own = call.numbers(input);
   const { low, high } = extentOf(own);
-  const step = Math.max(1e-6 * (high - low), 1e-13 * Math.max(high, -low)) || 1e-6;
-  const [below, above] = [minus(own, step), minus(own, -step)];
+  const step =
+    Math.max(stepShares.ofRange * (high - low), stepShares.ofSize * Math.max(high, -low)) || stepShares.ofRange;
+  const below = minus(own, step);
+  const above = minus(own, -step);
   const [before, after] = [below, above].map((values) => {
     const numbers = (at: number): Float64Array => (at === input ? values : call.numbers(at));
     const value = transform.apply(

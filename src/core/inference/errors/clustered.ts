@@ -68,7 +68,8 @@ export function groupingOf(variable: Variable): Grouping {
 
 function intersect(a: Grouping, b: Grouping): Grouping {
   const { rows, starts } = groupByCode(a.codes, a.size);
-  const [codes, latest] = [new Uint32Array(rows.length), new Int32Array(b.size).fill(-1)];
+  const codes = new Uint32Array(rows.length);
+  const latest = new Int32Array(b.size).fill(-1);
   let size = 0;
   for (let level = 0; level < a.size; level++) {
     const first = size;

@@ -22,11 +22,11 @@ export interface Equations {
   /** Absent where it is 1, and the tests are then z and χ². */
   dispersion?: () => number;
   /** The directions in which errors that are clustered by this variable mean nothing. */
-  confined: (cluster: Variable) => Direction[];
+  confined: (cluster: Variable) => ConfinedDirection[];
 }
 
 /** Working weights that move only rows of levels which lie in one cluster, and the length of that move. */
-export interface Direction {
+export interface ConfinedDirection {
   working: Float64Array;
   length: number;
 }

@@ -51,7 +51,8 @@ export function clusterMeat(
   const read = layeredRowReader(matrix);
   const meat = emptyGram(columns.length, run);
   const { width } = meat;
-  const [raw, merged] = [new SparseSum(columns.length), new SparseSum(width)];
+  const raw = new SparseSum(columns.length);
+  const merged = new SparseSum(width);
   for (let cluster = 0; cluster + 1 < starts.length; cluster++) {
     for (let at = starts[cluster]; at < starts[cluster + 1]; at++) {
       if (at % 1024 === 0) checkpoint('Standard errors', at / rows.length);

@@ -21,7 +21,8 @@ export function sandwich(
   const inverse = cholesky.schurInverse();
   const rows = (values: Float64Array): Rows => rowsOf(values, width, width);
   const progress = (fraction: number): void => checkpoint('Standard errors', fraction);
-  const [half, dense] = [new Float64Array(width * width), new Float64Array(width * width)];
+  const half = new Float64Array(width * width);
+  const dense = new Float64Array(width * width);
   addProducts({ values: half, width }, rows(inverse), rows(meat.dense), width, { progress });
   addProducts({ values: dense, width }, rows(half), rows(inverse), width, { progress, isLower: true });
   const covariance: DecoupledCovariance = {

@@ -8,7 +8,7 @@ import { norm, range, sparseDot, type Sparse } from '../../linalg/vector';
 import type { Basis } from '../../rank/rank';
 import { columnsByPiece } from '../../rank/structure';
 import type { Covariance, WorkingCovariance } from './covariance';
-import type { Direction } from './equations';
+import type { ConfinedDirection } from './equations';
 
 // A cluster's residuals sum to zero over any level that only it has. Clustered errors then hold none of that level's own
 // noise, and come out far too small for whatever is estimated of it, or against it.
@@ -29,7 +29,7 @@ export function confinedDirections(
   { matrix, cholesky }: Basis,
   cluster: Variable,
   checkpoint: Checkpoint,
-): Direction[] {
+): ConfinedDirection[] {
   const keys = isFactor(cluster) ? cluster.codes : cluster.values;
   return [...columnsByPiece(design.columns)].flatMap(([piece, members]) => {
     const { block } = design.columns[members[0]];
@@ -46,7 +46,8 @@ export function confinedDirections(
         const whole = columnValues(column, matrix.rowCount);
         const move = design.projection?.residualOf(whole, checkpoint) ?? whole;
         if (norm(move) < inSpan * norm(whole)) continue;
-        const [length, working] = [norm(move), cholesky.solve(transposeMultiply(matrix.columns, move))];
+        const length = norm(move);
+        const working = cholesky.solve(transposeMultiply(matrix.columns, move));
         if (norm(multiplyInto(move, matrix.columns, working, -1)) < inSpan * length) return { working, length };
       }
       return [];
@@ -71,7 +72,7 @@ function confinedCells({ size, codes, values, shift }: Block, keys: Codes | Floa
 export function withholding(
   clustered: Omit<WorkingCovariance, 'variance'>,
   classical: Covariance,
-  directions: Direction[],
+  directions: ConfinedDirection[],
   { cholesky }: Basis,
 ): WorkingCovariance {
   const isConfined = (combination: Sparse): boolean => {

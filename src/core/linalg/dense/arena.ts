@@ -39,13 +39,13 @@ export function roundUp(count: number, multiple: number): number {
   return multiple * Math.ceil(count / multiple);
 }
 
-/** The length of a run in the kernels' memory. A power of two would put all its columns on the same lines of the cache. */
-export function runLengthFor(rowCount: number): number {
+/** The length of a chunk in the kernels' memory. A power of two would put all its columns on the same lines of the cache. */
+export function chunkLengthFor(rowCount: number): number {
   return roundUp(Math.min(1000, rowCount), 2);
 }
 
-/** Copies a run of rows, and fills up the last run with a value that adds nothing. */
-export function loadRun(
+/** Copies a chunk of rows, and fills up the last chunk with a value that adds nothing. */
+export function loadChunk(
   into: Float64Array | Int32Array,
   source: Float64Array | Codes,
   start: number,

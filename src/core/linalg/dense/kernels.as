@@ -52,11 +52,11 @@ function addPair(address: usize, left: v128, right: v128): void {
   addTo(address, totals);
 }
 
-// The kernels below work on a run of `count` rows, which is even. Its number columns lie one after the other.
+// The kernels below work on a chunk of `count` rows, which is even. Its number columns lie one after the other.
 
-/** Adds Σ weight · (column − shift) to the run, over a multiple of four columns. */
+/** Adds Σ weight · (column − shift) to the chunk, over a multiple of four columns. */
 export function addColumns(
-  run: usize,
+  chunk: usize,
   values: usize,
   shifts: usize,
   weights: usize,
@@ -77,14 +77,14 @@ export function addColumns(
     for (let at: usize = 0; at < length; at += 16) {
       const early = f64x2.add(scaled(first + at, s0, w0), scaled(first + length + at, s1, w1));
       const late = f64x2.add(scaled(first + 2 * length + at, s2, w2), scaled(first + 3 * length + at, s3, w3));
-      addTo(run + at, f64x2.add(early, late));
+      addTo(chunk + at, f64x2.add(early, late));
     }
   }
 }
 
-/** Adds the product of the run with each column, less its shift, to that column's total. */
+/** Adds the product of the chunk with each column, less its shift, to that column's total. */
 export function totalColumns(
-  run: usize,
+  chunk: usize,
   values: usize,
   shifts: usize,
   totals: usize,
@@ -103,7 +103,7 @@ export function totalColumns(
     let t2 = t0;
     let t3 = t0;
     for (let at: usize = 0; at < length; at += 16) {
-      const weight = v128.load(run + at);
+      const weight = v128.load(chunk + at);
       t0 = f64x2.add(t0, scaled(first + at, s0, weight));
       t1 = f64x2.add(t1, scaled(first + length + at, s1, weight));
       t2 = f64x2.add(t2, scaled(first + 2 * length + at, s2, weight));
@@ -115,18 +115,18 @@ export function totalColumns(
 }
 
 /** Adds to each row the weight of its cell. */
-export function addCells(run: usize, codes: usize, weights: usize, count: usize): void {
+export function addCells(chunk: usize, codes: usize, weights: usize, count: usize): void {
   for (let row: usize = 0; row < count; row += 2) {
     const first = v128.load64_zero(weights + (codeAt(codes, row) << 3));
-    addTo(run + (row << 3), v128.load64_lane(weights + (codeAt(codes, row + 1) << 3), first, 1));
+    addTo(chunk + (row << 3), v128.load64_lane(weights + (codeAt(codes, row + 1) << 3), first, 1));
   }
 }
 
 /** Adds each row to the total of its cell. */
-export function totalCells(run: usize, codes: usize, totals: usize, count: usize): void {
+export function totalCells(chunk: usize, codes: usize, totals: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
     const cell = totals + (codeAt(codes, row) << 3);
-    store<f64>(cell, load<f64>(cell) + load<f64>(run + (row << 3)));
+    store<f64>(cell, load<f64>(cell) + load<f64>(chunk + (row << 3)));
   }
 }
 
@@ -140,25 +140,25 @@ export function shiftAndWeigh(values: usize, shift: f64, weights: usize, weighte
 }
 
 /** Writes an even number of columns row by row. */
-export function interleave(values: usize, panel: usize, columns: usize, count: usize): void {
+export function interleave(values: usize, strip: usize, columns: usize, count: usize): void {
   const width = columns << 3;
   for (let column: usize = 0; column < columns; column += 2) {
     for (let row: usize = 0; row < count; row += 2) {
       const first = v128.load(values + ((column * count + row) << 3));
       const second = v128.load(values + ((column * count + count + row) << 3));
-      const corner = panel + row * width + (column << 3);
+      const corner = strip + row * width + (column << 3);
       v128.store(corner, v128.shuffle<f64>(first, second, 0, 2));
       v128.store(corner + width, v128.shuffle<f64>(first, second, 1, 3));
     }
   }
 }
 
-/** Adds each row of a panel, times its weight, to the row of its cell. A panel has a multiple of four columns. */
+/** Adds each row of a strip, times its weight, to the row of its cell. A strip has a multiple of four columns. */
 export function addByCell(
   table: usize,
   codes: usize,
   weights: usize,
-  panel: usize,
+  strip: usize,
   columns: usize,
   count: usize,
 ): void {
@@ -166,7 +166,7 @@ export function addByCell(
   for (let row: usize = 0; row < count; row++) {
     const weight = v128.load64_splat(weights + (row << 3));
     const cell = table + codeAt(codes, row) * width;
-    const source = panel + row * width;
+    const source = strip + row * width;
     for (let at: usize = 0; at < width; at += 32) {
       addTo(cell + at, f64x2.mul(weight, v128.load(source + at)));
       addTo(cell + at + 16, f64x2.mul(weight, v128.load(source + at, 16)));
@@ -195,7 +195,7 @@ export function addByPair(
 
 /** Adds to each row the entry of its two cells, times its two values. */
 export function addPairCells(
-  run: usize,
+  chunk: usize,
   table: usize,
   width: usize,
   rows: usize,
@@ -211,7 +211,10 @@ export function addPairCells(
       first,
       1,
     );
-    addTo(run + (row << 3), f64x2.mul(entries, f64x2.mul(v128.load(left + (row << 3)), v128.load(right + (row << 3)))));
+    addTo(
+      chunk + (row << 3),
+      f64x2.mul(entries, f64x2.mul(v128.load(left + (row << 3)), v128.load(right + (row << 3)))),
+    );
   }
 }
 

@@ -8,7 +8,7 @@ import { addProducts, columnsOf, rowsOf } from './products';
  */
 export function orthonormalize(vectors: Sparse[], metric: Float64Array, checkpoint: Checkpoint): Sparse[] {
   const sorted = vectors.toSorted((a, b) => a.indices.length - b.indices.length);
-  const isDense = sorted.length > 2 * panel && sorted[sorted.length >> 1].indices.length > metric.length / 50;
+  const isDense = sorted.length > 2 * strip && sorted[sorted.length >> 1].indices.length > metric.length / 50;
   if (isDense) return orthonormalizeDense(sorted, metric, checkpoint);
   const basis: Sparse[] = [];
   const scratch = new Float64Array(metric.length);
@@ -22,16 +22,16 @@ export function orthonormalize(vectors: Sparse[], metric: Float64Array, checkpoi
   return basis;
 }
 
-const panel = 32;
+const strip = 32;
 
-/** The same, a panel of vectors at a time, for the many long null vectors of a table with more columns than rows. */
+/** The same, a strip of vectors at a time, for the many long null vectors of a table with more columns than rows. */
 function orthonormalizeDense(vectors: Sparse[], metric: Float64Array, checkpoint: Checkpoint): Sparse[] {
   const width = metric.length;
   const values = new Float64Array(vectors.length * width);
   const rows = vectors.map((vector, at) => addSparse(values.subarray(at * width, (at + 1) * width), vector));
-  for (let first = 0; first < rows.length; first += panel) {
+  for (let first = 0; first < rows.length; first += strip) {
     checkpoint('Fitting', (first / rows.length) ** 2);
-    const own = rows.slice(first, first + panel);
+    const own = rows.slice(first, first + strip);
     for (let pass = 0; pass < 2; pass++) {
       const along = new Float64Array(own.length * first);
       const weighed = concatenate(own.map((row) => product(row, metric)));

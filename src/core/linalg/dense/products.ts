@@ -26,7 +26,8 @@ export interface ProductOptions {
 }
 
 /** The right tile stays in the cache while the left one passes by. */
-const [leftRows, rightRows] = [512, 128];
+const leftRows = 512;
+const rightRows = 128;
 /** The kernel's stride. A power of two would put a tile's rows on the same lines of the cache. */
 const tileDepth = 250;
 
@@ -62,8 +63,10 @@ export function addProducts(
   const step = isLeftUpper ? 2 * rightRows : leftRows;
   for (let side = 0; side < right.count; side += rightRows) {
     for (let top = isLower ? side : 0; top < left.count; top += step) {
-      const [rows, columns] = [Math.min(step, left.count - top), Math.min(rightRows, right.count - side)];
-      const [height, breadth] = [roundUp(rows, 4), roundUp(columns, 2)];
+      const rows = Math.min(step, left.count - top);
+      const columns = Math.min(rightRows, right.count - side);
+      const height = roundUp(rows, 4);
+      const breadth = roundUp(columns, 2);
       sums.fill(0, 0, height * breadth);
       for (let from = isLeftUpper ? top : 0; from < depth; from += tileDepth) {
         progress?.(1 - (1 - side / right.count) ** (isLower ? 2 : 1));
@@ -80,7 +83,8 @@ export function addProducts(
         );
       }
       for (let i = 0; i < rows; i++) {
-        const [to, from] = [start + (top + i) * width + side, i * breadth];
+        const to = start + (top + i) * width + side;
+        const from = i * breadth;
         const count = isLower ? Math.min(columns, top + i + 1 - side) : columns;
         for (let j = 0; j < count; j++) values[to + j] += scale * sums[from + j];
       }

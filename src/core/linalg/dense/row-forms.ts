@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { type BlockColumn, usersOfCells } from '../block-matrix';
 import { minus, range, type Sparse, sum } from '../vector';
-import { Arena, loadRun, runLengthFor } from './arena';
+import { Arena, loadChunk, chunkLengthFor } from './arena';
 
 /** Gives the entries of CᵀMC, where C has these columns and M is symmetric. */
 export type FormsAmong = (combinations: Sparse[]) => (a: number, b: number) => number;
@@ -20,9 +20,9 @@ export function rowForms(
   if (cellCount ** 2 > rowCount) return undefined;
   const users = usersOfCells(columns);
   const entry = among([...users.values()].flat());
-  const length = runLengthFor(rowCount);
+  const length = chunkLengthFor(rowCount);
   const arena = new Arena(cellCount ** 2 + (1 + 2 * users.size) * length);
-  const run = arena.numbers(length);
+  const chunk = arena.numbers(length);
   let cell = 0;
   const tiles = [...users.keys()].map((block) => ({
     block,
@@ -38,18 +38,18 @@ export function rowForms(
   const forms = new Float64Array(rowCount);
   for (let start = 0; start < rowCount; start += length) {
     checkpoint('Predicting', start / rowCount);
-    run.fill(0);
+    chunk.fill(0);
     tiles.forEach(({ block, firstCell, codes, values }, at) => {
-      if (block.codes) loadRun(codes, block.codes, start, 0);
-      if (block.values) loadRun(values, block.values, start, 0);
+      if (block.codes) loadChunk(codes, block.codes, start, 0);
+      if (block.values) loadChunk(values, block.values, start, 0);
       if (block.values && block.shift !== 0) minus(values, block.shift, values);
       for (const other of tiles.slice(0, at + 1)) {
         const corner = table.byteOffset + 8 * (firstCell * cellCount + other.firstCell);
         const operands = [codes, other.codes, values, other.values].map(({ byteOffset }) => byteOffset);
-        arena.kernels.addPairCells(run.byteOffset, corner, cellCount, ...operands, length);
+        arena.kernels.addPairCells(chunk.byteOffset, corner, cellCount, ...operands, length);
       }
     });
-    forms.set(run.subarray(0, rowCount - start), start);
+    forms.set(chunk.subarray(0, rowCount - start), start);
   }
   return forms;
 }

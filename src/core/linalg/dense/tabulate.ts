@@ -3,7 +3,7 @@ import { memoize } from '../../base/memoize';
 import type { Block } from '../block-matrix';
 import type { Codes } from '../codes';
 import { addScaled, largest, sum } from '../vector';
-import { Arena, loadRun, roundUp, runLengthFor } from './arena';
+import { Arena, loadChunk, roundUp, chunkLengthFor } from './arena';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
 export type BlockProduct = number | Float64Array | Codes;
@@ -14,7 +14,7 @@ export interface Job {
   partners: Block[];
 }
 
-/** A run of a block's rows, in the kernels' memory. */
+/** A chunk of a block's rows, in the kernels' memory. */
 interface Tile {
   block: Block;
   codes: Int32Array;
@@ -29,7 +29,7 @@ export function tabulate(
   weights: Float64Array | undefined,
   checkpoint: Checkpoint,
 ): BlockProduct[][] {
-  const length = runLengthFor(rowCount);
+  const length = chunkLengthFor(rowCount);
   const flat = new Map<Block, number>();
   // Partners come first, so that a block that is nobody's partner adds no column to the products.
   for (const block of [...jobs.flatMap(({ partners }) => partners), ...jobs.map((job) => job.block)])
@@ -53,7 +53,7 @@ export function tabulate(
   const { kernels } = arena;
   const sums = sizes.map((size) => new Sums(arena.numbers(size).fill(0), rowCount));
   const [rowWeights, ones] = [0, 1].map(() => arena.numbers(length).fill(1));
-  const [values, weighted, panel] = [0, 1, 2].map(() => arena.numbers(width * length).fill(0));
+  const [values, weighted, strip] = [0, 1, 2].map(() => arena.numbers(width * length).fill(0));
   const noShifts = arena.numbers(across).fill(0);
   const tiles = new Map<Block, Tile>();
   for (const [block, at] of flat) {
@@ -72,10 +72,12 @@ export function tabulate(
         return (table: number): void =>
           kernels.totalColumns(tile.weighted.byteOffset, values.byteOffset, noShifts.byteOffset, table, across, length);
       return (table: number): void =>
-        kernels.addByCell(table, tile.codes.byteOffset, tile.weighted.byteOffset, panel.byteOffset, across, length);
+        kernels.addByCell(table, tile.codes.byteOffset, tile.weighted.byteOffset, strip.byteOffset, across, length);
     }),
     ...pairs.map(({ block, other }) => {
-      const [a, b, step] = [tileOf(block), tileOf(other), other === block ? 0 : other.size];
+      const a = tileOf(block);
+      const b = tileOf(other);
+      const step = other === block ? 0 : other.size;
       return (table: number): void =>
         kernels.addByPair(
           table,
@@ -90,12 +92,12 @@ export function tabulate(
   ];
 
   for (let start = 0; start < rowCount; start += length) {
-    if (weights) loadRun(rowWeights, weights, start, 0);
+    if (weights) loadChunk(rowWeights, weights, start, 0);
     else rowWeights.fill(0, rowCount - start);
     for (const tile of tiles.values()) {
       const { codes, values: source, shift } = tile.block;
-      if (codes) loadRun(tile.codes, codes, start, 0);
-      if (source) loadRun(tile.values, source, start, shift);
+      if (codes) loadChunk(tile.codes, codes, start, 0);
+      if (source) loadChunk(tile.values, source, start, shift);
       if (source || !codes)
         kernels.shiftAndWeigh(
           tile.values.byteOffset,
@@ -105,7 +107,7 @@ export function tabulate(
           length,
         );
     }
-    if (byCell[0]?.block.codes) kernels.interleave(values.byteOffset, panel.byteOffset, across, length);
+    if (byCell[0]?.block.codes) kernels.interleave(values.byteOffset, strip.byteOffset, across, length);
     for (let at = 0; at < steps.length; at++) {
       if (at % 64 === 0) checkpoint('Fitting', start / rowCount);
       steps[at](sums[at].addressFor(start));
@@ -137,11 +139,11 @@ class Sums {
     private readonly recent: Float64Array,
     rowCount: number,
   ) {
-    const length = runLengthFor(rowCount);
+    const length = chunkLengthFor(rowCount);
     this.period = length * Math.max(8, Math.ceil((4 * recent.length) / length));
   }
 
-  /** Where the run of rows from `start` on is to be added. */
+  /** Where the chunk of rows from `start` on is to be added. */
   addressFor(start: number): number {
     if (start > 0 && start % this.period === 0) {
       this.total = this.finish(true);

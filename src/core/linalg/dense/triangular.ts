@@ -5,8 +5,8 @@ import { addProducts, mirror, rowsOf } from './products';
 
 const four = new Float64Array(4);
 
-/** How many rows or columns are taken together. What lies within such a panel is left to plain loops. */
-export function panelSize(width: number): number {
+/** How many rows or columns are taken together. What lies within such a strip is left to plain loops. */
+export function stripSize(width: number): number {
   return width > 1200 ? 64 : 32;
 }
 
@@ -34,7 +34,8 @@ export function substituteForward(
 export function substituteBack(lower: Float64Array, width: number, x: Float64Array): void {
   const settle = (i: number): number => (x[i] = lower[i * width + i] > 0 ? x[i] / lower[i * width + i] : 0);
   for (let i = x.length - 1; i > 0; i -= 2) {
-    const [row, above] = [i * width, (i - 1) * width];
+    const row = i * width;
+    const above = (i - 1) * width;
     const last = settle(i);
     x[i - 1] -= lower[row + i - 1] * last;
     const before = settle(i - 1);
@@ -44,24 +45,22 @@ export function substituteBack(lower: Float64Array, width: number, x: Float64Arr
   if (x.length % 2 === 1) settle(0);
 }
 
-/** The forward substitution of all rows of `panel`, in their entries from `start` up to `end`. Those before are zero. */
-export function substitutePanel(
+/** The forward substitution of all rows of `strip`, in their entries from `start` up to `end`. Those before are zero. */
+export function substituteStrip(
   lower: Float64Array,
   width: number,
-  panel: Float64Array,
+  strip: Float64Array,
   start: number,
   end: number,
 ): void {
-  const count = panel.length / width;
-  for (let first = start; first < end; first += panelSize(width)) {
-    const last = Math.min(end, first + panelSize(width));
-    const [solved, above] = [
-      rowsOf(panel, width, count, start),
-      rowsOf(lower, width, last - first, first * width + start),
-    ];
-    if (first > start) addProducts({ values: panel, width, start: first }, solved, above, first - start, { scale: -1 });
+  const count = strip.length / width;
+  for (let first = start; first < end; first += stripSize(width)) {
+    const last = Math.min(end, first + stripSize(width));
+    const solved = rowsOf(strip, width, count, start);
+    const above = rowsOf(lower, width, last - first, first * width + start);
+    if (first > start) addProducts({ values: strip, width, start: first }, solved, above, first - start, { scale: -1 });
     for (let row = 0; row < count; row++)
-      substituteForward(lower, width, panel.subarray(row * width, row * width + last), first);
+      substituteForward(lower, width, strip.subarray(row * width, row * width + last), first);
   }
 }
 
@@ -70,9 +69,9 @@ export function invertProduct(lower: Float64Array, width: number, checkpoint: Ch
   // Row j holds column j of L⁻¹.
   const upper = new Float64Array(width * width);
   for (let j = 0; j < width; j++) upper[j * width + j] = 1;
-  for (let first = 0; first < width; first += 2 * panelSize(width)) {
+  for (let first = 0; first < width; first += 2 * stripSize(width)) {
     checkpoint('Standard errors', first / width / 2);
-    substitutePanel(lower, width, upper.subarray(first * width, (first + 2 * panelSize(width)) * width), first, width);
+    substituteStrip(lower, width, upper.subarray(first * width, (first + 2 * stripSize(width)) * width), first, width);
   }
   const inverse = new Float64Array(width * width);
   const rows = rowsOf(upper, width, width);

@@ -22,7 +22,8 @@ export function isRecognizable({ columns, rowSet }: Columns, relation: Sparse): 
 
 /** The value of most rows, if there is one (Boyer and Moore's vote). */
 function majority(values: Float64Array): number {
-  let [leader, lead] = [NaN, 0];
+  let leader = NaN;
+  let lead = 0;
   for (const value of values) {
     if (lead === 0) leader = value;
     lead += value === leader ? 1 : -1;

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
+import { limits } from '../../base/limits';
 import { type Columns, createColumns } from '../../design/columns/columns';
 import { splitTerms } from '../../design/columns/pieces';
 import { isFactor, type Variable } from '../../design/variable';
@@ -104,7 +105,7 @@ export function scanTable(store: VariableStore, groups: Group[], mostColumns: nu
 function isFittable(variable: Variable): boolean {
   if (isFactor(variable)) return true;
   const size = Math.max(0, -variable.extent.low, variable.extent.high);
-  return size === 0 || (size < 1e70 && size > 1e-70);
+  return size === 0 || (size < limits.magnitude && size > 1 / limits.magnitude);
 }
 
 /** Reports the pairs that do not follow from earlier ones. Returns the variables that another makes redundant. */

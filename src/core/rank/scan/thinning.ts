@@ -42,7 +42,8 @@ function formBatches(store: VariableStore, variables: Variable[], checkpoint: Ch
   const gappy = [...gaps].filter(([, rows]) => rows.length > 0).sort(([, a], [, b]) => a.length - b.length);
   const batches: Batch[] = [];
   for (let next = 0; next < gappy.length;) {
-    const [first, lost] = [next, new Uint8Array(rowCount)];
+    const first = next;
+    const lost = new Uint8Array(rowCount);
     const leastRows = keptShare * (rowCount - gappy[first][1].length);
     let rows = rowCount;
     for (; next < gappy.length; next++) {

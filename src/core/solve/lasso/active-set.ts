@@ -1,4 +1,4 @@
-import { dotRange, panelSize, substituteBack, substituteForward, substitutePanel } from '../../linalg/dense/triangular';
+import { dotRange, stripSize, substituteBack, substituteForward, substituteStrip } from '../../linalg/dense/triangular';
 import type { Gram } from '../../linalg/gram';
 
 /** Turns a flat direction that lowers the penalty into a long step, which a zero then cuts short. */
@@ -22,7 +22,8 @@ export class ActiveSet {
     for (const column of this.columns.filter((each) => !members.has(each)).reverse()) this.remove(column);
     for (const column of this.columns) members.delete(column);
     if (wanted.length > this.width) this.grow(Math.min(this.gram.width, 2 * wanted.length));
-    const [fresh, panel] = [[...members], panelSize(wanted.length)];
+    const fresh = [...members];
+    const panel = stripSize(wanted.length);
     for (let first = 0; first < fresh.length; first += panel) this.append(fresh.slice(first, first + panel), squared);
   }
 
@@ -38,7 +39,8 @@ export class ActiveSet {
     const { lower, width, columns } = this;
     const gone = columns.indexOf(column);
     columns.splice(gone, 1);
-    const [cosines, sines] = [new Float64Array(columns.length), new Float64Array(columns.length)];
+    const cosines = new Float64Array(columns.length);
+    const sines = new Float64Array(columns.length);
     for (let i = gone; i < columns.length; i++) {
       const row = i * width;
       lower.copyWithin(row, row + width, row + width + i + 2);
@@ -60,9 +62,10 @@ export class ActiveSet {
     for (let i = first; i < columns.length; i++)
       for (let j = 0; j < i; j++) lower[i * width + j] = gram.dense[columns[i] * gram.width + columns[j]];
     const solved = fresh.length < 8 ? 0 : first;
-    substitutePanel(lower, width, lower.subarray(first * width, columns.length * width), 0, solved);
+    substituteStrip(lower, width, lower.subarray(first * width, columns.length * width), 0, solved);
     for (let i = first; i < columns.length; i++) {
-      const [row, own] = [i * width, gram.dense[columns[i] * (gram.width + 1)] + squared[columns[i]]];
+      const row = i * width;
+      const own = gram.dense[columns[i] * (gram.width + 1)] + squared[columns[i]];
       substituteForward(lower, width, lower.subarray(row, row + i), 0, solved);
       lower[row + i] = Math.sqrt(Math.max(0, own - dotRange(lower, row, lower, row, i)) + damping * own);
     }

@@ -76,7 +76,8 @@ function solveActive({ thresholds }: LassoSystem, theta: Float64Array, slope: Fl
     const step = active.solve(
       new Float64Array(columns.map((j) => share * (slope[j] - Math.sign(theta[j]) * thresholds[j]))),
     );
-    let [length, blocker] = [1, -1];
+    let length = 1;
+    let blocker = -1;
     columns.forEach((j, at) => {
       const reach = -theta[j] / step[at];
       if (thresholds[j] > 0 && reach > 0 && reach < length) [length, blocker] = [reach, j];

@@ -55,7 +55,8 @@ export function solveNetPath(
   let known: Approximation | undefined;
   alphas.forEach((alpha, at) => {
     const penalty = penaltyAt(alpha);
-    const [last = new Float64Array(penalty.absolute.length), before] = [path[at - 1], path[at - 2]];
+    const last = path[at - 1] ?? new Float64Array(penalty.absolute.length);
+    const before = path[at - 2];
     const reach = before && !loss.isQuadratic ? (alpha - alphas[at - 1]) / (alphas[at - 1] - alphas[at - 2]) : 0;
     const start = last.map((value, j) => {
       const ahead = reach > 0 && before[j] ? value + Math.min(1, reach) * (value - before[j]) : value;
@@ -88,7 +89,8 @@ function descend(
     point.deviance / 2 + dot(at.map(Math.abs), penalty.absolute) + dot(at, at, penalty.squared) / 2;
   let [working, point] = firstPoint(loss, start);
   let approximation = onPath?.known ?? approximate(point, penalty);
-  let [isFresh, lastSize] = [!onPath?.known, Infinity];
+  let isFresh = !onPath?.known;
+  let lastSize = Infinity;
   for (let iteration = 0; ; iteration++) {
     const { curvature, totals, active } = approximation;
     const raw = addScaled(multiplyGram(curvature, working), point.score());

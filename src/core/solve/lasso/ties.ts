@@ -39,7 +39,8 @@ export function interchangeableColumns(system: LassoSystem, working: Float64Arra
   // Seek u ≥ 0 with Σu = 1 for which the ready columns, signed and scaled, sum into the span of the active ones.
   const solved = ready.map((j) => cholesky.solve(crossOf(j)));
   const rest = denseGram(ready.length, (a, b) => {
-    const [i, j] = [ready[a], ready[b]];
+    const i = ready[a];
+    const j = ready[b];
     return (
       (Math.sign(slope[i] * slope[j]) * (gramEntry(gram, i, j) - dot(crossOf(i), solved[b]))) / (length(i) * length(j))
     );

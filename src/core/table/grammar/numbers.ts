@@ -19,7 +19,7 @@ const unitRules = [
   wordRule(['(?:^|(?<=^[-+(]))', `(?:${unit})${space}*`, ''], () => ''),
   wordRule([String.raw`(?<=[\d.,)])`, `${space}*(?:${unit})`, String.raw`(?=[-)]?$)`], () => ''),
 ];
-const spellingRules = [
+const characterRules = [
   wordRule(['', `[${wide}]`, ''], (character) => character.normalize('NFKC')),
   patternRule('[−–]', '-'),
   patternRule('^([-+]?)(?:inf|infinity|∞)$', '$1Inf', true),
@@ -31,7 +31,7 @@ function rulesFor(mark: DecimalMark): Rule[] {
   const indian = mark === '.' ? String.raw`|[1-9]\d?(?:,\d\d)+,\d{3}` : '';
   const grouped = String.raw`[-+]?(?:[1-9]\d{0,2}(${separator})(?:\d{3}\1)*\d{3}${indian})(?:[${mark}]\d*)?(?:[eE][-+]?\d+)?`;
   return [
-    ...spellingRules,
+    ...characterRules,
     // Accountants write zero as a dash.
     wordRule(['^', `(?:${currency})${space}*[-—]|[-—]${space}*(?:${currency})`, '$'], () => '0'),
     ...unitRules,
@@ -66,7 +66,7 @@ export function isNumber(text: string, mark?: DecimalMark): boolean {
 
 /** The currency or percent sign of a number, or '' if it has none. */
 export function unitOf(text: string): string {
-  const spelled = rewrite(text, spellingRules, plainNumber);
+  const spelled = rewrite(text, characterRules, plainNumber);
   return unitRules.map(({ matcher }) => matcher.exec(spelled)?.[0].trim() ?? '').join('');
 }
 

@@ -3,7 +3,7 @@ import { longestNumber } from './numbers';
 // The quick way through the commonest cells. Whatever it reads, `parseNumber` reads the same.
 
 /** The powers of ten up to the 15th, and then their negatives. */
-export const powersOfTen = Float64Array.from({ length: 32 }, (_, at) => Number(`${at < 16 ? 1 : -1}e${at % 16}`));
+const powersOfTen = Float64Array.from({ length: 32 }, (_, at) => Number(`${at < 16 ? 1 : -1}e${at % 16}`));
 
 /**
  * Reads a number with no separators or signs of unit, such as `-12.5` or `3e-7`; anything else gives NaN, and so

@@ -28,7 +28,9 @@ export function findSuffixes(
   present: number,
 ): Suffixes | undefined {
   const words = new Set<string>();
-  let [count, plain, others] = [0, bare, 0];
+  let count = 0;
+  let plain = bare;
+  let others = 0;
   for (const [text, rows] of cells) {
     if (isNumber(text)) plain += rows;
     else if (hasSuffix(text)) {

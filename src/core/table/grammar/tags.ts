@@ -24,7 +24,8 @@ export function looksLikeTags(levels: string[], counts: number[]): boolean {
   const listing = sum(counts.filter((_, level) => levels[level].includes(separator)));
   if (listing < Math.max(2, 0.05 * sum(counts))) return false;
   const lists = levels.slice(0, 5000).map((cell) => tagsOf(cell, separator));
-  const [firsts, later] = [new Set(lists.map(([tag]) => tag)), new Set(lists.flatMap((tags) => tags.slice(1)))];
+  const firsts = new Set(lists.map(([tag]) => tag));
+  const later = new Set(lists.flatMap((tags) => tags.slice(1)));
   const moving = [...later].filter((tag) => firsts.has(tag)).length;
   const tagCount = firsts.size + later.size - moving;
   return 4 * moving >= later.size && moving > 0 && tagCount <= lists.length && 2 * tagCount <= sum(counts);

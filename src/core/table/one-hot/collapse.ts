@@ -27,7 +27,8 @@ export function collapseGroups(table: Table, { read = {}, columns: choices, trai
     if (members.length === 0 || current.names.includes(stated.name)) return current;
     const group = { ...stated, columns: members.map(({ column }) => column.name) };
     const texts = ['', '', otherLevel, ...levelNames(stated.columns, group.columns)];
-    const [gap, none] = [1, stated.other ? 2 : 1];
+    const gap = 1;
+    const none = stated.other ? 2 : 1;
     const codes = allocateCodes(current.rowCount, texts.length);
     members.forEach(({ indicator }, at) =>
       indicator?.rows().forEach((row) => (codes[row] = codes[row] ? gap : at + 3)),

@@ -75,7 +75,8 @@ export function namedGroups(
 function unnamedGroups(run: Indicator[], rowCount: number): Group[] {
   const groups: Group[] = [];
   for (let first = 0; first + 1 < run.length; first++) {
-    let [last, count] = [first, run[first].rows().length];
+    let last = first;
+    let count = run[first].rows().length;
     while (count < rowCount && last + 1 < run.length) count += run[++last].rows().length;
     const members = run.slice(first, last + 1);
     if (last === first || count !== rowCount || coverOf(members, rowCount) < 0) continue;

@@ -1,6 +1,6 @@
 import { hasSuffix } from '../grammar/suffixes';
 import { spaceRuns } from './row-splitter';
-import { isComment, isValue, takeSample, valueColumns, type Sample, type SampleRow } from './sample';
+import { isComment, isValue, takeSample, valueColumns, type FileSample, type SampleRow } from './sample';
 
 const delimiters = ['\t', ';', '|', ','];
 
@@ -8,8 +8,8 @@ const delimiters = ['\t', ';', '|', ','];
  * Chooses by trial parses. The true delimiter gives rows of one width, splits the header as well as the data, and
  * leaves few other delimiters inside the cells.
  */
-export function chooseDelimiter(head: string, isWhole: boolean, skipLines: number): Sample {
-  const trial = (delimiter: string): Sample => takeSample(head, isWhole, delimiter, skipLines);
+export function chooseDelimiter(head: string, isWhole: boolean, skipLines: number): FileSample {
+  const trial = (delimiter: string): FileSample => takeSample(head, isWhole, delimiter, skipLines);
   const candidates = delimiters.filter((delimiter) => head.includes(delimiter)).map(trial);
   const tables = candidates.filter(({ width }) => width > 1).map(withoutPreamble);
   // Where a delimiter leaves even the first row whole, it may only stand inside some cells.
@@ -25,7 +25,7 @@ export function chooseDelimiter(head: string, isWhole: boolean, skipLines: numbe
 }
 
 /** Words are split evenly by spaces too, so there must be a column of values, and the lines must not be values themselves. */
-function isAligned({ rows: all, width, fault }: Sample): boolean {
+function isAligned({ rows: all, width, fault }: FileSample): boolean {
   const rows = all.filter((row) => !isComment(row));
   const regular = rows.slice(1).filter(({ cells }) => cells.length === width);
   if (fault || width < 2 || regular.length < Math.max(1, 0.9 * (rows.length - 1))) return false;
@@ -48,7 +48,7 @@ function hasOtherDelimiter({ written }: SampleRow): boolean {
 }
 
 /** The rows from the first that is split like the data, and that no undivided line follows closely. */
-function withoutPreamble(sample: Sample): Sample {
+function withoutPreamble(sample: FileSample): FileSample {
   const { rows, width } = sample;
   const end = rows.findLastIndex(({ cells }) => cells.length === width);
   const start = rows.findIndex(
@@ -60,7 +60,7 @@ function withoutPreamble(sample: Sample): Sample {
   return { ...sample, rows: rows.slice(start) };
 }
 
-function score({ rows, width, fault }: Sample, firstLine: number): number {
+function score({ rows, width, fault }: FileSample, firstLine: number): number {
   const regular = rows.filter(({ cells }) => cells.length === width);
   const cells = regular.slice(-20).flatMap((row) => row.cells.slice(0, 100));
   const whole = cells.filter((cell) => !/[\t;|"]|,\S/.test(cell) || isValue(cell));

@@ -1,7 +1,7 @@
 import type { ReadOptions } from '../../model/model';
 import { isSurveyCell } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
-import { isComment, isValue, lineAfter, usedWidth, valueColumns, type Sample, type SampleRow } from './sample';
+import { isComment, isValue, lineAfter, usedWidth, valueColumns, type FileSample, type SampleRow } from './sample';
 
 /** What the rows of a table look like, so that the lines above it can be told apart. */
 interface Shape {
@@ -16,7 +16,7 @@ interface Shape {
 
 /** Splits the first rows into titles or comments, the header if there is one, and data. */
 export function findHeader(
-  { rows, width }: Sample,
+  { rows, width }: FileSample,
   read: ReadOptions,
 ): { titles: SampleRow[]; header?: SampleRow; body: SampleRow[]; isCommented?: boolean } {
   const regular = rows.filter(({ cells }, index) => index > 0 && cells.length === width).slice(-40);
@@ -46,7 +46,8 @@ function commentedHeader(
   shape: Shape,
 ): { at: number; header: SampleRow } | undefined {
   const at = isComment(rows[first]) ? first : first - 1;
-  const [row, next] = [rows[at], rows[at + 1]];
+  const row = rows[at];
+  const next = rows[at + 1];
   if (!row || !next || !/^# +(?!of\b)[^\s]/.test(row.written.text) || !holdsValues(next, shape)) return undefined;
   const cells = row.cells[0] === '#' ? row.cells.slice(1) : [row.cells[0].replace(/^# +/, ''), ...row.cells.slice(1)];
   return cells.length === shape.width && shape.width > 1 && !cells.some(isValue)
@@ -59,7 +60,8 @@ function countTitles(rows: SampleRow[], shape: Shape): number {
   let first = 0;
   let dataRows = 0;
   for (let index = 0; index < rows.length - 1 && dataRows < 3; index++) {
-    const [row, next] = [rows[index], rows[index + 1]];
+    const row = rows[index];
+    const next = rows[index + 1];
     if (index === first && isPlainTitle(row, next, shape)) first++;
     else if (holdsNames(next, shape) && arePreamble(rows.slice(first, index + 1), next, shape)) first = index + 1;
     else if (!mayBeTitle(row, next, shape) && (holdsValues(row, shape) || shape.values.length === 0)) dataRows++;

@@ -14,7 +14,7 @@ import { chooseDelimiter } from './delimiter';
 import { countDescriptions } from './descriptions';
 import { findHeader } from './header';
 import { refuseSplit } from './rows';
-import { isValue, lineAfter, placeCells, takeSample, usedWidth, type Sample, type SampleRow } from './sample';
+import { isValue, lineAfter, placeCells, takeSample, usedWidth, type FileSample, type SampleRow } from './sample';
 
 /** Where the table is in the text, as decided from the first rows. Lines count from 0. */
 export interface Layout {
@@ -101,7 +101,7 @@ export function findLayout(head: string, isWhole: boolean, reading: Reading): La
   return describeLayout(sample, reading);
 }
 
-function describeLayout(sample: Sample, reading: Reading): Layout {
+function describeLayout(sample: FileSample, reading: Reading): Layout {
   const { read = {} } = reading;
   const { titles, header, body, isCommented = false } = findHeader(sample, read);
   const descriptions = body.slice(0, header ? countDescriptions(body, sample.width, read) : 0);

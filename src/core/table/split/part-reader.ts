@@ -20,7 +20,7 @@ export interface LineTally {
 export const linesShown = 5;
 
 /** The rows of a stretch of text, as columns. Parts of one file can be merged. Lines count from the part's start. */
-export interface Part {
+export interface TablePart {
   columns: RawColumn[];
   /** Those of the columns, in a file's first part only: the texts of the others are added to them. */
   dictionaries: Dictionary[];
@@ -34,7 +34,7 @@ export interface Part {
 }
 
 /** The memory of a part's arrays, which one thread can hand to another without a copy. */
-export function buffersOf({ columns, lines }: Part): ArrayBuffer[] {
+export function buffersOf({ columns, lines }: TablePart): ArrayBuffer[] {
   const arrays = [lines, ...columns.flatMap(({ numbers, codes, fingerprints }) => [numbers, codes, fingerprints])];
   return arrays.flatMap((array) => (array ? (array.buffer as ArrayBuffer) : []));
 }
@@ -49,7 +49,7 @@ export class PartReader {
   private readonly parseCells: ReturnType<typeof cellParser>;
   private readonly builders: ColumnBuilder[];
   private readonly ragged: LineTally = { lines: [], innerLines: [] };
-  private readonly padded: Part['padded'] = { count: 0, lines: [] };
+  private readonly padded: TablePart['padded'] = { count: 0, lines: [] };
   private lines: Uint32Array = new Uint32Array();
   private capacity = 0;
   private fault?: SplitFault;
@@ -87,7 +87,7 @@ export class PartReader {
     return this.splitter.isBetweenRows;
   }
 
-  finish(): Part {
+  finish(): TablePart {
     const { lines, ragged, padded, fault } = this;
     const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(lines.length));
     const dictionaries = this.isFirstPart ? this.builders.map(({ dictionary }) => dictionary) : [];

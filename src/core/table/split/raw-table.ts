@@ -7,7 +7,7 @@ import { concatenate } from '../../linalg/vector';
 import { mostZeroPadded, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
-import { exceedsSize, linesShown, type LineTally, type Part } from './part-reader';
+import { exceedsSize, linesShown, type LineTally, type TablePart } from './part-reader';
 import { refuseSplit } from './rows';
 
 /** A whole file as columns, before their types are known. */
@@ -17,19 +17,20 @@ export interface RawTable {
   /** The line on which each row starts, counted from 0. */
   lines: Uint32Array;
   ragged: LineTally;
-  padded: Part['padded'];
+  padded: TablePart['padded'];
 }
 
 /** Joins the parts of a file, in order. The result does not depend on where the file was split. */
-export function mergeParts(layout: Layout, parts: Part[], checkpoint: Checkpoint): RawTable | Refusal {
+export function mergeParts(layout: Layout, parts: TablePart[], checkpoint: Checkpoint): RawTable | Refusal {
   const width = layout.names.length;
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
   if (exceedsSize(rowCount, width)) return refuseTooManyRows(width);
   const room = { needed: rowCount, capacity: rowCount };
   const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room);
   const ragged: LineTally = { lines: [], innerLines: [] };
-  const padded: Part['padded'] = { count: 0, lines: [] };
-  let [firstLine, row] = [0, 0];
+  const padded: TablePart['padded'] = { count: 0, lines: [] };
+  let firstLine = 0;
+  let row = 0;
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
     if (part !== parts[0]) shiftInto(lines.subarray(row), part.lines, firstLine);

@@ -31,7 +31,8 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
   const lineBreak = delimiter + spacer + delimiter;
   return (batch) => {
     if (batch.text === '' || batch.text.includes('"')) {
-      const [cells, starts]: [string[], number[]] = [[], [0]];
+      const cells: string[] = [];
+      const starts: number[] = [0];
       for (const row of parseRows(batch)) {
         for (const cell of row) cells.push(cell);
         starts.push(cells.push(spacer));

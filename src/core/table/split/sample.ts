@@ -17,7 +17,7 @@ export interface SampleRow {
 }
 
 /** The first rows of a file under one delimiter, without the empty ones. */
-export interface Sample {
+export interface FileSample {
   delimiter: string;
   rows: SampleRow[];
   /** The commonest number of cells. */
@@ -27,10 +27,11 @@ export interface Sample {
 
 const sampleRows = 200;
 /** A wide file gets fewer. */
-const [sampleCells, leastRows] = [20_000, 30];
+const sampleCells = 20_000;
+const leastRows = 30;
 const mostComments = 1800;
 
-export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): Sample {
+export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): FileSample {
   const splitter = new RowSplitter(delimiter, skipLines);
   const parseRows = rowParser(delimiter);
   const rows: SampleRow[] = [];
@@ -110,7 +111,9 @@ function commonestWidth(rows: SampleRow[]): number {
 export function placeCells({ line: first, written }: SampleRow, stated: string): CellPlace[] {
   const delimiter = characterOf(stated);
   const stretches = written.text.replace(/\r\n?/g, '\n').split(delimiter);
-  let [line, character, next] = [first, 0, 0];
+  let line = first;
+  let character = 0;
+  let next = 0;
   const advance = (text: string): [number, number] => {
     const lines = text.split('\n');
     line += lines.length - 1;
@@ -120,7 +123,8 @@ export function placeCells({ line: first, written }: SampleRow, stated: string):
   return written.cells.map((cell) => {
     while (stated === spaceRuns && stretches[next] === '') advance(stretches[next++] + delimiter);
     const text = stretches.slice(next, (next += cell.split(delimiter).length)).join(delimiter);
-    const [blanks, content] = [/^ */.exec(text)?.[0] ?? '', text.replace(/^ */, '').trimEnd()];
+    const blanks = /^ */.exec(text)?.[0] ?? '';
+    const content = text.replace(/^ */, '').trimEnd();
     const place: CellPlace = [...advance(blanks), ...advance(content)];
     advance(text.slice(blanks.length + content.length) + delimiter);
     return place;

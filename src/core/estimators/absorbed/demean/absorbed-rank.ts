@@ -16,7 +16,8 @@ export interface AbsorbedRank {
 }
 
 /** Further groupings are counted exactly while their levels, and those times the rows, stay under these. */
-const [mostLevels, mostWork] = [600, 2e9];
+const mostLevels = 600;
+const mostWork = 2e9;
 
 export function absorbedRank(movers: MoverGraph, checkpoint: Checkpoint): AbsorbedRank {
   const [first, second, ...others] = movers.groupings;
@@ -44,7 +45,8 @@ export function absorbedRank(movers: MoverGraph, checkpoint: Checkpoint): Absorb
 
 /** The second grouping's levels, joined wherever a level of the first has rows in both. */
 function tiedByMovers({ groupings, moverCount, schur: { starts, nodes } }: MoverGraph): Components {
-  const [components, own] = [new Components(groupings[1].size), nodes[0]];
+  const components = new Components(groupings[1].size);
+  const own = nodes[0];
   for (let mover = 0; mover < moverCount && components.count > 1; mover++)
     for (let entry = starts[mover] + 1; entry < starts[mover + 1]; entry++) components.join(own[entry - 1], own[entry]);
   return components;
@@ -72,7 +74,8 @@ function rankBeside(first: Grouping, second: Grouping, small: Grouping[], checkp
   const rowCount = first.codes.length;
   const endsOf = (row: number): [number, number] => [first.codes[row], first.size + second.codes[row]];
   const peeled = peelLeaves(first.size + second.size, spanningForest(first, second).treeRows, endsOf);
-  const [weights, excess] = [new Float64Array(rowCount), new Float64Array(first.size + second.size)];
+  const weights = new Float64Array(rowCount);
+  const excess = new Float64Array(first.size + second.size);
   const basis: { pivot: number; entries: Float64Array }[] = [];
   let state = 1;
   // A draw may fall in the span by chance, once in 67 million times.
@@ -94,7 +97,8 @@ function rankBeside(first: Grouping, second: Grouping, small: Grouping[], checkp
     }
     const entries = concatenate(subtractAndTotal(weights, [], small)).map((total) => total % prime);
     for (const { pivot, entries: own } of basis) {
-      const [lead, scale] = [prime - entries[pivot], own[pivot]];
+      const lead = prime - entries[pivot];
+      const scale = own[pivot];
       if (lead < prime)
         for (let at = 0; at < entries.length; at++) entries[at] = (entries[at] * scale + own[at] * lead) % prime;
     }
@@ -111,7 +115,8 @@ function peelLeaves(
   treeRows: Uint32Array,
   endsOf: (row: number) => [number, number],
 ): { leaf: number; row: number; parent: number }[] {
-  const [degrees, edges] = [new Int32Array(nodeCount), new Int32Array(nodeCount)];
+  const degrees = new Int32Array(nodeCount);
+  const edges = new Int32Array(nodeCount);
   const toggle = (row: number, change: number): void =>
     endsOf(row).forEach((node) => {
       degrees[node] += change;

@@ -1,5 +1,5 @@
 import type { Grouping } from '../../../linalg/codes';
-import { Arena, loadRun, runLengthFor } from '../../../linalg/dense/arena';
+import { Arena, loadChunk, chunkLengthFor } from '../../../linalg/dense/arena';
 import { addScaled, sum } from '../../../linalg/vector';
 
 export interface CountedGrouping extends Grouping {
@@ -20,27 +20,29 @@ export function subtractAndTotal(
   totalled: Grouping[],
   weights?: Float64Array,
 ): Float64Array[] {
-  const length = runLengthFor(values.length);
+  const length = chunkLengthFor(values.length);
   const levels = sum([...subtracted.map(({ grouping }) => grouping), ...totalled].map(({ size }) => size));
   const arena = new Arena(levels + 3 * length);
   const { kernels } = arena;
-  const [run, runWeights, runCodes] = [arena.numbers(length), arena.numbers(length), arena.codes(length)];
+  const run = arena.numbers(length);
+  const runWeights = arena.numbers(length);
+  const runCodes = arena.codes(length);
   const negated = subtracted.map(({ effects }) => addScaled(arena.numbers(effects.length).fill(0), effects, -1));
   const totals = totalled.map(({ size }) => arena.numbers(size).fill(0));
   for (let start = 0; start < values.length; start += length) {
     const count = Math.min(length, values.length - start);
-    loadRun(run, values, start, 0);
+    loadChunk(run, values, start, 0);
     subtracted.forEach(({ grouping }, at) => {
-      loadRun(runCodes, grouping.codes, start, 0);
+      loadChunk(runCodes, grouping.codes, start, 0);
       kernels.addCells(run.byteOffset, runCodes.byteOffset, negated[at].byteOffset, length);
     });
     if (subtracted.length > 0) values.set(run.subarray(0, count), start);
     if (weights) {
-      loadRun(runWeights, weights, start, 0);
+      loadChunk(runWeights, weights, start, 0);
       kernels.shiftAndWeigh(run.byteOffset, 0, runWeights.byteOffset, run.byteOffset, length);
     }
     totalled.forEach(({ codes }, at) => {
-      loadRun(runCodes, codes, start, 0);
+      loadChunk(runCodes, codes, start, 0);
       kernels.totalCells(run.byteOffset, runCodes.byteOffset, totals[at].byteOffset, count);
     });
   }

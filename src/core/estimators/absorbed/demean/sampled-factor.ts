@@ -17,7 +17,9 @@ export class SampledFactor {
   private readonly shares: number[] = [];
 
   constructor({ schur, moverCount, firstNodes }: MoverGraph, checkpoint: Checkpoint) {
-    const [starts, nodes, weights] = [schur.starts, schur.nodes[0], schur.entryWeights];
+    const starts = schur.starts;
+    const nodes = schur.nodes[0];
+    const weights = schur.entryWeights;
     const size = firstNodes[1];
     const graph = new Graph(size);
     for (let mover = 0; mover < moverCount; mover++) {
@@ -27,7 +29,8 @@ export class SampledFactor {
     }
 
     [this.order, this.totals, this.starts] = [new Int32Array(size), new Float64Array(size), new Int32Array(size + 1)];
-    let [left, done] = [shuffle(range(size), 1), 0];
+    let left = shuffle(range(size), 1);
+    let done = 0;
     // Nodes with few edges go first, which is exact for those with one or two.
     for (let most = 2; left.length > 0;) {
       checkpoint('Absorbing');

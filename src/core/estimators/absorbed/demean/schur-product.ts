@@ -1,7 +1,7 @@
 import { Arena, roundUp } from '../../../linalg/dense/arena';
 
 /** The entries that a kernel takes at a time, unless one mover has more. */
-const runLength = 2000;
+const chunkLength = 2000;
 
 /**
  * Products with the Schur complement of the first grouping. A solve takes many, so the entries stay in a memory
@@ -34,7 +34,7 @@ export class SchurProduct {
     const { starts } = this;
     this.image.fill(0);
     for (let first = 0, last = 1; first < moverCount; first = last++) {
-      while (last < moverCount && starts[last + 1] - starts[first] <= runLength) last++;
+      while (last < moverCount && starts[last + 1] - starts[first] <= chunkLength) last++;
       this.addRun(first, last);
     }
     return this.image;
@@ -42,13 +42,16 @@ export class SchurProduct {
 
   private addRun(first: number, last: number): void {
     const { kernels, starts, nodes } = this;
-    const [image, effects, weights] = [this.image.byteOffset, this.effects.byteOffset, this.entryWeights.byteOffset];
+    const image = this.image.byteOffset;
+    const effects = this.effects.byteOffset;
+    const weights = this.entryWeights.byteOffset;
     const movers = starts.byteOffset + 4 * first;
     if (nodes.length === 1) {
       kernels.totalDeviations(image, effects, nodes[0].byteOffset, weights, movers, last - first);
       return;
     }
-    const [start, count] = [starts[first], starts[last] - starts[first]];
+    const start = starts[first];
+    const count = starts[last] - starts[first];
     const sums = this.sums.fill(0, 0, count).byteOffset;
     for (const own of nodes) kernels.addCells(sums, own.byteOffset + 4 * start, effects, roundUp(count, 2));
     kernels.weighDeviations(sums, weights + 8 * start, movers, last - first);
