@@ -15,6 +15,7 @@ export const peersAdvice = `Python, R, Spark and DuckDB are not all in ${peersPr
 /** As conda-forge names them. */
 export const peerPackages = [
   ...['python=3.12', 'pandas', 'statsmodels', 'scikit-learn', 'pyspark', 'openjdk=17', 'python-duckdb'],
+  ...['postgresql', 'psycopg2', 'pyarrow', 'openpyxl'],
   ...[
     'r-base',
     'r-glmnet',
@@ -25,6 +26,12 @@ export const peerPackages = [
     'r-marginaleffects',
     'r-data.table',
     'r-jsonlite',
+    'r-survival',
+    'r-ordinal',
+    'r-lme4',
+    'r-lmertest',
+    'r-readxl',
+    'r-nanoparquet',
   ],
 ];
 

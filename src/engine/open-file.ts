@@ -54,7 +54,7 @@ export class OpenFile {
         const report = data.scan({ version: 1, read: model.read }, limits.automaticScanColumns, checkpoint);
         return isRefusal(report) ? report : outlineOf(report, data.table.layout.places);
       },
-      firstModel: () => data.firstModel(model),
+      firstModel: () => data.firstModel(model, checkpoint),
       analyze: () => analyze(data, model, checkpoint),
       fixAll: () => data.fixAll(model, checkpoint),
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),

@@ -4,11 +4,17 @@ import { hasPeers, peersAdvice } from '../../scripts/peers.mjs';
 import { measure, medianRound } from './measure.mjs';
 import { races } from './races.mjs';
 import { checkAgreement, figures, ratio } from './report.mjs';
+import { runScript } from './scripts.mjs';
 
 const [word = ''] = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (!hasPeers()) console.log(peersAdvice);
 if (word === '' || word === 'tall') await import('./tall.mjs');
+
+if ('false findings'.includes(word)) {
+  console.log('False findings, in 1,000 tables of each world');
+  console.log((await runScript('false-findings')).join('\n'));
+}
 
 for (const { title, commands, time, memory, rounds = 5 } of races.filter((race) => race.title.includes(word))) {
   console.log(title);

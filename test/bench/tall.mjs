@@ -1,21 +1,17 @@
 // Tall tables: Fullrank's time and memory against fixest's. With --all, the slow peers run too.
 import path from 'node:path';
-import { build } from 'esbuild';
 import { projectRoot } from '../../scripts/project.mjs';
 import { hasPeers, python, rscript } from '../../scripts/peers.mjs';
 import { measure, medianRound } from './measure.mjs';
 import { checkAgreement, figures, ratio } from './report.mjs';
-import { folder, workload } from './workloads.mjs';
+import { runScript } from './scripts.mjs';
+import { workload } from './workloads.mjs';
 
 const inProject = (name) => path.join(projectRoot, name);
 const node = process.execPath;
 const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file, formula, '--json'];
 const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
 const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-
-async function runScript(name, ...args) {
-  return JSON.parse((await measure([node, path.join(folder, `${name}.js`), ...args])).output);
-}
 
 async function showStages(rounds, ...args) {
   const runs = [];
@@ -58,13 +54,6 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
 
 const levelCounts = [3, 7, 12, 30, 50, 200];
 const million = workload(1_000_000, levelCounts);
-const entryPoints = {
-  'warm-engine': inProject('test/bench/warm-engine.ts'),
-  cancel: inProject('test/bench/cancel.ts'),
-  worker: inProject('src/engine/worker.ts'),
-  'part-worker': inProject('src/engine/part-worker.ts'),
-};
-await build({ entryPoints, bundle: true, platform: 'node', outdir: folder });
 
 const base = await againstPeer('1,000,000 rows, least squares', million, 'y', { time: 0.5, memory: 0.5 }, 'refits');
 if (hasPeers() && process.argv.includes('--all')) {

@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import { OpenFile } from '../../src/engine/open-file';
 import type { Analysis, Unpacked } from '../../src/protocol/engine';
+import { accepted, type Choices } from '../core/oracle/data';
 import { times } from '../core/oracle/random';
-import { accepted, expectClose, type Choices } from '../core/oracle/run';
+import { expectClose } from '../core/oracle/run';
 
 const text = 'g,x,total,y\na,1,2,2\na,2,4,5\nb,3,6,5\nb,5,10,9\nc,4,8,8\nc,7,14,12\nc,8,16,12\nc,9,18,15\n';
 const model = { version: 1, formula: 'y ~ x' } as const;

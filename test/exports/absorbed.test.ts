@@ -5,7 +5,7 @@ import { pick, quote, write } from './files';
 
 type Choices = Case['model'];
 
-const onlyR = /cannot absorb factors. Export to R, or put them before the bar/;
+const onlyR = /Only the export to R can absorb factors. Export to R, or put them before the bar/;
 const refusals = { statsmodels: onlyR, sklearn: onlyR, sql: onlyR };
 
 /** Workers 0 to 9 move among firms 0 to 2, and the others among firms 3 to 5. Worker 4 has no events. */
@@ -52,10 +52,14 @@ const twoWays = { se: 'cluster:worker', secondCluster: 'the firm' };
 
 const absorbed = [
   on('y ~ x + a | worker', {}, { says: { r: 'y ~ x + a | worker' } }),
-  on(`y ~ x + z ${both}`, {}, { says: { r: 'fixest counts 25 absorbed columns, of which 24 are independent' } }),
+  on(`y ~ x + z ${both}`, {}, { says: { r: 'absorbed columns that are not independent' } }),
   on(`log(y) ~ ns(x, 2) + a * z + offset(hours / 9) ${both}`, { weights: 'w', se: 'hc1' }),
   on(`y ~ poly(x, 2) + a ${both}`, { coding: 'sum', frequency: 'n', se: 'cluster:worker' }),
   on(`y ~ x + z ${both}`, twoWays),
+  on(`y ~ x + z ${both}`, { se: 'cr3:the firm' }),
+  on('count ~ x + z | worker', { family: 'poisson', se: 'cr3:the firm', weights: 'w' }),
+  on('y ~ x + a | round(9 * z) + worker', { se: 'hc1' }, { says: { r: 'alone in its level' } }),
+  on('y ~ x + a | round(9 * z) + worker', { se: 'cluster:worker' }),
   on(`y ~ x + born ${both}`, { se: 'cluster:city' }),
   on(`y ~ x + z + total + born + a ${both}`, { coding: 'one-hot' }),
   on('y ~ x + I(z > 3 | x < 0) | a:won + cut(hours, 3) + (n > 1)'),

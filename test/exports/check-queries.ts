@@ -8,7 +8,8 @@ import { exportScript } from '../../src/core/export/script';
 import type { QueryOptions } from '../../src/core/export/sql/query';
 import type { Model } from '../../src/core/model/model';
 import type { Prediction } from '../../src/core/report/prediction';
-import { accepted, refused } from '../core/oracle/run';
+import { accepted } from '../core/oracle/data';
+import { refused } from '../core/oracle/run';
 import { fitFile, runAll } from './check';
 import { python } from '../../scripts/peers.mjs';
 

@@ -3,12 +3,13 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hasPeers, javaHome, peersAdvice, python, sparkSubmit } from '../../scripts/peers.mjs';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import { exportScript } from '../../src/core/export/script';
 import type { Report } from '../../src/core/report/report';
-import { accepted, refused } from '../core/oracle/run';
+import { accepted } from '../core/oracle/data';
+import { refused } from '../core/oracle/run';
 import { type Case, compare, fitFile } from './check';
+import { hasPeers, javaHome, peersAdvice, python, sparkSubmit } from '../../scripts/peers.mjs';
 
 export interface SparkCase extends Pick<Case, 'title' | 'file' | 'model'> {
   /** By the time the script runs, the file has become a folder of these. Its coefficients are then those of all their rows. */

@@ -15,7 +15,7 @@ import { range } from '../../src/core/linalg/vector';
 import type { Model } from '../../src/core/model/model';
 import type { Report } from '../../src/core/report/report';
 import { defaultThreads, Loader } from '../../src/engine/loader';
-import { accepted } from '../core/oracle/run';
+import { accepted } from '../core/oracle/data';
 import { hasPeers, peersAdvice, python, rscript } from '../../scripts/peers.mjs';
 
 const targets = scriptTargets.flatMap((target) => ('write' in target && target.isDense ? target.name : []));

@@ -32,6 +32,10 @@ function everywhere(message: RegExp): Partial<Case> {
   return { refusals: { statsmodels: message, sklearn: message, r: message } };
 }
 
+const jackknifed = families.map((family) =>
+  onClean(family, 'x + z + a', { se: 'cr3:firm', weights: 'n' }, { refusals: { statsmodels: /no jackknife errors/ } }),
+);
+
 const penalized = families.flatMap((family) =>
   kinds.flatMap((kind) => {
     const penalty = { kind, alpha: kind === 'ridge' ? 3 : 0.02, l1Ratio: 0.3 };
@@ -57,6 +61,7 @@ const errors = families.flatMap((family) =>
 );
 
 const cases: Case[] = [
+  ...jackknifed,
   ...penalized,
   ...errors,
   ...families.flatMap((family) => [

@@ -2,9 +2,9 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Notice } from '../../src/core/base/notice';
 import { clip, formatCount } from '../../src/core/base/wording';
-import { dependencyKey, leadingFix, type Dependency } from '../../src/core/report/dependency';
-import { rankFindings, type Finding } from '../../src/core/report/findings';
-import { Button } from '../controls/index';
+import { type Dependency, dependencyKey } from '../../src/core/report/dependency';
+import { type Finding, rankFindings } from '../../src/core/report/findings';
+import { Button } from '../controls';
 import { host } from '../host';
 import { FixButtons, LineLink, MessageBox, SettingLinks } from './box';
 
@@ -82,7 +82,7 @@ function Item({
     );
     return (
       <MessageBox severity={finding.severity} text={title}>
-        <FixButtons fixes={leadingFix(dependency)} />
+        <FixButtons fixes={dependency.fixes.slice(0, 1)} />
         {children}
       </MessageBox>
     );

@@ -1,25 +1,21 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Model } from '../../src/core/model/model';
 import { errorsOf } from '../../src/core/model/options';
-import type { Offer } from '../../src/core/report/offer';
 import type { ColumnReport } from '../../src/core/report/report';
 import { Dropdown } from '../controls';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
+import type { ControlProps } from './terms-view';
 
 /** Clustered errors wait for the user to name the clusters: no column is a safe guess. */
 export function ErrorOptions({
   model,
+  report,
   offer,
   columns,
-}: {
-  model: Model;
-  offer: Offer;
-  columns: ColumnReport[];
-}): VNode {
+}: Pick<ControlProps, 'model' | 'report' | 'offer'> & { columns: ColumnReport[] }): VNode {
   const [awaiting, setAwaiting] = useState<string>();
-  const { kind, cluster, secondCluster } = errorsOf(model);
+  const { kind, cluster, secondCluster } = errorsOf({ ...model, se: model.se ?? report?.model.se });
   useEffect(() => setAwaiting(undefined), [model.se]);
   const noErrors = offer.whyNot.errors;
   // Clusters still decide the folds of cross-validation, so they can be changed all the same.
@@ -35,7 +31,7 @@ export function ErrorOptions({
         whyNot={whyNot}
         onChange={(se) => {
           const isClustered = offer.errors.some((each) => each.name === se && each.isClustered);
-          if (!isClustered) edit({ se: se === 'classical' ? null : se, secondCluster: null });
+          if (!isClustered) edit({ se, secondCluster: null });
           else if (cluster !== undefined) edit({ se: `${se}:${cluster}` });
           setAwaiting(isClustered && cluster === undefined ? se : undefined);
         }}

@@ -78,6 +78,7 @@ export function Options(props: ControlProps): VNode {
       </Field>
       <ErrorOptions
         model={model}
+        report={report}
         offer={offer}
         columns={columns.filter(({ name }) => !view.terms?.target.sources.includes(name))}
       />

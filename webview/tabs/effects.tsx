@@ -1,11 +1,19 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
-import { effectSentence, effectTable, whenNarrow } from '../../src/core/report/effect-wording';
+import {
+  effectSentence,
+  effectTable,
+  elasticitySentence,
+  meansTable,
+  whenNarrow,
+} from '../../src/core/report/effect-wording';
 import type { EffectChoice, EffectView } from '../../src/core/report/effects';
 import type { Report } from '../../src/core/report/report';
 import { Checkbox, Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
+import { Grid } from '../controls/grid';
+import { FixButtons } from '../findings/box';
 import { host, useAnswer } from '../host';
 import { Chart, Legend } from '../plots/chart';
 import { effectCurves, effectMeans, mostDrawnLevels, seriesOf } from '../plots/effect-plots';
@@ -26,7 +34,10 @@ export function Effects({ report, column }: { report: Report; column?: string })
           const { effect, scale, columns, isDate, notices } = view;
           const names = [...new Set([...columns.slice(0, mostColumns), effect.column])];
           const sentence = effectSentence(effect, scale, isDate);
-          const remarks = notices.length > 0 ? notices.map(({ message }) => message) : [effect.reason ?? []].flat();
+          const remarks = [
+            notices.length > 0 ? notices.map(({ message }) => message) : (effect.reason ?? []),
+            elasticitySentence(effect) ?? [],
+          ].flat();
           return (
             <>
               <p class="row effect-choices">
@@ -68,8 +79,10 @@ export function Effects({ report, column }: { report: Report; column?: string })
                     {remark}
                   </p>
                 ))}
+              <FixButtons fixes={notices.flatMap(({ fixes = [] }) => fixes)} />
               <EffectPlot view={view} />
               <Differences effect={effect} scale={scale} />
+              {effect.means && <Grid label="Means" rows={meansTable(effect, scale).slice(0, mostRows + 1)} />}
             </>
           );
         }}
@@ -113,29 +126,7 @@ function Differences({ effect, scale }: Pick<EffectView, 'effect' | 'scale'>): V
   const choice = { of: effect.column, by: effect.by, class: effect.class };
   return (
     <>
-      <div class="overflow tall">
-        <table class="grid sticky differences" aria-label="Differences">
-          <tr>
-            {headings.map((heading, at) => (
-              <th key={heading} class={whenNarrow(headings, at)}>
-                {heading}
-              </th>
-            ))}
-          </tr>
-          {rows.map(([name, ...cells]) => (
-            <tr key={name}>
-              <th title={name}>
-                <div>{name}</div>
-              </th>
-              {cells.map((cell, at) => (
-                <td key={at} class={whenNarrow(headings, at + 1)}>
-                  {cell}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </table>
-      </div>
+      <Grid label="Differences" rows={[headings, ...rows]} classOf={(_, column) => whenNarrow(headings, column)} />
       <p class="row small">
         {hasMany && (
           <Checkbox checked={showsAll} onChange={setShowsAll}>

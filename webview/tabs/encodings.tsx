@@ -35,11 +35,7 @@ export function EncodingsTab({ report }: { report: Report }): VNode {
   );
 }
 
-function Variants({
-  encodings: { names, variants, maxPredictionShift, samePredictions },
-}: {
-  encodings: Encodings;
-}): VNode {
+function Variants({ encodings: { names, variants, maxPredictionShift } }: { encodings: Encodings }): VNode {
   return (
     <div class="overflow tall">
       <table class="grid sticky" aria-label="Encodings">
@@ -63,8 +59,8 @@ function Variants({
                 <span>{title}</span>
               )}
             </th>
-            <td class={!samePredictions && predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
-              {samePredictions ? '0' : formatNumber(predictionShift, 3)}
+            <td class={predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
+              {formatNumber(predictionShift, 3)}
             </td>
             {estimates.slice(0, mostColumns).map((estimate, column) => (
               <td key={column} class={estimate === null ? 'muted' : undefined}>

@@ -4,6 +4,7 @@ import type { TermTest } from '../../src/core/report/fit';
 import { coefficientClasses, figures } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls';
+import { Grid } from '../controls/grid';
 import { edit } from '../host';
 import { Chart } from '../plots/chart';
 import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
@@ -47,24 +48,11 @@ export function FitDetails({ report, terms = [] }: { report: Report; terms?: Ter
 
 function TermTests({ terms }: { terms: TermTest[] }): VNode | null {
   if (terms.every(({ statistic }) => statistic === null)) return null;
-  return (
-    <div class="overflow tall">
-      <table class="grid" aria-label="Term tests">
-        <tr>
-          <th>across all classes</th>
-          <th>df</th>
-          <th>χ²</th>
-          <th>p</th>
-        </tr>
-        {terms.map(({ name, df, statistic, pValue }) => (
-          <tr key={name}>
-            <th title={name}>{name}</th>
-            <td>{df}</td>
-            <td>{formatNumber(statistic, 3)}</td>
-            <td>{formatPValue(pValue)}</td>
-          </tr>
-        ))}
-      </table>
-    </div>
-  );
+  const rows = terms.map(({ name, df, statistic, pValue }) => [
+    name,
+    df,
+    formatNumber(statistic, 3),
+    formatPValue(pValue),
+  ]);
+  return <Grid label="Term tests" rows={[['across all classes', 'df', 'χ²', 'p'], ...rows]} />;
 }

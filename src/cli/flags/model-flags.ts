@@ -62,7 +62,8 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
   Fit: [
     {
       usage: '--family <family>',
-      description: 'auto is binomial for two classes or cbind(), multinomial for more, else gaussian',
+      description:
+        'auto is binomial for two classes or cbind(), multinomial for more, poisson for a count with offset(log()), else gaussian',
       key: ['family'],
       choices: ['auto', ...families.map(({ name }) => name)],
     },

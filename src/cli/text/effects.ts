@@ -1,6 +1,6 @@
 import { formatCount } from '../../core/base/wording';
-import { effectSentence, effectTable, formatEffect } from '../../core/report/effect-wording';
-import type { Effect, EffectScale } from '../../core/report/effects';
+import { effectSentence, effectTable, elasticitySentence, meansTable } from '../../core/report/effect-wording';
+import type { EffectScale } from '../../core/report/effects';
 import { describeFilter, fitTitle, headline } from '../../core/report/headline';
 import type { Report } from '../../core/report/report';
 import { alignColumns } from '../terminal';
@@ -15,6 +15,7 @@ export function effectsText(report: Report, scale: EffectScale): string[] {
     return [
       '',
       `${effect.name}: ${effectSentence(effect, scale, isDate)}`,
+      ...[elasticitySentence(effect) ?? []].flat(),
       ...tables.flatMap((rows) => [
         '',
         ...alignColumns(rows.slice(0, mostRows + 1)).map((line) => `  ${line}`),
@@ -29,18 +30,4 @@ export function effectsText(report: Report, scale: EffectScale): string[] {
     headline(report),
     ...sections,
   ];
-}
-
-function meansTable({ means = [] }: Effect, scale: EffectScale): string[][] {
-  const hasErrors = means.some(({ stdError }) => stdError !== null);
-  const spell = (value: number | null): string => formatEffect(value, scale, 4);
-  return [
-    ['', scale.isProbability ? 'adjusted mean, %' : 'adjusted mean', 'std error', '95% interval'],
-    ...means.map(({ name, estimate, stdError, low, high }) => [
-      name,
-      spell(estimate),
-      formatEffect(stdError, scale),
-      low === null ? '–' : `${spell(low)} to ${spell(high)}`,
-    ]),
-  ].map((cells) => cells.slice(0, hasErrors ? 4 : 2));
 }

@@ -7,7 +7,7 @@ const estimatesShown = 6;
 export function encodingsText({ verdict, names, variants }: Encodings): string[] {
   const rows = variants.map(({ title, predictionShift, estimates }) => [
     title,
-    formatNumber(predictionShift < 1e-9 ? 0 : predictionShift, 3),
+    formatNumber(predictionShift, 3),
     ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
   ]);
   return [

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { findName, suggestName } from '../base/names';
 import type { Notice } from '../base/notice';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
 import { checkChoices } from '../design/resolve';
@@ -9,14 +9,16 @@ import { allOf } from '../design/roles';
 import { exclusionOf } from '../design/rows/exclusions';
 import { sourcesOf } from '../design/variable';
 import { soundNotices } from '../estimators/obstacles';
-import { dependenciesOf, rankOf, resolveModel, type ModelDesign } from '../estimators/resolve';
+import { dependenciesOf, type ModelDesign, rankOf, resolveModel } from '../estimators/resolve';
 import { scanDependencies } from '../findings/dependencies';
+import { noneSetNotice } from '../findings/group-fixes';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { designNotices } from '../findings/notices/design-notices';
 import { fileNotices } from '../findings/notices/file-notices';
 import { leakNotices } from '../findings/notices/leak-notices';
 import { nearNotice } from '../findings/notices/near-notice';
 import type { Survey } from '../findings/survey';
+import { errorsText } from '../inference/errors/kinds';
 import type { Model } from '../model/model';
 import { findNearRelations } from '../rank/near';
 import type { Rank } from '../rank/rank';
@@ -24,6 +26,7 @@ import { scanTable } from '../rank/scan/scan';
 import type { Report } from '../report/report';
 import { columnNamed } from '../table/table';
 import { describeDesign } from './design-report';
+import { effectColumns } from './effects/settings';
 import type { Surveyed } from './surveyed';
 
 // What can be said before a fit: about the file alone, and about a model's design.
@@ -57,6 +60,7 @@ export function scanColumns(
     ...(targetName === undefined ? [] : leakNotices(survey, store.column(targetName), inputs, checkpoint)),
     ...fileNotices(survey, model),
     ...cellNotices(survey, table.columns, model),
+    ...noneSetNotice(survey, table.names, model),
     ...near.map(({ design, relation }) => nearNotice(design, relation)),
   ];
   if (skipped.length > 0) {
@@ -75,7 +79,7 @@ export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint
   const near = findNearRelations(design, rank, checkpoint).map((relation) =>
     nearNotice(design, relation, (name) => removalFix(design.model, name)),
   );
-  const inputs = sourcesOf(design.roles.predictors).map((name) => columnNamed(data.table, name));
+  const inputs = effectColumns(design).map((name) => columnNamed(data.table, name));
   const leaks = leakNotices(data.survey, design.unrestricted.target, inputs, checkpoint, design.model);
   const report: Report = {
     table,
@@ -84,6 +88,7 @@ export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint
       excluded: stored.excluded?.map((each) => (each.cells ? each : exclusionOf(data.table, each.line))),
       coding,
       family: likelihood.family.name,
+      se: stored.se ?? (design.model.errors === 'classical' ? undefined : errorsText(design.model)),
       solver: stored.solver === 'auto' ? undefined : stored.solver,
     },
     design: { ...describeDesign(design, rank), ...design.estimator.describeDesign?.(design, checkpoint) },
@@ -113,6 +118,7 @@ export function readingNotices(design: ModelDesign, survey: Survey, checkpoint: 
   return soundNotices(design, [
     ...fileNotices(survey, stored).map(withFixes),
     ...cellNotices(survey, columns, stored),
+    ...noneSetNotice(survey, [...predictors], stored, design),
     ...designNotices(design),
     ...(design.estimator.designNotices?.(design, survey, checkpoint) ?? []),
   ]);

@@ -1,6 +1,6 @@
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { classify, tiedWithin, traceRoc } from '../inference/classification';
-import { pooled, type Outcome, type Scored } from '../inference/scored';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { classify, classifyFolds, tiedWithin, traceRoc } from '../inference/classification';
+import { type Outcome, pooled, type Scored } from '../inference/scored';
 import { countBelow, mean, range, sum } from '../linalg/vector';
 import type { ClassCurve, Classification, ClassifierCurves, Confusion } from '../report/classifier';
 import type { FittedModel } from './fit';
@@ -14,7 +14,7 @@ const notAClassifier = refuse(
 /** A classifier's figures by ten-fold cross-validation, or why it has none. */
 export function heldOutFigures(fitted: FittedModel): Classification | Refusal {
   const folds = fitted.fit.isClassifier ? heldOutFolds(fitted) : notAClassifier;
-  return isRefusal(folds) ? folds : classify(pooled(folds));
+  return isRefusal(folds) ? folds : classifyFolds(folds);
 }
 
 /** On held-out rows if those are wanted and there are any, and else on the training rows. */
@@ -28,7 +28,7 @@ export function classifierCurves(fitted: FittedModel, wantsHeldOut: boolean): Cl
   return {
     isHeldOut,
     whyNotHeldOut: isRefusal(folds) ? folds.error.message : undefined,
-    figures: classify(scored),
+    figures: isHeldOut ? classifyFolds(folds) : classify(scored),
     curves: scored.outcomes.map((outcome, at) => curveOfClass(names[at], outcome, scored)),
     confusions: scored.outcomes.length > 1 ? undefined : confusionsOf(scored.outcomes[0], scored),
   };

@@ -5,9 +5,10 @@ import { formatCount } from '../base/wording';
 import type { Design } from '../design/design';
 import { allOf } from '../design/roles';
 import { presenceOf } from '../design/rows/row-filter';
+import { isFactor, type Variable } from '../design/variable';
 import type { VariableStore } from '../design/variable-store';
-import { resolveModel, type ModelDesign } from '../estimators/resolve';
-import { classify } from '../inference/classification';
+import { type ModelDesign, resolveModel } from '../estimators/resolve';
+import { classifyFolds } from '../inference/classification';
 import { pooled, weightOf } from '../inference/scored';
 import { range } from '../linalg/vector';
 import type { Model } from '../model/model';
@@ -16,7 +17,7 @@ import { applyPatch } from '../model/patch';
 import type { ComparedEstimate, ComparedModel, Comparison, Difference } from '../report/comparison';
 import { describeFilter } from '../report/headline';
 import type { DataSet } from './data-set';
-import { fitOnly, statisticsOf, type BareFit } from './fit';
+import { type BareFit, fitOnly, statisticsOf } from './fit';
 import { heldOutFolds } from './held-out';
 import { nestedTest } from './nested-test';
 
@@ -54,16 +55,14 @@ export function compareModels(
     });
     return { formula, ...describeModel(found), notComparable: difference(fitted[0], found), test: tests.at(-1) };
   });
-  const intercepts = new Set(
-    fitted.flatMap(({ fit }) => fit.columns.filter(({ piece }) => piece.term < 0).map(({ name }) => name)),
-  );
-  const coefficients = [...estimates].map(([name, values]) => ({
-    name,
-    estimates: values,
-    // The intercept means something else in each model, so its sign tells nothing.
-    changesSign:
-      !intercepts.has(name) && values.some((value) => Number(value) > 0) && values.some((value) => Number(value) < 0),
-  }));
+  const meanings = fits.map((found) => (isRefusal(found) ? undefined : meaningsOf(found)));
+  const coefficients = [...estimates].map(([name, values]) => {
+    const signed = values.map((value, at) => ({ value: Number(value), meaning: meanings[at]?.get(name) }));
+    const changesSign = signed.some(
+      (a) => a.meaning !== undefined && signed.some((b) => a.meaning === b.meaning && a.value * b.value < 0),
+    );
+    return { name, estimates: values, changesSign };
+  });
   return {
     models,
     coefficients,
@@ -83,7 +82,10 @@ function describeModel(found: BareFit): Partial<ComparedModel> {
     aicNote: labels.aicNote,
     rows: design.rowSet.rowCount,
     rank: fit.parameterCount,
-    statistics: { ...statisticsOf(fit), heldOut: heldOut && fit.isClassifier ? classify(heldOut) : undefined },
+    statistics: {
+      ...statisticsOf(fit),
+      heldOut: !isRefusal(folds) && fit.isClassifier ? classifyFolds(folds) : undefined,
+    },
     crossValidated:
       heldOut && Number.isFinite(heldOut.deviance) ? fit.lossPerRow?.(heldOut.deviance / weightOf(heldOut)) : undefined,
   };
@@ -116,4 +118,22 @@ function difference(a: BareFit, b: BareFit): Difference | undefined {
     of: 'rows',
     text: `other rows (${formatCount(b.design.rowSet.rowCount)} against ${formatCount(a.design.rowSet.rowCount)})`,
   };
+}
+
+/** What each slope is measured against. Under another reference or partner, another sign is no change of mind. */
+function meaningsOf({ design: { terms, model }, fit }: BareFit): Map<string, string> {
+  const baseline = (variable: Variable): string =>
+    isFactor(variable) ? variable.levels[model.droppedLevels.get(variable) ?? 0] : variable.atom.key;
+  return new Map(
+    fit.columns
+      .slice(0, mostCoefficients)
+      .filter(({ piece }) => piece.term >= 0)
+      .map(({ name, piece }) => {
+        const holders = terms.filter((term) => terms[piece.term].every((variable) => term.includes(variable)));
+        return [
+          name,
+          JSON.stringify([[...new Set(holders.flat().map(baseline))].sort(), fit.event, model.referenceClass]),
+        ];
+      }),
+  );
 }

@@ -1,19 +1,23 @@
 import type { Checkpoint } from '../base/checkpoint';
+import type { NoticeCode } from '../base/notice';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { VariableStore } from '../design/variable-store';
-import { resolveModel, type ModelDesign } from '../estimators/resolve';
+import { type ModelDesign, resolveModel } from '../estimators/resolve';
 import { Survey } from '../findings/survey';
 import type { Model } from '../model/model';
+import { applyPatch } from '../model/patch';
 import type { Prediction, UnseenRule } from '../report/prediction';
 import type { Report, TableReport } from '../report/report';
 import type { Table } from '../table/table';
-import { checkModel, scanColumns, type CheckedModel } from './check';
+import { type CheckedModel, checkModel, scanColumns } from './check';
 import { firstModel } from './first-model';
 import { fitChecked, type FittedModel } from './fit';
 import { fixAll } from './fix-all';
 import { predictTable } from './predict/prediction';
 import type { Surveyed } from './surveyed';
 import { describeTable } from './table-report';
+
+const aboutErrors: NoticeCode[] = ['repeated-units', 'unequal-variance'];
 
 /** A table with all that has been computed on it. The engine and the command line put their questions to this. */
 export class DataSet implements Surveyed {
@@ -62,8 +66,13 @@ export class DataSet implements Surveyed {
     return fixAll(this.store, model, checkpoint);
   }
 
-  firstModel(start: Model): ReturnType<typeof firstModel> {
-    return firstModel(this.store, this.survey.groups(), start);
+  /** The model that the panel opens on. It starts with the errors that the notices about its residuals would ask for. */
+  firstModel(start: Model, checkpoint: Checkpoint): ReturnType<typeof firstModel> {
+    const first = firstModel(this.store, this.survey.groups(), start);
+    const fitted = isRefusal(first) || start.se !== undefined ? undefined : this.fit(first.model, checkpoint);
+    if (isRefusal(first) || !fitted || isRefusal(fitted)) return first;
+    const patch = fitted.firstReport.notices.find(({ code }) => aboutErrors.includes(code))?.fixes?.[0]?.patch;
+    return { ...first, model: applyPatch(first.model, patch ?? {}) };
   }
 
   private remember(model: Model, checkpoint: Checkpoint): NonNullable<DataSet['last']> {

@@ -1,17 +1,17 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal } from '../base/refusal';
-import { formatCount, formatNumber } from '../base/wording';
+import { formatCount, formatNumber, listOf } from '../base/wording';
 import type { DesignColumn } from '../design/columns/columns';
 import { reducedFactors, splitTerms } from '../design/columns/pieces';
 import { choiceName, isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
-import { isFactor, type Factor, type Variable } from '../design/variable';
-import { resolveModel, type ModelDesign } from '../estimators/resolve';
+import { type Factor, isFactor, type Variable } from '../design/variable';
+import { type ModelDesign, resolveModel } from '../estimators/resolve';
 import { meansOf } from '../inference/scored';
 import { addScaled, concatenate, largest, mean, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
-import { fitOnly, type BareFit, type FittedModel } from './fit';
+import { type BareFit, fitOnly, type FittedModel } from './fit';
 
 const mostCombinations = 64;
 const mostVariants = 500;
@@ -38,6 +38,12 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(fit.columns.map(nameWithAllLevels));
   const low = first.fitted.slice();
   const high = first.fitted.slice();
+  const [{ observed }] = fit.onRows().outcomes;
+  const noise = sameWithin * largest(minus(observed, mean(observed)));
+  const shiftOf = (a: Float64Array, b: Float64Array): number => {
+    const shift = largest(addScaled(a.slice(), b, -1));
+    return shift > noise ? shift : 0;
+  };
   const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Encoded): Variant => {
     for (let row = 0; row < fitted.length; row++) {
       low[row] = Math.min(low[row], fitted[row]);
@@ -49,7 +55,7 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
       patch,
       isCurrent: own.length === fit.columns.length && JSON.stringify(own) === ownNames,
       estimates: names.map((name) => byName.get(name) ?? null),
-      predictionShift: largest(addScaled(fitted.slice(), first.fitted, -1)),
+      predictionShift: shiftOf(fitted, first.fitted),
     };
   };
 
@@ -80,14 +86,17 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
     );
   }
 
-  const shift = largest(addScaled(high, low, -1));
+  const shift = shiftOf(high, low);
   const { title } = fit.describe();
   const count = `${choices.length > mostVariants ? 'the first' : 'all'} ${formatCount(variants.length)} encodings`;
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${alternatives.length ? ' and all classes' : ''}.`;
-  const [{ observed }] = fit.onRows().outcomes;
-  const samePredictions = shift <= sameWithin * largest(minus(observed, mean(observed)));
+  const samePredictions = shift === 0;
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
   if (variants.length === 1) verdict = 'The model has no level to drop, so there is only one encoding.';
+  const omitted = design.omitted.map(({ name }) => name);
+  const ownShift = omitted.length ? shiftOf(concatenate(meansOf(fit.onRows())), first.fitted) : 0;
+  if (ownShift > 0)
+    verdict += ` This model is none of them: it omits ${listOf(omitted, 3)}, and its predictions differ by up to ${formatNumber(ownShift, 3)}.`;
   return {
     verdict,
     samePredictions,
@@ -134,7 +143,9 @@ function holdingAtZero(
     const levelOf = new Map(factors.map((factor, at) => [factor, dropped[at]]));
     const isHeld = columns.map(({ piece, levels }) =>
       piece.factors.some(
-        (factor, at) => !pieces[piece.term].full.includes(factor) && levels[at] === (levelOf.get(factor) ?? 0),
+        (factor, at) =>
+          !pieces[piece.term].full.includes(factor) &&
+          levels[at] === (levelOf.get(factor) ?? model.droppedLevels.get(factor)),
       ),
     );
     const held = range(columns.length).filter((column) => isHeld[column]);

@@ -11,6 +11,7 @@ import { codeNumbers } from '../linalg/codes';
 import type { Group, Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
 import { type Column, countsRows, isNumeric } from '../table/column';
+import { isCalledId, namesUnits } from '../table/id-names';
 import { columnNamed, type Table } from '../table/table';
 
 /** Gaps may cost the first model this share of its rows. */
@@ -111,19 +112,11 @@ function isRowNumber(column: Column): boolean {
   return countsRows(column);
 }
 
-function isCalledId(name: string): boolean {
-  return /(^|[\s_.])id$|^id[\s_.]/i.test(name) || /[a-z]I[dD]$/.test(name);
-}
-
-/** What panels are made of, as such a column of numbers is called. */
-const unitNames =
-  /^(worker|firm|employe[er]|person|user|customer|item|product|shop|store|student|teacher|school|patient)([\s_.]?(no|nr|code|key))?$/i;
-
 /** Many levels that recur, with few gaps. Numbers count only under the name of an id. */
 function isLargeFactor(table: Table, column: Column): boolean {
   if (column.type === 'date' || column.type === 'tags' || column.missing > (affordableLoss * table.rowCount) / 3)
     return false;
-  if (isNumeric(column) && !isCalledId(column.name) && !unitNames.test(column.name)) return false;
+  if (isNumeric(column) && !namesUnits(column.name)) return false;
   const count = isNumeric(column)
     ? codeNumbers(column.values).distinct.length
     : (column.distinct ?? column.levels.length);

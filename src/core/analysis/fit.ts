@@ -3,8 +3,9 @@ import { once } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { Design } from '../design/design';
 import { soundNotices } from '../estimators/obstacles';
-import { fitDesign, rankOf, type ModelDesign } from '../estimators/resolve';
+import { fitDesign, type ModelDesign, rankOf } from '../estimators/resolve';
 import { errorNotices } from '../findings/notices/error-notices';
+import { residualNotices } from '../findings/notices/residual-notices';
 import { classify } from '../inference/classification';
 import { errorKindOf } from '../inference/errors/kinds';
 import type { Fit } from '../inference/fit';
@@ -31,7 +32,11 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   const coefficients = fit.coefficients();
   const described = describeFit(design, fit);
   const isQuick = design.rowSet.rowCount * fit.columns.length <= quickCells && fit.columns.length <= quickColumns;
-  const notices = [...fit.notices(), ...errorNotices(design, fit.covariance, fit.columns, coefficients)];
+  const notices = [
+    ...fit.notices(),
+    ...errorNotices(design, fit.covariance, fit.columns, coefficients),
+    ...residualNotices(design, fit, checkpoint),
+  ];
   const untested: Report = {
     ...checked.report,
     model: { ...applyPatch(checked.report.model, fit.chosen), positive: described.classes?.[1] },

@@ -1,9 +1,13 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { formatNumber, listOf, pIs, plural } from '../base/wording';
 import { labelOf } from '../design/columns/columns';
-import { gramEntry } from '../linalg/gram';
-import { multiplyInto } from '../linalg/multiply';
-import { norm } from '../linalg/vector';
+import { errorKindOf } from '../inference/errors/kinds';
+import { mostWaldRestrictions, waldStatistic } from '../inference/wald';
+import { byLayer } from '../linalg/block-matrix';
+import { Cholesky } from '../linalg/cholesky';
+import { denseGram, gramEntry } from '../linalg/gram';
+import { columnValues, multiplyInto, transposeMultiply } from '../linalg/multiply';
+import { moveSparse, norm, range, type Sparse, unit } from '../linalg/vector';
 import { residualOn } from '../rank/rank';
 import type { ComparedModel } from '../report/comparison';
 import type { BareFit } from './fit';
@@ -24,9 +28,13 @@ export function nestedTest(
   const outer = large.fit.nesting?.();
   if (df === 0 || !inner || !outer || scaleOf(small) !== scaleOf(large) || !contains(large, small, checkpoint))
     return undefined;
-  const chiSquared = Math.max(0, inner.loss - outer.loss) / outer.dispersion;
+  const errors = errorKindOf(large.design.model);
+  const chiSquared = errors?.isRobust
+    ? waldAgainst(large, small, df, checkpoint)
+    : Math.max(0, inner.loss - outer.loss) / outer.dispersion;
   if (!Number.isFinite(chiSquared)) return undefined;
-  const { name, statistic, pValue } = outer.test(chiSquared, df);
+  const { name, statistic, pValue } = (errors?.isRobust ? large.fit.jointTest : outer.test)(chiSquared, df);
+  const how = errors?.label ? `, by Wald with ${errors.label(large.design.model)}` : '';
 
   const added = listOf(
     termsOf(large).filter((term) => !termsOf(small).includes(term)),
@@ -34,7 +42,7 @@ export function nestedTest(
   );
   const change = `${grows ? 'Adding' : 'Removing'} ${added ? `${added} (${plural(df, 'column')})` : plural(df, 'column')}`;
   const [from, to] = (grows ? [inner, outer] : [outer, inner]).map(({ measure }) => measure.text);
-  const sentence = `${change} takes ${outer.measure.name} from ${from} to ${to}: ${name} = ${formatNumber(statistic, 3)}, ${pIs(pValue)}.`;
+  const sentence = `${change} takes ${outer.measure.name} from ${from} to ${to}: ${name} = ${formatNumber(statistic, 3)}, ${pIs(pValue)}${how}.`;
   return { statistic, df, pValue, sentence };
 }
 
@@ -59,4 +67,28 @@ function contains(large: BareFit, { design, rank: { matrix, cholesky } }: BareFi
   return (
     norm(residualOn(large.rank, large.design.projection?.residualOf(values, checkpoint) ?? values)) <= inSpan * length
   );
+}
+
+/** Wald's statistic for the larger fit lying in the smaller's span. NaN if that is more than its own coefficients can say. */
+function waldAgainst({ design, fit }: BareFit, small: BareFit, df: number, checkpoint: Checkpoint): number {
+  if (!fit.covariance || df > mostWaldRestrictions) return NaN;
+  const shared = new Set(small.design.columns.map(({ name }) => name));
+  const added = range(design.columns.length).filter((column) => !shared.has(design.columns[column].name));
+  const layers = byLayer(fit.columns);
+  // Each added column, less what the smaller design explains of it, must be orthogonal to the fitted predictor.
+  const byResiduals = (): Sparse[] => {
+    const columns = added.map((column) => design.columns[column]);
+    const rows = columns.map((column) => {
+      const values = columnValues(column, design.rowSet.rowCount);
+      const residual = residualOn(small.rank, design.projection?.residualOf(values, checkpoint) ?? values.slice());
+      return transposeMultiply(columns, norm(residual) > inSpan * norm(values) ? residual : residual.fill(0));
+    });
+    const gram = denseGram(rows.length, (a, b) => rows[a][b] && rows[b][a]);
+    const { kept } = new Cholesky(gram, checkpoint, (at, pivot) => pivot > inSpan * rows[at][at]);
+    return rows.filter((_, at) => kept[at]).map((row) => ({ indices: added, values: [...row] }));
+  };
+  const isPlain = added.length * layers.length === df && shared.size + added.length === design.columns.length;
+  const own = isPlain && added.every((column) => fit.rank.estimable[column]) ? added.map(unit) : byResiduals();
+  const restrictions = layers.flatMap(({ start }) => own.map((restriction) => moveSparse(restriction, start)));
+  return restrictions.length === df ? waldStatistic(fit.covariance, restrictions, fit.estimates) : NaN;
 }

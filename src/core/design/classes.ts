@@ -27,8 +27,11 @@ export interface TargetChoices {
   logged?: Logged;
 }
 
-export function chooseTarget({ stored, scope }: FrameChoices, { target, weights }: Roles): TargetChoices | Refusal {
-  const named = chooseFamily(stored, target);
+export function chooseTarget(
+  { stored, scope }: FrameChoices,
+  { target, weights, offsets }: Roles,
+): TargetChoices | Refusal {
+  const named = chooseFamily(stored, target, offsets);
   if (isRefusal(named)) return named;
   const family = stored.positive === undefined ? named : againstTheRest(named);
   const option = chooseLink(stored, family);
@@ -58,8 +61,13 @@ export function chooseTarget({ stored, scope }: FrameChoices, { target, weights 
   );
 }
 
-function chooseFamily({ family = 'auto', positive }: Model, target: Variable): Family | Refusal {
-  if (family === 'auto') return suitedFamily(factsOf(target), positive !== undefined);
+function chooseFamily(
+  { family = 'auto', link, positive }: Model,
+  target: Variable,
+  offsets: Variable[],
+): Family | Refusal {
+  const hasExposure = offsets.some(({ atom }) => /^offset\(log\(/.test(atom.key)) && (link ?? 'log') === 'log';
+  if (family === 'auto') return suitedFamily(factsOf(target), positive !== undefined, hasExposure);
   const names = families.map(({ name }) => name);
   return (
     families[names.indexOf(family)] ??

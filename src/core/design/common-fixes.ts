@@ -1,9 +1,9 @@
-import type { Fix } from '../base/refusal';
+import { type Fix, isRefusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import type { Likelihood } from '../family/likelihood';
 import type { Atom } from '../formula/atom';
 import { editFormula, withAbsorbed, withoutTerms } from '../formula/edit';
-import type { Term, Terms } from '../formula/terms';
+import { expandFormula, type Term, type Terms } from '../formula/terms';
 import type { Patch } from '../model/patch';
 import type { FrameChoices } from './frame-choices';
 
@@ -34,4 +34,12 @@ export function absorbFix(model: FrameChoices, terms: Term[]): Fix {
 
 export function defaultLinkFix({ family }: Likelihood): Fix {
   return { title: `Use the ${family.links[0].link.name} link`, patch: { link: null } };
+}
+
+/** Gives a column a role, which takes it out of `.`. If that would lose its term, the formula keeps it. */
+export function rolePatch({ formulaText, formula, scope }: FrameChoices, name: string, patch: Patch): Patch {
+  const after = { ...scope, dot: scope.dot.filter((each) => each !== name) };
+  const left = expandFormula(formulaText, after);
+  const keepsTerms = !isRefusal(left) && left.terms.length === formula.terms.length;
+  return keepsTerms ? patch : { ...patch, formula: editFormula(formulaText, after, () => formula) };
 }

@@ -1,18 +1,18 @@
 import { findName, suggestName } from '../base/names';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import type { Scope } from '../formula/scope';
 import { expandFormula } from '../formula/terms';
 import type { Coding, Model } from '../model/model';
-import { codingOf, errorsOf, penaltyOf, type Penalty } from '../model/options';
+import { codingOf, errorsOf, type Penalty, penaltyOf } from '../model/options';
 import type { Patch } from '../model/patch';
 import type { Table } from '../table/table';
-import { chooseTarget, type TargetChoices } from './classes';
+import { chooseTarget, factsOf, type TargetChoices } from './classes';
 import { chooseDroppedLevels } from './columns/references';
 import type { FrameChoices } from './frame-choices';
-import { buildFrame, weightRoles, type ModelFrame } from './model-frame';
+import { buildFrame, type ModelFrame, weightRoles } from './model-frame';
 import { buildFilter } from './rows/build-filter';
 import { transforms } from './transforms/transforms';
-import { isFactor, type Factor, type Variable } from './variable';
+import { type Factor, isFactor, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model with no absent key and no unmatched name. */
@@ -113,4 +113,12 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
       foldsBy: cluster,
     }
   );
+}
+
+/** Weights that are not whole cannot count trials. On single outcomes of a class or a count they are a survey's. */
+export function hasSamplingWeights({ model, frame: { roles } }: Resolved): boolean {
+  const { weights, target } = roles;
+  if (!weights || model.likelihood.family.estimatesDispersion || weights.values.every(Number.isInteger)) return false;
+  const facts = factsOf(target);
+  return !!model.classes || (facts.kind === 'number' && facts.isWhole);
 }

@@ -105,3 +105,8 @@ export function withMissingLevel(factor: Factor): Factor {
     hasGapLevel: true,
   };
 }
+
+/** A column of true and false. Like one of 1 and 0, it is one design column under every coding. */
+export function isFlag({ atom, levels }: Factor): boolean {
+  return atom.expression.kind === 'column' && levels.length === 2 && /^false,true$|^true,false$/i.test(levels.join());
+}

@@ -26,3 +26,9 @@ export const noLeverage: Obstacle = {
   change: 'use HC1',
   fixes: [hc1Fix],
 };
+
+export const noJackknife: Obstacle = {
+  code: 'no-leverage',
+  reason: 'The jackknife needs one predictor for each row, which this model does not have',
+  change: 'use clustered errors',
+};

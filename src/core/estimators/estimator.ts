@@ -44,5 +44,6 @@ export type Feature =
   | 'gradient-descent'
   | 'errors'
   | 'leverage'
+  | 'jackknife'
   | 'held-out'
   | 'other-scripts';

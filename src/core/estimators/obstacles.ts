@@ -24,7 +24,7 @@ export function obstaclesTo(choices: Choices): Obstacle[] {
     solver !== 'auto' && solver,
     'likelihood',
     formula.offsets.length > 0 && 'offset',
-    errors?.needsLeverage && 'leverage',
+    errors?.needs,
   ];
   return asked.flatMap((feature) => (feature && whyNot(feature, choices)) || []);
 }

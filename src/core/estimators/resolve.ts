@@ -1,11 +1,11 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, refuse, refuseFor, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse, refuseFor } from '../base/refusal';
 import { listOf } from '../base/wording';
-import { layOut, type Design } from '../design/design';
-import { frameChoices, resolveOnRows, type Resolved } from '../design/resolve';
+import { type Design, layOut } from '../design/design';
+import { frameChoices, hasSamplingWeights, type Resolved, resolveOnRows } from '../design/resolve';
 import { isFactor, type Variable } from '../design/variable';
 import type { VariableStore } from '../design/variable-store';
-import { modelDependencies, type FoundDependency } from '../findings/dependencies';
+import { type FoundDependency, modelDependencies } from '../findings/dependencies';
 import type { Survey } from '../findings/survey';
 import { errorKindOf, errorUsages } from '../inference/errors/kinds';
 import type { Fit } from '../inference/fit';
@@ -32,7 +32,9 @@ export function resolveModel(store: VariableStore, stored: Model, alsoPresent: V
   const unclustered = { ...named, cluster: null, secondCluster: null };
   const first = resolveOnRows(store, unclustered, alsoPresent);
   if (isRefusal(first)) return first;
-  const errors = whyNot('errors', first.model) ? undefined : errorsOf(stored).kind;
+  const errors = whyNot('errors', first.model)
+    ? undefined
+    : errorsOf(stored.se === undefined && hasSamplingWeights(first) ? { ...stored, se: 'hc1' } : stored).kind;
   const withErrors = (found: Resolved | Refusal): Resolved | Refusal =>
     isRefusal(found) ? found : { ...found, model: { ...found.model, errors } };
   const onRows = (informative?: Variable): Resolved | Refusal =>

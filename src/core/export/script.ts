@@ -54,6 +54,7 @@ export function scriptChoices(fitted: FittedModel): ScriptChoice[] {
 function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
   const obstacle = target.spelling === 'r' ? undefined : whyNot('other-scripts', fitted.design.model);
   if (obstacle) return obstacle;
+
   const unspelled = unspelledFunction(fitted.design, target.spelling);
   if (unspelled === undefined) return target.obstacle(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };

@@ -22,9 +22,14 @@ export const families: Family[] = [
 
 export const linkNames = [...new Set(families.flatMap(({ links }) => links.map(({ link }) => link.name)))];
 
-/** The family of a model that names none. `hasPositive` sets one class against the rest. */
-export function suitedFamily({ kind, distinct, low, high, isWhole }: TargetFacts, hasPositive: boolean): Family {
-  if (kind === 'number') return isWhole && low >= 0 && high <= 1 ? binomial : gaussian;
+/** The family of a model that names none. `hasPositive` sets one class against the rest, and `hasExposure` is a logged offset. */
+export function suitedFamily(
+  { kind, distinct, low, high, isWhole }: TargetFacts,
+  hasPositive: boolean,
+  hasExposure: boolean,
+): Family {
+  if (kind === 'number' && isWhole && low >= 0) return high <= 1 ? binomial : hasExposure ? poisson : gaussian;
+  if (kind === 'number') return gaussian;
   if (kind === 'trials' || distinct === 2 || (hasPositive && distinct > 2)) return binomial;
   return distinct > 2 ? multinomial : gaussian;
 }

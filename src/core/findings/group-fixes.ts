@@ -1,11 +1,14 @@
 import { once } from '../base/memoize';
+import type { Notice } from '../base/notice';
 import type { Fix } from '../base/refusal';
-import { formatCount } from '../base/wording';
+import { formatCount, linesOf, listOf, plural } from '../base/wording';
 import type { Design } from '../design/design';
 import { sourcesOf } from '../design/variable';
 import { replaceColumns } from '../formula/edit';
 import type { Group, Model } from '../model/model';
 import { groupName, withFreeName } from '../table/one-hot/groups';
+import { linesShown } from '../table/split/part-reader';
+import { linesOfRows } from '../table/table';
 import type { Survey } from './survey';
 
 /** Reads groups of indicators as one category each. In a model's formula, that category takes the place of its members. */
@@ -43,4 +46,31 @@ export function groupFixes({ table, groups }: Survey, model: Model, design?: Des
       ]);
     return [collapseFix('Read as one category', [group], model, design), ...forAll()];
   };
+}
+
+/** Rows with no indicator set, in groups that are used whole. Until the user says what they are, they act as the reference level. */
+export function noneSetNotice({ table, gappyGroups }: Survey, used: string[], model: Model, design?: Design): Notice[] {
+  const found = gappyGroups().filter(
+    ({ group }) => !table.groups.includes(group) && group.columns.every((name) => used.includes(name)),
+  );
+  if (found.length === 0) return [];
+  const groups = found.map(({ group }) => group);
+  const rows = [...new Set(found.flatMap((each) => [...each.rows]))].sort((a, b) => a - b);
+  const lines = linesOfRows(table, rows.slice(0, linesShown));
+  const message = `No indicator of ${listOf(
+    groups.map(({ name }) => name),
+    3,
+  )} is set in ${plural(rows.length, 'row')} (${linesOf(lines, rows.length)}). That is how get_dummies writes a gap, and here those rows are the reference that every level is measured against.`;
+  const fixes = [
+    collapseFix(
+      'Read as one category, with gaps',
+      groups.map(({ name, columns }) => ({ name, columns })),
+      model,
+      design,
+    ),
+    collapseFix('They are a level of their own', groups, model, design),
+  ];
+  return [
+    { code: 'none-set', message, sources: groups.flatMap(({ columns }) => columns), count: rows.length, lines, fixes },
+  ];
 }

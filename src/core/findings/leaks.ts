@@ -1,13 +1,17 @@
 import { memoize } from '../base/memoize';
 import type { RowFilter } from '../design/rows/row-filter';
 import { isFactor, isPresent, type Variable } from '../design/variable';
-import { gather, indicesWhere, type Codes } from '../linalg/codes';
-import { largest, minus, range } from '../linalg/vector';
+import { type Codes, gather, indicesWhere } from '../linalg/codes';
+import { spreadRows } from '../linalg/shuffle';
+import { addScaled, centredSquares, dot, largest, minus, range } from '../linalg/vector';
 import { explainedByLevels, explainedByNumbers, type Outcomes } from '../rank/explained';
-import { countsRows, isMissing, isNumeric, type Column } from '../table/column';
+import { type Column, countsRows, isMissing, isNumeric } from '../table/column';
 import type { Table } from '../table/table';
 
 const leakShare = 0.9;
+/** Of a number, an honest predictor can explain more than that. It does not explain this much, or follow from the target. */
+const copyShare = 0.998;
+const followsShare = 0.98;
 const leastRows = 20;
 /** Most columns are cleared by a glance at a few rows. The others get a closer look. */
 const glanceRows = 96;
@@ -28,8 +32,8 @@ export function leakScreen(
   { isFiltered }: RowFilter,
 ): (column: Column) => Leak | undefined {
   const kept = isFiltered && indicesWhere(table.rowCount, (row) => !isFiltered[row]);
-  const rows = (kept ? gather(kept, sampleRows(kept.length)) : sampleRows(table.rowCount)).filter((row) =>
-    isPresent(target, row),
+  const rows = (kept ? gather(kept, spreadRows(kept.length, mostRows)) : spreadRows(table.rowCount, mostRows)).filter(
+    (row) => isPresent(target, row),
   );
   if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return () => undefined;
   const cells = isFactor(target) ? target.codes : target.values;
@@ -66,16 +70,12 @@ export function leakScreen(
       (!isNumeric(column) && column.levels.length > rows.length) ||
       byValues(glance, 2) < glanceShare;
     const share = isCleared ? 0 : byValues(rows, 4);
-    return share > leakShare ? { name: column.name, what: column.name, share } : null;
+    const isStrongOnly = (): boolean =>
+      !isFactor(target) && share < copyShare && !followsTarget(column, rows, outcomesOn);
+    return share > leakShare && !isStrongOnly() ? { name: column.name, what: column.name, share } : null;
   };
   const known = new Map<Column, Leak | null>();
   return (column) => memoize(known, column, () => judge(column)) ?? undefined;
-}
-
-/** The step is uneven, so that it falls in with no pattern of the rows. */
-function sampleRows(rowCount: number): Uint32Array {
-  const stride = Math.max(1, rowCount / mostRows);
-  return new Uint32Array(Math.min(rowCount, mostRows)).map((_, at) => stride * at + ((at * 0.618) % 1) * (stride - 1));
 }
 
 /** A few of the rows. Where most have one value of the target, half are taken from the others. */
@@ -88,4 +88,23 @@ function glanceAt(rows: Uint32Array, cells: Codes | Float64Array): Uint32Array {
   return new Uint32Array(
     [others, rows.filter((row) => cells[row] === usual)].flatMap((some) => evenly(some, glanceRows / 2)),
   );
+}
+
+/** Whether a column is all but a function of the target, as its bands or a rescaled copy are: it seldom changes between rows that are neighbours by the target. */
+function followsTarget(column: Column, all: Uint32Array, outcomesOn: (rows: Uint32Array) => Outcomes): boolean {
+  const rows = all.filter((row) => !isMissing(column, row));
+  const { values } = outcomesOn(rows);
+  const ordered = gather(
+    rows,
+    Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]),
+  );
+  if (!isNumeric(column)) {
+    const codes = gather(column.codes, ordered);
+    const changes = codes.filter((code, at) => at > 0 && code !== codes[at - 1]).length;
+    return changes < new Set(codes).size + (1 - followsShare) * rows.length;
+  }
+  // Half the mean square of successive differences (von Neumann 1941) is the variance that the target leaves.
+  const numbers = gather(column.values, ordered);
+  const steps = addScaled(numbers.slice(1), numbers, -1);
+  return dot(steps, steps) / 2 < (1 - followsShare) * centredSquares(numbers);
 }

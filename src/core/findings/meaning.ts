@@ -1,7 +1,7 @@
 import { capitalized, formatNumber, listOf } from '../base/wording';
 import { isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
-import { isFactor, sourcesOf, wholeKey, type Variable } from '../design/variable';
+import { isFactor, isFlag, sourcesOf, type Variable, wholeKey } from '../design/variable';
 import { identityLink } from '../family/links';
 import type { Fit } from '../inference/fit';
 import type { Coefficient } from '../report/fit';
@@ -31,7 +31,7 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     );
   const baseline = (variable: Variable): string => {
     if (!isFactor(variable)) return `${variable.atom.label} is ${variable.isCondition ? 'false' : 0}`;
-    if (design.model.coding === 'one-hot') return `${variable.atom.label} is left aside`;
+    if (design.model.coding === 'one-hot' && !isFlag(variable)) return `${variable.atom.label} is left aside`;
     if (isSumCoded(variable, design.model.coding)) return `${variable.atom.label} is averaged over its levels`;
     return `${variable.atom.label} is ${variable.levels[design.model.droppedLevels.get(variable) ?? 0]}`;
   };

@@ -7,6 +7,7 @@ import { findMissingCodes } from '../table/missing-codes';
 import { findWords, groupSimilar } from '../table/odd-levels';
 import { findSwallowing } from '../table/odd-rows';
 import { findGroups } from '../table/one-hot/groups';
+import { findGappyGroups } from '../table/one-hot/none-set';
 import type { Table } from '../table/table';
 import { findUnlabelledTotal } from '../table/totals';
 import { leakScreen } from './leaks';
@@ -19,6 +20,7 @@ export class Survey {
   private readonly screens = new Map<string, ReturnType<typeof leakScreen>>();
   private readonly codes = new Map<NumberColumn, number[]>();
   readonly groups = once(() => findGroups(this.table));
+  readonly gappyGroups = once(() => findGappyGroups(this.table, this.groups()));
   readonly swallowingRows = once(() => findSwallowing(this.table));
   readonly unlabelledTotal = once(() => findUnlabelledTotal(this.table));
 

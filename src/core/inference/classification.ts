@@ -1,7 +1,7 @@
 import { gather, indicesWhere } from '../linalg/codes';
-import { finiteOrNull, largest, mean, sum } from '../linalg/vector';
+import { finiteOrNull, largest, mean, product, sum } from '../linalg/vector';
 import type { Classification } from '../report/classifier';
-import type { Outcome, Scored } from './scored';
+import { type Outcome, pooled, type Scored, weightOf } from './scored';
 
 /** Predictors that differ by less are tied: they are one value, rounded in two ways. */
 export const tiedWithin = 1e-11;
@@ -94,4 +94,22 @@ export function traceRoc(
     for (; j >= 0 && !(positives.sorted[j] < threshold); j--) trueCount += positives.weights?.[j] ?? 1;
     visit(falseCount / negatives.total, trueCount / positives.total, threshold);
   }
+}
+
+/**
+ * The figures of held-out folds. Each fold has its own intercept, which would spoil a pooled ranking: a constant model
+ * would score far under one half. So the AUC counts only pairs of rows within a fold (Forman and Scholz 2010).
+ */
+export function classifyFolds(folds: Scored[]): Classification {
+  const areas = folds[0].outcomes
+    .map((_, at) => {
+      const parts = folds.map((fold) => {
+        const positives = sum(product(fold.outcomes[at].observed, fold.weights));
+        const pairs = positives * (weightOf(fold) - positives);
+        return { pairs, area: pairs > 0 ? areaUnderRoc(fold.outcomes[at], fold.weights) || 0 : 0 };
+      });
+      return sum(parts.map(({ pairs, area }) => pairs * area)) / sum(parts.map(({ pairs }) => pairs));
+    })
+    .filter(Number.isFinite);
+  return { ...classify(pooled(folds)), auc: areas.length ? sum(areas) / areas.length : undefined };
 }

@@ -12,6 +12,7 @@ import type { ComparedModel } from '../report/comparison';
 import type { Coefficient, FitReport, Statistics, TermTest } from '../report/fit';
 import type { Table } from '../table/table';
 import type { Covariance } from './errors/covariance';
+import type { Equations } from './errors/equations';
 import type { Scored } from './scored';
 import type { Split } from './split';
 
@@ -44,6 +45,8 @@ export interface Fit {
   /** Whether its outcomes are the probabilities of classes, so that it has a log loss and an AUC. */
   isClassifier: boolean;
   covariance?: Covariance;
+  /** What the errors came from, for the checks of them. */
+  equations?: Equations;
 
   coefficients(): Coefficient[];
   statistics(): Statistics;
@@ -126,7 +129,7 @@ export interface Averaging {
    * An average for each outcome. With `slopes`, the predictor's derivative in each row, it is the average derivative of
    * the mean. The `shares` of the rows sum to 1.
    */
-  averages(predictor: Float64Array, shares: Float64Array, slopes?: Float64Array): Average[];
+  averages: (predictor: Float64Array, shares: Float64Array, slopes?: Float64Array) => Average[];
   /** By the delta method. `byRow` is the derivative by each row's own effect. NaN where it would mean nothing. */
   variance(gradient: Sparse, byRow: Float64Array | undefined, isMean: boolean): number;
   /** Its columns and their rank decision, had the design these columns. */

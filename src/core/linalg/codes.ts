@@ -156,3 +156,12 @@ export function liesWithin(inner: Grouping, { codes }: Grouping): boolean {
   for (let row = 0; row < codes.length; row++) homes[inner.codes[row]] = codes[row];
   return codes.every((code, row) => homes[inner.codes[row]] === code);
 }
+
+/** The grouping on some of its rows, with only the levels that occur in them. */
+export function groupingOn(grouping: Grouping, rows: Uint32Array | undefined): Grouping {
+  if (!rows) return grouping;
+  const codes = gather(grouping.codes, rows);
+  let size = 0;
+  const mapping = Uint32Array.from(countCodes(codes, grouping.size), (count) => (count > 0 ? size++ : 0));
+  return { codes: recodeInto(codes, codes, mapping), size };
+}

@@ -8,3 +8,9 @@ export function shuffle<Items extends { length: number; [index: number]: unknown
   }
   return items;
 }
+
+/** All rows, or an even spread of `most` that falls in with no period of the data. */
+export function spreadRows(rowCount: number, most: number): Uint32Array {
+  const stride = Math.max(1, rowCount / most);
+  return new Uint32Array(Math.min(rowCount, most)).map((_, at) => stride * at + ((at * 0.618) % 1) * (stride - 1));
+}

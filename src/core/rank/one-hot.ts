@@ -1,5 +1,5 @@
-import { wholeKey, type Variable } from '../design/variable';
-import { namedGroups } from '../table/one-hot/groups';
+import { type Variable, wholeKey } from '../design/variable';
+import { areOpposites, namedGroups } from '../table/one-hot/groups';
 import { asIndicator, coverOf, type Indicator } from '../table/one-hot/indicators';
 
 function indicatorsOf(variables: Variable[]): Indicator[] {
@@ -21,5 +21,10 @@ export function groupsAmong(variables: Variable[], rowCount: number): Variable[]
 /** Whether they are columns of 0 and 1, of which each row has exactly one set. */
 export function isOneHot(variables: Variable[], rowCount: number): boolean {
   const indicators = indicatorsOf(variables);
-  return variables.length > 1 && indicators.length === variables.length && coverOf(indicators, rowCount) === rowCount;
+  return (
+    variables.length > 1 &&
+    indicators.length === variables.length &&
+    coverOf(indicators, rowCount) === rowCount &&
+    !areOpposites(indicators)
+  );
 }

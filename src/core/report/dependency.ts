@@ -45,10 +45,4 @@ export function dependencyKey(dependency: Pick<Dependency, 'cause' | 'sources'>)
   return `${dependency.cause} ${sourcesKey(dependency)}`;
 }
 
-/** The one fix that a lens or the panel's first view offers. To read a group as one category does more than to drop one of it. */
-export function leadingFix({ fixes }: Pick<Dependency, 'fixes'>): Fix[] {
-  const regrouping = fixes.find(({ patch }) => patch.read?.groups);
-  return regrouping ? [regrouping] : fixes.slice(0, 1);
-}
-
 export type DependencyOutline = Omit<Dependency, 'relations' | 'columns'>;

@@ -1,32 +1,84 @@
-import { formatNumber, formatPValue } from '../base/wording';
-import type { Effect, EffectScale, Tested } from './effects';
+import { formatCount, formatNumber, formatPValue, pIs } from '../base/wording';
+import type { Contrast, Effect, EffectScale, Tested } from './effects';
 
-/** The answer in one sentence: for a category its largest difference, and for a number its slope. */
+/** The answer in a sentence or two: for a category its largest difference from the reference, and for a number its slope. */
 export function effectSentence(effect: Effect, scale: EffectScale, isDate = false): string {
-  const { column, contrasts, slope, slopes = [], by, reason } = effect;
+  const { column, slope, perPercent, slopes = [], by, reason, isForcedEqual, differs, reference } = effect;
   const outcome = effect.class === undefined ? scale.outcome : `the probability of ${effect.class}`;
   const change = (figure: Tested): string => describeChange(figure, { ...scale, outcome });
   const isKnown = ({ estimate }: Tested): boolean => estimate !== null;
-  if (contrasts) {
-    const known = contrasts.filter(isKnown);
+  const verdict = isForcedEqual
+    ? ` The model forces that to be the same for each ${by}.`
+    : differs
+      ? ` ${differs.pValue < 0.05 ? `It differs by ${by}` : `The data do not show that it differs by ${by}`} (${pIs(differs.pValue)}).`
+      : '';
+  if (effect.contrasts) {
+    const contrasts = contrastsFromReference(effect);
+    const fromReference = contrasts.filter(({ levels }) => levels[1] === reference);
+    const known = (fromReference.some(isKnown) ? fromReference : contrasts).filter(isKnown);
     if (known.length === 0) return reason ?? `${column} has one level, so there is nothing to compare.`;
     const most = known.reduce((a, b) => (Math.abs(Number(b.estimate)) > Math.abs(Number(a.estimate)) ? b : a));
-    const [later, earlier] = most.levels.map((level) =>
-      /^[-\d.]+$|^(true|false|yes|no)$/i.test(level) ? `${column} ${level}` : level,
-    );
-    const among = known.length < contrasts.length ? ' that the data determine' : '';
-    const lead = known.length > 1 ? `The largest difference${among}: ` : '';
-    const where = most.within === undefined ? '' : ` where ${by} is ${most.within}`;
-    return `${lead}${lead ? 'for' : 'For'} ${later} against ${earlier}${where}, ${change(most)}.`;
+    const [later, earlier] = most.levels.map((level) => (isBare(level) ? `${column} ${level}` : level));
+    const among = known.length < fromReference.length ? ' that the data determine' : '';
+    const lead = known.some(
+      ({ levels, within }) => levels[0] !== most.levels[0] || (!isForcedEqual && within !== most.within),
+    )
+      ? `The largest difference${among}: for`
+      : 'For';
+    const where =
+      most.within === undefined || (isForcedEqual && !scale.isProbability) ? '' : ` where ${by} is ${most.within}`;
+    const lift = most.lift && !scale.logged && isTelling(most.lift) ? `, a lift of ${formatLift(most.lift)}` : '';
+    return `${lead} ${later} against ${earlier}${where}, ${change(most)}${lift}.${verdict}`;
   }
   if (!slope || !isKnown(slope)) return reason ?? `${column} has no slope.`;
-  const split = slopes.filter(isKnown).toSorted((a, b) => Number(a.estimate) - Number(b.estimate));
+  const split = isForcedEqual ? [] : slopes.filter(isKnown).toSorted((a, b) => Number(a.estimate) - Number(b.estimate));
   const ends = [split[0], split.at(-1)].map(
     (end) =>
       `${scale.logged ? percentChange(end?.ratio) : formatEffect(end?.estimate, scale)} where ${by} is ${end?.name}`,
   );
   const spread = split.length > 1 ? `; the slope runs from ${ends[0]} to ${ends[1]}` : '';
-  return `For one more ${isDate ? 'day' : 'unit'} of ${column}, on average, ${change(slope)}${spread}.`;
+  const step = perPercent ? '1% more' : `one more ${isDate ? 'day' : 'unit'} of`;
+  return `For ${step} ${column}, on average, ${change(perPercent ?? slope)}${spread}.${verdict}`;
+}
+
+/** A level that says nothing without its column's name. */
+function isBare(level: string): boolean {
+  return /^[-\d.]+$|^(true|false|yes|no)$/i.test(level);
+}
+
+/** The contrasts, turned round where the reference is their later level, with those against it first. */
+export function contrastsFromReference({ contrasts = [], reference }: Effect): Contrast[] {
+  const turned = (contrast: Contrast): Contrast => {
+    const { estimate, low, high, ratio, ratioLow, ratioHigh, lift, levels } = contrast;
+    const minus = (value: number | null): number | null => value && -value;
+    const inverse = (value: number | null): number | null => value && 1 / value;
+    const back = (value: number | null): number | null => value && 1 / (1 + value) - 1;
+    return {
+      ...contrast,
+      levels: [levels[1], levels[0]],
+      estimate: minus(estimate),
+      low: minus(high),
+      high: minus(low),
+      ratio: inverse(ratio),
+      ratioLow: inverse(ratioHigh),
+      ratioHigh: inverse(ratioLow),
+      lift: lift && { estimate: back(lift.estimate), low: back(lift.high), high: back(lift.low) },
+    };
+  };
+  return contrasts
+    .map((contrast) => (contrast.levels[0] === reference ? turned(contrast) : contrast))
+    .sort((a, b) => Number(b.levels[1] === reference) - Number(a.levels[1] === reference));
+}
+
+/** Such as "variant − control, on phone". */
+export function levelsLabel({ column, by }: Effect, levels: string[], within?: string): string {
+  const where = within === undefined ? '' : isBare(within) ? `, where ${by} is ${within}` : `, on ${within}`;
+  return `${levels.every(isBare) ? `${column} ` : ''}${levels.join(' − ')}${where}`;
+}
+
+function formatLift({ estimate, low, high }: NonNullable<Contrast['lift']>): string {
+  const [lift, from, to] = [estimate, low, high].map((value) => percentChange(value === null ? null : 1 + value));
+  return low === null ? lift : `${lift} (${from} to ${to})`;
 }
 
 function describeChange(
@@ -36,13 +88,15 @@ function describeChange(
   const isLess = Number(estimate) < 0;
   const original = logged && (logged.shift ? `${logged.label} + ${logged.shift}` : logged.label);
   const isRatio = original !== undefined && ratio !== null;
-  const spell = (value: number): string => {
-    const size = (isRatio ? 100 * (value - 1) : isProbability ? 100 * value : value) * (isLess ? -1 : 1);
-    return formatNumber(size, 3) + (isRatio ? '%' : '');
-  };
-  const ends = (isRatio ? [ratioLow, ratioHigh] : [low, high]).filter((end) => end !== null).map(spell);
-  const interval = ends.length ? ` (95% interval ${(isLess ? ends.reverse() : ends).join(' to ')})` : '';
-  const amount = spell(isRatio ? ratio : Number(estimate)) + (isProbability ? ' percentage points' : '');
+  const sizeOf = (value: number): number => (isRatio ? 100 * (value - 1) : isProbability ? 100 * value : value);
+  const spell = (size: number): string => formatNumber(size, 3) + (isRatio ? '%' : '');
+  // The interval keeps its signs, as in the table.
+  const ends = (isRatio ? [ratioLow, ratioHigh] : [low, high]).filter((end) => end !== null).map(sizeOf);
+  const interval = ends.length
+    ? ` (95% interval ${ends.map((end) => (end > 0 ? '+' : '') + spell(end)).join(' to ')})`
+    : '';
+  const amount =
+    spell(Math.abs(sizeOf(isRatio ? ratio : Number(estimate)))) + (isProbability ? ' percentage points' : '');
   return `${isRatio ? original : outcome} is ${amount} ${isLess ? 'lower' : 'higher'}${interval}`;
 }
 
@@ -57,7 +111,7 @@ const intervalHeading = '95% interval';
 export function whenNarrow(headings: string[], at: number): 'hide' | 'wrap' | undefined {
   const heading = headings[at];
   if (heading === intervalHeading) return 'wrap';
-  return [onLogScale, 'std error'].includes(heading) || (heading === 'p' && at < headings.length - 1)
+  return [onLogScale, 'std error', 'lift'].includes(heading) || (heading === 'p' && at < headings.length - 1)
     ? 'hide'
     : undefined;
 }
@@ -72,18 +126,42 @@ export function formatEffect(
 }
 
 /** The differences of a category, or the slopes of a number, as rows of one table. */
-export function effectRows({
-  contrasts,
-  slope,
-  slopes = [],
-  by,
-}: Effect): (Tested & { name: string; adjustedPValue?: number | null })[] {
-  return (
-    contrasts ?? [
-      ...(slope ? [{ ...slope, name: 'average slope' }] : []),
-      ...slopes.map((each) => ({ ...each, name: `where ${by} is ${each.name}` })),
-    ]
-  );
+export function effectRows(effect: Effect): (Tested & Partial<Contrast> & { name: string })[] {
+  const { slope, slopes = [], by } = effect;
+  if (effect.contrasts)
+    return contrastsFromReference(effect).map((each) => ({
+      ...each,
+      name: levelsLabel(effect, each.levels, each.within),
+    }));
+  return [
+    ...(slope ? [{ ...slope, name: 'average slope' }] : []),
+    ...slopes.map((each) => ({ ...each, name: `where ${by} is ${each.name}` })),
+  ];
+}
+
+/** The adjusted means for reading, each beside its rows and their raw mean: the headings, then the rows. */
+export function meansTable(effect: Effect, scale: EffectScale): string[][] {
+  const { means = [] } = effect;
+  const hasErrors = means.some(({ stdError }) => stdError !== null);
+  const spell = (value: number | null): string => formatEffect(value, scale, 4);
+  const unit = scale.isProbability ? ', %' : '';
+  return [
+    ['', 'rows', `raw${unit}`, `adjusted${unit}`, intervalHeading],
+    ...means.map(({ level, within, count, raw, estimate, low, high }) => [
+      levelsLabel(effect, [level], within),
+      formatCount(count),
+      spell(raw),
+      spell(estimate),
+      low === null ? '–' : `${spell(low)} to ${spell(high)}`,
+    ]),
+  ].map((cells) => cells.slice(0, hasErrors ? 5 : 4));
+}
+
+export function elasticitySentence({ elasticity, column }: Effect): string | undefined {
+  if (!elasticity || elasticity.estimate === null) return undefined;
+  const { estimate, low, high } = elasticity;
+  const interval = low === null ? '' : ` (${formatNumber(low, 3)} to ${formatNumber(high, 3)})`;
+  return `Elasticity ${formatNumber(estimate, 3)}${interval}: the percent change for 1% more ${column}.`;
 }
 
 /** That table for reading: its headings, then its rows. */
@@ -111,6 +189,11 @@ export function effectTable(effect: Effect, scale: EffectScale): string[][] {
       hasErrors && !scale.logged,
       ({ low, high }) => (low === null ? '–' : `${spell(low)} to ${spell(high)}`),
     ],
+    [
+      'lift',
+      !scale.logged && rows.some(({ lift }) => lift && isTelling(lift)),
+      ({ lift }) => (lift ? formatLift(lift) : '–'),
+    ],
     ['p', hasErrors, ({ pValue }) => formatPValue(pValue)],
     [
       "Holm's p",
@@ -120,4 +203,9 @@ export function effectTable(effect: Effect, scale: EffectScale): string[][] {
   ];
   const shown = columns.filter(([, isShown]) => isShown);
   return [shown.map(([heading]) => heading), ...rows.map((row) => shown.map(([, , cell]) => cell(row)))];
+}
+
+/** Where a mean may well be zero, their ratio could be anything. */
+function isTelling({ low, high }: NonNullable<Contrast['lift']>): boolean {
+  return low === null || (high !== null && 1 + high < 20 * (1 + low));
 }

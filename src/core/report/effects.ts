@@ -17,6 +17,14 @@ export interface Effect {
   /** For a number: over all rows, and under each level of `by`. Null where it has none. */
   slope?: Tested | null;
   slopes?: (Tested & { name: string })[];
+  /** For a positive number and a positive mean: the average of d log(mean) / d log(x), in the original target's terms. */
+  elasticity?: Tested;
+  /** For a number that enters only through its logarithm: the average change for 1% more of it. */
+  perPercent?: Tested;
+  /** With `by`: Wald's test that the effect is the same in each of its levels. */
+  differs?: { statistic: number; df: number; pValue: number };
+  /** With `by`: no term holds both columns, so the split says nothing of the data. */
+  isForcedEqual?: true;
   /** Why some figure is missing. */
   reason?: string;
 }
@@ -32,6 +40,9 @@ export interface LevelMean extends Estimated {
   name: string;
   level: string;
   within?: string;
+  /** The rows of that level, and their plain mean. */
+  count: number;
+  raw: number | null;
 }
 
 export interface Tested extends Estimated {
@@ -48,6 +59,8 @@ export interface Contrast extends Tested {
   levels: [string, string];
   within?: string;
   adjustedPValue: number | null;
+  /** For two positive means: their ratio less 1. */
+  lift?: Omit<Estimated, 'stdError'>;
 }
 
 /** What the figures of effects are of. */

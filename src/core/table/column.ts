@@ -33,6 +33,8 @@ export interface NumberColumn extends ColumnFacts {
   extent: Extent;
   /** Cells that are neither a value nor a sign for missing. `text` is the first of them. */
   unreadable?: Sighting;
+  /** The first few of those that differ. */
+  unreadableTexts: string[];
   decimal: DecimalMark;
   dateOrder: DateOrder;
   /** Its mark or its order, if anything in the file or the options speaks for one. */
@@ -83,4 +85,8 @@ export function countsRows(column: Column): boolean {
   if (column.type !== 'number') return false;
   const { values } = column;
   return values.length >= 10 && [0, 1].includes(values[0]) && values.every((value, row) => value === values[0] + row);
+}
+
+export function cellOf(column: Column, row: number): string | number {
+  return isNumeric(column) ? column.values[row] : column.levels[column.codes[row]];
 }

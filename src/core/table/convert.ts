@@ -46,7 +46,8 @@ export function toNumberColumn(
       if (Number.isNaN(values[row])) missing++;
     }
   }
-  const unreadable = sight(raw, texts, (code) => Number.isNaN(valueOf[code]) && !tokens.has(texts[code]));
+  const isUnreadable = (code: number): boolean => Number.isNaN(valueOf[code]) && !tokens.has(texts[code]);
+  const unreadable = sight(raw, texts, isUnreadable);
   return {
     name,
     ...reading,
@@ -56,6 +57,7 @@ export function toNumberColumn(
     meansMissing: [...tokens].slice(1),
     missingTokens: sightTokens(raw, texts, tokens),
     unreadable,
+    unreadableTexts: Array.from(indicesWhere(texts.length, isUnreadable, linesShown), (code) => texts[code]),
     doubtfulCentury:
       reading.type === 'date' ? sight(raw, texts, (code) => hasDoubtfulCentury(texts[code], valueOf[code])) : undefined,
     units: [...units],

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { limits } from '../../core/base/limits';
 import { clip, formatCount, listOf, plural } from '../../core/base/wording';
-import { dependencyKey, leadingFix, sourcesKey, type DependencyOutline } from '../../core/report/dependency';
+import { dependencyKey, type DependencyOutline, sourcesKey } from '../../core/report/dependency';
 import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
 import { inert } from '../inert';
@@ -101,7 +101,7 @@ function findingCommands(
 ): vscode.Command[] {
   const { title, severity, message } = dependency;
   const fix =
-    severity === 'warning' ? leadingFix(dependency).map((first) => fixCommand(uri, dependency, first.title)) : [];
+    severity === 'warning' ? dependency.fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title)) : [];
   const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, leastTitle), tooltip: command.title }));
   const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
   const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));

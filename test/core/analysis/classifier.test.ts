@@ -4,9 +4,10 @@ import { compareModels } from '../../../src/core/analysis/comparison';
 import { offerFor } from '../../../src/core/analysis/offer';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { range, sum } from '../../../src/core/linalg/vector';
+import { accepted, dataSetOf } from '../oracle/data';
 import { outcomeTable } from '../oracle/outcomes';
 import { forSeeds, Random } from '../oracle/random';
-import { accepted, checkData, dataSetOf, expectClose, fitData, fittedOf, foldsOf, pickRows } from '../oracle/run';
+import { checkData, expectClose, fitData, fittedOf, foldsOf, pickRows } from '../oracle/run';
 
 const data = outcomeTable(new Random(3), 150);
 

@@ -7,19 +7,10 @@ import { holm } from '../../../src/core/inference/effects/estimand';
 import { Counterfactuals } from '../../../src/core/inference/effects/scenarios';
 import { addScaled, mean, range, sparseDot } from '../../../src/core/linalg/vector';
 import type { Effect, EffectChoice } from '../../../src/core/report/effects';
+import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
 import { outcomeTable } from '../oracle/outcomes';
 import { forSeeds, Random, times } from '../oracle/random';
-import {
-  accepted,
-  type Choices,
-  type Data,
-  dataSetOf,
-  expectClose,
-  fitData,
-  noticeCodes,
-  pickRows,
-  refused,
-} from '../oracle/run';
+import { expectClose, fitData, noticeCodes, pickRows, refused } from '../oracle/run';
 import { codings } from '../oracle/tables';
 
 const data = outcomeTable(new Random(11), 160);
@@ -148,7 +139,10 @@ describe('what the data do not determine', () => {
 
   test('a column that enters only through steps has no slope', async () => {
     const { effects } = await effectsOf(data, { formula: 'z ~ cut(x, 3) + floor(2 * x) + I(x > 0.1)' });
-    expect(effects).toMatchObject([{ slope: null, reason: expect.stringContaining('only through steps') }]);
+    expect(effects).toMatchObject([
+      { slope: null, reason: expect.stringContaining('through steps') },
+      { name: 'cut(x, 3)' },
+    ]);
   });
 
   test('a level within one cluster has no error', async () => {

@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { compareEncodings } from '../../../src/core/analysis/encodings';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import type { Encodings } from '../../../src/core/report/encodings';
+import { accepted, type Choices } from '../oracle/data';
 import { columnFromName, crossProducts, inner, predict } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';
-import { accepted, fitData, noticeCodes, type Choices } from '../oracle/run';
+import { fitData, noticeCodes } from '../oracle/run';
 
 async function compare(choices: Choices): Promise<Encodings> {
   return accepted(compareEncodings(await fitData(madeUp, choices), neverCancel));

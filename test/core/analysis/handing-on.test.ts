@@ -7,7 +7,8 @@ import { predictionCsv } from '../../../src/core/export/prediction-csv';
 import { coefficientMarkdown } from '../../../src/core/export/tables';
 import type { UnseenRule } from '../../../src/core/report/prediction';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, type Choices, type Data, dataSetOf, expectClose, fitData, paths, refused } from '../oracle/run';
+import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
+import { expectClose, fitData, paths, refused } from '../oracle/run';
 
 // Decimal expected values are from R: predict.lm, anova, hatvalues, cooks.distance and rstandard.
 const data = {
@@ -145,10 +146,10 @@ test('a name stays text in Markdown', async () => {
 
 test('the first model leaves out identifiers and gappy columns, and says so', async () => {
   const table = { id: data.x.map((_, row) => row + 1), rare: [1, 2, 5, '', '', '', '', '', '', ''], ...data };
-  const { model, notice } = accepted((await dataSetOf(table)).firstModel({ version: 1 }));
+  const { model, notice } = accepted((await dataSetOf(table)).firstModel({ version: 1 }, neverCancel));
   expect([model.formula, notice?.sources]).toEqual(['y ~ g + x', ['id', 'rare']]);
   expect(
-    accepted((await dataSetOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] })).firstModel({ version: 1 })).model
-      .formula,
+    accepted((await dataSetOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] })).firstModel({ version: 1 }, neverCancel))
+      .model.formula,
   ).toBe('b ~ a');
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import type { Choices } from '../oracle/data';
 import { madeUp } from '../oracle/made-up';
-import { checkData, namesOf, refused, tryFit, type Choices } from '../oracle/run';
+import { checkData, namesOf, refused, tryFit } from '../oracle/run';
 
 async function check(right: string, choices: Choices, names: string, data = madeUp): Promise<void> {
   expect(namesOf(await checkData(data, { formula: `y ~ ${right}`, ...choices })).join(' ')).toBe(names);

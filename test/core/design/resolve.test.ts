@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkData, estimatesOf, expectClose, fitData, namesOf, refused, tryFit, type Choices } from '../oracle/run';
+import type { Choices } from '../oracle/data';
+import { checkData, estimatesOf, expectClose, fitData, namesOf, refused, tryFit } from '../oracle/run';
 
 const data = { k: [1, 1, 2, 2, 3, 3], site: ['a', '', 'a', 'b', '', 'b'], y: [1, 3, 4, 6, 8, 12] };
 

@@ -5,18 +5,9 @@ import { neverCancel } from '../../../src/core/base/checkpoint';
 import { range } from '../../../src/core/linalg/vector';
 import { applyPatch } from '../../../src/core/model/patch';
 import { headline } from '../../../src/core/report/headline';
+import { accepted, dataSetOf } from '../oracle/data';
 import { forSeeds, times } from '../oracle/random';
-import {
-  accepted,
-  dataSetOf,
-  estimatesOf,
-  expectClose,
-  fitData,
-  noticeCodes,
-  pickRows,
-  refused,
-  tryFit,
-} from '../oracle/run';
+import { estimatesOf, expectClose, fitData, noticeCodes, pickRows, refused, tryFit } from '../oracle/run';
 
 const data = {
   x: times(30, (row) => (row * 7) % 19),

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, type Choices, expectClose } from '../oracle/run';
+import { accepted, type Choices } from '../oracle/data';
+import { expectClose } from '../oracle/run';
 
 async function predictText(training: string, fresh: string, choices: Choices) {
   const loader = new Loader({ text: training }, defaultThreads(1));

@@ -2,21 +2,11 @@ import { expect, test } from 'vitest';
 import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { applySpec } from '../../../src/core/design/spec';
-import { isFactor, partsOf, type NumberVariable } from '../../../src/core/design/variable';
+import { isFactor, type NumberVariable, partsOf } from '../../../src/core/design/variable';
 import { parseAtom } from '../../../src/core/formula/atom';
+import { accepted, dataSetOf } from '../oracle/data';
 import { times } from '../oracle/random';
-import {
-  accepted,
-  checkData,
-  dataSetOf,
-  estimatesOf,
-  expectClose,
-  fitData,
-  namesOf,
-  pickRows,
-  refused,
-  tryFit,
-} from '../oracle/run';
+import { checkData, estimatesOf, expectClose, fitData, namesOf, pickRows, refused, tryFit } from '../oracle/run';
 
 const x = [1, 1, 1, 1, 2, 3.5, 4, 5, 7, 8, 8.5, 10, 13, 21];
 const y = x.map((value, row) => Math.sin(value) + (row % 3));

@@ -6,7 +6,8 @@ import { scriptTargets } from '../../../src/core/export/targets';
 import { quoteText } from '../../../src/core/formula/tokens';
 import type { NumberColumn } from '../../../src/core/table/column';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
-import { accepted, type Choices, refused } from '../oracle/run';
+import { accepted, type Choices } from '../oracle/data';
+import { refused } from '../oracle/run';
 
 const hostile = 'a"); system("x") #\\';
 const text = `g\tprice\tday\ty\n${[1, 2, 3, 4, 5, 6].map((row) => `${row % 2 ? hostile : 'b'}\t$${row},${row * row + 100}.50\t${row + 12} Jan 2024\t${(row * 7) % 5}`).join('\n')}\n`;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import type { Choices, Data } from '../oracle/data';
 import { Random, times } from '../oracle/random';
-import { checkData, fitData, noticeCodes, pickRows, scanData, type Choices, type Data } from '../oracle/run';
+import { checkData, fitData, noticeCodes, pickRows, scanData } from '../oracle/run';
 
 const random = new Random(7);
 const draw = (most: number): number[] => times(40, () => random.integer(0, most));

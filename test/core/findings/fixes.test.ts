@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { fixAll } from '../../../src/core/analysis/fix-all';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { applyPatch } from '../../../src/core/model/patch';
+import { accepted, type Choices, type Data } from '../oracle/data';
 import { plantRelations } from '../oracle/planted';
 import { forSeeds } from '../oracle/random';
-import { accepted, checkData, type Choices, type Data, expectClose, fitData, fittedOf, paths } from '../oracle/run';
+import { checkData, expectClose, fitData, fittedOf, paths } from '../oracle/run';
 import { codings, randomFormula, randomTable } from '../oracle/tables';
 
 async function expectHarmlessFixes(

@@ -1,7 +1,8 @@
 // y = 1 + 2x + 3 in b, exactly but for ±0.5 that cancels. Half of a and three quarters of b have won.
 import { expect, test } from 'vitest';
 import { coefficientMeaning, effectToSee } from '../../../src/core/findings/meaning';
-import { fitData, namesOf, type Choices } from '../oracle/run';
+import type { Choices } from '../oracle/data';
+import { fitData, namesOf } from '../oracle/run';
 
 const data = {
   g: ['a', 'a', 'a', 'a', 'b', 'b', 'b', 'b'],

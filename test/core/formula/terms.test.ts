@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { transforms } from '../../../src/core/design/transforms/transforms';
 import { editFormula, printFormula, withoutTerms } from '../../../src/core/formula/edit';
 import { expandFormula } from '../../../src/core/formula/terms';
-import { accepted, refused } from '../oracle/run';
+import { accepted } from '../oracle/data';
+import { refused } from '../oracle/run';
 
 const names = ['y', 'a', 'b', 'size', 'Sepal.Length', 'größe', 'body mass'];
 const scope = { names, dot: ['y', 'a', 'b', 'size'], functions: transforms };

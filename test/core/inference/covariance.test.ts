@@ -2,21 +2,11 @@ import { inverse, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
 import { isRefusal } from '../../../src/core/base/refusal';
 import type { Report } from '../../../src/core/report/report';
+import { accepted, type Choices } from '../oracle/data';
 import { columnFromName, crossProducts, denseFit, inner } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';
 import { forSeeds, times } from '../oracle/random';
-import {
-  accepted,
-  expectClose,
-  fitData,
-  namesOf,
-  noticeCodes,
-  paths,
-  pickRows,
-  refused,
-  tryFit,
-  type Choices,
-} from '../oracle/run';
+import { expectClose, fitData, namesOf, noticeCodes, paths, pickRows, refused, tryFit } from '../oracle/run';
 import { codings, randomFormula, randomTable } from '../oracle/tables';
 
 function numbersOf({ coefficients = [], terms = [], statistics }: Report): (number | null)[] {

@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { Invocation } from '../../../src/cli/invocation';
 import { parseModelFile, printModelFile } from '../../../src/core/model/model-file';
-import { accepted, estimatesOf, expectClose, namesOf, refused } from '../oracle/run';
+import { accepted } from '../oracle/data';
+import { estimatesOf, expectClose, namesOf, refused } from '../oracle/run';
 
 // This fixture uses every key of version 1, and must never change.
 const path = fileURLToPath(new URL('../../fixtures/models/v1.fullrank.json', import.meta.url));

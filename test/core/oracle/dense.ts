@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import type { Data } from './data';
 import { exactRank, toWhole } from './exact';
-import type { Data } from './run';
 
 // The slow, dense way, sharing no code with the core. Matrices are given by their columns.
 

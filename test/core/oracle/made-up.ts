@@ -1,4 +1,4 @@
-import type { Data } from './run';
+import type { Data } from './data';
 
 const column = (cells: string): string[] => cells.split(' ');
 

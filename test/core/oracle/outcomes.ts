@@ -1,5 +1,5 @@
-import { times, type Random } from './random';
-import type { Data } from './run';
+import type { Data } from './data';
+import { type Random, times } from './random';
 
 export function normal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random.next())) * Math.cos(2 * Math.PI * random.next());

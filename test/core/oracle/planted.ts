@@ -1,7 +1,7 @@
 import type { Cause } from '../../../src/core/report/dependency';
+import type { Choices, Data } from './data';
 import { writeDecimal } from './exact';
-import { times, type Random } from './random';
-import type { Choices, Data } from './run';
+import { type Random, times } from './random';
 
 export interface Planted {
   data: Data;

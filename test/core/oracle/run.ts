@@ -1,19 +1,13 @@
 import { expect } from 'vitest';
 import type { CheckedModel } from '../../../src/core/analysis/check';
-import { DataSet } from '../../../src/core/analysis/data-set';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../../src/core/base/refusal';
 import { meansOf } from '../../../src/core/inference/scored';
 import { splitOf } from '../../../src/core/inference/split';
 import { concatenate, range } from '../../../src/core/linalg/vector';
-import type { Model } from '../../../src/core/model/model';
 import type { Report } from '../../../src/core/report/report';
-import { defaultThreads, Loader } from '../../../src/engine/loader';
-
-/** A table by columns. An empty text is a gap. */
-export type Data = Record<string, (number | string)[]>;
-export type Choices = Omit<Model, 'version'>;
+import { accepted, type Choices, type Data, dataSetOf } from './data';
 
 /** Above so many columns a factor is eliminated first: never in these tables, or always. */
 export const paths = [
@@ -21,22 +15,9 @@ export const paths = [
   { path: 'eliminated factor', eliminateAbove: 0 },
 ];
 
-export function accepted<Value>(value: Value | Refusal): Value {
-  if (isRefusal(value)) throw new Error(`Refused: ${value.error.message}`);
-  return value;
-}
-
 export function refused(value: unknown): Refusal['error'] {
   if (!isRefusal(value)) throw new Error('Expected a refusal.');
   return value.error;
-}
-
-export async function dataSetOf(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<DataSet> {
-  const columns = Object.values(data);
-  const lines = [Object.keys(data), ...columns[0].map((_, row) => columns.map((column) => column[row]))];
-  const loader = new Loader({ text: lines.map((cells) => cells.join(',')).join('\n') }, defaultThreads(1));
-  const read = { delimiter: ',', decimal: '.', header: true, skip: 0 } as const;
-  return new DataSet(accepted(await loader.load({ read, ...choices }, neverCancel)).table, eliminateAbove);
 }
 
 export async function scanData(data: Data, choices: Choices = {}, eliminateAbove?: number): Promise<Report> {

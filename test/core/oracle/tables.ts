@@ -1,5 +1,5 @@
-import { times, type Random } from './random';
-import type { Data } from './run';
+import type { Data } from './data';
+import { type Random, times } from './random';
 
 export const factorNames = ['a', 'b', 'c', 'region', 'twin'];
 const numberNames = ['x', 'z', 'u', 'total', 'size', 'five'];

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import type { CheckedModel } from '../../../src/core/analysis/check';
 import type { Dependency } from '../../../src/core/report/dependency';
+import type { Data } from '../oracle/data';
 import { columnFromName } from '../oracle/dense';
 import { exactNullSpace, exactRank, parseDecimal } from '../oracle/exact';
 import { plantRelations } from '../oracle/planted';
 import { forSeeds } from '../oracle/random';
-import { checkData, namesOf, paths, pickRows, scanData, type Data } from '../oracle/run';
+import { checkData, namesOf, paths, pickRows, scanData } from '../oracle/run';
 import { codings } from '../oracle/tables';
 
 function completeRows(data: Data, names = Object.keys(data)): Data {

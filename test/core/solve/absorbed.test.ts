@@ -2,24 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { findEffects } from '../../../src/core/analysis/effects/effects';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
+import { range } from '../../../src/core/linalg/vector';
 import type { Model } from '../../../src/core/model/model';
 import { applyPatch } from '../../../src/core/model/patch';
 import type { Bounds } from '../../../src/core/report/prediction';
+import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
 import { normal, poissonCount } from '../oracle/outcomes';
 import { forSeeds, Random, times } from '../oracle/random';
-import {
-  accepted,
-  type Choices,
-  type Data,
-  dataSetOf,
-  estimatesOf,
-  expectClose,
-  fitData,
-  namesOf,
-  noticeCodes,
-  refused,
-  tryFit,
-} from '../oracle/run';
+import { estimatesOf, expectClose, fitData, namesOf, noticeCodes, pickRows, refused, tryFit } from '../oracle/run';
 
 /** Workers over the years, some of whom move to a firm nearby. Few movers leave groups that no one connects. */
 function panelTable(random: Random, workers = 40, firms = 9, moves = random.pick([0.08, 0.5])): Data {
@@ -53,7 +43,24 @@ function panelTable(random: Random, workers = 40, firms = 9, moves = random.pick
 
 const data = panelTable(new Random(1), 40, 9, 0.5);
 
-async function bothWays(table: Data, left: string, factors: string[], choices: Choices = {}) {
+/** Robust errors count a singleton among indicators, and not when it is absorbed. */
+function withoutSingletons(table: Data, factors: string[]): Data {
+  const keys = factors.map((term) =>
+    table.y.map((_, row) =>
+      term
+        .split(':')
+        .map((name) => table[name][row])
+        .join(),
+    ),
+  );
+  const rows = range(table.y.length).filter((row) =>
+    keys.every((own) => own.indexOf(own[row]) < own.lastIndexOf(own[row])),
+  );
+  return rows.length < table.y.length ? withoutSingletons(pickRows(table, rows), factors) : table;
+}
+
+async function bothWays(whole: Data, left: string, factors: string[], choices: Choices = {}) {
+  const table = choices.se === 'hc1' ? withoutSingletons(whole, factors) : whole;
   const indicators = factors.map((term) =>
     term
       .split(':')
@@ -281,11 +288,13 @@ describe('two factors of 5,000 levels', () => {
   });
 
   test('are absorbed in the first model', async () => {
-    expect(accepted((await dataSetOf(large)).firstModel({ version: 1 })).model.formula).toBe('y ~ x | user + item');
+    expect(accepted((await dataSetOf(large)).firstModel({ version: 1 }, neverCancel)).model.formula).toBe(
+      'y ~ x | user + item',
+    );
   });
 
   test('beside a period in the last column, have the number before it as their first target', async () => {
     const data = await dataSetOf({ ...large, Year: times(20_000, (row) => 2020 + Math.floor(row / 5000)) });
-    expect(accepted(data.firstModel({ version: 1 })).model.formula).toBe('y ~ x + Year | user + item');
+    expect(accepted(data.firstModel({ version: 1 }, neverCancel)).model.formula).toBe('y ~ x + Year | user + item');
   });
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { Choices } from '../oracle/data';
 import { columnFromName, predict } from '../oracle/dense';
 import { forSeeds, Random, times } from '../oracle/random';
-import { type Choices, estimatesOf, expectClose, fitData, foldsOf, namesOf, paths, pickRows } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, foldsOf, namesOf, paths, pickRows } from '../oracle/run';
 import { randomFormula, randomTable } from '../oracle/tables';
 
 const families = [

@@ -4,12 +4,11 @@ import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { mean, range, sum } from '../../../src/core/linalg/vector';
 import { applyPatch } from '../../../src/core/model/patch';
+import { accepted, type Choices } from '../oracle/data';
 import { columnFromName, inner, predict } from '../oracle/dense';
 import { outcomeTable } from '../oracle/outcomes';
 import { Random, times } from '../oracle/random';
 import {
-  accepted,
-  type Choices,
   estimatesOf,
   expectClose,
   fitData,

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import type { Choices } from '../oracle/data';
 import { columnFromName } from '../oracle/dense';
 import { exactRidge, toWhole } from '../oracle/exact';
 import { forSeeds } from '../oracle/random';
-import { estimatesOf, expectClose, fitData, namesOf, paths, type Choices } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, namesOf, paths } from '../oracle/run';
 import { codings, randomTable } from '../oracle/tables';
 
 const formulas = [

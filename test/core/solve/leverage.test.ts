@@ -39,7 +39,7 @@ describe('one value of x far out', () => {
     forSeeds(15, async (random) => {
       const data = withRow(draw(random, random.integer(40, 300)), 10 ** random.integer(5, 13), 0);
       const fitted = await fitData(data, { formula: 'y ~ x' });
-      expect(noticeCodes(fitted.report)).toEqual([]);
+      expect(noticeCodes(fitted.report).filter((code) => code !== 'influential-row')).toEqual([]);
       const [intercept, slope] = estimatesOf(fitted);
       const residuals = data.y.map((y, row) => y - logistic(intercept + slope * data.x[row]));
       expectClose([sum(residuals), sum(residuals.map((residual, row) => residual * data.x[row]))], [0, 0], '', 1e-5);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
-import { accepted, dataSetOf, expectClose, fitData, type Choices, type Data } from '../oracle/run';
+import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
+import { expectClose, fitData } from '../oracle/run';
 
 // A table repeated many times has the least-squares solution of one copy, which is refined on its rows.
 const copies = 1000;

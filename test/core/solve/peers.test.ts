@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import type { Choices } from '../oracle/data';
 import { madeUp } from '../oracle/made-up';
-import { estimatesOf, expectClose, fitData, paths, type Choices } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, paths } from '../oracle/run';
 
 /** From lm and glm, with car's Anova and vif, and sandwich's vcovHC and vcovCL(type = "HC1"). */
 const fromR: {

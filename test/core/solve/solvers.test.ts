@@ -1,20 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { isRefusal } from '../../../src/core/base/refusal';
+import type { Choices, Data } from '../oracle/data';
 import { columnFromName, inner, predict, standardDeviation } from '../oracle/dense';
 import { exactNullSpace, toWhole } from '../oracle/exact';
 import { forSeeds, type Random } from '../oracle/random';
-import {
-  estimatesOf,
-  expectClose,
-  fitData,
-  namesOf,
-  noticeCodes,
-  paths,
-  tryFit,
-  type Choices,
-  type Data,
-} from '../oracle/run';
+import { estimatesOf, expectClose, fitData, namesOf, noticeCodes, paths, tryFit } from '../oracle/run';
 import { codings, factorNames, randomFormula, randomTable } from '../oracle/tables';
 
 const targets = { gaussian: 'y', binomial: 'yes', poisson: 'count' };

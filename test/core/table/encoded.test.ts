@@ -1,18 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { quoteName } from '../../../src/core/formula/tokens';
 import { applyPatch } from '../../../src/core/model/patch';
+import { accepted, dataSetOf } from '../oracle/data';
 import { Random, times } from '../oracle/random';
-import {
-  accepted,
-  checkData,
-  dataSetOf,
-  estimatesOf,
-  expectClose,
-  fitData,
-  namesOf,
-  noticeCodes,
-  scanData,
-} from '../oracle/run';
+import { checkData, estimatesOf, expectClose, fitData, namesOf, noticeCodes, scanData } from '../oracle/run';
 
 const random = new Random(5);
 const city = times(60, (row) => ['Lyon', 'Nice', 'St_Malo'][row % 3]);

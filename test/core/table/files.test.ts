@@ -4,7 +4,8 @@ import { DataSet } from '../../../src/core/analysis/data-set';
 import type { FittedModel } from '../../../src/core/analysis/fit';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import type { ReadOptions } from '../../../src/core/model/model';
-import { accepted, estimatesOf, expectClose, namesOf, noticeCodes, refused } from '../oracle/run';
+import { accepted } from '../oracle/data';
+import { estimatesOf, expectClose, namesOf, noticeCodes, refused } from '../oracle/run';
 import { read, tryRead } from './read';
 
 const fixture = (name: string): { path: string } => ({ path: join(__dirname, '../../fixtures/files', `${name}.csv`) });

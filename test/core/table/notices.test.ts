@@ -40,7 +40,7 @@ const cases: Case[] = [
     name: 'a word among numbers',
     text: 'y,x 1,1 2,2 lost,3 4,4 5,5',
     notice: { code: 'unreadable-cells', count: 1, lines: [4] },
-    fix: ['Read y as a category', ['1', '2', 'lost', '4', '5']],
+    fix: ['Read lost as missing', [1, 2, null, 4, 5]],
   },
   {
     name: 'many words among numbers',

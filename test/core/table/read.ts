@@ -5,11 +5,11 @@ import { cellNotices } from '../../../src/core/findings/notices/cell-notices';
 import { fileNotices } from '../../../src/core/findings/notices/file-notices';
 import { Survey } from '../../../src/core/findings/survey';
 import type { Model } from '../../../src/core/model/model';
-import { isNumeric, type Column } from '../../../src/core/table/column';
+import { type Column, isNumeric } from '../../../src/core/table/column';
 import type { Table } from '../../../src/core/table/table';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
 import type { Origin } from '../../../src/protocol/engine';
-import { accepted, type Choices } from '../oracle/run';
+import { accepted, type Choices } from '../oracle/data';
 
 export type Cell = string | number | null;
 

@@ -2,13 +2,19 @@ import { once } from '../../base/memoize';
 import type { Notice, NoticeCode } from '../../base/notice';
 import { listOf } from '../../base/wording';
 import { holdsAny, readersOf } from '../../inference/effects/changed-terms';
-import { gradientOf, type Estimand } from '../../inference/effects/estimand';
+import { difference, type Estimand, gradientOf, logRatio, mixture, scaled } from '../../inference/effects/estimand';
 import type { Counterfactuals } from '../../inference/effects/scenarios';
-import type { Averaging } from '../../inference/fit';
+import { Cholesky } from '../../linalg/cholesky';
 import { criticalValue, fTail } from '../../linalg/distributions';
-import { finiteOrNull, type Sparse } from '../../linalg/vector';
-import type { Estimated, Tested } from '../../report/effects';
+import { denseGram } from '../../linalg/gram';
+import { dot, finiteOrNull, type Sparse } from '../../linalg/vector';
+import type { Contrast, Effect, Estimated, Tested } from '../../report/effects';
 import type { FittedModel } from '../fit';
+
+/** Each pair of estimands in a joint test costs a variance. */
+const mostJoint = 60;
+/** An estimand with less of its variance apart from the others' repeats them. */
+const leastOwnShare = 1e-8;
 
 /** Why a figure, or its error, is missing or in doubt. */
 export type Doubt = 'not-estimable' | 'set-by-penalty' | 'errors-withheld' | 'separation' | 'undefined';
@@ -17,20 +23,17 @@ export type Doubt = 'not-estimable' | 'set-by-penalty' | 'errors-withheld' | 'se
 export class EffectJudge {
   readonly doubts = new Set<Doubt>();
   private readonly isUnbounded: boolean;
-  private readonly varianceOf: Averaging['variance'];
+  private readonly varianceOf: (estimand: Estimand, isMean: boolean) => number;
   private readonly critical: number;
 
   constructor(
-    private readonly fitted: FittedModel,
-    private readonly fit: Counterfactuals,
+    readonly fitted: FittedModel,
+    readonly fit: Counterfactuals,
     name: string,
   ) {
-    const {
-      design,
-      firstReport: { coefficients = [] },
-    } = fitted;
+    const { coefficients = [] } = fitted.firstReport;
     const { columns, covariance, averaging } = fitted.fit;
-    const specs = readersOf(design, [name]);
+    const specs = readersOf(fit.design, [name]);
     this.isUnbounded = coefficients.some(
       ({ unbounded }, column) => unbounded && holdsAny(columns[column].piece, specs),
     );
@@ -46,7 +49,7 @@ export class EffectJudge {
         values: gradient.values.filter((_, at) => places[at] !== undefined),
       };
     };
-    this.varianceOf = (gradient, byRow, isMean) => averaging.variance(inDesign(gradient), byRow, isMean);
+    this.varianceOf = (estimand, isMean) => averaging.variance(inDesign(gradientOf(estimand)), estimand.byRow, isMean);
   }
 
   /** Under separation a level's mean has a limit, but a slope or a curve has none. */
@@ -68,7 +71,7 @@ export class EffectJudge {
       if (!settlesUndetermined) return nothing('not-estimable');
       this.doubts.add('set-by-penalty');
     }
-    const variance = this.isUnbounded ? NaN : this.varianceOf(gradient, estimand.byRow, isMean);
+    const variance = this.isUnbounded ? NaN : this.varianceOf(estimand, isMean);
     if (covariance && Number.isNaN(variance)) this.doubts.add(this.isUnbounded ? 'separation' : 'errors-withheld');
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
     const [low, high] = [-1, 1].map((sign) => finiteOrNull(value + sign * this.critical * stdError));
@@ -89,6 +92,34 @@ export class EffectJudge {
     const pValue =
       covariance && estimate !== null && stdError !== null ? fTail((estimate / stdError) ** 2, 1, covariance.df) : null;
     return { ...figure, pValue, ratio, ratioLow, ratioHigh };
+  }
+
+  /** The ratio of two means less 1, with the interval of its logarithm. A logged target's is that of its original. */
+  lift(a: Estimand, b: Estimand): Contrast['lift'] {
+    const base = this.fitted.design.model.logged?.base;
+    if (!base && !(a.value > 0 && b.value > 0)) return undefined;
+    const figure = this.estimate(base ? scaled(difference(a, b), Math.log(base)) : logRatio(a, b), true, !base);
+    const [estimate, low, high] = [figure.estimate, figure.low, figure.high].map((log) =>
+      log === null ? null : finiteOrNull(Math.expm1(log)),
+    );
+    return estimate === null ? undefined : { estimate, low, high };
+  }
+
+  /** Wald's test that all of these are zero. Those that the data do not determine, or that repeat others, count in no df. */
+  jointTest(all: Estimand[]): Effect['differs'] {
+    const known =
+      all.length > mostJoint ? [] : all.filter((each) => this.estimate(each, false, false).stdError !== null);
+    const variances = known.map((each) => this.varianceOf(each, false));
+    const covariance = denseGram(known.length, (a, b) => {
+      const [p, q] = [a, b].map((at) => Math.sqrt(variances[at]));
+      return this.varianceOf(mixture(known[a], 1 / p, known[b], 1 / q), false) / 2 - 1;
+    });
+    const cholesky = new Cholesky(covariance, this.fit.checkpoint, (_, pivot) => pivot > leastOwnShare);
+    const scores = Float64Array.from(known, ({ value }, at) => value / Math.sqrt(variances[at]));
+    const df = cholesky.rank;
+    if (df === 0) return undefined;
+    const { statistic, pValue } = this.fitted.fit.jointTest(dot(scores, cholesky.solve(scores)), df);
+    return { statistic, df, pValue };
   }
 
   notices(name: string): Notice[] {
@@ -121,3 +152,6 @@ export class EffectJudge {
     return [...this.doubts].map((doubt) => ({ code: texts[doubt][0], message: texts[doubt][1], sources: [name] }));
   }
 }
+
+/** An effect on one outcome. `mayDiffer` is whether the model lets it differ by the splitting column. */
+export type Describe = (layer: number, mayDiffer: boolean) => Omit<Effect, 'name' | 'column'>;

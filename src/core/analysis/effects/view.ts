@@ -6,9 +6,9 @@ import type { EffectChoice, EffectView } from '../../report/effects';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { effectScale, findEffects, scenariosOf } from './effects';
+import { effectNames, effectScale, findEffects } from './effects';
 import { EffectJudge } from './judge';
-import { effectColumns, splitSettings, usedValues } from './settings';
+import { scenariosOf, splitting, usedValues, withMadeFactors } from './settings';
 
 const curvePoints = 41;
 const mostCurves = 6;
@@ -16,7 +16,7 @@ const mostCurves = 6;
 /** One column's effect for the panel. A choice that the model no longer has gives way to the first column. */
 export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint: Checkpoint): EffectView | Refusal {
   const { design, rank } = fitted;
-  const columns = effectColumns(design);
+  const columns = effectNames(design);
   const of = columns.find((name) => name === choice.of) ?? columns.at(0);
   if (of === undefined) return refuse('empty-design', 'The model has no column whose effect could be told.');
   const by = columns.find((name) => name === choice.by && name !== of);
@@ -26,7 +26,10 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     0,
     found.effects.findIndex((effect) => effect.class === choice.class),
   );
-  const column = columnNamed(design.store.table, of);
+  const own = [of, by ?? of].every((name) => design.store.table.names.includes(name))
+    ? design
+    : withMadeFactors(design);
+  const column = columnNamed(own.store.table, of);
   const view = {
     columns,
     effect: found.effects[layer],
@@ -36,11 +39,11 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
   };
   if (view.effect.means || !isNumeric(column)) return view;
 
-  const splitter = by === undefined ? undefined : columnNamed(design.store.table, by);
-  const split = splitter && { column: splitter, levels: splitSettings(design, splitter).slice(0, mostCurves) };
+  const whole = by === undefined ? undefined : splitting(own, columnNamed(own.store.table, by));
+  const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
   const { low, high } = extentOf(usedValues(design, column));
   const xs = range(curvePoints).map((step) => low + ((high - low) * step) / (curvePoints - 1));
-  const fit = new Counterfactuals(design, rank, fitted.fit, checkpoint);
+  const fit = new Counterfactuals(own, rank, fitted.fit, checkpoint);
   const estimands = fit.means(scenariosOf(column, xs, split));
   if (isRefusal(estimands)) return estimands;
   const judge = new EffectJudge(fitted, fit, of);

@@ -1,5 +1,6 @@
 import { isRefusal } from '../../base/refusal';
 import { classIndices } from '../../design/classes';
+import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { isFactor } from '../../design/variable';
 import { classify, commonestClass } from '../../inference/classification';
@@ -8,13 +9,17 @@ import { gather, indicesWhere } from '../../linalg/codes';
 import { addScaled, mean, norm, sum } from '../../linalg/vector';
 import type { Classification } from '../../report/classifier';
 import type { Bounds, TestError } from '../../report/prediction';
-import type { Table } from '../../table/table';
+import { cellOf, type Column } from '../../table/column';
+import { columnNamed, type Table } from '../../table/table';
 import type { FittedModel } from '../fit';
 
 /** A class that the model all but rules out costs no more than this probability does. */
 const leastChance = 1e-15;
 
-/** How well the predictions match the target, if the new rows have it. */
+/** Fewer rows of two files can be alike by chance. */
+const leastSharedRows = 20;
+
+/** How well the predictions match the target, in the new rows that have it and that the model was not fitted on. */
 export function testError(
   { design, fit }: FittedModel,
   table: Table,
@@ -31,7 +36,11 @@ export function testError(
     : isFactor(actual)
       ? undefined
       : actual.values;
-  const rows = indicesWhere(table.rowCount, (row) => means[row] !== null && Number.isFinite(observed?.[row]));
+  const wasFitted = fittedRowsIn(design, table);
+  const rows = indicesWhere(
+    table.rowCount,
+    (row) => !wasFitted[row] && means[row] !== null && Number.isFinite(observed?.[row]),
+  );
   if (!observed || rows.length === 0) return undefined;
   const known = gather(observed, rows);
   if (fit.isClassifier) return { rows: rows.length, ...classifyNew(fit, predicted, rows, known) };
@@ -60,4 +69,17 @@ function classifyNew(
   const deviance = -2 * sum(chances.map((chance) => Math.log(Math.max(chance, leastChance))));
   const training = fit.onRows();
   return classify({ outcomes, link: training.link, deviance }, commonestClass(training));
+}
+
+/** 1 for each row that the model was fitted on. A table has those if it starts as the training table does, cell for cell. */
+function fittedRowsIn({ store, rowSet }: Design, table: Table): Uint8Array {
+  const count = Math.min(store.table.rowCount, table.rowCount);
+  const startsAlike = (column: Column): boolean => {
+    const own = columnNamed(store.table, column.name);
+    return indicesWhere(count, (row) => !Object.is(cellOf(own, row), cellOf(column, row)), 1).length === 0;
+  };
+  const marks = new Uint8Array(table.rowCount);
+  if (count >= Math.min(leastSharedRows, store.table.rowCount) && table.columns.every(startsAlike))
+    for (let row = 0; row < rowSet.rowCount; row++) marks[rowSet.tableRow(row)] = 1;
+  return marks;
 }

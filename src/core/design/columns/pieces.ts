@@ -1,5 +1,5 @@
 import type { Coding } from '../../model/model';
-import { type Factor, isFactor, type NumberVariable, partsOf, type Variable } from '../variable';
+import { type Factor, isFactor, isFlag, type NumberVariable, partsOf, type Variable } from '../variable';
 
 /** A part of a term that becomes one block of design columns. */
 export interface Piece {
@@ -20,7 +20,14 @@ export function splitTerms(terms: Variable[][], intercept: boolean, coding: Codi
   terms.forEach((variables, term) => {
     const factors = variables.filter(isFactor);
     if (coding === 'one-hot') {
-      pieces.push(...createPieces(term, variables, factors, factors));
+      pieces.push(
+        ...createPieces(
+          term,
+          variables,
+          factors,
+          factors.filter((factor) => !isFlag(factor)),
+        ),
+      );
       return;
     }
     const numbers = variables.filter((variable) => !isFactor(variable));
@@ -86,9 +93,10 @@ function absorb(fresh: Factor[][]): { used: Factor[]; full: Factor[] }[] {
   return parts;
 }
 
-/** The factors of which some piece leaves a level out. */
+/** The factors of which some piece leaves a level out, where another coding would keep it. */
 export function reducedFactors(pieces: Piece[], factors: Factor[]): Factor[] {
-  return factors.filter((factor) =>
-    pieces.some((piece) => piece.factors.includes(factor) && !piece.full.includes(factor)),
+  return factors.filter(
+    (factor) =>
+      !isFlag(factor) && pieces.some((piece) => piece.factors.includes(factor) && !piece.full.includes(factor)),
   );
 }

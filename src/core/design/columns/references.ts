@@ -1,11 +1,11 @@
 import { findName, suggestName } from '../../base/names';
-import { isRefusal, refuse, type Refusal } from '../../base/refusal';
-import { parseAtom, spanOf, type Atom } from '../../formula/atom';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { type Atom, parseAtom, spanOf } from '../../formula/atom';
 import type { Scope } from '../../formula/scope';
 import type { Coding } from '../../model/model';
 import { columnPatch } from '../../model/patch';
 import type { FrameChoices } from '../frame-choices';
-import type { Factor } from '../variable';
+import { type Factor, isFlag } from '../variable';
 
 /** The name under which the model keeps a factor's reference level: its column's, unless the formula makes its levels. */
 export function choiceName({ sources, label, key, expression }: Atom): string {
@@ -17,8 +17,8 @@ export function choiceName({ sources, label, key, expression }: Atom): string {
 }
 
 /** What the formula says of a factor holds before the model's coding. */
-export function isSumCoded({ contrast }: Factor, coding: Coding): boolean {
-  return (contrast?.coding ?? coding) === 'sum';
+export function isSumCoded(factor: Factor, coding: Coding): boolean {
+  return !isFlag(factor) && (factor.contrast?.coding ?? coding) === 'sum';
 }
 
 /** Whether a name in the model's `columns` means this atom: it is its only column, or the atom in any spelling. */

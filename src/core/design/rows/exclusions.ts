@@ -1,11 +1,11 @@
 import { byColumn } from '../../base/names';
-import { refuse, type Refusal } from '../../base/refusal';
+import { type Refusal, refuse } from '../../base/refusal';
 import { indicesWhere } from '../../linalg/codes';
 import { countBelow } from '../../linalg/vector';
 import type { Exclusion, Model } from '../../model/model';
 import type { Patch } from '../../model/patch';
-import { countsRows, isMissing, isNumeric, type Column } from '../../table/column';
-import { linesOfRows, whyUnread, type Table } from '../../table/table';
+import { cellOf, type Column, countsRows, isMissing, isNumeric } from '../../table/column';
+import { linesOfRows, type Table, whyUnread } from '../../table/table';
 
 /** A row that the model leaves out, as it is found in the table now. */
 export interface Excluded {
@@ -77,10 +77,6 @@ export function findExcluded(table: Table, model: Model): Excluded[] | Refusal {
 function rowOnLine({ lines }: Table, line: number): number | undefined {
   const row = countBelow(lines, line - 1);
   return lines[row] === line - 1 ? row : undefined;
-}
-
-function cellOf(column: Column, row: number): string | number {
-  return isNumeric(column) ? column.values[row] : column.levels[column.codes[row]];
 }
 
 function variety(column: Column): number {

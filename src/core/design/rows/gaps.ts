@@ -1,13 +1,19 @@
-import { refuse, type Fix, type Refusal } from '../../base/refusal';
+import { indicesBy } from '../../base/memoize';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
+import { gather } from '../../linalg/codes';
+import { spreadRows } from '../../linalg/shuffle';
 import { isMissing } from '../../table/column';
 import { columnNamed, type Table } from '../../table/table';
+import { labelOf } from '../columns/columns';
 import { removalFix } from '../common-fixes';
 import type { FrameChoices } from '../frame-choices';
 import { allOf, type Roles } from '../roles';
-import { isFactor, isPresent, type Variable } from '../variable';
+import { isFactor, isPresent, sourcesOf, type Variable } from '../variable';
 import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';
+
+const mostPatternRows = 2000;
 
 /** Rows that one reason takes out of the model. Reasons may overlap. */
 export interface Gap {
@@ -51,25 +57,30 @@ function faultOf(variable: Variable): string {
   return variable.isTrials ? 'has no trials' : 'is infinite or undefined';
 }
 
-/** Ways to get rows back: gaps as a level, or doing without the predictors that cost most. */
-export function gapFixes(model: FrameChoices, roles: Roles, costly: Gap[]): Fix[] {
-  const fixes: Fix[] = [];
-  if (roles.predictors.some((variable) => isFactor(variable) && variable.hasGaps)) {
-    fixes.push({ title: 'Treat missing categories as a level', patch: { missing: 'level' } });
-  }
-  const blamed = costly.flatMap(({ sources }) => sources);
-  const removable = [...new Set(roles.predictors.flatMap(({ atom, hasGaps }) => (hasGaps ? atom.sources : [])))].filter(
-    (name) => blamed.includes(name),
-  );
-  if (removable.length > 0) fixes.push(removalFix(model, ...removable));
-  return fixes;
+/** Ways to get rows back: gaps as a level, or doing without the predictors that the commonest kind of incomplete row lacks. */
+export function gapFixes(model: FrameChoices, roles: Roles, rows: Uint32Array): Fix[] {
+  const others = allOf({ ...roles, predictors: [] }).filter(({ hasGaps }) => hasGaps);
+  const gappy = roles.predictors.filter(({ hasGaps }) => hasGaps);
+  const patterns = Array.from(gather(rows, spreadRows(rows.length, mostPatternRows)))
+    .filter((row) => others.every((variable) => isPresent(variable, row)))
+    .map((row) => gappy.filter((variable) => !isPresent(variable, row)))
+    .filter(({ length }) => length > 0);
+  const [commonest] = [...indicesBy(patterns, labelOf).values()].sort((a, b) => b.length - a.length);
+  if (!commonest) return [];
+  const lacking = patterns[commonest[0]];
+  return [
+    patterns.some((each) => each.every(isFactor))
+      ? { title: 'Treat missing categories as a level', patch: { missing: 'level' as const } }
+      : [],
+    lacking.length < roles.predictors.length ? removalFix(model, ...sourcesOf(lacking)) : [],
+  ].flat();
 }
 
 export function refuseNoRows(table: Table, model: FrameChoices, rowSet: RowSet, roles: Roles): Refusal {
   const gaps = findGaps(table, rowSet, roles, model.filter);
   const kept = table.rowCount - model.filter.count;
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${plural(rows.length, 'row')}`);
-  const costly = gaps.filter(({ rows }, index) => index === 0 || rows.length > kept / 4);
+
   const message = `None of the ${plural(kept, 'row')}${model.filter.count ? ' kept' : ''} is complete: ${listOf(reasons, 5)}. Remove those columns, or treat missing categories as a level.`;
-  return refuse('no-complete-rows', message, { fixes: gapFixes(model, roles, costly) });
+  return refuse('no-complete-rows', message, { fixes: gapFixes(model, roles, lostRows(table, rowSet, model.filter)) });
 }

@@ -52,13 +52,13 @@ function setting(call: Call, name: string, off: number): number | undefined {
   return flagOption(call, name) ? undefined : off;
 }
 
-function figure(name: string, summary: string, compute: (sample: Sample) => number): Transform<number> {
+function figure(name: string, summary: string, compute: (sample: Sample, call: Call) => number): Transform<number> {
   return {
     name,
     summary: `${summary} of the rows used`,
     parameters: ['x'],
     options: ['na.rm'],
-    learn: (call) => compute(call.sample(0)),
+    learn: (call) => compute(call.sample(0), call),
     apply: (call, value) => numbersOf(new Float64Array(call.numbers(0).length).fill(value)),
     spelling: {
       isConstant: true,
@@ -91,5 +91,17 @@ export const scalings: Transform[] = [
   scaling('standardize', "as scale, with patsy's population standard deviation", 0),
   figure('mean', 'the mean', ({ values, frequencies }) => mean(values, frequencies)),
   figure('median', 'the median', (sample) => quantilesOf(sample, [0.5])[0]),
+  {
+    ...figure('quantile', 'a quantile, such as 0.99,', (sample, call) => quantilesOf(sample, [probabilityOf(call)])[0]),
+    options: ['probs', 'na.rm'],
+  },
   figure('sd', 'the standard deviation', (sample) => spreadAbout(sample, mean(sample.values, sample.frequencies), 1)),
 ];
+
+function probabilityOf(call: Call): number {
+  const option = call.option('probs');
+  const probability = option ? numberOf(option) : NaN;
+  return probability >= 0 && probability <= 1
+    ? probability
+    : call.fail('Give a share from 0 to 1, as in quantile(x, 0.99).', 'probs');
+}

@@ -6,7 +6,7 @@ import { sourcesOf } from '../../design/variable';
 import { clusterVariables, groupingOf } from '../../inference/errors/clustered';
 import type { Fit } from '../../inference/fit';
 import { liesWithin } from '../../linalg/codes';
-import { dot } from '../../linalg/vector';
+import { dot, largest } from '../../linalg/vector';
 import { predictRows } from '../regression/predict';
 import type { Solved } from '../regression/regression';
 import { isPerfect } from '../regression/statistics';
@@ -63,7 +63,7 @@ export function absorbedFit(
       ownEffects: effects.byRow,
       variance(gradient, byRow, isMean) {
         if (isMean && hidesLevels()) return NaN;
-        return byRow
+        return byRow && largest(byRow) > 0
           ? absorbedVariance(solved, gradient, byRow, checkpoint)
           : within.averaging.variance(gradient, byRow, isMean);
       },

@@ -1,18 +1,17 @@
 import { isRefusal, type Obstacle } from '../../base/refusal';
 import { autoSolverFix } from '../../design/common-fixes';
-import { layOut, type Design } from '../../design/design';
-import { liesWithin } from '../../linalg/codes';
-import { sum } from '../../linalg/vector';
+import { type Design, layOut } from '../../design/design';
 import { noLeverage, notAbsorbable } from '../common-obstacles';
 import type { Estimator, Feature } from '../estimator';
 import { conclude } from '../regression/conclude';
-import { baseOf, type Regression, type RegressionKind } from '../regression/regression';
+import { baseOf, type RegressionKind } from '../regression/regression';
 import { absorbedFit } from './absorbed-fit';
-import { absorptionOf, type Absorption } from './absorption';
+import { type Absorption, absorptionOf } from './absorption';
 import { absorbedDependencies } from './dependencies';
 import { fixedEffects } from './fixed-effects';
 import { informativeRows } from './informative-rows';
 import { absorbedNotices } from './notices';
+import { countsForErrors } from './singletons';
 import { solveWithin } from './within';
 
 /** Fixed effects: the factors after the bar are projected out of any of the `plain` kinds that allows it. */
@@ -53,17 +52,8 @@ export function absorbed(plain: RegressionKind[]): Estimator {
       const absorption = absorptionIn(design);
       const posed = base.pose(design, rank, checkpoint);
       if (isRefusal(posed)) return posed;
-      const whole: Regression = {
-        ...posed,
-        parameterCount: rank.rank + absorption.absorbed.rank(checkpoint).rank,
-        // As in fixest: the factors within the clusters are one column together, and any other has all its levels but one.
-        countBeside: (clusters) =>
-          rank.rank +
-          1 +
-          sum(
-            absorption.factors.map((factor) => (clusters.some((way) => liesWithin(factor, way)) ? 0 : factor.size - 1)),
-          ),
-      };
+      const parameterCount = rank.rank + absorption.absorbed.rank(checkpoint).rank;
+      const whole = { ...posed, parameterCount, counts: countsForErrors(posed, absorption.factors, parameterCount) };
       const found = solveWithin(whole, absorption, checkpoint);
       if (isRefusal(found)) return found;
       const converged = found.solution.converged && absorption.absorber().converged;

@@ -104,8 +104,9 @@ function describe(
   const labels = listOf(factors.map(({ label }) => label));
   const title =
     factors.length === 1 ? `${subject} is constant within each ${labels}` : `${labels} together determine ${subject}`;
-  const fixes = fixesFor(design, rank, set, variables.at(-1), checkpoint);
-  const message = `${title.replace(/^a combination of/, 'A combination of')}, so its effect cannot be told from that of the absorbed levels. That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
+  // No fix can leave a model without columns.
+  const fixes = rank.rank === 0 ? [] : fixesFor(design, rank, set, variables.at(-1), checkpoint);
+  const message = `${title.replace(/^a combination of/, 'A combination of')}, so its effect cannot be told from that of the absorbed levels. That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes.length ? `${fixes[0].title}: the predictions stay the same.` : 'Add a column that varies within them, or stop absorbing.'}`;
   return {
     cause,
     sources,

@@ -24,6 +24,9 @@ export function overdispersion(solved: Solved): Notice | undefined {
   const { design, response, solution, covariance, parameterCount } = solved;
   const { family, link } = response.likelihood;
   if (!family.looser || response.classes || !covariance || errorKindOf(design.model)?.isRobust) return undefined;
+  // At most one event in a row leaves no room for a wider spread.
+  if (!response.trials && !response.precisions && response.y.every((count) => count === 0 || count === 1))
+    return undefined;
   const dispersion = pearsonDispersion(solved, solution);
   if (!(dispersion > 1.3)) return undefined;
   // Where few events are expected, a row's term of χ² varies by 2 + 1/V(μ), and not by 2.

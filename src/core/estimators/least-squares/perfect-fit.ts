@@ -23,8 +23,10 @@ export function perfectFit(
   if (!isPerfect(deviance, response)) return undefined;
   const { label } = design.roles.target.atom;
   if ((parameterCount || rank.rank) >= design.rowSet.rowCount) {
+    // A penalised fit reproduces nothing, however many columns it has.
+    if (!solution.information) return undefined;
     const message = `The design has as many independent columns as rows, so least squares would reproduce any target, and nothing is left to estimate errors from. Use fewer terms or a penalty.`;
-    return { code: 'perfect-fit', message, sources: [], fixes: solution.information ? [ridgeFix] : [] };
+    return { code: 'perfect-fit', message, sources: [], fixes: [ridgeFix] };
   }
   const { y } = response.whole ?? response;
   const spread = largest(minus(y, y[0]));

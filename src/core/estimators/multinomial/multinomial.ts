@@ -3,10 +3,10 @@ import { isRefusal } from '../../base/refusal';
 import { indicatorOf } from '../../design/classes';
 import { choiceName } from '../../design/columns/references';
 import { mostClasses } from '../../family/multinomial';
-import { weightOf, type Scored } from '../../inference/scored';
+import { type Scored, weightOf } from '../../inference/scored';
 import { concatenate, product, sum } from '../../linalg/vector';
 import { columnPatch } from '../../model/patch';
-import { noLeverage, notAbsorbable, whyNotNormalEquation } from '../common-obstacles';
+import { noJackknife, noLeverage, notAbsorbable, whyNotNormalEquation } from '../common-obstacles';
 import { scoredOf } from '../regression/held-out';
 import { poseRegression, regressionKind } from '../regression/kind';
 import { regressionFit } from '../regression/regression-fit';
@@ -28,6 +28,7 @@ export const multinomial = regressionKind({
         change: 'remove it',
       };
     if (feature === 'leverage') return noLeverage;
+    if (feature === 'jackknife') return noJackknife;
     if (feature !== 'absorbing') return whyNotNormalEquation(feature);
     return notAbsorbable('multinomial regression', {
       title: `Fit ${classes[1]} against the rest`,

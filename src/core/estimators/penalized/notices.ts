@@ -82,11 +82,16 @@ export function penalizedDrop(design: Design): Notice | undefined {
 }
 
 /** Indicators from which a level was dropped before the file was written, under a penalty. */
-export function droppedLevels(design: Design, { groups }: Survey): Notice | undefined {
+export function droppedLevels(design: Design, { groups, gappyGroups }: Survey): Notice | undefined {
   const plain = new Set(
     design.terms.flatMap(([{ atom }, other]) => (!other && atom.expression.kind === 'column' ? atom.label : [])),
   );
-  const short = groups().filter(({ other, columns }) => other && columns.every((name) => plain.has(name)));
+  const short = groups().filter(
+    (group) =>
+      group.other &&
+      group.columns.every((name) => plain.has(name)) &&
+      gappyGroups().every((each) => each.group !== group),
+  );
   if (short.length === 0) return undefined;
   const names = listOf(
     short.map(({ name }) => name),

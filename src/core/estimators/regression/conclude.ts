@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
+import { once } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
 import type { Equations } from '../../inference/errors/equations';
 import { covarianceOf } from '../../inference/errors/kinds';
@@ -21,7 +22,7 @@ export function conclude(regression: Regression, solution: Solution, checkpoint:
 }
 
 function equationsOf(regression: Regression, solution: Solution, checkpoint: Checkpoint): Equations | undefined {
-  const { design, rank, response, single, parameterCount, countBeside } = regression;
+  const { design, rank, response, single, parameterCount, counts } = regression;
   const { information } = solution;
   // Layers are mixed in unequal shares, so that no contrast of classes cancels the direction.
   const shares = range(design.columns.length / single.design.columns.length).map(
@@ -33,9 +34,10 @@ function equationsOf(regression: Regression, solution: Solution, checkpoint: Che
       basis: rank,
       information: information.cholesky,
       informationWeights: information.products.weights,
-      scores: () => product(solution.rows().scores, response.weights),
+      scores: once(() => product(solution.rows().scores, response.weights)),
       observations: response.observations,
-      parameterCount: (clusters) => (clusters.length && countBeside ? countBeside(clusters) : parameterCount),
+      parameterCount: () => parameterCount,
+      ...counts,
       dispersion: response.likelihood.family.estimatesDispersion
         ? () => pearsonDispersion(regression, solution)
         : undefined,

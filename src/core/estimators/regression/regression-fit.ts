@@ -1,13 +1,15 @@
 import type { Checkpoint } from '../../base/checkpoint';
+import { once } from '../../base/memoize';
 import { formatNumber } from '../../base/wording';
 import { identityLink } from '../../family/links';
-import { tabulateCoefficients, type Estimate } from '../../inference/coefficients';
+import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
 import { averageMean } from '../../inference/effects/averages';
 import { ofCoefficients } from '../../inference/errors/covariance';
 import { leverages } from '../../inference/errors/equations';
+import { errorKindOf } from '../../inference/errors/kinds';
 import { leverageMargin } from '../../inference/errors/robust';
 import type { Fit, Residuals } from '../../inference/fit';
-import { chiSquaredTest, likelihoodRatioTest } from '../../inference/wald';
+import { chiSquaredTest, fTest, likelihoodRatioTest } from '../../inference/wald';
 import { product } from '../../linalg/vector';
 import type { Coefficient, FitReport, Statistics } from '../../report/fit';
 import { scoredOf, scoreFolds, unpenalizedPath } from './held-out';
@@ -23,6 +25,7 @@ export function regressionFit(solved: Solved, statistics: () => Statistics, chec
   const { design, rank, response, solution, separation } = solved;
   const { likelihood } = response;
   const covariance = solved.covariance && ofCoefficients(solved.covariance, rank);
+  const jointTest = covariance && errorKindOf(design.model)?.isSmallSample ? fTest(covariance.df) : chiSquaredTest;
   const event = response.classes
     ? `${design.roles.target.atom.label} = ${response.classes[1]}`
     : response.trials && 'success';
@@ -40,13 +43,14 @@ export function regressionFit(solved: Solved, statistics: () => Statistics, chec
     isClassifier: !!response.classes && !!likelihood.family.target.takesTrials,
     event,
     covariance,
+    equations: solved.covariance && !separation ? solved.equations : undefined,
     coefficients: () => listCoefficients(solved, checkpoint),
-    testTerms: () => testRegression(solved, chiSquaredTest, checkpoint),
+    testTerms: () => testRegression(solved, jointTest, checkpoint),
     // Likelihood-ratio tests pass over the rows for each term, and a term of many columns needs a factorisation.
     areTestsSlow:
       (!isLeastSquares(likelihood) && design.rowSet.rowCount * design.terms.length ** 2 > 1e7) ||
       rank.cholesky.gram.width > 600,
-    jointTest: chiSquaredTest,
+    jointTest,
     lossPerRow: (value) => ({ measure: 'deviance', value }),
     nesting: () => ({
       loss: solution.deviance,
@@ -61,7 +65,7 @@ export function regressionFit(solved: Solved, statistics: () => Statistics, chec
         (notice) => notice !== undefined,
       ),
     predictorInWords: () => likelihood.link.describe(event ?? design.roles.target.atom.label, event !== undefined),
-    onRows: () => scoredOf(response, solution),
+    onRows: once(() => scoredOf(response, solution)),
     heldOut: (split) => scoreFolds(solved, split, unpenalizedPath(solved, checkpoint), checkpoint),
     residuals: () => residualsOf(solved, statistics(), checkpoint),
     predict: (table) => predictRows(solved, table, checkpoint),
@@ -103,6 +107,7 @@ function describeRegression(solved: Solved, statistics: Statistics): FitReport {
   const { rank, response, solution } = solved;
   const { title, family, ratio } = response.likelihood;
   const { classes } = response;
+  const isSmallSample = errorKindOf(solved.design.model)?.isSmallSample;
   return {
     title,
     details: classes ? [`${classes[1]} against ${classes[0]}`] : [],
@@ -112,8 +117,8 @@ function describeRegression(solved: Solved, statistics: Statistics): FitReport {
     isLeastSquares: false,
     selects: false,
     labels: {
-      coefficientTest: family.estimatesDispersion ? 't' : 'z',
-      termTest: 'χ²',
+      coefficientTest: family.estimatesDispersion || isSmallSample ? 't' : 'z',
+      termTest: isSmallSample ? 'F' : 'χ²',
       aicNote: aicNote(solved, statistics),
       ratio: ratio && `${ratio} ratio`,
       undetermined: 'undetermined',

@@ -6,7 +6,6 @@ import type { WorkingCovariance } from '../../inference/errors/covariance';
 import type { Equations } from '../../inference/errors/equations';
 import type { Fit } from '../../inference/fit';
 import type { Cholesky } from '../../linalg/cholesky';
-import type { Grouping } from '../../linalg/codes';
 import type { CrossProducts } from '../../linalg/cross-products';
 import { addScaled } from '../../linalg/vector';
 import type { Rank } from '../../rank/rank';
@@ -27,8 +26,8 @@ export interface Regression {
   single: { design: Design; rank: Rank };
   /** All that is estimated. NaN where that has no agreed number, as under a penalty. */
   parameterCount: number;
-  /** The same for the correction of clustered errors, if it depends on the clusters. */
-  countBeside?: (clusters: Grouping[]) => number;
+  /** How the corrections of errors count rows and parameters, if not as the fit does. */
+  counts?: Pick<Equations, 'observations' | 'parameterCount' | 'countedRows'>;
 }
 
 /** What a solver finds. */

@@ -7,6 +7,7 @@ import { isFactor, isPresent, type NumberVariable } from '../../design/variable'
 import { countRounding } from '../../family/binomial';
 import { families, familyFix, inSentence } from '../../family/families';
 import type { Family } from '../../family/family';
+import { mostClasses } from '../../family/multinomial';
 import { errorKindOf } from '../../inference/errors/kinds';
 import { linesOfRows } from '../../table/table';
 
@@ -34,6 +35,10 @@ export function readTarget(design: Design): TargetValues | Refusal {
   if (lost) return lost;
   if (!values)
     return refuseTarget(design, isFactor(target) || !target.isTrials ? 'has more values than that' : 'counts trials');
+  if (rule.isPerClass && values.length > 1 && values.length <= mostClasses) {
+    const message = `${target.atom.label} has ${plural(values.length, 'class', 'classes')} in only ${plural(design.rowSet.rowCount, 'row')}, and each class needs two rows on average. Merge classes, fit one against the rest, or choose another target.`;
+    return refuse('unsuitable-target', message);
+  }
   if (isFactor(target)) {
     const seen = `is a category with ${plural(values.length, 'level')} (${listOf(values, 4)}) in ${plural(design.rowSet.rowCount, 'row')}`;
     return refuseTarget(design, seen, 'Choose another target, or set its type to number.');
@@ -121,5 +126,5 @@ function refuseLostClass({ store, model, rowSet, unrestricted }: Design): Refusa
     3,
   );
   const message = `${target.atom.label} is ${isFactor(target) ? target.levels[left] : left} in every row used, because the other rows are incomplete: ${reasons} of them. Such gaps give the target away.`;
-  return refuse('unsuitable-target', message, { fixes: gapFixes(model, unrestricted, costly).toReversed() });
+  return refuse('unsuitable-target', message, { fixes: gapFixes(model, unrestricted, gaps[0].rows).toReversed() });
 }

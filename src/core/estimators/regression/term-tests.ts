@@ -62,6 +62,7 @@ function underTreatmentCoding(solved: Solved, checkpoint: Checkpoint): Solved {
   const recoded = layOut(store, { model: { ...model, coding: 'treatment', solver: 'auto' }, frame: design });
   if (isRefusal(recoded)) return solved;
   const single = { design: recoded, rank: decideRank(recoded, checkpoint) };
+  if (single.rank.rank !== rank.rank) return solved;
   const layered = response.layers ? inLayers(single, response.layers, checkpoint) : single;
   if (isRefusal(layered)) return solved;
   const twin = { ...solved, ...layered, single };

@@ -72,7 +72,7 @@ export function planFit(fitted: FittedModel): FitPlan {
     isCrossValidated: stated.alpha === 'cv',
     l1Ratio: stated.lassoShare,
     isPerRow: stated.isPerRow,
-    standardized: names.filter((_, column) => scales && columns[column].block.values && scales[column] !== 1),
+    standardized: names.filter((_, column) => scales && columns[column].piece.term >= 0 && scales[column] !== 1),
     objective: report.fit?.objective ?? '',
   };
   const repeatsRows =

@@ -2,7 +2,7 @@ import { memoize } from '../../base/memoize';
 import type { DesignColumn } from '../../design/columns/columns';
 import { isSumCoded } from '../../design/columns/references';
 import type { Design } from '../../design/design';
-import { type Factor, isFactor, partsOf, type Variable, wholeKey } from '../../design/variable';
+import { type Factor, isFactor, isFlag, partsOf, type Variable, wholeKey } from '../../design/variable';
 import { range } from '../../linalg/vector';
 import type { Coding } from '../../model/model';
 import type { ScriptPlan } from './script-plan';
@@ -65,7 +65,12 @@ export function independentColumns({ design, fit }: ScriptPlan): DesignColumn[] 
 
 /** How a factor becomes columns where it is not given one for each level. */
 export function contrastOf({ model }: Design, factor: Factor): { coding: Coding; dropped: number } {
-  const coding = model.coding === 'one-hot' ? model.coding : isSumCoded(factor, model.coding) ? 'sum' : 'treatment';
+  const coding =
+    model.coding === 'one-hot' && !isFlag(factor)
+      ? model.coding
+      : isSumCoded(factor, model.coding)
+        ? 'sum'
+        : 'treatment';
   return { coding, dropped: model.droppedLevels.get(factor) ?? 0 };
 }
 

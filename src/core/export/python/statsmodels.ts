@@ -130,12 +130,14 @@ function ridge(plan: FitPlan, penalty: PenaltyPlan): Paragraph[] {
 }
 
 export function statsmodelsObstacle(
-  _: FittedModel,
-  { likelihood, isLeastSquares, penalty, layers, isWeighted }: FitPlan,
+  { design }: FittedModel,
+  { errors, likelihood, isLeastSquares, penalty, layers, isWeighted }: FitPlan,
 ): Obstacle | undefined {
   const { family } = likelihood;
   if (!family.spelling.statsmodels)
     return { reason: `statsmodels has no ${inSentence(family.title)}`, change: 'choose another family' };
+  if (errors && !errors.spelling.statsmodels)
+    return { reason: `statsmodels has no ${errors.label?.(design.model)}`, change: 'choose other errors' };
   if (layers && isWeighted)
     return { reason: "statsmodels' multinomial regression takes no weights", change: 'remove them' };
   if (!penalty || (isLeastSquares && penalty.l1Ratio === 0)) return undefined;

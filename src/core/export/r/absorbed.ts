@@ -1,18 +1,18 @@
 import type { FittedModel } from '../../analysis/fit';
-import { refuse, type Obstacle, type Refusal } from '../../base/refusal';
+import { type Obstacle, type Refusal, refuse } from '../../base/refusal';
 import { absorbedTermsOf } from '../../design/model-frame';
 import type { Factor } from '../../design/variable';
 import { sum } from '../../linalg/vector';
 import { spellExpression } from '../code/expression';
 import type { Context } from '../code/operand';
 import { spellClusters, spellFactor, spellOffset, spellWeights } from '../code/variable';
-import { argumentsOf, callOf, paragraphs, rVector, type Paragraph } from '../literal';
+import { argumentsOf, callOf, type Paragraph, paragraphs, rVector } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import { rStandardErrors } from './errors';
+import { rJackknife, rStandardErrors } from './errors';
 import { rFitter } from './family';
 import { rLabels, rShortest } from './fit';
-import { rFormula, type RFormula } from './formula';
+import { type RFormula, rFormula } from './formula';
 
 /** Leaves a fixest `fit`, `coefficients` in the order of the `complete` formula's columns, and `standard_errors`. */
 export function rAbsorbed(complete: RFormula, context: Context): Paragraph[] | Refusal {
@@ -81,16 +81,29 @@ function errorOptions(context: Context): string {
 
 function standardErrors({ labels }: RFormula, context: Context): Paragraph {
   const { fit, fitted, design } = context.plan;
-  const { errors, likelihood } = fit;
+  const { errors, likelihood, isLeastSquares, isWeighted } = fit;
   if (!errors) return [];
+  const hasSingletons = !!fitted.fit.equations?.countedRows;
+  const isBounded = !errors.isClustered && (errors.isRobust || likelihood.family.estimatesDispersion);
   const assumed = 1 + sum(design.projection?.factors.map(({ size }) => size - 1) ?? []);
-  const surplus = assumed - (fitted.report.design?.absorbed?.rank ?? assumed);
-  const isRescaled = surplus > 0 && !errors.isClustered && (errors.isRobust || likelihood.family.estimatesDispersion);
+  const isRescaled = isBounded && (hasSingletons || assumed > (fitted.report.design?.absorbed?.rank ?? assumed));
+  const counted = hasSingletons ? 'counted' : 'fit';
+  const weights = isLeastSquares ? (isWeighted ? 'weights(fit)' : 'rep(1, nobs(fit))') : 'fit$irls_weights';
+  const own = [
+    hasSingletons &&
+      '# A row alone in its level counts in no correction.\ncounted <- update(fit, fixef.rm = "singletons", notes = FALSE)',
+    `covariance <- vcov(${counted}, vcov_fix = FALSE)`,
+    isRescaled && '# fixest may count absorbed columns that are not independent.',
+    isRescaled &&
+      `covariance <- covariance * (nobs(${counted}) - ${counted}$nparams) / ${fitted.report.statistics?.dfResidual}`,
+  ];
+  const jackknife = (): Paragraph => [
+    `X <- sqrt(${weights}) * demean(model.matrix(fit), fit$fixef_id, weights = ${weights}, tol = 1e-13, iter = 10000)`,
+    `residuals <- sqrt(${weights}) * ${isLeastSquares ? 'resid(fit)' : 'fit$working_residuals'}`,
+    ...rJackknife(context),
+  ];
   return [
-    'covariance <- vcov(fit, vcov_fix = FALSE)',
-    isRescaled && `# fixest counts ${assumed} absorbed columns, of which ${assumed - surplus} are independent.`,
-    isRescaled && `freedom <- nobs(fit) - ${assumed + labels.length}`,
-    isRescaled && `covariance <- covariance * freedom / (freedom + ${surplus})`,
+    ...(errors.needs === 'jackknife' ? jackknife() : own),
     ...rStandardErrors('covariance', 'labels', labels, context),
   ];
 }

@@ -31,3 +31,14 @@ export function rStandardErrors(covariance: string, names: string, estimated: st
     `standard_errors <- sqrt(${variances}${positions ? `[${positions.length ? rVector(positions) : '0'}]` : ''})`,
   ];
 }
+
+/** Leaves `covariance`, given the rows `X` and their `residuals`, both times the root of their weights. */
+export function rJackknife(context: Context): string[] {
+  return [
+    `moves <- sapply(split(seq_len(nrow(X)), ${inData(spellClusters(context)[0])}, drop = TRUE), function(own) {`,
+    '  qr.coef(qr(crossprod(X[-own, , drop = FALSE]), tol = 1e-11), crossprod(X[own, , drop = FALSE], residuals[own]))',
+    '})',
+    'moves <- matrix(replace(moves, is.na(moves), 0), ncol(X))',
+    `covariance <- tcrossprod(moves) * ${context.plan.fitted.fit.covariance?.df} / ${context.plan.fitted.fit.covariance?.clusters}`,
+  ];
+}

@@ -12,6 +12,9 @@ import { linesOfRows, type Table } from '../../table/table';
 import type { Survey } from '../survey';
 import { levelNotices } from './level-notices';
 
+/** Numbers with no more values than this, beside a word, may be the levels of a scale. */
+const mostLevelValues = 12;
+
 /** What the reader had to decide about the cells of some columns. */
 export function cellNotices(survey: Survey, columns: Column[], model: Model): Notice[] {
   const { table } = survey;
@@ -73,29 +76,28 @@ function missingCodes(survey: Survey, columns: NumberColumn[], model: Model): No
     3,
   );
   const message = `${examples} (${plural(count, 'cell')}, first on line ${lines[0]}), far outside the other values. That is read as data, but may be a code for missing.`;
-  const patch = columnsPatch(
-    model,
-    found.map(({ name, texts }) => [
-      name,
-      { alsoNa: [...(model.columns?.find((choice) => choice.name === name)?.alsoNa ?? []), ...texts] },
-    ]),
-  );
-  const title = `Read ${listOf([...new Set(found.flatMap(({ texts }) => texts))], 3)} as missing`;
+
   return {
     code: 'missing-code',
     message,
     sources: found.map(({ name }) => name),
     count,
     lines,
-    fixes: [{ title, patch }],
+    fixes: [missingFix(model, found)],
   };
 }
 
-function unreadableCells(table: Table, { name, type, unreadable }: NumberColumn, model: Model): Notice | undefined {
+function unreadableCells(
+  table: Table,
+  { name, type, unreadable, unreadableTexts, values }: NumberColumn,
+  model: Model,
+): Notice | undefined {
   if (!unreadable) return undefined;
   const { count, text, rows } = unreadable;
   const lines = linesOfRows(table, rows);
-  const message = `${name} is a column of ${type}s, but has ${plural(count, 'cell')} such as ${quoted(text)} (${linesOf(lines, count)}), read as missing. Correct the file, or set the column's type to category.`;
+  const message = `${name} is a column of ${type}s, but has ${plural(count, 'cell')} such as ${quoted(text)} (${linesOf(lines, count)}), read as missing. If that is not what they mean, correct the file.`;
+  const words = unreadableTexts.filter((each) => !/\d/.test(each));
+  const hasFewValues = new Set(values.subarray(0, 1000)).size <= Math.min(mostLevelValues, values.length / 3);
   return {
     code: 'unreadable-cells',
     message,
@@ -103,7 +105,10 @@ function unreadableCells(table: Table, { name, type, unreadable }: NumberColumn,
     sources: [name],
     count,
     lines,
-    fixes: [typeFix(model, name, 'category')],
+    fixes: [
+      words.length ? missingFix(model, [{ name, texts: words }]) : [],
+      hasFewValues ? typeFix(model, name, 'category') : [],
+    ].flat(),
   };
 }
 
@@ -164,4 +169,15 @@ function mixedUnits({ name, units }: NumberColumn): Notice | undefined {
   if (units.filter(Boolean).length < 2 && !(units.includes('%') && units.includes(''))) return undefined;
   const message = `${name} mixes ${listOf(units.map((unit) => unit || 'bare numbers'))}. The signs were dropped and nothing was converted, so check that the values are in one unit.`;
   return { code: 'mixed-units', message, sources: [name] };
+}
+
+function missingFix(model: Model, found: { name: string; texts: string[] }[]): Fix {
+  const earlier = (name: string): string[] => model.columns?.find((choice) => choice.name === name)?.alsoNa ?? [];
+  return {
+    title: `Read ${listOf([...new Set(found.flatMap(({ texts }) => texts))], 3)} as missing`,
+    patch: columnsPatch(
+      model,
+      found.map(({ name, texts }) => [name, { alsoNa: [...earlier(name), ...texts] }]),
+    ),
+  };
 }

@@ -52,7 +52,7 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
     sources,
     count,
     lines,
-    fixes: gapFixes(model, unrestricted, gaps.slice(0, 1)),
+    fixes: gapFixes(model, unrestricted, lostRows(table, rowSet, model.filter)),
   };
 }
 

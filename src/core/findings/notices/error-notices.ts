@@ -1,11 +1,13 @@
 import type { Notice } from '../../base/notice';
-import type { Fix } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
+import { absorbFix, hc1Fix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
-import { sourcesOf } from '../../design/variable';
+import { hasSamplingWeights } from '../../design/resolve';
+import { isFactor, sourcesOf } from '../../design/variable';
 import { clusterVariables, groupingOf } from '../../inference/errors/clustered';
 import type { Covariance } from '../../inference/errors/covariance';
+import { errorKindOf } from '../../inference/errors/kinds';
 import { range } from '../../linalg/vector';
 import type { Coefficient } from '../../report/fit';
 
@@ -18,10 +20,22 @@ export function errorNotices(
   columns: DesignColumn[],
   coefficients: Coefficient[],
 ): Notice[] {
-  if (covariance?.clusters === undefined) return [];
-  return [withheld(design, columns, coefficients), few(design, covariance.clusters)].filter(
-    (notice) => notice !== undefined,
-  );
+  const clusters = covariance?.clusters;
+  const ofClusters = clusters === undefined ? [] : [withheld(design, columns, coefficients), few(design, clusters)];
+  return [...ofClusters, covariance && samplingWeights(design)].filter((notice) => notice !== undefined);
+}
+
+function samplingWeights(design: Design): Notice | undefined {
+  const { model } = design;
+  if (!hasSamplingWeights({ model, frame: design })) return undefined;
+  const isRobust = errorKindOf(model)?.isRobust;
+  const message = `${model.weights} is not whole, so it cannot count trials, and is taken for sampling weights. ${isRobust ? 'The errors are robust ones, which do not depend on their scale.' : 'Classical errors take them for trials all the same, and can be far too small.'}`;
+  return {
+    code: 'sampling-weights',
+    message,
+    sources: [model.weights ?? ''],
+    ...(isRobust ? { isExpected: true } : { fixes: [hc1Fix] }),
+  };
 }
 
 function withheld(design: Design, columns: DesignColumn[], coefficients: Coefficient[]): Notice | undefined {
@@ -40,15 +54,26 @@ function withheld(design: Design, columns: DesignColumn[], coefficients: Coeffic
       ' or ',
     )} only${roles.secondCluster ? ', or have a variance below zero' : ''}, where a clustered error means nothing.`;
   const sources = sourcesOf(lacking.flatMap((column) => columns[column].piece.variables));
-  return { code: 'errors-withheld', message, sources, count: lacking.length, fixes: [unclusteredFix] };
+  // Absorbed, a factor still adjusts the other columns, and has no coefficients to withhold.
+  const factors = [
+    ...new Set(lacking.flatMap((column) => design.model.formula.terms[columns[column].piece.term] ?? [])),
+  ].filter((atom) => roles.predictors.some((variable) => variable.atom.key === atom.key && isFactor(variable)));
+  const isMendable = factors.length > 0 && design.terms.every((term) => term.length === 1);
+  const fixes = isMendable
+    ? [
+        absorbFix(
+          design.model,
+          factors.map((atom) => [atom]),
+        ),
+      ]
+    : [];
+  return { code: 'errors-withheld', message, sources, count: lacking.length, fixes };
 }
 
 function few(design: Design, count: number): Notice | undefined {
-  const cluster =
-    count < fewClusters && clusterVariables(design).find((variable) => groupingOf(variable).size === count);
-  if (!cluster) return undefined;
+  if (count >= fewClusters || errorKindOf(design.model)?.isSmallSample) return undefined;
+  const [cluster, second] = clusterVariables(design).sort((a, b) => groupingOf(a).size - groupingOf(b).size);
   const message = `${cluster.atom.label} makes only ${plural(count, 'cluster')}. With fewer than ${fewClusters}, clustered errors and p-values run too small.`;
-  return { code: 'few-clusters', message, sources: cluster.atom.sources, count, fixes: [unclusteredFix] };
+  const fixes = second ? [] : [{ title: 'Use the cluster jackknife', patch: { se: `cr3:${cluster.atom.label}` } }];
+  return { code: 'few-clusters', message, sources: cluster.atom.sources, count, fixes };
 }
-
-const unclusteredFix: Fix = { title: 'Use robust errors without clusters', patch: { se: 'hc1' } };

@@ -6,7 +6,7 @@ import type { Call, Transform } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
 import { type Numbers, numbersOf } from '../../design/transforms/value';
 import { keyOf } from '../../formula/atom';
-import type { CallExpression, Expression } from '../../formula/syntax';
+import { type CallExpression, childrenOf, type Expression, walk } from '../../formula/syntax';
 import { addScaled, extentOf, minus } from '../../linalg/vector';
 import type { Table } from '../../table/table';
 
@@ -84,4 +84,22 @@ function bySmallStep(transform: Transform, call: Call, learned: unknown, input: 
     return (value.parts ?? [value]).map((part) => part.values);
   });
   return after.map((part, at) => part.map((value, row) => (value - before[at][row]) / (above[row] - below[row])));
+}
+
+/** Whether a column moves an expression in jumps: through a comparison, a remainder, or a function with steps or levels. */
+export function stepsIn({ atom, lessons }: VariableSpec, table: Table, name: string): boolean {
+  const isStep = (node: Expression): boolean => {
+    if (node.kind === 'chain') return node.rest.some(({ operator }) => operator === '%%' || !operatorSlopes[operator]);
+    if (node.kind !== 'call') return false;
+    return (
+      !!transformOf(node).spelling.isStep ||
+      new Evaluator({ table, stored: { version: 1 }, lessons }).value(node).kind === 'factor'
+    );
+  };
+  // What is learned from a column, such as its mean, does not move with it.
+  const moves = (node: Expression): boolean =>
+    node.kind === 'column'
+      ? node.name === name
+      : !(node.kind === 'call' && transformOf(node).spelling.isConstant) && childrenOf(node).some(moves);
+  return [...walk(atom.expression)].some((node) => moves(node) && isStep(node));
 }

@@ -17,13 +17,33 @@ export function gradientOf({ shared, own }: Estimand): Sparse {
 }
 
 export function difference(a: Estimand, b: Estimand): Estimand {
+  return mixture({ ...a, shared: noEntries }, 1, { ...b, shared: noEntries }, -1);
+}
+
+export function logRatio(a: Estimand, b: Estimand): Estimand {
+  return { ...mixture(a, 1 / a.value, b, -1 / b.value), value: Math.log(a.value / b.value) };
+}
+
+/** p · a + q · b */
+export function mixture(a: Estimand, p: number, b: Estimand, q: number): Estimand {
   return {
-    value: a.value - b.value,
+    value: p * a.value + q * b.value,
     shared: noEntries,
-    own: joinSparse(a.own, b.own, -1),
+    own: joinSparse(joinSparse(noEntries, gradientOf(a), p), gradientOf(b), q),
     isDetermined: a.isDetermined && b.isDetermined,
-    byRow: a.byRow && b.byRow && addScaled(a.byRow.slice(), b.byRow, -1),
+    byRow:
+      a.byRow &&
+      b.byRow &&
+      addScaled(
+        a.byRow.map((value) => p * value),
+        b.byRow,
+        q,
+      ),
   };
+}
+
+export function scaled(estimand: Estimand, factor: number): Estimand {
+  return mixture(estimand, factor, estimand, 0);
 }
 
 /** Holm's step-down adjustment, over the p-values that exist. */

@@ -83,14 +83,18 @@ export class Counterfactuals implements Averaged {
   }
 
   /** The average derivative by a column under each scenario. Empty if the column enters only through steps. */
-  slopes(name: string, scenarios: Scenarios): Estimand[][] | Refusal {
-    return this.onRows(scenarios, name);
+  slopes(name: string, scenarios: Scenarios, averaging = this.fit.averaging): Estimand[][] | Refusal {
+    return this.onRows(scenarios, name, averaging);
   }
 
   /** Keeps each row's predictor, and changes only the terms that hold one of the columns. */
-  private onRows({ columns: set, cells }: Scenarios, slopeOf?: string): Estimand[][] | Refusal {
+  private onRows(
+    { columns: set, cells }: Scenarios,
+    slopeOf?: string,
+    averaging = this.fit.averaging,
+  ): Estimand[][] | Refusal {
     const { design, columns, coefficients, shares } = this;
-    const { averaging } = this.fit;
+
     const { isLinear, ownEffects } = averaging;
     const specs = readersOf(
       design,

@@ -1,8 +1,9 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { refuse, type Refusal } from '../../base/refusal';
+import { memoize } from '../../base/memoize';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
-import { codeNumbers, groupByCode, type Grouping } from '../../linalg/codes';
+import { codeNumbers, groupByCode, type Grouping, groupingOn, type Numbering } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';
 import { dot, product, sum } from '../../linalg/vector';
 import { classicalCovariance, type Covariance, type WorkingCovariance } from './covariance';
@@ -16,21 +17,37 @@ import { withholding } from './withheld';
  * Miller 2011), with the correction and the t of the fewer clusters.
  */
 export function clusteredCovariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal {
-  const { design, basis, information: cholesky, observations: n } = equations;
-  const scores = equations.scores();
+  const { observations: n, parameterCount, dispersion } = equations;
+  return clusterSandwich(equations, checkpoint, (ways, count) => ({
+    scores: equations.scores(),
+    correction: ((count / (count - 1)) * (n - 1)) / (n - parameterCount(ways)),
+    df: dispersion ? count - 1 : Infinity,
+  }));
+}
+
+/** What a kind of clustered error sums within the clusters, what it multiplies the result by, and the df of its tests. */
+export type ClusterMethod = (
+  ways: Grouping[],
+  count: number,
+) => { scores: Float64Array; correction: number; df: number } | Refusal;
+
+export function clusterSandwich(
+  equations: Equations,
+  checkpoint: Checkpoint,
+  method: ClusterMethod,
+): WorkingCovariance | Refusal {
+  const { design, basis, information: cholesky } = equations;
   const variables = clusterVariables(design);
   const ways = variables.map(groupingOf);
-  const count = Math.min(...ways.map(({ size }) => size));
-  if (count < 2) {
-    const { label } = variables[ways.findIndex(({ size }) => size < 2)].atom;
-    const message = `Clustered errors need at least two clusters, but ${label} has one value in the rows used. Cluster by another column.`;
-    return refuse('single-cluster', message, { fixes: [{ title: 'Use classical errors', patch: { se: null } }] });
-  }
+  const count = Math.min(...ways.map((way) => groupingOn(way, equations.countedRows).size));
+  const chosen = method(ways, count);
+  if (isRefusal(chosen)) return chosen;
+  const { scores, correction, df } = chosen;
   const signed = [...ways, ...(ways.length > 1 ? [intersect(ways[0], ways[1])] : [])].map(({ codes, size }, at) => ({
     groups: groupsInCopies(groupByCode(codes, size), copyCount(equations)),
     sign: at < 2 ? 1 : -1,
   }));
-  const correction = ((count / (count - 1)) * (n - 1)) / (n - equations.parameterCount(ways));
+
   const gram = signed
     .map(({ groups }) => clusterMeat(basis.matrix, cholesky, scores, groups, checkpoint))
     .reduce((total, meat, at) => addGram(total, meat, signed[at].sign));
@@ -51,7 +68,7 @@ export function clusteredCovariance(equations: Equations, checkpoint: Checkpoint
     const sums = byCluster(influence);
     return covarianceOf(sums, sums);
   };
-  const df = equations.dispersion ? count - 1 : Infinity;
+
   const classical = classicalCovariance(cholesky, equations.dispersion?.() ?? 1, 0);
   return withholding({ df, clusters: count, among, ofRows }, classical, variables.flatMap(equations.confined), basis);
 }
@@ -60,9 +77,11 @@ export function clusterVariables({ roles: { cluster, secondCluster } }: Design):
   return [cluster, secondCluster].filter((variable) => variable !== undefined);
 }
 
+const numberings = new WeakMap<Float64Array, Numbering>();
+
 export function groupingOf(variable: Variable): Grouping {
   if (isFactor(variable)) return { codes: variable.codes, size: variable.levels.length };
-  const { codes, distinct } = codeNumbers(variable.values);
+  const { codes, distinct } = memoize(numberings, variable.values, () => codeNumbers(variable.values));
   return { codes, size: distinct.length };
 }
 
@@ -80,4 +99,13 @@ function intersect(a: Grouping, b: Grouping): Grouping {
     }
   }
   return { codes, size };
+}
+
+export function checkClusters({ design, countedRows }: Equations): Refusal | undefined {
+  const single = clusterVariables(design).find((variable) => groupingOn(groupingOf(variable), countedRows).size < 2);
+  const message = `Clustered errors need at least two clusters, but ${single?.atom.label} has one value in the rows used. Cluster by another column.`;
+  return (
+    single &&
+    refuse('single-cluster', message, { fixes: [{ title: 'Use classical errors', patch: { se: 'classical' } }] })
+  );
 }

@@ -19,6 +19,8 @@ export interface Equations {
   /** The n and K of the corrections for small samples. K may depend on the clusters. */
   observations: number;
   parameterCount: (clusters: Grouping[]) => number;
+  /** The rows that count in n, K and the number of clusters, if some do not. */
+  countedRows?: Uint32Array;
   /** Absent where it is 1, and the tests are then z and χ². */
   dispersion?: () => number;
   /** The directions in which errors that are clustered by this variable mean nothing. */

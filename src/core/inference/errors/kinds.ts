@@ -3,9 +3,10 @@ import type { Refusal } from '../../base/refusal';
 import { listOf } from '../../base/wording';
 import type { ResolvedModel } from '../../design/resolve';
 import { dot } from '../../linalg/vector';
-import { clusteredCovariance } from './clustered';
+import { checkClusters, clusteredCovariance } from './clustered';
 import { classicalCovariance, type WorkingCovariance } from './covariance';
-import { residualDf, type Equations } from './equations';
+import { type Equations, residualDf } from './equations';
+import { jackknifeCovariance } from './jackknife';
 import { hc1Covariance, hc3Covariance } from './robust';
 
 /** A way to compute standard errors. Coefficients, term tests, comparisons and effects all use the model's one. */
@@ -20,9 +21,12 @@ export interface ErrorKind {
   isRobust: boolean;
   /** Its name is followed by a colon and a column. */
   isClustered?: true;
-  needsLeverage?: true;
+  /** What it needs of the kind of model, beside errors at all. */
+  needs?: 'leverage' | 'jackknife';
+  /** Its tests are t and F under every family. */
+  isSmallSample?: true;
   covariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal;
-  /** statsmodels' `cov_type`, and fixest's `vcov` unless that is the clusters. */
+  /** statsmodels' `cov_type`, without which only R is written, and fixest's `vcov` unless that is the clusters. */
   spelling: { statsmodels?: string; fixest?: string };
 }
 
@@ -32,7 +36,7 @@ export const errorKinds: ErrorKind[] = [
     title: 'Classical',
     isRobust: false,
     covariance: modelBasedCovariance,
-    spelling: {},
+    spelling: { statsmodels: 'nonrobust' },
   },
   {
     name: 'hc1',
@@ -47,7 +51,7 @@ export const errorKinds: ErrorKind[] = [
     title: 'Robust (HC3)',
     label: () => 'HC3 errors',
     isRobust: true,
-    needsLeverage: true,
+    needs: 'leverage',
     covariance: hc3Covariance,
     spelling: { statsmodels: 'HC3' },
   },
@@ -59,6 +63,17 @@ export const errorKinds: ErrorKind[] = [
     isClustered: true,
     covariance: clusteredCovariance,
     spelling: { statsmodels: 'cluster' },
+  },
+  {
+    name: 'cr3',
+    title: 'Cluster jackknife (CR3)',
+    label: ({ cluster }) => `jackknife errors by ${cluster}`,
+    isRobust: true,
+    isClustered: true,
+    needs: 'jackknife',
+    isSmallSample: true,
+    covariance: jackknifeCovariance,
+    spelling: {},
   },
 ];
 
@@ -73,7 +88,7 @@ export function errorKindOf({ errors }: Pick<ResolvedModel, 'errors'>): ErrorKin
 export function covarianceOf(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal | undefined {
   const kind = errorKindOf(equations.design.model);
   const isExhausted = residualDf(equations) <= 0 && (equations.dispersion ?? kind?.isRobust);
-  return isExhausted ? undefined : kind?.covariance(equations, checkpoint);
+  return checkClusters(equations) ?? (isExhausted ? undefined : kind?.covariance(equations, checkpoint));
 }
 
 function modelBasedCovariance(equations: Equations): WorkingCovariance {
@@ -82,4 +97,9 @@ function modelBasedCovariance(equations: Equations): WorkingCovariance {
     ...classicalCovariance(equations.information, dispersion, equations.dispersion ? residualDf(equations) : Infinity),
     ofRows: (influence) => dispersion * dot(influence, influence, equations.informationWeights),
   };
+}
+
+/** A model's errors as a stored model writes them. */
+export function errorsText({ errors, cluster }: ResolvedModel): string | undefined {
+  return errors && (cluster === null ? errors : `${errors}:${cluster}`);
 }

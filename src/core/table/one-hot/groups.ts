@@ -5,6 +5,9 @@ import { asIndicator, coverOf, type Indicator } from './indicators';
 
 // Columns that get_dummies or its like has made of one category.
 
+/** Flags start so, each with a question of its own. Two that never meet are not levels for that. */
+const askingPrefix = /^(is|has|was|had|did|can|in|on|no|not|with|uses?|flag)[=_.]$/i;
+
 const separators = ['=', '_', '.'];
 
 /** What the names have in common, up to and with a separator. */
@@ -28,7 +31,8 @@ function commonStart(names: string[]): string {
 }
 
 export function groupName(names: string[]): string {
-  return stemOf(names).replace(/[=_.]+$/, '') || `${names[0]}_to_${names.at(-1)}`;
+  const stem = stemOf(names);
+  return (askingPrefix.test(stem) ? '' : stem).replace(/[=_.]+$/, '') || `${names[0]}_to_${names.at(-1)}`;
 }
 
 export function levelNames(names: string[], members = names): string[] {
@@ -45,7 +49,9 @@ export function namedGroups(
   const asGroup = (members: Indicator[]): Group[] => {
     const cover = members.length > 1 ? coverOf(members, rowCount) : -1;
     const columns = members.map(({ name }) => name);
-    return cover > 0 ? [{ name: groupName(columns), columns, ...(cover < rowsOf(members) && { other: true }) }] : [];
+    const isPartial = cover < rowsOf(members);
+    if (cover <= 0 || (isPartial && askingPrefix.test(prefixOf(columns)))) return [];
+    return [{ name: groupName(columns), columns, ...(isPartial && { other: true }) }];
   };
   /** All the `members` share their first `length` characters. */
   const search = (members: Indicator[], length: number): Group[] => {
@@ -79,7 +85,7 @@ function unnamedGroups(run: Indicator[], rowCount: number): Group[] {
     let count = run[first].rows().length;
     while (count < rowCount && last + 1 < run.length) count += run[++last].rows().length;
     const members = run.slice(first, last + 1);
-    if (last === first || count !== rowCount || coverOf(members, rowCount) < 0) continue;
+    if (last === first || count !== rowCount || coverOf(members, rowCount) < 0 || areOpposites(members)) continue;
     groups.push({ name: groupName(members.map(({ name }) => name)), columns: members.map(({ name }) => name) });
     first = last;
   }
@@ -113,4 +119,12 @@ export function findGroups({ columns, names, rowCount, groups: known }: Table): 
 
 export function withFreeName(group: Group, taken: string[]): Group {
   return taken.includes(group.name) ? withFreeName({ ...group, name: `${group.name}_` }, taken) : group;
+}
+
+/** As `survived` and `alive_no`: one is a level of some other column, so the two only say the same. */
+export function areOpposites(members: Indicator[]): boolean {
+  const names = members.map(({ name }) => name);
+  return (
+    names.length === 2 && !prefixOf(names) && names.some((name) => /[=_.](yes|no|y|n|true|false|0|1)$/i.test(name))
+  );
 }

@@ -1,4 +1,11 @@
 import { expect, test } from 'vitest';
+import { isRefusal } from '../../../src/core/base/refusal';
+import type { Model } from '../../../src/core/model/model';
+import { applyPatch } from '../../../src/core/model/patch';
+import { accepted, type Choices, type Data } from '../oracle/data';
+import { forSeeds, type Random } from '../oracle/random';
+import { tryFit } from '../oracle/run';
+import { codings, randomFormula, randomTable } from '../oracle/tables';
 
 const kinds: Record<string, (right: string) => Choices> = {
   'least squares': (right) => ({ formula: `y ~ ${right}` }),
@@ -30,8 +37,11 @@ function findingsOf({ dependencies, notices }: Report) {
   return [
     ...dependencies
       .filter(({ severity }) => severity === 'warning')
-      .map(({ title, nullity, fixes }) => ({ key: `${title} ${nullity}`, fixes })),
-    ...notices.map(({ code, sources, count, lines, fixes = [] }) => ({ key: [code, sources, count, lines].join(' '), fixes })),
+      .map(({ title, relations, fixes }) => ({ key: `${title} ${relations.map(Object.keys)}`, fixes })),
+    ...notices.map(({ code, sources, count, lines, fixes = [] }) => ({
+      key: [code, sources, count, lines].join(' '),
+      fixes,
+    })),
   ];
 }
 
@@ -51,7 +61,10 @@ test.each(Object.keys(kinds))('%s: every fix of every finding gives a model that
         const label = `${JSON.stringify(model)}: "${title}" for ${key}`;
         const after = await tryFit(data, applyPatch(model, patch));
         expect(isRefusal(after) && after.error.message, label).toBe(false);
-        expect(findingsOf(accepted(after).report).map((each) => each.key), label).not.toContain(key);
+        expect(
+          findingsOf(accepted(after).report).map((each) => each.key),
+          label,
+        ).not.toContain(key);
       }
     }
   }),

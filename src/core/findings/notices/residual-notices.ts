@@ -1,0 +1,135 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import type { Notice } from '../../base/notice';
+import { formatNumber, linesOf, plural } from '../../base/wording';
+import { sourcesOfColumns } from '../../design/columns/columns';
+import { hc1Fix, rolePatch } from '../../design/common-fixes';
+import { type Design, firstLines } from '../../design/design';
+import { exclusionPatch } from '../../design/rows/exclusions';
+import { isFactor, sourcesOf } from '../../design/variable';
+import { type Influence, influenceOnRows, type Widening } from '../../inference/diagnostics/influence';
+import { influentialRows } from '../../inference/diagnostics/outliers';
+import { unequalSpread } from '../../inference/diagnostics/spread';
+import { leastUnits, unitWidening } from '../../inference/diagnostics/units';
+import { groupingOf } from '../../inference/errors/clustered';
+import { type Equations, leverages } from '../../inference/errors/equations';
+import { errorKindOf } from '../../inference/errors/kinds';
+import { leverageMargin } from '../../inference/errors/robust';
+import type { Fit } from '../../inference/fit';
+import { largest } from '../../linalg/vector';
+import { type Column, isMissing, isNumeric } from '../../table/column';
+import { namesUnits } from '../../table/id-names';
+
+/** Of the file's columns, this many are tried as units. */
+const mostUnitColumns = 8;
+/** Up to this many rows, the leverage of each is quick to find. */
+const mostLeverageRows = 50_000;
+
+/** Patterns in the residuals under which the errors, or an estimate, mislead. The first fix of each is the honest one. */
+export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint): Notice[] {
+  const { equations } = fit;
+  // A row that stands for several has lost what they did apart.
+  if (!equations || design.roles.frequency) return [];
+  const influenceOn = influenceOnRows(fit, equations);
+  const errors = errorKindOf(design.model);
+  const widens = ({ column, factor }: Widening): string =>
+    `Allowing for that makes the error of ${fit.columns[column].name} about ${formatNumber(factor, 2)} times as large, so the p-values here are too small.`;
+  const pattern =
+    (errors?.isClustered ? undefined : repeatedUnits(equations, influenceOn, widens)) ??
+    (errors?.isRobust || !fit.describe().isLeastSquares
+      ? undefined
+      : unequalVariance(equations, influenceOn, widens, checkpoint));
+  return [pattern ?? [], (fit.residuals && influentialRow(fit, equations)) ?? []].flat();
+}
+
+type InfluenceOn = (rows: Uint32Array) => Influence[];
+
+function repeatedUnits(
+  equations: Equations,
+  influenceOn: InfluenceOn,
+  widens: (found: Widening) => string,
+): Notice | undefined {
+  const { design } = equations;
+  const candidates = unitColumns(design);
+  const [worst] = candidates
+    .flatMap((column) => {
+      const units = groupingOf(design.rowSet.restrict(design.store.column(column.name)));
+      const found = unitWidening(units, isNumeric(column), influenceOn, equations, candidates.length);
+      return found ? { ...found, name: column.name, count: units.size } : [];
+    })
+    .sort((a, b) => b.factor - a.factor);
+  if (!worst) return undefined;
+  const { name, count } = worst;
+  const message = `Rows with the same ${name} move together, so they say less than ${plural(design.rowSet.rowCount, 'separate row')} would. ${widens(worst)}`;
+  const fixes = [{ title: `Cluster by ${name}`, patch: rolePatch(design.model, name, { se: `cluster:${name}` }) }];
+  return { code: 'repeated-units', message, sources: [name], count, fixes };
+}
+
+/** The columns that may name a unit and have no gap in the rows used, those that are called an id first. */
+function unitColumns({ store, roles, rowSet }: Design): Column[] {
+  const measured = sourcesOf([
+    roles.target,
+    ...roles.offsets,
+    ...roles.predictors.filter((variable) => !isFactor(variable)),
+  ]);
+  const mayBeUnit = (column: Column): boolean =>
+    isNumeric(column)
+      ? column.extent.high - column.extent.low >= leastUnits - 1 &&
+        column.values.subarray(0, 100).every((value) => !(value % 1))
+      : column.levels.length >= leastUnits && column.distinct === undefined;
+  return store.table.columns
+    .filter(
+      (column) => mayBeUnit(column) && !measured.includes(column.name) && column.name !== roles.weights?.atom.label,
+    )
+    .filter((column) => column.missing === 0 || rowSet.rows?.every((row) => !isMissing(column, row)))
+    .sort(
+      (a, b) => Number(namesUnits(b.name)) - Number(namesUnits(a.name)) || Number(isNumeric(a)) - Number(isNumeric(b)),
+    )
+    .slice(0, mostUnitColumns);
+}
+
+function unequalVariance(
+  equations: Equations,
+  influenceOn: InfluenceOn,
+  widens: (found: Widening) => string,
+  checkpoint: Checkpoint,
+): Notice | undefined {
+  const found = unequalSpread(equations, influenceOn);
+  if (!found) return undefined;
+  const { roles, rowSet, columns } = equations.design;
+  const hasExactRow =
+    rowSet.rowCount > mostLeverageRows
+      ? roles.predictors.some((variable) => isFactor(variable) && variable.counts.includes(1))
+      : largest(leverages(equations, checkpoint)) > 1 - leverageMargin;
+  const message = `${roles.target.atom.label} varies more in some rows than in others, which classical errors do not allow for. ${widens(found)}`;
+  const fixes = [hasExactRow ? [] : { title: 'Use HC3 errors', patch: { se: 'hc3' } }, hc1Fix].flat();
+  return { code: 'unequal-variance', message, sources: sourcesOfColumns(columns, [found.column]), fixes };
+}
+
+function influentialRow(fit: Fit, equations: Equations): Notice | undefined {
+  const { design } = equations;
+  const found = influentialRows(fit, equations);
+  if (found.length === 0) return undefined;
+  const [{ row, column, move }] = found;
+  const lines = firstLines(
+    design,
+    found.map((each) => each.row).sort((a, b) => a - b),
+  );
+  const estimate = fit.estimates[column];
+  const others =
+    found.length > 1 ? ` In all, ${plural(found.length, 'row')} weigh so much (${linesOf(lines, lines.length)}).` : '';
+  const message = `The row on line ${firstLines(design, [row])[0]} lies far from the rest: without it, ${fit.columns[column].name} goes from ${formatNumber(estimate, 3)} to about ${formatNumber(estimate - move, 3)}.${others} Look at it first. Leave it out if it is a mistake, and otherwise report both fits.`;
+  const fixes = [
+    {
+      title: `Leave out ${linesOf(lines, lines.length)}`,
+      patch: exclusionPatch(design.store.table, design.model.stored, lines),
+    },
+  ];
+  return {
+    code: 'influential-row',
+    message,
+    sources: sourcesOfColumns(fit.columns, [column]),
+    count: lines.length,
+    lines,
+    fixes,
+  };
+}

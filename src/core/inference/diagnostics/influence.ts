@@ -1,0 +1,113 @@
+import { indicesBy, once } from '../../base/memoize';
+import { inLayer, layerCount, selectRows } from '../../linalg/block-matrix';
+import { gather, type Groups } from '../../linalg/codes';
+import { chiSquaredTail } from '../../linalg/distributions';
+import { multiplyInto } from '../../linalg/multiply';
+import { addScaled, addSparse, dot, product, range, sum } from '../../linalg/vector';
+import { copyCount, type Equations } from '../errors/equations';
+import { sumByGroup } from '../errors/meat';
+import type { Fit } from '../fit';
+
+// How far each row moves some of the coefficients, on a sample of the rows. The checks of the errors share it.
+
+export const mostSampledRows = 8000;
+/** Each watched coefficient costs a solve, so a design of many columns has fewer watched. */
+const watchedLimits = { least: 3, most: 40, work: 6000 };
+
+/** One watched coefficient on the sampled rows. */
+export interface Influence {
+  column: number;
+  /** What each row's score adds to the estimate. Its squares sum to the robust variance. */
+  moves: Float64Array;
+  /** The variance that the family gives each of those, before any dispersion. */
+  expected: Float64Array;
+}
+
+/** Gives the influence of any rows on the first coefficients of each term. */
+export function influenceOnRows({ columns, rank }: Fit, equations: Equations): (rows: Uint32Array) => Influence[] {
+  const { basis, information, informationWeights, design } = equations;
+  const count = Math.max(watchedLimits.least, Math.min(watchedLimits.most, watchedLimits.work / columns.length));
+  const directions = once(() =>
+    [...indicesBy(columns, ({ piece }) => (piece.term < 0 ? undefined : piece)).values()]
+      .flatMap((members) => members.slice(0, count).map((column, place) => ({ column, place })))
+      .filter(({ column }) => rank.estimable[column])
+      .sort((a, b) => a.place - b.place)
+      .slice(0, count)
+      .map(({ column }) => ({
+        column,
+        direction: information.solve(
+          addSparse(new Float64Array(basis.recipes.length), basis.coefficientRows()[column]),
+        ),
+      })),
+  );
+  const copies = copyCount(equations);
+  const byRow = (values: Float64Array): Float64Array =>
+    range(copies)
+      .map((index) => inLayer(values, { index, count: copies }))
+      .reduce((total, own) => addScaled(total, own));
+  return (rows) => {
+    const inCopies = new Uint32Array(copies * rows.length).map(
+      (_, at) => rows[at % rows.length] + design.rowSet.rowCount * Math.floor(at / rows.length),
+    );
+    const sample = selectRows(basis.matrix, layerCount(basis.matrix.columns) > 1 ? rows : inCopies);
+    const scores = gather(equations.scores(), inCopies);
+    const weights = informationWeights && gather(informationWeights, inCopies);
+    return directions().map(({ column, direction }) => {
+      const leverage = multiplyInto(new Float64Array(inCopies.length), sample.columns, direction);
+      return {
+        column,
+        moves: byRow(product(leverage, scores)),
+        expected: byRow(product(product(leverage, leverage), weights)),
+      };
+    });
+  };
+}
+
+/** A pattern in the residuals that would widen one coefficient's error. */
+export interface Widening {
+  column: number;
+  /** Of the error. */
+  factor: number;
+}
+
+/** A notice comes only where an error would grow by about a third, and chance would do that once in so many tables. */
+const leastFactor = 1.3;
+const falseAlarms = 0.005;
+
+/** A variance over the one that the model assumes. Where the model holds, `seen` is about χ²(df) / df. */
+export interface VarianceRatio {
+  column: number;
+  seen: number;
+  df: number;
+  /** In all rows, if that is not the same as in the sample. */
+  whole?: number;
+}
+
+/** The largest widening that matters and is not chance, by Bonferroni's bound over all that were looked at. */
+export function worstWidening(ratios: VarianceRatio[], looks = 1): Widening | undefined {
+  return ratios
+    .filter(
+      ({ seen, df }) => df > 0 && df < Infinity && chiSquaredTail(seen * df, df) * ratios.length * looks < falseAlarms,
+    )
+    .map(({ column, seen, whole = seen }) => ({ column, factor: Math.sqrt(whole) }))
+    .filter(({ factor }) => factor >= leastFactor)
+    .sort((a, b) => b.factor - a.factor)
+    .at(0);
+}
+
+/**
+ * The variance with the products of some pairs of rows, over that without them. `blocks` are sets of rows that may move
+ * together, and `pairShare` is the share of such pairs that the sample has, against its share of the rows.
+ */
+export function blockRatio({ column, moves }: Influence, blocks: Groups, pairShare = 1): VarianceRatio {
+  const squares = product(moves, moves);
+  const totals = sumByGroup(moves, blocks);
+  const own = sumByGroup(squares, blocks);
+  const seen = dot(totals, totals) / sum(squares);
+  return {
+    column,
+    seen,
+    df: sum(squares) ** 2 / (dot(own, own) - dot(squares, squares)),
+    whole: 1 + (seen - 1) / pairShare,
+  };
+}
