@@ -48,7 +48,7 @@ const kinds = {
 const hosts = folders(['engine', 'extension', 'cli'], 'Talk to other runtimes through src/protocol.');
 
 export default defineConfig(
-  { ignores: ['dist', '.build', '.vscode-test', '.test-output'] },
+  { ignores: ['dist', '.build', '.start', '.vscode-test', '.test-output'] },
   js.configs.recommended,
   { files: ['**/*.{mjs,cjs,js}'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },

@@ -1,7 +1,7 @@
 // Runs code-server on loopback, with a profile of its own that is removed when it stops.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -31,23 +31,28 @@ const inheritedOverrides = /^(PORT|PASSWORD|HASHED_PASSWORD|CODE_SERVER_.*|VSCOD
  * @param {{ password: string | false, vsix?: string, settings?: object, trusted?: boolean }} options
  * `password: false` lets every local user in, and is for tests only.
  */
-export async function startCodeServer({ password, vsix, settings = {}, trusted = true }) {
+export async function startCodeServer({ password, vsix, settings = {}, trusted = true, keptProfile }) {
   const program = obtainCodeServer();
   if (!program) throw new Error(`There is no code-server to run the workbench. ${codeServerAdvice}`);
 
-  const profile = createProfile(password);
+  const profile = createProfile(password, keptProfile);
   const launch = { cwd: profile, env: environmentFor(program, profile) };
   let server;
   const stop = atExit(() => {
     if (server?.pid) endProcessGroup(server.pid);
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
+    if (!keptProfile) rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
   });
 
   try {
-    writeFileSync(path.join(profile, 'data/User/settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
+    const settingsFile = path.join(profile, 'data/User/settings.json');
+    if (!existsSync(settingsFile)) writeFileSync(settingsFile, JSON.stringify({ ...quietSettings, ...settings }));
     if (vsix) {
       copyFileSync(vsix, path.join(profile, 'extension.vsix'));
-      await promisify(execFile)(program, [...profileArguments, '--install-extension', 'extension.vsix'], launch);
+      await promisify(execFile)(
+        program,
+        [...profileArguments, '--install-extension', 'extension.vsix', '--force'],
+        launch,
+      );
     }
     const trust = trusted ? ['--disable-workspace-trust'] : [];
     // A process group of its own lets one signal reach the launcher, the server and its extension hosts.
@@ -60,11 +65,12 @@ export async function startCodeServer({ password, vsix, settings = {}, trusted =
   }
 }
 
-function createProfile(password) {
-  const profile = mkdtempSync(path.join(tmpdir(), 'fullrank-profile-'));
+function createProfile(password, profile = mkdtempSync(path.join(tmpdir(), 'fullrank-profile-'))) {
   mkdirSync(path.join(profile, 'data/User'), { recursive: true });
   const access = password === false ? { auth: 'none' } : { auth: 'password', password };
-  writeFileSync(path.join(profile, 'config.yaml'), JSON.stringify({ 'bind-addr': '127.0.0.1:0', ...access }));
+  writeFileSync(path.join(profile, 'config.yaml'), JSON.stringify({ 'bind-addr': '127.0.0.1:0', ...access }), {
+    mode: 0o600,
+  });
   return profile;
 }
 

@@ -1,13 +1,14 @@
 // `npm start`: prints the sample's fit, then opens a copy of the sample in an editor that has the extension.
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { startCodeServer } from './code-server.mjs';
 import { codeServerAdvice, findProgram, obtainCodeServer, obtainDesktopEditor } from './programs.mjs';
 import { packagedExtension, projectRoot } from './project.mjs';
 
+/** One folder and one profile serve every start. */
+const home = path.join(projectRoot, '.start');
 const formula = 'log10(price) ~ log10(size) + city';
 
 console.log(`fullrank fit media/samples/housing.csv "${formula}"\n`);
@@ -25,7 +26,7 @@ if (code) {
     console.error(`There is no editor to open. Install VS Code with its \`code\` command. Or: ${codeServerAdvice}`);
     process.exit(1);
   }
-  const profile = path.join(projectRoot, '.vscode-test');
+  const profile = path.join(home, 'desktop');
   openOnDesktop(downloaded, [`--user-data-dir=${profile}/user-data`, `--extensions-dir=${profile}/extensions`]);
 }
 
@@ -39,16 +40,16 @@ async function serve() {
   run('npm', ['run', '--silent', 'package'], { quiet: true });
   const { folder, sample } = copySamples();
   const password = randomBytes(12).toString('hex');
-  const server = await startCodeServer({ password, vsix: packagedExtension });
+  const server = await startCodeServer({ password, vsix: packagedExtension, keptProfile: path.join(home, 'server') });
   console.log(`Address:  ${server.address(folder, { openFile: sample })}`);
   console.log(`Password: ${password}`);
   console.log('Open the address in a browser and click "Model this CSV". Ctrl+C stops the editor.');
 }
 
-/** The copy outlives the editor, so that nothing the user saves in it is lost. */
+/** Samples that are there already stay as the user left them, and so do the models saved beside them. */
 function copySamples() {
-  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'fullrank-samples-')));
-  cpSync(path.join(projectRoot, 'media/samples'), folder, { recursive: true });
+  const folder = path.join(home, 'samples');
+  cpSync(path.join(projectRoot, 'media/samples'), folder, { recursive: true, force: false });
   return { folder, sample: path.join(folder, 'housing.csv') };
 }
 

@@ -128,7 +128,11 @@ function Panel({
       </div>
       <Findings
         dependencies={error ? [] : report?.dependencies}
-        notices={[...state.notices, ...(error ? [] : (report?.notices ?? []))]}
+        notices={[
+          ...new Map(
+            [...(error ? [] : (report?.notices ?? [])), ...state.notices].map((each) => [each.message, each]),
+          ).values(),
+        ]}
         onSetting={showSetting}
         onLeftOut={toggleLeftOut}
         onExplain={(dependency) => goTo({ tab: 'dependencies', dependency })}

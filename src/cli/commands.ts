@@ -5,12 +5,13 @@ import { compareEncodings } from '../core/analysis/encodings';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
+import { firstQuestion } from '../core/findings/questions';
 import type { DesignExtras } from '../core/report/design';
 import type { EffectChoice } from '../core/report/effects';
 import { describeFilter } from '../core/report/headline';
 import type { Report } from '../core/report/report';
 import type { Invocation } from './invocation';
-import { printJson, printLines, showProgress } from './terminal';
+import { output, printJson, printLines, showProgress } from './terminal';
 import { checkText } from './text/check';
 import { effectsText } from './text/effects';
 import { encodingsText } from './text/encodings';
@@ -64,7 +65,10 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Ending {
       opened.path,
     );
   }
-  invocation.printNotices(readingNotices(design, data.survey, showProgress));
+  const notices = readingNotices(design, data.survey, showProgress);
+  const question = firstQuestion(design, notices);
+  if (question) return question;
+  invocation.printNotices(notices);
   return invocation.deliver(designCsv(design, invocation.flags), opened.path);
 }
 
@@ -93,6 +97,6 @@ export async function runEffects(invocation: Invocation<EffectChoice>): Ending {
 
 async function show(invocation: Invocation, report: Report, toText: (report: Report) => string[]): Promise<void> {
   if (invocation.flags.json) return printJson(report);
-  printLines(process.stdout, toText(report));
+  printLines(output, toText(report));
   invocation.printNotices(report.notices);
 }

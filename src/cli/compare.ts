@@ -3,7 +3,7 @@ import type { Notice } from '../core/base/notice';
 import { isRefusal, refuse } from '../core/base/refusal';
 import type { Ending } from './commands';
 import type { Invocation, Opened } from './invocation';
-import { printJson, printLines, showProgress } from './terminal';
+import { output, printJson, printLines, showProgress } from './terminal';
 import { comparisonText } from './text/comparison';
 
 const mostModels = 26;
@@ -25,7 +25,7 @@ export async function runCompare(invocation: Invocation<{ commonRows?: boolean }
   if (invocation.flags.json)
     await printJson({ table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] });
   else {
-    printLines(process.stdout, comparisonText(comparison));
+    printLines(output, comparisonText(comparison));
     invocation.printNotices([...notices.values()]);
   }
   return 0;

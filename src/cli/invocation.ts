@@ -2,13 +2,13 @@ import { dirname, resolve } from 'node:path';
 import type { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Notice } from '../core/base/notice';
-import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
+import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { collapseFix } from '../core/findings/group-fixes';
 import type { Model } from '../core/model/model';
 import { applyPatch } from '../core/model/patch';
 import { defaultThreads, Loader } from '../engine/loader';
 import { readModelFile } from '../engine/model-file';
-import { isSameFile, writePieces } from '../engine/write-file';
+import { writePieces } from '../engine/write-file';
 import { applyColumnFlags, checkLevelFlags } from './flags/column-flags';
 import { applyFlags, type Flags } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
@@ -75,9 +75,13 @@ export class Invocation<Extra = unknown> {
       else await printData(result);
       return 0;
     }
-    if ([...inputs, model ?? []].flat().some((input) => isSameFile(input, output)))
-      return refuse('usage', `${output} is an input, which Fullrank never writes to. Choose another --output.`);
-    const written = writePieces(output, 'json' in result ? [JSON.stringify(result.json), '\n'] : result, showProgress);
+
+    const written = await writePieces(
+      output,
+      'json' in result ? [JSON.stringify(result.json), '\n'] : result,
+      [...inputs, model ?? []].flat(),
+      showProgress,
+    );
     return written === true ? 0 : written;
   }
 

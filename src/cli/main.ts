@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
-import { version } from '../../package.json';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
 import { refuseMemory } from '../engine/memory';
@@ -11,7 +10,8 @@ import { addFlags, collect, refuseContradictions } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
 import { Invocation } from './invocation';
 import { runPredict } from './predict';
-import { printJson, printLines } from './terminal';
+import { output, printJson, printLines } from './terminal';
+import { version } from '../../package.json';
 
 const program = new Command('fullrank')
   .description('Fit a model to a CSV, and find its linearly dependent columns.')
@@ -100,7 +100,7 @@ function printRefusal({ error }: Refusal, invocation?: Invocation): void {
 
 // A reader that has left changes nothing about the result, and so nothing about the exit status.
 process.stderr.on('error', () => undefined);
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+output.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;
   printLines(process.stderr, [`fullrank: The output could not be written: ${error.message}`]);
   process.exit(2);

@@ -1,8 +1,15 @@
+import { createWriteStream, fstatSync } from 'node:fs';
+import type { Writable } from 'node:stream';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { printable, unicodeEscape } from '../core/base/wording';
 import { watchHeap } from '../engine/memory';
 
-export function printLines(stream: NodeJS.WriteStream, lines: string[]): void {
+/** To a file, Node's own stream takes a short write for a whole one, as when the disk fills. */
+export const output: Writable = fstatSync(1).isFile()
+  ? createWriteStream('', { fd: 1, autoClose: false })
+  : process.stdout;
+
+export function printLines(stream: Writable, lines: string[]): void {
   clearProgress();
   if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
 }
@@ -23,7 +30,7 @@ export async function printData(pieces: Iterable<string>): Promise<void> {
   for (const piece of pieces) {
     const text = process.stdout.isTTY ? piece.split('\n').map(printable).join('\n') : piece;
     // The reader of a pipe, such as `head`, may leave once it has seen enough.
-    const error = await new Promise((resolve) => process.stdout.write(text, resolve));
+    const error = await new Promise((resolve) => output.write(text, resolve));
     if (error) return;
   }
 }

@@ -104,8 +104,8 @@ export class Loader {
   }
 
   private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
-    const { delimiter, encoding, header, skip, units, rowNames, pad, rows } = reading.read ?? {};
-    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad, rows]);
+    const { delimiter, encoding, header, skip, units, rowNames, pad, rows, oneTable } = reading.read ?? {};
+    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad, rows, oneTable]);
     const key = `${stamp} ${readingKey(reading)}`;
     if (this.data?.key === key && !lacksTexts(this.data.data.table, reading)) return this.data.data;
     this.data = undefined;

@@ -33,7 +33,7 @@ type Answerers = { [Name in QuestionName]: (...inputs: Inputs<Name>) => Answer<N
 export class OpenFile {
   private readonly loader: Loader;
 
-  constructor(origin: Origin) {
+  constructor(private readonly origin: Origin) {
     this.loader = new Loader(origin, defaultThreads());
   }
 
@@ -89,7 +89,10 @@ export class OpenFile {
         if (isRefusal(predicted)) return predicted;
         const { testError, notices } = predicted.prediction;
         const pieces = predicted.besideRows();
-        const csv = path === undefined ? [...pieces].join('') : writePieces(path, pieces, checkpoint);
+        const csv =
+          path === undefined
+            ? [...pieces].join('')
+            : await writePieces(path, pieces, pathsOf(this.origin, origin), checkpoint);
         if (isRefusal(csv)) return csv;
         return {
           csv: csv === true ? '' : csv,
@@ -107,7 +110,8 @@ export class OpenFile {
         }),
       coefficientTable: (format, fileName) =>
         withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report, fileName))),
-      writeDesign: (path, extras) => withFit(({ design }) => writePieces(path, designCsv(design, extras), checkpoint)),
+      writeDesign: (path, extras) =>
+        withFit(({ design }) => writePieces(path, designCsv(design, extras), pathsOf(this.origin), checkpoint)),
     };
     return answerers[name](...inputs);
   }
@@ -137,4 +141,8 @@ function pack(report: Report, design?: Design): Packed {
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
   shared.set(bytes);
   return shared;
+}
+
+function pathsOf(...origins: Origin[]): string[] {
+  return origins.flatMap((origin) => ('path' in origin ? origin.path : []));
 }

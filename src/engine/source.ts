@@ -99,7 +99,7 @@ export function refuseFile(path: string, error: unknown): Refusal {
   if (error instanceof RangeError && /encoding/i.test(message)) {
     return refuse(
       'unknown-encoding',
-      'That encoding is not known. Use a name such as utf-8, windows-1252, utf-16le or shift_jis.',
+      'Fullrank cannot decode a file on disk in that encoding. It takes those of the web, such as utf-8, windows-1252, utf-16le and shift_jis. For another, such as cp437 or cp850, keep the file open in the editor, or save it as UTF-8.',
       { fixes: [{ title: 'Use UTF-8', patch: { read: { encoding: null } } }] },
     );
   }

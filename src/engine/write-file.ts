@@ -1,32 +1,49 @@
-import { closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { fstatSync, statSync, type BigIntStats } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
 import type { Checkpoint } from '../core/base/checkpoint';
-import { refuse, type Refusal } from '../core/base/refusal';
+import { type Refusal, refuse } from '../core/base/refusal';
+import { standardInput } from './streams';
 
-/** Writes beside the file and renames, so that a failure or a cancellation leaves what was there. */
-export function writePieces(path: string, pieces: Iterable<string>, checkpoint: Checkpoint): true | Refusal {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    const descriptor = openSync(temporary, 'w');
-    try {
-      for (const piece of pieces) {
-        checkpoint('Writing');
-        writeFileSync(descriptor, piece);
-      }
-    } finally {
-      closeSync(descriptor);
+/**
+ * Writes a result to a file that is none of the `inputs`. A file is replaced in one step, through any link and with
+ * its mode, so that a failure or a signal leaves what was there. A pipe or a device is written to as it is.
+ */
+export async function writePieces(
+  path: string,
+  pieces: Iterable<string>,
+  inputs: string[],
+  checkpoint: Checkpoint,
+): Promise<true | Refusal> {
+  function* checked(): Generator<string> {
+    for (const piece of pieces) {
+      checkpoint('Writing');
+      yield piece;
     }
-    renameSync(temporary, path);
+  }
+  try {
+    const existing = statsOf(path);
+    if (
+      existing?.isFile() &&
+      inputs.map(statsOf).some((input) => input?.ino === existing.ino && input.dev === existing.dev)
+    )
+      return refuse('usage', `${path} is an input, which Fullrank never writes to. Choose another name.`);
+    if (existing && !existing.isFile()) await writeFile(path, checked());
+    // The library takes its content whole. It awaits this hook, which can fill the file piece by piece instead.
+    else
+      await writeFileAtomic(path, '', {
+        tmpfileCreated: ((temporary: string) => writeFile(temporary, checked())) as (name: string) => void,
+      });
     return true;
   } catch (error) {
-    rmSync(temporary, { force: true });
     const { syscall, message } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    return refuse('unwritable-file', `${path} cannot be written: ${message}`);
+    return refuse('unwritable-file', `${path} cannot be written: ${message.replace(/, \w+ '.*/, '')}.`);
   }
 }
 
-/** Under any names, links included. */
-export function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
-  return !!first && first.ino === second?.ino && first.dev === second.dev;
+function statsOf(path: string): BigIntStats | undefined {
+  return path === standardInput
+    ? fstatSync(0, { bigint: true })
+    : statSync(path, { bigint: true, throwIfNoEntry: false });
 }

@@ -36,7 +36,7 @@ export interface Analysis {
 /** What can be asked about one file under one model. Any answer may be a refusal instead. */
 export interface Questions {
   scan(): Outline;
-  firstModel(): { model: Model; notice?: Notice };
+  firstModel(): { model: Model; notices: Notice[] };
   analyze(): Analysis;
   fixAll(): Model;
   designWindow(window: WindowPlace): DesignWindow;

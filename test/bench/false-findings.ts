@@ -104,8 +104,7 @@ async function simulate({ title, choices, draw }: World): Promise<string> {
     counts.followed += Number(isFound(fit(model)));
   }
   const [usual, followed, advised] = Object.values(counts).map((count) => `${((100 * count) / trials).toFixed(1)}%`);
-  return (`  ${title}: R's default ${usual}; after the advice ${followed} (goal: at most 10%); advice on ${advised}`,
-  );
+  return `  ${title}: R's default ${usual}; after the advice ${followed} (goal: at most 10%); advice on ${advised}`;
 }
 
 void Promise.all(worlds.map(simulate)).then((lines) => console.log(JSON.stringify(lines)));

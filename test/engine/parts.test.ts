@@ -40,7 +40,7 @@ describe.each([1, 2, 3, 7])('%d threads', (count) => {
     for (let row = 0, line = 2; row < 240; row++) {
       if (row === 200) [text, raggedLine] = [`${text}1,2,3,4\r\n`, line++];
       // The last code changes the type of its column.
-      const code = row === 239 ? '007' : String(row % 5);
+      const code = row === 239 ? '007' : String(100 + (row % 5));
       grid.push([row + 0.5, code, note(row)]);
       lines.push(line);
       text += `${row + 0.5},${code},"${note(row).replaceAll('"', '""')}"\r\n`;

@@ -78,9 +78,9 @@ const absorbed = [
     {
       refusals: {
         r: /leaves fixest none/,
-        statsmodels: /cannot absorb/,
-        sklearn: /cannot absorb/,
-        sql: /cannot absorb/,
+        statsmodels: /can absorb/,
+        sklearn: /can absorb/,
+        sql: /can absorb/,
       },
     },
   ),

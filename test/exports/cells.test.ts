@@ -105,6 +105,12 @@ const cases: Reading[] = [
   numbers("Stata's, MySQL's and Eurostat's gaps", ({ x }, index) => ['.a', '\\N', '..', ': c'][index] ?? x),
   numbers("Eurostat's flags", ({ x }, index) => (index % 7 ? x : `${x} ep`)),
   numbers('a unit', ({ z }) => `${z} kg`),
+  { ...numbers('a dash for no cents', ({ size }, index) => (index % 3 ? `${size}.50` : `${size}.–`)), isTable: false },
+  { ...numbers('durations', ({ rooms, firm }) => `${rooms}:${two(firm)}:30`), isTable: false },
+  numbers('percentages beside shares', ({ rooms }, index) => (index % 2 ? `${rooms}%` : rooms / 100), { columns: [{ name: 'x', percent: 'share' }] }),
+  reading('a second table', `${plain}\nregion,total\nNorth,3\n`),
+  { ...dates('without separators', (day, month) => `2021${two(month)}${two(day)}`), isTable: false },
+  { ...numbers('the weekday on a clock far from UTC', ({ rooms, firm }) => `2021-0${rooms}-${10 + firm}T20:00:00-05:00`, { formula: 'y ~ weekday(x)' }), isTable: false },
   numbers('a code for missing', ({ x }, index) => (index % 9 ? x : -999), { read: { alsoNa: ['-999'] } }),
   reading(
     'semicolons and decimal commas',
@@ -158,7 +164,7 @@ const cases: Reading[] = [
   reading('UTF-16', Buffer.from(`\ufeff${accented}`, 'utf16le')),
   reading('UTF-16 without a header', Buffer.from(`\ufeff${headless}`, 'utf16le').swap16(), { formula: 'V1 ~ V2 + V3' }),
   reading('Windows-1252', Buffer.from(accented, 'latin1'), { read: { encoding: 'latin1' } }),
-  reading('undecodable bytes', Buffer.from(accented, 'latin1')),
+  reading('undecodable bytes in a column that is not used', Buffer.from(accented, 'latin1'), { formula: 'y ~ x' }),
   reading('decomposed accents', accented.slice(0, 900) + accented.slice(900).normalize('NFD')),
 
   numbers('currency', ({ size, x }, index) =>

@@ -23,20 +23,22 @@ export interface QueryCase {
   refusals?: { sql?: RegExp };
   /** Whether some cells are in a form that SQL cannot read. Their rows may then be NULL, but never wrong. */
   mayLack?: boolean;
+  /** The types of some columns, where a database types them. */
+  types?: Record<string, string>;
   /** What the query must stop with. */
   stops?: RegExp;
 }
 
 type Results = Record<string, { columns: Record<string, (number | string | null)[]>; failure?: string }>;
 
-/** Declares a test for each case: that its query gives what `predict` does, in DuckDB and in SQLite. */
+/** Declares a test for each case: that its query gives what `predict` does, in DuckDB, SQLite and PostgreSQL. */
 export function checkQueries(cases: QueryCase[]): void {
   const folder = mkdtempSync(join(tmpdir(), 'fullrank-queries-'));
   const made: { query: string | Refusal; prediction?: Prediction }[] = [];
   const pathOf = (index: number): string => join(folder, `${index}.sql`);
 
   beforeAll(async () => {
-    for (const [index, { file, model, on = file, options = {}, stops }] of cases.entries()) {
+    for (const [index, { file, model, on = file, options = {}, stops, types }] of cases.entries()) {
       const { fitted, loader, source } = await fitFile(join(folder, `${index}.csv`), file, model);
       const path = join(folder, `${index}-new.csv`);
       writeFileSync(path, on);
@@ -50,7 +52,7 @@ export function checkQueries(cases: QueryCase[]): void {
       made.push({ query, prediction: stops && isRefusal(predicted) ? undefined : accepted(predicted).prediction });
       if (isRefusal(query)) continue;
       writeFileSync(pathOf(index), query);
-      writeFileSync(`${pathOf(index)}.ask.json`, JSON.stringify({ path, table: options.table ?? 'data' }));
+      writeFileSync(`${pathOf(index)}.ask.json`, JSON.stringify({ path, types, table: options.table ?? 'data' }));
     }
     runAll(
       python,

@@ -14,7 +14,7 @@ const file = write(header, ({ y, x, z, total, a, b, region, n, won, rooms, firm 
 /** Beyond the range of training, with gaps, new levels and broken relations. */
 const fresh = write(header, ({ y, x, z, total, a, b, region, n, won, rooms }, index) => [
   y,
-  index % 13 ? 4 * x : pick(['NA', '', 'oops'], index),
+  index % 13 ? 4 * x : pick(['NA', '', 'oops', '10-20', '1.2.3', '2020-01-01', '5e', '--5'], index),
   z,
   index % 3 ? 4 * x + z : total,
   index % 7 ? a : pick(['s', '', 'NA', 'P'], index),
@@ -24,7 +24,7 @@ const fresh = write(header, ({ y, x, z, total, a, b, region, n, won, rooms }, in
   pick(['Comedy | Drama', 'Western|Drama', 'Drama|Drama', '', 'Act', 'Action'], rooms),
   won,
   'owl',
-  pick(['2020-02-29', '1969-12-31', '2100-03-01', '2000-01-15', '2024-07-04'], rooms),
+  pick(['2020-02-29', '1969-12-31', '2100-03-01', '2000-01-15', '2024-07-04', 'unknown'], index),
 ]);
 
 function on(formula: string, choices: QueryCase['model'] = {}, more: Partial<QueryCase> = {}): QueryCase {
@@ -57,6 +57,27 @@ checkQueries([
   on('y ~ bs(x, 5) + poly(z, 6) + log(x + 4) + sqrt(x + 3) + I(z / (n - 9))'),
   on("y ~ factor(a, levels=c('r', 'q', 'p')) + is.na(x) + cut(z, c(1, 3, 9)) + I(z %% 0.1) + ifelse(n > 0, log(n), 0)"),
   on('won ~ I(8 * x) + b', { link: 'probit' }),
+  on('won ~ I(900 * x) + exp(-200 * abs(z)) + log2(abs(x) + 1) + I(z %% (n + 0.1))'),
+  {
+    title: 'a category held as DECIMAL, and 0 and 1 as BOOLEAN',
+    file: write(['y', 'size', 'flag', 'arm'], ({ y, n, won, rooms }) => [y, n / 2, won, rooms % 2]),
+    model: {
+      formula: 'y ~ size + flag + arm',
+      columns: [
+        { name: 'size', type: 'category' },
+        { name: 'arm', type: 'category' },
+      ],
+    },
+    types: { size: 'DECIMAL(6, 2)', flag: 'BOOLEAN', arm: 'BOOLEAN' },
+  },
+  {
+    title: 'times in UTC, in a database that has another zone',
+    file: write(['y', 'at'], ({ y }, index) => [
+      y,
+      `${pick(['2020-12-31', '2021-01-01', '2020-02-29', '2021-03-01'], index)}T${pick(['23', '01', '12'], index)}:30:00Z`,
+    ]),
+    model: { formula: 'y ~ at + year(at) + month(at) + weekday(at) + hour(at)', penalty: { kind: 'ridge' } },
+  },
   on('y ~ x + z', { omit: ['x'] }, { options: { table: 'my "rows"' } }),
   {
     title: 'hostile names and levels',

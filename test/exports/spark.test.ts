@@ -36,7 +36,7 @@ const refusals = [
   on('y ~ x', { penalty: { ...ridge, intercept: true } }, { refusal: /cannot penalise the intercept/ }),
   on('won ~ x + offset(z)', { penalty: ridge }, { refusal: /no offset/ }),
   on('y ~ x', { link: 'log' }, { refusal: /the log link/ }),
-  on('y ~ x | firm', {}, { refusal: /cannot absorb factors. Export to R/ }),
+  on('y ~ x | firm', {}, { refusal: /Only the export to R can absorb/ }),
   on('y ~ 1', {}, { refusal: /needs a column/ }),
 ];
 
@@ -65,7 +65,7 @@ const cells = write(
     ...[y, x, z, n, a, b],
     quote(`$${size.toLocaleString('en-US')}`),
     `${two(1 + 2 * firm)}.${two(rooms)}.${2019 + (index % 3)}`,
-    `2021-03-${two(rooms)}T${two(6 * (firm % 4))}:15:00+01:00`,
+    `2021-03-${two(rooms)}T${two(6 * (firm % 4))}:15:00Z`,
     w > 1 ? 'Ticked' : '',
     ...[0, 1, 2].map((level) => Number(index % 3 === level)),
     pick(['Action|Comedy', 'Drama', 'Comedy | Drama', 'Action'], rooms),

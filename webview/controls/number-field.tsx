@@ -2,12 +2,48 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { TextField } from './index';
 
-export function NumberField({
+/** A field that keeps a text which it cannot read, and says what it `wants`. */
+export function ParsedField<Value>({
   label,
-  value,
-  most,
+  placeholder,
+  text,
+  wants,
+  parse,
   whyNot,
   onChange,
+}: {
+  label: string;
+  placeholder?: string;
+  text: string;
+  wants: string;
+  /** NaN rejects the text. */
+  parse: (text: string) => Value;
+  whyNot?: string;
+  onChange: (value: Value) => void;
+}): VNode {
+  const [rejected, setRejected] = useState<string>();
+  useEffect(() => setRejected(undefined), [text]);
+  const accept = (typed: string): void => {
+    const value = parse(typed);
+    setRejected(Number.isNaN(value) ? typed : undefined);
+    if (!Number.isNaN(value)) onChange(value);
+  };
+  return (
+    <span class="row number-field">
+      <TextField label={label} placeholder={placeholder} value={rejected ?? text} whyNot={whyNot} onChange={accept} />
+      {rejected !== undefined && (
+        <span role="alert" class="error-text">
+          “{rejected}” is not {wants}.
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function NumberField({
+  value,
+  most,
+  ...rest
 }: {
   label: string;
   value: number;
@@ -15,23 +51,12 @@ export function NumberField({
   whyNot?: string;
   onChange: (value: number) => void;
 }): VNode {
-  const [rejected, setRejected] = useState<string>();
-  useEffect(() => setRejected(undefined), [value]);
-  const accept = (text: string): void => {
+  const parse = (text: string): number => {
     // A comma is a decimal mark, but 1,000 could be either.
     const number = /^\s*([1-9]\d{0,2},\d{3})?\s*$/.test(text) ? NaN : Number(text.replace(',', '.'));
-    const isValid = number >= 0 && number <= most;
-    setRejected(isValid ? undefined : text);
-    if (isValid) onChange(number);
+    return number >= 0 && number <= most ? number : NaN;
   };
   return (
-    <span class="row number-field">
-      <TextField label={label} value={rejected ?? String(value)} whyNot={whyNot} onChange={accept} />
-      {rejected !== undefined && (
-        <span role="alert" class="error-text">
-          “{rejected}” is not a number from 0 {most > 1 ? 'up' : 'to 1'}.
-        </span>
-      )}
-    </span>
+    <ParsedField {...rest} text={String(value)} wants={`a number from 0 ${most > 1 ? 'up' : 'to 1'}`} parse={parse} />
   );
 }

@@ -95,7 +95,7 @@ function Item({
       severity={finding.severity}
       text={isOpen ? all.map(({ message }) => message).join(' ') : clip(notice.message, longestFolded)}
     >
-      <FixButtons fixes={isOpen ? fixes : fixes.slice(0, 1)} />
+      <FixButtons fixes={isOpen || notice.asks?.length ? fixes : fixes.slice(0, 1)} />
       <SettingLinks settings={notice.settings} onSetting={onSetting} />
       {notice.code === 'rows-dropped' || notice.code === 'ragged-rows' ? (
         <button class="link" onClick={onLeftOut}>

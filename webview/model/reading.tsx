@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import type { Model, ReadOptions } from '../../src/core/model/model';
 import type { TableReport } from '../../src/core/report/report';
-import { Checkbox, Dropdown, TextField } from '../controls/index';
+import { Checkbox, Dropdown, TextField } from '../controls';
+import { parseCount } from '../controls/count';
 import { Field } from '../controls/layout';
+import { ParsedField } from '../controls/number-field';
 import { edit } from '../host';
 
 const delimiters = new Map([
@@ -60,21 +62,23 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
         ])}
       </Field>
       <Field label="Starts on line">
-        <TextField
+        <ParsedField
           label="Starts on line"
           placeholder="Automatic"
-          value={read.skip === undefined ? '' : String(read.skip + 1)}
-          onChange={(text) => set('skip', /^\s*[1-9]\d*\s*$/.test(text) ? Number(text) - 1 : undefined)}
+          text={read.skip === undefined ? '' : String(read.skip + 1)}
+          wants="the number of a line"
+          parse={parseCount}
+          onChange={(line) => set('skip', line && line - 1)}
         />
       </Field>
       <Field label="Rows to read">
-        <TextField
+        <ParsedField
           label="Rows to read"
           placeholder="All"
-          value={String(read.rows ?? '')}
-          onChange={(text) =>
-            set('rows', /^\s*[1-9][\d,. ]*$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined)
-          }
+          text={String(read.rows ?? '')}
+          wants="a count, such as 5000 or 10k"
+          parse={parseCount}
+          onChange={(rows) => set('rows', rows)}
         />
       </Field>
       <Field label="Under the header">

@@ -19,6 +19,7 @@ export type ColumnFlags = Partial<Record<keyof typeof columnFlags, string[]>>;
 export const columnFlags = {
   type: { flag: '--type', isList: false },
   reference: { flag: '--reference', isList: false },
+  percent: { flag: '--percent', isList: false },
   blank: { flag: '--blank', isList: false },
   na: { flag: '--na', isList: true },
   alsoNa: { flag: '--also-na', isList: true },

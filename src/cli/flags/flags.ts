@@ -51,6 +51,7 @@ export function addFlags(command: Command): Command {
     )
     .option('--also-na <[column=]tokens>', 'more texts that mean missing, beside the defaults; repeatable', collect)
     .option('--blank <column=rule>', 'level or missing: what an empty cell of a category is; repeatable', collect)
+    .option('--percent <column=rule>', 'share or points: whether 12% is 0.12 or 12; repeatable', collect)
     .option('--threads <count>', 'the most threads that parse a large file', toThreadCount)
     .optionsGroup('Output:');
 }

@@ -154,6 +154,7 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
     },
     { usage: '--pad', description: 'a row that lacks its last cells gets gaps there (default)', key: ['read', 'pad'] },
     { usage: '--no-pad', description: 'such a row is left out', key: ['read', 'pad'] },
+    { usage: '--one-table', description: 'read on past a second header', key: ['read', 'oneTable'] },
     {
       usage: '--totals <rule>',
       description: 'what becomes of rows of totals',

@@ -4,10 +4,9 @@ import type { Notice } from '../base/notice';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { removalFix } from '../design/common-fixes';
+import { usedColumns } from '../design/design';
 import { checkChoices } from '../design/resolve';
-import { allOf } from '../design/roles';
 import { exclusionOf } from '../design/rows/exclusions';
-import { sourcesOf } from '../design/variable';
 import { soundNotices } from '../estimators/obstacles';
 import { dependenciesOf, type ModelDesign, rankOf, resolveModel } from '../estimators/resolve';
 import { scanDependencies } from '../findings/dependencies';
@@ -102,7 +101,7 @@ export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint
 export function readingNotices(design: ModelDesign, survey: Survey, checkpoint: Checkpoint): Notice[] {
   const { store } = design;
   const { stored } = design.model;
-  const used = new Set(sourcesOf([allOf(design.unrestricted), design.model.filter.where ?? []].flat()));
+  const used = new Set(usedColumns(design));
   const columns = store.table.columns.filter(({ name }) => used.has(name));
   const predictors = new Set(design.roles.predictors.flatMap(({ atom }) => atom.sources));
   const withFixes = (notice: Notice): Notice =>

@@ -68,7 +68,7 @@ export class DataSet implements Surveyed {
 
   /** The model that the panel opens on. It starts with the errors that the notices about its residuals would ask for. */
   firstModel(start: Model, checkpoint: Checkpoint): ReturnType<typeof firstModel> {
-    const first = firstModel(this.store, this.survey.groups(), start);
+    const first = firstModel(this, start);
     const fitted = isRefusal(first) || start.se !== undefined ? undefined : this.fit(first.model, checkpoint);
     if (isRefusal(first) || !fitted || isRefusal(fitted)) return first;
     const patch = fitted.firstReport.notices.find(({ code }) => aboutErrors.includes(code))?.fixes?.[0]?.patch;

@@ -3,16 +3,19 @@ import { type Refusal, refuse } from '../base/refusal';
 import { formatCount, listOf } from '../base/wording';
 import { scopeOf } from '../design/resolve';
 import { isPresent, type Variable } from '../design/variable';
-import type { VariableStore } from '../design/variable-store';
+import { cellNotices } from '../findings/notices/cell-notices';
+import { fileNotices } from '../findings/notices/file-notices';
+import { questionsAbout } from '../findings/questions';
 import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
 import { codeNumbers } from '../linalg/codes';
-import type { Group, Model } from '../model/model';
+import type { Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
 import { type Column, countsRows, isNumeric } from '../table/column';
 import { isCalledId, namesUnits } from '../table/id-names';
 import { columnNamed, type Table } from '../table/table';
+import type { Surveyed } from './surveyed';
 
 /** Gaps may cost the first model this share of its rows. */
 const affordableLoss = 0.1;
@@ -25,17 +28,23 @@ const largeLevels = 200;
 /** These say when a row was observed, which is seldom what a model is to explain. */
 const periodNames = /^(year|quarter|month|week|day|period|wave)$/i;
 
-/** The model that the panel opens on, and a notice of what it leaves out. */
+/** The model that the panel opens on, and notices of what it leaves out. */
 export function firstModel(
-  store: VariableStore,
-  groups: Group[],
+  { store, survey, table }: Surveyed,
   start: Model,
-): { model: Model; notice?: Notice } | Refusal {
-  const { table } = store;
+): { model: Model; notices: Notice[] } | Refusal {
+  const groups = survey.groups();
   const { dot } = scopeOf(store, start);
   const variableOf = ({ name }: Column): Variable => store.column(name);
   const collapsed = new Set(table.groups.flatMap(({ columns }) => columns));
-  const usable = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
+  const offered = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
+  const questions = questionsAbout(
+    [...fileNotices(survey, start), ...cellNotices(survey, offered, start)],
+    dot,
+    table,
+    start,
+  );
+  const usable = offered.filter(({ name }) => !questions.some(({ asks }) => asks?.includes(name)));
   const large = table.columns.filter((column) => isLargeFactor(table, column));
   const members = new Set(groups.flatMap(({ columns }) => columns));
   const isLastResort = ({ name }: Column): boolean => members.has(name) || periodNames.test(name);
@@ -45,6 +54,8 @@ export function firstModel(
   const target =
     targets.findLast(({ type }) => type === 'number') ??
     targets.findLast((column) => !isNumeric(column) && column.levels.length === 2);
+  if (!target && questions.length)
+    return refuse(questions[0].code, questions[0].message, { fixes: questions[0].fixes });
   if (!target)
     return refuse(
       'no-target',
@@ -54,7 +65,7 @@ export function firstModel(
   const reasons = new Map(
     table.columns
       .filter((column) => !usable.includes(column) && !collapsed.has(column.name))
-      .map((column) => [column, 'an identifier']),
+      .map((column) => [column, offered.includes(column) ? 'a question' : 'an identifier']),
   );
   const widthOf = (column: Column): number => (isNumeric(column) ? 1 : column.levels.length);
   const absorbed =
@@ -100,7 +111,10 @@ export function firstModel(
   )}. Put any of them in under Columns.`;
   return {
     model: { ...start, formula },
-    notice: left.length ? { code: 'left-out', message, sources: left.map(({ name }) => name) } : undefined,
+    notices: [
+      ...questions,
+      ...(left.length ? [{ code: 'left-out' as const, message, sources: left.map(({ name }) => name) }] : []),
+    ],
   };
 }
 

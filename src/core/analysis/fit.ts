@@ -6,6 +6,7 @@ import { soundNotices } from '../estimators/obstacles';
 import { fitDesign, type ModelDesign, rankOf } from '../estimators/resolve';
 import { errorNotices } from '../findings/notices/error-notices';
 import { residualNotices } from '../findings/notices/residual-notices';
+import { firstQuestion } from '../findings/questions';
 import { classify } from '../inference/classification';
 import { errorKindOf } from '../inference/errors/kinds';
 import type { Fit } from '../inference/fit';
@@ -26,7 +27,7 @@ const quickColumns = 150;
 
 export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): FittedModel | Refusal {
   const { design, rank } = checked;
-  const fit = fitDesign(design, rank, checkpoint);
+  const fit = firstQuestion(design, checked.report.notices) ?? fitDesign(design, rank, checkpoint);
   if (isRefusal(fit)) return fit;
   const statistics = statisticsOf(fit);
   const coefficients = fit.coefficients();

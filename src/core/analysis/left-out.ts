@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal } from '../base/refusal';
-import { formatCount, formatNumber, listOf } from '../base/wording';
+import { formatCount, formatNumber, listOf, quoted } from '../base/wording';
 import type { Design } from '../design/design';
 import { exclusionPatch } from '../design/rows/exclusions';
 import { findGaps } from '../design/rows/gaps';
@@ -9,7 +9,8 @@ import { gather } from '../linalg/codes';
 import { countBelow } from '../linalg/vector';
 import { applyPatch } from '../model/patch';
 import type { LeftOutRows, RowLeftOut } from '../report/findings';
-import { unreadRows, whyUnread } from '../table/table';
+import { isNumeric } from '../table/column';
+import { columnNamed, type Table, unreadRows, whyUnread } from '../table/table';
 import type { DataSet } from './data-set';
 import type { FittedModel } from './fit';
 
@@ -31,7 +32,9 @@ export function leftOutRows(
     return (
       whyFiltered(filter, row) ??
       listOf(
-        gaps.filter((gap) => gap.rows[countBelow(gap.rows, row)] === row).map(({ reason }) => reason),
+        gaps
+          .filter((gap) => gap.rows[countBelow(gap.rows, row)] === row)
+          .map(({ reason, sources }) => unreadableCell(table, sources, row) ?? reason),
         3,
       )
     );
@@ -64,4 +67,10 @@ export function leaveOutRow(data: DataSet, before: FittedModel, line: number, ch
   const errors = hasErrors ? `, by ${formatNumber(most.size, 2)} of its standard error` : '';
   const move = `from ${formatNumber(most.was.estimate)} to ${formatNumber(most.is.estimate)}${errors}`;
   return { patch, sentence: `${done} ${most.was.name} moved most: ${move}.` };
+}
+
+function unreadableCell(table: Table, [name, other]: string[], row: number): string | undefined {
+  const column = name !== undefined && other === undefined ? columnNamed(table, name) : undefined;
+  const text = column && isNumeric(column) ? column.unreadableAt(row) : undefined;
+  return text && `${name} is ${quoted(text)}, which is no ${column?.type}`;
 }

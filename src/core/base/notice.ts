@@ -37,6 +37,10 @@ const catalogue = {
   'unreadable-cells': 'warning',
   'mostly-numbers': 'warning',
   'mixed-units': 'warning',
+  'second-table': 'warning',
+  'mostly-dates': 'warning',
+  'other-unit': 'warning',
+  'unseen-class': 'warning',
   'two-digit-year': 'warning',
   'missing-token': 'warning',
   'multi-valued': 'warning',
@@ -64,6 +68,8 @@ const catalogue = {
   'lone-levels': 'information',
   'rare-level': 'information',
   'left-out': 'information',
+  'leading-zeros': 'information',
+  'period-labels': 'information',
   'tick-box': 'information',
   'number-suffix': 'information',
   'commented-header': 'information',
@@ -83,6 +89,8 @@ export interface Notice extends WaysOut {
   count?: number;
   /** The first lines of the file that it is about, counted from 1. */
   lines?: number[];
+  /** Nothing in the file settles how to read these columns. A model that uses one is refused, with the fixes as answers. */
+  asks?: string[];
   /** It is about cells that were read as missing. */
   makesGaps?: true;
   /** It follows from the choice that Fullrank recommends, so there is nothing to mend. */

@@ -4,8 +4,8 @@ import type { Span } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { toAtom } from '../formula/atom';
 import { fail } from '../formula/fault';
-import { literalsOf } from '../formula/literal';
-import { type Comparator, type Expression, walk } from '../formula/syntax';
+import { literalsOf, numberOf } from '../formula/literal';
+import { type Comparator, type Expression, readsColumn, walk } from '../formula/syntax';
 import { range } from '../linalg/vector';
 import { pairwise } from './transforms/arithmetic';
 import { dateOf } from './transforms/options';
@@ -36,6 +36,13 @@ export function compare(left: Operand, operator: Comparator, right: Operand, isS
   const test = tests[operator];
   const apply = (a: Float64Array, b: Float64Array): Float64Array =>
     pairwise(a, b, (x, y) => (Number.isNaN(x) || Number.isNaN(y) ? NaN : Number(test(x, y))));
+  for (const { expression } of [left, right])
+    if (expression.kind === 'constant' && Number.isNaN(numberOf(expression)))
+      fail(
+        'formula-syntax',
+        'A comparison with a missing value is never true or false. To ask for gaps, write is.na(x) or !is.na(x).',
+        expression,
+      );
   const a = left.value;
   const b = right.value;
   if (a.kind === 'number' || b.kind === 'number')
@@ -87,7 +94,9 @@ export function isMember(member: Operand, list: Expression, isStrict: boolean): 
     ),
   );
   const numbers =
-    value.kind === 'number' ? value.values : (numbersInLevels(value, isStrict) ?? failMixed(member, list));
+    value.kind === 'number'
+      ? (value.clock ?? value.values)
+      : (numbersInLevels(value, isStrict) ?? failMixed(member, list));
   return numbers.map((each) => Number(wanted.has(each)));
 }
 
@@ -103,7 +112,7 @@ function against(own: Operand, other: Operand, isStrict: boolean): Float64Array 
         `${toAtom(other.expression).label} is a date. Compare it with one in quotes, such as '2021-09-01', or take its year().`,
         expression,
       );
-    return value.values;
+    return (!readsColumn(other.expression) && value.clock) || value.values;
   }
   if (expression.kind !== 'text') return numbersInLevels(value, isStrict) ?? failMixed(own, other.expression);
   return facesDate ? byLevel(value, [dateOf(expression.text, expression)]) : failMixed(other, expression);

@@ -1,19 +1,19 @@
 import { limits } from '../base/limits';
 import { suggestName } from '../base/names';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
 import { largest, range, sum } from '../linalg/vector';
 import { linesShown } from '../table/split/part-reader';
 import { linesOfRows } from '../table/table';
-import { createColumns, labelOf, type Columns, type DesignColumn } from './columns/columns';
+import { type Columns, createColumns, type DesignColumn, labelOf } from './columns/columns';
 import { splitTerms } from './columns/pieces';
 import type { Projection } from './columns/projection';
 import { checkWidth } from './columns/width';
 import type { ModelFrame } from './model-frame';
 import type { Resolved, ResolvedModel } from './resolve';
-import type { Roles } from './roles';
+import { allOf, type Roles } from './roles';
 import { learnSpec, type Spec } from './spec';
-import { isFactor, partsOf, type Variable } from './variable';
+import { isFactor, partsOf, sourcesOf, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model after it has met the data. */
@@ -91,4 +91,9 @@ export function firstLines({ store, rowSet }: Design, rows: ArrayLike<number>): 
     store.table,
     range(Math.min(rows.length, linesShown)).map((at) => rowSet.tableRow(rows[at])),
   );
+}
+
+/** The columns of the file that a model reads in any role. */
+export function usedColumns({ unrestricted, model }: Design): string[] {
+  return sourcesOf([allOf(unrestricted), model.filter.where ?? []].flat());
 }

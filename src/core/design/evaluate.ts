@@ -169,7 +169,7 @@ export class Evaluator {
   }
 
   private dates({ expression, value }: Operand): Float64Array {
-    if (value.kind === 'number' && value.isDate) return value.values;
+    if (value.kind === 'number' && value.isDate) return value.clock ?? value.values;
     if (expression.kind === 'text')
       return new Float64Array(this.evaluation.table.rowCount).fill(dateOf(expression.text, expression));
     fail(
@@ -187,12 +187,19 @@ export class Evaluator {
 
 function valueOfColumn(column: Column): Value {
   if (isNumeric(column))
-    return { kind: 'number', values: column.values, extent: column.extent, isDate: column.type === 'date' };
+    return {
+      kind: 'number',
+      values: column.values,
+      extent: column.extent,
+      clock: column.clock,
+      isDate: column.type === 'date',
+    };
   return {
     kind: 'factor',
     codes: column.codes,
     levels: column.levels,
     counts: column.counts,
+    hasBlankLevel: column.hasBlankLevel,
     isTags: column.type === 'tags',
   };
 }

@@ -1,9 +1,9 @@
 import { limits } from '../base/limits';
-import { refuse, type Refusal } from '../base/refusal';
+import { type Refusal, refuse } from '../base/refusal';
 import { plural } from '../base/wording';
-import { sortLevels } from '../table/convert';
 import { tagSeparatorOf, tagsOf } from '../table/grammar/tags';
-import { withParts, type Factor, type NumberVariable, type TagSet } from './variable';
+import { sortLevels } from '../table/to-categories';
+import { type Factor, type NumberVariable, type TagSet, withParts } from './variable';
 
 /** The tags that occur in a factor's levels. */
 export function learnTags({ levels }: Factor): TagSet {

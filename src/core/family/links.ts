@@ -39,7 +39,7 @@ export const logLink: Link = {
   bend: Math.exp,
   describe: (target, isEvent) => `the log of the ${isEvent ? 'probability of' : 'expected'} ${target}`,
   statsmodels: 'Log',
-  sql: (predictor) => `EXP(${predictor})`,
+  sql: (predictor) => sqlExp(predictor),
 };
 
 export const logitLink: Link = {
@@ -50,7 +50,7 @@ export const logitLink: Link = {
   bend: (predictor) => -Math.tanh(predictor / 2) / (2 + 2 * Math.cosh(predictor)),
   describe: (target) => `the log odds of ${target}`,
   statsmodels: 'Logit',
-  sql: (predictor) => `1 / (1 + EXP(-${predictor}))`,
+  sql: (predictor) => `1 / (1 + ${sqlExp(`-${predictor}`, '1e300')})`,
 };
 
 export const inverseLink: Link = {
@@ -84,7 +84,7 @@ export const cloglogLink: Link = {
   bend: (predictor) => Math.exp(predictor - Math.exp(predictor)) - Math.exp(2 * predictor - Math.exp(predictor)),
   describe: (target) => `the log hazard of ${target}`,
   statsmodels: 'CLogLog',
-  sql: (predictor) => `1 - EXP(-EXP(${predictor}))`,
+  sql: (predictor) => `CASE WHEN ${predictor} > 6 THEN 1 ELSE 1 - EXP(-${sqlExp(predictor)}) END`,
 };
 
 /**
@@ -100,4 +100,9 @@ function normalBelowInSql(z: string): string {
   });
   const value = `1 / (1 + EXP(${float((-2 * Math.PI) / step)} * ${z})) - ${z} * EXP(-${z} * ${z} / 2) * (\n  ${terms.join('\n  + ')}\n)`;
   return `CASE WHEN ${z} < -17 THEN 0 WHEN ${z} > 9 THEN 1 ELSE ${value} END`;
+}
+
+/** PostgreSQL stops where EXP underflows or overflows. `huge` stands for a value past the largest. */
+export function sqlExp(x: string, huge = 'NULL'): string {
+  return `CASE WHEN ${x} < -690 THEN 0 WHEN ${x} > 690 THEN ${huge} ELSE EXP(${x}) END`;
 }

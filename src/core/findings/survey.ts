@@ -4,7 +4,7 @@ import type { Variable } from '../design/variable';
 import type { CategoryColumn, NumberColumn } from '../table/column';
 import { looksLikeTags } from '../table/grammar/tags';
 import { findMissingCodes } from '../table/missing-codes';
-import { findWords, groupSimilar } from '../table/odd-levels';
+import { findWords, findWordsAmongDates, groupSimilar } from '../table/odd-levels';
 import { findSwallowing } from '../table/odd-rows';
 import { findGroups } from '../table/one-hot/groups';
 import { findGappyGroups } from '../table/one-hot/none-set';
@@ -15,6 +15,7 @@ import { leakScreen } from './leaks';
 /** What is odd about a table. Each look takes a pass over it, so it is done when first asked for, and once. */
 export class Survey {
   private readonly words = new Map<CategoryColumn, number[]>();
+  private readonly notDates = new Map<CategoryColumn, number[]>();
   private readonly similar = new Map<CategoryColumn, number[][]>();
   private readonly tagged = new Map<CategoryColumn, boolean>();
   private readonly screens = new Map<string, ReturnType<typeof leakScreen>>();
@@ -36,6 +37,10 @@ export class Survey {
 
   wordsAmongNumbers(column: CategoryColumn): number[] {
     return memoize(this.words, column, () => findWords(column));
+  }
+
+  wordsAmongDates(column: CategoryColumn): number[] {
+    return memoize(this.notDates, column, () => findWordsAmongDates(column));
   }
 
   missingCodes(column: NumberColumn): number[] {

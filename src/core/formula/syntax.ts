@@ -99,3 +99,7 @@ export function isComparator(operator: Operator): operator is Comparator {
 export function grouped(inner: Expression): Expression {
   return { kind: 'group', inner, start: inner.start, end: inner.end };
 }
+
+export function readsColumn(expression: Expression): boolean {
+  return [...walk(expression)].some(({ kind }) => kind === 'column');
+}

@@ -23,6 +23,7 @@ const readSchema = v.strictObject({
   rowNames: described(v.boolean(), 'Where rows have a cell more than the header, whether that is their first.'),
   pad: described(v.boolean(), 'Whether a row that lacks its last cells gets gaps there. Otherwise it is left out.'),
   totals: described(v.picklist(['drop', 'keep']), 'Whether rows of totals are left out.'),
+  oneTable: described(v.boolean(), 'Whether the rows under a second header are rows of the first table.'),
   na: described(texts, 'Texts that mean missing, in place of the defaults.'),
   alsoNa: described(texts, 'More texts that mean missing, beside the others.'),
   groups: described(
@@ -47,6 +48,7 @@ const columnSchema = v.strictObject({
   na: described(texts, 'Texts that mean missing in this column.'),
   alsoNa: described(texts, 'More texts that mean missing in this column.'),
   blank: described(v.picklist(['level', 'missing']), 'What an empty cell is. By default a level only in a tick box.'),
+  percent: described(v.picklist(['share', 'points']), 'Whether 12% is 0.12 or, by default, 12.'),
   order: described(texts, 'Levels that come first, in this order.'),
   merge: described(v.array(v.strictObject({ into: v.string(), levels: texts })), 'Levels to treat as one.'),
 });
@@ -91,6 +93,8 @@ export const modelSchema = v.strictObject({
   solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),
   se: described(v.string(), 'The kind of standard errors, such as hc1 or cluster:COLUMN.'),
   secondCluster: described(v.string(), 'With clustered errors, a column that clusters them a second way.'),
+  time: described(v.string(), 'The column that orders the rows in time.'),
+  unit: described(v.string(), "With a time, the column of a panel's units."),
   weights: described(v.string(), 'A column of precision weights.'),
   frequency: described(v.string(), 'A column that says how many rows each row stands for.'),
 });

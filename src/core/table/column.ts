@@ -47,10 +47,22 @@ export interface NumberColumn extends ColumnFacts {
   ticks?: string;
   /** Spellings such as 1.10 of numbers that are also written another way. */
   respelled: () => string[];
-  /** Dates with a two-digit year that may belong to the century before. */
-  doubtfulCentury?: Sighting;
+  /** Where two-digit years were put in a stretch that starts before 1969: its first date. */
+  earlyYears?: Sighting;
+  /** What the clock in each cell shows, in days, where some cell has an offset from UTC. */
+  clock?: Float64Array;
+  /** Its numbers are the seconds of durations. */
+  isDuration?: boolean;
+  /** Cells of a new file with a unit that training did not have. They are gaps. */
+  otherUnit?: Sighting;
+  /** Whether nothing at all speaks for one reading of `ambiguous`. */
+  isOpen?: boolean;
+  /** The text of a row's cell, if that could not be read. */
+  unreadableAt: (row: number) => string | undefined;
   /** The currency and percent signs seen, with '' for cells that have none. */
   units: string[];
+  /** A cell for each of those. */
+  unitCells?: string[];
   /** Numbers that mean missing, however they are written. */
   sentinels: number[];
   /** Some date is written with a time of day. */
@@ -61,6 +73,8 @@ export interface NumberColumn extends ColumnFacts {
 
 export interface CategoryColumn extends ColumnFacts {
   type: 'category' | 'text' | 'tags';
+  /** Its numbers are codes, for their leading zeros, such as this one. */
+  padded?: string;
   /** Its empty cells are a level, as in a tick box. */
   hasBlankLevel: boolean;
   /** Indices into `levels`, and `levels.length` where missing. */

@@ -1,10 +1,12 @@
-import { byColumn } from '../base/names';
+import { byColumn, findName } from '../base/names';
+import { range, sum } from '../linalg/vector';
 import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { NumberColumn } from './column';
-import { parseDate, type DateOrder } from './grammar/dates';
+import { type DateOrder, isCompactDate, parseDate, periodsOf } from './grammar/dates';
+import { isDuration, plainDuration } from './grammar/durations';
 import { defaultMissing, isPlaceholder, missingTexts } from './grammar/missing';
-import { isCode, mayBeNumber, parseNumber, type DecimalMark } from './grammar/numbers';
-import { findSuffixes, withoutSuffix, type Suffixes } from './grammar/suffixes';
+import { type DecimalMark, isTooLong, mayBeNumber, parseNumber } from './grammar/numbers';
+import { findSuffixes, type Suffixes, withoutSuffix } from './grammar/suffixes';
 import { mayBeTicks } from './grammar/ticks';
 import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
@@ -22,7 +24,9 @@ export interface Evidence {
   /** The only decimal mark that suits the column, if its cells tell. */
   provenMark?: DecimalMark;
   ambiguous?: string;
+  /** Its numbers are codes: too long for a double, or of one width with leading zeros, such as `padded`. */
   hasCodes: boolean;
+  padded?: string;
   suffixes?: Suffixes;
   /** Cells such as 1,2 may list ticked boxes. */
   mayBeTicks: boolean;
@@ -30,12 +34,21 @@ export interface Evidence {
 
 /** How a column will be read. */
 export type ColumnReading =
-  | (Pick<NumberColumn, 'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'ticks' | 'departs'> & {
+  | (Pick<
+      NumberColumn,
+      'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'ticks' | 'departs' | 'isOpen' | 'isDuration'
+    > & {
       provesOrder?: boolean;
+      /** How training wrote it. */
+      expected: Omit<Convention, 'name'>;
     })
   | { type: 'levels' };
 
 const valueShare = 0.8;
+/** So few cells of a column are slips, and say nothing of the others. */
+const oddShare = 0.1;
+/** Durations with no more values than the hours of a day are levels, if those recur. */
+const mostClockLevels = 24;
 
 export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, read: ReadOptions): Evidence {
   const texts = raw.texts.map(cleanCell);
@@ -53,6 +66,8 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
   const bare = withoutSuffix(suffixes);
   let hasCodes = false;
   let hasFractions = false;
+  let padded: string | undefined;
+  const both = { '.': 0, ',': 0 };
   for (let code = 1; code < texts.length; code++) {
     if (!mayBeNumber(texts[code]) || tokens.has(texts[code])) continue;
     const text = bare(texts[code]);
@@ -64,11 +79,24 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
     if (hasPoint) numbers['.'] += count;
     if (hasComma) numbers[','] += count;
     if (hasPoint !== hasComma) proofs[hasPoint ? '.' : ','] += count;
-    else if (!Object.is(point, comma)) ambiguous ??= text;
-    hasCodes ||= isCode(text);
+    else if (!Object.is(point, comma)) {
+      ambiguous ??= text;
+      both[text.includes(',') ? ',' : '.'] += count;
+    }
+    hasCodes ||= isTooLong(text);
+    if (/^0\d+$/.test(text)) padded ??= text;
     hasFractions ||= !Object.is(point, comma);
   }
-  hasCodes &&= !hasFractions && !raw.provesMark && !raw.ambiguous;
+  if (hasFractions || raw.provesMark || raw.ambiguous) [hasCodes, padded] = [false, undefined];
+  if (padded !== undefined && !hasOneWidth(raw, texts, padded.length, present)) padded = undefined;
+  hasCodes ||= padded !== undefined;
+  // One slip of a mark must not turn all the other cells' decimals into thousands.
+  if (raw.mark && raw.ambiguous) both[raw.mark] += plain;
+  for (const [mark, other] of [
+    ['.', ','],
+    [',', '.'],
+  ] as const)
+    if (proofs[mark] <= oddShare * both[other] && !texts.some((text) => /[.,].*[.,]/.test(text))) proofs[mark] = 0;
   const provenMark = proofs['.'] + proofs[','] === 0 ? undefined : proofs[','] > proofs['.'] ? ',' : '.';
   const isTicks =
     provenMark === ',' &&
@@ -78,7 +106,7 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
       Array.from(cells(), ([text]) => text),
       () => raw.numbers ?? [],
     );
-  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes, suffixes, mayBeTicks: isTicks };
+  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes, padded, suffixes, mayBeTicks: isTicks };
 }
 
 /** Decides how to read each column. `expected` holds for all of them, or for none once one proves it wrong. */
@@ -86,7 +114,7 @@ export function chooseReadings(
   { columns, layout }: RawTable,
   evidence: Evidence[],
   choices: (ColumnChoice | undefined)[],
-  { read = {}, conventions = [] }: Reading,
+  { read = {}, conventions = [], time }: Reading,
 ): ColumnReading[] {
   const proven = new Set(
     evidence.flatMap(({ provenMark, numbers, present, mayBeTicks: isTicks }) =>
@@ -94,20 +122,27 @@ export function chooseReadings(
     ),
   );
   const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
+  const timeAt = time === undefined ? -1 : findName(layout.names, time);
   const expected = byColumn(layout.names, conventions);
+  const keys = ['decimal', 'dateOrder'] as const;
   const choose = (trusted: (keyof Convention)[]): ColumnReading[] =>
     alignDateOrders(
       columns.map((column, index) =>
         chooseReading(
           column,
           evidence[index],
-          choices[index],
+          index === timeAt && periodsOf(evidence[index].texts.filter((text) => !evidence[index].tokens.has(text)))
+            ? { name: '', type: 'date', ...choices[index] }
+            : choices[index],
           file,
-          Object.fromEntries(trusted.map((key) => [key, expected[index]?.[key]])),
+          {
+            ...expected[index],
+            ...Object.fromEntries(keys.map((key) => [key, trusted.includes(key) ? expected[index]?.[key] : undefined])),
+          },
         ),
       ),
     );
-  const keys = ['decimal', 'dateOrder', 'unit'] as const;
+
   const differs = (reading: ColumnReading, index: number, key: (typeof keys)[number]): boolean => {
     const found = 'convention' in reading && reading.convention[key];
     const wanted = expected[index]?.[key];
@@ -139,18 +174,27 @@ function chooseReading(
   const decimal = known ?? (isEuropean && isComma ? ',' : '.');
   const enough = Math.max(1, valueShare * evidence.present);
   const isNumber = evidence.numbers[decimal] >= enough && !evidence.hasCodes;
+  if (choice?.type !== 'date' && areDurations(raw, evidence, choice?.type === 'number'))
+    return { type: 'number', isDuration: true, decimal, dateOrder: 'ymd', convention: {}, expected };
+  if (!choice?.type && isNumber && areCompactDates(raw, evidence))
+    return { type: 'date', decimal, dateOrder: 'ymd', convention: {}, expected };
   if (choice?.type === 'number' || (!choice?.type && isNumber)) {
     // A comma cannot well be both the delimiter and the decimal mark, so there another column's word is not enough.
     const isSettled = own ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
     const ambiguous = isSettled ? undefined : evidence.ambiguous;
-    const { suffixes } = evidence;
-    const convention = {
-      ...((known ?? evidence.ambiguous) && { decimal }),
-      ...(suffixes?.kind === 'unit' && { unit: suffixes.words[0] }),
+    const convention = (known ?? evidence.ambiguous) ? { decimal } : {};
+    const mayList = evidence.mayBeTicks && ![file.read.decimal, file.fileMark, expected.decimal].includes(',');
+    const ticks = mayList ? evidence.texts.find((text) => text.includes(',')) : undefined;
+    return {
+      type: 'number',
+      decimal,
+      dateOrder: 'ymd',
+      convention,
+      ambiguous,
+      ticks,
+      expected,
+      isOpen: file.delimiter !== ',',
     };
-    const isOpen = evidence.mayBeTicks && ![file.read.decimal, file.fileMark, expected.decimal].includes(',');
-    const ticks = isOpen ? evidence.texts.find((text) => text.includes(',')) : undefined;
-    return { type: 'number', decimal, dateOrder: 'ymd', convention, ambiguous, ticks };
   }
   const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
   if (choice?.type === 'date' || dates.count >= enough) {
@@ -158,7 +202,16 @@ function chooseReading(
     const dateOrder = file.read.dateOrder ?? inherited ?? dates.order;
     const convention = (file.read.dateOrder ?? inherited ?? dates.ambiguous) || dates.isProven ? { dateOrder } : {};
     const ambiguous = inherited ? undefined : dates.ambiguous;
-    return { type: 'date', decimal, dateOrder, convention, ambiguous, provesOrder: dates.isProven };
+    return {
+      type: 'date',
+      decimal,
+      dateOrder,
+      convention,
+      ambiguous,
+      provesOrder: dates.isProven,
+      expected,
+      isOpen: !/^\d+\.\d+\.\d{4}/.test(ambiguous ?? ''),
+    };
   }
   return { type: 'levels' };
 }
@@ -171,7 +224,7 @@ function alignDateOrders(readings: ColumnReading[]): ColumnReading[] {
   if (orders.size !== 1) return readings;
   const [dateOrder] = orders;
   return readings.map((each) =>
-    each.type === 'date' && each.ambiguous ? { ...each, dateOrder, convention: { dateOrder } } : each,
+    each.type === 'date' && each.ambiguous ? { ...each, dateOrder, convention: { dateOrder }, isOpen: false } : each,
   );
 }
 
@@ -211,4 +264,31 @@ function yearFirstExample(texts: string[], order: DateOrder): string | undefined
   };
   const yearFirst = span('ymd');
   return Number.isNaN(yearFirst) || yearFirst >= span(order) ? undefined : dates[0];
+}
+
+function hasOneWidth({ numbers, counts }: RawColumn, texts: string[], width: number, present: number): boolean {
+  const plain =
+    numbers?.reduce((count, value) => count + Number(value >= 10 ** (width - 1) && value < 10 ** width), 0) ?? 0;
+  const written = counts.filter((_, code) => texts[code].length === width && /^\d+$/.test(texts[code]));
+  const padded = sum(counts.filter((_, code) => texts[code].startsWith('0')));
+  return plain + sum(written) >= (1 - oddShare) * present && (width > 2 || padded > 1 || present < 1 / oddShare);
+}
+
+function areCompactDates({ numbers = new Float64Array(), counts }: RawColumn, { texts, tokens }: Evidence): boolean {
+  const written = texts
+    .filter((text) => !tokens.has(text))
+    .map(Number)
+    .filter((value) => !Number.isNaN(value));
+  return (
+    counts[0] + written.length > 0 &&
+    numbers.every((value) => Number.isNaN(value) || isCompactDate(value)) &&
+    written.every(isCompactDate)
+  );
+}
+
+function areDurations({ counts }: RawColumn, { texts, tokens, present }: Evidence, isStated: boolean): boolean {
+  if (!texts.slice(0, 50).some(isDuration)) return false;
+  const codes = range(texts.length).filter((code) => !tokens.has(texts[code]) && plainDuration.test(texts[code]));
+  const recur = codes.length <= Math.min(mostClockLevels, present / 2);
+  return sum(codes.map((code) => counts[code])) >= valueShare * present && (isStated || !recur);
 }

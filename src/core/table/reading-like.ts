@@ -17,6 +17,7 @@ export function readingLike({ columns, names }: Table, model: Model, needed: str
       units: undefined,
       rowNames: undefined,
       totals: 'keep',
+      oneTable: undefined,
     },
     columns: columns.flatMap((column, index): ColumnChoice | [] => {
       const { name } = column;
@@ -31,6 +32,12 @@ export function readingLike({ columns, names }: Table, model: Model, needed: str
       return { ...choices[index], name, ...how };
     }),
     trainingNames: names,
-    conventions: columns.filter(isNumeric).map(({ name, convention }) => ({ name, ...convention })),
+    conventions: columns
+      .filter(isNumeric)
+      .map(({ name, convention, units, suffixes }) => ({
+        name,
+        ...convention,
+        units: [...units, ...(suffixes?.words ?? [])],
+      })),
   };
 }

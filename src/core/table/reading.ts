@@ -14,13 +14,14 @@ export interface Convention {
   name: string;
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
-  /** The word after every number. */
-  unit?: string;
+  firstYear?: number;
+  /** The signs and words beside its numbers, with '' for bare ones. */
+  units?: string[];
 }
 
 /** Equal for two readings that give the same table. */
-export function readingKey({ read = {}, columns = [], conventions }: Reading): string {
-  return JSON.stringify([typingKey({ read, columns }), conventions]);
+export function readingKey({ read = {}, columns = [], conventions, time }: Reading): string {
+  return JSON.stringify([typingKey({ read, columns }), conventions, time]);
 }
 
 /** Whether a model may use a column by name. It errs towards yes. */

@@ -18,6 +18,7 @@ export interface Table {
   lines: Uint32Array;
   ragged: LineTally;
   padded: RawTable['padded'];
+  secondTable?: number;
   /** The rows of totals that were left out. */
   totals: LineTally;
   /** The rows whose label says total, but which stay, and the columns of those labels. */

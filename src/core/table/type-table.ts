@@ -2,7 +2,6 @@ import type { Checkpoint } from '../base/checkpoint';
 import { byColumn } from '../base/names';
 import { countBelow, range, sum } from '../linalg/vector';
 import type { Column } from './column';
-import { toCategoryColumn, toNumberColumn } from './convert';
 import { chooseReadings, weighEvidence } from './infer';
 import { collapseGroups } from './one-hot/collapse';
 import { mentions, type Reading } from './reading';
@@ -10,6 +9,8 @@ import type { Layout } from './split/layout';
 import type { LineTally } from './split/part-reader';
 import { type RawTable, withoutRows } from './split/raw-table';
 import type { Table } from './table';
+import { toCategoryColumn } from './to-categories';
+import { toNumberColumn } from './to-numbers';
 import { findLabelledTotals } from './totals';
 
 /** Some columns were parsed as numbers but need their text: read the file again with this layout. */
@@ -72,7 +73,7 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     const name = layout.names[index];
     const reading = readings[index];
     const choice = choices[index];
-    if ('decimal' in reading) return toNumberColumn(name, column, evidence[index], reading);
+    if ('decimal' in reading) return toNumberColumn(name, column, evidence[index], reading, choice);
     return toCategoryColumn(name, column, evidence[index], choice, read);
   });
   const wanted = columns.map(
@@ -86,7 +87,7 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     if (name.includes('\ufffd')) return [{ name, row: -1 }];
     return code < 0 || !codes ? [] : [{ name, row: codes.indexOf(code) }];
   });
-  const { lines, ragged, padded } = raw;
+  const { lines, ragged, padded, secondTable } = raw;
   return {
     layout,
     rowCount: lines.length,
@@ -96,6 +97,7 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     lines,
     ragged,
     padded,
+    secondTable,
     totals: { lines: [], innerLines: [] },
     labelledTotals: [],
     undecodable,

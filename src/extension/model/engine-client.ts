@@ -47,7 +47,7 @@ export class EngineClient {
 
   constructor(
     private readonly script: string,
-    private readonly resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: 4096 },
+    private readonly resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: heapMegabytes(process.versions) },
   ) {}
 
   get worker(): Worker | undefined {
@@ -147,4 +147,9 @@ export class EngineClient {
     });
     return { worker, remote, versions: new Map() };
   }
+}
+
+/** On the desktop all threads of the extension host share one heap of 4 GB (microsoft/vscode#175792), so the worker takes half. */
+export function heapMegabytes({ electron }: Partial<NodeJS.ProcessVersions>): number {
+  return electron ? 2048 : 4096;
 }

@@ -26,8 +26,8 @@ export class Session {
   tableReport?: Packed;
   outline?: Outline;
   error?: Refusal['error'];
-  /** The formulas that Fullrank guessed, each with the notice of what it leaves out. */
-  private readonly guesses = new Map<string | undefined, Notice | undefined>();
+  /** The formulas that Fullrank guessed, each with the notices of what it leaves out. */
+  private readonly guesses = new Map<string | undefined, Notice[]>();
   /** The version of the content that `report` is about. */
   private reportVersion?: number;
   private readonly requests = new Map<string, AbortController>();
@@ -41,7 +41,7 @@ export class Session {
     this.history = new History(stored.model);
     this.lastGood = stored.lastGood;
     this.pinned = stored.pinned ?? [];
-    if (stored.isGuess) this.guesses.set(stored.model.formula, undefined);
+    if (stored.isGuess) this.guesses.set(stored.model.formula, []);
   }
 
   get model(): Model {
@@ -58,17 +58,19 @@ export class Session {
   }
 
   get notices(): Notice[] {
-    const notice = this.guesses.get(this.model.formula);
-    return notice ? [notice] : [];
+    return this.guesses.get(this.model.formula) ?? [];
   }
 
   /** Applies a patch, and lets go of the choices that it leaves behind. */
   async edit(patch: Patch, options?: StepOptions): Promise<void> {
     const hasNewTarget =
       patch.formula !== undefined && targetText(patch.formula ?? '') !== targetText(this.model.formula ?? '');
+    const isAnswer = this.notices.some(({ fixes }) =>
+      fixes?.some((fix) => JSON.stringify(fix.patch) === JSON.stringify(patch)),
+    );
     const outdated: Patch = {
       ...(hasNewTarget && { positive: null }),
-      ...(patch.read !== undefined && this.isGuess && { formula: null }),
+      ...((patch.read !== undefined || isAnswer) && this.isGuess && { formula: null }),
     };
     await this.adopt(applyPatch(this.model, { ...outdated, ...patch }), options, patch.omit === undefined);
   }
@@ -151,11 +153,12 @@ export class Session {
       const first = await this.send('firstModel', [], this.model, signal);
       if (!first) return undefined;
       if (isRefusal(first)) {
-        const table = first.error.code === 'no-target' ? await this.analyze(this.model, signal) : {};
+        const table =
+          first.error.code === 'no-target' || first.error.fixes ? await this.analyze(this.model, signal) : {};
         return table && { ...table, ...first };
       }
       this.history.current = first.model;
-      this.guesses.set(first.model.formula, first.notice);
+      this.guesses.set(first.model.formula, first.notices);
     }
     const analysis = await this.analyze(this.model, signal);
     if (

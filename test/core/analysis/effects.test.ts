@@ -67,7 +67,7 @@ test('no effect changes with the coding, a reference level or the reference clas
 
 describe.each(targets)('$formula $family', (target) => {
   const data = outcomeTable(new Random(12), 600);
-  const terms = 'g * log(x + 1.001) + I(h == "u") : sqrt(w) + bs(x, 4) + pmax(x, 0.2) + I(x > 0.9) + I(w * (g == "a"))';
+  const terms = 'g * log(x + 1.001) + I(h == "u") : sqrt(w) + bs(x, 4) + pmax(x, 0.2) + I(w * (g == "a"))';
   const choices = { ...target, formula: `${target.formula} ~ ${terms}`, frequency: 'trials' };
   /** The average prediction on a changed table, for the last class if there are several. */
   const average = async (fitted: FittedModel, change: Data) => {

@@ -55,9 +55,7 @@ describe('prediction', () => {
       ['unseen-level', [3]],
     ]);
     expectClose([result.testError?.rows, result.testError?.meanAbsoluteError], [2, 1 / 6]);
-    expect(Array.from(predictionCsv(result), spellPiece).join('')).toContain(
-      '\n3,,,,,,g[z] was not in the training rows\n',
-    );
+    expect(Array.from(predictionCsv(result)).join('')).toContain('\n3,,,,,,g[z] was not in the training rows\n');
     expect(refused(await predictOn({ g: ['z'] }, { formula: 'y ~ g' }, data, 'error')).message).toContain('g[z]');
   });
 
@@ -146,7 +144,10 @@ test('a name stays text in Markdown', async () => {
 
 test('the first model leaves out identifiers and gappy columns, and says so', async () => {
   const table = { id: data.x.map((_, row) => row + 1), rare: [1, 2, 5, '', '', '', '', '', '', ''], ...data };
-  const { model, notice } = accepted((await dataSetOf(table)).firstModel({ version: 1 }, neverCancel));
+  const {
+    model,
+    notices: [notice],
+  } = accepted((await dataSetOf(table)).firstModel({ version: 1 }, neverCancel));
   expect([model.formula, notice?.sources]).toEqual(['y ~ g + x', ['id', 'rare']]);
   expect(
     accepted((await dataSetOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] })).firstModel({ version: 1 }, neverCancel))

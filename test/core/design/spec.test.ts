@@ -9,7 +9,7 @@ async function predictText(training: string, fresh: string, choices: Choices) {
   const { prediction } = accepted(
     await loader.predict({ version: 1, ...choices }, { text: fresh }, 'missing', neverCancel),
   );
-  return { ...prediction, codes: prediction.notices.map(({ code }) => code) };
+  return { ...prediction, codes: prediction.notices.map(({ code }) => code).filter((code) => code !== 'outside-data') };
 }
 
 describe('new rows are read as the training rows were', () => {

@@ -49,8 +49,8 @@ describe('numbers', () => {
   });
 
   it.each(['007', '9007199254740993'])('keeps the spelling of every code once %s turns up', async (code) => {
-    const cells = cellsOf(await columnOf([...Array<string>(300).fill('12'), code]));
-    expect([cells[0], cells[300]]).toEqual(['12', code]);
+    const cells = cellsOf(await columnOf([...Array<string>(300).fill('123'), code]));
+    expect([cells[0], cells[300]]).toEqual(['123', code]);
   });
 });
 

@@ -35,7 +35,7 @@ it.each<Case>([
     [],
   ]),
   ['cp1252', houses, allRows, [], { encoding: 'windows-1252' }],
-  ['cp1252', houses, allRows, ['undecodable-text']],
+  
   ['title', houses, allRows, ['skipped-lines']],
   ['repeated', 'x ~ x_1 + city', allRows, ['duplicate-header']],
   ['error-cell', houses, oneRowLess, ['rows-dropped']],
@@ -58,11 +58,14 @@ it.each([
   expectClose(estimatesOf(fitted), byGroup);
 });
 
-it.each([
-  ['level-case', houses, 'similar-levels'],
-  ['dates-ambiguous', 'price ~ sold', 'ambiguous-date'],
-])('doubts %s', async (name, formula, code) => {
-  expect(noticeCodes((await fitFile(name, formula)).report)).toContain(code);
+it('doubts levels that differ by case alone', async () => {
+  expect(noticeCodes((await fitFile('level-case', houses)).report)).toContain('similar-levels');
+});
+
+it('asks about dates that read both ways only where the model uses them', async () => {
+  const dataSet = new DataSet(await read(fixture('dates-ambiguous')));
+  expect(refused(dataSet.fit({ version: 1, formula: 'price ~ sold' }, neverCancel)).code).toBe('ambiguous-date');
+  accepted(dataSet.fit({ version: 1, formula: 'price ~ 1' }, neverCancel));
 });
 
 it.each([

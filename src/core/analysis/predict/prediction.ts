@@ -1,12 +1,17 @@
 import { findName, suggestName } from '../../base/names';
 import type { Notice, NoticeCode } from '../../base/notice';
-import { isRefusal, refuse, type Refusal } from '../../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { linesOf, listOf, plural } from '../../base/wording';
+import type { Design } from '../../design/design';
 import { cellNotices } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
 import { Survey } from '../../findings/survey';
+import { indicesWhere } from '../../linalg/codes';
+import { extentOf } from '../../linalg/vector';
 import type { Prediction, UnseenRule } from '../../report/prediction';
-import { allLines, linesOfRows, type Table } from '../../table/table';
+import { isNumeric } from '../../table/column';
+import { allLines, columnNamed, linesOfRows, type Table } from '../../table/table';
+import { formatValue, usedValues } from '../effects/settings';
 import type { FittedModel } from '../fit';
 import { boundsOf, valuesOf } from './predicted-values';
 import { testError } from './test-error';
@@ -126,13 +131,21 @@ export function predictKnown(
     true,
     (where, reasons) => `The prediction for ${where} is a guess: it lies ${reasons}, where no data held the curve.`,
   );
+  if (!isTyped)
+    flag(
+      'outside-data',
+      farOutside(design, table),
+      true,
+      (where, reasons) => `The prediction for ${where} is a guess: ${reasons}.`,
+    );
+  const { error, notice } = testError(fitted, table, rows, predictions);
   return {
     ...valuesOf(fitted, rows, predictions),
     lines: allLines(table),
     isLeastSquares: !!report.fit?.isLeastSquares,
     notes,
-    testError: testError(fitted, table, rows, predictions),
-    notices,
+    testError: error,
+    notices: notice ? [...notices, notice] : notices,
   };
 }
 
@@ -143,4 +156,22 @@ function underNames(table: Table, wanted: string[]): Table {
     return index < 0 ? [] : { ...table.columns[index], name };
   });
   return { ...table, columns, names: columns.map(({ name }) => name) };
+}
+
+/** New rows often lie just outside the training rows. Further out than this share of their range, that is worth a word. */
+const farShare = 0.25;
+
+function farOutside(design: Design, table: Table): [number, string][] {
+  return design.spec.sources.flatMap((name) => {
+    const [own, fresh] = [design.store.table, table].map((each) => columnNamed(each, name));
+    if (!isNumeric(own) || !isNumeric(fresh)) return [];
+    const { low, high } = design.rowSet.rows ? extentOf(usedValues(design, own)) : own.extent;
+    const isFar = (value: number): boolean => Math.max(low - value, value - high) > farShare * (high - low);
+    if (!isFar(fresh.extent.low) && !isFar(fresh.extent.high)) return [];
+    const reason = `${name} is far outside the training rows (${formatValue(own, low)} to ${formatValue(own, high)})`;
+    return Array.from(
+      indicesWhere(table.rowCount, (row) => isFar(fresh.values[row])),
+      (row): [number, string] => [row, reason],
+    );
+  });
 }

@@ -1,8 +1,10 @@
+import type { Notice } from '../../base/notice';
 import { isRefusal } from '../../base/refusal';
+import { linesOf, listOf, plural, quoted } from '../../base/wording';
 import { classIndices } from '../../design/classes';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
-import { isFactor } from '../../design/variable';
+import { isFactor, isPresent, type Variable } from '../../design/variable';
 import { classify, commonestClass } from '../../inference/classification';
 import type { Fit, PredictedRows } from '../../inference/fit';
 import { gather, indicesWhere } from '../../linalg/codes';
@@ -10,7 +12,8 @@ import { addScaled, mean, norm, sum } from '../../linalg/vector';
 import type { Classification } from '../../report/classifier';
 import type { Bounds, TestError } from '../../report/prediction';
 import { cellOf, type Column } from '../../table/column';
-import { columnNamed, type Table } from '../../table/table';
+import { linesShown } from '../../table/split/part-reader';
+import { columnNamed, linesOfRows, type Table } from '../../table/table';
 import type { FittedModel } from '../fit';
 
 /** A class that the model all but rules out costs no more than this probability does. */
@@ -25,31 +28,66 @@ export function testError(
   table: Table,
   predicted: PredictedRows,
   means: Bounds,
-): TestError | undefined {
+): { error?: TestError; notice?: Notice } {
   const { atom, lessons } = design.spec.target;
   const actual = atom.sources.every((name) => table.names.includes(name))
     ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
-  if (!actual || isRefusal(actual)) return undefined;
+  if (!actual || isRefusal(actual)) return {};
   const observed = design.model.classes
     ? classIndices(design.model, actual)
     : isFactor(actual)
       ? undefined
       : actual.values;
   const wasFitted = fittedRowsIn(design, table);
-  const rows = indicesWhere(
+  const scored = indicesWhere(
     table.rowCount,
-    (row) => !wasFitted[row] && means[row] !== null && Number.isFinite(observed?.[row]),
+    (row) => !wasFitted[row] && means[row] !== null && isPresent(actual, row),
   );
-  if (!observed || rows.length === 0) return undefined;
+  const rows = scored.filter((row) => Number.isFinite(observed?.[row]));
+  const notice =
+    observed &&
+    unseenClass(
+      actual,
+      table,
+      scored.filter((row) => Number.isNaN(observed[row])),
+    );
+  if (!observed || rows.length === 0) return { notice };
   const known = gather(observed, rows);
-  if (fit.isClassifier) return { rows: rows.length, ...classifyNew(fit, predicted, rows, known) };
-  const errors = addScaled(known, gather(predicted.means[0], rows), -1);
-  return {
-    rows: rows.length,
-    rootMeanSquaredError: norm(errors) / Math.sqrt(rows.length),
-    meanAbsoluteError: mean(errors.map(Math.abs)),
+  if (!fit.isClassifier) {
+    const errors = addScaled(known, gather(predicted.means[0], rows), -1);
+    return {
+      notice,
+      error: {
+        rows: rows.length,
+        rootMeanSquaredError: norm(errors) / Math.sqrt(rows.length),
+        meanAbsoluteError: mean(errors.map(Math.abs)),
+      },
+    };
+  }
+  const figures = classifyNew(fit, predicted, rows, known);
+  // The model gives a class that it has never seen no chance at all.
+  const share = rows.length / scored.length;
+  const misses = notice && {
+    accuracy: share * figures.accuracy,
+    baselineAccuracy: share * figures.baselineAccuracy,
+    logLoss: null,
   };
+  return { notice, error: { rows: scored.length, ...figures, ...misses } };
+}
+
+function unseenClass(target: Variable, table: Table, rows: Uint32Array): Notice | undefined {
+  if (rows.length === 0) return undefined;
+  const names = [
+    ...new Set(
+      Array.from(rows, (row) =>
+        isFactor(target) ? quoted(target.levels[target.codes[row]]) : String(target.values[row]),
+      ),
+    ),
+  ];
+  const lines = linesOfRows(table, rows.subarray(0, linesShown));
+  const message = `${target.atom.label} is ${listOf(names, 3)} in ${plural(rows.length, 'row')} of the new file (${linesOf(lines, rows.length)}), and never in the training rows. Those count as wrongly predicted. If that is another spelling, correct it.`;
+  return { code: 'unseen-class', message, sources: target.atom.sources, count: rows.length, lines };
 }
 
 function classifyNew(

@@ -6,10 +6,11 @@ import type { Design } from '../../design/design';
 import { copyRows, withCodes, withValues } from '../../design/rows/made-up-rows';
 import { countBelow, extentOf, largest } from '../../linalg/vector';
 import { type CategoryColumn, type Column, isMissing, isNumeric, type NumberColumn } from '../../table/column';
-import { blankLevel } from '../../table/convert';
-import { parseDate, plainDate } from '../../table/grammar/dates';
+import { dateReader, plainDate } from '../../table/grammar/dates';
+import { parseDuration } from '../../table/grammar/durations';
 import { parseNumber, plainNumber } from '../../table/grammar/numbers';
 import { columnNamed, type Table } from '../../table/table';
+import { blankLevel } from '../../table/to-categories';
 import { formatValue, usedValues } from '../effects/settings';
 
 // One row whose cells the user types.
@@ -58,16 +59,22 @@ export function readCell({ store: { table }, model }: Design, name: string, type
     return withCodes({ ...(clean as CategoryColumn), levels: text ? [level] : blank }, Uint8Array.of(0));
   }
   const isPlain = column.type === 'date' ? plainDate.test(text.replace('T', ' ')) : plainNumber.test(text);
-  const value =
+  const moment =
     column.type === 'date'
-      ? parseDate(text, isPlain ? 'ymd' : column.dateOrder)
-      : parseNumber(text, isPlain ? '.' : column.decimal);
+      ? dateReader({ order: isPlain ? 'ymd' : column.dateOrder, firstYear: column.convention.firstYear })(text)
+      : undefined;
+  const value =
+    moment?.days ??
+    (column.isDuration && !isPlain ? parseDuration(text) : parseNumber(text, isPlain ? '.' : column.decimal));
   if (text && Number.isNaN(value))
     return refuse(
       'not-numeric',
       `${name} takes a ${column.type === 'date' ? 'date, such as 2021-09-01' : 'number'}, and ${quoted(text)} is none.`,
     );
-  return withValues(clean as NumberColumn, Float64Array.of(value));
+  return {
+    ...withValues(clean as NumberColumn, Float64Array.of(value)),
+    clock: moment && Float64Array.of(value + moment.offset),
+  };
 }
 
 /** Says so if a typed number lies outside those of the rows used. */

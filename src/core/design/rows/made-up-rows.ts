@@ -9,7 +9,7 @@ export function copyRows({ store: { table }, spec }: Design, rows: Uint32Array, 
   const columns = sources.map((name): Column => {
     const column = columnNamed(table, name);
     return isNumeric(column)
-      ? withValues(column, gather(column.values, rows))
+      ? { ...withValues(column, gather(column.values, rows)), clock: column.clock && gather(column.clock, rows) }
       : withCodes(column, gather(column.codes, rows));
   });
   return { ...table, rowCount: rows.length, columns, names: sources, lines: gather(table.lines, rows) };
@@ -20,7 +20,7 @@ export function withColumn(table: Table, column: Column): Table {
 }
 
 export function withValues(column: NumberColumn, values: Float64Array): NumberColumn {
-  return { ...column, values, extent: extentOf(values) };
+  return { ...column, values, extent: extentOf(values), clock: undefined };
 }
 
 export function withCodes(column: CategoryColumn, codes: Codes): CategoryColumn {

@@ -1,3 +1,4 @@
+import { sqlExp } from '../../family/links';
 import { fail } from '../../formula/fault';
 import { numberOf, operations } from '../../formula/literal';
 import type { Expression, Operator } from '../../formula/syntax';
@@ -45,6 +46,7 @@ const guardedInSql: Partial<Record<string, (call: SqlWriter, x: string) => strin
   log10: (call, x) => sqlLogarithm(call, x, 10),
   log2: (call, x) => sqlLogarithm(call, x, 2),
   log1p: (call, x) => sqlLogarithm(call, `(1 + ${x})`),
+  exp: ({ infinity }, x) => (infinity ? `EXP(${x})` : sqlExp(x)),
   sqrt: (_, x) => sqlCases([`${x} >= 0`, `SQRT(${x})`]),
   asin: (_, x) => sqlCases([`ABS(${x}) <= 1`, `ASIN(${x})`]),
 };

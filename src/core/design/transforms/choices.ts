@@ -1,5 +1,5 @@
 // Functions that ask a question of each row.
-import { sortLevels } from '../../table/convert';
+import { blankLevel, sortLevels } from '../../table/to-categories';
 import type { CallWriter, Code, Helper } from './spelling';
 import { sqlCases } from './sql-spelling';
 import type { Transform } from './transform';
@@ -69,16 +69,26 @@ export const isGap: Transform = {
   apply(call) {
     const value = call.value(0);
     if (value.kind === 'number') return conditionOf(value.values.map((each) => Number(Number.isNaN(each))));
-    return conditionOf(Float64Array.from(value.codes, (code) => Number(code === value.levels.length)));
+    const blank = value.hasBlankLevel ? value.levels.indexOf(blankLevel) : -1;
+    return conditionOf(
+      Float64Array.from(value.codes, (code) => Number(code === value.levels.length || code === blank)),
+    );
   },
   spelling: {
-    r: (call) => ({ text: `is.na(${spellValues(call)})`, kind: 'logical', isCondition: true }),
+    r: (call) => ({
+      text: isTickBox(call) ? `(${call.texts(0)} == "${blankLevel}")` : `is.na(${spellValues(call)})`,
+      kind: 'logical',
+      isCondition: true,
+    }),
     python: (call) => ({
-      text: `np.where(pd.isna(${spellValues(call)}), 1.0, 0.0)`,
+      text: `np.where(${isTickBox(call) ? `${call.texts(0)} == "${blankLevel}"` : `pd.isna(${spellValues(call)})`}, 1.0, 0.0)`,
       kind: 'number',
       isCondition: true,
     }),
-    sql: (call) => ({ text: `(${call.input(0).text} IS NULL)`, kind: 'logical' }),
+    sql: (call) => ({
+      text: `(${call.input(0).text} ${isTickBox(call) ? `= '${blankLevel}'` : 'IS NULL'})`,
+      kind: 'logical',
+    }),
     fillsGaps: true,
   },
 };
@@ -88,4 +98,9 @@ function spellValues(call: CallWriter): string {
   // An infinite number is no level, so as a category it is a gap.
   if (kind === 'number' && call.value(0).kind === 'factor') return call.texts(0);
   return kind === 'date' || along ? call.number(0) : text;
+}
+
+function isTickBox(call: Pick<CallWriter, 'value'>): boolean {
+  const value = call.value(0);
+  return value.kind === 'factor' && !!value.hasBlankLevel;
 }

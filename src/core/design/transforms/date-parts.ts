@@ -1,4 +1,4 @@
-// The parts of a date, in UTC as dates are read.
+// The parts of a date, by the clock in its cell.
 import { range } from '../../linalg/vector';
 import { type CallWriter, type Helper, inBoth } from './spelling';
 import type { SqlWriter } from './sql-spelling';
@@ -102,4 +102,4 @@ export const dateParts: Transform[] = [
   ),
   cyclic('hour', range(24).map(String), (date) => date.getUTCHours(), 'time$hour', 0),
   asDate,
-];
+].map((part) => ({ ...part, spelling: { ...part.spelling, readsClock: true } }));

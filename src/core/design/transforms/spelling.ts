@@ -15,6 +15,8 @@ export interface Spelling<Learned = unknown> {
   sql?(call: SqlWriter, learned: Learned): Sql | string;
   /** It may have a value where an input has a gap. */
   fillsGaps?: boolean;
+  /** It takes a date by the clock in its cell, and not in UTC. */
+  readsClock?: boolean;
   /** Once learned it is one number, whatever its input. */
   isConstant?: boolean;
   /** It jumps, so that a rounding error in its input can change its value. A script checks it against Fullrank's. */

@@ -11,8 +11,9 @@ export interface Sql {
   numbering?: Map<string, number>;
   /** For a curve: its columns. `text` is then its input. */
   parts?: string[];
-  /** For a date, whose `text` counts days: its parts in UTC. */
+  /** For a date, whose `text` counts days: its parts and, if they are not in UTC, its days by its own clock. */
   calendar?: Calendar;
+  clock?: string;
 }
 
 export type Calendar = Record<'year' | 'month' | 'hour', string>;
@@ -48,7 +49,8 @@ export function sqlCases(...branches: ([test: string, value: string] | false)[])
 
 /** Databases stop at a logarithm of zero or less, so that is left out. */
 export function sqlLogarithm({ infinity }: SqlWriter, x: string, base?: number): string {
-  const isNamed = base === 10 || base === 2;
+  // PostgreSQL has no LOG2, and the dialect that has an infinity does.
+  const isNamed = base === 10 || (base === 2 && !!infinity);
   const value = isNamed ? `LOG${base}(${x})` : `LN(${x})${base ? ` / ${sqlFloat(Math.log(base))}` : ''}`;
   return sqlCases([`${x} > 0`, value], !!infinity && [`${x} = 0`, `${base && base < 1 ? '' : '-'}${infinity}`]);
 }

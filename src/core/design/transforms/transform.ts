@@ -26,6 +26,7 @@ export interface Call {
   numbers(input: number): Float64Array;
   /** 1, 0 or NaN. */
   condition(input: number): Float64Array;
+  /** By the clock in each cell. */
   dates(input: number): Float64Array;
   /** An input's finite values in the rows that are learned from. */
   sample(input: number): Sample;

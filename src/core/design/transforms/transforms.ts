@@ -1,4 +1,4 @@
-import type { CallExpression } from '../../formula/syntax';
+import { type CallExpression, childrenOf, type Expression, isComparator, readsColumn } from '../../formula/syntax';
 import { arithmetic } from './arithmetic';
 import { cut, quantileCut } from './bands';
 import { categorical, relevel } from './categories';
@@ -34,4 +34,11 @@ export const transforms: Transform[] = [
 /** For a call whose name has been matched. */
 export function transformOf({ name }: CallExpression): Transform {
   return transforms.find((transform) => transform.name === name) as Transform;
+}
+
+/** Whether an expression takes its dates by the clock in their cells: a part of a date does, and so does a comparison with a day. */
+export function readsClock(expression: Expression): boolean {
+  if (expression.kind === 'call') return !!transformOf(expression).spelling.readsClock;
+  const operator = expression.kind === 'chain' ? expression.rest[0].operator : undefined;
+  return !!operator && (operator === '%in%' || isComparator(operator)) && !childrenOf(expression).every(readsColumn);
 }

@@ -12,6 +12,8 @@ export interface Numbers {
   values: Float64Array;
   /** The values are days since 1970-01-01. */
   isDate?: boolean;
+  /** For dates with offsets from UTC: what the clock in each cell shows. */
+  clock?: Float64Array;
   /** The values are 1 for true and 0 for false. */
   isCondition?: boolean;
   /** The values are shares of successes, and the parts count successes and failures. */
@@ -34,6 +36,8 @@ export interface Levels {
   codes: Codes;
   levels: string[];
   counts: number[];
+  /** Its empty cells are a level, as in a tick box. */
+  hasBlankLevel?: boolean;
   /** Each level lists tags. */
   isTags?: boolean;
   /** What each level counts as in arithmetic, as a month does. */

@@ -4,17 +4,17 @@ import { evaluate } from '../../design/evaluate';
 import { allOf } from '../../design/roles';
 import type { Sample } from '../../design/transforms/sample';
 import type { Code, Language } from '../../design/transforms/spelling';
-import { transformOf } from '../../design/transforms/transforms';
+import { readsClock, transformOf } from '../../design/transforms/transforms';
 import type { Lessons, Variable } from '../../design/variable';
 import { keyOf, toAtom } from '../../formula/atom';
 import { numberOf } from '../../formula/literal';
 import {
-  isComparator,
-  ungrouped,
-  walk,
   type ChainExpression,
   type Expression,
+  isComparator,
   type Operator,
+  ungrouped,
+  walk,
 } from '../../formula/syntax';
 import { sum } from '../../linalg/vector';
 import { literalIn } from '../literal';
@@ -23,7 +23,7 @@ import { spellArithmetic, spellConstant } from './arithmetic';
 import { spellCall } from './call';
 import { spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
 import { blankAsMissing } from './helpers';
-import { asNumber, bracketed, precedences, type Context, type CodeOperand } from './operand';
+import { asNumber, bracketed, type CodeOperand, type Context, precedences } from './operand';
 
 /** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
 export function spellExpression(
@@ -38,7 +38,8 @@ export function spellExpression(
   const value = once(
     () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
   );
-  const spell = (inner: Expression): CodeOperand => spellExpression(inner, lessons, context);
+  const spell = (inner: Expression): CodeOperand =>
+    spellExpression(inner, lessons, readsClock(expression) ? { ...context, isOnClock: true } : context);
   const code =
     expression.kind === 'call'
       ? spellCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), context, termSample)
@@ -84,7 +85,9 @@ export function lastOperation(chain: ChainExpression): [Expression, Operator, Ex
 
 export function spellColumn(name: string, context: Context): Code {
   const { plan, definitions } = context;
-  const source = plan.data.sources.find(({ column }) => column.name === name) as SourceColumn;
+  const source = plan.data.sources.findLast(
+    ({ column, isClock }) => column.name === name && (!isClock || context.isOnClock),
+  ) as SourceColumn;
   const { column, holds } = source;
   const text = context.column(source.name);
   const blanks = column.missing - sum(column.missingTokens.map(({ count }) => count));

@@ -13,7 +13,9 @@ import { daysOf, relabelled } from './helpers';
 export interface Context {
   definitions: Definitions;
   plan: ScriptPlan;
-  column(name: string): string;
+  column: (name: string) => string;
+  /** Dates are to be taken by the clock in their cells. */
+  isOnClock?: boolean;
 }
 
 /** Code, with the expression that it stands for and what Fullrank makes of that on the table's rows. */

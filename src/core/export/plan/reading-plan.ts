@@ -37,7 +37,7 @@ export interface ReadingPlan {
 
 export function planReading(table: Table, sources: SourceColumn[], file: ScriptFile): ReadingPlan {
   const { delimiter, names, dataLine, hasHeader } = table.layout;
-  const written = sources.filter(({ group }) => !group);
+  const written = sources.filter(({ group, isClock }) => !group && !isClock);
   const positions = written.map(({ column }) => names.indexOf(column.name));
   const texts = table.columns.flatMap((column) =>
     (isNumeric(column) ? [column.unreadable?.text ?? ''] : column.levels).filter((text) => text.includes('"')),
@@ -61,7 +61,7 @@ export function planReading(table: Table, sources: SourceColumn[], file: ScriptF
       .flatMap(({ lines, innerLines }) => [...lines, ...innerLines])
       .map((line) => line + 1)
       .sort((a, b) => a - b),
-    firstRows: table.layout.mostRows && table.rowCount,
+    firstRows: (table.layout.mostRows ?? table.secondTable) && table.rowCount,
     isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',

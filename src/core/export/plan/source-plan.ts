@@ -1,9 +1,15 @@
 import { byColumn } from '../../base/names';
 import type { Design } from '../../design/design';
-import { isNumeric, type Column, type NumberColumn } from '../../table/column';
+import { allOf } from '../../design/roles';
+import { readsClock } from '../../design/transforms/transforms';
+import { toAtom } from '../../formula/atom';
+import { walk } from '../../formula/syntax';
+import { type Column, isNumeric, type NumberColumn } from '../../table/column';
+import { type Rewrite, rewritten } from '../../table/grammar/rewrite';
 import { otherLevel } from '../../table/one-hot/collapse';
 import { levelNames } from '../../table/one-hot/groups';
 import { cleanCell } from '../../table/split/rows';
+import { columnNamed } from '../../table/table';
 import { freeName } from '../literal';
 
 /** A column that the model reads, and how a script gets its values from the text of its cells. */
@@ -20,12 +26,17 @@ export interface SourceColumn {
   accented: string[];
   /** For a one-hot group: its columns, their levels, and the level of a row with none of them set. */
   group?: { members: string[]; levels: string[]; otherwise?: string };
+  /** It is the same dates again, by the clock in their cells. */
+  isClock?: true;
   /** Its name in a data frame. */
   name: string;
 }
 
 /** In the table's order, in which a group comes after its members. */
-export function planSources({ store: { table }, model }: Design, wanted: string[]): SourceColumn[] {
+export function planSources(design: Design, wanted: string[]): SourceColumn[] {
+  const { table } = design.store;
+  const { model } = design;
+  const clocked = clockedColumns(design);
   const groups = new Map(table.groups.map((group) => [group.name, group]));
   const read = new Set(wanted.flatMap((name) => [name, ...(groups.get(name)?.columns ?? [])]));
   const choices = byColumn(table.names, model.stored.columns);
@@ -35,7 +46,13 @@ export function planSources({ store: { table }, model }: Design, wanted: string[
     const common = { column, missing, name: frameName(column.name, table.names) };
     if (isNumeric(column)) {
       const sentinels = column.missing > 0 ? column.sentinels.filter(Number.isFinite) : [];
-      return [{ ...common, holds: column.type, sentinels, merges: [], accented: [] }];
+      const own = { ...common, holds: column.type, sentinels, merges: [], accented: [] };
+      if (!clocked.has(column.name)) return [own];
+      const name = freeName(`${own.name}_clock`, (each) => table.names.includes(each));
+      return [
+        own,
+        { ...own, name, isClock: true, column: { ...column, rewrites: [...column.rewrites, withoutOffset] } },
+      ];
     }
     const merged = new Map(
       choices[index]?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)])),
@@ -82,15 +99,31 @@ export function needsNoCleaning({ column, holds, missing, sentinels, merges, gro
 }
 
 /** Whether the language's own conversion reads a column once its cells are rewritten: no cell is unreadable, and no date has a time. */
-export function isSimple({ unreadable, type, hasTimes }: NumberColumn): boolean {
-  return !unreadable && (type === 'number' || !hasTimes);
+export function isSimple({ unreadable, type, hasTimes, isDuration }: NumberColumn): boolean {
+  return !unreadable && !isDuration && (type === 'number' || !hasTimes);
 }
 
 /** Whether a point groups its thousands, so that a reader which took 1.234 for a number has misread it. */
-export function groupsWithPoints({ type, rewrites }: NumberColumn): boolean {
-  const rewritten = rewrites.reduce(
-    (text, { pattern, replacement }) => text.replace(new RegExp(pattern, 'g'), replacement),
-    '1.234',
-  );
-  return type === 'number' && rewritten !== '1.234';
+export function groupsWithPoints(column: NumberColumn): boolean {
+  return column.type === 'number' && rewritten('1.234', column) !== '1.234';
+}
+
+const withoutOffset: Rewrite = { pattern: String.raw`(:[\d.]+)[-+][\d:]+$`, replacement: '$1', ignoresCase: false };
+
+/** The columns with offsets from UTC that a model takes by their clock. */
+export function clockedColumns({ roles, model, store }: Design): Set<string> {
+  const nodes = [allOf(roles), model.filter.where ?? []].flat().flatMap(({ atom }) => [...walk(atom.expression)]);
+  const names = nodes.filter(readsClock).flatMap((node) => toAtom(node).sources);
+  return new Set(names.filter((name) => (columnNamed(store.table, name) as NumberColumn).clock));
+}
+
+/** The function that a script defines to read a column that is not simple. */
+export function readerOf(column: NumberColumn): 'read_dates' | 'read_seconds' | 'read_numbers' | undefined {
+  return isSimple(column)
+    ? undefined
+    : column.type === 'date'
+      ? 'read_dates'
+      : column.isDuration
+        ? 'read_seconds'
+        : 'read_numbers';
 }

@@ -1,13 +1,14 @@
 import { linesOf } from '../../base/wording';
 import type { Code } from '../../design/transforms/spelling';
+import { readsClock } from '../../design/transforms/transforms';
 import type { Lessons } from '../../design/variable';
-import { isComparator, ungrouped, type Expression } from '../../formula/syntax';
+import { type Expression, isComparator, ungrouped } from '../../formula/syntax';
 import { asCondition, comparable } from '../code/conditions';
 import { lastOperation, spellExpression } from '../code/expression';
-import { bracketed, inEveryRow, precedences, type Context, type CodeOperand } from '../code/operand';
+import { bracketed, type CodeOperand, type Context, inEveryRow, precedences } from '../code/operand';
 import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
-import { pythonList, pythonString, type Paragraph } from '../literal';
+import { type Paragraph, pythonList, pythonString } from '../literal';
 
 export function pythonColumn(name: string): string {
   return `data[${pythonString(name)}]`;
@@ -49,7 +50,8 @@ export function pythonRows(context: Context): Paragraph {
 /** True where a condition holds. Unknown counts as false here, so pandas' own operators serve wherever they agree. */
 function spellMask(written: Expression, lessons: Lessons, context: Context): Code {
   const expression = ungrouped(written);
-  const spell = (inner: Expression): CodeOperand => spellExpression(inner, lessons, context);
+  const spell = (inner: Expression): CodeOperand =>
+    spellExpression(inner, lessons, { ...context, isOnClock: readsClock(expression) });
   const mask = (text: string): Code => ({ text, kind: 'logical', precedence: precedences.comparison });
   if (expression.kind === 'chain') {
     const [left, operator, right] = lastOperation(expression);

@@ -1,8 +1,9 @@
 import type { NumberColumn } from '../../table/column';
 import { plainDate } from '../../table/grammar/dates';
+import { plainDuration } from '../../table/grammar/durations';
 import { plainNumber } from '../../table/grammar/numbers';
-import { pythonPattern, type Paragraph } from '../literal';
-import { isSimple } from '../plan/source-plan';
+import { type Paragraph, pythonPattern } from '../literal';
+import { isSimple, readerOf } from '../plan/source-plan';
 
 /** The code that turns a series of cells into a column's numbers, or its dates. */
 export function pythonValues(column: NumberColumn, cells: string): string {
@@ -11,18 +12,18 @@ export function pythonValues(column: NumberColumn, cells: string): string {
     return `    (${parts.map(pythonPattern).join(', ')}),\n`;
   });
   const text = rules.length ? `rewrite(${cells}, [\n${rules.join('')}])` : cells;
-  if (!isSimple(column)) return `${column.type === 'date' ? 'read_dates' : 'read_numbers'}(${text})`;
+  if (!isSimple(column)) return `${readerOf(column)}(${text})`;
   return column.type === 'date' ? `pd.to_datetime(${text}, format="%Y-%m-%d")` : `${text}.astype(float)`;
 }
 
 /** The functions that those columns call. */
 export function pythonReaders(columns: NumberColumn[]): Paragraph[] {
-  const needs = (type: NumberColumn['type']): boolean =>
-    columns.some((column) => column.type === type && !isSimple(column));
+  const readers = columns.map(readerOf);
   return [
     [columns.some(({ rewrites }) => rewrites.length > 0) && rewriteCells],
-    [needs('number') && readNumbers],
-    [needs('date') && readDates],
+    [readers.includes('read_numbers') && readNumbers],
+    [readers.includes('read_dates') && readDates],
+    [readers.includes('read_seconds') && readSeconds],
   ];
 }
 
@@ -43,3 +44,9 @@ const readDates = `def read_dates(cells):
     hour, minute, second, zone_hour, zone_minute = (parts[i].astype(float).fillna(0) for i in (3, 4, 5, 7, 8))
     zone = (60 * zone_hour + zone_minute) * np.where(parts[6] == "-", -1, 1)
     return dates + pd.to_timedelta(60 * (60 * hour + minute - zone) + second, unit="s")`;
+
+const readSeconds = `def read_seconds(cells):
+    """Durations such as 1:02:03, in seconds. Anything else is missing."""
+    parts = cells.str.extract(${pythonPattern(plainDuration.source)})
+    days, hours, minutes, seconds = (parts[i].astype(float) for i in (1, 2, 3, 4))
+    return np.where(parts[0] == "-", -1, 1) * (60 * (60 * (24 * days.fillna(0) + hours.fillna(0)) + minutes) + seconds)`;

@@ -1,5 +1,5 @@
 import { isNumeric } from '../../table/column';
-import { blankLevel } from '../../table/convert';
+import { blankLevel } from '../../table/to-categories';
 import { argumentsOf, indent, type Paragraph, rString, rVector } from '../literal';
 import { groupsWithPoints, type SourceColumn } from '../plan/source-plan';
 import { rNativeNames } from './cells';

@@ -1,8 +1,9 @@
 import type { NumberColumn } from '../../table/column';
 import { plainDate } from '../../table/grammar/dates';
+import { plainDuration } from '../../table/grammar/durations';
 import { plainNumber } from '../../table/grammar/numbers';
-import { rString, type Paragraph } from '../literal';
-import { isSimple } from '../plan/source-plan';
+import { type Paragraph, rString } from '../literal';
+import { isSimple, readerOf } from '../plan/source-plan';
 
 /** The code that turns a vector of cells into a column's numbers, or its dates. */
 export function rValues(column: NumberColumn, cells: string): string {
@@ -11,18 +12,18 @@ export function rValues(column: NumberColumn, cells: string): string {
     return `  c(${parts.map(rString).join(', ')})`;
   });
   const text = rules.length ? `rewrite(${cells}, list(\n${rules.join(',\n')}\n))` : cells;
-  if (!isSimple(column)) return `${column.type === 'date' ? 'read_dates' : 'read_numbers'}(${text})`;
+  if (!isSimple(column)) return `${readerOf(column)}(${text})`;
   return column.type === 'date' ? `as.Date(${text}, "%Y-%m-%d")` : `as.numeric(${text})`;
 }
 
 /** The functions that those columns call. */
 export function rReaders(columns: NumberColumn[]): Paragraph[] {
-  const needs = (type: NumberColumn['type']): boolean =>
-    columns.some((column) => column.type === type && !isSimple(column));
+  const readers = columns.map(readerOf);
   return [
     [columns.some(({ rewrites }) => rewrites.length > 0) && rewriteCells],
-    [needs('number') && readNumbers],
-    [needs('date') && readDates],
+    [readers.includes('read_numbers') && readNumbers],
+    [readers.includes('read_dates') && readDates],
+    [readers.includes('read_seconds') && readSeconds],
   ];
 }
 
@@ -39,4 +40,11 @@ read_dates <- function(cells) {
   number <- function(group) as.numeric(part(paste0("0\\", group)))
   zone <- (60 * number(8) + number(9)) * ifelse(part("\\7") == "-", -1, 1)
   as.Date(part("\\1-\\2-\\3"), "%Y-%m-%d") + (60 * (60 * number(4) + number(5) - zone) + number(6)) / 86400
+}`;
+
+const readSeconds = String.raw`# Durations such as 1:02:03, in seconds. Anything else is missing.
+read_seconds <- function(cells) {
+  plain <- ${rString(plainDuration.source)}
+  part <- function(group) as.numeric(ifelse(grepl(plain, cells, perl = TRUE), sub(plain, paste0("0\\", group), cells, perl = TRUE), NA))
+  ifelse(startsWith(cells, "-"), -1, 1) * (60 * (60 * (24 * part(2) + part(3)) + part(4)) + part(5))
 }`;

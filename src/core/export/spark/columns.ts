@@ -1,8 +1,8 @@
 import type { Sql } from '../../design/transforms/sql-spelling';
 import { isNumeric } from '../../table/column';
-import { blankLevel } from '../../table/convert';
 import { plainDate } from '../../table/grammar/dates';
 import { plainNumber } from '../../table/grammar/numbers';
+import { blankLevel } from '../../table/to-categories';
 import { argumentsOf, indent, type Paragraph, pythonList, pythonPattern, pythonString } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
 import type { SourceColumn } from '../plan/source-plan';

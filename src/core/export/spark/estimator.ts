@@ -2,12 +2,16 @@ import type { FittedModel } from '../../analysis/fit';
 import type { Obstacle } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
+import { usedColumns } from '../../design/design';
 import { inSentence } from '../../family/families';
 import { columnValues } from '../../linalg/multiply';
 import { extentOf } from '../../linalg/vector';
+import type { NumberColumn } from '../../table/column';
+import { columnNamed } from '../../table/table';
 import { argumentsOf, callOf, type Paragraph } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
+import { clockedColumns } from '../plan/source-plan';
 
 export function sparkEstimator({ likelihood: { family }, isLeastSquares, penalty }: FitPlan): string {
   if (isLeastSquares) return 'LinearRegression';
@@ -78,6 +82,12 @@ export function sparkObstacle({ design }: FittedModel, plan: FitPlan): Obstacle 
   const { columns, model, rowSet } = design;
   const title = inSentence(family.title);
   const obstacle = (reason: string, change: string): Obstacle => ({ reason: `The Spark script ${reason}`, change });
+  const [clocked] = clockedColumns(design);
+  if (clocked !== undefined)
+    return obstacle(`would take ${clocked} in UTC, and not by its own clock`, 'write it without offsets');
+  const timed = usedColumns(design).find((name) => (columnNamed(design.store.table, name) as NumberColumn).isDuration);
+  if (timed !== undefined) return obstacle(`cannot read the durations of ${timed}`, 'write them as numbers');
+  if (design.store.table.secondTable) return obstacle('would read the second table too', 'delete it');
   if (!family.spelling.spark)
     return obstacle(`fits least squares, logistic, Poisson and gamma models, and not ${title}`, 'choose one of those');
   const isDefault = link === family.links[0].link;

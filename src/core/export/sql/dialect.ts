@@ -28,9 +28,19 @@ export const sparkSql: Dialect = {
   infinity: "DOUBLE('inf')",
 };
 
-/** A cast of any other text would stop the query, or in SQLite give 0. */
+/** A cast of any other text would stop the query, or in SQLite give the number that it starts with. */
 export function spellsNumber(text: string): string {
-  return `LTRIM(${text}, '0123456789+-.eE') = '' AND LTRIM(${text}, '+-.eE') <> ''`;
+  const digits = '0123456789';
+  return [
+    `SUBSTR(LTRIM(${text}, '+-.'), 1, 1) IN (${[...digits].map((digit) => `'${digit}'`).join(', ')})`,
+    `SUBSTR(${text}, 2, 1) NOT IN ('+', '-') AND ${text} NOT LIKE '%.%.%' AND RTRIM(${text}, '+-eE') = ${text}`,
+    `RTRIM(LOWER(LTRIM(LTRIM(${text}, '+-'), '${digits}.')), '${digits}') IN ('', 'e', 'e+', 'e-')`,
+  ].join(' AND ');
+}
+
+/** A number's text without the zeros that a DECIMAL column pads it with. */
+export function withoutPadding(text: string): string {
+  return `CASE WHEN ${text} LIKE '%.%0' THEN RTRIM(RTRIM(${text}, '0'), '.') ELSE ${text} END`;
 }
 
 export function asDouble(value: string): string {
@@ -57,4 +67,13 @@ export function chained(items: string[], operator: string): string {
 /** Indents by two spaces. A line break inside a quoted name or level is part of it, and is left alone. */
 export function nested(sql: string): string {
   return `  ${sql.replace(/'[^']*'|"[^"]*"|\n/g, (token) => (token === '\n' ? '\n  ' : token))}`;
+}
+
+/** The table is called t. SQLite would take a bare name that it lacks for a text. */
+export function cellOf(name: string): string {
+  return `t.${portableSql.name(name)}`;
+}
+
+export function textOf(name: string): string {
+  return `TRIM(CAST(${cellOf(name)} AS VARCHAR))`;
 }

@@ -9,7 +9,7 @@ import {
   sqlPower,
   type SqlWriter,
 } from '../../design/transforms/sql-spelling';
-import { transformOf } from '../../design/transforms/transforms';
+import { readsClock, transformOf } from '../../design/transforms/transforms';
 import type { Value } from '../../design/transforms/value';
 import { isFactor, type Lessons, type Variable } from '../../design/variable';
 import { keyOf, toAtom } from '../../formula/atom';
@@ -33,7 +33,10 @@ export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlS
   const value = once(
     () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
   );
-  const spell = (inner: Expression): SqlOperand => sqlExpression(inner, lessons, scope);
+  const spell = (inner: Expression): SqlOperand => {
+    const operand = sqlExpression(inner, lessons, scope);
+    return operand.clock && readsClock(expression) ? { ...operand, text: operand.clock } : operand;
+  };
   const sql =
     expression.kind === 'call'
       ? sqlCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), scope)
@@ -148,8 +151,11 @@ function sqlArithmetic(a: string, operator: Operator, b: string, { infinity }: D
   if (operator !== '%%' && operator !== '%/%') return `(${a} ${operator} ${b})`;
   if (isConstant && Number.isInteger(Number(b)))
     return operator === '%%' ? `(${a} - ${b} * FLOOR${quotient})` : `FLOOR${quotient}`;
-  // MOD is exact where a quotient would be rounded. It has the sign of the dividend, and R's that of the divisor.
-  const remainder = `MOD(${a}, ${divisor})`;
-  const rest = `(${remainder} + CASE WHEN ${remainder} * ${b} < 0 THEN ${b} ELSE 0 END)`;
-  return operator === '%%' ? rest : `ROUND((${a} - ${rest}) / ${divisor})`;
+  // A rounded quotient or product would be off by one, and PostgreSQL has no MOD of doubles. So the divisor is split
+  // in two halves whose products are exact (Dekker 1971). As in R, the rest has the sign of the divisor.
+  const high = isConstant ? sqlFloat(Math.fround(Number(b))) : `(134217729 * ${b} - (134217729 * ${b} - ${b}))`;
+  const low = isConstant ? sqlFloat(Number(b) - Number(high)) : `(${b} - ${high})`;
+  const remainder = `(${a} - FLOOR${quotient} * ${high} - FLOOR${quotient} * ${low})`;
+  const isOver = `CASE WHEN ${remainder} * SIGN(${b}) < 0 THEN 1 ELSE 0 END`;
+  return operator === '%%' ? `(${remainder} + ${b} * ${isOver})` : `(FLOOR${quotient} - ${isOver})`;
 }

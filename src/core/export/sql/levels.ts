@@ -1,6 +1,6 @@
 import { sqlCases } from '../../design/transforms/sql-spelling';
 import type { SourceColumn } from '../plan/source-plan';
-import { chained, type Dialect, lookUp } from './dialect';
+import { chained, type Dialect, lookUp, withoutPadding } from './dialect';
 
 // From the text of cells to the levels of a category, in any dialect.
 
@@ -27,8 +27,8 @@ export function sqlGroup({ group, merges }: SourceColumn, textOf: (name: string)
   const merged = new Map(merges);
   const named = (level: string): string => dialect.quote(merged.get(level) ?? level);
   const flags = members.map((name) => {
-    const cell = `LOWER(${textOf(name)})`;
-    return sqlCases([`${cell} IN ('1', '1.0', 'true')`, '1'], [`${cell} IN ('0', '0.0', 'false')`, '0']);
+    const cell = `LOWER(${withoutPadding(textOf(name))})`;
+    return sqlCases([`${cell} IN ('1', 'true')`, '1'], [`${cell} IN ('0', 'false')`, '0']);
   });
   const chosen = sqlCases(...flags.map((flag, at): [string, string] => [`${flag} = 1`, named(levels[at])]));
   return lookUp(chained(flags, ' + '), [['1', chosen], ...(otherwise === undefined ? [] : [['0', named(otherwise)]])]);

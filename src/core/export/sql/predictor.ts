@@ -23,11 +23,12 @@ export function guardedPredictor(
   const column = (name: string): Sql => {
     const { isPresent, ...cell } = cells.get(name) as SqlCell;
     if (needed.has(name)) return cell;
-    const { text, kind, calendar } = cell;
+    const { text, kind, calendar, clock } = cell;
     const present = (value: string): string => sqlCases([isPresent, value]);
     return {
       text: present(text),
       kind,
+      clock: clock && present(clock),
       calendar: calendar && {
         year: present(calendar.year),
         month: present(calendar.month),

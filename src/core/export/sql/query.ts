@@ -1,9 +1,10 @@
 import type { FittedModel } from '../../analysis/fit';
 import type { Obstacle } from '../../base/refusal';
+import { sqlExp } from '../../family/links';
 import type { UnseenRule } from '../../report/prediction';
 import { columnNamed } from '../../table/table';
 import { comment, freeName } from '../literal';
-import { planSources } from '../plan/source-plan';
+import { clockedColumns, planSources } from '../plan/source-plan';
 import { beyondReplacements } from './cells';
 import { nested, portableSql } from './dialect';
 import { guardedPredictor } from './predictor';
@@ -50,7 +51,7 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
       `${likeliest(layers, predictors)} AS ${name('prediction')}`,
       ...layers.map(
         (level, index) =>
-          `1 / (${predictors.map((other) => `EXP(${other} - ${predictors[index]})`).join(' + ')}) AS ${name(`P(${level})`)}`,
+          `1 / (${predictors.map((other) => sqlExp(`${other} - ${predictors[index]}`, '1e300')).join(' + ')}) AS ${name(`P(${level})`)}`,
       ),
     ]);
   } else {
@@ -67,7 +68,8 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
     `${report.fit?.title}, exported by Fullrank.`,
     `  ${design.model.formulaText}`,
     `A gap gives NULL. ${unseenRemarks[unseen]}`,
-    hasDates && 'A date must be of a date type, or a text such as 2021-09-01, in UTC. Any other is a gap.',
+    hasDates && 'A date must be of a date type, or a text such as 2021-09-01. Any other is a gap.',
+    clockedColumns(design).size > 0 && 'Keep times with offsets as text: a type with a zone loses their clock.',
     fit.unfinished && 'The fit did not converge, so these predictions may be far off.',
   ];
   return `${remarks.flatMap((remark) => (remark ? comment(remark).replace('#', '--') : [])).join('\n')}\n${query};\n`;

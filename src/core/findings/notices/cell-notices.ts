@@ -1,3 +1,4 @@
+import { byColumn } from '../../base/names';
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
@@ -5,8 +6,9 @@ import { typeFix } from '../../design/column-fixes';
 import { indicesWhere } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { Model } from '../../model/model';
-import { columnsPatch } from '../../model/patch';
-import { isNumeric, type CategoryColumn, type Column, type NumberColumn } from '../../table/column';
+import { columnPatch, columnsPatch } from '../../model/patch';
+import { type CategoryColumn, type Column, isNumeric, type NumberColumn } from '../../table/column';
+import { formatDate } from '../../table/grammar/dates';
 import { linesShown } from '../../table/split/part-reader';
 import { linesOfRows, type Table } from '../../table/table';
 import type { Survey } from '../survey';
@@ -26,8 +28,9 @@ export function cellNotices(survey: Survey, columns: Column[], model: Model): No
       ambiguity(table, column),
       tickedBoxes(column, model),
       otherReading(column),
-      doubtfulCentury(table, column),
-      mixedUnits(column),
+      earlyYears(table, column),
+      mixedUnits(column, model),
+      otherUnit(table, column),
     ]);
   const notices = [
     ...ofNumbers,
@@ -47,13 +50,22 @@ function tickedBoxes({ name, ticks }: NumberColumn, model: Model): Notice | unde
   return { code: 'ambiguous-number', message, sources: [name], fixes };
 }
 
-function numberSuffixes({ name, type, suffixes }: Column, model: Model): Notice | undefined {
+function numberSuffixes(column: Column, model: Model): Notice | undefined {
+  const { name, type, suffixes } = column;
   if (!suffixes) return undefined;
   const { kind, words, count } = suffixes;
   const list = listOf(words.map(quoted));
   if (kind === 'mixed') {
     const message = `${name} has ${list} after its numbers, so they are not on one scale, and ${type === 'number' ? 'those cells are' : 'it is'} not read as numbers. Convert them to one unit.`;
-    return { code: 'mixed-units', message, sources: [name], count };
+    // A few recurring amounts, such as 6 months and 2 years, serve well as levels.
+    const isOpen = !isNumeric(column) && column.levels.length > mostLevelValues;
+    return {
+      code: 'mixed-units',
+      message,
+      sources: [name],
+      count,
+      ...(isOpen && { asks: [name], fixes: [typeFix(model, name, 'category')] }),
+    };
   }
   const message = `Dropped ${kind === 'unit' ? 'the unit' : words.length > 1 ? 'the flags' : 'the flag'} ${list} after ${plural(count, 'number')} of ${name}.`;
   return { code: 'number-suffix', message, sources: [name], count, fixes: [typeFix(model, name, 'category')] };
@@ -120,6 +132,8 @@ function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
     table,
     indicesWhere(table.rowCount, (row) => !Number.isNaN(column.values[row]), Math.min(count, 5)),
   );
+  const asks = column.isOpen ? [name] : undefined;
+  const guess = (how: string): string => (asks ? '' : ` Until then they are read ${how}.`);
   if (type === 'date') {
     const fixes: Fix[] = [
       { title: 'Day first', patch: { read: { dateOrder: 'dmy' } } },
@@ -127,48 +141,70 @@ function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
     ];
     const mayStartWithYear = /^\d\d\D\d\d?\D\d\d?(?!\d)/.test(ambiguous);
     if (mayStartWithYear) fixes.push({ title: 'Year first', patch: { read: { dateOrder: 'ymd' } } });
-    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and were taken ${dateOrder === 'dmy' ? 'day' : 'month'} first. Say which is right.`;
-    return { code: 'ambiguous-date', message, sources: [name], count, lines, fixes };
+    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both day first and month first. Say which is right.`;
+    return {
+      code: 'ambiguous-date',
+      asks,
+      message: message + guess(orderNames[dateOrder]),
+      sources: [name],
+      count,
+      lines,
+      fixes,
+    };
   }
   const fixes: Fix[] = [
     { title: 'Decimal point', patch: { read: { decimal: '.' } } },
     { title: 'Decimal comma', patch: { read: { decimal: ',' } } },
   ];
-  const taken = ambiguous.includes(decimal) ? 'the decimal mark' : 'a thousands separator';
-  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both ways, and the mark was taken as ${taken}. Say which is the decimal mark.`;
-  return { code: 'ambiguous-number', message, sources: [name], count, lines, fixes };
+
+  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both as decimals and as thousands. Say which is the decimal mark.`;
+  return {
+    code: 'ambiguous-number',
+    asks,
+    message: message + guess(ambiguous.includes(decimal) ? 'as decimals' : 'as thousands'),
+    sources: [name],
+    count,
+    lines,
+    fixes,
+  };
 }
 
 const orderNames = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
-function otherReading({
-  name,
-  type,
-  departs,
-  decimal,
-  dateOrder,
-  convention: { unit },
-}: NumberColumn): Notice | undefined {
+function otherReading({ name, type, departs, decimal, dateOrder }: NumberColumn): Notice | undefined {
   if (!departs) return undefined;
   const how =
-    type === 'date'
-      ? `its dates ${orderNames[dateOrder]}`
-      : `a decimal ${decimal === ',' ? 'comma' : 'point'}${unit ? ` and the unit ${quoted(unit)}` : ''}`;
+    type === 'date' ? `its dates ${orderNames[dateOrder]}` : `a decimal ${decimal === ',' ? 'comma' : 'point'}`;
   const message = `${name} has ${how}, as this file's cells prove, and was read so. The training file is written another way, so check that this one is right.`;
   return { code: 'other-reading', message, sources: [name] };
 }
 
-function doubtfulCentury(table: Table, { name, doubtfulCentury: seen }: NumberColumn): Notice | undefined {
+function earlyYears(table: Table, { name, earlyYears: seen, extent }: NumberColumn): Notice | undefined {
   if (!seen) return undefined;
-  const lines = linesOfRows(table, seen.rows);
-  const message = `${name} has ${plural(seen.count, 'date')} with a two-digit year, such as ${seen.text} (${linesOf(lines, seen.count)}), placed in 2040 to 2068. If the century before is meant, write the years with four digits.`;
-  return { code: 'two-digit-year', message, sources: [name], count: seen.count, lines };
+  const [first, last] = [extent.low, extent.high].map((days) => formatDate(days).slice(0, 4));
+  const message = `${name} has two-digit years, as in ${seen.text}, which are read as one stretch from ${first} to ${last}. If another century is meant, write them with four digits.`;
+  return { code: 'two-digit-year', message, sources: [name], lines: linesOfRows(table, seen.rows) };
 }
 
-function mixedUnits({ name, units }: NumberColumn): Notice | undefined {
-  if (units.filter(Boolean).length < 2 && !(units.includes('%') && units.includes(''))) return undefined;
-  const message = `${name} mixes ${listOf(units.map((unit) => unit || 'bare numbers'))}. The signs were dropped and nothing was converted, so check that the values are in one unit.`;
-  return { code: 'mixed-units', message, sources: [name] };
+function otherUnit(table: Table, { name, otherUnit: seen }: NumberColumn): Notice | undefined {
+  if (!seen) return undefined;
+  const lines = linesOfRows(table, seen.rows);
+  const message = `${name} has ${plural(seen.count, 'cell')} such as ${quoted(seen.text)} (${linesOf(lines, seen.count)}), in a unit that the training rows do not have. Those rows get no prediction: convert them.`;
+  return { code: 'other-unit', message, sources: [name], count: seen.count, lines };
+}
+
+function mixedUnits({ name, units, unitCells = [] }: NumberColumn, model: Model): Notice | undefined {
+  const hasShares = units.includes('%') && units.includes('');
+  if (units.filter(Boolean).length < 2 && !hasShares) return undefined;
+  if (byColumn([name], model.columns)[0]?.percent && units.length === 2 && hasShares) return undefined;
+  const message = `${name} mixes ${listOf(units.map((unit) => unit || 'bare numbers'))}, as in ${listOf(unitCells)}, so its values may not be on one scale. ${hasShares ? 'Say what a percentage is.' : 'Convert them to one unit, or say that they are alike.'}`;
+  const fixes = hasShares
+    ? [
+        { title: '12% is 0.12', patch: columnPatch(model, name, { percent: 'share' }) },
+        { title: '12% is 12', patch: columnPatch(model, name, { percent: 'points' }) },
+      ]
+    : [{ ...typeFix(model, name, 'number'), title: 'Ignore the signs' }];
+  return { code: 'mixed-units', message, sources: [name], asks: [name], fixes };
 }
 
 function missingFix(model: Model, found: { name: string; texts: string[] }[]): Fix {

@@ -1,10 +1,10 @@
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
-import { linesOf, listOf, plural } from '../../base/wording';
+import { linesOf, listOf, plural, quoted } from '../../base/wording';
 import type { Model } from '../../model/model';
 import { isNumeric } from '../../table/column';
 import { spaceRuns } from '../../table/split/row-splitter';
-import type { Table } from '../../table/table';
+import { columnNamed, type Table } from '../../table/table';
 import type { Survey } from '../survey';
 import { rowNotices } from './row-notices';
 
@@ -12,6 +12,7 @@ import { rowNotices } from './row-notices';
 export function fileNotices(survey: Survey, model: Model): Notice[] {
   const checks = [
     firstRows,
+    secondTable,
     skippedLines,
     descriptions,
     alignedColumns,
@@ -131,12 +132,15 @@ function rowNames({ layout, columns: [first], rowCount }: Table, model: Model): 
   return { code: 'row-names', message, sources: [first.name], count: rowCount, lines: [line], fixes };
 }
 
-function undecodableText(table: Table): Notice | undefined {
+function undecodableText(table: Table, model: Model): Notice | undefined {
   if (table.undecodable.length === 0) return undefined;
   const sources = table.undecodable.map(({ name }) => name);
   const line =
     Math.min(...table.undecodable.map(({ row }) => (row < 0 ? table.layout.headerLine : table.lines[row]))) + 1;
-  const message = `Some characters in ${listOf(sources)} could not be decoded (first on line ${line}), so different names may have become one. Give the file's encoding.`;
+  const cell = table.columns
+    .flatMap((column) => (isNumeric(column) ? [] : (column.levels.find((level) => level.includes('\ufffd')) ?? [])))
+    .at(0);
+  const message = `Some characters in ${listOf(sources)} could not be decoded (first on line ${line}${cell ? `, in ${quoted(cell)}` : ''}), so different names may have become one. Give the file's encoding.`;
   const fixes = [{ title: 'Read as Windows-1252', patch: { read: { encoding: 'windows-1252' } } }];
   return {
     code: 'undecodable-text',
@@ -146,5 +150,18 @@ function undecodableText(table: Table): Notice | undefined {
     lines: [line],
     fixes,
     settings: ['encoding'],
+    asks: model.read?.encoding
+      ? []
+      : table.undecodable.flatMap(({ name, row }) => (row < 0 || isNumeric(columnNamed(table, name)) ? [] : name)),
   };
+}
+
+function secondTable({ secondTable: start }: Table): Notice | undefined {
+  if (start === undefined) return undefined;
+  const fixes: Fix[] = [
+    { title: 'Read that table instead', patch: { read: { skip: start, header: true }, formula: null, columns: null } },
+    { title: 'Read it as more rows', patch: { read: { oneTable: true } } },
+  ];
+  const message = `Another table starts on line ${start + 1}, under a header of its own. It is not read.`;
+  return { code: 'second-table', message, sources: [], lines: [start + 1], fixes };
 }

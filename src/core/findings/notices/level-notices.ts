@@ -7,6 +7,7 @@ import { sum } from '../../linalg/vector';
 import type { ColumnChoice, Model } from '../../model/model';
 import { columnPatch, columnsPatch, withMerge } from '../../model/patch';
 import type { CategoryColumn } from '../../table/column';
+import { periodsOf } from '../../table/grammar/dates';
 import { defaultMissing, isPlaceholder } from '../../table/grammar/missing';
 import { tagSeparatorOf } from '../../table/grammar/tags';
 import { linesOfRows, type Table } from '../../table/table';
@@ -17,7 +18,12 @@ export function levelNotices(survey: Survey, columns: CategoryColumn[], model: M
   const categories = columns.filter(({ type }) => type === 'category');
   return [
     tickBoxes(survey.table, categories, model),
-    ...columns.map((column) => multiValued(survey, column, model)),
+    ...columns.flatMap((column) => [
+      multiValued(survey, column, model),
+      ...(choiceFor(survey.table, column.name, model)?.type
+        ? []
+        : [leadingZeros(column, model), periodLabels(column, model), mostlyDates(survey, column, model)]),
+    ]),
     missingTokens(survey.table, categories, model),
     ...categories.flatMap((column) => [
       mostlyNumbers(survey, column, model),
@@ -165,4 +171,29 @@ function similarLevels(survey: Survey, column: CategoryColumn, model: Model): No
     lines,
     fixes: [{ title: 'Merge them', patch: columnPatch(model, name, { merge }) }],
   };
+}
+
+function leadingZeros({ name, padded }: CategoryColumn, model: Model): Notice | undefined {
+  const message = `${name} has numbers of one width with leading zeros, such as ${padded}, so it is read as codes and not as amounts.`;
+  return padded === undefined
+    ? undefined
+    : { code: 'leading-zeros', message, sources: [name], fixes: [typeFix(model, name, 'number')] };
+}
+
+function periodLabels({ name, levels }: CategoryColumn, model: Model): Notice | undefined {
+  const message = `${name} holds periods such as ${levels[0]}, each of which is a level. For a trend, read each as its first day.`;
+  return (
+    periodsOf(levels) && { code: 'period-labels', message, sources: [name], fixes: [typeFix(model, name, 'date')] }
+  );
+}
+
+function mostlyDates(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
+  const { name, levels, counts } = column;
+  const words = survey.wordsAmongDates(column);
+  if (words.length === 0) return undefined;
+  const { count, lines } = sightLevels(survey.table, column, words);
+  const message = `${name} holds mostly dates, but is not read so because of ${plural(count, 'cell')} such as ${quoted(levels[words[0]])} (${linesOf(lines, count)}). Read as dates, it has gaps there.`;
+  return count < sum(counts) / 2
+    ? { code: 'mostly-dates', message, sources: [name], count, lines, fixes: [typeFix(model, name, 'date')] }
+    : undefined;
 }

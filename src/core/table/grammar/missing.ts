@@ -6,9 +6,11 @@ export const defaultMissing = ['NA', 'N/A', 'n/a', '#N/A', 'NaN', 'NULL', 'null'
 /** These mean missing among numbers, but may be real levels of a category. */
 const placeholder = new RegExp(
   `^(?:${[
-    'None|nan|[-.?]',
-    // Spreadsheets
-    String.raw`#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|#NAME\?`,
+    'None|nan|[-–—.?]|--',
+    // Not available, in English and German
+    String.raw`[nN]\. ?[aA]\.|[kK]\. ?A\.`,
+    // Spreadsheets, in any language
+    String.raw`#[¡¿]?[\p{Lu}][\p{Lu}/.0]+[!?]|#N[/.]?[VDB]|#Н/Д|#BRAK`,
     // Stata
     String.raw`\.[a-z]`,
     // MySQL and PostgreSQL
@@ -18,10 +20,11 @@ const placeholder = new RegExp(
     // Eurostat, with or without a flag
     ':(?: *[a-z]{1,3})?',
   ].join('|')})$`,
+  'u',
 );
 
 export function isPlaceholder(text: string): boolean {
-  return text.length < 9 && placeholder.test(text);
+  return text.length < 14 && placeholder.test(text);
 }
 
 export function mayMeanMissing(text: string): boolean {

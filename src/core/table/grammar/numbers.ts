@@ -1,4 +1,4 @@
-import { patternRule, rewrite, wordRule, type Rule, type Trace } from './rewrite';
+import { patternRule, rewrite, type Rewrite, type Rule, type Trace, wordRule } from './rewrite';
 
 export type DecimalMark = '.' | ',';
 
@@ -10,7 +10,7 @@ export const plainNumber = /^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Inf)$/
 
 const space = '[ \t\u00a0\u2000-\u200a\u202f\u3000]';
 /** Signs of currency and percent. They do not change the value. */
-const currency = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
+const currency = String.raw`[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|Fr\.|zł|Kč`;
 const unit = `${currency}|%`;
 const wide = '\uff01-\uff5e';
 const startsLikeNumber = new RegExp(`^(?:[-+−–—(]|${space})*(?:[\\d.,∞${wide}]|${unit}|[iI][nN][fF])`, 'u');
@@ -34,6 +34,8 @@ function rulesFor(mark: DecimalMark): Rule[] {
     ...characterRules,
     // Accountants write zero as a dash.
     wordRule(['^', `(?:${currency})${space}*[-—]|[-—]${space}*(?:${currency})`, '$'], () => '0'),
+    // 12,- is twelve and no cents.
+    patternRule(String.raw`(?<=\d)[${mark}][-—]{1,2}(?!\d)`, ''),
     ...unitRules,
     patternRule(String.raw`^([\d.,].*?)${space}*-$`, '-$1'),
     patternRule(String.raw`^\(([^-+].*?)${space}*\)$`, '-$1'),
@@ -75,7 +77,10 @@ export function readsBothWays(cell: string): boolean {
   return /^\s*-?[1-9]\d{0,2}[.,]\d{3}\s*$/.test(cell);
 }
 
-/** A whole number whose spelling a double would lose: a leading zero, or more than 2^53. */
-export function isCode(text: string): boolean {
-  return /^0\d+$/.test(text) || (/^-?\d{16,}$/.test(text) && BigInt(text.replace('-', '').slice(0, 20)) > 2n ** 53n);
+/** A whole number that a double would round: one past 2^53. */
+export function isTooLong(text: string): boolean {
+  return /^-?\d{16,}$/.test(text) && BigInt(text.replace('-', '').slice(0, 20)) > 2n ** 53n;
 }
+
+/** The same as a share: 12% is 0.12. */
+export const percentAsShare: Rewrite = { pattern: String.raw`(?<=\d) *%$`, replacement: 'e-2', ignoresCase: false };

@@ -76,3 +76,12 @@ export class Trace {
     return this.byRule.flatMap((own) => [...own.values()].sort((a, b) => b.pattern.length - a.pattern.length));
   }
 }
+
+/** A cell as a column's rewrites leave it. */
+export function rewritten(cell: string, { rewrites }: { rewrites: Rewrite[] }): string {
+  return rewrites.reduce(
+    (text, { pattern, replacement, ignoresCase }) =>
+      text.replace(new RegExp(pattern, ignoresCase ? 'gi' : 'g'), replacement),
+    cell,
+  );
+}

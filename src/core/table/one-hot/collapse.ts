@@ -1,9 +1,9 @@
 import { byColumn } from '../../base/names';
 import { allocateCodes, countCodes } from '../../linalg/codes';
-import { isMissing } from '../column';
-import { toCategoryColumn } from '../convert';
+import { type CategoryColumn, isNumeric } from '../column';
 import type { Reading } from '../reading';
 import type { Table } from '../table';
+import { toCategoryColumn } from '../to-categories';
 import { levelNames, prefixOf } from './groups';
 import { asIndicator } from './indicators';
 
@@ -18,24 +18,20 @@ export function collapseGroups(table: Table, { read = {}, columns: choices, trai
     const isNew = (name: string): boolean =>
       !!trainingNames && !!prefix && name.startsWith(prefix) && !trainingNames.includes(name);
     const listed = new Set(stated.columns);
-    const members = current.columns
-      .filter(({ name }) => listed.has(name) || isNew(name))
-      .flatMap((column) => {
-        const indicator = asIndicator(column.name, column);
-        return indicator || listed.has(column.name) ? { column, indicator } : [];
-      });
+    const members = current.columns.filter(
+      (column) => listed.has(column.name) || (isNew(column.name) && asIndicator(column.name, column)),
+    );
     if (members.length === 0 || current.names.includes(stated.name)) return current;
-    const group = { ...stated, columns: members.map(({ column }) => column.name) };
+    const group = { ...stated, columns: members.map(({ name }) => name) };
     const texts = ['', '', otherLevel, ...levelNames(stated.columns, group.columns)];
     const gap = 1;
     const none = stated.other ? 2 : 1;
     const codes = allocateCodes(current.rowCount, texts.length);
-    members.forEach(({ indicator }, at) =>
-      indicator?.rows().forEach((row) => (codes[row] = codes[row] ? gap : at + 3)),
-    );
-    for (const { column, indicator } of members)
-      for (let row = 0; row < codes.length && (column.missing > 0 || !indicator); row++)
-        if (!indicator || isMissing(column, row)) codes[row] = gap;
+    members.forEach((column, at) => {
+      const truths = isNumeric(column) ? column.values : truthsOf(column);
+      for (let row = 0; row < codes.length; row++)
+        if (truths[row] !== 0) codes[row] = truths[row] === 1 && !codes[row] ? at + 3 : gap;
+    });
     for (let row = 0; row < codes.length; row++) codes[row] ||= none;
     const counts = [...countCodes(codes, texts.length)];
     const written = texts.map((text, code) => (counts[code] > 0 ? text : ''));
@@ -54,4 +50,10 @@ export function collapseGroups(table: Table, { read = {}, columns: choices, trai
       groups: [...current.groups, group],
     };
   }, table);
+}
+
+/** 1 or 0 for each row, and NaN for a cell that is neither. */
+function truthsOf({ codes, levels }: CategoryColumn): Float64Array {
+  const truths = levels.map((level) => (/^(true|1)$/i.test(level) ? 1 : /^(false|0)$/i.test(level) ? 0 : NaN));
+  return Float64Array.from(codes, (code) => truths[code] ?? NaN);
 }

@@ -47,6 +47,8 @@ export interface Layout {
   /** What each column holds in the first rows. A short row is padded only if its cells suit that. */
   kinds: ('values' | 'words' | 'either')[];
   padsRows: boolean;
+  /** Otherwise reading goes on past the header of another table. */
+  endsAtHeader: boolean;
   /** Reading ends after so many rows. */
   mostRows?: number;
   /** The columns of words whose texts may be let go once they prove too many, since the model does not name them. */
@@ -151,6 +153,7 @@ function describeLayout(sample: FileSample, reading: Reading): Layout {
           : 'never',
     kinds,
     padsRows: read.pad !== false,
+    endsAtHeader: !read.oneTable && !!header && kinds.includes('values'),
     mostRows: read.rows,
     spare: named.names.map((name, column) => kinds[column] === 'words' && !mentions(reading, name)),
     marks: cells.map((_, column) => plainMark(rows, column, read.decimal)),

@@ -8,6 +8,7 @@ import type { Layout } from './layout';
 import { type RowBatch, RowSplitter, type SplitFault } from './row-splitter';
 import { type CellList, cellParser, cleanCell, isEmptyRow, lineOfRow } from './rows';
 import { isValue } from './sample';
+import { startsAnotherTable } from './second-table';
 
 /** Rows that were left out. Lines count from 0. */
 export interface LineTally {
@@ -16,6 +17,9 @@ export interface LineTally {
   /** The further lines of those that have a line break in a quoted cell. */
   innerLines: number[];
 }
+
+/** In a file with more empty lines between its rows, they set nothing apart. */
+const mostGaps = 3;
 
 export const linesShown = 5;
 
@@ -30,6 +34,8 @@ export interface TablePart {
   ragged: LineTally;
   /** The rows that were given gaps for their last cells, with the lines of the first few. */
   padded: { count: number; lines: number[] };
+  /** The line of another table's header, at which reading ended. */
+  secondTable?: number;
   fault?: SplitFault;
 }
 
@@ -53,6 +59,9 @@ export class PartReader {
   private lines: Uint32Array = new Uint32Array();
   private capacity = 0;
   private fault?: SplitFault;
+  private secondTable?: number;
+  /** The empty lines so far, and whether only titles have come since the last. */
+  private readonly gaps = { count: 0, isLatest: false };
   /** The length of the text whose rows have been taken. */
   private taken = 0;
 
@@ -70,7 +79,7 @@ export class PartReader {
 
   /** Whether reading on is pointless: there are rows enough, or the file will be refused. */
   get isStopped(): boolean {
-    return this.isRefused || this.lines.length === this.layout.mostRows;
+    return this.isRefused || this.secondTable !== undefined || this.lines.length === this.layout.mostRows;
   }
 
   private get isRefused(): boolean {
@@ -88,10 +97,10 @@ export class PartReader {
   }
 
   finish(): TablePart {
-    const { lines, ragged, padded, fault } = this;
+    const { lines, ragged, padded, fault, secondTable } = this;
     const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(lines.length));
     const dictionaries = this.isFirstPart ? this.builders.map(({ dictionary }) => dictionary) : [];
-    return { columns, dictionaries, lines, lineCount: this.splitter.line, ragged, padded, fault };
+    return { columns, dictionaries, lines, lineCount: this.splitter.line, ragged, padded, fault, secondTable };
   }
 
   private take(batch: RowBatch | SplitFault | undefined): void {
@@ -130,6 +139,8 @@ export class PartReader {
     const starts = new Int32Array(count);
     const lines = new Uint32Array(count);
     const mayBeLong = batch.text.length > limits.cellLength;
+    const { endsAtHeader, kinds } = this.layout;
+    const firstValues = kinds.indexOf('values');
     let kept = 0;
     const room = (this.layout.mostRows ?? Infinity) - this.lines.length;
     for (let row = 0; row < count && kept < room; row++) {
@@ -138,7 +149,20 @@ export class PartReader {
       const line = lineOfRow(batch, row);
       if (mayBeLong && cells.slice(start, end).some((cell) => cell.length > limits.cellLength))
         this.fault ??= { fault: 'long-cell', line };
-      if (isEmptyRow(cells, start, end)) continue;
+      if (isEmptyRow(cells, start, end)) {
+        this.gaps.count += Number(!this.gaps.isLatest);
+        this.gaps.isLatest = true;
+        continue;
+      }
+      if (endsAtHeader && (this.gaps.isLatest || cells[start + firstValues]?.charCodeAt(0) > 64)) {
+        const own = cells.slice(start, end).map(cleanCell);
+        const next = row + 1 < count ? cells.slice(all[row + 1], all[row + 2] - 1).map(cleanCell) : undefined;
+        if (startsAnotherTable(own, next, this.layout, this.gaps.isLatest && this.gaps.count <= mostGaps)) {
+          this.secondTable = line;
+          break;
+        }
+        this.gaps.isLatest &&= own.filter(Boolean).length === 1 && !own.some(isValue);
+      }
       if (this.fits(cells, start, end)) {
         starts[kept] = start;
         lines[kept++] = line;

@@ -18,10 +18,13 @@ export interface RawTable {
   lines: Uint32Array;
   ragged: LineTally;
   padded: TablePart['padded'];
+  /** The line of another table's header, above which this one ends. */
+  secondTable?: number;
 }
 
 /** Joins the parts of a file, in order. The result does not depend on where the file was split. */
-export function mergeParts(layout: Layout, parts: TablePart[], checkpoint: Checkpoint): RawTable | Refusal {
+export function mergeParts(layout: Layout, all: TablePart[], checkpoint: Checkpoint): RawTable | Refusal {
+  const parts = all.slice(0, all.findIndex(({ secondTable }) => secondTable !== undefined) + 1 || all.length);
   const width = layout.names.length;
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
   if (exceedsSize(rowCount, width)) return refuseTooManyRows(width);
@@ -31,6 +34,7 @@ export function mergeParts(layout: Layout, parts: TablePart[], checkpoint: Check
   const padded: TablePart['padded'] = { count: 0, lines: [] };
   let firstLine = 0;
   let row = 0;
+  let secondTable: number | undefined;
   for (const part of parts) {
     if (part.fault) return refuseSplit({ ...part.fault, line: firstLine + part.fault.line });
     if (part !== parts[0]) shiftInto(lines.subarray(row), part.lines, firstLine);
@@ -40,6 +44,7 @@ export function mergeParts(layout: Layout, parts: TablePart[], checkpoint: Check
     ragged.innerLines = ragged.innerLines.concat(inFile(part.ragged.innerLines));
     padded.count += part.padded.count;
     padded.lines = [...padded.lines, ...inFile(part.padded.lines)].slice(0, linesShown);
+    secondTable = part.secondTable && firstLine + part.secondTable;
     firstLine += part.lineCount;
   }
   if (rowCount === 0 && ragged.lines.length > 0) {
@@ -60,7 +65,9 @@ export function mergeParts(layout: Layout, parts: TablePart[], checkpoint: Check
     const pieces = parts.map((part) => part.columns[index]);
     return mergeColumns(pieces, parts[0].dictionaries[index], lengths, rowCount);
   });
-  return { layout, columns, lines, ragged, padded };
+  // What stands between the two tables is the second one's title.
+  if (secondTable) ragged.lines = ragged.lines.filter((line) => line < lines[rowCount - 1]);
+  return { layout, columns, lines, ragged, padded, secondTable };
 }
 
 function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): void {

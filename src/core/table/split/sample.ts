@@ -1,5 +1,6 @@
 import type { CellPlace } from '../../report/outline';
 import { parseDate } from '../grammar/dates';
+import { isDuration } from '../grammar/durations';
 import { mayMeanMissing } from '../grammar/missing';
 import { isNumber } from '../grammar/numbers';
 import { parseShort } from '../grammar/plain-numbers';
@@ -77,6 +78,7 @@ export function isValue(cell: string): boolean {
   return (
     !Number.isNaN(parseShort(cell, '.'.charCodeAt(0))) ||
     isNumber(cell) ||
+    isDuration(cell) ||
     !Number.isNaN(parseDate(cell, 'dmy')) ||
     !Number.isNaN(parseDate(cell, 'mdy'))
   );
