@@ -18,6 +18,7 @@ const stages = [
   'inference',
   'findings',
   'report',
+  'edits',
   'estimators',
   'analysis',
   'export',
@@ -25,7 +26,7 @@ const stages = [
 /** The two values that cross every border. Any stage may name their types. */
 const values = ['model', 'report'];
 /** All that a view may have of the core. */
-const light = ['base', 'formula', ...values];
+const light = ['base', 'formula', 'edits', ...values];
 const heavy = stages.filter((stage) => !light.includes(stage));
 
 const forbid = (files, ...patterns) => ({

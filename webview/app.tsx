@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { viewFormula } from '../src/core/edits/formula-view';
 import { codingOf } from '../src/core/model/options';
 import { describeFilter, fitTitle } from '../src/core/report/headline';
 import { shownColumns } from '../src/core/report/report';
 import type { Focus, PanelState, TabName } from '../src/protocol/panel';
-import { Button } from './controls/index';
+import { Button } from './controls';
 import { Section, Tabs } from './controls/layout';
 import { ErrorBox } from './findings/box';
 import { Findings } from './findings/findings';
@@ -16,7 +17,6 @@ import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
 import { describeReading, Reading } from './model/reading';
 import { Rows } from './model/rows';
-import { viewTerms } from './model/terms-view';
 import { Coefficients } from './tabs/coefficients';
 import { Compare } from './tabs/compare';
 import { Dependencies } from './tabs/dependencies';
@@ -71,7 +71,10 @@ function Panel({
   useEffect(() => requested && goTo(requested), [requested]);
   useEffect(() => void (error?.code === 'no-target' && setOpen([...open, 'Columns'])), [error?.code]);
 
-  const view = useMemo(() => table && offer && viewTerms(model, table, report, offer), [model.formula, table, report]);
+  const view = useMemo(
+    () => table && offer && viewFormula(model, table, report, offer.functions),
+    [model, table, report],
+  );
   const section = (title: string): { title: string; isOpen: boolean; onToggle: () => void } => ({
     title,
     isOpen: open.includes(title),
@@ -149,7 +152,7 @@ function Panel({
             {tab === 'coefficients' && report && (
               <Coefficients report={report} onEffect={(column) => goTo({ tab: 'effects', column })} />
             )}
-            {tab === 'effects' && report && <Effects report={report} column={focus.column} />}
+            {tab === 'effects' && report && <Effects report={report} focus={focus} />}
             {tab === 'design' && report?.design && (
               <DesignMatrix report={report} design={report.design} focus={focus} />
             )}

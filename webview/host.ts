@@ -1,6 +1,7 @@
 import { createBirpc } from 'birpc';
 import { useEffect, useState } from 'preact/hooks';
 import { isRefusal } from '../src/core/base/refusal';
+import type { Model } from '../src/core/model/model';
 import { applyPatch, type Patch } from '../src/core/model/patch';
 import type { Offer } from '../src/core/report/offer';
 import type { Report, TableReport } from '../src/core/report/report';
@@ -26,6 +27,8 @@ export const editor = acquireVsCodeApi<StoredView>();
 export const restoredView = readView(editor.getState());
 
 let shown: Shown = {};
+let hostState: PanelState;
+let unconfirmed: Model | undefined;
 let arriving: Uint8Array | undefined;
 let redraw: ((shown: Shown) => void) | undefined;
 
@@ -36,7 +39,7 @@ function show(change: Shown): void {
 
 export const host = createBirpc<HostFunctions, ViewFunctions>(
   {
-    showState: (state) => show({ state }),
+    showState: showHostState,
     showProgress: (progress) => show({ progress }),
     focus: (focus) => show({ focus }),
     showReport(piece, start, length) {
@@ -65,8 +68,21 @@ export function useShown(): Shown {
   return value;
 }
 
+/** The next click builds on this one, so the model on screen changes at once and stays until the extension has caught up. */
 export function edit(patch: Patch, gesture?: string): void {
-  void host.edit(patch, { gesture });
+  if (!shown.state) return;
+  const own = (unconfirmed = applyPatch(shown.state.model, patch));
+  show({ state: { ...shown.state, model: own, isBusy: true } });
+  void host.edit(patch, { gesture }).then(() => {
+    if (unconfirmed !== own) return;
+    unconfirmed = undefined;
+    showHostState(hostState);
+  });
+}
+
+function showHostState(state: PanelState): void {
+  hostState = state;
+  show({ state: unconfirmed ? { ...state, model: unconfirmed, isBusy: true } : state });
 }
 
 export async function leaveOut(line: number): Promise<void> {

@@ -13,18 +13,20 @@ export function Awaited<Name extends QuestionName>({
   children: (answer: Exclude<Answer<Name>, Refusal | undefined>) => ComponentChildren;
 }): VNode {
   const { answer, status, retry } = asked;
-  if (status === 'cancelled') {
-    return (
-      <p class="row muted">
-        Stopped. <Button onClick={retry}>Start again</Button>
-      </p>
-    );
-  }
+  if (status === 'cancelled') return <Stopped onRetry={retry} />;
   if (answer === undefined) return <p class="muted">Working…</p>;
   if (isRefusal(answer)) return <p role="alert">{answer.error.message}</p>;
   return (
     <div class={status === 'waiting' ? 'outdated' : undefined}>
       {children(answer as Exclude<Answer<Name>, Refusal | undefined>)}
     </div>
+  );
+}
+
+export function Stopped({ onRetry }: { onRetry: () => void }): VNode {
+  return (
+    <p class="row muted">
+      Stopped. <Button onClick={onRetry}>Start again</Button>
+    </p>
   );
 }

@@ -87,11 +87,30 @@ export function Dropdown<Value>({
       choice.whyNot ? `${choice.label} (${choice.whyNot})` : choice.label,
     ),
   );
+  // On its own the element would choose at each key while it is closed, and on Escape.
+  const onKeyDownCapture = (event: KeyboardEvent): void => {
+    const own = event.currentTarget as HTMLElement & { open: boolean; selectedIndex: number };
+    const isMove = /^(Arrow(Up|Down)|Home|End)$/.test(event.key);
+    if (event.key === 'Escape') own.selectedIndex = selected;
+    if (own.open || event.ctrlKey || event.metaKey || !(isMove || /^\S$/.test(event.key))) return;
+    own.open = true;
+    if (!isMove) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
   // The element selects its first option when its options change, so it is made anew then.
   const key = JSON.stringify(choices);
   return element(
     'dropdown',
-    { key, 'aria-label': label, title: whyNot, disabled: !!whyNot, value: String(selected), onchange },
+    {
+      key,
+      'aria-label': label,
+      title: whyNot,
+      disabled: !!whyNot,
+      value: String(selected),
+      onchange,
+      onKeyDownCapture,
+    },
     options,
   );
 }

@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useKept } from './kept';
 
 /** Browsers cap an element's size, so longer content is mapped onto this many pixels in proportion. */
 const longestTrack = 4_000_000;
@@ -25,9 +26,10 @@ export function useVirtualAxis(
   total: number,
   size: number,
   lead: number,
+  name: string,
 ): VirtualAxis {
   const [viewport, setViewport] = useState(0);
-  const [wanted, setPosition] = useState(0);
+  const [wanted, setPosition] = useKept(`${name} ${axis}`, 0);
   const written = useRef(-1);
   const [scroll, client] =
     axis === 'x' ? (['scrollLeft', 'clientWidth'] as const) : (['scrollTop', 'clientHeight'] as const);
@@ -53,6 +55,7 @@ export function useVirtualAxis(
     const observer = new ResizeObserver(() => setViewport(element[client]));
     observer.observe(element);
     setViewport(element[client]);
+    element[scroll] = latest.current.position / latest.current.ratio;
     element.addEventListener('scroll', () => {
       if (element[scroll] === written.current) return;
       written.current = -1;

@@ -13,7 +13,7 @@ const pageRows = 50;
 export function LeftOut({ report, onClose }: { report: Report; onClose: () => void }): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [total, setTotal] = useState(0);
-  const axis = useVirtualAxis(scroller, 'y', total, rowHeight, 0);
+  const axis = useVirtualAxis(scroller, 'y', total, rowHeight, 0, 'left out');
   const { answer } = useAnswer(
     report,
     'leftOutRows',

@@ -1,32 +1,43 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
+import { atomsOf, functionOf } from '../../src/core/edits/formula-view';
+import {
+  absorb,
+  isAbsorbed,
+  makeCategory,
+  partnersOf,
+  setCollapsed,
+  setCrossed,
+  setForm,
+  setIncluded,
+  setType,
+  toggleForm,
+} from '../../src/core/edits/terms';
 import type { Atom } from '../../src/core/formula/atom';
 import type { Signature } from '../../src/core/formula/scope';
-import type { ColumnType } from '../../src/core/model/model';
-import { columnPatch, type Patch } from '../../src/core/model/patch';
+import type { Patch } from '../../src/core/model/patch';
 import type { ColumnReport } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown } from '../controls';
 import { edit } from '../host';
+import type { ControlProps } from './control-props';
 import { LevelEditor, ReferencePicker } from './levels';
-import { functionOf, type ControlProps } from './terms-view';
 
 type Props = ControlProps & { column: ColumnReport };
 
 export function ColumnRow(props: Props): VNode {
-  const { column, model, report, view, offer } = props;
-  const { name, type, missing, levels, distinct, histogram, range } = column;
+  const { column, model, report, view } = props;
+  const { name, missing, levels, distinct, histogram, range } = column;
   const [isEditing, setEditing] = useState(false);
-  const atoms = view.atomsOf(name);
-  const factor = report?.design?.factors.find((each) => each.column === name);
-  const parts = type === 'date' ? offer.functions.filter(({ menu }) => menu?.type === type) : [];
+  const atoms = atomsOf(view, name);
+  const factor = report?.design?.factors.find((each) => [name, ...atoms.map(({ key }) => key)].includes(each.column));
   return (
     <div class="column" role="group" aria-label={name}>
       <div class="column-name" title={name}>
         <Checkbox
-          checked={atoms.length > 0 || view.isAbsorbed(name)}
+          checked={atoms.length > 0 || isAbsorbed(view, name)}
           whyNot={view.terms ? undefined : 'Choose a target first'}
-          onChange={(isIn) => edit(view.setIncluded([name], isIn))}
+          onChange={(isIn) => edit(setIncluded(view, [name], isIn))}
         >
           {name}
         </Checkbox>
@@ -47,32 +58,57 @@ export function ColumnRow(props: Props): VNode {
             {range?.join(' – ') ?? (levels ? plural(levels.length, 'level') : `${formatCount(distinct ?? 0)} distinct`)}
           </span>
         )}
-        {(levels ?? parts.length > 0) && (
-          <Button
-            kind="icon"
-            label={levels ? `Order, filter, merge or pool the levels of ${name}` : `Choose parts of ${name}`}
-            onClick={() => setEditing(!isEditing)}
-          >
-            ⋯
-          </Button>
-        )}
+        <Button
+          kind="icon"
+          label={`${levels ? 'Levels and interactions' : 'Forms and interactions'} of ${name}`}
+          onClick={() => setEditing(!isEditing)}
+        >
+          ⋯
+        </Button>
       </div>
-      {isEditing && levels && <LevelEditor name={name} levels={levels} model={model} />}
-      {isEditing && parts.length > 0 && (
-        <div class="level-editor">
-          <div class="row">
-            {parts.map((part) => (
-              <Checkbox
-                key={part.name}
-                checked={atoms.some((atom) => functionOf(atom) === part.name)}
-                onChange={(isIn) => edit(view.toggleForm(name, part, isIn))}
-              >
-                {part.menu?.title}
-              </Checkbox>
-            ))}
-          </div>
-        </div>
-      )}
+      {isEditing && <ColumnMenu {...props} />}
+    </div>
+  );
+}
+
+const mostPartners = 24;
+
+function ColumnMenu({ column, model, view, offer }: Props): VNode {
+  const { name, type } = column;
+  const atoms = atomsOf(view, name);
+  const parts = offer.functions.filter(
+    ({ menu }) => menu?.isAdded && menu.type === type && (!menu.needsTime || model.time !== undefined),
+  );
+  const partners = partnersOf(view, name);
+  const alone = view.terms?.terms.flatMap(([{ sources }, other]) => (other || sources.length > 1 ? [] : sources)) ?? [];
+  const others = [...new Set([...alone.slice(0, mostPartners), ...partners])].filter((other) => other !== name);
+  return (
+    <div class="level-editor">
+      {column.levels && <LevelEditor column={column} model={model} />}
+      <div class="row">
+        {parts.map((part) => (
+          <Checkbox
+            key={part.name}
+            checked={atoms.some((atom) => functionOf(atom) === part.name)}
+            onChange={(isIn) => edit(toggleForm(view, name, part, isIn))}
+          >
+            {part.menu?.title}
+          </Checkbox>
+        ))}
+      </div>
+      <div class="row" role="group" aria-label={`Interactions of ${name}`}>
+        <span class="muted">Its effect may differ by{others.length ? '' : ' another column, once there is one'}</span>
+        {others.map((other) => (
+          <Checkbox
+            key={other}
+            checked={partners.includes(other)}
+            whyNot={alone.includes(name) || partners.includes(other) ? undefined : `Tick ${name} first`}
+            onChange={(isOn) => edit(setCrossed(view, name, other, isOn))}
+          >
+            {other}
+          </Checkbox>
+        ))}
+      </div>
     </div>
   );
 }
@@ -81,45 +117,25 @@ export function ColumnRow(props: Props): VNode {
 function KindPicker({ column: { name, type, histogram }, model, table, view, offer }: Props): VNode {
   const isOverridden = model.columns?.some((choice) => choice.name === name && choice.type);
   const group = table.groups.find((each) => each.isCollapsed && each.name === name);
-  // A reference level would outlive its levels.
-  const retype = (to: ColumnType | undefined) => (): Patch =>
-    columnPatch(model, name, { type: to, reference: undefined });
-  const reform = (form: Signature | undefined) => (): Patch => ({
-    ...view.setForm(name, form),
-    ...columnPatch(model, name, { reference: undefined }),
-  });
-  const ungroup = (): Patch => ({
-    read: { groups: model.read?.groups?.filter((each) => each.name !== name) },
-    columns: model.columns?.filter((choice) => choice.name !== name),
-    omit: null,
-    ...view.regroup([name], group?.columns ?? []),
-  });
-  const forms = offer.functions.filter(({ menu }) => menu?.type === type);
-  const category = offer.functions.find((each) => each.name === 'C');
-  const kinds = new Map<string, () => Patch>(
-    group
-      ? [
-          ['indicators', ungroup],
-          ['category', retype(undefined)],
-        ]
-      : histogram
-        ? [
-            [type, reform(undefined)],
-            ...forms.map((form) => [form.menu?.title ?? '', reform(form)] as const),
-            ['category', isOverridden ? retype(undefined) : reform(category)],
-          ]
-        : (['number', 'category', 'tags', type] as const).map((kind) => [kind, retype(kind)] as const),
-  );
-  const isAbsorbed = view.isAbsorbed(name);
-  if (isAbsorbed && !histogram) kinds.set(type, reform(undefined));
-  if (type !== 'tags') kinds.set('absorb', () => view.absorb(name));
+  const forms = offer.functions.filter(({ menu }) => menu?.type === type && !menu.needsTime);
+  const kinds = new Map<string, () => Patch>();
+  const reform = (form?: Signature) => (): Patch => setForm(view, name, form);
+  kinds.set(type, reform());
+  if (group) kinds.set('indicators', () => setCollapsed(view, group, false));
+  else if (histogram) {
+    for (const form of forms) kinds.set(form.menu?.title ?? '', reform(form));
+    kinds.set('category', () => (isOverridden ? setType(view, name, undefined) : makeCategory(view, name)));
+  } else
+    for (const kind of ['number', 'category', 'tags'] as const)
+      if (kind !== type) kinds.set(kind, () => setType(view, name, kind));
+  if (type !== 'tags') kinds.set('absorb', () => absorb(view, name));
   const titleOf = (atom: Atom): string => {
     const form = functionOf(atom);
     if (form === undefined) return type;
-    return form === category?.name ? 'category' : (forms.find((each) => each.name === form)?.menu?.title ?? 'as typed');
+    return form === 'C' ? 'category' : (forms.find((each) => each.name === form)?.menu?.title ?? 'as typed');
   };
-  const titles = new Set(histogram ? view.atomsOf(name).map(titleOf) : []);
-  const current = isAbsorbed ? 'absorb' : titles.size > 1 ? 'as typed' : ([...titles].at(0) ?? type);
+  const titles = new Set(histogram ? atomsOf(view, name).map(titleOf) : []);
+  const current = isAbsorbed(view, name) ? 'absorb' : titles.size > 1 ? 'as typed' : ([...titles].at(0) ?? type);
   return (
     <Dropdown
       label={`Type of ${name}`}

@@ -3,9 +3,10 @@ import { useEffect, useState } from 'preact/hooks';
 import { errorsOf } from '../../src/core/model/options';
 import type { ColumnReport } from '../../src/core/report/report';
 import { Dropdown } from '../controls';
+import { ColumnPicker } from '../controls/column-picker';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
-import type { ControlProps } from './terms-view';
+import type { ControlProps } from './control-props';
 
 /** Clustered errors wait for the user to name the clusters: no column is a safe guess. */
 export function ErrorOptions({
@@ -21,7 +22,7 @@ export function ErrorOptions({
   // Clusters still decide the folds of cross-validation, so they can be changed all the same.
   const whyNot = cluster === undefined ? noErrors : undefined;
   const note = whyNot ?? (noErrors && `${noErrors}, but cross-validation holds out whole clusters`);
-  const names = [...new Set([cluster, ...columns.map(({ name }) => name)])];
+
   return (
     <Field label="Standard errors" note={note}>
       <Dropdown
@@ -37,21 +38,23 @@ export function ErrorOptions({
         }}
       />
       {(awaiting !== undefined || cluster !== undefined) && (
-        <Dropdown
+        <ColumnPicker
           label="Cluster by"
           value={cluster}
-          choices={names.map((name) => ({ value: name, label: name === undefined ? 'Choose a column' : `by ${name}` }))}
+          none="Choose a column"
+          columns={columns}
+          spell={(name) => `by ${name}`}
           whyNot={whyNot}
           onChange={(name) => name !== undefined && edit({ se: `${awaiting ?? kind}:${name}` })}
         />
       )}
       {cluster !== undefined && (
-        <Dropdown
+        <ColumnPicker
           label="Also cluster by"
           value={secondCluster}
-          choices={[...new Set([undefined, secondCluster, ...names])]
-            .filter((name) => name !== cluster)
-            .map((name) => ({ value: name, label: name === undefined ? 'one way' : `and by ${name}` }))}
+          none="one way"
+          columns={columns.filter(({ name }) => name !== cluster)}
+          spell={(name) => `and by ${name}`}
           whyNot={noErrors}
           onChange={(name) => edit({ secondCluster: name ?? null })}
         />

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { columnPatch } from '../../src/core/model/patch';
+import { setReference } from '../../src/core/edits/levels';
+import { setTrials, trialsColumn } from '../../src/core/edits/target';
 import type { FamilyChoice } from '../../src/core/report/offer';
 import { Dropdown } from '../controls';
+import { ColumnPicker } from '../controls/column-picker';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
-import type { ControlProps } from './terms-view';
-
-const mostColumns = 500;
+import type { ControlProps } from './control-props';
 
 /** How the target is read: its family and link, its classes, and its trials. */
 export function FamilyOptions({ model, table, report, view, offer }: ControlProps): VNode {
@@ -15,6 +15,7 @@ export function FamilyOptions({ model, table, report, view, offer }: ControlProp
   const offered = offer.families.filter(({ name, suits }) => suits || name === model.family);
   const links = [...new Set([...(family?.links ?? []), model.link ?? []].flat())];
   const shortTitle = ({ title }: FamilyChoice): string => title.replace(/ regression$/, '');
+  const trials = trialsColumn(view);
   const isAutomatic = (model.family ?? 'auto') === 'auto';
   return (
     <>
@@ -46,23 +47,19 @@ export function FamilyOptions({ model, table, report, view, offer }: ControlProp
       {offer.classes && <ClassOptions model={model} report={report} view={view} classes={offer.classes} />}
       {offer.trials && (
         <Field label="Trials">
-          <Dropdown
+          <ColumnPicker
             label="Trials"
-            value={offer.trials === 'count' ? view.trials : family?.takesTrials ? model.weights : undefined}
-            choices={[
-              { value: undefined, label: view.isOfTrials && view.trials === undefined ? 'As in the formula' : 'None' },
-              ...table.columns
-                .filter(
-                  ({ type, name }) =>
-                    type === 'number' && (name === view.trials || !view.terms?.target.sources.includes(name)),
-                )
-                .slice(0, mostColumns)
-                .map(({ name }) => ({ value: name, label: `out of ${name}` })),
-            ]}
+            value={offer.trials === 'count' ? trials || undefined : family?.takesTrials ? model.weights : undefined}
+            none={trials === '' ? 'As in the formula' : 'None'}
+            columns={table.columns.filter(
+              ({ type, name }) => type === 'number' && !view.terms?.target.sources.includes(name),
+            )}
+            spell={(name) => `out of ${name}`}
+            whyNot={view.whyNot}
             onChange={(name) => {
               const own = family?.takesTrials ? family : offer.families.find(({ takesTrials }) => takesTrials);
               const choice = { family: name === undefined ? null : own?.name, link: null };
-              edit({ ...choice, ...(offer.trials === 'count' ? view.setTrials(name) : { weights: name ?? null }) });
+              edit({ ...choice, ...(offer.trials === 'count' ? setTrials(view, name) : { weights: name ?? null }) });
             }}
           />
         </Field>
@@ -106,7 +103,8 @@ function ClassOptions({
             referenceClass === undefined ? 'Under a penalty every class is kept, so none is the reference' : undefined
           }
           onChange={(reference) =>
-            edit(columnPatch(model, target.expression.kind === 'column' ? target.label : target.key, { reference }))
+            reference !== undefined &&
+            edit(setReference(model, target.expression.kind === 'column' ? target.label : target.key, reference))
           }
         />
       )}

@@ -7,6 +7,7 @@ import { complete, type Completions, type Vocabulary } from './completion';
 
 const fields = {
   formula: { label: 'Formula', placeholder: 'target ~ column + column' },
+  testWhere: { label: 'Rows to hold out', placeholder: 'Ten folds, or a condition: year == 2024' },
   where: { label: 'Condition on rows', placeholder: "size < 300 & city != 'Lyon'" },
 };
 
@@ -23,26 +24,18 @@ export function FormulaBox({
   fault?: Span;
 }): VNode {
   const input = useRef<HTMLTextAreaElement>(null);
-  const unconfirmed = useRef<string[]>([]);
-  const [text, setText] = useState(formula);
+
+  const typed = useRef(formula);
   const [menu, setMenu] = useState<Completions & { active: number }>();
-  useLayoutEffect(() => {
-    // An echo of what was typed a moment ago must not replace what has been typed since.
-    const echo = unconfirmed.current.indexOf(formula);
-    unconfirmed.current = echo < 0 ? [] : unconfirmed.current.slice(echo + 1);
-    if (echo >= 0) return;
-    setText(formula);
-    setMenu(undefined);
-  }, [formula]);
+  useLayoutEffect(() => void (formula === typed.current || setMenu(undefined)), [formula]);
 
   const suggest = ({ value, selectionStart }: HTMLTextAreaElement, isAskedFor = false): void => {
     const completions = complete(value, selectionStart, vocabulary, isAskedFor);
     setMenu(completions.choices.length ? { ...completions, active: 0 } : undefined);
   };
   const change = (value: string): void => {
-    setText(value);
-    unconfirmed.current.push(value);
-    edit({ [field]: field === 'where' && value === '' ? null : value }, field);
+    typed.current = value;
+    edit({ [field]: field !== 'formula' && value === '' ? null : value }, field);
   };
   const accept = (choice: string): void => {
     if (!menu || !input.current) return;
@@ -62,17 +55,17 @@ export function FormulaBox({
     event.preventDefault();
   };
 
-  const span = text === formula ? fault : undefined;
+  const span = menu ? undefined : fault;
   return (
     <div class="formula">
       <div class="formula-copy" aria-hidden="true">
-        {text.slice(0, span?.start)}
-        {span && <mark>{text.slice(span.start, span.end)}</mark>}
-        {span && text.slice(span.end)}{' '}
+        {formula.slice(0, span?.start)}
+        {span && <mark>{formula.slice(span.start, span.end)}</mark>}
+        {span && formula.slice(span.end)}{' '}
       </div>
       <textarea
         ref={input}
-        value={text}
+        value={formula}
         rows={1}
         spellcheck={false}
         placeholder={fields[field].placeholder}
@@ -83,7 +76,7 @@ export function FormulaBox({
         aria-activedescendant={menu && `completion-${menu.active}`}
         onInput={(event) => {
           const { currentTarget } = event;
-          if (undoFromMenu(event)) return void (currentTarget.value = text);
+          if (undoFromMenu(event)) return void (currentTarget.value = formula);
           change(currentTarget.value);
           suggest(currentTarget);
         }}

@@ -1,13 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount, plural } from '../../src/core/base/wording';
-import { quoteName, quoteText } from '../../src/core/formula/tokens';
+import { clip, formatCount, plural } from '../../src/core/base/wording';
+import { isKept, keptLevels } from '../../src/core/edits/kept-levels';
+import {
+  filterLevel,
+  levelsInOrder,
+  mergeLevels,
+  moveLevel,
+  separateLevels,
+  setReference,
+  sortByName,
+  whyNotMerge,
+  whyNotSeparate,
+} from '../../src/core/edits/levels';
 import type { Model } from '../../src/core/model/model';
-import { columnPatch, withMerge } from '../../src/core/model/patch';
 import type { FactorReport, Level } from '../../src/core/report/design';
+import type { ColumnReport } from '../../src/core/report/report';
 import { Button, Checkbox, Dropdown, TextField } from '../controls';
 import { edit } from '../host';
-import { narrowRows } from './rows';
 
 const mostListed = 50;
 
@@ -30,7 +40,7 @@ export function ReferencePicker({
   const listed = new Set(matches(levels, filter).slice(0, mostListed));
   const choices = levels
     .filter((level) => listed.has(level) || level.name === reference)
-    .map((level) => ({ value: level.name, label: withCount(level) }));
+    .map((level) => ({ value: level.name, label: level.name === reference ? level.name : withCount(level) }));
   return (
     <>
       <span class="muted small">ref.</span>
@@ -39,7 +49,7 @@ export function ReferencePicker({
         value={reference}
         choices={choices}
         whyNot={whyNot}
-        onChange={(level) => edit(columnPatch(model, column, { reference: level }))}
+        onChange={(level) => edit(setReference(model, column, level))}
       />
       {levels.length > mostListed && (
         <TextField
@@ -54,29 +64,74 @@ export function ReferencePicker({
   );
 }
 
-export function LevelEditor({ name, levels, model }: { name: string; levels: Level[]; model: Model }): VNode {
+export function LevelEditor({ column, model }: { column: ColumnReport; model: Model }): VNode {
   const [filter, setFilter] = useState('');
   const [chosen, setChosen] = useState<string[]>([]);
-  const [into, setInto] = useState('');
+  const [typed, setTyped] = useState('');
   const [least, setLeast] = useState('10');
-  const choice = model.columns?.find((each) => each.name === name);
-  const rare = levels.filter(({ count }) => count < Number(least)).map((level) => level.name);
-  const merge = (target: string, members: string[]): void => {
-    const reference =
-      choice?.reference !== undefined && members.includes(choice.reference) ? target : choice?.reference;
-    edit(columnPatch(model, name, { merge: withMerge(choice?.merge, target, members), reference }));
-    setChosen([]);
+  const counts = new Map(column.levels?.map(({ name, count }) => [name, count]));
+  const levels = levelsInOrder(model, column).map((name) => ({ name, count: counts.get(name) ?? 0 }));
+  const choice = model.columns?.find(({ name }) => name === column.name);
+  const kept = keptLevels(model, column.name);
+  const rare = levels.filter(({ name, count }) => isKept(kept, name) && count < Number(least)).map(({ name }) => name);
+  const usualName = clip(chosen.join('+'), 40);
+  const merger = (members: string[], into: string, title: string): VNode => (
+    <Button
+      whyNot={whyNotMerge(model, column, members, into)}
+      onClick={() => {
+        edit(mergeLevels(model, column, members, into));
+        setChosen([]);
+        setTyped('');
+      }}
+    >
+      {title}
+    </Button>
+  );
+  const into = typed.trim() || usualName;
+  const obstacle = chosen.length > 1 && whyNotMerge(model, column, chosen, into);
+  const row = (level: Level): VNode => {
+    const { name } = level;
+    const isIn = isKept(kept, name);
+    return (
+      <div key={name} class={`row ${isIn ? '' : 'doubtful'}`} role="group" aria-label={name}>
+        <Checkbox
+          checked={chosen.includes(name)}
+          onChange={(isOn) => setChosen(isOn ? [...chosen, name] : chosen.filter((each) => each !== name))}
+        >
+          {withCount(level)}
+        </Checkbox>
+        <button
+          class="link"
+          title={`Use only the rows of ${name}`}
+          aria-pressed={isIn && kept.isOnly}
+          onClick={() => edit(filterLevel(model, column, name, 'only'))}
+        >
+          Only
+        </button>
+        <button
+          class="link"
+          title={`Leave out the rows of ${name}`}
+          aria-pressed={!isIn}
+          onClick={() => edit(filterLevel(model, column, name, 'not'))}
+        >
+          Not
+        </button>
+        {([-1, 1] as const).map((step) => (
+          <Button
+            key={step}
+            kind="icon"
+            label={`Move ${name} ${step < 0 ? 'up' : 'down'}`}
+            whyNot={levels[levels.indexOf(level) + step] ? undefined : 'It is at that end'}
+            onClick={() => edit(moveLevel(model, column, name, step))}
+          >
+            {step < 0 ? '↑' : '↓'}
+          </Button>
+        ))}
+      </div>
+    );
   };
-  const keep = (operator: string, level: Level): void =>
-    edit(narrowRows(model, `${quoteName(name)} ${operator} ${quoteText(level.name)}`));
-  const move = (from: number, step: number): void => {
-    const names = levels.map((level) => level.name);
-    const order = names.with(from, names[from + step]).with(from + step, names[from]);
-    edit(columnPatch(model, name, { order: order.slice(0, Math.max(from + 2, choice?.order?.length ?? 0)) }));
-  };
-  const found = matches(levels, filter);
   return (
-    <div class="level-editor">
+    <>
       {levels.length > mostListed && (
         <TextField
           label="Filter levels"
@@ -85,64 +140,34 @@ export function LevelEditor({ name, levels, model }: { name: string; levels: Lev
           onInput={setFilter}
         />
       )}
-      <div class="levels">
-        {found.slice(0, mostListed).map((level) => (
-          <div key={level.name} class="row" role="group" aria-label={level.name}>
-            <Checkbox
-              checked={chosen.includes(level.name)}
-              onChange={(isOn) =>
-                setChosen(isOn ? [...chosen, level.name] : chosen.filter((each) => each !== level.name))
-              }
-            >
-              {withCount(level)}
-            </Checkbox>
-            <button class="link" title={`Use only the rows of ${level.name}`} onClick={() => keep('==', level)}>
-              Only
-            </button>
-            <button class="link" title={`Leave out the rows of ${level.name}`} onClick={() => keep('!=', level)}>
-              Not
-            </button>
-            {[-1, 1].map((step) => (
-              <Button
-                key={step}
-                kind="icon"
-                label={`Move ${level.name} ${step < 0 ? 'up' : 'down'}`}
-                whyNot={levels[levels.indexOf(level) + step] ? undefined : 'It is at that end'}
-                onClick={() => move(levels.indexOf(level), step)}
-              >
-                {step < 0 ? '↑' : '↓'}
-              </Button>
-            ))}
-          </div>
-        ))}
-      </div>
+      <div class="levels">{matches(levels, filter).slice(0, mostListed).map(row)}</div>
       <div class="row">
-        <Button
-          whyNot={chosen.length < 2 ? 'Tick two or more levels' : undefined}
-          onClick={() => merge(into.trim() || chosen[0], chosen)}
-        >
-          Merge ticked levels
-        </Button>
+        {merger(chosen, into, 'Merge ticked levels')}
         into{' '}
-        <TextField label="Name of the merged level" placeholder={chosen[0] ?? 'name'} value={into} onInput={setInto} />
+        <TextField
+          label="Name of the merged level"
+          placeholder={usualName || 'name'}
+          value={typed}
+          onInput={setTyped}
+        />
+        {obstacle && <span class="muted">{obstacle}.</span>}
       </div>
       <div class="row">
-        <Button
-          whyNot={rare.length < 2 ? 'Fewer than two levels are that rare' : undefined}
-          onClick={() => merge('(other)', rare)}
-        >
-          Pool {plural(rare.length, 'level')}
-        </Button>
+        {merger(
+          [...new Set([...rare, ...(counts.has('(other)') ? ['(other)'] : [])])],
+          '(other)',
+          `Merge ${plural(rare.length, 'level')}`,
+        )}
         with fewer than <TextField label="Least rows in a level" value={least} onInput={setLeast} /> rows
       </div>
-      {choice?.order && (
-        <Button onClick={() => edit(columnPatch(model, name, { order: undefined }))}>Sort by name</Button>
-      )}
-      {choice?.merge && (
-        <Button onClick={() => edit(columnPatch(model, name, { merge: undefined, reference: undefined }))}>
-          Separate merged levels
-        </Button>
-      )}
-    </div>
+      <div class="row">
+        {choice?.order && <Button onClick={() => edit(sortByName(model, column))}>Sort by name</Button>}
+        {choice?.merge && (
+          <Button whyNot={whyNotSeparate(model, column)} onClick={() => edit(separateLevels(model, column))}>
+            Separate merged levels
+          </Button>
+        )}
+      </div>
+    </>
   );
 }

@@ -1,26 +1,34 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../src/core/base/wording';
+import { setIntercept } from '../../src/core/edits/terms';
 import type { Model } from '../../src/core/model/model';
 import { codingOf } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
-import { Button, Checkbox, choicesOf, Dropdown, type Choice } from '../controls';
+import { Button, Checkbox, type Choice, choicesOf, Dropdown } from '../controls';
+import { ColumnPicker } from '../controls/column-picker';
 import { Field } from '../controls/layout';
 import { edit } from '../host';
+import type { ControlProps } from './control-props';
 import { ErrorOptions } from './error-options';
 import { FamilyOptions } from './family-options';
 import { PenaltyOptions } from './penalty-options';
-import type { ControlProps } from './terms-view';
 
 export const codingTitles = { treatment: 'Drop one level', 'one-hot': 'Keep all levels', sum: 'Sum coding' };
 
 export function Options(props: ControlProps): VNode {
   const { model, table, report, view, offer } = props;
 
-  const columns = table.columns.slice(0, 500);
-  const numbers = [
-    { value: undefined, label: 'None' },
-    ...columns.filter(({ type }) => type === 'number').map(({ name }) => ({ value: name, label: name })),
-  ];
+  const { columns } = table;
+  const weighting = (label: string, key: 'weights' | 'frequency'): VNode => (
+    <Field label={label}>
+      <ColumnPicker
+        label={label}
+        value={model[key]}
+        columns={columns.filter(({ type }) => type === 'number')}
+        onChange={(name) => edit({ [key]: name ?? null })}
+      />
+    </Field>
+  );
   // The first choice is the default, which the model leaves unsaid.
   const picker = <Key extends 'coding' | 'solver' | 'missing'>(
     label: string,
@@ -52,8 +60,8 @@ export function Options(props: ControlProps): VNode {
         )}
         <Checkbox
           checked={view.terms?.intercept ?? true}
-          whyNot={view.terms?.absorbed && 'The absorbed factors hold the intercept'}
-          onChange={(intercept) => edit(view.setIntercept(intercept))}
+          whyNot={view.whyNot ?? (view.terms?.absorbed && 'The absorbed factors hold the intercept')}
+          onChange={(intercept) => edit(setIntercept(view, intercept))}
         >
           Intercept
         </Checkbox>
@@ -82,22 +90,8 @@ export function Options(props: ControlProps): VNode {
         offer={offer}
         columns={columns.filter(({ name }) => !view.terms?.target.sources.includes(name))}
       />
-      <Field label="Precision weights">
-        <Dropdown
-          label="Precision weights"
-          value={model.weights}
-          choices={numbers}
-          onChange={(weights) => edit({ weights: weights ?? null })}
-        />
-      </Field>
-      <Field label="Frequency weights">
-        <Dropdown
-          label="Frequency weights"
-          value={model.frequency}
-          choices={numbers}
-          onChange={(frequency) => edit({ frequency: frequency ?? null })}
-        />
-      </Field>
+      {weighting('Precision weights', 'weights')}
+      {weighting('Frequency weights', 'frequency')}
       <Field label="Missing category">
         {picker('Missing category', 'missing', choicesOf({ drop: 'Drop the row', level: 'A level of its own' }))}
       </Field>

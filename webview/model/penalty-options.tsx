@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Model } from '../../src/core/model/model';
-import { penaltyKinds, penaltyOf, penaltyTitle, type PenaltyKind } from '../../src/core/model/options';
+import { type PenaltyKind, penaltyKinds, penaltyOf, penaltyTitle } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
 import { Checkbox, Dropdown } from '../controls';
 import { Field } from '../controls/layout';
 import { NumberField } from '../controls/number-field';
 import { edit, host } from '../host';
-import type { ControlProps } from './terms-view';
+import type { ControlProps } from './control-props';
 
 export function PenaltyOptions({
   model,

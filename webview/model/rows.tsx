@@ -1,10 +1,8 @@
 import type { VNode } from 'preact';
-import { isRefusal, type Refusal } from '../../src/core/base/refusal';
+import type { Refusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
-import { parseExpression } from '../../src/core/formula/parse';
 import type { Exclusion, Model } from '../../src/core/model/model';
-import type { Patch } from '../../src/core/model/patch';
-import { Button } from '../controls/index';
+import { Button } from '../controls';
 import { ErrorBox } from '../findings/box';
 import { edit, host, leaveOut } from '../host';
 import type { Vocabulary } from './completion';
@@ -59,11 +57,4 @@ export function LeaveOutButton({ line }: { line: number }): VNode {
       Leave this row out
     </button>
   );
-}
-
-/** Adds a condition to those that rows must meet. */
-export function narrowRows({ where = '' }: Model, condition: string): Patch {
-  const earlier = parseExpression(where);
-  const isEither = !isRefusal(earlier) && earlier.kind === 'chain' && earlier.rest[0].operator === '|';
-  return { where: where.trim() ? `${isEither ? `(${where.trim()})` : where.trim()} & ${condition}` : condition };
 }

@@ -21,6 +21,7 @@ interface Props<Data> {
 export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode {
   const place = useRef<HTMLDivElement>(null);
   const [chosen, choose] = useState<RowDot>();
+  const drawn = useRef(data);
   const [hasRows, setHasRows] = useState(false);
   const [width, setWidth] = useState(0);
   useEffect(() => {
@@ -50,7 +51,8 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
       void host.reveal(line);
     });
     place.current?.replaceChildren(figure);
-    choose(undefined);
+    choose(chosen && drawn.current === data ? markDot(figure, chosen.line) : undefined);
+    drawn.current = data;
     setHasRows(!!figure.querySelector('circle[data-line]'));
   }, [data, width]);
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -67,10 +69,7 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
         <button
           class="link small"
           aria-label={`Save ${title} as SVG`}
-          onClick={() =>
-            place.current?.firstElementChild &&
-            void host.saveSvg(title, toSvgFile(place.current.firstElementChild, title))
-          }
+          onClick={() => void host.saveSvg(title, toSvgFile(place.current?.parentElement as Element))}
         >
           Save SVG
         </button>
@@ -89,7 +88,7 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
           {chosen.title} <LeaveOutButton line={chosen.line} />
         </div>
       )}
-      {children && <div class="row small">{children}</div>}
+      {children && <div class="row small chart-notes">{children}</div>}
     </figure>
   );
 }

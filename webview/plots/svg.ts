@@ -12,9 +12,13 @@ const paper: Record<string, string> = {
 };
 const titleHeight = 26;
 
-/** A plot as a file of its own, under its title. */
-export function toSvgFile(plot: Element, title: string): string {
-  const copy = plot.cloneNode(true) as SVGSVGElement;
+const lineHeight = 15;
+const letterWidth = 5.6;
+
+/** A chart as a file of its own, with its title, its legend and its notes. */
+export function toSvgFile(chart: Element): string {
+  const title = chart.ariaLabel ?? '';
+  const copy = chart.querySelector('svg.plot')?.cloneNode(true) as SVGSVGElement;
   for (const tip of copy.querySelectorAll('[aria-label="tip"]')) tip.remove();
   for (const name of ['fill', 'stroke'])
     for (const element of copy.querySelectorAll(`[${name}^="var("]`))
@@ -26,7 +30,22 @@ export function toSvgFile(plot: Element, title: string): string {
   const create = (tag: string, attributes: Record<string, string | number>, text = ''): Element =>
     Object.assign(set(document.createElementNS(copy.namespaceURI, tag), attributes), { textContent: text });
   const width = copy.width.baseVal.value;
-  const height = copy.height.baseVal.value + titleHeight;
+  const wrapped = new RegExp(`\\S.{0,${Math.floor(width / letterWidth)}}(?=\\s|$)|\\S+`, 'g');
+  const notes = [...chart.querySelectorAll('.chart-notes > span')].flatMap((note) => {
+    const colour = paper[note.querySelector('circle')?.getAttribute('fill') ?? ''] as string | undefined;
+    return (note.textContent?.match(wrapped) ?? []).map((line) => ({ line: colour ? `● ${line}` : line, colour }));
+  });
+  const bottom = copy.height.baseVal.value;
+  const height = bottom + titleHeight + lineHeight * (notes.length + 0.5);
+  copy.append(
+    ...notes.map(({ line, colour = 'currentColor' }, at) =>
+      create(
+        'text',
+        { x: 4, y: bottom + lineHeight * (at + 1), fill: colour, 'text-anchor': 'start', 'font-size': 11 },
+        line,
+      ),
+    ),
+  );
   set(copy, { color: '#222', 'font-family': 'sans-serif', height, viewBox: `0 ${-titleHeight} ${width} ${height}` });
   copy.prepend(
     create('title', {}, title),

@@ -84,8 +84,14 @@ export function CoefficientCells({
   const doubt = doubtAbout(row.coefficient, report);
   return (
     <>
-      <span role="rowheader" class={`name ${row.isNested ? 'nested' : ''}`} title={name} aria-label={name}>
-        {row.label}
+      <span
+        role="rowheader"
+        class={`name ${row.isNested ? 'nested' : ''} ${row.label.includes(' × ') ? 'crossed' : ''}`}
+        title={name}
+        aria-label={name}
+      >
+        {' '}
+        {row.label.replace(' × ', '\n× ')}
       </span>
       {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
       {doubt ? (

@@ -43,7 +43,7 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
     };
   }, [report]);
   const scroller = useRef<HTMLDivElement>(null);
-  const axis = useVirtualAxis(scroller, 'y', rows.length, coefficientHeight, coefficientHeight);
+  const axis = useVirtualAxis(scroller, 'y', rows.length, coefficientHeight, coefficientHeight, 'coefficients');
   const hasErrors = useMemo(() => coefficients.some(({ stdError }) => stdError !== null), [report]);
   const { ratio, coefficientTest = '' } = report.fit?.labels ?? {};
 

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
 import {
@@ -10,8 +9,9 @@ import {
   letterOf,
 } from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
+import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';
-import { Button, Checkbox } from '../controls/index';
+import { useKept } from '../controls/kept';
 import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
 
@@ -19,7 +19,7 @@ const mostPinned = 8;
 
 /** `current` is absent while the model on screen cannot be fitted. */
 export function Compare({ report, current, pinned }: { report: Report; current?: Model; pinned: Model[] }): VNode {
-  const [onCommonRows, setOnCommonRows] = useState(false);
+  const [onCommonRows, setOnCommonRows] = useKept('common rows', false);
   const currentAt = pinned.findIndex((model) => JSON.stringify(model) === JSON.stringify(current));
   const models = current && currentAt < 0 ? [...pinned, current] : pinned;
   const asked = useAnswer(report, 'compare', models, onCommonRows);

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
 import { dependencyKey } from '../../src/core/report/dependency';
 import { type DesignReport, levelsOfColumn } from '../../src/core/report/design';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
+import { useKept } from '../controls/kept';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
 import { LeaveOutButton } from '../model/rows';
@@ -30,9 +31,9 @@ export function DesignMatrix({
 }): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const gutter = Math.max(44, 16 + 8 * formatCount(report.table.rows).length);
-  const rows = useVirtualAxis(scroller, 'y', design.rows, rowHeight, headerHeight);
-  const columns = useVirtualAxis(scroller, 'x', design.columns, columnWidth, gutter);
-  const [picked, setActive] = useState<number>();
+  const rows = useVirtualAxis(scroller, 'y', design.rows, rowHeight, headerHeight, 'matrix');
+  const columns = useVirtualAxis(scroller, 'x', design.columns, columnWidth, gutter, 'matrix');
+  const [picked, setActive] = useKept<number | undefined>('matrix row', undefined);
   const active = Math.min(picked ?? 0, design.rows - 1);
   const page = (first: number, count: number, size: number): [number, number] => [
     Math.max(0, Math.floor(first / size) - 1) * size,
@@ -61,8 +62,10 @@ export function DesignMatrix({
   );
   const marked = useMemo(() => new Set(singled?.columns), [singled]);
   useEffect(() => {
-    const [first, second = first] = singled?.columns ?? [];
-    if (singled) columns.reveal(second - first > 3 ? second : first, true);
+    if (!singled) return;
+    const [first, second = first] = singled.columns ?? [];
+    setActive(undefined);
+    columns.reveal(second - first > 3 ? second : first, true);
   }, [focus, !singled]);
 
   const classOf = (index: number): string =>
@@ -88,12 +91,19 @@ export function DesignMatrix({
   );
   return (
     <>
-      <p class="muted" role="status">
-        {isRefusal(answer)
-          ? answer.error.message
-          : singled
-            ? `Outlined: ${singled.equation}`
-            : `${tints.size ? 'Tinted columns are linearly dependent. ' : ''}A row's number is its line in the file, and leads there.`}
+      <p class="muted matrix-note" role="status">
+        {' '}
+        {isRefusal(answer) ? (
+          answer.error.message
+        ) : pickedLine !== undefined ? (
+          <>
+            line {formatCount(pickedLine)} <LeaveOutButton line={pickedLine} />
+          </>
+        ) : singled ? (
+          `Outlined: ${singled.equation}`
+        ) : (
+          `${tints.size ? 'Tinted columns are linearly dependent. ' : ''}A row's number is its line in the file, and leads there.`
+        )}
       </p>
       <div
         ref={scroller}
@@ -181,11 +191,6 @@ export function DesignMatrix({
           </div>
         </div>
       </div>
-      {pickedLine !== undefined && (
-        <p class="row small">
-          line {formatCount(pickedLine)} <LeaveOutButton line={pickedLine} />
-        </p>
-      )}
     </>
   );
 }

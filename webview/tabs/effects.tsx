@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
 import {
   effectSentence,
@@ -10,9 +10,11 @@ import {
 } from '../../src/core/report/effect-wording';
 import type { EffectChoice, EffectView } from '../../src/core/report/effects';
 import type { Report } from '../../src/core/report/report';
+import type { Focus } from '../../src/protocol/panel';
 import { Checkbox, Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
 import { Grid } from '../controls/grid';
+import { useKept } from '../controls/kept';
 import { FixButtons } from '../findings/box';
 import { host, useAnswer } from '../host';
 import { Chart, Legend } from '../plots/chart';
@@ -24,70 +26,71 @@ const mostRows = 200;
 /** With more levels, the table starts with the comparisons against the reference. */
 const mostPaired = 6;
 
-export function Effects({ report, column }: { report: Report; column?: string }): VNode {
-  const [choice, setChoice] = useState<EffectChoice>({ of: column });
+export function Effects({ report, focus }: { report: Report; focus: Focus }): VNode {
+  const [choice, setChoice] = useKept<EffectChoice>('effect', {});
   const choose = (change: EffectChoice): void => setChoice({ ...choice, ...change });
+  useLayoutEffect(() => void (focus.column !== undefined && choose({ of: focus.column })), [focus]);
+  const { effectNames: columns = [], allClasses } = report.fit ?? {};
+  const of = columns.find((name) => name === choice.of) ?? columns[0];
+  const others = columns.filter((name) => name !== of).slice(0, mostColumns);
   return (
     <>
-      <Awaited asked={useAnswer(report, 'effect', choice)}>
-        {(view) => {
-          const { effect, scale, columns, isDate, notices } = view;
-          const names = [...new Set([...columns.slice(0, mostColumns), effect.column])];
-          const sentence = effectSentence(effect, scale, isDate);
-          const remarks = [
-            notices.length > 0 ? notices.map(({ message }) => message) : (effect.reason ?? []),
-            elasticitySentence(effect) ?? [],
-          ].flat();
-          return (
-            <>
-              <p class="row effect-choices">
-                <Dropdown
-                  label="Effect of"
-                  value={effect.column}
-                  choices={names.map((value) => ({ value, label: value }))}
-                  onChange={(of) => choose({ of })}
-                />
-                {columns.length > 1 && (
-                  <Dropdown
-                    label="Split by"
-                    value={effect.by}
-                    choices={[
-                      { value: undefined, label: 'not split' },
-                      ...names
-                        .filter((name) => name !== effect.column)
-                        .map((value) => ({ value, label: `by ${value}` })),
-                    ]}
-                    onChange={(by) => choose({ by })}
-                  />
-                )}
-                {report.fit?.allClasses && (
-                  <Dropdown
-                    label="On the class"
-                    value={effect.class}
-                    choices={report.fit.allClasses.map((value) => ({ value, label: `on ${value}` }))}
-                    onChange={(own) => choose({ class: own })}
-                  />
-                )}
-              </p>
-              <p class="verdict" role="status">
-                {sentence}
-              </p>
-              {remarks
-                .filter((remark) => !sentence.includes(remark))
-                .map((remark) => (
-                  <p key={remark} class="muted">
-                    {remark}
-                  </p>
-                ))}
-              <FixButtons fixes={notices.flatMap(({ fixes = [] }) => fixes)} />
-              <EffectPlot view={view} />
-              <Differences effect={effect} scale={scale} />
-              {effect.means && <Grid label="Means" rows={meansTable(effect, scale).slice(0, mostRows + 1)} />}
-            </>
-          );
-        }}
-      </Awaited>
+      <p class="row effect-choices">
+        <Dropdown
+          label="Effect of"
+          value={of}
+          choices={[...new Set([...columns.slice(0, mostColumns), of])].map((value) => ({ value, label: value }))}
+          onChange={(name) => choose({ of: name })}
+        />
+        {others.length > 0 && (
+          <Dropdown
+            label="Split by"
+            value={others.find((name) => name === choice.by)}
+            choices={[
+              { value: undefined, label: 'not split' },
+              ...others.map((value) => ({ value, label: `by ${value}` })),
+            ]}
+            onChange={(by) => choose({ by })}
+          />
+        )}
+        {allClasses && (
+          <Dropdown
+            label="On the class"
+            value={allClasses.find((name) => name === choice.class) ?? allClasses[0]}
+            choices={allClasses.map((value) => ({ value, label: `on ${value}` }))}
+            onChange={(own) => choose({ class: own })}
+          />
+        )}
+      </p>
+      <Awaited asked={useAnswer(report, 'effect', choice)}>{(view) => <OneEffect view={view} />}</Awaited>
       <WhatIfRow report={report} />
+    </>
+  );
+}
+
+function OneEffect({ view }: { view: EffectView }): VNode {
+  const { effect, scale, isDate, notices } = view;
+  const sentence = effectSentence(effect, scale, isDate);
+  const remarks = [
+    notices.length > 0 ? notices.map(({ message }) => message) : (effect.reason ?? []),
+    elasticitySentence(effect) ?? [],
+  ].flat();
+  return (
+    <>
+      <p class="verdict" role="status">
+        {sentence}
+      </p>
+      {remarks
+        .filter((remark) => !sentence.includes(remark))
+        .map((remark) => (
+          <p key={remark} class="muted">
+            {remark}
+          </p>
+        ))}
+      <FixButtons fixes={notices.flatMap(({ fixes = [] }) => fixes)} />
+      <EffectPlot view={view} />
+      <Differences effect={effect} scale={scale} />
+      {effect.means && <Grid label="Means" rows={meansTable(effect, scale).slice(0, mostRows + 1)} />}
     </>
   );
 }
@@ -106,6 +109,11 @@ function EffectPlot({ view }: { view: EffectView }): VNode | null {
     >
       {effect.by !== undefined && (
         <Legend names={groups.map((within, at) => (at ? '' : `${effect.by}: `) + String(within))} />
+      )}
+      {(view.splitCount ?? 0) > groups.length && (
+        <span class="muted">
+          The first {groups.length} of {plural(view.splitCount ?? 0, 'level')}; the table has all.
+        </span>
       )}
       {levels > mostDrawnLevels && (
         <span class="muted">

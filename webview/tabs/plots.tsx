@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
 import { slopesOf } from '../../src/core/report/headline';
 import type { DataPlots, PlotChoice, ResidualPlots } from '../../src/core/report/plots';
 import type { Report } from '../../src/core/report/report';
+import { Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
-import { Dropdown } from '../controls/index';
+import { useKept } from '../controls/kept';
 import { useAnswer } from '../host';
 import { Chart } from '../plots/chart';
 import { boxPlot, coefficientPlot, facetPlot, sharePlot } from '../plots/data-plots';
@@ -20,7 +21,7 @@ const sampled = (shown: number, rows: number): string | false =>
   shown < rows && `A sample of ${formatCount(shown)} of ${plural(rows, 'row')}, with the extremes kept.`;
 
 export function Plots({ report }: { report: Report }): VNode {
-  const [choice, setChoice] = useState<PlotChoice>({});
+  const [choice, setChoice] = useKept<PlotChoice>('plots', {});
   const data = useAnswer(report, 'dataPlots', choice);
   const residuals = useAnswer(report, 'residualPlots');
   return (

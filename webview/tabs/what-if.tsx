@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { plural } from '../../src/core/base/wording';
 import { formatEffect } from '../../src/core/report/effect-wording';
 import type { Report } from '../../src/core/report/report';
 import { Dropdown, TextField } from '../controls';
+import { Stopped } from '../controls/awaited';
+import { useKept } from '../controls/kept';
 import { Field } from '../controls/layout';
 import { useAnswer } from '../host';
 
@@ -12,12 +13,13 @@ const mostFields = 100;
 
 /** A made-up row, and its prediction as it is typed. */
 export function WhatIfRow({ report }: { report: Report }): VNode | null {
-  const [typed, setTyped] = useState(new Map<string, string>());
-  const { answer, status } = useAnswer(report, 'whatIf', [...typed]);
+  const [typed, setTyped] = useKept('what if', new Map<string, string>());
+  const { answer, status, retry } = useAnswer(report, 'whatIf', [...typed]);
   if (!answer || isRefusal(answer)) return answer ? <p role="alert">{answer.error.message}</p> : null;
-  const { fields, results, isProbability, remarks } = answer;
+  const { fields, isProbability } = answer;
+  const { results, remarks } = status === 'cancelled' ? { results: [], remarks: [] } : answer;
   if (fields.length === 0) return null;
-  const set = (name: string) => (text: string) => setTyped((last) => new Map([...last, [name, text]]));
+  const set = (name: string) => (text: string) => setTyped(new Map([...typed, [name, text]]));
   const spell = (value: number | null): string =>
     formatEffect(value, answer, isProbability ? 3 : 4) + (isProbability && value !== null ? '%' : '');
   return (
@@ -35,7 +37,11 @@ export function WhatIfRow({ report }: { report: Report }): VNode | null {
             )}
           </div>
         ))}
-        {results.length === 0 && remarks.length === 0 && <div class="muted">No prediction.</div>}
+        {status === 'cancelled' ? (
+          <Stopped onRetry={retry} />
+        ) : (
+          results.length + remarks.length === 0 && <div class="muted">No prediction.</div>
+        )}
         {remarks.map((remark) => (
           <div key={remark} class="muted">
             {remark}

@@ -14,6 +14,7 @@ import { applyPatch } from '../model/patch';
 import type { FitReport, Statistics, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
 import type { CheckedModel } from './check';
+import { effectNames } from './effects/settings';
 
 export interface FittedModel extends CheckedModel {
   fit: Fit;
@@ -43,7 +44,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     model: { ...applyPatch(checked.report.model, fit.chosen), positive: described.classes?.[1] },
     coefficients,
     statistics,
-    fit: { ...described, isQuickToHoldOut: fit.isClassifier ? isQuick : undefined },
+    fit: { ...described, effectNames: effectNames(design), isQuickToHoldOut: fit.isClassifier ? isQuick : undefined },
     notices: [...checked.report.notices, ...soundNotices(design, notices)],
   };
   const terms = once(() => fit.testTerms());

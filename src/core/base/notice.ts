@@ -5,6 +5,7 @@ export type Severity = 'grave' | 'warning' | 'information';
 
 /** Every notice, those that matter most first. */
 const catalogue = {
+  'unusable-model-file': 'grave',
   'perfect-fit': 'grave',
   separation: 'grave',
   'not-converged': 'grave',
@@ -27,7 +28,7 @@ const catalogue = {
   'first-rows': 'warning',
   'ragged-rows': 'warning',
   'rows-dropped': 'warning',
-  'unusable-model-file': 'warning',
+
   'unreadable-state': 'warning',
   'no-header': 'warning',
   'undecodable-text': 'warning',

@@ -21,10 +21,7 @@ function printAbsorbed(absorbed: Term[] = []): string {
   return absorbed.length ? ` | ${absorbed.map(printTerm).join(' + ')}` : '';
 }
 
-/**
- * Changes a formula's terms. A formula with `.` keeps it where terms are only removed or the intercept is, since
- * spelling out eighty columns would bury what the user wrote.
- */
+/** Changes a formula's terms. A formula with `.` keeps it, since spelling out eighty columns would bury what the user wrote. */
 export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => Terms): string {
   const before = expandFormula(text, scope);
   const syntax = parseFormula(text);
@@ -32,14 +29,23 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
   const after = edit(before);
   const listed = printFormula(after);
   if (![...walk(syntax.terms)].some(({ kind }) => kind === 'dot')) return listed;
-  const kept = new Set(after.terms.map(termKey));
-  const barred = new Set(after.absorbed?.map(termKey));
-  const removed = before.terms.filter((term) => !kept.has(termKey(term)) && !barred.has(termKey(term))).map(printTerm);
-  if (before.intercept && !after.intercept) removed.push('1');
-  const subtracted =
-    [text.slice(0, splitAtBar(syntax.terms)[0].end), ...removed].join(' - ') + printAbsorbed(after.absorbed);
-  const check = expandFormula(subtracted, scope);
-  return !isRefusal(check) && printFormula(check) === listed ? subtracted : listed;
+  const partsOf = ({ terms, offsets }: Terms): Map<string, Term> =>
+    new Map([...terms, ...offsets.map((offset) => [offset])].map((term) => [termKey(term), term]));
+  const wanted = partsOf(after);
+  const bar = printAbsorbed(after.absorbed);
+  const mended = (start: string): string[] => {
+    const has = expandFormula(start + bar, scope);
+    if (isRefusal(has) || has.target.key !== after.target.key || (after.intercept && !has.intercept)) return [];
+    const present = partsOf(has);
+    const changes = (sign: string, from: Map<string, Term>, other: Map<string, Term>): string =>
+      [...from].map(([key, term]) => (other.has(key) ? '' : ` ${sign} ${printTerm(term)}`)).join('');
+    const intercept = has.intercept && !after.intercept ? ' - 1' : '';
+    return [start + changes('-', present, wanted) + changes('+', wanted, present) + intercept + bar];
+  };
+  const asWritten = mended(text.slice(0, splitAtBar(syntax.terms)[0].end));
+  const [shortest] = [...asWritten, ...mended(`${printTerm([after.target])} ~ .`)].sort((a, b) => a.length - b.length);
+  const isRemoval = asWritten.length > 0 && [...wanted.keys()].every((key) => partsOf(before).has(key));
+  return shortest && (isRemoval || shortest.length < listed.length) ? shortest : listed;
 }
 
 export function withoutTerms(terms: Terms, isRemoved: (term: Term) => boolean): Terms {

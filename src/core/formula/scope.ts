@@ -24,8 +24,8 @@ export interface Signature {
   summary: string;
   /** It says what its input is to the model, so nothing can be computed from it. */
   isOutermost?: boolean;
-  /** Where a column's menu offers it: under what title, for which type, and with what after the column. */
-  menu?: { title: string; type: 'number' | 'date'; options?: string };
+  /** Where a column's menu offers it: under what title, for which type, with what after the column, and whether beside other forms. */
+  menu?: { title: string; type: 'number' | 'date'; options?: string; isAdded?: true; needsTime?: true };
 }
 
 /** The names that stand for a number, unless the file has a column of that name. */

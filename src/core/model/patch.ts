@@ -8,8 +8,9 @@ export type Patch<Value = Model> = {
     : Patch<NonNullable<Value[Key]>> | null;
 };
 
+/** A key that is undefined in the patch stays as it is. */
 export function applyPatch(model: Model, patch: Patch): Model {
-  return mergePatch(JSON.parse(JSON.stringify(model)), patch) as Model;
+  return mergePatch(JSON.parse(JSON.stringify(model)), JSON.parse(JSON.stringify(patch))) as Model;
 }
 
 /** The patch that changes one column's choices. A key set to undefined is removed. */
@@ -32,7 +33,8 @@ export function columnsPatch(model: Model, changes: [string, Partial<ColumnChoic
 
 /** Adds a merge of levels, any of which may be the result of an earlier merge. */
 export function withMerge(merges: ColumnChoice['merge'] = [], into: string, levels: string[]): ColumnChoice['merge'] {
-  const absorbed = merges.filter((merge) => merge.into === into || levels.includes(merge.into));
-  const members = new Set([...absorbed.flatMap((merge) => merge.levels), ...levels]);
-  return [...merges.filter((merge) => !absorbed.includes(merge)), { into, levels: [...members] }];
+  const earlier = merges.filter((merge) => merge.into === into || levels.includes(merge.into));
+  const members = levels.flatMap((level) => earlier.find((merge) => merge.into === level)?.levels ?? level);
+  const all = new Set([...members, ...earlier.flatMap((merge) => merge.levels)]);
+  return [...merges.filter((merge) => !earlier.includes(merge)), { into, levels: [...all] }];
 }

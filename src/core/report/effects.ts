@@ -87,8 +87,8 @@ export interface EffectChoice {
 
 /** What the Effects tab shows of one column. */
 export interface EffectView {
-  /** The columns to choose from. */
-  columns: string[];
+  /** How many levels the splitting column has. */
+  splitCount?: number;
   effect: Effect;
   scale: EffectScale;
   /** For a number: the average prediction along it, under each level of `by`. */

@@ -31,6 +31,8 @@ export interface FitReport {
   selects: boolean;
   /** For a classifier: whether held-out figures take so little time that a view may ask for them unbidden. */
   isQuickToHoldOut?: boolean;
+  /** The columns, and the categories made of numbers, that have an effect. */
+  effectNames?: string[];
   labels: FitLabels;
   /** What its kind has to say above the coefficients, of the design, and of the target. */
   notes: { coefficients?: string; design?: string; target?: string };

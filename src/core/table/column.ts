@@ -75,6 +75,8 @@ export interface CategoryColumn extends ColumnFacts {
   type: 'category' | 'text' | 'tags';
   /** Its numbers are codes, for their leading zeros, such as this one. */
   padded?: string;
+  /** Where levels are merged: a row's cell as the file has it. */
+  writtenAt?: (row: number) => string;
   /** Its empty cells are a level, as in a tick box. */
   hasBlankLevel: boolean;
   /** Indices into `levels`, and `levels.length` where missing. */

@@ -55,6 +55,7 @@ export function toCategoryColumn(
     levels,
     distinct,
     padded,
+    writtenAt: merged.size ? (row) => texts[written[row]] || blankLevel : undefined,
     suffixes: suffixes?.kind === 'mixed' && !periodsOf(levels) ? suffixes : undefined,
     counts,
     missing,

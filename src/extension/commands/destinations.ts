@@ -28,15 +28,13 @@ export function namedAfter(source: vscode.Uri, ending: string): vscode.Uri | und
   );
 }
 
-/** Opens a new document that will be saved under this name, if no file or document has it yet. */
-export async function openUnsaved(content: string, name: vscode.Uri | undefined): Promise<void> {
-  const untitled = name?.with({ scheme: 'untitled' });
-  const isTaken =
-    !name ||
-    !untitled ||
-    !!new FileContent(untitled).document ||
-    (await vscode.workspace.fs.stat(name).then(Boolean, () => false));
-  if (isTaken) return openNew(content, 'csv', 'predict');
+/** Opens a new document that will be saved under this name, with a number if a file or a document has it already. */
+export async function openUnsaved(content: string, name: vscode.Uri | undefined, attempt = 1): Promise<void> {
+  if (!name) return openNew(content, 'csv', 'predict');
+  const numbered = name.with({ path: attempt > 1 ? name.path.replace(/\.\w+$/, `-${attempt}$&`) : name.path });
+  const untitled = numbered.with({ scheme: 'untitled' });
+  if (new FileContent(untitled).document ?? (await vscode.workspace.fs.stat(numbered).then(Boolean, () => false)))
+    return openUnsaved(content, name, attempt + 1);
   const edit = new vscode.WorkspaceEdit();
   const document = await vscode.workspace.openTextDocument(untitled);
   edit.insert(document.uri, new vscode.Position(0, 0), content);
@@ -54,4 +52,9 @@ export function pathOnDisk(destination: vscode.Uri, ...data: vscode.Uri[]): stri
   refuseOverwritingData(destination, ...data);
   if (destination.scheme !== 'file') throw new Error('This can only be written to a disk. Choose a local folder.');
   return destination.fsPath;
+}
+
+export async function copy(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  void vscode.window.showInformationMessage('Copied to the clipboard.');
 }

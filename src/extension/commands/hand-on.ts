@@ -7,7 +7,7 @@ import type { Answer, Inputs, QuestionName, TableFormat } from '../../protocol/e
 import type { DataFile } from '../files/data-file';
 import { FileContent } from '../files/file-content';
 import { inert } from '../inert';
-import { folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, refuseOverwritingData } from './destinations';
+import { copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, refuseOverwritingData } from './destinations';
 
 // The commands that hand a result on. Each throws an error whose message is for the user.
 
@@ -99,7 +99,7 @@ export async function exportCoefficients(file: DataFile, given?: unknown): Promi
 export async function exportEffect(file: DataFile, choice: EffectChoice, isCopied: boolean): Promise<void> {
   const format = await chooseFormat(isCopied ? 'Copy the Table' : 'Export the Table');
   const table = format && (await ask(file, 'Writing the table', 'effectTable', choice, format, file.content.name));
-  if (format && table) await (isCopied ? vscode.env.clipboard.writeText(table) : openNew(table, format, 'fit'));
+  if (format && table) await (isCopied ? copy(table) : openNew(table, format, 'fit'));
 }
 
 async function chooseFormat(title: string, given?: unknown): Promise<TableFormat | undefined> {
@@ -132,6 +132,7 @@ export async function saveSvg(file: DataFile, title: string, svg: string): Promi
   if (!uri) return;
   refuseOverwritingData(uri, file.uri);
   await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(svg));
+  void vscode.window.showInformationMessage(inert(`Saved ${new FileContent(uri).name}.`));
 }
 
 /** The session, once the model on screen is fitted. Its last good fit is not what the user would expect to get. */
@@ -149,19 +150,25 @@ async function ask<Name extends QuestionName>(
   name: Name,
   ...inputs: Inputs<Name>
 ): Promise<Exclude<Answer<Name>, Refusal> | undefined> {
-  const answer = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    async (_, token) => {
-      const request = new AbortController();
-      token.onCancellationRequested(() => {
-        request.abort();
-        file.session?.cancel();
-      });
-      const { model } = await fittedSession(file);
-      // The result is of the model and the file as they are now, whatever the user goes on to do to them.
-      return file.engine.ask(file.content, model, name, inputs, { signal: request.signal, outlivesEdits: true });
-    },
+  const request = new AbortController();
+  // The result is of the model and the file as they are now, whatever the user goes on to do to them.
+  const work = fittedSession(file).then(({ model }) =>
+    file.engine.ask(file.content, model, name, inputs, { signal: request.signal, outlivesEdits: true }),
   );
+  const showProgress = (): unknown =>
+    vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      (_, token) => {
+        token.onCancellationRequested(() => {
+          request.abort();
+          file.session?.cancel();
+        });
+        return work.catch(() => undefined);
+      },
+    );
+  // A notification stays for a while however soon its work ends, so quick work has none.
+  const timer = setTimeout(showProgress, 700);
+  const answer = await work.finally(() => clearTimeout(timer));
   if (isRefusal(answer)) throw new Error(answer.error.message);
   return answer as Exclude<Answer<Name>, Refusal>;
 }

@@ -15,10 +15,11 @@ export function fixCommand(uri: vscode.Uri, dependency: DependencyOutline, fix: 
   return { title: inert(fix), command: 'fullrank.applyFix', arguments: [uri, dependencyKey(dependency), fix] };
 }
 
-/** The editor does not say how wide it is. These many characters fit half a laptop's window, and a whole one. */
-const besidePanel = 66;
+/** The editor does not say how wide it is. These many characters fit 450 pixels, and a laptop's window. */
+const besidePanel = 58;
 const alone = 110;
-const leastTitle = 28;
+const leastTitle = 14;
+const longestFix = 28;
 
 /** The lenses above a file's header: as many findings as fit on the line, then "N more". */
 export function lensCommands(file: DataFile, scanned: DependencyOutline[]): vscode.Command[] {
@@ -102,7 +103,7 @@ function findingCommands(
   const { title, severity, message } = dependency;
   const fix =
     severity === 'warning' ? dependency.fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title)) : [];
-  const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, leastTitle), tooltip: command.title }));
+  const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, longestFix), tooltip: command.title }));
   const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
   const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));
   const focus: Focus = {

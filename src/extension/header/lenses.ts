@@ -13,7 +13,12 @@ export class Lenses implements vscode.CodeLensProvider {
   private readonly addressed = new WeakMap<DataFile, Set<string>>();
 
   constructor(private readonly files: DataFiles) {
-    this.onDidChangeCodeLenses = (listener: () => void) => files.onDidChange(() => listener());
+    // After a reload the editor shows the lenses that it remembers, without their commands, until it asks again.
+    this.onDidChangeCodeLenses = (listener: () => void) =>
+      vscode.Disposable.from(
+        files.onDidChange(() => listener()),
+        vscode.window.onDidChangeVisibleTextEditors(() => listener()),
+      );
   }
 
   provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {

@@ -17,9 +17,8 @@ export interface SessionListener {
 
 /** A file's model while the user works on it: its history, and the outcome of fitting it. */
 export class Session {
-  readonly history: History<Model>;
+  readonly history: History<{ model: Model; pinned: Model[] }>;
   lastGood?: Model;
-  pinned: Model[];
   /** The report of `lastGood`. */
   report?: Packed;
   /** While the model has an error, a report with only the table as it is now. */
@@ -38,14 +37,18 @@ export class Session {
     private readonly listener: SessionListener,
     stored: Omit<StoredModel, 'version'>,
   ) {
-    this.history = new History(stored.model);
+    this.history = new History({ model: stored.model, pinned: stored.pinned ?? [] });
     this.lastGood = stored.lastGood;
-    this.pinned = stored.pinned ?? [];
+
     if (stored.isGuess) this.guesses.set(stored.model.formula, []);
   }
 
   get model(): Model {
-    return this.history.current;
+    return this.history.current.model;
+  }
+
+  get pinned(): Model[] {
+    return this.history.current.pinned;
   }
 
   /** Whether the formula is a guess that the user has not touched. */
@@ -69,7 +72,7 @@ export class Session {
       fixes?.some((fix) => JSON.stringify(fix.patch) === JSON.stringify(patch)),
     );
     const outdated: Patch = {
-      ...(hasNewTarget && { positive: null }),
+      ...(hasNewTarget && { positive: null, threshold: null }),
       ...((patch.read !== undefined || isAnswer) && this.isGuess && { formula: null }),
     };
     await this.adopt(applyPatch(this.model, { ...outdated, ...patch }), options, patch.omit === undefined);
@@ -78,7 +81,7 @@ export class Session {
   /** With `mayRename`, omitted columns that the change has renamed or removed are let go instead of being an error. */
   async adopt(model: Model, options?: StepOptions, mayRename = false): Promise<void> {
     if (JSON.stringify(model) === JSON.stringify(this.model)) return;
-    this.history.push(model, options);
+    this.history.push({ model, pinned: this.pinned }, options);
     await this.refit(mayRename);
   }
 
@@ -94,7 +97,7 @@ export class Session {
   }
 
   setPinned(pinned: Model[]): void {
-    this.pinned = pinned;
+    this.history.push({ model: this.model, pinned });
     this.listener.changed();
   }
 
@@ -117,7 +120,7 @@ export class Session {
       if (analysis.error && this.lastGood && this.reportVersion !== version) {
         const restored = await this.analyze(this.lastGood, signal);
         if (!restored) return;
-        this.report = restored.error ? undefined : restored.report;
+        if (!restored.error) this.report = restored.report;
       }
       [this.outline, this.error, this.reportVersion] = [analysis.outline, analysis.error, version];
       this.tableReport = analysis.error ? analysis.report : undefined;
@@ -157,7 +160,7 @@ export class Session {
           first.error.code === 'no-target' || first.error.fixes ? await this.analyze(this.model, signal) : {};
         return table && { ...table, ...first };
       }
-      this.history.current = first.model;
+      this.history.current.model = first.model;
       this.guesses.set(first.model.formula, first.notices);
     }
     const analysis = await this.analyze(this.model, signal);
@@ -167,11 +170,11 @@ export class Session {
       analysis.error.span &&
       !analysis.error.isInWhere
     ) {
-      this.history.current = applyPatch(this.model, { formula: null });
+      this.history.current.model = applyPatch(this.model, { formula: null });
       return this.analyzeCurrent(signal, mayRename);
     }
     if (!mayRename || analysis?.error?.code !== 'unknown-design-column') return analysis;
-    this.history.current = applyPatch(this.model, analysis.error.fixes?.[0].patch ?? {});
+    this.history.current.model = applyPatch(this.model, analysis.error.fixes?.[0].patch ?? {});
     return this.analyze(this.model, signal);
   }
 

@@ -33,7 +33,10 @@ export class Panel {
         this.update();
         if (this.pendingFocus) this.focus(this.pendingFocus);
       },
-      edit: (patch, { gesture }) => session().edit(patch, { gesture }),
+      edit: (patch, { gesture }) =>
+        session()
+          .edit(patch, { gesture })
+          .then(() => this.outgoing),
       undo: () => file.step('undo'),
       redo: () => file.step('redo'),
       fixAll: () => session().fixAll(),

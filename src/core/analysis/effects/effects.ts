@@ -16,7 +16,7 @@ import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { EffectJudge } from './judge';
 import { levelEffects } from './levels';
-import { effectColumns, levelSettings, madeFactors, splitting, type Splitting, withMadeFactors } from './settings';
+import { effectNames, levelSettings, splitting, type Splitting, withMadeFactors } from './settings';
 import { slopeEffects } from './slopes';
 
 const mostSplits = 50;
@@ -53,10 +53,6 @@ export function findEffects(fitted: FittedModel, choice: EffectChoice, checkpoin
     all.notices.push(...found.notices);
   }
   return all;
-}
-
-export function effectNames(design: Design): string[] {
-  return [...effectColumns(design), ...madeFactors(design).map(({ atom }) => atom.label)];
 }
 
 function matchColumn(design: Design, written: string | undefined): string | Refusal | undefined {

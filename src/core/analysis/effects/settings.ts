@@ -170,3 +170,7 @@ export function scenariosOf(column: Column | undefined, cells: number[], split: 
     cells: split ? split.levels.flatMap(({ cell }) => own.map((first) => [...first, cell])) : own,
   };
 }
+
+export function effectNames(design: Design): string[] {
+  return [...effectColumns(design), ...madeFactors(design).map(({ atom }) => atom.label)];
+}

@@ -6,9 +6,9 @@ import type { EffectChoice, EffectView } from '../../report/effects';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { effectNames, effectScale, findEffects } from './effects';
+import { effectScale, findEffects } from './effects';
 import { EffectJudge } from './judge';
-import { scenariosOf, splitting, usedValues, withMadeFactors } from './settings';
+import { effectNames, scenariosOf, splitting, usedValues, withMadeFactors } from './settings';
 
 const curvePoints = 41;
 const mostCurves = 6;
@@ -30,16 +30,15 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     ? design
     : withMadeFactors(design);
   const column = columnNamed(own.store.table, of);
+  const whole = by === undefined ? undefined : splitting(own, columnNamed(own.store.table, by));
   const view = {
-    columns,
+    splitCount: whole?.levels.length,
     effect: found.effects[layer],
     scale: effectScale(fitted),
     isDate: column.type === 'date',
     notices: found.notices,
   };
   if (view.effect.means || !isNumeric(column)) return view;
-
-  const whole = by === undefined ? undefined : splitting(own, columnNamed(own.store.table, by));
   const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
   const { low, high } = extentOf(usedValues(design, column));
   const xs = range(curvePoints).map((step) => low + ((high - low) * step) / (curvePoints - 1));

@@ -1,5 +1,4 @@
-import { byColumn } from '../../base/names';
-import { type Refusal, refuse } from '../../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { indicesWhere } from '../../linalg/codes';
 import { countBelow } from '../../linalg/vector';
 import type { Exclusion, Model } from '../../model/model';
@@ -28,14 +27,28 @@ export function exclusionOf(table: Table, line: number): Exclusion {
   const cells = telling
     .toSorted((a, b) => variety(b) - variety(a))
     .slice(0, mostCells)
-    .map((column): [string, string | number] => [column.name, cellOf(column, row)])
+    .map((column): [string, string | number] => [column.name, writtenCell(column, row)])
     .filter(([, cell]) => cell !== Infinity && cell !== -Infinity);
   return { line, cells };
 }
 
+/** The rows that are left out already get the lines that they are on now. */
 export function exclusionPatch(table: Table, model: Model, lines: number[]): Patch {
-  const others = (model.excluded ?? []).filter(({ line }) => !lines.includes(line));
-  return { excluded: [...others, ...lines.map((line) => exclusionOf(table, line))].sort((a, b) => a.line - b.line) };
+  const found = findExcluded(table, model);
+  const earlier = isRefusal(found) ? [] : found;
+  const lost = earlier.filter(({ row }) => row === undefined).map(({ stored }) => stored);
+  const all = new Set([
+    ...linesOfRows(
+      table,
+      earlier.flatMap(({ row }) => row ?? []),
+    ),
+    ...lines,
+  ]);
+  return { excluded: [...lost, ...[...all].map((line) => exclusionOf(table, line))].sort((a, b) => a.line - b.line) };
+}
+
+function writtenCell(column: Column, row: number): string | number {
+  return (isNumeric(column) ? undefined : column.writtenAt?.(row)) ?? cellOf(column, row);
 }
 
 /** A row that has moved is followed if only one has its cells. Another row that has taken its line is never left out. */
@@ -53,23 +66,19 @@ export function findExcluded(table: Table, model: Model): Excluded[] | Refusal {
       fixes,
     });
   }
-  const choices = byColumn(table.names, model.columns);
+
   return excluded.map((stored) => {
     // A cell says nothing once its column is gone, or is read in another way.
     const cells = (stored.cells ?? []).flatMap(([name, cell]) => {
-      const at = table.names.indexOf(name);
-      const column = at < 0 || choices[at]?.merge ? undefined : table.columns[at];
+      const column = table.columns[table.names.indexOf(name)] as Column | undefined;
       return column && isNumeric(column) === (typeof cell === 'number') ? { column, cell } : [];
     });
-    const isSame = (row: number): boolean =>
-      cells.every(({ column, cell }) => isMissing(column, row) || cellOf(column, row) === cell);
+    const holds = ({ column, cell }: (typeof cells)[number], row: number): boolean =>
+      writtenCell(column, row) === cell || cellOf(column, row) === cell;
+    const isSame = (row: number): boolean => cells.every((each) => isMissing(each.column, row) || holds(each, row));
     const row = rowOnLine(table, stored.line);
     if (row === undefined ? !stored.cells : isSame(row)) return { stored, row, isStale: false };
-    const twins = indicesWhere(
-      table.rowCount,
-      (each) => cells.every(({ column, cell }) => cellOf(column, each) === cell),
-      2,
-    );
+    const twins = indicesWhere(table.rowCount, (other) => cells.every((each) => holds(each, other)), 2);
     return { stored, row: twins.length === 1 ? twins[0] : undefined, isStale: true };
   });
 }

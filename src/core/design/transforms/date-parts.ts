@@ -43,7 +43,7 @@ function cyclic(name: string, names: string[], read: (date: Date) => number, r: 
     aliases: [`${name}s`],
     summary: `the ${name} of a date, as a category`,
     parameters: ['date'],
-    menu: { title: name, type: 'date' },
+    menu: { title: name, type: 'date', isAdded: true },
     apply(call) {
       const parts = partOf(call, read);
       const value = levelsOf(names, parts.length, (row) => parts[row]);
@@ -62,7 +62,7 @@ const year: Transform = {
   name: 'year',
   summary: 'the year of a date, as a number',
   parameters: ['date'],
-  menu: { title: 'year', type: 'date' },
+  menu: { title: 'year', type: 'date', isAdded: true },
   apply: (call) => numbersOf(partOf(call, (date) => date.getUTCFullYear())),
   spelling: inBoth(spellPart('year', 'time$year + 1900'), sqlParts.year),
 };

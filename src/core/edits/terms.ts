@@ -1,0 +1,145 @@
+import { isRefusal } from '../base/refusal';
+import { type Atom, columnAtom } from '../formula/atom';
+import { replaceColumns, withAbsorbed, withoutTerms } from '../formula/edit';
+import type { Signature } from '../formula/scope';
+import { expandFormula, type Term, termKey, type Terms } from '../formula/terms';
+import { quoteName, tokenize } from '../formula/tokens';
+import type { ColumnType, Group } from '../model/model';
+import { columnPatch, columnsPatch, type Patch } from '../model/patch';
+import { atomFrom, atomsOf, changeTerms, type FormulaView, functionOf, reads } from './formula-view';
+
+// Edits of the predictors.
+
+export function isAbsorbed({ terms }: FormulaView, name: string): boolean {
+  return !!terms?.absorbed?.some(reads(name));
+}
+
+function unabsorbed(terms: Terms, name: string): Terms {
+  const absorbed = terms.absorbed?.filter((term) => !reads(name)(term));
+  return { ...terms, absorbed: absorbed?.length ? absorbed : undefined };
+}
+
+export function withoutColumn(terms: Terms, name: string): Terms {
+  return withoutTerms(unabsorbed(terms, name), reads(name));
+}
+
+function formOf(view: FormulaView, name: string, form: Signature | undefined): Atom {
+  return form
+    ? atomFrom(view, `${form.name}(${[quoteName(name), form.menu?.options ?? []].flat().join(', ')})`)
+    : columnAtom(name);
+}
+
+/** Whether anything but its own terms computes with a column, so that its type must stay. */
+function isComputedWith({ model, terms }: FormulaView, name: string): boolean {
+  const isPlain = ({ key }: Atom): boolean => [quoteName(name), `C(${quoteName(name)})`].includes(key);
+  const others = terms ? [terms.target, ...terms.offsets, ...terms.terms.flat().filter((atom) => !isPlain(atom))] : [];
+  const inWhere = tokenize(model.where ?? '').some(({ text }) => text === name);
+  return inWhere || reads(name)(others) || [model.weights, model.frequency, model.time].includes(name);
+}
+
+/** A column that the formula made a category stays one while it is out. */
+export function setIncluded(view: FormulaView, names: string[], isIncluded: boolean): Patch {
+  if (isIncluded)
+    return changeTerms(view, (terms) => ({
+      ...terms,
+      terms: [...terms.terms, ...names.map((name) => [columnAtom(name)])],
+    }));
+  const made = names.filter(
+    (name) => atomsOf(view, name).some((atom) => functionOf(atom) === 'C') && !isComputedWith(view, name),
+  );
+  return {
+    ...changeTerms(view, (terms) => names.reduce(withoutColumn, terms)),
+    ...(made.length > 0 &&
+      !view.whyNot &&
+      columnsPatch(
+        view.model,
+        made.map((name) => [name, { type: 'category' }]),
+      )),
+  };
+}
+
+/** Puts a column through a function, or through none, wherever it stands alone. It is put in if it was out. */
+export function setForm(view: FormulaView, name: string, form: Signature | undefined): Patch {
+  const wanted = formOf(view, name, form);
+  const isOwn = ({ sources }: Atom): boolean => sources.join() === name;
+  const swap = (term: Term): Term => [...new Set(term.map((atom) => (isOwn(atom) ? wanted : atom)))];
+  return changeTerms(view, (terms) => {
+    const swapped = terms.terms.flat().some(isOwn) ? terms.terms.map(swap) : [...terms.terms, [wanted]];
+    return { ...unabsorbed(terms, name), terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+  });
+}
+
+/** Makes a number a category: by its type, which gives it the menu of levels, or else in the formula alone. */
+export function makeCategory(view: FormulaView, name: string): Patch {
+  const plain = setForm(view, name, undefined);
+  const after = expandFormula(plain.formula ?? '', view.scope);
+  if (isRefusal(after)) return {};
+  return isComputedWith({ ...view, terms: after }, name)
+    ? setForm(
+        view,
+        name,
+        view.scope.functions.find((each) => each.name === 'C'),
+      )
+    : { ...plain, ...columnPatch(view.model, name, { type: 'category' }) };
+}
+
+/** What was chosen for a column's levels does not outlive them. */
+export function setType({ model }: FormulaView, name: string, type: ColumnType | undefined): Patch {
+  return columnPatch(model, name, { type, reference: undefined, order: undefined, merge: undefined });
+}
+
+/** Adds or removes one function of a column, and takes the plain column out. */
+export function toggleForm(view: FormulaView, name: string, form: Signature, isIn: boolean): Patch {
+  const gone = formOf(view, name, isIn ? undefined : form);
+  return changeTerms(view, (terms) => {
+    const rest = withoutTerms(
+      terms,
+      (term) => (!isIn || term.length === 1) && term.some(({ key }) => key === gone.key),
+    );
+    return isIn ? { ...rest, terms: [...rest.terms, [formOf(view, name, form)]] } : rest;
+  });
+}
+
+/** The columns that share a term with this one. */
+export function partnersOf({ terms }: FormulaView, name: string): string[] {
+  const shared = terms?.terms.filter((term) => term.length > 1 && reads(name)(term)) ?? [];
+  return [...new Set(shared.flat().flatMap(({ sources }) => sources))].filter((other) => other !== name);
+}
+
+/** Crosses the terms that two columns have alone, or takes out every term that they share. */
+export function setCrossed(view: FormulaView, name: string, other: string, isCrossed: boolean): Patch {
+  return changeTerms(view, (terms) => {
+    if (!isCrossed) return withoutTerms(terms, (term) => term.length > 1 && reads(name)(term) && reads(other)(term));
+    const [own, others] = [name, other].map((each) =>
+      terms.terms.filter((term) => term.length === 1 && term[0].sources.join() === each),
+    );
+    return { ...terms, terms: [...terms.terms, ...own.flatMap((a) => others.map((b) => [...a, ...b]))] };
+  });
+}
+
+/** Moves a column behind the bar. Any other change to it brings it back. */
+export function absorb(view: FormulaView, name: string): Patch {
+  const isOwn = (term: Term): boolean => term.length === 1 && term[0].sources.join() === name;
+  return changeTerms(view, (terms) => withAbsorbed(withoutTerms(terms, isOwn), [[columnAtom(name)]]));
+}
+
+export function setIntercept(view: FormulaView, intercept: boolean): Patch {
+  return changeTerms(view, (terms) => ({ ...terms, intercept }));
+}
+
+/** Puts a category in the place of its indicators, or the reverse. */
+export function setCollapsed(
+  { model, scope, terms, whyNot }: FormulaView,
+  { name, columns, other }: Group,
+  isCollapsed: boolean,
+): Patch {
+  if (whyNot) return {};
+  const others = model.read?.groups?.filter((group) => group.name !== name) ?? [];
+  const swaps = new Map(isCollapsed ? columns.map((member) => [member, [name]]) : [[name, columns]]);
+  return {
+    read: { groups: isCollapsed ? [...others, { name, columns, ...(other && { other }) }] : others },
+    columns: model.columns?.filter((choice) => choice.name !== name),
+    formula: terms && replaceColumns(model.formula ?? '', scope, swaps),
+    omit: null,
+  };
+}
