@@ -17,6 +17,7 @@ import { FormulaBox } from './model/formula-box';
 import { codingTitles, Options } from './model/options';
 import { describeReading, Reading } from './model/reading';
 import { Rows } from './model/rows';
+import { plotsOfReport } from './plots/for-report';
 import { Coefficients } from './tabs/coefficients';
 import { Compare } from './tabs/compare';
 import { Dependencies } from './tabs/dependencies';
@@ -36,7 +37,7 @@ const tabTitles: Record<TabName, string> = {
 };
 
 export function App(): VNode | null {
-  const shown = useShown();
+  const shown = useShown(plotsOfReport);
   return shown.state ? (
     <Panel {...shown} state={shown.state} report={shown.state.hasReport ? shown.report : undefined} />
   ) : null;
@@ -123,7 +124,7 @@ function Panel({
       )}
       <div class="paired-sections">
         <Section {...section('Rows')} hint={describeFilter(model) ?? 'all'}>
-          <Rows model={model} vocabulary={vocabulary} error={whereError} />
+          <Rows model={model} view={view} vocabulary={vocabulary} error={whereError} />
         </Section>
         <Section {...section('File')} hint={table ? describeReading(table) : ''}>
           <Reading model={model} />
@@ -150,7 +151,7 @@ function Panel({
             class={error ? 'outdated' : isBusy ? 'refitting' : undefined}
           >
             {tab === 'coefficients' && report && (
-              <Coefficients report={report} onEffect={(column) => goTo({ tab: 'effects', column })} />
+              <Coefficients report={report} model={model} onEffect={(column) => goTo({ tab: 'effects', column })} />
             )}
             {tab === 'effects' && report && <Effects report={report} focus={focus} />}
             {tab === 'design' && report?.design && (

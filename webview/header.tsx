@@ -10,8 +10,8 @@ const commands: [PanelCommand, string, string][] = [
   ['saveModel', 'Save model', 'M2.5 2.5h9l2 2v9h-11zM5 2.5v3.5h5V2.5M4.5 13.5v-5h7v5'],
   ['predict', 'Predict on another CSV', 'M1.5 13 5 8.5l3 2L14 3m-4 0h4v4'],
   ['exportScript', 'Export script', 'M5 4.5 1.5 8 5 11.5m6-7L14.5 8 11 11.5M9.2 3 6.8 13'],
-  ['exportCoefficients', 'Export coefficients', 'M2 3.5h12M2 6.5h5m2 0h5M2 9.5h5m2 0h5M2 12.5h5m2 0h5'],
-  ['exportDesign', 'Export design matrix', 'M2.5 2.5h11v11h-11zM6.2 2.5v11m3.6-11v11M2.5 6.2h11m-11 3.6h11'],
+  ['copyMarkdown', 'Copy as Markdown', 'M5.5 5.5h8v8h-8zM3.5 10.5h-1v-8h8v1'],
+  ['export', 'Export a report, the coefficients or the design', 'M2.5 9.5v4h11v-4M8 10.5v-8M5 5.5l3-3 3 3'],
 ];
 
 export function Header({
@@ -28,7 +28,11 @@ export function Header({
   return (
     <header>
       <h1 class="clip">{state.name}</h1>
-      <span class={`headline ${state.error ? 'outdated' : ''}`} role="status">
+      <span
+        class={`headline ${state.error ? 'outdated' : ''}`}
+        role="status"
+        title={report?.statistics?.heldOut && `Held out: ${report.statistics.heldOut.split}`}
+      >
         {lostRows ? (
           <button class="link" title="List the rows left out" onClick={onLeftOut}>
             {rows}

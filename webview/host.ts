@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { isRefusal } from '../src/core/base/refusal';
 import type { Model } from '../src/core/model/model';
 import { applyPatch, type Patch } from '../src/core/model/patch';
+import { lateParts, withLate } from '../src/core/report/late';
 import type { Offer } from '../src/core/report/offer';
 import type { Report, TableReport } from '../src/core/report/report';
 import type { Answer, Inputs, Progress, QuestionName, Unpacked } from '../src/protocol/engine';
@@ -28,6 +29,7 @@ export const restoredView = readView(editor.getState());
 
 let shown: Shown = {};
 let hostState: PanelState;
+let plotter: ViewFunctions['drawPlots'];
 let unconfirmed: Model | undefined;
 let arriving: Uint8Array | undefined;
 let redraw: ((shown: Shown) => void) | undefined;
@@ -50,7 +52,9 @@ export const host = createBirpc<HostFunctions, ViewFunctions>(
       const { report, offer } = JSON.parse(new TextDecoder().decode(arriving)) as Unpacked;
       arriving = undefined;
       show(report.design ? { report, offer, table: report.table } : { offer, table: report.table });
+      if (report.design) void complete(report);
     },
+    drawPlots: () => plotter(),
   },
   {
     post: (message) => editor.postMessage(message),
@@ -59,7 +63,18 @@ export const host = createBirpc<HostFunctions, ViewFunctions>(
   },
 );
 
-export function useShown(): Shown {
+/** Asks for what the coefficients did not wait for. The engine puts any other question first. */
+async function complete(first: Report): Promise<void> {
+  for (const part of lateParts.filter((each) => each !== 'terms' || !first.terms)) {
+    const late = (await host.ask('late', [part])) as Answer<'late'>;
+    if (!late || shown.report?.coefficients !== first.coefficients) return;
+    if (shown.report && !isRefusal(late)) show({ report: withLate(shown.report, late) });
+  }
+}
+
+/** `drawPlots` makes the plots of a report. */
+export function useShown(drawPlots: (report: Report) => ReturnType<ViewFunctions['drawPlots']>): Shown {
+  plotter = async () => (shown.report ? drawPlots(shown.report) : []);
   const [value, setValue] = useState(shown);
   useEffect(() => {
     redraw = setValue;
@@ -121,7 +136,7 @@ export function useAnswer<Name extends QuestionName>(
         );
     });
     return () => void (isCurrent = false);
-  }, [report, name, JSON.stringify(inputs), attempt]);
+  }, [report?.coefficients, name, JSON.stringify(inputs), attempt]);
   return { ...result, retry: () => setAttempt(attempt + 1) };
 }
 

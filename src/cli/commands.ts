@@ -1,21 +1,20 @@
 import { readingNotices } from '../core/analysis/check';
-import { heldOutFigures } from '../core/analysis/classifier';
 import { effectScale, findEffects } from '../core/analysis/effects/effects';
 import { compareEncodings } from '../core/analysis/encodings';
+import { wholeReport } from '../core/analysis/late-parts';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { designCsv } from '../core/export/design-csv';
 import { firstQuestion } from '../core/findings/questions';
+import { importanceOf } from '../core/inference/importance/importance';
 import type { DesignExtras } from '../core/report/design';
 import type { EffectChoice } from '../core/report/effects';
 import { describeFilter } from '../core/report/headline';
-import type { Report } from '../core/report/report';
+import { effectsWriteUp, encodingsWriteUp } from '../core/report/write-up/answers';
+import { checkWriteUp } from '../core/report/write-up/check';
+import { fitWriteUp } from '../core/report/write-up/fit';
 import type { Invocation } from './invocation';
-import { output, printJson, printLines, showProgress } from './terminal';
-import { checkText } from './text/check';
-import { effectsText } from './text/effects';
-import { encodingsText } from './text/encodings';
-import { fitText } from './text/fit';
+import { showProgress } from './terminal';
 
 /** The exit status, or why there is no result. */
 export type Ending = Promise<0 | 1 | Refusal>;
@@ -35,19 +34,16 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): End
       : data.check(model, showProgress);
   if (isRefusal(result)) return result;
   const report = 'report' in result ? result.report : result;
-  await show(invocation, report, checkText);
+  await invocation.show(report, (options) => checkWriteUp(report, options));
   return report.dependencies.length > 0 ? 1 : 0;
 }
 
 export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Ending {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
-  const { report } = fitted;
-  const isAsked = invocation.flags.heldOut;
-  const heldOut = (isAsked ?? report.fit?.isQuickToHoldOut) ? heldOutFigures(fitted) : undefined;
-  if (isRefusal(heldOut) && isAsked) return heldOut;
-  const statistics = report.statistics && !isRefusal(heldOut) ? { ...report.statistics, heldOut } : report.statistics;
-  await show(invocation, { ...report, statistics }, fitText);
+  const report = wholeReport(fitted, showProgress, invocation.flags.heldOut);
+  if (isRefusal(report)) return report;
+  await invocation.show(report, (options) => fitWriteUp(report, options));
   return 0;
 }
 
@@ -77,7 +73,8 @@ export async function runEncodings(invocation: Invocation): Ending {
   if (isRefusal(fitted)) return fitted;
   const encodings = compareEncodings(fitted, showProgress);
   if (isRefusal(encodings)) return encodings;
-  await show(invocation, { ...fitted.report, encodings }, () => encodingsText(encodings));
+  const report = { ...fitted.report, encodings };
+  await invocation.show(report, () => encodingsWriteUp(encodings));
   return 0;
 }
 
@@ -89,14 +86,8 @@ export async function runEffects(invocation: Invocation<EffectChoice>): Ending {
   const { effects, notices } = found;
   // Term tests can take longer than all effects, and only the JSON has them.
   const report = invocation.flags.json ? fitted.report : fitted.firstReport;
-  await show(invocation, { ...report, effects, notices: [...report.notices, ...notices] }, (whole) =>
-    effectsText(whole, effectScale(fitted)),
-  );
+  const importance = effects.length > 1 ? importanceOf(fitted.design, fitted.fit, showProgress) : undefined;
+  const whole = { ...report, importance, effects, notices: [...report.notices, ...notices] };
+  await invocation.show(whole, (options) => effectsWriteUp(whole, effectScale(fitted), options));
   return 0;
-}
-
-async function show(invocation: Invocation, report: Report, toText: (report: Report) => string[]): Promise<void> {
-  if (invocation.flags.json) return printJson(report);
-  printLines(output, toText(report));
-  invocation.printNotices(report.notices);
 }

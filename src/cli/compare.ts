@@ -1,10 +1,10 @@
 import { compareModels } from '../core/analysis/comparison';
 import type { Notice } from '../core/base/notice';
 import { isRefusal, refuse } from '../core/base/refusal';
+import { comparisonWriteUp } from '../core/report/write-up/answers';
 import type { Ending } from './commands';
 import type { Invocation, Opened } from './invocation';
-import { output, printJson, printLines, showProgress } from './terminal';
-import { comparisonText } from './text/comparison';
+import { showProgress } from './terminal';
 
 const mostModels = 26;
 
@@ -22,11 +22,7 @@ export async function runCompare(invocation: Invocation<{ commonRows?: boolean }
     for (const notice of fitted.report.notices) notices.set(notice.message, { ...notice, fixes: undefined });
   }
   const comparison = compareModels(entries, !!invocation.flags.commonRows, showProgress);
-  if (invocation.flags.json)
-    await printJson({ table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] });
-  else {
-    printLines(output, comparisonText(comparison));
-    invocation.printNotices([...notices.values()]);
-  }
+  const result = { table: entries[0].data.describe(showProgress), comparison, notices: [...notices.values()] };
+  await invocation.show(result, (options) => comparisonWriteUp(comparison, options));
   return 0;
 }

@@ -1,18 +1,20 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Notice } from '../core/base/notice';
-import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
+import { type Fix, isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { collapseFix } from '../core/findings/group-fixes';
 import type { Model } from '../core/model/model';
 import { applyPatch } from '../core/model/patch';
+import { briefNotices, caveats, type WriteUp, type WriteUpOptions } from '../core/report/write-up/document';
+import { toMarkdown, toTerminal } from '../core/report/write-up/printers';
 import { defaultThreads, Loader } from '../engine/loader';
 import { readModelFile } from '../engine/model-file';
 import { writePieces } from '../engine/write-file';
 import { applyColumnFlags, checkLevelFlags } from './flags/column-flags';
 import { applyFlags, type Flags } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
-import { printData, printJson, printLines, showProgress } from './terminal';
+import { output, printData, printJson, printLines, showProgress } from './terminal';
 
 /** One run of a command. */
 export class Invocation<Extra = unknown> {
@@ -85,12 +87,24 @@ export class Invocation<Extra = unknown> {
     return written === true ? 0 : written;
   }
 
+  /** Prints a result as JSON, as Markdown, or for the terminal with its notices apart. */
+  async show(result: { notices: Notice[] }, write: (options: WriteUpOptions) => WriteUp): Promise<void> {
+    const { json, markdown, all } = this.flags;
+    if (json) return printJson(result);
+    const spellFixes = (fixes: Fix[]): string[] => waysOutText({ fixes }, this.model).map((line) => line.trim());
+    const options = { fileName: basename(this.file ?? this.flags.model ?? ''), isWhole: all, spellFixes };
+    if (markdown) return printData([toMarkdown([...write(options), ...caveats(result.notices, options)])]);
+    printLines(output, toTerminal(write(options)));
+    this.printNotices(result.notices);
+  }
+
   printNotices(notices: Notice[]): void {
-    const lines = notices.flatMap((notice) => [
+    const { shown, rest } = briefNotices(notices, this.flags.all);
+    const lines = shown.flatMap((notice) => [
       `notice (${notice.code}): ${notice.message}`,
       ...waysOutText(notice, this.model),
     ]);
-    printLines(process.stderr, lines);
+    printLines(process.stderr, rest ? [...lines, rest] : lines);
   }
 
   private adopt(model: Model | Refusal): Model | Refusal {

@@ -35,6 +35,7 @@ function define<Extra>(
     .argument('[formula]', 'such as "price ~ size + city"');
   return addFlags(command)
     .option('--json', 'print the report as JSON')
+    .option('--all', 'cut no list short')
     .action(async () => {
       const [file, formula, ...more] = command.args;
       const invocation = new Invocation<Extra>(file, formula, command.opts());
@@ -48,10 +49,10 @@ define(
   'check',
   'list the exact dependencies among the columns or, with a formula, in its design matrix',
   runCheck,
-).option('--target <column>', 'also look for columns that give this one away');
+).option('--target <column>', 'rank the columns by what each explains of this one, and look for leaks');
 define('fit', 'fit the model and print its coefficients', runFit).option(
   '--held-out',
-  "cross-validate a classifier's figures, however large the table",
+  'give the held-out score, however large the table',
 );
 define('compare', 'fit several models, and set their figures and coefficients side by side', runCompare)
   .argument('[formulas...]', 'the other models')
@@ -82,13 +83,15 @@ define('predict', 'predict each row of another CSV, or one typed row', runPredic
     ).choices(['missing', 'zeros', 'error']),
   );
 
-for (const command of program.commands.filter((each) => ['design', 'export', 'predict'].includes(each.name())))
-  command.option('--output <file>', 'write to this file, as UTF-8');
+for (const command of program.commands)
+  if (['design', 'export', 'predict'].includes(command.name()))
+    command.option('--output <file>', 'write to this file, as UTF-8');
+  else command.addOption(new Option('--markdown', 'print a write-up, as for a pull request').conflicts('json'));
 
 function printRefusal({ error }: Refusal, invocation?: Invocation): void {
-  const { span, isInWhere } = error;
+  const { span, field } = error;
   const model = invocation?.model;
-  const formula = isInWhere ? model?.where : invocation?.formula;
+  const formula = field ? model?.[field] : invocation?.formula;
   const pointer =
     span && formula !== undefined && formula.length < 160 && span.end <= formula.length
       ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]

@@ -49,15 +49,3 @@ function clearProgress(): void {
   if (shownAt > 0) process.stderr.write('\r\x1b[K');
   shownAt = 0;
 }
-
-/** Aligns cells in columns: the first `textColumns` to the left, the others to the right. */
-export function alignColumns(rows: string[][], textColumns = 1): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
-  return cells.map((row) =>
-    row
-      .map((cell, column) => (column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column])))
-      .join('  ')
-      .trimEnd(),
-  );
-}

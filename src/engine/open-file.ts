@@ -1,14 +1,15 @@
 import type { CheckedModel } from '../core/analysis/check';
-import { classifierCurves } from '../core/analysis/classifier';
 import { compareModels } from '../core/analysis/comparison';
 import type { DataSet } from '../core/analysis/data-set';
 import { designWindow } from '../core/analysis/design-report';
 import { viewEffect } from '../core/analysis/effects/view';
 import { compareEncodings } from '../core/analysis/encodings';
 import type { FittedModel } from '../core/analysis/fit';
+import { latePart, wholeReport } from '../core/analysis/late-parts';
 import { leaveOutRow, leftOutRows } from '../core/analysis/left-out';
 import { offerFor } from '../core/analysis/offer';
 import { dataPlots } from '../core/analysis/plots/data-plots';
+import { fitFigures, heldOutFigures } from '../core/analysis/plots/figures';
 import { residualPlots } from '../core/analysis/plots/residual-plots';
 import { whatIf } from '../core/analysis/predict/what-if';
 import type { Checkpoint } from '../core/base/checkpoint';
@@ -17,12 +18,16 @@ import { isRefusal, type Refusal } from '../core/base/refusal';
 import type { Design } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
-import { coefficientCsv, coefficientMarkdown, effectCsv, effectMarkdown } from '../core/export/tables';
+import { coefficientCsv, effectCsv } from '../core/export/tables';
 import { coefficientMeaning, effectToSee } from '../core/findings/meaning';
 import type { Model } from '../core/model/model';
 import { type Outline, outlineOf } from '../core/report/outline';
 import { describeTestError } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
+import { effectsWriteUp } from '../core/report/write-up/answers';
+import { caveats, type WriteUp, type WriteUpOptions } from '../core/report/write-up/document';
+import { fitWriteUp } from '../core/report/write-up/fit';
+import { toHtml, toMarkdown } from '../core/report/write-up/printers';
 import type { Analysis, Answer, Inputs, Origin, Packed, QuestionName, Unpacked } from '../protocol/engine';
 import { defaultThreads, Loader } from './loader';
 import { writePieces } from './write-file';
@@ -49,6 +54,13 @@ export class OpenFile {
       const fitted = data.fit(model, checkpoint);
       return isRefusal(fitted) ? fitted : use(fitted);
     };
+    const writeUp = (options: WriteUpOptions, print: (parts: WriteUp) => string): string | Refusal =>
+      withFit((fitted) => {
+        const report = wholeReport(fitted, checkpoint, !isRefusal(fitted.heldOutFolds()));
+        return isRefusal(report)
+          ? report
+          : print([...fitWriteUp(report, options), ...caveats(report.notices, options)]);
+      });
     const answerers: Answerers = {
       scan: () => {
         const report = data.scan({ version: 1, read: model.read }, limits.automaticScanColumns, checkpoint);
@@ -58,7 +70,7 @@ export class OpenFile {
       analyze: () => analyze(data, model, checkpoint),
       fixAll: () => data.fixAll(model, checkpoint),
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
-      termTests: () => withFit(({ report }) => report.terms ?? []),
+      late: (part) => withFit((fitted) => latePart(fitted, part, checkpoint)),
       meaning: (column) =>
         withFit(({ design, fit, report: { coefficients = [] } }) => ({
           text: coefficientMeaning(design, fit, coefficients, column),
@@ -68,16 +80,21 @@ export class OpenFile {
       effectTable: (choice, format, fileName) =>
         withFit((fitted) => {
           const view = viewEffect(fitted, choice, checkpoint);
-          return isRefusal(view)
-            ? view
-            : format === 'csv'
-              ? effectCsv(view.effect)
-              : effectMarkdown(view, fitted.report, fileName);
+          if (isRefusal(view)) return view;
+          const report = { ...fitted.firstReport, effects: [view.effect] };
+          const options = { fileName, isWhole: true };
+          return format === 'csv'
+            ? effectCsv(view.effect)
+            : toMarkdown([
+                ...effectsWriteUp(report, view.scale, options),
+                ...caveats([...report.notices, ...view.notices], { fileName }),
+              ]);
         }),
       whatIf: (changes) => withFit((fitted) => whatIf(fitted, changes)),
       encodings: () => withFit((fitted) => compareEncodings(fitted, checkpoint)),
       dataPlots: (choice) => withFit((fitted) => dataPlots(fitted, choice, checkpoint)),
-      classifier: (isHeldOut) => withFit((fitted) => classifierCurves(fitted, isHeldOut)),
+      figures: () => withFit(fitFigures),
+      heldOutFigures: () => withFit(heldOutFigures),
       residualPlots: () => withFit(residualPlots),
       compare: async (models, onCommonRows) => {
         const entries = [];
@@ -109,7 +126,9 @@ export class OpenFile {
           return exportScript(fitted, target, isRefusal(own) ? file : own, { unseen });
         }),
       coefficientTable: (format, fileName) =>
-        withFit(({ report }) => (format === 'csv' ? coefficientCsv(report) : coefficientMarkdown(report, fileName))),
+        format === 'csv' ? withFit(({ report }) => coefficientCsv(report)) : writeUp({ fileName }, toMarkdown),
+      reportPage: (fileName, plots) =>
+        writeUp({ fileName, isWhole: true }, (parts) => toHtml([...parts, { heading: 'Plots' }, ...plots], fileName)),
       writeDesign: (path, extras) =>
         withFit(({ design }) => writePieces(path, designCsv(design, extras), pathsOf(this.origin), checkpoint)),
     };

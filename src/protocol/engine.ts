@@ -1,16 +1,15 @@
 import type { Notice } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
-import type { ClassifierCurves } from '../core/report/classifier';
 import type { Comparison } from '../core/report/comparison';
 import type { DesignExtras, DesignWindow, WindowPlace } from '../core/report/design';
 import type { EffectChoice, EffectView, WhatIf } from '../core/report/effects';
 import type { Encodings } from '../core/report/encodings';
 import type { LeftOutRows, RowLeftOut } from '../core/report/findings';
-import type { TermTest } from '../core/report/fit';
+import type { Late, LatePart } from '../core/report/late';
 import type { Offer, ScriptChoice } from '../core/report/offer';
 import type { Outline } from '../core/report/outline';
-import type { DataPlots, PlotChoice, ResidualPlots } from '../core/report/plots';
+import type { DataPlots, Figure, PlotChoice, ResidualPlots } from '../core/report/plots';
 import type { UnseenRule } from '../core/report/prediction';
 import type { Report } from '../core/report/report';
 
@@ -42,15 +41,15 @@ export interface Questions {
   designWindow(window: WindowPlace): DesignWindow;
   leftOutRows(start: number, count: number): LeftOutRows;
   leaveOut(line: number): RowLeftOut;
-  /** For a report that came without them. */
-  termTests(): TermTest[];
+  late(part: LatePart): Late;
   meaning(column: number): { text: string; effectOf?: string };
   effect(choice: EffectChoice): EffectView;
   effectTable(choice: EffectChoice, format: TableFormat, fileName: string): string;
   whatIf(changes: [name: string, text: string][]): WhatIf;
   encodings(): Encodings;
   dataPlots(choice: PlotChoice): DataPlots;
-  classifier(isHeldOut: boolean): ClassifierCurves;
+  figures(): Figure[];
+  heldOutFigures(): Figure[];
   residualPlots(): ResidualPlots;
   compare(models: Model[], onCommonRows: boolean): Comparison;
   /** The predictions as CSV, unless they are written to a path, and what the user should be told about them. */
@@ -58,6 +57,8 @@ export interface Questions {
   scriptChoices(): ScriptChoice[];
   script(target: string, file: { path: string; encoding: string }, unseen?: UnseenRule): string;
   coefficientTable(format: TableFormat, fileName: string): string;
+  /** One HTML file, with these plots. */
+  reportPage(fileName: string, plots: { title: string; svg: string }[]): string;
   writeDesign(path: string, extras: DesignExtras): true;
 }
 

@@ -10,7 +10,7 @@ export const tabNames = ['coefficients', 'effects', 'design', 'dependencies', 'e
 
 export type TabName = (typeof tabNames)[number];
 
-export type PanelCommand = 'saveModel' | 'predict' | 'exportScript' | 'exportCoefficients' | 'exportDesign';
+export type PanelCommand = 'saveModel' | 'predict' | 'exportScript' | 'copyMarkdown' | 'export';
 
 export interface PanelState {
   uri: string;
@@ -69,4 +69,6 @@ export interface ViewFunctions {
   showReport(piece: Uint8Array, start: number, length: number): void;
   showProgress(progress: Progress | undefined): void;
   focus(focus: Focus): void;
+  /** For a report. */
+  drawPlots(): Promise<{ title: string; svg: string }[]>;
 }

@@ -2,6 +2,7 @@ import { neverCancel } from '../../src/core/base/checkpoint';
 import type { Model } from '../../src/core/model/model';
 import { applyPatch } from '../../src/core/model/patch';
 import { rankFindings } from '../../src/core/report/findings';
+import type { Report } from '../../src/core/report/report';
 import { accepted, type Choices, type Data, dataSetOf } from '../core/oracle/data';
 import { gammaNoise, normal, poissonCount } from '../core/oracle/outcomes';
 import { Random, times } from '../core/oracle/random';

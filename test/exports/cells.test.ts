@@ -107,10 +107,19 @@ const cases: Reading[] = [
   numbers('a unit', ({ z }) => `${z} kg`),
   { ...numbers('a dash for no cents', ({ size }, index) => (index % 3 ? `${size}.50` : `${size}.–`)), isTable: false },
   { ...numbers('durations', ({ rooms, firm }) => `${rooms}:${two(firm)}:30`), isTable: false },
-  numbers('percentages beside shares', ({ rooms }, index) => (index % 2 ? `${rooms}%` : rooms / 100), { columns: [{ name: 'x', percent: 'share' }] }),
+  numbers('percentages beside shares', ({ rooms }, index) => (index % 2 ? `${rooms}%` : rooms / 100), {
+    columns: [{ name: 'x', percent: 'share' }],
+  }),
   reading('a second table', `${plain}\nregion,total\nNorth,3\n`),
   { ...dates('without separators', (day, month) => `2021${two(month)}${two(day)}`), isTable: false },
-  { ...numbers('the weekday on a clock far from UTC', ({ rooms, firm }) => `2021-0${rooms}-${10 + firm}T20:00:00-05:00`, { formula: 'y ~ weekday(x)' }), isTable: false },
+  {
+    ...numbers(
+      'the weekday on a clock far from UTC',
+      ({ rooms, firm }) => `2021-0${rooms}-${10 + firm}T20:00:00-05:00`,
+      { formula: 'y ~ weekday(x)' },
+    ),
+    isTable: false,
+  },
   numbers('a code for missing', ({ x }, index) => (index % 9 ? x : -999), { read: { alsoNa: ['-999'] } }),
   reading(
     'semicolons and decimal commas',
@@ -175,7 +184,9 @@ const cases: Reading[] = [
     numbers('euros', ({ size, x }) => `${grouped(size + x, 'de-DE')} €`),
   ),
   numbers('spaces and apostrophes', ({ size }, index) => grouped(10 * size, pick(['fr-FR', 'de-CH', 'en-IN'], index))),
-  numbers('units', ({ x }, index) => pick([`${x}%`, `EUR ${x}`, `${x} kr.`, `US$${x}`, `−${Math.abs(x)}`], index)),
+  numbers('units', ({ x }, index) => pick([`${x}%`, `EUR ${x}`, `${x} kr.`, `US$${x}`, `−${Math.abs(x)}`], index), {
+    columns: [{ name: 'x', percent: 'points' }],
+  }),
   ...['gaussian', 'poisson'].map((family) =>
     numbers(`an offset in dollars, ${family}`, ({ size }) => `$${grouped(size)}`, {
       formula: 'round(y) ~ a + offset(log(x))',

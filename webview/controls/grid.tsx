@@ -15,7 +15,7 @@ export function Grid({
 }): VNode {
   return (
     <div class="overflow tall">
-      <table class={`grid sticky ${label.toLowerCase()}`} aria-label={label}>
+      <table class={`grid sticky ${label.toLowerCase().replace(/\W+/g, '-')}`} aria-label={label}>
         {rows.map((cells, row) => (
           <tr key={row} class={row > 0 ? rowClassOf?.(row - 1) : undefined}>
             {cells.map((cell, column) =>

@@ -17,7 +17,14 @@ export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRec
 }
 
 /** The section of the panel in which a setting is made. */
-const sectionOf: Partial<Record<Setting, string>> = { delimiter: 'File', encoding: 'File', skip: 'File' };
+const sectionOf: Partial<Record<Setting, string>> = {
+  delimiter: 'File',
+  encoding: 'File',
+  skip: 'File',
+  sheet: 'File',
+  time: 'Rows',
+  unit: 'Rows',
+};
 
 export function SettingLinks({
   settings = [],

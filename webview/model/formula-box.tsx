@@ -7,7 +7,7 @@ import { complete, type Completions, type Vocabulary } from './completion';
 
 const fields = {
   formula: { label: 'Formula', placeholder: 'target ~ column + column' },
-  testWhere: { label: 'Rows to hold out', placeholder: 'Ten folds, or a condition: year == 2024' },
+  testWhere: { label: 'Rows to hold out', placeholder: 'such as year == 2024' },
   where: { label: 'Condition on rows', placeholder: "size < 300 & city != 'Lyon'" },
 };
 

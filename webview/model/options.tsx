@@ -92,8 +92,13 @@ export function Options(props: ControlProps): VNode {
       />
       {weighting('Precision weights', 'weights')}
       {weighting('Frequency weights', 'frequency')}
-      <Field label="Missing category">
-        {picker('Missing category', 'missing', choicesOf({ drop: 'Drop the row', level: 'A level of its own' }))}
+      <Field label="Gaps">
+        {' '}
+        {picker(
+          'Gaps',
+          'missing',
+          choicesOf({ drop: 'Drop the row', level: 'In a category, a level', fill: 'Fill and mark them all' }),
+        )}
       </Field>
     </>
   );

@@ -98,13 +98,13 @@ export function seriesColour(index: number): string {
 }
 
 /** Names the series of a plot, in the order of their colours. */
-export function Legend({ names }: { names: string[] }): VNode {
+export function Legend({ names, colours: own }: { names: string[]; colours?: number[] }): VNode {
   return (
     <>
       {names.map((name, index) => (
         <span key={name} class="legend">
           <svg width="10" height="10" aria-hidden="true">
-            <circle cx="5" cy="5" r="5" fill={seriesColour(index)} />
+            <circle cx="5" cy="5" r="5" fill={seriesColour(own?.[index] ?? index)} />
           </svg>{' '}
           {name}
         </span>

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { formatCount, formatNumber, formatPValue } from '../../src/core/base/wording';
+import { formatCount, formatNumber, formatPValue, formatRatio, plural } from '../../src/core/base/wording';
+import type { CoefficientRow } from '../../src/core/report/coefficient-rows';
 import type { Coefficient } from '../../src/core/report/fit';
-import { doubtAbout } from '../../src/core/report/headline';
+import { doubtAbout, formatShare } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { edit } from '../host';
-import type { CoefficientRow } from './coefficient-rows';
 import { narrowNumber } from './narrow-number';
 
 export const coefficientHeight = 24;
@@ -62,20 +62,37 @@ export function CoefficientCells({
         </span>
       </>
     );
+  const share = (
+    <span role="gridcell" class="share" title="Its column's share of what the model explains">
+      {row.share !== undefined && (
+        <>
+          <svg width="100%" height="3" aria-hidden="true">
+            <rect width={`${(100 * row.share) / (report.importance?.[0].share ?? 1)}%`} height="3" />
+          </svg>
+          {formatShare(row.share)}
+        </>
+      )}
+    </span>
+  );
   if (row.kind === 'term') {
     const { df = 0, statistic = null, pValue = null, vif = null } = row.test ?? {};
-    const facts = [
-      !row.test
-        ? row.isTested && 'testing…'
-        : statistic === null
-          ? `${formatCount(df)} df`
-          : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
-      vif !== null && `GVIF ${formatNumber(vif, 3)}`,
-    ];
+    const facts =
+      row.folded !== undefined
+        ? [plural(row.folded, 'column'), pValue !== null && `p ${formatPValue(pValue)}`]
+        : [
+            !row.test
+              ? row.isTested && 'testing…'
+              : statistic === null
+                ? `${formatCount(df)} df`
+                : `${termTest}(${df}) ${formatNumber(statistic, 3)}, p ${formatPValue(pValue)}`,
+            vif !== null && `GVIF ${formatNumber(vif, 3)}`,
+          ];
     return (
       <>
-        {cell(row.label, 'name')}
-        {cell(facts.filter(Boolean).join(' · '), 'remark')}
+        <span role="gridcell" class="name" title={row.label}>
+          {row.folded === undefined ? row.label : <button class="link">▸ {row.label}</button>}
+        </span>{' '}
+        {share} {cell(facts.filter(Boolean).join(' · '), 'remark')}
       </>
     );
   }
@@ -93,22 +110,25 @@ export function CoefficientCells({
         {' '}
         {row.label.replace(' × ', '\n× ')}
       </span>
-      {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
+      {share} {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
       {doubt ? (
         cell(doubt, 'remark doubt')
       ) : (
         <>
-          {hasRatio && cell(narrowNumber(ratio, 3))}
+          {hasRatio && cell(nearOne(ratio))}
           {hasErrors && [
             cell(narrowNumber(stdError, 3), 'spare'),
             cell(
               statistic === null
                 ? '–'
                 : statistic.toFixed(Math.abs(statistic) < 10 ? 2 : Math.abs(statistic) < 100 ? 1 : 0),
-              hasRatio ? 'wide' : 'spare',
+              'wide',
             ),
             cell(formatPValue(pValue)),
-            cell(low === null ? '–' : ends.map((end) => narrowNumber(end, 3)).join(' to '), 'wide'),
+            cell(
+              low === null ? '–' : ends.map((end) => (hasRatio ? nearOne(end) : narrowNumber(end, 3))).join(' to '),
+              'wide',
+            ),
           ]}
           <IntervalBar coefficient={row.coefficient} reach={row.reach} hasErrors={hasErrors} />
           {cell(row.test ? formatNumber(row.test.vif, 3) : '', 'wide')}
@@ -146,4 +166,8 @@ function IntervalBar({
       </svg>
     </span>
   );
+}
+
+function nearOne(ratio: number | null | undefined): string {
+  return Math.abs(Number(ratio) - 1) < 0.1 ? formatRatio(ratio, 2) : narrowNumber(ratio, 3);
 }

@@ -1,47 +1,60 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
-import { formatCount } from '../../src/core/base/wording';
-import type { TermTest } from '../../src/core/report/fit';
+import { formatCount, plural } from '../../src/core/base/wording';
+import type { Model } from '../../src/core/model/model';
+import { coefficientRows, columnName, isLong } from '../../src/core/report/coefficient-rows';
+import { whatMatters } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { TextField } from '../controls';
+import { useKept } from '../controls/kept';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
-import { edit, host, useAnswer } from '../host';
+import { edit, useAnswer } from '../host';
 import { CoefficientCells, coefficientHeight } from './coefficient-cells';
-import { coefficientRows, columnName } from './coefficient-rows';
 import { FitDetails } from './fit-details';
 
-export function Coefficients({ report, onEffect }: { report: Report; onEffect: (column: string) => void }): VNode {
-  const { coefficients = [], model } = report;
-  const [filter, setFilter] = useState('');
-  const [selectedName, select] = useState<string>();
-  const [terms, setTerms] = useState(report.terms);
+export function Coefficients({
+  report,
+  model,
+  onEffect,
+}: {
+  report: Report;
+  model: Model;
+  onEffect: (column: string) => void;
+}): VNode {
+  const { coefficients = [], importance = [], fit } = report;
+  const [filter, setFilter] = useKept('coefficient filter', '');
+  const [selectedName, select] = useKept<string | undefined>('coefficient', undefined);
+  const [isInOrder, setInOrder] = useKept('formula order', false);
+  const [showsZeros, setShowsZeros] = useKept('zeros', false);
+  const [unfolded, setUnfolded] = useKept<string[]>('unfolded', []);
+  const isFolded = isLong(report) && !isInOrder;
+  const zeros = fit?.selects ? coefficients.filter(({ estimate }) => estimate === 0).length : 0;
+  const hidesZeros = zeros > 0 && !showsZeros;
   const rows = useMemo(
-    () => coefficientRows({ ...report, terms: report.terms ?? terms }, filter),
-    [report, terms, filter],
+    () => coefficientRows(report, { filter, isFolded, unfolded, hidesZeros }),
+    [report, filter, isFolded, unfolded, hidesZeros],
   );
+  const toggle = (term: string): void =>
+    setUnfolded(unfolded.includes(term) ? unfolded.filter((each) => each !== term) : [...unfolded, term]);
   const stops = useMemo(
     () => rows.flatMap((row, index) => (row.kind === 'coefficient' ? { ...row, index } : [])),
     [rows],
   );
-  const selected =
-    stops.find(({ coefficient }) => coefficient.name === selectedName) ??
-    stops.find(({ column }) => column > 0 || !report.design?.hasIntercept) ??
-    stops.at(0);
+  const chosen = stops.find(({ coefficient }) => coefficient.name === selectedName);
+  const leading = report.design?.groups.find(({ sources }) => sources.includes(importance.at(0)?.name ?? sources[0]));
+  const clearest = stops
+    .filter(({ column }) => leading && column >= leading.start && column < leading.start + leading.count)
+    .sort(
+      (a, b) =>
+        Math.abs(b.coefficient.statistic ?? b.coefficient.estimate) -
+        Math.abs(a.coefficient.statistic ?? a.coefficient.estimate),
+    );
+  const selected = chosen ?? clearest.at(0) ?? stops.at(0);
   const { answer } = useAnswer(report, 'meaning', selected?.column ?? 0);
-  const { text = '', effectOf } = (selected && !isRefusal(answer) && answer) || {};
-  // After the meaning has been asked for, since the engine answers in turn.
-  useEffect(() => {
-    let isCurrent = true;
-    if (!report.terms)
-      void host
-        .ask('termTests', [])
-        .then((answer) => isCurrent && Array.isArray(answer) && setTerms(answer as TermTest[]));
-    return () => {
-      isCurrent = false;
-      setTerms(undefined);
-    };
-  }, [report]);
+  const meaning = (selected && !isRefusal(answer) && answer) || { text: '' };
+  const overview = !chosen && (fit?.notes.coefficients ?? (isFolded && whatMatters(report)));
+  const { text, effectOf } = overview ? { text: overview, effectOf: importance.at(0)?.name } : meaning;
   const scroller = useRef<HTMLDivElement>(null);
   const axis = useVirtualAxis(scroller, 'y', rows.length, coefficientHeight, coefficientHeight, 'coefficients');
   const hasErrors = useMemo(() => coefficients.some(({ stdError }) => stdError !== null), [report]);
@@ -56,12 +69,13 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
   };
   const headings = [
     ['', 'name'],
+    ['share', 'share'],
     ['estimate', ''],
     ...(ratio ? [[ratio, '']] : []),
     ...(hasErrors
       ? [
           ['std error', 'spare'],
-          [coefficientTest, ratio ? 'wide' : 'spare'],
+          [coefficientTest, 'wide'],
           ['p', ''],
           [ratio ? '95% interval of the ratio' : '95% interval', 'wide'],
         ]
@@ -72,24 +86,32 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
   return (
     <>
       <p class="meaning" aria-live="polite">
-        {(selectedName === undefined && report.fit?.notes.coefficients) || (
-          <>
-            {text}{' '}
-            {effectOf !== undefined && (
-              <button class="link" aria-label={`See the effect of ${effectOf}`} onClick={() => onEffect(effectOf)}>
-                See Effects
-              </button>
-            )}
-          </>
-        )}
+        {text}{' '}
+        {effectOf !== undefined && (
+          <button class="link" aria-label={`See the effect of ${effectOf}`} onClick={() => onEffect(effectOf)}>
+            See Effects
+          </button>
+        )}{' '}
       </p>
-      {(coefficients.length > 30 || filter !== '') && (
-        <TextField
-          label="Filter coefficients"
-          placeholder={`Filter ${formatCount(coefficients.length)} coefficients`}
-          value={filter}
-          onInput={setFilter}
-        />
+      {(isLong(report) || zeros > 0 || filter !== '') && (
+        <p class="row small table-tools">
+          <TextField
+            label="Filter coefficients"
+            placeholder={`Filter ${formatCount(coefficients.length)} coefficients`}
+            value={filter}
+            onInput={setFilter}
+          />
+          {isLong(report) && (
+            <button class="link" onClick={() => setInOrder(!isInOrder)}>
+              {isInOrder ? 'By share' : 'Formula order'}
+            </button>
+          )}
+          {zeros > 0 && (
+            <button class="link" onClick={() => setShowsZeros(!showsZeros)}>
+              {showsZeros ? 'Hide' : 'Show'} {plural(zeros, 'zero')}
+            </button>
+          )}
+        </p>
       )}
       <div
         ref={scroller}
@@ -122,7 +144,10 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
                   style={{ top: `${axis.place(index)}px` }}
                   aria-rowindex={index + 2}
                   aria-selected={index === selected?.index}
-                  onClick={() => isCoefficient && select(row.coefficient.name)}
+                  aria-expanded={row.kind === 'term' && isFolded ? row.folded === undefined : undefined}
+                  onClick={() =>
+                    isCoefficient ? select(row.coefficient.name) : row.kind === 'term' && toggle(row.label)
+                  }
                 >
                   <CoefficientCells row={row} report={report} hasErrors={hasErrors} />
                 </div>
@@ -131,15 +156,15 @@ export function Coefficients({ report, onEffect }: { report: Report; onEffect: (
           </div>
         </div>
       </div>
-      {selected?.isNested && (
+      {chosen?.isNested && (
         <button
           class="link small"
-          onClick={() => edit({ omit: [...(model.omit ?? []), columnName(selected.coefficient)] })}
+          onClick={() => edit({ omit: [...(model.omit ?? []), columnName(chosen.coefficient)] })}
         >
-          Omit {columnName(selected.coefficient)} from the design
+          Omit {columnName(chosen.coefficient)} from the design
         </button>
       )}
-      <FitDetails report={report} terms={report.terms ?? terms} />
+      <FitDetails report={report} model={model} />
     </>
   );
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { formatNumber } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
 import {
   areComparable,
+  comparedCells,
   comparedFigures,
   type Comparison,
   comparisonNotes,
@@ -11,6 +11,7 @@ import {
 import type { Report } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
 import { Awaited } from '../controls/awaited';
+import { Grid } from '../controls/grid';
 import { useKept } from '../controls/kept';
 import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
@@ -111,42 +112,21 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
 }
 
 function SideBySide({ comparison: { models, coefficients } }: { comparison: Comparison }): VNode {
-  return (
-    <div class="overflow tall">
-      <table class="grid sticky" aria-label="Comparison">
-        <tr>
-          <th>{areComparable(models) && 'best in bold'}</th>
-          {models.map((_, index) => (
-            <th key={index}>{letterOf(index)}</th>
-          ))}
-        </tr>
-        {comparedFigures(models).map(({ name, texts, best }) => (
-          <tr key={name} class="measure">
-            <th>{name}</th>
-            {texts.map((text, index) => (
-              <td
-                key={index}
-                class={models[index].notComparable ? 'doubtful' : best.includes(index) ? 'strong' : undefined}
-              >
-                {text}
-              </td>
-            ))}
-          </tr>
-        ))}
-        {coefficients.map(({ name, estimates, changesSign }) => (
-          <tr key={name} class={changesSign ? 'changes-sign warning' : undefined}>
-            <th title={name}>
-              <div>{name}</div>
-              {changesSign && <div class="small">changes sign</div>}
-            </th>
-            {estimates.map((estimate, index) => (
-              <td key={index}>
-                {typeof estimate === 'number' ? formatNumber(estimate) : <span class="doubtful">{estimate}</span>}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </table>
-    </div>
-  );
+  const figures = comparedFigures(models);
+  const rows = [
+    [areComparable(models) ? 'best in bold' : '', ...models.map((_, index) => letterOf(index))],
+    ...figures.map(({ name, texts }) => [name, ...texts]),
+    ...coefficients.map((each) => [each.name + (each.changesSign ? ' changes sign' : ''), ...comparedCells(each)]),
+  ];
+  const classOf = (row: number, column: number): string | undefined => {
+    if (!figures[row] || column === 0) return undefined;
+    return models[column - 1].notComparable
+      ? 'doubtful'
+      : figures[row].best.includes(column - 1)
+        ? 'strong'
+        : undefined;
+  };
+  const rowClassOf = (row: number): string | undefined =>
+    figures[row] ? 'measure' : coefficients[row - figures.length].changesSign ? 'changes-sign warning' : undefined;
+  return <Grid label="Comparison" rows={rows} classOf={classOf} rowClassOf={rowClassOf} />;
 }

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatCount, listOf, plural } from '../../src/core/base/wording';
-import { dependencyKey, sourcesKey, type CrossTable, type DependencyOutline } from '../../src/core/report/dependency';
+import { columnName } from '../../src/core/report/coefficient-rows';
+import { type CrossTable, dependencyKey, type DependencyOutline, sourcesKey } from '../../src/core/report/dependency';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Button } from '../controls';
 import { FixButtons } from '../findings/box';
-import { columnName } from './coefficient-rows';
 
 const mostCards = 100;
 

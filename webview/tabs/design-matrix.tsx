@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { isRefusal } from '../../src/core/base/refusal';
 import { formatCount } from '../../src/core/base/wording';
+import { columnName } from '../../src/core/report/coefficient-rows';
 import { dependencyKey } from '../../src/core/report/dependency';
 import { type DesignReport, levelsOfColumn } from '../../src/core/report/design';
 import type { Report } from '../../src/core/report/report';
@@ -10,7 +11,6 @@ import { useKept } from '../controls/kept';
 import { itemsOf, rowAfterKey, useVirtualAxis } from '../controls/virtual';
 import { host, useAnswer } from '../host';
 import { LeaveOutButton } from '../model/rows';
-import { columnName } from './coefficient-rows';
 import { narrowNumber } from './narrow-number';
 
 const rowHeight = 22;
@@ -46,7 +46,7 @@ export function DesignMatrix({
   const answeredFor = useRef({ answer, report });
   if (answeredFor.current.answer !== answer) answeredFor.current = { answer, report };
   const data =
-    answer && !isRefusal(answer) && (answeredFor.current.report === report || status === 'answered')
+    answer && !isRefusal(answer) && (answeredFor.current.report.design === report.design || status === 'answered')
       ? answer
       : undefined;
 

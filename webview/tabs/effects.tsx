@@ -95,7 +95,7 @@ function OneEffect({ view }: { view: EffectView }): VNode {
   );
 }
 
-function EffectPlot({ view }: { view: EffectView }): VNode | null {
+export function EffectPlot({ view }: { view: EffectView }): VNode | null {
   const { effect, curves } = view;
   const figures = effect.means ?? curves?.flatMap(({ points }) => points) ?? [];
   if (figures.every(({ estimate }) => estimate === null)) return null;

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
+import type { Model } from '../../src/core/model/model';
 import type { TermTest } from '../../src/core/report/fit';
-import { coefficientClasses, figures } from '../../src/core/report/headline';
+import { coefficientClasses, figures, otherParameters } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls';
 import { Grid } from '../controls/grid';
@@ -11,11 +12,14 @@ import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
 import { Classifier } from './classifier';
 
 /** What is under the coefficient table: the fit's figures, its objective, and how the solver got there. */
-export function FitDetails({ report, terms = [] }: { report: Report; terms?: TermTest[] }): VNode {
-  const { fit, statistics } = report;
+export function FitDetails({ report, model }: { report: Report; model: Model }): VNode {
+  const { fit, statistics, terms = [] } = report;
   const { descent, crossValidation: search } = fit ?? {};
   return (
     <div class="fit-details">
+      {otherParameters(report).map((rows) => (
+        <Grid key={rows[0][0]} label="Other parameters" rows={rows} />
+      ))}
       <dl class="figures">
         {figures(report).map(([name, value]) => (
           <div key={name}>
@@ -23,13 +27,14 @@ export function FitDetails({ report, terms = [] }: { report: Report; terms?: Ter
           </div>
         ))}
       </dl>
+      {statistics?.heldOut && <p class="muted">Held out: {statistics.heldOut.split}.</p>}
       {fit?.notes.design && <p class="muted">{fit.notes.design}</p>}
       <p class="muted">
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
       </p>
       {fit?.labels.aicNote && <p class="muted small">{fit.labels.aicNote}</p>}
       {coefficientClasses(report) && <TermTests terms={terms} />}
-      {statistics?.accuracy !== undefined && <Classifier report={report} />}
+      {statistics?.accuracy !== undefined && <Classifier report={report} threshold={model.threshold} />}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}
         {search && (

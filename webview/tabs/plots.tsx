@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formatCount, plural } from '../../src/core/base/wording';
 import { slopesOf } from '../../src/core/report/headline';
-import type { DataPlots, PlotChoice, ResidualPlots } from '../../src/core/report/plots';
+import type { DataPlots, Figure, PlotChoice, ResidualPlots } from '../../src/core/report/plots';
 import type { Report } from '../../src/core/report/report';
 import { Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
@@ -10,8 +10,8 @@ import { useKept } from '../controls/kept';
 import { useAnswer } from '../host';
 import { Chart } from '../plots/chart';
 import { boxPlot, coefficientPlot, facetPlot, sharePlot } from '../plots/data-plots';
+import { FigureChart } from '../plots/figure';
 import { leverageAgainstResidual, normalQuantiles, residualsAgainstFitted } from '../plots/residual-plots';
-import { ClassifierPlots } from './classifier';
 
 const mostCoefficients = 30;
 
@@ -24,8 +24,19 @@ export function Plots({ report }: { report: Report }): VNode {
   const [choice, setChoice] = useKept<PlotChoice>('plots', {});
   const data = useAnswer(report, 'dataPlots', choice);
   const residuals = useAnswer(report, 'residualPlots');
+  const own = useAnswer(report, 'figures');
+  const heldOut = useAnswer(report, 'heldOutFigures');
+  const charts = (figures: Figure[]): VNode => (
+    <div class="charts">
+      {figures.map((figure) => (
+        <FigureChart key={figure.title} figure={figure} />
+      ))}
+    </div>
+  );
   return (
     <>
+      {' '}
+      <Awaited asked={own}>{charts}</Awaited>{' '}
       <Awaited asked={data}>
         {(plots) => (
           <OfData
@@ -36,7 +47,7 @@ export function Plots({ report }: { report: Report }): VNode {
           />
         )}
       </Awaited>
-      {report.statistics?.accuracy !== undefined && <ClassifierPlots report={report} />}
+      <Awaited asked={heldOut}>{charts}</Awaited>
       <Awaited asked={residuals}>{(plots) => <OfFit plots={plots} report={report} />}</Awaited>
     </>
   );
@@ -105,7 +116,7 @@ function OfData({
   );
 }
 
-function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
+export function OfFit({ plots, report }: { plots: ResidualPlots; report: Report }): VNode {
   const { points, rows } = plots;
 
   const slopes = useMemo(() => slopesOf(report), [report]);

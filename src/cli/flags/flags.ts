@@ -11,6 +11,8 @@ import { everyModelFlag, type ModelFlag, modelFlags, valueAt } from './model-fla
 export interface Flags extends ColumnFlags {
   model?: string;
   json?: boolean;
+  markdown?: boolean;
+  all?: boolean;
   output?: string;
   fix?: boolean;
   collapse?: boolean;

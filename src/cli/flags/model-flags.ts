@@ -54,10 +54,14 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
     },
     {
       usage: '--missing <rule>',
-      description: 'drop the row, or make a missing category a level',
+      description: 'drop the row; make a missing category a level; or that, and fill and mark a missing number',
       key: ['missing'],
-      choices: ['drop', 'level'],
+      choices: ['drop', 'level', 'fill'],
     },
+    { usage: '--time <column>', description: 'what orders the rows: dates, periods or numbers', key: ['time'] },
+    { usage: '--unit <column>', description: "a panel's units", key: ['unit'] },
+    { usage: '--test-where <condition>', description: 'fit on the other rows, and score these', key: ['testWhere'] },
+    { usage: '--folds-by <column>', description: 'keep each of its values in one fold', key: ['foldsBy'] },
   ],
   Fit: [
     {
@@ -74,6 +78,12 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
       choices: linkNames,
     },
     { usage: '--positive <level>', description: 'the class that counts as 1, against all others', key: ['positive'] },
+    {
+      usage: '--threshold <probability>',
+      description: 'from which that class is predicted (default 0.5)',
+      key: ['threshold'],
+      parse: toNumber,
+    },
     {
       usage: '--penalty <penalty>',
       description: 'the penalty on the coefficients',

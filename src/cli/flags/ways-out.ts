@@ -11,6 +11,9 @@ const settingFlags: Record<Setting, string> = {
   skip: '--skip',
   fix: '--fix',
   unseen: '--unseen',
+  time: '--time',
+  unit: '--unit',
+  sheet: '--sheet',
 };
 
 const mostWords = 8;

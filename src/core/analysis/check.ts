@@ -11,6 +11,7 @@ import { soundNotices } from '../estimators/obstacles';
 import { dependenciesOf, type ModelDesign, rankOf, resolveModel } from '../estimators/resolve';
 import { scanDependencies } from '../findings/dependencies';
 import { noneSetNotice } from '../findings/group-fixes';
+import { relationsTo } from '../findings/leaks';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { designNotices } from '../findings/notices/design-notices';
 import { fileNotices } from '../findings/notices/file-notices';
@@ -66,7 +67,14 @@ export function scanColumns(
     const message = `The scan skipped ${listOf(skipped)}, past its limit on design columns or on the size of values. To check them, put them in a model.`;
     notices.push({ code: 'scan-skipped', message, sources: skipped, count: skipped.length });
   }
-  return { table: data.describe(checkpoint), model, dependencies: scanDependencies(findings, survey, model), notices };
+  const relations = targetName === undefined ? undefined : relationsTo(store.column(targetName), inputs, checkpoint);
+  return {
+    table: data.describe(checkpoint),
+    model,
+    relations,
+    dependencies: scanDependencies(findings, survey, model),
+    notices,
+  };
 }
 
 export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint): CheckedModel | Refusal {

@@ -8,7 +8,6 @@ import { presenceOf } from '../design/rows/row-filter';
 import { isFactor, type Variable } from '../design/variable';
 import type { VariableStore } from '../design/variable-store';
 import { type ModelDesign, resolveModel } from '../estimators/resolve';
-import { classifyFolds } from '../inference/classification';
 import { pooled, weightOf } from '../inference/scored';
 import { range } from '../linalg/vector';
 import type { Model } from '../model/model';
@@ -16,9 +15,10 @@ import { penaltyOf } from '../model/options';
 import { applyPatch } from '../model/patch';
 import type { ComparedEstimate, ComparedModel, Comparison, Difference } from '../report/comparison';
 import { describeFilter } from '../report/headline';
+import { type BareFit, fitOnly } from './bare-fit';
 import type { DataSet } from './data-set';
-import { type BareFit, fitOnly, statisticsOf } from './fit';
-import { heldOutFolds } from './held-out';
+import { isQuickToHoldOut, statisticsOf } from './fit';
+import { heldOutFolds, heldOutScore } from './held-out';
 import { nestedTest } from './nested-test';
 
 const mostCoefficients = 400;
@@ -42,18 +42,28 @@ export function compareModels(
   );
   const fitted = fits.filter((each): each is BareFit => !isRefusal(each));
   const estimates = new Map<string, ComparedEstimate[]>();
+  const errors = new Map<string, (number | null)[]>();
   const models = fits.map((found, index): ComparedModel => {
     const formula = entries[index].model.formula ?? '';
     if (isRefusal(found)) return { formula, error: found.error.message };
-    for (const { name, estimate, estimable, unbounded } of found.fit.coefficients().slice(0, mostCoefficients))
+    for (const { name, estimate, estimable, unbounded, stdError } of found.fit
+      .coefficients()
+      .slice(0, mostCoefficients)) {
       memoize(estimates, name, () => entries.map(() => null))[index] =
         estimable && !unbounded ? estimate : 'undetermined';
+      memoize(errors, name, () => entries.map(() => null))[index] = stdError;
+    }
     const tests = fits.slice(0, index).flatMap((earlier, against) => {
       const test =
         isRefusal(earlier) || difference(earlier, found) ? undefined : nestedTest(earlier, found, checkpoint);
       return test ? { against, ...test } : [];
     });
-    return { formula, ...describeModel(found), notComparable: difference(fitted[0], found), test: tests.at(-1) };
+    return {
+      formula,
+      ...describeModel(found, checkpoint),
+      notComparable: difference(fitted[0], found),
+      test: tests.at(-1),
+    };
   });
   const meanings = fits.map((found) => (isRefusal(found) ? undefined : meaningsOf(found)));
   const coefficients = [...estimates].map(([name, values]) => {
@@ -61,7 +71,7 @@ export function compareModels(
     const changesSign = signed.some(
       (a) => a.meaning !== undefined && signed.some((b) => a.meaning === b.meaning && a.value * b.value < 0),
     );
-    return { name, estimates: values, changesSign };
+    return { name, estimates: values, stdErrors: errors.get(name) ?? [], changesSign };
   });
   return {
     models,
@@ -71,20 +81,20 @@ export function compareModels(
   };
 }
 
-function describeModel(found: BareFit): Partial<ComparedModel> {
+function describeModel(found: BareFit, checkpoint: Checkpoint): Partial<ComparedModel> {
   const { design, fit } = found;
   const { title, labels } = fit.describe();
   const { alpha } = penaltyOf(applyPatch(design.model.stored, fit.chosen));
-  const folds = heldOutFolds(found);
-  const heldOut = isRefusal(folds) ? undefined : pooled(folds);
+  const folds = (fit.heldOut ?? isQuickToHoldOut(found)) ? heldOutFolds(found, checkpoint) : undefined;
+  const heldOut = Array.isArray(folds) ? pooled(folds) : undefined;
   return {
     title: [title, alpha ? `α = ${alpha}` : [], describeFilter(design.model.stored) ?? []].flat().join(', '),
     aicNote: labels.aicNote,
     rows: design.rowSet.rowCount,
     rank: fit.parameterCount,
     statistics: {
-      ...statisticsOf(fit),
-      heldOut: !isRefusal(folds) && fit.isClassifier ? classifyFolds(folds) : undefined,
+      ...statisticsOf(found),
+      heldOut: Array.isArray(folds) ? heldOutScore(found, folds) : undefined,
     },
     crossValidated:
       heldOut && Number.isFinite(heldOut.deviance) ? fit.lossPerRow?.(heldOut.deviance / weightOf(heldOut)) : undefined,

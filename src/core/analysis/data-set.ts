@@ -17,7 +17,7 @@ import { predictTable } from './predict/prediction';
 import type { Surveyed } from './surveyed';
 import { describeTable } from './table-report';
 
-const aboutErrors: NoticeCode[] = ['repeated-units', 'unequal-variance'];
+const aboutErrors: NoticeCode[] = ['serial-correlation', 'repeated-units', 'unequal-variance'];
 
 /** A table with all that has been computed on it. The engine and the command line put their questions to this. */
 export class DataSet implements Surveyed {

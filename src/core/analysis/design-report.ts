@@ -22,7 +22,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     const variables = terms[piece.term] ?? [];
     const [factor] = piece.factors;
     const isReduced = variables.length === 1 && factor && piece.full.length === 0;
-    const reference = isReduced ? factor.levels[droppedLevels.get(factor) ?? 0] : undefined;
+    const reference = isReduced ? factor.levels[droppedLevels.get(factor) ?? 0] : piece.numbers.at(0)?.reference;
     groups.push({
       term: labelOf(variables),
       sources: sourcesOf(variables),
@@ -41,6 +41,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
   return {
     rows: design.rowSet.rowCount,
     filtered: filter.count || undefined,
+    heldOut: filter.heldOut?.length,
     columns: columns.length,
     rank,
     groups,

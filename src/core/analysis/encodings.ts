@@ -11,7 +11,8 @@ import { meansOf } from '../inference/scored';
 import { addScaled, concatenate, largest, mean, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
-import { type BareFit, fitOnly, type FittedModel } from './fit';
+import { type BareFit, fitOnly } from './bare-fit';
+import type { FittedModel } from './fit';
 
 const mostCombinations = 64;
 const mostVariants = 500;

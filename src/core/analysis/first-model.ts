@@ -1,8 +1,8 @@
 import type { Notice } from '../base/notice';
 import { type Refusal, refuse } from '../base/refusal';
-import { formatCount, listOf } from '../base/wording';
+import { listOf } from '../base/wording';
 import { scopeOf } from '../design/resolve';
-import { isPresent, type Variable } from '../design/variable';
+import { markGaps, type Variable } from '../design/variable';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { fileNotices } from '../findings/notices/file-notices';
 import { questionsAbout } from '../findings/questions';
@@ -10,6 +10,7 @@ import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
 import { codeNumbers } from '../linalg/codes';
+import { sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
 import { type Column, countsRows, isNumeric } from '../table/column';
@@ -17,7 +18,7 @@ import { isCalledId, namesUnits } from '../table/id-names';
 import { columnNamed, type Table } from '../table/table';
 import type { Surveyed } from './surveyed';
 
-/** Gaps may cost the first model this share of its rows. */
+/** Gaps may cost the first model this share of its rows. Past that it fills them. */
 const affordableLoss = 0.1;
 /** The first model must be quick, so it has about this many design columns at most, beside one large factor. */
 const mostColumns = 600;
@@ -51,9 +52,13 @@ export function firstModel(
   const targets = usable
     .toSorted((a, b) => Number(isLastResort(b)) - Number(isLastResort(a)))
     .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column));
-  const target =
-    targets.findLast(({ type }) => type === 'number') ??
-    targets.findLast((column) => !isNumeric(column) && column.levels.length === 2);
+  const target = [targets.filter(({ missing }) => 2 * missing <= table.rowCount), targets]
+    .map(
+      (some) =>
+        some.findLast(({ type }) => type === 'number') ??
+        some.findLast((column) => !isNumeric(column) && column.levels.length === 2),
+    )
+    .find(Boolean);
   if (!target && questions.length)
     return refuse(questions[0].code, questions[0].message, { fixes: questions[0].fixes });
   if (!target)
@@ -84,18 +89,12 @@ export function firstModel(
         widthOf(column) < table.rowCount / 5;
       if ((width += widthOf(column)) > most && !isLargest) reasons.set(column, 'too many design columns');
     });
-  const lostRows = (lost: Uint8Array, column: Column): Uint8Array => {
-    const variable = variableOf(column);
-    return lost.map((flag, row) => flag || Number(!isPresent(variable, row)));
-  };
-  const countOf = (lost: Uint8Array): number => lost.reduce((sum, flag) => sum + flag, 0);
-  let lost = lostRows(new Uint8Array(table.rowCount), target);
-  const allowed = countOf(lost) + Math.max(1, affordableLoss * table.rowCount);
-  for (const column of candidates.filter(({ missing }) => missing > 0).sort((a, b) => a.missing - b.missing)) {
-    const more = lostRows(lost, column);
-    if (countOf(more) > allowed) reasons.set(column, `${formatCount(column.missing)} gaps`);
-    else if (!reasons.has(column)) lost = more;
-  }
+  for (const column of candidates) if (column.missing === table.rowCount) reasons.set(column, 'empty');
+  const [ofTarget, ofAll] = [[target], [target, ...candidates.filter((column) => !reasons.has(column))]].map(
+    (columns) => sum(markGaps(columns.filter(({ missing }) => missing > 0).map(variableOf), table.rowCount)),
+  );
+  const missing =
+    start.missing ?? (ofAll - ofTarget > Math.max(1, affordableLoss * table.rowCount) ? 'fill' : undefined);
 
   const terms = candidates.filter((column) => !reasons.has(column)).map(({ name }) => [columnAtom(name)]);
   const left = table.columns.filter((column) => reasons.has(column));
@@ -110,7 +109,7 @@ export function firstModel(
     8,
   )}. Put any of them in under Columns.`;
   return {
-    model: { ...start, formula },
+    model: { ...start, formula, ...(missing && { missing }) },
     notices: [
       ...questions,
       ...(left.length ? [{ code: 'left-out' as const, message, sources: left.map(({ name }) => name) }] : []),

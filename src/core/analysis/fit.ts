@@ -3,7 +3,7 @@ import { once } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { Design } from '../design/design';
 import { soundNotices } from '../estimators/obstacles';
-import { fitDesign, type ModelDesign, rankOf } from '../estimators/resolve';
+import { fitDesign } from '../estimators/resolve';
 import { errorNotices } from '../findings/notices/error-notices';
 import { residualNotices } from '../findings/notices/residual-notices';
 import { firstQuestion } from '../findings/questions';
@@ -13,27 +13,35 @@ import type { Fit } from '../inference/fit';
 import { applyPatch } from '../model/patch';
 import type { FitReport, Statistics, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
+import type { BareFit } from './bare-fit';
 import type { CheckedModel } from './check';
 import { effectNames } from './effects/settings';
+import { type HeldOutFold, heldOutFolds } from './held-out';
 
 export interface FittedModel extends CheckedModel {
   fit: Fit;
   /** What can be shown at once. It lacks the `terms` of `report` if they take long, and those are computed when first read. */
   firstReport: Report;
+  heldOutFolds: () => HeldOutFold[] | Refusal;
 }
 
-/** Up to this many rows times coefficients, and this many coefficients, ten more fits take no time that anyone notices. */
-const quickCells = 200_000;
-const quickColumns = 150;
+/** Whether ten more fits take no time that anyone notices. Least squares needs only one pass over each term's rows for them. */
+export function isQuickToHoldOut({ design, fit }: BareFit): boolean {
+  const { rowCount } = design.rowSet;
+  if (design.model.filter.heldOut) return true;
+  if (fit.heldOut && fit.describe().isLeastSquares)
+    return rowCount * design.terms.length <= 400_000 && fit.columns.length <= 400;
+  return rowCount * fit.columns.length <= (fit.heldOut ? 200_000 : 40_000) && fit.columns.length <= 150;
+}
 
 export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): FittedModel | Refusal {
   const { design, rank } = checked;
   const fit = firstQuestion(design, checked.report.notices) ?? fitDesign(design, rank, checkpoint);
   if (isRefusal(fit)) return fit;
-  const statistics = statisticsOf(fit);
+  const statistics = statisticsOf({ design, rank, fit });
   const coefficients = fit.coefficients();
   const described = describeFit(design, fit);
-  const isQuick = design.rowSet.rowCount * fit.columns.length <= quickCells && fit.columns.length <= quickColumns;
+
   const notices = [
     ...fit.notices(),
     ...errorNotices(design, fit.covariance, fit.columns, coefficients),
@@ -44,7 +52,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     model: { ...applyPatch(checked.report.model, fit.chosen), positive: described.classes?.[1] },
     coefficients,
     statistics,
-    fit: { ...described, effectNames: effectNames(design), isQuickToHoldOut: fit.isClassifier ? isQuick : undefined },
+    fit: { ...described, effectNames: effectNames(design), isQuickToHoldOut: isQuickToHoldOut({ design, rank, fit }) },
     notices: [...checked.report.notices, ...soundNotices(design, notices)],
   };
   const terms = once(() => fit.testTerms());
@@ -54,11 +62,17 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
       return terms();
     },
   };
-  return { ...checked, fit, report, firstReport: fit.areTestsSlow ? untested : report };
+  return {
+    ...checked,
+    fit,
+    report,
+    firstReport: fit.areTestsSlow ? untested : report,
+    heldOutFolds: once(() => heldOutFolds({ design, rank, fit }, checkpoint)),
+  };
 }
 
-export function statisticsOf(fit: Fit): Statistics {
-  return { ...fit.statistics(), ...(fit.isClassifier && classify(fit.onRows())) };
+export function statisticsOf({ design, fit }: BareFit): Statistics {
+  return { ...fit.statistics(), ...(fit.isClassifier && classify(fit.onRows(), design.model.stored.threshold)) };
 }
 
 function describeFit({ model }: Design, fit: Fit): FitReport {
@@ -68,14 +82,4 @@ function describeFit({ model }: Design, fit: Fit): FitReport {
     model.weights === null ? [] : `weighted by ${model.weights}`,
   ];
   return { ...described, details: [...described.details, ...shared.flat()] };
-}
-
-export type BareFit = Pick<FittedModel, 'design' | 'rank' | 'fit'>;
-
-/** A fit where no report is wanted. */
-export function fitOnly(design: ModelDesign | Refusal, checkpoint: Checkpoint): BareFit | Refusal {
-  if (isRefusal(design)) return design;
-  const rank = rankOf(design, checkpoint);
-  const fit = fitDesign(design, rank, checkpoint);
-  return isRefusal(fit) ? fit : { design, rank, fit };
 }

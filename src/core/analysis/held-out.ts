@@ -1,12 +1,123 @@
-import { isRefusal, refuseFor, type Refusal } from '../base/refusal';
-import { whyNot } from '../estimators/obstacles';
-import type { Scored } from '../inference/scored';
-import { splitOf } from '../inference/split';
-import type { BareFit } from './fit';
+import type { Checkpoint } from '../base/checkpoint';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { classIndices } from '../design/classes';
+import { copyRows } from '../design/rows/made-up-rows';
+import { presenceIn } from '../design/rows/row-filter';
+import { type NumberVariable, trialsOf } from '../design/variable';
+import { resolveModel } from '../estimators/resolve';
+import { classifyFolds } from '../inference/classification';
+import type { Fit, PredictedRows } from '../inference/fit';
+import { meansOf, pooled, type Scored, weightOf } from '../inference/scored';
+import { describeSplit, splitOf } from '../inference/split';
+import { gather, indicesWhere } from '../linalg/codes';
+import { addScaled, dot, finiteOrNull, mean, minus, product, sum } from '../linalg/vector';
+import type { HeldOut } from '../report/fit';
+import { type BareFit, fitOnly } from './bare-fit';
+
+/** Rows that a model was not fitted on, with what it makes of them. */
+export interface HeldOutFold extends Scored {
+  /** Of the table. */
+  rows: Uint32Array;
+  /** The mean of the rows that it was fitted on. */
+  usual: number;
+}
 
 /** The rows that a model's split holds out, fold by fold, or why there are none. */
-export function heldOutFolds({ design, fit }: BareFit): Scored[] | Refusal {
-  const obstacle = whyNot('held-out', design.model);
-  const split = obstacle ? refuseFor(obstacle) : splitOf(design);
-  return isRefusal(split) ? split : fit.heldOut(split);
+export function heldOutFolds(fitted: BareFit, checkpoint: Checkpoint): HeldOutFold[] | Refusal {
+  const { design, fit } = fitted;
+  const { rowSet, store, model } = design;
+  const split = model.filter.heldOut ? undefined : splitOf(design);
+  if (isRefusal(split)) return split;
+  const inTable = (rows: Uint32Array): Uint32Array => (rowSet.rows ? gather(rowSet.rows, rows) : rows);
+  const quick = split && fit.heldOut?.(split);
+  const folds = split?.map(({ train, test }, at): HeldOutFold | Refusal => {
+    checkpoint('Cross-validating', at / split.length);
+    if (quick) return { ...quick[at], rows: inTable(test), usual: meanOf(fit.onRows(), train) };
+    const refit = fitOnly(
+      resolveModel(store, model.stored, [presenceIn(inTable(train), store.table.rowCount)]),
+      checkpoint,
+    );
+    return isRefusal(refit) ? refit : scoreRows(refit, inTable(test));
+  }) ?? [scoreRows(fitted, model.filter.heldOut as Uint32Array)];
+  const scored = folds.filter((fold): fold is HeldOutFold => !isRefusal(fold) && fold.rows.length > 0);
+  return (
+    folds.find(isRefusal) ??
+    (scored.length ? scored : refuse('no-complete-rows', 'No held-out row has all that a score needs.'))
+  );
+}
+
+function meanOf({ outcomes: [{ observed }], weights }: Scored, rows?: Uint32Array): number {
+  return rows ? mean(gather(observed, rows), weights && gather(weights, rows)) : mean(observed, weights);
+}
+
+/** Some rows of the table that the fit has not seen. Those with a gap that it cannot fill have no score. */
+function scoreRows({ design, fit }: BareFit, wanted: Uint32Array): HeldOutFold | Refusal {
+  const predicted = fit.predict(copyRows(design, wanted));
+  if (isRefusal(predicted)) return predicted;
+  const { target, weights, frequency } = design.unrestricted;
+  const observed = gather(
+    design.model.classes ? classIndices(design.model, target) : (target as NumberVariable).values,
+    wanted,
+  );
+  const factors = [weights, frequency, trialsOf(target)].flatMap((each) => (each ? [gather(each.values, wanted)] : []));
+  const weight = factors.length ? factors.reduce((a, b) => product(a, b)) : undefined;
+  const kept = indicesWhere(
+    wanted.length,
+    (at) => Number.isFinite(observed[at] + predicted.means[0][at]) && (!weight || weight[at] > 0),
+  );
+  const scored = scoredFrom(fit, predicted, kept, gather(observed, kept), weight && gather(weight, kept));
+  return { ...scored, rows: gather(wanted, kept), usual: meanOf(fit.onRows()) };
+}
+
+/** A class that the model all but rules out costs no more than this probability does. */
+const leastChance = 1e-15;
+
+/** Some predicted rows beside their target, which for classes is each row's place among them. */
+export function scoredFrom(
+  fit: Fit,
+  { means, predictors }: PredictedRows,
+  rows: Uint32Array,
+  known: Float64Array,
+  weights?: Float64Array,
+): Scored {
+  const isSeveral = means.length > 1;
+  const outcomes = predictors.map((predictor, index) => ({
+    observed: isSeveral ? known.map((label) => Number(label === index)) : known,
+    predictor: gather(predictor, rows),
+  }));
+  const deviances = known.map((value, at) => {
+    const own = means[isSeveral ? value : 0][rows[at]];
+    return fit.isClassifier
+      ? -2 * Math.log(Math.max(isSeveral || value ? own : 1 - own, leastChance))
+      : fit.likelihood.family.deviance(value, own);
+  });
+  return { outcomes, link: fit.onRows().link, weights, deviance: sum(product(deviances, weights)) };
+}
+
+export function errorsOfMeans(scored: Scored): Required<Pick<HeldOut, 'rootMeanSquaredError' | 'meanAbsoluteError'>> {
+  const errors = addScaled(meansOf(scored)[0], scored.outcomes[0].observed, -1);
+  return {
+    rootMeanSquaredError: Math.sqrt(dot(errors, errors, scored.weights) / weightOf(scored)),
+    meanAbsoluteError: mean(errors.map(Math.abs), scored.weights),
+  };
+}
+
+export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): HeldOut {
+  const all = pooled(folds);
+  const about = {
+    rows: sum(folds.map(({ rows }) => rows.length)),
+    split: fit.describe().notes.split ?? describeSplit(design),
+  };
+  if (fit.judge)
+    return { ...about, ...fit.judge(folds.map(({ rows, outcomes }) => ({ rows, predictor: outcomes[0].predictor }))) };
+  if (fit.isClassifier) return { ...about, ...classifyFolds(folds, design.model.stored.threshold) };
+  const errors = errorsOfMeans(all);
+  const guessed = folds.map(({ outcomes: [{ observed }], usual, weights }) =>
+    dot(minus(observed, usual), minus(observed, usual), weights),
+  );
+  return {
+    ...about,
+    ...errors,
+    rSquared: finiteOrNull(1 - (errors.rootMeanSquaredError ** 2 * weightOf(all)) / sum(guessed)),
+  };
 }

@@ -10,7 +10,7 @@ import { columnValues, multiplyInto, transposeMultiply } from '../linalg/multipl
 import { moveSparse, norm, range, type Sparse, unit } from '../linalg/vector';
 import { residualOn } from '../rank/rank';
 import type { ComparedModel } from '../report/comparison';
-import type { BareFit } from './fit';
+import type { BareFit } from './bare-fit';
 
 /** A vector that a design leaves less than this share of lies in its span. */
 const inSpan = 1e-8;

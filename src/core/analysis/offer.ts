@@ -39,11 +39,11 @@ export function offerFor(design?: Design): Offer {
       takesTrials: !!target.takesTrials,
       suits: !facts || target.suits(facts),
     })),
-    errors: errorKinds.map(({ name, title, isClustered }) => ({
+    errors: errorKinds.map(({ name, title, isClustered, isAlongTime }) => ({
       name,
       title,
       isClustered,
-      whyNot: whyNotWith({ se: name }),
+      whyNot: isAlongTime && !design?.roles.time ? 'Choose a time under Rows' : whyNotWith({ se: name }),
     })),
     whyNot: {
       errors: design && whyNot('errors', design.model)?.reason,

@@ -7,7 +7,7 @@ export interface Fix {
 }
 
 /** Something that the user can set, where there is no one value to offer as a fix. */
-export type Setting = 'delimiter' | 'encoding' | 'skip' | 'fix' | 'unseen';
+export type Setting = 'delimiter' | 'encoding' | 'skip' | 'fix' | 'unseen' | 'time' | 'unit' | 'sheet';
 
 /** How the user can go on. Messages leave that to each view: flags in the terminal, buttons in the panel. */
 export interface WaysOut {
@@ -29,6 +29,7 @@ export interface Refusal {
     span?: Span;
     /** The span is in the condition on rows, and not in the formula. */
     isInWhere?: true;
+    field?: 'where' | 'testWhere';
     line?: number;
     /** The same request may succeed another time. */
     isTransient?: boolean;

@@ -66,3 +66,9 @@ export function capitalized(text: string): string {
 export function pIs(value: number): string {
   return `p ${value < leastPValue ? '' : '= '}${formatPValue(value)}`;
 }
+
+/** A ratio keeps so many digits of its distance from 1: 1.00175 is not "1". */
+export function formatRatio(ratio: number | null | undefined, digits = 3): string {
+  const lead = typeof ratio === 'number' && ratio !== 1 ? -Math.floor(Math.log10(Math.abs(ratio - 1))) : 0;
+  return formatNumber(ratio, digits + (lead > 1 ? Math.min(lead, 6) : 0));
+}

@@ -7,6 +7,7 @@ import type { Table } from '../table/table';
 import type { DesignColumn } from './columns/columns';
 import type { Piece } from './columns/pieces';
 import type { Design } from './design';
+import { withUsualCells } from './rows/fill';
 import { buildBlock } from './rows/row-set';
 import { type Applied, applySpec, type VariableSpec } from './spec';
 import { isFactor, type NumberVariable, partsOf, type Variable } from './variable';
@@ -29,7 +30,7 @@ export type Twins = Map<string, Applied>;
 
 /** `table` has the model's predictors, under the same names and types. */
 export function applyDesign(design: Design, table: Table): AppliedDesign | Refusal {
-  const twins = applySpecs(design.spec.variables, table);
+  const twins = applySpecs(design.spec.variables, withUsualCells(design, table));
   if (isRefusal(twins)) return twins;
   const [missing, unseen, beyond] = [0, 1, 2].map(() => new Map<number, string>());
   for (const { atom } of design.spec.variables) {

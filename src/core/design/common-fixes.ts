@@ -39,7 +39,8 @@ export function defaultLinkFix({ family }: Likelihood): Fix {
 /** Gives a column a role, which takes it out of `.`. If that would lose its term, the formula keeps it. */
 export function rolePatch({ formulaText, formula, scope }: FrameChoices, name: string, patch: Patch): Patch {
   const after = { ...scope, dot: scope.dot.filter((each) => each !== name) };
+  const written = withoutTerms(formula, ([{ marksFill }]) => !!marksFill);
   const left = expandFormula(formulaText, after);
-  const keepsTerms = !isRefusal(left) && left.terms.length === formula.terms.length;
-  return keepsTerms ? patch : { ...patch, formula: editFormula(formulaText, after, () => formula) };
+  const keepsTerms = !isRefusal(left) && left.terms.length === written.terms.length;
+  return keepsTerms ? patch : { ...patch, formula: editFormula(formulaText, after, () => written) };
 }

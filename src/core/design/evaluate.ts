@@ -1,10 +1,10 @@
 import { memoize } from '../base/memoize';
-import { type Fix, isRefusal, type Refusal } from '../base/refusal';
+import { type Fix, isRefusal, type Refusal, refuse } from '../base/refusal';
 import { type Atom, keyOf, toAtom } from '../formula/atom';
-import { catchFault, fail } from '../formula/fault';
+import { catchFault, fail, failWith } from '../formula/fault';
 import { numberOf, operations } from '../formula/literal';
 import { type CallExpression, type Expression, isComparator, type Operator, ungrouped } from '../formula/syntax';
-import { gather, indicesWhere } from '../linalg/codes';
+import { countCodes, gather, indicesWhere } from '../linalg/codes';
 import { extentOf, sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { type Column, isNumeric } from '../table/column';
@@ -12,6 +12,7 @@ import { columnNamed, type Table } from '../table/table';
 import { typeFix } from './column-fixes';
 import { compare, countedLevels, isMember, logic, type Operand } from './conditions';
 import { pairwise } from './transforms/arithmetic';
+import { asLevels } from './transforms/categories';
 import { dateOf } from './transforms/options';
 import type { Sample } from './transforms/sample';
 import type { Call } from './transforms/transform';
@@ -129,10 +130,40 @@ export class Evaluator {
       numbers,
       condition: (input) => this.condition(operand(input)),
       dates: (input) => this.dates(operand(input)),
+      earlier: (input, steps) => this.earlier(expression, operand(input), steps),
+      usedLevels: (input) => {
+        const { levels, codes } = asLevels(operand(input).value);
+        const counts = countCodes(
+          this.evaluation.rows ? gather(codes, this.evaluation.rows) : codes,
+          levels.length + 1,
+        );
+        return levels.filter((_, level) => counts[level] > 0);
+      },
       sample: (input) => this.sample(numbers(input), expression.inputs[input]),
       option,
       fail: (message, name) => fail('bad-function-input', message, option(name) ?? expression),
     };
+  }
+
+  /** The table so many steps earlier, in the columns that a call reads. */
+  tableAt(call: CallExpression, steps: number): Table {
+    const message = `${call.written}() needs to know what orders the rows. Name the column of times.`;
+    const then =
+      this.evaluation.table.earlier?.(steps, toAtom(call).sources) ??
+      refuse('no-time', message, { settings: ['time'], span: { start: call.start, end: call.end } });
+    return isRefusal(then) ? failWith(then) : then;
+  }
+
+  /** What the input learns, it has learned at its own time. */
+  private earlier(call: CallExpression, { expression }: Operand, steps: number): Value {
+    const table = this.tableAt(call, steps);
+    const value = new Evaluator({ ...this.evaluation, table, lessons: this.lessons }).value(expression);
+    if (value.kind === 'number' && value.parts)
+      fail('not-numeric', `Put ${call.written}() inside ${toAtom(expression).label}.`, call);
+    if (expression.kind === 'column') return value;
+    return value.kind === 'number'
+      ? { ...value, extent: undefined, values: value.values.map((each, row) => (table.isAbsent?.(row) ? NaN : each)) }
+      : levelsOf(value.levels, table.rowCount, (row) => (table.isAbsent?.(row) ? -1 : value.codes[row]));
   }
 
   private sample(values: Float64Array, input: Expression): Sample {

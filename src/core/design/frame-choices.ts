@@ -17,6 +17,8 @@ export interface FrameChoices {
   frequency: string | null;
   cluster: string | null;
   secondCluster: string | null;
+  time: string | null;
+  unit: string | null;
   /** The column whose levels cross-validation keeps whole. Unlike `cluster`, it holds for a fit without errors too. */
   foldsBy: string | null;
 }

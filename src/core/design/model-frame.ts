@@ -1,14 +1,16 @@
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf } from '../base/wording';
 import { spanOf } from '../formula/atom';
 import { indicesWhere } from '../linalg/codes';
+import { timeColumn } from '../table/shifts';
 import { linesOfRows } from '../table/table';
 import type { FrameChoices } from './frame-choices';
 import { allOf, type Roles } from './roles';
+import { filledAtom, indicatorAtoms } from './rows/fill';
 import { refuseNoRows } from './rows/gaps';
 import type { RowSet } from './rows/row-set';
 import { categoryAtom } from './transforms/categories';
-import { isFactor, withMissingLevel, type Factor, type NumberVariable, type Variable } from './variable';
+import { type Factor, isFactor, type NumberVariable, type Variable, withMissingLevel } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model's variables, and the rows that it uses. */
@@ -43,6 +45,11 @@ export function buildFrame(
     : first;
   if (isRefusal(unrestricted)) return unrestricted;
   const { target, offsets, cluster, secondCluster, absorbed } = unrestricted;
+  unrestricted.predictors.push(
+    ...indicatorAtoms(store.table, unrestricted.predictors, rowSet).map(
+      (atom) => store.variable(atom, choices.stored) as Variable,
+    ),
+  );
   const predictors = unrestricted.predictors
     .map((variable) => rowSet.restrict(variable))
     .map((variable) => (isFactor(variable) && variable.isTags ? rowSet.splitTags(variable) : variable));
@@ -56,6 +63,7 @@ export function buildFrame(
     frequency: first.frequency && rowSet.restrict(first.frequency),
     cluster: cluster && rowSet.restrict(cluster),
     secondCluster: secondCluster && rowSet.restrict(secondCluster),
+    time: first.time && rowSet.restrict(first.time),
     absorbed: absorbed.map((factor) => rowSet.restrict(factor)),
   };
   return { rowSet, unrestricted: { ...unrestricted, informative }, roles };
@@ -70,13 +78,26 @@ function castRoles(
   const { stored, formula, gapsAreLevel, cluster, secondCluster } = choices;
   const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
   const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, categoryAtom(atom)])).values()];
-  const evaluated = [formula.target, ...atoms, ...barred, ...formula.offsets].map((atom) => {
-    const variable = store.variable(atom, stored);
+  const evaluated = [formula.target, ...atoms, ...barred, ...formula.offsets].map((atom, at) => {
+    const written = store.variable(atom, stored);
+    const fills =
+      stored.missing === 'fill' &&
+      at > 0 &&
+      at <= atoms.length &&
+      !isRefusal(written) &&
+      written.hasGaps &&
+      !isFactor(written);
+    const variable = fills ? store.variable(filledAtom(store.table, atom), stored) : written;
     return isRefusal(variable) ? variable : settle(variable);
   });
   const weights = weightColumn(store, choices, 'weights');
   const frequency = weightColumn(store, choices, 'frequency');
-  const refusal = [...evaluated, weights, frequency].find(isRefusal);
+  const refusal = [
+    choices.time !== null && timeColumn(store.table, choices.time),
+    ...evaluated,
+    weights,
+    frequency,
+  ].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
   const misplaced = others.find((variable) => !isFactor(variable) && variable.isTrials);
@@ -99,6 +120,7 @@ function castRoles(
     absorbed: filled.slice(atoms.length, atoms.length + barred.length) as Factor[],
     offsets: filled.slice(atoms.length + barred.length) as NumberVariable[],
     secondCluster: secondCluster === null ? undefined : store.column(secondCluster),
+    time: choices.time === null ? undefined : (store.column(choices.time) as NumberVariable),
     weights: weights as NumberVariable | undefined,
     frequency: frequency as NumberVariable | undefined,
     cluster: cluster === null ? undefined : store.column(cluster),

@@ -11,6 +11,8 @@ import { chooseDroppedLevels } from './columns/references';
 import type { FrameChoices } from './frame-choices';
 import { buildFrame, type ModelFrame, weightRoles } from './model-frame';
 import { buildFilter } from './rows/build-filter';
+import { withIndicators } from './rows/fill';
+import { noFilter } from './rows/row-filter';
 import { transforms } from './transforms/transforms';
 import { type Factor, isFactor, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
@@ -43,13 +45,17 @@ export function resolveOnRows(
   const { stored } = choices;
   const frame = buildFrame(store, choices, alsoPresent, informative);
   if (isRefusal(frame)) return frame;
+  const formula = { ...choices.formula, terms: withIndicators(choices.formula.terms, frame.roles) };
   const target = chooseTarget(choices, frame.roles);
   if (isRefusal(target)) return target;
   const coding = codingOf(stored);
   const droppedLevels = chooseDroppedLevels(choices, coding, frame.roles.predictors.filter(isFactor));
   if (isRefusal(droppedLevels)) return droppedLevels;
   const { omit = [], solver = 'auto' } = stored;
-  return { model: { ...choices, ...target, coding, omit, droppedLevels, penalty: penaltyOf(stored), solver }, frame };
+  return {
+    model: { ...choices, formula, ...target, coding, omit, droppedLevels, penalty: penaltyOf(stored), solver },
+    frame,
+  };
 }
 
 /** The columns that `.` stands for under a model, which may still lack its formula. */
@@ -81,7 +87,8 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
   const formulaText = stored.formula ?? '';
   const formula = expandFormula(formulaText, scope);
   if (isRefusal(formula)) return formula;
-  const filter = buildFilter(store, stored, scope);
+  const unknown = [stored.time, stored.unit].some((name) => name !== undefined && findName(scope.names, name) < 0);
+  const filter = unknown ? noFilter : buildFilter(store, stored, scope);
   if (isRefusal(filter)) return filter;
   const match = (name: string | undefined, role: string, patch: Patch): string | null | Refusal =>
     name === undefined
@@ -91,13 +98,16 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
           fixes: [{ title: `Use no ${role}`, patch }],
         }));
   const matched = [
+    match(stored.time, 'time', { time: null }),
+    match(stored.unit, 'units', { unit: null }),
+    match(stored.foldsBy, 'folds', { foldsBy: null }),
     match(stored.weights, weightRoles.weights, { weights: null }),
     match(stored.frequency, weightRoles.frequency, { frequency: null }),
     match(errorsOf(stored).cluster, 'clusters', { se: null }),
     match(errorsOf(stored).secondCluster, 'second clusters', { secondCluster: null }),
   ];
-  const [weights, frequency, cluster, second] = matched as (string | null)[];
-  const gapsAreLevel = stored.missing === 'level';
+  const [time, unit, foldsBy, weights, frequency, cluster, second] = matched as (string | null)[];
+  const gapsAreLevel = (stored.missing ?? 'drop') !== 'drop';
   return (
     matched.find(isRefusal) ?? {
       stored,
@@ -110,7 +120,9 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
       frequency,
       cluster,
       secondCluster: second === cluster ? null : second,
-      foldsBy: cluster,
+      time,
+      unit,
+      foldsBy: foldsBy ?? (time === null ? (cluster ?? unit) : null),
     }
   );
 }

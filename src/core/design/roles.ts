@@ -10,6 +10,7 @@ export interface Roles {
   frequency?: NumberVariable;
   cluster?: Variable;
   secondCluster?: Variable;
+  time?: NumberVariable;
   /** The variables after the bar, each once. */
   absorbed: Factor[];
   /** Absent in the rows that say nothing of the coefficients. Its label says why. */
@@ -24,9 +25,10 @@ export function allOf({
   frequency,
   cluster,
   secondCluster,
+  time,
   absorbed,
 }: Roles): Variable[] {
-  return [target, ...predictors, ...offsets, weights, frequency, cluster, secondCluster, ...absorbed].filter(
+  return [target, ...predictors, ...offsets, weights, frequency, cluster, secondCluster, time, ...absorbed].filter(
     (variable) => variable !== undefined,
   );
 }

@@ -9,6 +9,7 @@ import { evaluate } from './evaluate';
 import type { FrameChoices } from './frame-choices';
 import type { Roles } from './roles';
 import { splitTags } from './tags';
+import { readsOtherTimes } from './transforms/transforms';
 import {
   isFactor,
   isPresent,
@@ -26,6 +27,8 @@ export interface Spec {
   reading: Reading;
   /** The columns of the file that a prediction needs. */
   sources: string[];
+  /** With lags: the columns of the time and the units, which another file needs too. */
+  timeline: string[];
   target: VariableSpec;
   /** The predictors, the offsets, and then what is absorbed. */
   variables: VariableSpec[];
@@ -41,7 +44,7 @@ export interface VariableSpec {
   gap: 'missing' | 'last-level' | 'unseen';
 }
 
-export function learnSpec(table: Table, { stored, gapsAreLevel }: FrameChoices, roles: Roles): Spec {
+export function learnSpec(table: Table, { stored, gapsAreLevel, time, unit }: FrameChoices, roles: Roles): Spec {
   const specify = (variable: Variable): VariableSpec => {
     const { atom, lessons } = variable;
     if (!isFactor(variable))
@@ -50,8 +53,11 @@ export function learnSpec(table: Table, { stored, gapsAreLevel }: FrameChoices, 
     return { atom, lessons, levels: variable.levels, gap: variable.hasGapLevel ? 'last-level' : otherwise };
   };
   const inputs = [...roles.predictors, ...roles.offsets, ...roles.absorbed];
+  const hasLags = [...inputs, roles.target].some(({ atom }) => readsOtherTimes(atom.expression));
+  const timeline = hasLags ? [time, unit].filter((name) => name !== null) : [];
   return {
-    reading: readingLike(table, stored, sourcesOf([...inputs, roles.target])),
+    reading: readingLike(table, stored, [...sourcesOf([...inputs, roles.target]), ...timeline]),
+    timeline,
     sources: sourcesOf(inputs),
     target: specify(roles.target),
     variables: inputs.map(specify),

@@ -1,6 +1,6 @@
 import { memoize, memoizeRecent } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
-import { columnAtom, type Atom } from '../formula/atom';
+import { type Atom, columnAtom, identityOf } from '../formula/atom';
 import type { Scope } from '../formula/scope';
 import { indicesWhere } from '../linalg/codes';
 import type { Model } from '../model/model';
@@ -39,9 +39,9 @@ export class VariableStore {
 
   /** An atom on all rows, which are also those that it learns from. */
   variable(atom: Atom, stored: Model): Variable | Refusal {
-    const variable = this.variables.get(atom.key) ?? evaluate(atom, { table: this.table, stored });
+    const variable = this.variables.get(identityOf(atom)) ?? evaluate(atom, { table: this.table, stored });
     if (isRefusal(variable)) return variable;
-    return { ...memoizeRecent(this.variables, this.table.columns.length + 32, atom.key, () => variable), atom };
+    return { ...memoizeRecent(this.variables, this.table.columns.length + 32, identityOf(atom), () => variable), atom };
   }
 
   /** A variable on all rows, after it has learned from those of a row set only. */
@@ -53,7 +53,7 @@ export class VariableStore {
   ): Variable | Refusal {
     const { atom, lessons } = variable;
     if ((!rows && !frequencies) || lessons.size === 0) return variable;
-    const again = memoize(relearned, atom.key, () => {
+    const again = memoize(relearned, identityOf(atom), () => {
       const found = evaluate(atom, { table: this.table, stored, rows, frequencies });
       // As with log(x - mean(x)), the rows that it can use may follow from what it learns. Then the first lesson stands.
       const losesRows = (other: Variable): boolean =>
@@ -69,7 +69,7 @@ export class VariableStore {
   rowSet(variables: Variable[], weights: NumberVariable[] = [], filter = noFilter, frequency?: Variable): RowSet {
     const gappy = variables.filter(({ hasGaps }) => hasGaps);
     const zeroed = weights.filter(({ values }) => values.includes(0));
-    const keys = [gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => atom.key))].sort());
+    const keys = [gappy, zeroed].map((group) => [...new Set(group.map(({ atom }) => identityOf(atom)))].sort());
     // Frequencies count in what is learned, and a row set keeps that.
     const key = JSON.stringify([keys, filter.key, frequency?.atom.key]);
     return memoizeRecent(this.rowSets, 2, key, () => {

@@ -1,6 +1,6 @@
 import type { Atom } from '../formula/atom';
 import type { Codes } from '../linalg/codes';
-import { type Extent, extentOf } from '../linalg/vector';
+import { addScaled, type Extent, extentOf } from '../linalg/vector';
 import type { Levels, NamedColumn, Numbers } from './transforms/value';
 
 /** What each call in an atom learned, by the call's key. */
@@ -39,9 +39,9 @@ export interface Factor extends Levels, Evaluated {
 /** A variable that is several design columns, which are named `label[name]`. */
 export function withParts(whole: Omit<NumberVariable, 'extent'>, parts: NamedColumn[]): NumberVariable {
   const { atom } = whole;
-  const variables = parts.map(({ name, values }): NumberVariable => ({
+  const variables = parts.map(({ name, label = `${atom.label}[${name}]`, values }): NumberVariable => ({
     ...whole,
-    atom: { ...atom, key: `${atom.key}[${JSON.stringify(name)}]`, label: `${atom.label}[${name}]` },
+    atom: { ...atom, key: `${atom.key}[${JSON.stringify(name)}]`, label },
     values,
     extent: extentOf(values),
     partOf: atom.key,
@@ -109,4 +109,17 @@ export function withMissingLevel(factor: Factor): Factor {
 /** A column of true and false. Like one of 1 and 0, it is one design column under every coding. */
 export function isFlag({ atom, levels }: Factor): boolean {
   return atom.expression.kind === 'column' && levels.length === 2 && /^false,true$|^true,false$/i.test(levels.join());
+}
+
+/** For successes and failures: their sum. */
+export function trialsOf(target: Variable): NumberVariable | undefined {
+  const [successes, failures] = (!isFactor(target) && target.isTrials && target.parts) || [];
+  if (!failures) return undefined;
+  const values = addScaled(successes.values.slice(), failures.values);
+  return {
+    ...failures,
+    atom: { ...target.atom, key: `trials of ${target.atom.key}` },
+    values,
+    extent: extentOf(values),
+  };
 }

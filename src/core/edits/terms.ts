@@ -4,7 +4,8 @@ import { replaceColumns, withAbsorbed, withoutTerms } from '../formula/edit';
 import type { Signature } from '../formula/scope';
 import { expandFormula, type Term, termKey, type Terms } from '../formula/terms';
 import { quoteName, tokenize } from '../formula/tokens';
-import type { ColumnType, Group } from '../model/model';
+import type { ColumnType, Group, Model } from '../model/model';
+import { errorsOf } from '../model/options';
 import { columnPatch, columnsPatch, type Patch } from '../model/patch';
 import { atomFrom, atomsOf, changeTerms, type FormulaView, functionOf, reads } from './formula-view';
 
@@ -142,4 +143,20 @@ export function setCollapsed(
     formula: terms && replaceColumns(model.formula ?? '', scope, swaps),
     omit: null,
   };
+}
+
+/** A column that names units leaves `.`, and so keeps its term only by name. Without a time there are no units. */
+export function setRole(
+  model: Model,
+  view: FormulaView | undefined,
+  key: 'foldsBy' | 'time' | 'unit',
+  name: string | undefined,
+): Patch {
+  if (key === 'time' && name === undefined)
+    return { time: null, unit: null, ...(errorsOf(model).kind === 'newey-west' && { se: null }) };
+  if (key !== 'unit' || !view?.terms) return { [key]: name ?? null };
+  const { terms, scope } = view;
+  const dot = [...scope.dot, model.unit ?? []].flat().filter((each) => each !== name);
+  const hasDot = tokenize(model.formula ?? '').some(({ text }) => text === '.');
+  return { unit: name ?? null, ...(hasDot && changeTerms({ ...view, scope: { ...scope, dot } }, () => terms)) };
 }

@@ -45,5 +45,4 @@ export type Feature =
   | 'errors'
   | 'leverage'
   | 'jackknife'
-  | 'held-out'
   | 'other-scripts';

@@ -18,6 +18,7 @@ function resultColumns({
   isLeastSquares,
   originalPredictions,
   originalMeans,
+  predictedClasses,
 }: Prediction): [name: string, cells: Cell[]][] {
   const { low, high, meanLow, meanHigh } = intervals ?? {};
   const bounds = Object.entries({ low, high, meanLow, meanHigh });
@@ -29,6 +30,7 @@ function resultColumns({
     ...(isLeastSquares ? [] : bounds),
     ['originalPrediction', originalPredictions],
     ['originalMean', originalMeans],
+    ['class', predictedClasses],
     ...classes.map((name): [string, Cell[] | undefined] => [
       `P(${name})`,
       probabilities?.map((own) => own?.[name] ?? null),

@@ -1,16 +1,17 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { plural } from '../base/wording';
-import type { Columns } from '../design/columns/columns';
+import { listOf, plural } from '../base/wording';
+import type { Columns, DesignColumn } from '../design/columns/columns';
+import { ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { isFactor } from '../design/variable';
 import type { Sparse } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { Rank } from '../rank/rank';
 import type { ScanFinding } from '../rank/scan/scan';
-import { findDependentSets, type DependentSet } from '../rank/sets';
+import { type DependentSet, findDependentSets } from '../rank/sets';
 import type { Cause, Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
-import { fixesFor } from './fixes';
+import { fixesFor, omitFix } from './fixes';
 import { groupFixes } from './group-fixes';
 import { findMinor } from './minor';
 import type { Survey } from './survey';
@@ -44,10 +45,50 @@ export function modelDependencies(
       explanation.statement,
     );
   };
-  return findDependentSets(design, rank, checkpoint).map((set) => ({
-    cause: set.cause,
-    describe: () => describeSet(set),
-  }));
+  const sets = findDependentSets(design, rank, checkpoint);
+  const ofGaps = sets.filter(({ relations }) =>
+    relations.every(({ indices }) => indices.every((index) => marksGaps(design.columns[index]))),
+  );
+  const found = sets
+    .filter((set) => ofGaps.length < 2 || !ofGaps.includes(set))
+    .map((set) => ({ cause: set.cause, describe: () => describeSet(set) }));
+  if (ofGaps.length < 2) return found;
+  const describeGaps = (): Dependency => {
+    const relations = ofGaps.flatMap((set) => set.relations);
+    const sources = [...new Set(ofGaps.flatMap((set) => set.sources))];
+    const whole = { ...ofGaps[0], sources, relations };
+    const statement = `Some columns have their gaps in the same rows: ${ofGaps.map((set) => listOf(set.sources, 5)).join('; ')}. So the data cannot tell the indicators of those gaps apart.`;
+    const fixes = [{ ...omitFix(design, whole, undefined), title: 'Keep one indicator of each' }, ridgeFix];
+    const columns = [...new Set(relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
+    const described = describe(design, whole, {
+      ...explain(design, ofGaps[0]),
+      title: `The gaps of ${listOf(sources, 2)} coincide`,
+      crossTable: undefined,
+    });
+    return amend(
+      {
+        ...described,
+        severity: 'warning',
+        message: `${statement} ${fixes[0].title}: the predictions stay the same.`,
+        columns,
+        fixes,
+      },
+      statement,
+    );
+  };
+  return [...found, { cause: ofGaps[0].cause, describe: describeGaps }];
+}
+
+function marksGaps({
+  piece: {
+    variables: [variable, other],
+  },
+  levels,
+}: DesignColumn): boolean {
+  if (!variable || other) return false;
+  return isFactor(variable)
+    ? !!variable.hasGapLevel && levels[0] === variable.levels.length - 1
+    : !!variable.atom.marksFill;
 }
 
 export function scanDependencies(findings: ScanFinding[], survey: Survey, model: Model): Dependency[] {

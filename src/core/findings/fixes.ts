@@ -44,7 +44,7 @@ export function fixesFor(
   return [...(safe.length ? safe : [omission]), ...others, ridgeFix];
 }
 
-function omitFix({ columns, model }: Design, set: DependentSet, spare: Variable | undefined): Fix {
+export function omitFix({ columns, model }: Design, set: DependentSet, spare: Variable | undefined): Fix {
   const preference = (index: number): number => {
     const { piece, levels } = columns[index];
     const isReference =
@@ -75,7 +75,7 @@ function removeTerm(
 ): { fix: Fix; keepsRows: boolean } | undefined {
   const { columns, model, terms } = design;
   const uses = terms.filter((term) => term.includes(variable));
-  if (uses.length !== 1 || uses[0].length !== 1) return undefined;
+  if (uses.length !== 1 || uses[0].length !== 1 || variable.atom.marksFill) return undefined;
   const term = terms.indexOf(uses[0]);
   const own = range(columns.length).filter((index) => columns[index].piece.term === term);
   // Without an intercept, the next factor would take over the full coding, and its columns would be renamed.

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import type { RowFilter } from '../design/rows/row-filter';
 import { isFactor, isPresent, type Variable } from '../design/variable';
@@ -5,6 +6,7 @@ import { type Codes, gather, indicesWhere } from '../linalg/codes';
 import { spreadRows } from '../linalg/shuffle';
 import { addScaled, centredSquares, dot, largest, minus, range } from '../linalg/vector';
 import { explainedByLevels, explainedByNumbers, type Outcomes } from '../rank/explained';
+import type { Report } from '../report/report';
 import { type Column, countsRows, isMissing, isNumeric } from '../table/column';
 import type { Table } from '../table/table';
 
@@ -107,4 +109,34 @@ function followsTarget(column: Column, all: Uint32Array, outcomesOn: (rows: Uint
   const numbers = gather(column.values, ordered);
   const steps = addScaled(numbers.slice(1), numbers, -1);
   return dot(steps, steps) / 2 < (1 - followsShare) * centredSquares(numbers);
+}
+
+/** What each column explains of a target by itself, most first: by its levels, or by a few ranges of its numbers. */
+export function relationsTo(
+  target: Variable,
+  columns: Column[],
+  checkpoint: Checkpoint,
+): NonNullable<Report['relations']> {
+  const cells = isFactor(target) ? target.codes : target.values;
+  const known = spreadRows(cells.length, mostRows).filter((row) => isPresent(target, row));
+  return columns
+    .filter(({ name }) => !target.atom.sources.includes(name))
+    .map((column) => {
+      checkpoint('Checking dependencies');
+      const rows = known.filter((row) => !isMissing(column, row));
+      const values = new Float64Array(gather(cells, rows));
+      const outcomes = { values: isFactor(target) ? values : minus(values, values[0]), isClasses: isFactor(target) };
+      const share =
+        rows.length === 0
+          ? 0
+          : isNumeric(column)
+            ? explainedByNumbers(gather(column.values, rows), outcomes, 3)
+            : explainedByLevels(gather(column.codes, rows), outcomes);
+      return {
+        name: column.name,
+        share: share > 0 ? (share * rows.length) / known.length : 0,
+        missing: column.missing,
+      };
+    })
+    .sort((a, b) => b.share - a.share);
 }

@@ -1,4 +1,4 @@
-import { capitalized, formatNumber, listOf } from '../base/wording';
+import { capitalized, formatNumber, formatRatio, listOf } from '../base/wording';
 import { isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
 import { isFactor, isFlag, sourcesOf, type Variable, wholeKey } from '../design/variable';
@@ -23,7 +23,7 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
   const outcome = fit.predictorInWords(column);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
-  const ratio = multiplied ? ` (${multiplied} × ${formatNumber(Math.exp(estimate), 3)})` : '';
+  const ratio = multiplied ? ` (${multiplied} × ${formatRatio(Math.exp(estimate))})` : '';
   const gap = `${size} ${estimate < 0 ? 'below' : 'above'}`;
   const partners = (variables: Variable[]): Variable[] =>
     [...new Set(design.terms.filter((term) => variables.every((variable) => term.includes(variable))).flat())].filter(
@@ -45,12 +45,15 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
   }
 
   const own = design.roles.predictors.filter(({ atom }) => piece.variables.some((each) => wholeKey(each) === atom.key));
-  const curve = own.find((variable) => !isFactor(variable) && variable.parts && !variable.tags);
+  const curve = own.find((variable) => !isFactor(variable) && variable.parts && !variable.tags && !variable.reference);
   if (curve)
     return `${name} is one of the columns that together draw the curve of ${listOf(curve.atom.sources)}, and cannot be read alone.`;
   const sources = sourcesOf(piece.variables);
   const relatives = design.roles.predictors.filter(
-    (other) => !own.includes(other) && other.atom.sources.some((name) => sources.includes(name)),
+    (other) =>
+      !own.includes(other) &&
+      ![other, ...own].some(({ atom }) => atom.marksFill) &&
+      other.atom.sources.some((name) => sources.includes(name)),
   );
   if (relatives.length > 0) {
     const shared = sourcesOf(relatives).filter((name) => sources.includes(name));
@@ -65,7 +68,7 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
       (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],
   );
   const numbers = piece.numbers.map(({ atom }) => atom.label).join(' × ');
-  const step = piece.numbers.every(({ partOf }) => partOf)
+  const step = piece.numbers.every(({ tags }) => tags)
     ? 'having the tag'
     : piece.numbers.every(({ isCondition }) => isCondition)
       ? 'meeting'

@@ -14,6 +14,10 @@ export interface Atom {
   expression: Expression;
   /** The columns of the file that it reads. */
   sources: string[];
+  /** Its expression fills the gaps of those columns, which its key does not show. */
+  isFilled?: true;
+  /** No term of the formula names it: it marks the gaps that were filled. */
+  marksFill?: true;
 }
 
 export function columnAtom(name: string, { start, end } = { start: 0, end: 0 }): Atom {
@@ -31,7 +35,13 @@ export function toAtom(expression: Expression): Atom {
   }
   return {
     key: keyOf(expression),
-    label: print(expression, (name) => name),
+    // As in fixest, i(f) has the columns of f.
+    label: print(
+      expression.kind === 'call' && expression.name === 'i' && expression.inputs.length === 1
+        ? expression.inputs[0]
+        : expression,
+      (name) => name,
+    ),
     expression,
     sources: [...sources],
   };
@@ -53,4 +63,9 @@ export function keyOf(expression: Expression): string {
 
 export function spanOf({ expression: { start, end } }: Atom): Span {
   return { start, end };
+}
+
+/** Equal for atoms that have the same values. */
+export function identityOf({ key, isFilled }: Atom): string {
+  return isFilled ? `filled ${key}` : key;
 }

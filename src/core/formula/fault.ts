@@ -8,7 +8,11 @@ class FormulaFault extends Error {
 }
 
 export function fail(code: string, message: string, { start, end }: Span, fixes?: Fix[]): never {
-  throw new FormulaFault(refuse(code, message, { span: { start, end }, fixes }));
+  failWith(refuse(code, message, { span: { start, end }, fixes }));
+}
+
+export function failWith(refusal: Refusal): never {
+  throw new FormulaFault(refusal);
 }
 
 export function catchFault<Result>(work: () => Result): Result | Refusal {

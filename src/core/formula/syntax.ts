@@ -103,3 +103,21 @@ export function grouped(inner: Expression): Expression {
 export function readsColumn(expression: Expression): boolean {
   return [...walk(expression)].some(({ kind }) => kind === 'column');
 }
+
+/** A call of a function on one input, in that input's place. */
+export function callOn(name: string, input: Expression): CallExpression {
+  return { kind: 'call', name, written: name, inputs: [input], options: [], start: input.start, end: input.end };
+}
+
+/** The expression with each child replaced. */
+export function mapChildren(expression: Expression, change: (child: Expression) => Expression): Expression {
+  if (expression.kind === 'group' || expression.kind === 'sign')
+    return { ...expression, inner: change(expression.inner) };
+  if (expression.kind === 'call') return { ...expression, inputs: expression.inputs.map(change) };
+  if (expression.kind !== 'chain') return expression;
+  return {
+    ...expression,
+    first: change(expression.first),
+    rest: expression.rest.map((link) => ({ ...link, operand: change(link.operand) })),
+  };
+}

@@ -7,9 +7,9 @@ import { type Outcome, pooled, type Scored, weightOf } from './scored';
 export const tiedWithin = 1e-11;
 
 /** `usual` is the class that a guess without a model would name; by default the commonest in these rows. */
-export function classify(scored: Scored, usual?: number): Classification {
+export function classify(scored: Scored, threshold = 0.5, usual?: number): Classification {
   const { outcomes, weights, deviance } = scored;
-  const table = outcomes.length > 1 ? classTable(scored) : twoClassTable(scored);
+  const table = outcomes.length > 1 ? classTable(scored) : twoClassTable(scored, threshold);
   const totals = table.map(sum);
   const total = sum(totals);
   const areas = outcomes.map((outcome) => areaUnderRoc(outcome, weights)).filter(Number.isFinite);
@@ -29,8 +29,11 @@ export function commonestClass({ outcomes, weights }: Scored): number {
   return shares.length > 1 ? shares.indexOf(largest(shares)) : Number(shares[0] > 0.5);
 }
 
-function twoClassTable({ outcomes: [{ observed: y, predictor: scores }], weights, link }: Scored): number[][] {
-  const even = link.predictor(0.5);
+function twoClassTable(
+  { outcomes: [{ observed: y, predictor: scores }], weights, link }: Scored,
+  threshold: number,
+): number[][] {
+  const even = link.predictor(threshold);
   const counts = new Float64Array(4);
   for (let row = 0; row < y.length; row++) counts[2 * y[row] + +(scores[row] >= even)] += weights ? weights[row] : 1;
   return [[...counts.subarray(0, 2)], [...counts.subarray(2)]];
@@ -100,7 +103,7 @@ export function traceRoc(
  * The figures of held-out folds. Each fold has its own intercept, which would spoil a pooled ranking: a constant model
  * would score far under one half. So the AUC counts only pairs of rows within a fold (Forman and Scholz 2010).
  */
-export function classifyFolds(folds: Scored[]): Classification {
+export function classifyFolds(folds: Scored[], threshold?: number): Classification {
   const areas = folds[0].outcomes
     .map((_, at) => {
       const parts = folds.map((fold) => {
@@ -111,5 +114,5 @@ export function classifyFolds(folds: Scored[]): Classification {
       return sum(parts.map(({ pairs, area }) => pairs * area)) / sum(parts.map(({ pairs }) => pairs));
     })
     .filter(Number.isFinite);
-  return { ...classify(pooled(folds)), auc: areas.length ? sum(areas) / areas.length : undefined };
+  return { ...classify(pooled(folds), threshold), auc: areas.length ? sum(areas) / areas.length : undefined };
 }

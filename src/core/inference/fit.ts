@@ -9,7 +9,8 @@ import type { Sparse } from '../linalg/vector';
 import type { Patch } from '../model/patch';
 import type { Rank } from '../rank/rank';
 import type { ComparedModel } from '../report/comparison';
-import type { Coefficient, FitReport, Statistics, TermTest } from '../report/fit';
+import type { Coefficient, FitReport, HeldOut, Statistics, TermTest } from '../report/fit';
+import type { Figure } from '../report/plots';
 import type { Table } from '../table/table';
 import type { Covariance } from './errors/covariance';
 import type { Equations } from './errors/equations';
@@ -66,9 +67,13 @@ export interface Fit {
 
   /** The rows used, as it fits them. */
   onRows(): Scored;
-  /** The rows of a split, each as predicted without its fold. */
-  heldOut(split: Split): Scored[];
+  /** A quick way to the rows of a split, each as predicted without its fold. Otherwise each fold is fitted anew. */
+  heldOut?: (split: Split) => Scored[];
+  /** Its score on held-out rows, where that is no error of a mean and no figure of classes. */
+  judge?: (folds: { rows: Uint32Array; predictor: Float64Array }[]) => Pick<HeldOut, 'concordance'>;
   residuals?: () => Residuals;
+  /** What only its kind has to draw. */
+  figures?: () => Figure[];
   /** `table` has the model's predictors, under the same names and types. */
   predict(table: Table): PredictedRows | Refusal;
   averaging: Averaging;

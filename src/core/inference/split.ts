@@ -1,12 +1,13 @@
 import { memoize } from '../base/memoize';
-import { refuse, type Refusal } from '../base/refusal';
+import { type Refusal, refuse } from '../base/refusal';
 import { classIndices } from '../design/classes';
 import type { Design } from '../design/design';
 import { isFactor, isPresent } from '../design/variable';
 import { mostClasses } from '../family/multinomial';
-import { groupByCode, indicesWhere } from '../linalg/codes';
+import { groupByCode, type Grouping, indicesWhere } from '../linalg/codes';
 import { shuffle } from '../linalg/shuffle';
 import { range, sum } from '../linalg/vector';
+import { groupingOf } from './errors/clustered';
 
 /** Rows of a row set to fit on, and others to score. */
 export interface Fold {
@@ -22,9 +23,10 @@ const foldCount = 10;
 const always = 255;
 const leastHeldOut = 3;
 
-/** Ten folds, shuffled by a fixed seed. A cluster lies in one, and no fold takes all rows of a class away from training. */
+/** With a time, forward. Otherwise ten folds, shuffled by a fixed seed: a cluster lies in one, and no fold takes all rows of a class away from training. */
 export function splitOf(design: Design): Split | Refusal {
   const { model, roles, rowSet } = design;
+  if (roles.time && model.foldsBy === null) return forwardSplit(groupingOf(roles.time));
   const { units, count } = unitsOf(design);
   const ofUnits = shuffle(
     new Uint8Array(count).map((_, unit) => unit % foldCount),
@@ -59,4 +61,31 @@ function unitsOf({ store, rowSet, model: { foldsBy } }: Design): { units: Uint32
     return isPresent(variable, own) ? memoize(seen, cells[own], () => count++) : count++;
   });
   return count > 1 ? { units, count } : rows;
+}
+
+const forwardBlocks = 5;
+
+/** The later half of the times in consecutive blocks, each predicted from all that came before. */
+function forwardSplit({ codes, size }: Grouping): Split | Refusal {
+  const half = Math.ceil(size / 2);
+  const startOf = (block: number): number => half + Math.floor((block * (size - half)) / forwardBlocks);
+  const split = range(forwardBlocks)
+    .map((block) => {
+      const [start, end] = [block, block + 1].map(startOf);
+      return {
+        train: indicesWhere(codes.length, (row) => codes[row] < start),
+        test: indicesWhere(codes.length, (row) => codes[row] >= start && codes[row] < end),
+      };
+    })
+    .filter(({ test }) => test.length > 0);
+  return split.length > 1
+    ? split
+    : refuse('too-few-rows', 'To predict later rows from earlier ones takes at least 4 times.');
+}
+
+/** Completes "held out: …". */
+export function describeSplit({ model: { foldsBy, time, filter, stored } }: Design): string {
+  if (filter.heldOut) return `the rows where ${stored.testWhere?.trim()}`;
+  if (foldsBy !== null) return `folds of whole groups by ${foldsBy}`;
+  return time === null ? 'ten shuffled folds' : `the later half by ${time}, each part from all before it`;
 }

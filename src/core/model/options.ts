@@ -55,12 +55,17 @@ export function codingOf(model: Model): Coding {
   return penaltyOf(model).kind === 'none' ? 'treatment' : 'one-hot';
 }
 
-/** `se` is the name of a kind of error and, after a colon, its clusters. */
-export function errorsOf({ se = 'classical', secondCluster }: Model): {
+/** `se` is the name of a kind of error and, after a colon, its clusters or its lags. The default follows from the time. */
+export function errorsOf({ se, secondCluster, time, unit }: Model): {
   kind: string;
   cluster?: string;
   secondCluster?: string;
+  lags?: number;
 } {
-  const [, kind, cluster] = /^([^:]*)(?::(.*))?$/s.exec(se) as (string | undefined)[];
-  return cluster === undefined ? { kind: se } : { kind: kind as string, cluster, secondCluster };
+  const text = se ?? (unit !== undefined ? `cluster:${unit}` : time !== undefined ? 'newey-west' : 'classical');
+  const [, kind = '', rest] = /^([^:]*)(?::(.*))?$/s.exec(text) as (string | undefined)[];
+  if (rest === undefined) return { kind };
+  return kind === 'newey-west' && /^\d+$/.test(rest)
+    ? { kind, lags: Number(rest) }
+    : { kind, cluster: rest, secondCluster };
 }

@@ -87,7 +87,10 @@ export const modelSchema = v.strictObject({
   columns: described(v.array(columnSchema), 'Choices for single columns.'),
   coding: described(v.picklist(['auto', 'treatment', 'one-hot', 'sum']), 'How a category becomes columns.'),
   omit: described(texts, 'Design columns to leave out.'),
-  missing: described(v.picklist(['drop', 'level']), 'Whether a missing category drops the row or is a level.'),
+  missing: described(
+    v.picklist(['drop', 'level', 'fill']),
+    'Whether a gap drops its row, is a level of a category, or is also filled and marked in a number.',
+  ),
   family: described(v.string(), 'The distribution of the target.'),
   link: described(v.string(), "How the mean follows from the terms. Without it, the family's first."),
   positive: described(v.string(), 'The class that counts as 1.'),

@@ -1,4 +1,5 @@
-import { formatNumber } from '../base/wording';
+import { formatCount, formatNumber } from '../base/wording';
+import type { Report } from './report';
 
 /** How well a model tells classes apart, on some rows. */
 export interface Classification {
@@ -9,7 +10,7 @@ export interface Classification {
   accuracy: number;
   /** The accuracy of always guessing the commonest class. */
   baselineAccuracy: number;
-  /** Weighted counts when a probability of 0.5 or more predicts the positive class. */
+  /** Weighted counts when a probability of the model's threshold or more predicts the positive class. */
   confusion?: Confusion;
   /** For several classes: weighted counts by a row's own class, and then by its likeliest. */
   classTable?: number[][];
@@ -20,26 +21,6 @@ export interface Confusion {
   falsePositive: number;
   falseNegative: number;
   trueNegative: number;
-}
-
-/** What the panel draws of a classifier, on the training rows or on held-out ones. */
-export interface ClassifierCurves {
-  isHeldOut: boolean;
-  whyNotHeldOut?: string;
-  figures: Classification;
-  /** For the positive class, or for each of several against the rest. */
-  curves: ClassCurve[];
-  /** For two classes: at each threshold from 0 to 1, in steps of 0.01. */
-  confusions?: Confusion[];
-}
-
-export interface ClassCurve {
-  name: string;
-  share: number;
-  /** From the highest threshold down. */
-  points: { probability: number; falseRate: number; trueRate: number; precision: number }[];
-  /** Tenths of the rows, by their probability. */
-  calibration: { predicted: number; observed: number; count: number }[];
 }
 
 /** Counts by a row's own class, and then by the one predicted. */
@@ -68,5 +49,23 @@ export function skillFigures({
     ['AUC', auc?.toFixed(3) ?? '–'],
     ['accuracy', percent(accuracy)],
     ['guessing the commonest class', percent(baselineAccuracy)],
+  ];
+}
+
+/** A classifier's figures, and its table of classes: of the held-out rows once there are any. */
+export function classifierGrids({ statistics, fit }: Report): string[][][] {
+  const classes = fit?.allClasses ?? fit?.classes;
+  if (statistics?.accuracy === undefined || !classes) return [];
+  const { heldOut } = statistics;
+  const others = heldOut ? skillFigures(heldOut) : [];
+  return [
+    [
+      ['', 'training', ...(heldOut ? ['held out'] : [])],
+      ...skillFigures(statistics).map((figure, at) => [...figure, ...(others[at]?.slice(1) ?? [])]),
+    ],
+    [
+      [heldOut ? 'held-out rows' : 'training rows', ...classes.map((name) => `predicted ${name}`)],
+      ...countsOf(heldOut ?? statistics).map((counts, at) => [`is ${classes[at]}`, ...counts.map(formatCount)]),
+    ],
   ];
 }

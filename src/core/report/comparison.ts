@@ -6,7 +6,7 @@ export type ComparedEstimate = number | 'undetermined' | null;
 export interface Comparison {
   models: ComparedModel[];
   /** `estimates` has one entry for each model: null where it lacks the coefficient. */
-  coefficients: { name: string; estimates: ComparedEstimate[]; changesSign: boolean }[];
+  coefficients: { name: string; estimates: ComparedEstimate[]; stdErrors: (number | null)[]; changesSign: boolean }[];
   /** Whether the models would become comparable, or more so, on the rows that they share. */
   offersCommonRows: boolean;
 }
@@ -56,12 +56,14 @@ const measures: [string, (model: ComparedModel) => number | null | undefined, (v
   ['AIC', ({ statistics }) => statistics?.aic, rounded, -1],
   ['BIC', ({ statistics }) => statistics?.bic, rounded, -1],
   ...(['RMSE', 'deviance'] as const).map((measure): (typeof measures)[number] => [
-    `cross-validated ${measure}`,
+    `held-out ${measure}`,
     ({ crossValidated, statistics }) =>
-      crossValidated?.measure === measure && !statistics?.heldOut ? crossValidated.value : undefined,
+      crossValidated?.measure === measure && statistics?.accuracy === undefined ? crossValidated.value : undefined,
     (value) => formatNumber(value),
     -1,
   ]),
+  ['held-out R²', ({ statistics }) => statistics?.heldOut?.rSquared, fixed, 1],
+  ['held-out concordance', ({ statistics }) => statistics?.heldOut?.concordance, fixed, 1],
   ['held-out log loss', ({ statistics }) => statistics?.heldOut?.logLoss, (value) => formatNumber(value), -1],
   ['held-out AUC', ({ statistics }) => statistics?.heldOut?.auc, fixed, 1],
   ['held-out accuracy', ({ statistics }) => statistics?.heldOut?.accuracy, fixed, 1],
@@ -83,5 +85,17 @@ export function comparedFigures(models: ComparedModel[]): ComparedFigure[] {
 }
 
 export function comparisonNotes({ models }: Comparison): string[] {
-  return [...new Set(models.flatMap(({ aicNote }) => aicNote ?? []))];
+  const splits = models.flatMap(({ statistics }) =>
+    statistics?.heldOut ? `Held out: ${statistics.heldOut.split}.` : [],
+  );
+  return [...new Set([...splits, ...models.flatMap(({ aicNote }) => aicNote ?? [])])];
+}
+
+/** Each model's estimate of a coefficient, with its standard error in brackets. */
+export function comparedCells({ estimates, stdErrors }: Comparison['coefficients'][number]): string[] {
+  return estimates.map((estimate, at) =>
+    typeof estimate === 'number'
+      ? formatNumber(estimate) + (stdErrors[at] === null ? '' : ` (${formatNumber(stdErrors[at], 2)})`)
+      : (estimate ?? ''),
+  );
 }

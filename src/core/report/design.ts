@@ -7,6 +7,8 @@ export interface DesignReport {
   rows: number;
   /** The rows that the condition and the excluded lines take away. */
   filtered?: number;
+  /** Of those, the rows that are held out by a condition. */
+  heldOut?: number;
   columns: number;
   rank: number;
   /** Runs of design columns that belong to one term. */

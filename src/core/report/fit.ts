@@ -29,13 +29,13 @@ export interface FitReport {
   isLeastSquares: boolean;
   /** Its penalty sets some coefficients to zero. */
   selects: boolean;
-  /** For a classifier: whether held-out figures take so little time that a view may ask for them unbidden. */
+  /** Whether its held-out score takes so little time that the command line gives it unbidden. */
   isQuickToHoldOut?: boolean;
   /** The columns, and the categories made of numbers, that have an effect. */
   effectNames?: string[];
   labels: FitLabels;
   /** What its kind has to say above the coefficients, of the design, and of the target. */
-  notes: { coefficients?: string; design?: string; target?: string };
+  notes: { coefficients?: string; design?: string; target?: string; split?: string };
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
   /** Where each class has its own coefficients: all classes, and the one that the others are measured against, if any. */
@@ -70,8 +70,28 @@ export interface Statistics extends Partial<Classification> {
   logLikelihood: number | null;
   aic: number | null;
   bic: number | null;
-  /** For a classifier, if it was cross-validated. Its other figures are of the training rows. */
-  heldOut?: Classification;
+  /** Of a model of durations. */
+  events?: number;
+  concordance?: number | null;
+  /** The other figures are of the training rows. */ heldOut?: HeldOut;
+}
+
+/** How well a model predicts rows that it was not fitted on. */
+export interface HeldOut extends Partial<Classification> {
+  rows: number;
+  /** Which rows those are, in words. */
+  split: string;
+  rootMeanSquaredError?: number;
+  meanAbsoluteError?: number;
+  /** Against the mean of the training rows. */
+  rSquared?: number | null;
+  concordance?: number | null;
+}
+
+/** A column's part of what the model explains. */
+export interface Share {
+  name: string;
+  share: number;
 }
 
 export interface TermTest {

@@ -1,7 +1,7 @@
-import { formatCount, formatNumber, linesOf, plural } from '../base/wording';
+import { formatCount, formatNumber, linesOf, listOf, plural } from '../base/wording';
 import type { Model } from '../model/model';
-import type { Coefficient } from './fit';
-import { shownColumns, type Report } from './report';
+import type { Coefficient, Statistics } from './fit';
+import { type Report, shownColumns } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
 export function headline(report: Report): string {
@@ -12,21 +12,43 @@ export function headlineParts({ table, design, statistics }: Report): string[] {
   const rowsRead = `${table.rows < table.fileRows ? `${formatCount(table.rows)} of ` : ''}${plural(table.fileRows, 'row')}`;
   if (!design) return [rowsRead, plural(shownColumns(table).length, 'column')];
   const lost = table.fileRows - design.rows - (design.filtered ?? 0);
-  const why = design.filtered
-    ? ` (${formatCount(design.filtered)} filtered out${lost ? `, ${formatCount(lost)} incomplete` : ''})`
-    : '';
+  const filtered = (design.filtered ?? 0) - (design.heldOut ?? 0);
+  const reasons = Object.entries({ 'held out': design.heldOut, 'filtered out': filtered, incomplete: lost }).flatMap(
+    ([reason, count]) => (count ? `${formatCount(count)} ${reason}` : []),
+  );
+  const why = design.filtered ? ` (${reasons.join(', ')})` : '';
   const parts = [
     `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}${why}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
   ];
-  if (statistics?.classTable) parts.push(`accuracy ${statistics.accuracy?.toFixed(3)}`);
-  else if (statistics?.auc !== undefined) parts.push(`AUC ${statistics.auc.toFixed(3)}`);
-  else if (typeof statistics?.rSquared === 'number')
-    parts.push(
-      `${statistics.centered ? '' : 'uncentred '}R² ${statistics.rSquared.toFixed(3)}${typeof statistics.withinRSquared === 'number' ? `, within ${statistics.withinRSquared.toFixed(3)}` : ''}`,
-    );
-  else if (statistics) parts.push(`deviance ${formatNumber(statistics.deviance)}`);
-  return parts;
+  if (!statistics) return parts;
+  const score = scoreOf(statistics);
+  const { withinRSquared, deviance } = statistics;
+  const training =
+    score.training === undefined
+      ? `deviance ${formatNumber(deviance)}`
+      : `${score.name} ${formatScore(score.training)}`;
+  const within = typeof withinRSquared === 'number' ? `, within ${formatScore(withinRSquared)}` : '';
+  const isAlike = score.training !== undefined && score.name !== 'uncentred R²';
+  const heldOut = score.heldOut === undefined ? '' : `, held out ${isAlike ? '' : 'R² '}${formatScore(score.heldOut)}`;
+  return [...parts, training + within + heldOut];
+}
+
+/** The one figure by which a model is judged, on its training rows and on held-out ones. */
+export function scoreOf(statistics: Statistics): { name: string; training?: number; heldOut?: number } {
+  const [name, key] =
+    statistics.events !== undefined
+      ? (['concordance', 'concordance'] as const)
+      : statistics.classTable
+        ? (['accuracy', 'accuracy'] as const)
+        : statistics.auc !== undefined
+          ? (['AUC', 'auc'] as const)
+          : ([statistics.centered ? 'R²' : 'uncentred R²', 'rSquared'] as const);
+  return { name, training: statistics[key] ?? undefined, heldOut: statistics.heldOut?.[key] ?? undefined };
+}
+
+export function formatScore(score: number): string {
+  return score < -9 ? formatNumber(score, 2) : score.toFixed(3);
 }
 
 /** The other figures of a fit that exist, with their names. */
@@ -36,6 +58,9 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
   const all: [string, number | null | undefined][] = [
     ['adjusted R²', statistics.adjustedRSquared],
     ['residual SD', statistics.residualSd],
+    ['held-out RMSE', statistics.heldOut?.rootMeanSquaredError],
+    ['held-out mean absolute error', statistics.heldOut?.meanAbsoluteError],
+    ['events', statistics.events],
     ['residual df', statistics.dfResidual],
     ['F', statistics.fStatistic],
     [fit?.labels.deviance ?? 'deviance', statistics.residualSd === null ? statistics.deviance : null],
@@ -62,11 +87,13 @@ export function doubtAbout({ unbounded, estimable }: Coefficient, { fit }: Repor
 }
 
 /** Which rows a model chooses, or undefined if it takes all. */
-export function describeFilter({ where, excluded = [] }: Model): string | undefined {
+export function describeFilter({ where, testWhere, time, unit, excluded = [] }: Model): string | undefined {
   const lines = excluded.map(({ line }) => line);
   const parts = [
     where?.trim() ? `where ${where.trim()}` : [],
     lines.length ? `without ${linesOf(lines, lines.length)}` : [],
+    testWhere?.trim() ? `holding out ${testWhere.trim()}` : [],
+    time === undefined ? [] : `in time by ${listOf([time, unit ?? []].flat())}`,
   ];
   return parts.flat().join(', ') || undefined;
 }
@@ -79,4 +106,35 @@ export function slopesOf({ design, coefficients = [] }: Report): Coefficient[] {
 /** The classes by which the coefficients are listed, if each has its own. */
 export function coefficientClasses({ coefficients, fit }: Report): string[] | undefined {
   return coefficients?.[0].class === undefined ? undefined : fit?.allClasses;
+}
+
+/** Such as "quality, size and district carry 52% of what the model explains." */
+export function whatMatters({ importance = [] }: Report): string | undefined {
+  if (importance.length < 2) return undefined;
+  let total = 0;
+  const leading = importance.slice(0, 3).filter(({ share }) => total < 0.5 && (total += share));
+  return `${listOf(leading.map(({ name }) => name))} ${leading.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.`;
+}
+
+export function formatShare(share: number): string {
+  return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
+/** Tables of what a kind of model estimates beside its coefficients. */
+export function otherParameters({ thresholds, variances }: Report): string[][][] {
+  const tables = [
+    thresholds && [
+      ['threshold', 'estimate', 'std error'],
+      ...thresholds.map(({ name, estimate, stdError }) => [name, formatNumber(estimate), formatNumber(stdError, 3)]),
+    ],
+    variances && [
+      ['varies', 'SD', 'correlation'],
+      ...variances.map(({ name, sd, correlations = [] }) => [
+        name,
+        formatNumber(sd),
+        correlations.map((each) => formatNumber(each, 2)).join(', '),
+      ]),
+    ],
+  ];
+  return tables.filter((table) => table !== undefined);
 }

@@ -55,3 +55,22 @@ export interface ResidualPlots {
 }
 
 export type PlotChoice = Pick<DataPlots, 'number' | 'factor' | 'class'>;
+
+/** A plot that the core describes, so that a new one needs no code in a view. */
+export interface Figure {
+  title: string;
+  note?: string;
+  x: { label: string; isDate?: boolean };
+  y: { label: string };
+  /** Those with a name have a legend, and those of one `colour` belong together. */
+  series: Series[];
+  /** Lines for orientation. */
+  rules?: { x?: number; y?: number; isDiagonal?: true };
+}
+
+export interface Series {
+  name?: string;
+  colour: number;
+  mark: 'dots' | 'line' | 'steps' | 'dashed-steps' | 'stems';
+  points: { x: number; y: number; low?: number | null; high?: number | null; line?: number; label?: string }[];
+}

@@ -9,6 +9,8 @@ export type Bounds = (number | null)[];
 export interface Prediction {
   /** The mean or, where each class has a probability, the likeliest class. */
   predictions: (number | string | null)[];
+  /** For two classes, where the model has a threshold. */
+  predictedClasses?: (string | null)[];
   probabilities?: (Record<string, number> | null)[];
   /** For a logged target: the prediction with the logarithm undone, and that times Duan's smearing factor. */
   originalPredictions?: Bounds;

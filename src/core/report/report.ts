@@ -4,7 +4,7 @@ import type { Dependency } from './dependency';
 import type { DesignReport, Level } from './design';
 import type { Effect } from './effects';
 import type { Encodings } from './encodings';
-import type { Coefficient, FitReport, Statistics, TermTest } from './fit';
+import type { Coefficient, FitReport, Share, Statistics, TermTest } from './fit';
 
 /** The one value that lens, panel and terminal all show. It is plain JSON, and a public contract. */
 export interface Report {
@@ -14,8 +14,16 @@ export interface Report {
   design?: DesignReport;
   dependencies: Dependency[];
   coefficients?: Coefficient[];
+  /** Of an ordinal model. */
+  thresholds?: Pick<Coefficient, 'name' | 'estimate' | 'stdError'>[];
+  /** Of a mixed model, with each one's correlations with those before it in its term. */
+  variances?: { name: string; sd: number; correlations?: number[] }[];
   terms?: TermTest[];
   statistics?: Statistics;
+  /** Largest first. */
+  importance?: Share[];
+  /** In a scan with a target: what each column explains of it alone, most first. */
+  relations?: (Share & { missing: number })[];
   fit?: FitReport;
   encodings?: Encodings;
   effects?: Effect[];

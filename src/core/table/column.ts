@@ -1,5 +1,5 @@
-import type { Codes } from '../linalg/codes';
-import type { Extent } from '../linalg/vector';
+import { type Codes, countCodes, gather } from '../linalg/codes';
+import { type Extent, extentOf } from '../linalg/vector';
 import type { DateOrder } from './grammar/dates';
 import type { DecimalMark } from './grammar/numbers';
 import type { Rewrite } from './grammar/rewrite';
@@ -105,4 +105,24 @@ export function countsRows(column: Column): boolean {
 
 export function cellOf(column: Column, row: number): string | number {
   return isNumeric(column) ? column.values[row] : column.levels[column.codes[row]];
+}
+
+export function withValues(column: NumberColumn, values: Float64Array): NumberColumn {
+  return { ...column, values, extent: extentOf(values), clock: undefined };
+}
+
+export function withCodes(column: CategoryColumn, codes: Codes): CategoryColumn {
+  return { ...column, codes, counts: [...countCodes(codes, column.levels.length + 1)].slice(0, -1) };
+}
+
+/** A column on some rows. A row past its last is a gap. */
+export function columnOn(column: Column, rows: Uint32Array): Column {
+  const pick = <Cells extends Codes | Float64Array>(cells: Cells, gap: number): Cells => {
+    const picked = gather(cells, rows);
+    for (let at = 0; at < rows.length; at++) if (rows[at] >= cells.length) picked[at] = gap;
+    return picked;
+  };
+  return isNumeric(column)
+    ? { ...withValues(column, pick(column.values, NaN)), clock: column.clock && pick(column.clock, NaN) }
+    : withCodes(column, pick(column.codes, column.levels.length));
 }

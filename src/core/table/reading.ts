@@ -20,8 +20,8 @@ export interface Convention {
 }
 
 /** Equal for two readings that give the same table. */
-export function readingKey({ read = {}, columns = [], conventions, time }: Reading): string {
-  return JSON.stringify([typingKey({ read, columns }), conventions, time]);
+export function readingKey({ read = {}, columns = [], conventions, time, unit }: Reading): string {
+  return JSON.stringify([typingKey({ read, columns }), conventions, time, unit]);
 }
 
 /** Whether a model may use a column by name. It errs towards yes. */

@@ -1,3 +1,4 @@
+import type { Refusal } from '../base/refusal';
 import { plural } from '../base/wording';
 import { countBelow } from '../linalg/vector';
 import type { Group } from '../model/model';
@@ -23,6 +24,10 @@ export interface Table {
   totals: LineTally;
   /** The rows whose label says total, but which stay, and the columns of those labels. */
   labelledTotals: { row: number; label: string; name: string; isSum: boolean }[];
+  /** With a time: these columns in the row of the same unit so many steps before each. */
+  earlier?: (steps: number, names: string[]) => Table | Refusal;
+  /** In such a table: whether there is no row at that time. */
+  isAbsent?: (row: number) => boolean;
   /** The columns that hold U+FFFD, with the first row that does; −1 is the header. */
   undecodable: { name: string; row: number }[];
 }

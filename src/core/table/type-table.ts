@@ -5,6 +5,7 @@ import type { Column } from './column';
 import { chooseReadings, weighEvidence } from './infer';
 import { collapseGroups } from './one-hot/collapse';
 import { mentions, type Reading } from './reading';
+import { withTime } from './shifts';
 import type { Layout } from './split/layout';
 import type { LineTally } from './split/part-reader';
 import { type RawTable, withoutRows } from './split/raw-table';
@@ -24,13 +25,17 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
   if ('readAgain' in whole) return whole;
   const labelled = findLabelledTotals(raw, whole);
   const rows = reading.read?.totals === 'keep' ? [] : labelled.filter(({ isSum }) => isSum).map(({ row }) => row);
-  if (rows.length === 0) return collapseGroups({ ...whole, labelledTotals: labelled }, reading);
+  if (rows.length === 0) return completed({ ...whole, labelledTotals: labelled }, reading);
   const rest = typeColumns(withoutRows(raw, rows), reading, checkpoint);
   if ('readAgain' in rest) return rest;
   const labelledTotals = labelled
     .filter(({ isSum }) => !isSum)
     .map((each) => ({ ...each, row: each.row - countBelow(rows, each.row) }));
-  return collapseGroups({ ...rest, totals: tallyRows(raw, rows), labelledTotals }, reading);
+  return completed({ ...rest, totals: tallyRows(raw, rows), labelledTotals }, reading);
+}
+
+export function completed(table: Table, reading: Reading): Table {
+  return withTime(collapseGroups(table, reading), reading);
 }
 
 /** The lines that some rows take up. */

@@ -10,9 +10,12 @@ import type { Direction } from '../model/history';
 import type { Panels } from '../panel/panels';
 import { chooseModel, chooseTable } from './choose';
 import {
+  chooseExport,
+  copyMarkdown,
   exportCoefficients,
   exportDesign,
   exportEffect,
+  exportReport,
   exportScript,
   predictOnAnother,
   saveModel,
@@ -69,6 +72,9 @@ export function registerCommands(
     onModel('exportScript', exportScript),
     onModel('exportCoefficients', exportCoefficients),
     onModel('exportDesign', exportDesign),
+    onModel('copyMarkdown', copyMarkdown),
+    onModel('exportReport', (file, given?: unknown) => exportReport(file, panels, given)),
+    onModel('export', chooseExport),
     onModel('exportEffect', exportEffect),
     onModel('saveSvg', saveSvg),
     onModel('fixAll', (file) => file.session?.fixAll({ fix: 'Fix all dependencies' })),

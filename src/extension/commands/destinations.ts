@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { FileContent } from '../files/file-content';
+import { inert } from '../inert';
 
 /** The editor does not give extensions a document larger than this. */
 const longestDocument = 50 * 2 ** 20;
@@ -57,4 +58,10 @@ export function pathOnDisk(destination: vscode.Uri, ...data: vscode.Uri[]): stri
 export async function copy(text: string): Promise<void> {
   await vscode.env.clipboard.writeText(text);
   void vscode.window.showInformationMessage('Copied to the clipboard.');
+}
+
+export async function save(text: string, uri: vscode.Uri, data: vscode.Uri): Promise<void> {
+  refuseOverwritingData(uri, data);
+  await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(text));
+  void vscode.window.showInformationMessage(inert(`Saved ${new FileContent(uri).name}.`));
 }

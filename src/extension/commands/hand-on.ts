@@ -7,7 +7,8 @@ import type { Answer, Inputs, QuestionName, TableFormat } from '../../protocol/e
 import type { DataFile } from '../files/data-file';
 import { FileContent } from '../files/file-content';
 import { inert } from '../inert';
-import { copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, refuseOverwritingData } from './destinations';
+import type { Panels } from '../panel/panels';
+import { copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, save } from './destinations';
 
 // The commands that hand a result on. Each throws an error whose message is for the user.
 
@@ -96,6 +97,41 @@ export async function exportCoefficients(file: DataFile, given?: unknown): Promi
   if (format && table) await openNew(table, format, 'fit');
 }
 
+export async function copyMarkdown(file: DataFile): Promise<void> {
+  const text = await ask(file, 'Writing it up', 'coefficientTable', 'markdown', file.content.name);
+  if (text) await copy(text);
+}
+
+/** The panel draws the plots. */
+export async function exportReport(file: DataFile, panels: Panels, given?: unknown): Promise<void> {
+  await fittedSession(file);
+  const uri =
+    given instanceof vscode.Uri
+      ? given
+      : await vscode.window.showSaveDialog({ defaultUri: namedAfter(file.uri, 'report.html') });
+  if (!uri) return;
+  const page = await ask(
+    file,
+    'Writing the report',
+    'reportPage',
+    file.content.name,
+    await (await panels.show(file)).drawPlots(),
+  );
+  if (page) await save(page, uri, file.uri);
+}
+
+export async function chooseExport({ uri }: DataFile): Promise<void> {
+  const picked = await vscode.window.showQuickPick(
+    [
+      { label: 'Report', description: 'one HTML file with the plots' },
+      { label: 'Coefficients', description: 'as Markdown or CSV' },
+      { label: 'Design', description: 'the design matrix as CSV' },
+    ],
+    { title: 'Export' },
+  );
+  if (picked) await vscode.commands.executeCommand(`fullrank.export${picked.label}`, uri);
+}
+
 export async function exportEffect(file: DataFile, choice: EffectChoice, isCopied: boolean): Promise<void> {
   const format = await chooseFormat(isCopied ? 'Copy the Table' : 'Export the Table');
   const table = format && (await ask(file, 'Writing the table', 'effectTable', choice, format, file.content.name));
@@ -129,10 +165,7 @@ export async function exportDesign(file: DataFile, given?: unknown, givenExtras:
 export async function saveSvg(file: DataFile, title: string, svg: string): Promise<void> {
   const defaultUri = namedAfter(file.uri, `${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.svg`);
   const uri = await vscode.window.showSaveDialog({ defaultUri });
-  if (!uri) return;
-  refuseOverwritingData(uri, file.uri);
-  await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(svg));
-  void vscode.window.showInformationMessage(inert(`Saved ${new FileContent(uri).name}.`));
+  if (uri) await save(svg, uri, file.uri);
 }
 
 /** The session, once the model on screen is fitted. Its last good fit is not what the user would expect to get. */

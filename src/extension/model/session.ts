@@ -188,9 +188,11 @@ export class Session {
     model: Model,
     signal: AbortSignal,
   ): Promise<Answer<Name>> {
+    const isBackground = name === 'late';
     return this.engine.ask(this.content, model, name, inputs, {
       signal,
-      onProgress: (progress) => signal.aborted || this.listener.progressed(progress),
+      isBackground,
+      onProgress: (progress) => signal.aborted || isBackground || this.listener.progressed(progress),
     });
   }
 
@@ -200,7 +202,7 @@ export class Session {
     this.requests.set(name, request);
     const result = await work(request.signal);
     if (this.requests.get(name) === request) this.requests.delete(name);
-    if (this.requests.size === 0) this.listener.progressed(undefined);
+    if ([...this.requests.keys()].every((other) => other === 'late')) this.listener.progressed(undefined);
     return result;
   }
 }

@@ -17,6 +17,7 @@ export class Panel {
   private isReady = false;
   private pendingFocus?: Focus;
   private sent: (Packed | undefined)[] = [];
+  private readonly loaded = { resolve: (): void => undefined, promise: Promise.resolve() };
   private outgoing = Promise.resolve();
 
   constructor(
@@ -25,12 +26,14 @@ export class Panel {
     dist: vscode.Uri,
   ) {
     const { webview } = frame;
+    this.loaded.promise = new Promise((resolve) => (this.loaded.resolve = resolve));
     file.requireSession();
     const session = (): Session => file.requireSession();
     const functions: HostFunctions = {
       ready: () => {
         [this.isReady, this.sent] = [true, []];
         this.update();
+        this.loaded.resolve();
         if (this.pendingFocus) this.focus(this.pendingFocus);
       },
       edit: (patch, { gesture }) =>
@@ -55,6 +58,7 @@ export class Panel {
       post: (message) => this.isReady && webview.postMessage(message),
       on: (listener) => webview.onDidReceiveMessage(listener),
       eventNames: ['showState', 'showReport', 'showProgress', 'focus'],
+      timeout: 120_000,
     });
     const subscriptions = vscode.Disposable.from(
       // A panel shows a model, so it goes when that is forgotten, but not while another takes its place.
@@ -75,6 +79,12 @@ export class Panel {
   focus(focus: Focus): void {
     this.pendingFocus = this.isReady ? undefined : focus;
     if (this.isReady) this.sendInTurn(() => void this.view.focus(focus));
+  }
+
+  async drawPlots(): ReturnType<ViewFunctions['drawPlots']> {
+    await this.loaded.promise;
+    await this.outgoing;
+    return this.view.drawPlots();
   }
 
   /** A state must not overtake the report that it describes. */

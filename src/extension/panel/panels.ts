@@ -36,7 +36,7 @@ export class Panels implements vscode.WebviewPanelSerializer {
   }
 
   /** Shows a file's panel beside the file. Panels share a group, so that a second one does not split the window again. */
-  async show(file: DataFile, focus?: Focus): Promise<void> {
+  async show(file: DataFile, focus?: Focus): Promise<Panel> {
     const dormant = this.dormantTabs(file);
     const shared = [this.panels.get(file.content.key), ...this.panels.values()].find(
       (panel) => panel?.frame.viewColumn,
@@ -47,6 +47,7 @@ export class Panels implements vscode.WebviewPanelSerializer {
     const panel = known ?? this.create(file, column);
     if (focus) panel.focus(focus);
     if (dormant.length > 0) await vscode.window.tabGroups.close(dormant, true);
+    return panel;
   }
 
   async deserializeWebviewPanel(frame: vscode.WebviewPanel, stored: unknown): Promise<void> {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { classifierCurves, heldOutFigures } from '../../../src/core/analysis/classifier';
 import { compareModels } from '../../../src/core/analysis/comparison';
 import { offerFor } from '../../../src/core/analysis/offer';
+import { heldOutFigures } from '../../../src/core/analysis/plots/figures';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { range, sum } from '../../../src/core/linalg/vector';
 import { accepted, dataSetOf } from '../oracle/data';

@@ -4,7 +4,6 @@ import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { predictionCsv } from '../../../src/core/export/prediction-csv';
-import { coefficientMarkdown } from '../../../src/core/export/tables';
 import type { UnseenRule } from '../../../src/core/report/prediction';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
 import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { isRefusal } from '../../../src/core/base/refusal';
 import type { Model } from '../../../src/core/model/model';
 import { applyPatch } from '../../../src/core/model/patch';
+import type { Report } from '../../../src/core/report/report';
 import { accepted, type Choices, type Data } from '../oracle/data';
 import { forSeeds, type Random } from '../oracle/random';
 import { tryFit } from '../oracle/run';

@@ -8,9 +8,24 @@ export function valuesOf(
   fitted: FittedModel,
   rows: PredictedRows,
   means: Bounds,
-): Pick<Prediction, 'predictions' | 'probabilities' | 'intervals' | 'originalPredictions' | 'originalMeans'> {
+): Pick<
+  Prediction,
+  'predictions' | 'predictedClasses' | 'probabilities' | 'intervals' | 'originalPredictions' | 'originalMeans'
+> {
   const { classes } = fitted.fit;
-  if (!classes) return { predictions: means, intervals: intervalsOf(rows, means), ...inOriginalUnits(fitted, means) };
+  const { threshold } = fitted.design.model.stored;
+  const pair = fitted.firstReport.fit?.classes;
+  const predictedClasses =
+    pair && threshold !== undefined
+      ? means.map((chance) => (chance === null ? null : pair[Number(chance >= threshold)]))
+      : undefined;
+  if (!classes)
+    return {
+      predictions: means,
+      predictedClasses,
+      intervals: intervalsOf(rows, means),
+      ...inOriginalUnits(fitted, means),
+    };
   const chances = means.map((known, row) => (known === null ? null : rows.means.map((own) => own[row])));
   return {
     predictions: chances.map((own) => own && classes[own.indexOf(largest(own))]),

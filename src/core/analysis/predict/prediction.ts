@@ -6,10 +6,12 @@ import type { Design } from '../../design/design';
 import { cellNotices } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
 import { Survey } from '../../findings/survey';
+import { childrenOf, type Expression } from '../../formula/syntax';
 import { indicesWhere } from '../../linalg/codes';
 import { extentOf } from '../../linalg/vector';
 import type { Prediction, UnseenRule } from '../../report/prediction';
-import { isNumeric } from '../../table/column';
+import { columnOn, isNumeric } from '../../table/column';
+import { withTime } from '../../table/shifts';
 import { allLines, columnNamed, linesOfRows, type Table } from '../../table/table';
 import { formatValue, usedValues } from '../effects/settings';
 import type { FittedModel } from '../fit';
@@ -19,16 +21,34 @@ import { testError } from './test-error';
 /** `fresh` must have been read by the reading of the model's spec. */
 export function predictTable(fitted: FittedModel, fresh: Table, rule: UnseenRule): Prediction | Refusal {
   const { design } = fitted;
-  const { sources } = design.spec;
-  const lacking = sources.filter((name) => findName(fresh.names, name) < 0);
+  const { sources, timeline, variables } = design.spec;
+  // What counts only at other times may be unknown in the new rows, as tomorrow's target is.
+  const now = (node: Expression): string[] =>
+    node.kind === 'column'
+      ? [node.name]
+      : node.kind === 'call' && node.name === 'lag'
+        ? []
+        : childrenOf(node).flatMap(now);
+  const needed = new Set([...variables.flatMap(({ atom }) => now(atom.expression)), ...timeline]);
+  const isLacking = (name: string): boolean => findName(fresh.names, name) < 0;
+  const lacking = [...needed].filter(isLacking);
   if (lacking.length > 0) {
     return refuse(
       'unknown-column',
       `The new file lacks ${listOf(lacking)}, which the model needs. ${suggestName(fresh.names, lacking[0])}`,
     );
   }
-  const table = underNames(fresh, [...sources, ...design.roles.target.atom.sources]);
-  const prediction = predictKnown(fitted, table, rule);
+  const table = underNames(fresh, [...sources, ...timeline, ...design.roles.target.atom.sources]);
+  const past = design.store.table;
+  const blanks = sources
+    .filter(isLacking)
+    .map((name) => columnOn(columnNamed(past, name), new Uint32Array(table.rowCount).fill(past.rowCount)));
+  const whole = {
+    ...table,
+    columns: [...table.columns, ...blanks],
+    names: [...table.names, ...sources.filter(isLacking)],
+  };
+  const prediction = predictKnown(fitted, withTime(whole, { time: timeline.at(0), unit: timeline.at(1) }, past), rule);
   const notices = [
     ...fileNotices(new Survey(fresh), design.model.stored),
     ...cellNotices(new Survey(table), table.columns, design.model.stored),

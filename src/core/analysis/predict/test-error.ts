@@ -6,18 +6,14 @@ import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { isFactor, isPresent, type Variable } from '../../design/variable';
 import { classify, commonestClass } from '../../inference/classification';
-import type { Fit, PredictedRows } from '../../inference/fit';
+import type { PredictedRows } from '../../inference/fit';
 import { gather, indicesWhere } from '../../linalg/codes';
-import { addScaled, mean, norm, sum } from '../../linalg/vector';
-import type { Classification } from '../../report/classifier';
 import type { Bounds, TestError } from '../../report/prediction';
 import { cellOf, type Column } from '../../table/column';
 import { linesShown } from '../../table/split/part-reader';
 import { columnNamed, linesOfRows, type Table } from '../../table/table';
 import type { FittedModel } from '../fit';
-
-/** A class that the model all but rules out costs no more than this probability does. */
-const leastChance = 1e-15;
+import { errorsOfMeans, scoredFrom } from '../held-out';
 
 /** Fewer rows of two files can be alike by chance. */
 const leastSharedRows = 20;
@@ -53,19 +49,10 @@ export function testError(
       scored.filter((row) => Number.isNaN(observed[row])),
     );
   if (!observed || rows.length === 0) return { notice };
-  const known = gather(observed, rows);
-  if (!fit.isClassifier) {
-    const errors = addScaled(known, gather(predicted.means[0], rows), -1);
-    return {
-      notice,
-      error: {
-        rows: rows.length,
-        rootMeanSquaredError: norm(errors) / Math.sqrt(rows.length),
-        meanAbsoluteError: mean(errors.map(Math.abs)),
-      },
-    };
-  }
-  const figures = classifyNew(fit, predicted, rows, known);
+  const known = scoredFrom(fit, predicted, rows, gather(observed, rows));
+  if (fit.judge) return {};
+  if (!fit.isClassifier) return { notice, error: { rows: rows.length, ...errorsOfMeans(known) } };
+  const figures = classify(known, design.model.stored.threshold, commonestClass(fit.onRows()));
   // The model gives a class that it has never seen no chance at all.
   const share = rows.length / scored.length;
   const misses = notice && {
@@ -88,25 +75,6 @@ function unseenClass(target: Variable, table: Table, rows: Uint32Array): Notice 
   const lines = linesOfRows(table, rows.subarray(0, linesShown));
   const message = `${target.atom.label} is ${listOf(names, 3)} in ${plural(rows.length, 'row')} of the new file (${linesOf(lines, rows.length)}), and never in the training rows. Those count as wrongly predicted. If that is another spelling, correct it.`;
   return { code: 'unseen-class', message, sources: target.atom.sources, count: rows.length, lines };
-}
-
-function classifyNew(
-  fit: Fit,
-  { means, predictors }: PredictedRows,
-  rows: Uint32Array,
-  labels: Float64Array,
-): Classification {
-  const isSeveral = means.length > 1;
-  const outcomes = predictors.map((predictor, index) => ({
-    observed: isSeveral ? labels.map((label) => Number(label === index)) : labels,
-    predictor: gather(predictor, rows),
-  }));
-  const chances = labels.map((label, at) =>
-    isSeveral ? means[label][rows[at]] : label ? means[0][rows[at]] : 1 - means[0][rows[at]],
-  );
-  const deviance = -2 * sum(chances.map((chance) => Math.log(Math.max(chance, leastChance))));
-  const training = fit.onRows();
-  return classify({ outcomes, link: training.link, deviance }, commonestClass(training));
 }
 
 /** 1 for each row that the model was fitted on. A table has those if it starts as the training table does, cell for cell. */

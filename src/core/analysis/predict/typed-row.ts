@@ -3,9 +3,17 @@ import { type Refusal, refuse } from '../../base/refusal';
 import { quoted } from '../../base/wording';
 import { findLevel } from '../../design/columns/references';
 import type { Design } from '../../design/design';
-import { copyRows, withCodes, withValues } from '../../design/rows/made-up-rows';
+import { copyRows, withColumn } from '../../design/rows/made-up-rows';
 import { countBelow, extentOf, largest } from '../../linalg/vector';
-import { type CategoryColumn, type Column, isMissing, isNumeric, type NumberColumn } from '../../table/column';
+import {
+  type CategoryColumn,
+  type Column,
+  isMissing,
+  isNumeric,
+  type NumberColumn,
+  withCodes,
+  withValues,
+} from '../../table/column';
 import { dateReader, plainDate } from '../../table/grammar/dates';
 import { parseDuration } from '../../table/grammar/durations';
 import { parseNumber, plainNumber } from '../../table/grammar/numbers';
@@ -87,5 +95,5 @@ export function outsideData(design: Design, cell: Column): string | undefined {
 }
 
 export function tableOfCells(design: Design, columns: Column[]): Table {
-  return { ...copyRows(design, new Uint32Array(1)), columns, lines: new Uint32Array(1) };
+  return { ...columns.reduce(withColumn, copyRows(design, new Uint32Array(1))), lines: new Uint32Array(1) };
 }

@@ -9,6 +9,7 @@ import { labelOf } from '../columns/columns';
 import { removalFix } from '../common-fixes';
 import type { FrameChoices } from '../frame-choices';
 import { allOf, type Roles } from '../roles';
+import { readsOtherTimes } from '../transforms/transforms';
 import { isFactor, isPresent, sourcesOf, type Variable } from '../variable';
 import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';
@@ -54,6 +55,7 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
 function faultOf(variable: Variable): string {
   if (variable.atom.expression.kind === 'column') return 'is infinite';
   if (isFactor(variable)) return 'is outside its levels';
+  if (readsOtherTimes(variable.atom.expression)) return 'needs a time that the file lacks';
   return variable.isTrials ? 'has no trials' : 'is infinite or undefined';
 }
 
@@ -69,6 +71,10 @@ export function gapFixes(model: FrameChoices, roles: Roles, rows: Uint32Array): 
   if (!commonest) return [];
   const lacking = patterns[commonest[0]];
   return [
+    model.stored.missing !== 'fill' &&
+    patterns.flat().some((each) => !isFactor(each) && each.atom.expression.kind === 'column')
+      ? { title: 'Fill and mark the gaps', patch: { missing: 'fill' as const } }
+      : [],
     patterns.some((each) => each.every(isFactor))
       ? { title: 'Treat missing categories as a level', patch: { missing: 'level' as const } }
       : [],

@@ -1,30 +1,42 @@
-import type { Design } from '../../design/design';
-import { allocateCodes, type Codes, countCodes, gather } from '../../linalg/codes';
-import { extentOf } from '../../linalg/vector';
-import { type CategoryColumn, type Column, isNumeric, type NumberColumn } from '../../table/column';
+import { isRefusal } from '../../base/refusal';
+import { allocateCodes, type Codes, gather } from '../../linalg/codes';
+import { type Column, columnOn, isNumeric, withCodes, withValues } from '../../table/column';
 import { columnNamed, type Table } from '../../table/table';
+import type { Design } from '../design';
 
 /** A table of the columns that a prediction needs, with copies of some of the file's rows. */
 export function copyRows({ store: { table }, spec }: Design, rows: Uint32Array, sources = spec.sources): Table {
-  const columns = sources.map((name): Column => {
-    const column = columnNamed(table, name);
-    return isNumeric(column)
-      ? { ...withValues(column, gather(column.values, rows)), clock: column.clock && gather(column.clock, rows) }
-      : withCodes(column, gather(column.codes, rows));
-  });
-  return { ...table, rowCount: rows.length, columns, names: sources, lines: gather(table.lines, rows) };
+  return tableOn(table, rows, sources);
 }
 
+function tableOn(table: Table, rows: Uint32Array, names: string[]): Table {
+  const { isAbsent } = table;
+  return {
+    ...table,
+    rowCount: rows.length,
+    columns: names.map((name) => columnOn(columnNamed(table, name), rows)),
+    names,
+    lines: gather(table.lines, rows),
+    isAbsent: isAbsent && ((row) => isAbsent(rows[row])),
+    earlier: atAllTimes(table, (then) => tableOn(then, rows, then.names)),
+  };
+}
+
+/** The `earlier` of a table that is changed in this way. */
+function atAllTimes({ earlier }: Table, change: (then: Table) => Table): Table['earlier'] {
+  return (
+    earlier &&
+    ((steps, names) => {
+      const then = earlier(steps, names);
+      return isRefusal(then) ? then : change(then);
+    })
+  );
+}
+
+/** The column has these cells at earlier times too, so that its lags count in its effect. */
 export function withColumn(table: Table, column: Column): Table {
-  return { ...table, columns: table.columns.map((own) => (own.name === column.name ? column : own)) };
-}
-
-export function withValues(column: NumberColumn, values: Float64Array): NumberColumn {
-  return { ...column, values, extent: extentOf(values), clock: undefined };
-}
-
-export function withCodes(column: CategoryColumn, codes: Codes): CategoryColumn {
-  return { ...column, codes, counts: [...countCodes(codes, column.levels.length + 1)].slice(0, -1) };
+  const columns = table.columns.map((own) => (own.name === column.name ? column : own));
+  return { ...table, columns, isAbsent: undefined, earlier: atAllTimes(table, (then) => withColumn(then, column)) };
 }
 
 /** A table of the rows used, with at least these columns. */

@@ -1,4 +1,5 @@
 import { columnAtom } from '../../formula/atom';
+import { countBelow } from '../../linalg/vector';
 import type { Table } from '../../table/table';
 import type { Variable } from '../variable';
 import type { Excluded } from './exclusions';
@@ -14,13 +15,16 @@ export interface RowFilter {
   /** 1 for each row of the table that is filtered out. Absent if none is. */
   isFiltered?: Uint8Array;
   count: number;
+  /** Of those, the rows that are held out to be scored. */
+  heldOut?: Uint32Array;
 }
 
 export const noFilter: RowFilter = { key: '', excluded: [], count: 0 };
 
 /** Why a row is filtered out, if it is. */
-export function whyFiltered({ isFiltered, excluded, where }: RowFilter, row: number): string | undefined {
+export function whyFiltered({ isFiltered, excluded, where, heldOut }: RowFilter, row: number): string | undefined {
   if (!isFiltered?.[row]) return undefined;
+  if (heldOut?.[countBelow(heldOut, row)] === row) return 'it is held out, to score the model';
   return excluded.some((each) => each.row === row)
     ? 'it was left out by its line'
     : `it does not meet ${where?.atom.label}`;
@@ -37,4 +41,13 @@ export function presenceOf({ key, isFiltered }: RowFilter): Variable | undefined
   if (!isFiltered) return undefined;
   const atom = { ...columnAtom(''), key };
   return { kind: 'factor', atom, codes: isFiltered, levels: ['kept'], counts: [], hasGaps: true, lessons: new Map() };
+}
+
+let presences = 0;
+
+/** A variable that is present in just these rows. */
+export function presenceIn(rows: Uint32Array, rowCount: number): Variable {
+  const isFiltered = new Uint8Array(rowCount).fill(1);
+  for (const row of rows) isFiltered[row] = 0;
+  return presenceOf({ ...noFilter, key: `rows ${presences++}`, isFiltered }) as Variable;
 }

@@ -1,11 +1,12 @@
 import { memoize, once } from '../../base/memoize';
 import type { Refusal } from '../../base/refusal';
+import { identityOf } from '../../formula/atom';
 import type { Block } from '../../linalg/block-matrix';
 import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { centreOf, extentOf, product } from '../../linalg/vector';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
-import { isFactor, type Factor, type NumberVariable, type Variable } from '../variable';
+import { type Factor, isFactor, type NumberVariable, type Variable } from '../variable';
 
 /** A block's values, moved to where they lie about zero. */
 export interface Shift {
@@ -125,7 +126,7 @@ function complement(rows: Uint32Array | undefined, rowCount: number): Uint32Arra
 
 /** The count of levels tells a factor from the same one with its gaps as a level. */
 export function identify(variable: Variable): string {
-  return isFactor(variable) ? `${variable.levels.length} ${variable.atom.key}` : variable.atom.key;
+  return isFactor(variable) ? `${variable.levels.length} ${variable.atom.key}` : identityOf(variable.atom);
 }
 
 function restrictNumbers(variable: NumberVariable, rows: Uint32Array): NumberVariable {

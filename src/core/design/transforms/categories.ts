@@ -4,7 +4,7 @@ import { plural } from '../../base/wording';
 import { type Atom, toAtom } from '../../formula/atom';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
-import type { Expression } from '../../formula/syntax';
+import { callOn, type Expression } from '../../formula/syntax';
 import { codeNumbers } from '../../linalg/codes';
 import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
@@ -122,7 +122,7 @@ function levelNamed(call: Call, option: Expression, levels: string[], first: 0 |
 }
 
 /** Only these levels, in this order. Those with one label become one level. */
-function rename({ levels, codes }: Levels, wanted: string[], labels = wanted): Levels {
+export function rename({ levels, codes }: Levels, wanted: string[], labels = wanted): Levels {
   const names = [...new Set(labels)];
   const places = new Map(names.map((name, at) => [name, at]));
   const placeOf = new Map(wanted.map((level, at) => [level, places.get(labels[at])]));
@@ -130,7 +130,7 @@ function rename({ levels, codes }: Levels, wanted: string[], labels = wanted): L
   return levelsOf(names, codes.length, (row) => mapping[codes[row]]);
 }
 
-function asLevels(value: Value): Levels {
+export function asLevels(value: Value): Levels {
   if (value.kind === 'factor') return value;
   return toLevels(
     value.values,
@@ -147,16 +147,5 @@ function toLevels(values: Float64Array, spell: (value: number) => string, extent
 
 /** After the bar a number is a category, though it keeps its name. */
 export function categoryAtom(atom: Atom): Atom {
-  const { expression } = atom;
-  const { start, end } = expression;
-  const call: Expression = {
-    kind: 'call',
-    name: categorical.name,
-    written: categorical.name,
-    inputs: [expression],
-    options: [],
-    start,
-    end,
-  };
-  return { ...toAtom(call), label: atom.label };
+  return { ...toAtom(callOn(categorical.name, atom.expression)), label: atom.label };
 }

@@ -11,6 +11,8 @@ export interface Transform<Learned = unknown> extends Signature {
   apply(call: Call, learned: Learned): Value;
   /** Its derivative by one input. Without this it is taken from a small step, which suits polynomials and straight lines. */
   slope?(call: Call, input: number): Float64Array;
+  /** For a function of other times: each of its columns as weights on its input so many steps earlier. */
+  overTime?(call: Pick<Call, 'option' | 'fail'>): { name: string; weights: [steps: number, weight: number][] }[];
   /** For a logarithm: its base, and what it adds to its input first. */
   logarithm?(option: Call['option']): { base: number; shift: number };
   spelling: Spelling<Learned>;
@@ -28,6 +30,10 @@ export interface Call {
   condition(input: number): Float64Array;
   /** By the clock in each cell. */
   dates(input: number): Float64Array;
+  /** An input so many steps earlier in the same unit. */
+  earlier(input: number, steps: number): Value;
+  /** An input as a category, with the levels that it has in the rows that are learned from. */
+  usedLevels(input: number): string[];
   /** An input's finite values in the rows that are learned from. */
   sample(input: number): Sample;
   option(name: string): Expression | undefined;

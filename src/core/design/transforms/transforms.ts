@@ -1,9 +1,19 @@
-import { type CallExpression, childrenOf, type Expression, isComparator, readsColumn } from '../../formula/syntax';
+import {
+  type CallExpression,
+  childrenOf,
+  type Expression,
+  isComparator,
+  readsColumn,
+  walk,
+} from '../../formula/syntax';
 import { arithmetic } from './arithmetic';
 import { cut, quantileCut } from './bands';
 import { categorical, relevel } from './categories';
 import { ifElse, isGap } from './choices';
 import { dateParts } from './date-parts';
+import { byLevel } from './event-study';
+import { fill } from './fill';
+import { lags } from './lags';
 import { poly } from './poly';
 import { scalings } from './scaling';
 import { bSpline, naturalSpline } from './splines';
@@ -25,7 +35,10 @@ export const transforms: Transform[] = [
   cut,
   ifElse,
   isGap,
+  fill,
   relevel,
+  byLevel,
+  ...lags,
   ...dateParts,
   asNumeric,
   successesAndFailures,
@@ -41,4 +54,8 @@ export function readsClock(expression: Expression): boolean {
   if (expression.kind === 'call') return !!transformOf(expression).spelling.readsClock;
   const operator = expression.kind === 'chain' ? expression.rest[0].operator : undefined;
   return !!operator && (operator === '%in%' || isComparator(operator)) && !childrenOf(expression).every(readsColumn);
+}
+
+export function readsOtherTimes(expression: Expression): boolean {
+  return [...walk(expression)].some((node) => node.kind === 'call' && !!transformOf(node).overTime);
 }

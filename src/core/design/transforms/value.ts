@@ -23,10 +23,14 @@ export interface Numbers {
   extent?: Extent;
   /** For a curve: its columns. */
   parts?: NamedColumn[];
+  /** Where those are levels: the one that has none. */
+  reference?: string;
 }
 
 export interface NamedColumn {
   name: string;
+  /** In the design, unless that is `label[name]`. */
+  label?: string;
   values: Float64Array;
 }
 

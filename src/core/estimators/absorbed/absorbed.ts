@@ -75,11 +75,5 @@ const obstacles: Partial<Record<Feature, Obstacle>> = {
   'normal-equation': notAbsorbable('this solver', autoSolverFix),
   'gradient-descent': notAbsorbable('this solver', autoSolverFix),
   leverage: noLeverage,
-  // A held-out row's levels may have no other rows.
-  'held-out': {
-    code: 'not-absorbable',
-    reason: 'A model with absorbed factors has no held-out figures',
-    change: 'put them before the bar',
-  },
   'other-scripts': { reason: 'Only the export to R can absorb factors', change: 'put them before the bar' },
 };

@@ -3,9 +3,9 @@ import { once } from '../../base/memoize';
 import type { AppliedDesign } from '../../design/apply';
 import type { Applied } from '../../design/spec';
 import type { Factor } from '../../design/variable';
-import { indicesWhere } from '../../linalg/codes';
+import { gather, indicesWhere } from '../../linalg/codes';
 import { multiplyInto } from '../../linalg/multiply';
-import { addScaled, addSparse, largest } from '../../linalg/vector';
+import { addScaled, addSparse, largest, mean } from '../../linalg/vector';
 import type { OwnEffects } from '../regression/predict';
 import { fittedValues, type Regression, type Solved } from '../regression/regression';
 import { isLeastSquares } from '../regression/response';
@@ -82,15 +82,16 @@ export function effectsOnNewRows(
     const own = absorbed.byLevel()[at];
     const free = freedom.byLevel[at];
     const applied = factor.variables.map(({ atom }) => twins.get(atom.key) as Applied);
+    // A level that training lacked gets the average, which only a held-out score uses.
+    const average = mean(gather(own, Uint32Array.from(factor.codes)));
+    const strangers = new Set(applied.flatMap((each) => [...each.unseen]));
     const codes = applied.map(({ variable }) => (variable as Factor).codes);
     for (let row = 0; row < effects.length; row++) {
-      const level = factor.levelOf(codes.map((each) => each[row]));
+      const level = strangers.has(row) ? undefined : factor.levelOf(codes.map((each) => each[row]));
       if (level === undefined && !unseen.has(row)) unseen.set(row, `this ${factor.label}`);
-      effects[row] += own[level ?? 0];
+      effects[row] += level === undefined ? average : own[level];
       moves[row] += level === undefined ? Infinity : free[level];
     }
-    // An absorbed factor has no reference level that an unseen one could stand in for.
-    for (const row of applied.flatMap((each) => [...each.unseen])) moves[row] = Infinity;
   });
   return { effects, undetermined: indicesWhere(moves.length, (row) => Math.abs(moves[row]) > undeterminedMove) };
 }

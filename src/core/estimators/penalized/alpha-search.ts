@@ -85,7 +85,7 @@ export function penalizedPath({ design }: Regression, coordinates: Coordinates, 
       return (working = newton(loss, working, { ridge }, checkpoint).working);
     });
   };
-  return { coordinates, isPenalized: true, solve };
+  return { coordinates, solve };
 }
 
 /** From an α that shrinks every coefficient to about nothing, down to one that hardly shrinks any. */

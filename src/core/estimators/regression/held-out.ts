@@ -1,23 +1,21 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { once } from '../../base/memoize';
 import type { Scored } from '../../inference/scored';
 import type { Split } from '../../inference/split';
 import { inLayer, selectRows } from '../../linalg/block-matrix';
 import { addGram } from '../../linalg/gram';
-import { addScaled, range } from '../../linalg/vector';
+import { addScaled, range, sum } from '../../linalg/vector';
 import { basisCoordinates, type Coordinates } from '../../solve/coordinates';
-import { quadraticLoss, type Loss, type Moments } from '../../solve/loss';
+import { type Loss, type Moments, quadraticLoss } from '../../solve/loss';
 import { newton } from '../../solve/newton';
 import { tolerances } from '../../solve/tolerances';
 import { fittedValues, type Regression, type Solution } from './regression';
-import { constantPredictor, isLeastSquares, rowWeights, selectResponse, type Response } from './response';
+import { constantPredictor, isLeastSquares, type Response, rowWeights, selectResponse } from './response';
 import { momentsOf, quickLoss, rowLoss } from './row-loss';
 
 /** Fits along a path of penalties, in some coordinates. Without a penalty the path has one point. */
 export interface Path {
   coordinates: Coordinates;
-  /** Whether a penalty settles the directions that a fold leaves without rows. */
-  isPenalized: boolean;
+
   /** The working weights at each point. `weights` are those of the rows, and 0 in those that are left out. */
   solve(loss: Loss, weights: Float64Array | undefined, checkpoint: Checkpoint): Float64Array[];
 }
@@ -32,12 +30,15 @@ export interface FoldFit {
 export function unpenalizedPath({ rank, response }: Regression, checkpoint: Checkpoint): Path {
   return {
     coordinates: basisCoordinates(rank, constantPredictor(response)),
-    isPenalized: false,
+
     solve: (loss) => [
       newton(loss, new Float64Array(rank.recipes.length), { flatShare: tolerances.emptyPivot }, checkpoint).working,
     ],
   };
 }
+
+/** Every fold's Gram matrix is kept, if it has no more entries. */
+const mostKeptEntries = 3e6;
 
 export function* fitFolds(
   { design, response }: Regression,
@@ -47,19 +48,24 @@ export function* fitFolds(
 ): Generator<FoldFit> {
   const { coordinates } = path;
   const { rowCount } = design.rowSet;
-  const whole = once(() => momentsOf(coordinates, response, checkpoint));
+
   const on = (rows: Uint32Array): [Coordinates, Response] => [
     { ...coordinates, matrix: selectRows(coordinates.matrix, rows) },
     selectResponse(response, rows),
   ];
+  const { columns, run } = coordinates.matrix;
+  // A sum of the other folds, unlike a difference from the whole, leaves exactly empty what only this fold has.
+  const isSummed =
+    isLeastSquares(response.likelihood) &&
+    columns.length * (columns.length - run.count) <= mostKeptEntries &&
+    split.every(({ train, test }) => train.length + test.length === rowCount) &&
+    sum(split.map(({ test }) => test.length)) === rowCount;
+  const parts = isSummed ? split.map(({ test }) => momentsOf(...on(test), checkpoint)) : undefined;
   for (const [index, { train, test }] of split.entries()) {
     const progress: Checkpoint = () => checkpoint('Cross-validating', index / split.length);
     const heldOut = on(test);
-    // Without a penalty to fill them, the directions that a fold takes away must be exactly empty, not a difference.
-    const isDowndated =
-      isLeastSquares(response.likelihood) && path.isPenalized && train.length + test.length === rowCount;
-    const training = isDowndated
-      ? quadraticLoss(lessMoments(whole(), momentsOf(...heldOut, progress)))
+    const training = parts
+      ? quadraticLoss(parts.toSpliced(index, 1).reduce(addMoments))
       : quickLoss(...on(train), progress);
     const weights = new Float64Array(rowCount);
     for (const row of train) weights[row] = response.weights?.[row] ?? 1;
@@ -67,12 +73,8 @@ export function* fitFolds(
   }
 }
 
-function lessMoments(whole: Moments, part: Moments): Moments {
-  return {
-    gram: addGram(whole.gram, part.gram, -1),
-    cross: addScaled(whole.cross.slice(), part.cross, -1),
-    total: whole.total - part.total,
-  };
+function addMoments(a: Moments, b: Moments): Moments {
+  return { gram: addGram(a.gram, b.gram, 1), cross: addScaled(a.cross.slice(), b.cross), total: a.total + b.total };
 }
 
 export function scoreFolds(regression: Regression, split: Split, path: Path, checkpoint: Checkpoint): Scored[] {

@@ -6,10 +6,10 @@ import { type Estimate, tabulateCoefficients } from '../../inference/coefficient
 import { averageMean } from '../../inference/effects/averages';
 import { ofCoefficients } from '../../inference/errors/covariance';
 import { leverages } from '../../inference/errors/equations';
-import { errorKindOf } from '../../inference/errors/kinds';
+import { jointTestOf } from '../../inference/errors/kinds';
 import { leverageMargin } from '../../inference/errors/robust';
 import type { Fit, Residuals } from '../../inference/fit';
-import { chiSquaredTest, fTest, likelihoodRatioTest } from '../../inference/wald';
+import { chiSquaredTest, likelihoodRatioTest } from '../../inference/wald';
 import { product } from '../../linalg/vector';
 import type { Coefficient, FitReport, Statistics } from '../../report/fit';
 import { scoredOf, scoreFolds, unpenalizedPath } from './held-out';
@@ -25,7 +25,7 @@ export function regressionFit(solved: Solved, statistics: () => Statistics, chec
   const { design, rank, response, solution, separation } = solved;
   const { likelihood } = response;
   const covariance = solved.covariance && ofCoefficients(solved.covariance, rank);
-  const jointTest = covariance && errorKindOf(design.model)?.isSmallSample ? fTest(covariance.df) : chiSquaredTest;
+  const jointTest = jointTestOf(design, covariance);
   const event = response.classes
     ? `${design.roles.target.atom.label} = ${response.classes[1]}`
     : response.trials && 'success';
@@ -107,7 +107,7 @@ function describeRegression(solved: Solved, statistics: Statistics): FitReport {
   const { rank, response, solution } = solved;
   const { title, family, ratio } = response.likelihood;
   const { classes } = response;
-  const isSmallSample = errorKindOf(solved.design.model)?.isSmallSample;
+  const isSmallSample = jointTestOf(solved.design, solved.covariance) !== chiSquaredTest;
   return {
     title,
     details: classes ? [`${classes[1]} against ${classes[0]}`] : [],

@@ -1,13 +1,13 @@
 import { isRefusal, type Refusal } from '../../base/refusal';
 import type { Design } from '../../design/design';
-import { isFactor, type NumberVariable, type Variable } from '../../design/variable';
+import { isFactor, trialsOf } from '../../design/variable';
 import { gaussian } from '../../family/gaussian';
 import type { Likelihood } from '../../family/likelihood';
 import { identityLink, logLink } from '../../family/links';
-import { inLayer, type Block } from '../../linalg/block-matrix';
+import { type Block, inLayer } from '../../linalg/block-matrix';
 import { gather } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
-import { addScaled, extentOf, mean, repeat, sum } from '../../linalg/vector';
+import { addScaled, mean, repeat, sum } from '../../linalg/vector';
 import type { TargetValues } from './target';
 
 /** The target as numbers, with all that weighs or offsets a row. For least squares the offset is already subtracted. */
@@ -57,18 +57,6 @@ export function prepareResponse(design: Design, read: TargetValues | Refusal): R
     trials: trials?.values,
     precisions: rowSet.weightedBy(precise).weights,
     weights: products.weights && read.layers ? repeat(products.weights, read.layers.length) : products.weights,
-  };
-}
-
-function trialsOf(target: Variable): NumberVariable | undefined {
-  const [successes, failures] = (!isFactor(target) && target.isTrials && target.parts) || [];
-  if (!failures) return undefined;
-  const values = addScaled(successes.values.slice(), failures.values);
-  return {
-    ...failures,
-    atom: { ...target.atom, key: `trials of ${target.atom.key}` },
-    values,
-    extent: extentOf(values),
   };
 }
 

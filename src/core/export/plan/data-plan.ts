@@ -1,8 +1,8 @@
 import type { FittedModel } from '../../analysis/fit';
-import type { Design } from '../../design/design';
+import { type Design, usedColumns } from '../../design/design';
 import { allOf } from '../../design/roles';
 import { lostRows } from '../../design/rows/row-filter';
-import { isFactor, isPresent, sourcesOf, type Variable } from '../../design/variable';
+import { isFactor, isPresent, type Variable } from '../../design/variable';
 import { linesOfRows } from '../../table/table';
 import { planSources, type SourceColumn } from './source-plan';
 
@@ -35,7 +35,7 @@ export function planData({ design, report }: FittedModel): DataPlan {
     ),
   );
   return {
-    sources: planSources(design, sourcesOf([...allOf(roles), ...(where ? [where] : [])])),
+    sources: planSources(design, [...new Set([...usedColumns(design), ...design.spec.timeline])]),
     removed: { rows: removed, lines: linesOfRows(store.table, removed) },
     where,
     required: [...gappy.values()].map((variable) => ({

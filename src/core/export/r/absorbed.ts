@@ -9,7 +9,7 @@ import { spellClusters, spellFactor, spellOffset, spellWeights } from '../code/v
 import { argumentsOf, callOf, type Paragraph, paragraphs, rVector } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import { rJackknife, rStandardErrors } from './errors';
+import { rJackknife, rNeweyWest, rStandardErrors } from './errors';
 import { rFitter } from './family';
 import { rLabels, rShortest } from './fit';
 import { type RFormula, rFormula } from './formula';
@@ -75,7 +75,7 @@ function spellAbsorbed(factor: Factor, context: Context): string {
 function errorOptions(context: Context): string {
   const { errors, isLeastSquares } = context.plan.fit;
   if (errors?.isClustered) return `vcov = ~ ${spellClusters(context).join(' + ')}`;
-  if (errors?.isRobust) return `vcov = "${errors.spelling.fixest}"`;
+  if (errors?.isRobust) return `vcov = "${errors.spelling.fixest ?? 'iid'}"`;
   return `vcov = "iid"${isLeastSquares ? '' : ', ssc = ssc(K.adj = FALSE)'}`;
 }
 
@@ -97,15 +97,14 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
     isRescaled &&
       `covariance <- covariance * (nobs(${counted}) - ${counted}$nparams) / ${fitted.report.statistics?.dfResidual}`,
   ];
-  const jackknife = (): Paragraph => [
+  const byRows = (): Paragraph => [
     `X <- sqrt(${weights}) * demean(model.matrix(fit), fit$fixef_id, weights = ${weights}, tol = 1e-13, iter = 10000)`,
     `residuals <- sqrt(${weights}) * ${isLeastSquares ? 'resid(fit)' : 'fit$working_residuals'}`,
-    ...rJackknife(context),
+    ...(errors.isAlongTime
+      ? ['influence <- (residuals * X) %*% solve(crossprod(X), tol = 0)', ...rNeweyWest(context)]
+      : rJackknife(context)),
   ];
-  return [
-    ...(errors.needs === 'jackknife' ? jackknife() : own),
-    ...rStandardErrors('covariance', 'labels', labels, context),
-  ];
+  return [...(errors.isSmallSample ? byRows() : own), ...rStandardErrors('covariance', 'labels', labels, context)];
 }
 
 export function rObstacle({ design }: FittedModel, { dependent }: FitPlan): Obstacle | undefined {

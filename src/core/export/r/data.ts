@@ -1,6 +1,11 @@
 import { linesOf } from '../../base/wording';
+import { allOf } from '../../design/roles';
+import { readsOtherTimes } from '../../design/transforms/transforms';
+import type { NumberColumn } from '../../table/column';
+import { columnNamed } from '../../table/table';
+import { gridOf, type TimeScale } from '../../table/timeline';
 import { asCondition } from '../code/conditions';
-import { spellExpression } from '../code/expression';
+import { spellColumn, spellExpression } from '../code/expression';
 import type { Context } from '../code/operand';
 import { spellStepChecks, stepsComment } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
@@ -20,6 +25,7 @@ export function rRows(context: Context): Paragraph {
   const { removed, where } = data;
   const checks = spellStepChecks(context);
   return [
+    ...rTimeline(context),
     ...(removed.rows.length > 0
       ? [
           `stopifnot(nrow(data) == ${design.store.table.rowCount})`,
@@ -42,4 +48,27 @@ export function rRows(context: Context): Paragraph {
 /** Code that names columns, for use outside a formula. */
 export function inData(code: string): string {
   return /^[\w.]+$/.test(code) ? `data$${code}` : `with(data, ${code})`;
+}
+
+const rCounters: Record<TimeScale, (days: string) => string> = {
+  plain: (days) => days,
+  months: (days) => `with(as.POSIXlt(.Date(${days})), 12 * (year + 1900) + mon)`,
+  'working-days': (days) => `5 * ((${days} + 3) %/% 7) + (${days} + 3) %% 7`,
+};
+
+/** Leaves `timeline`, the rows that lags look at. */
+function rTimeline(context: Context): string[] {
+  const { store, roles, model } = context.plan.design;
+  if (
+    !roles.time ||
+    ![...allOf(roles), model.filter.where ?? []].flat().some(({ atom }) => readsOtherTimes(atom.expression))
+  )
+    return [];
+  const { scale, origin, step } = gridOf(columnNamed(store.table, roles.time.atom.sources[0]) as NumberColumn);
+  return [
+    'data$.row <- seq_len(nrow(data))',
+    `data$.step <- with(data, round((${rCounters[scale](spellNumber(roles.time, context).text)} - ${origin}) / ${step}))`,
+    `data$.unit <- ${model.unit === null ? '1' : inData(spellColumn(model.unit, context).text)}`,
+    'timeline <- data',
+  ];
 }

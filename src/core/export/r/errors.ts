@@ -1,5 +1,6 @@
+import { neweyWestWindow } from '../../inference/errors/newey-west';
 import type { Context } from '../code/operand';
-import { spellClusters } from '../code/variable';
+import { spellClusters, spellNumber } from '../code/variable';
 import { type Paragraph, rVector } from '../literal';
 import { positionsIn } from '../plan/script-plan';
 import { inData } from './data';
@@ -40,5 +41,18 @@ export function rJackknife(context: Context): string[] {
     '})',
     'moves <- matrix(replace(moves, is.na(moves), 0), ncol(X))',
     `covariance <- tcrossprod(moves) * ${context.plan.fitted.fit.covariance?.df} / ${context.plan.fitted.fit.covariance?.clusters}`,
+  ];
+}
+
+/** Leaves `covariance`, given each row's `influence`. */
+export function rNeweyWest(context: Context): string[] {
+  const { design, fitted } = context.plan;
+  if (!design.roles.time || !fitted.fit.equations) return [];
+  const { length, correction } = neweyWestWindow(fitted.fit.equations);
+  return [
+    `# As sandwich::NeweyWest(lag = ${length - 1}, prewhite = FALSE) on the rows in order, with those at one time summed.`,
+    `sums <- rowsum(influence, ${inData(spellNumber(design.roles.time, context).text)})`,
+    `running <- apply(rbind(matrix(0, ${length}, ncol(sums)), sums, matrix(0, ${length - 1}, ncol(sums))), 2, cumsum)`,
+    `covariance <- crossprod(diff(running, lag = ${length})) / ${length} * ${correction}`,
   ];
 }

@@ -4,7 +4,7 @@ import { spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { type FitPlan, startOf } from '../plan/fit-plan';
 import { positionsIn, type PrintingPlan } from '../plan/script-plan';
-import { rClustered, rJackknife, rStandardErrors } from './errors';
+import { rClustered, rJackknife, rNeweyWest, rStandardErrors } from './errors';
 import { rFitter } from './family';
 import type { RFormula } from './formula';
 
@@ -88,6 +88,7 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
     hc1: ['covariance <- crossprod(influence) * nobs(fit) / df.residual(fit)'],
     hc3: ['covariance <- crossprod(influence / (1 - hatvalues(fit)))'],
     cluster: rClustered('(nobs(fit) - 1) / df.residual(fit)', context),
+    'newey-west': rNeweyWest(context),
     cr3: errors.isClustered && [
       `root <- sqrt(${isLeastSquares ? (isWeighted ? 'weights(fit)' : '1') : 'weights(fit, "working")'})`,
       `X <- root * ${matrix}`,

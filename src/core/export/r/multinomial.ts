@@ -2,7 +2,7 @@ import type { Context } from '../code/operand';
 import { spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { inEachClass } from '../plan/fit-plan';
-import { rClustered, rStandardErrors } from './errors';
+import { rClustered, rNeweyWest, rStandardErrors } from './errors';
 import { rLabels, rNullSpace } from './fit';
 import type { RFormula } from './formula';
 import { rClassLoss, rClassNames, rClassTarget, rMinimize } from './solver';
@@ -70,9 +70,11 @@ function standardErrors({ labels }: RFormula, context: Context, matrix: string, 
   const robust = [
     `# ${errors.title} errors. Those in summary(fit) are classical.`,
     `influence <- do.call(cbind, lapply(seq_along(classes), function(j) at$residuals[, j] * ${matrix})) %*% covariance`,
-    ...(errors.isClustered
-      ? rClustered(`(nrow(X) - 1) / ${freedom}`, context)
-      : [`covariance <- crossprod(influence) * nrow(X) / ${freedom}`]),
+    ...(errors.isAlongTime
+      ? rNeweyWest(context)
+      : errors.isClustered
+        ? rClustered(`(nrow(X) - 1) / ${freedom}`, context)
+        : [`covariance <- crossprod(influence) * nrow(X) / ${freedom}`]),
   ];
   return [
     'at <- loss(estimates)',

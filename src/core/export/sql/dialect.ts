@@ -8,6 +8,7 @@ export interface Dialect {
   textType: string;
   /** The number that a text spells, or a gap. */
   toNumber(text: string): string;
+  trimEnd(text: string, character: string): string;
   infinity?: string;
 }
 
@@ -16,6 +17,7 @@ export const portableSql: Dialect = {
   name: (name) => `"${name.replaceAll('"', '""')}"`,
   quote: (text) => `'${text.replaceAll("'", "''")}'`,
   textType: 'VARCHAR',
+  trimEnd: (text, character) => `RTRIM(${text}, '${character}')`,
   toNumber: (text) => sqlCases([spellsNumber(text), asDouble(text)]),
 };
 
@@ -24,6 +26,7 @@ export const sparkSql: Dialect = {
   // Spark would put the value of a setting in the place of ${name}, even in a string.
   quote: (text) => `'${text.replace(/['\\{]/g, '\\$&')}'`,
   textType: 'STRING',
+  trimEnd: (text, character) => `TRIM(TRAILING '${character}' FROM ${text})`,
   toNumber: (text) => `TRY_CAST(${text} AS DOUBLE)`,
   infinity: "DOUBLE('inf')",
 };
@@ -39,8 +42,8 @@ export function spellsNumber(text: string): string {
 }
 
 /** A number's text without the zeros that a DECIMAL column pads it with. */
-export function withoutPadding(text: string): string {
-  return `CASE WHEN ${text} LIKE '%.%0' THEN RTRIM(RTRIM(${text}, '0'), '.') ELSE ${text} END`;
+export function withoutPadding(text: string, dialect = portableSql): string {
+  return `CASE WHEN ${text} LIKE '%.%0' THEN ${dialect.trimEnd(dialect.trimEnd(text, '0'), '.')} ELSE ${text} END`;
 }
 
 export function asDouble(value: string): string {

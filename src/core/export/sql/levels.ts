@@ -27,7 +27,7 @@ export function sqlGroup({ group, merges }: SourceColumn, textOf: (name: string)
   const merged = new Map(merges);
   const named = (level: string): string => dialect.quote(merged.get(level) ?? level);
   const flags = members.map((name) => {
-    const cell = `LOWER(${withoutPadding(textOf(name))})`;
+    const cell = `LOWER(${withoutPadding(textOf(name), dialect)})`;
     return sqlCases([`${cell} IN ('1', 'true')`, '1'], [`${cell} IN ('0', 'false')`, '0']);
   });
   const chosen = sqlCases(...flags.map((flag, at): [string, string] => [`${flag} = 1`, named(levels[at])]));

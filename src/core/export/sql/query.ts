@@ -67,7 +67,7 @@ export function sqlQuery(fitted: FittedModel, { table = 'data', unseen = 'missin
   const remarks = [
     `${report.fit?.title}, exported by Fullrank.`,
     `  ${design.model.formulaText}`,
-    `A gap gives NULL. ${unseenRemarks[unseen]}`,
+    `A gap${design.model.gapsAreLevel ? ' that training did not have' : ''} gives NULL. ${unseenRemarks[unseen]}`,
     hasDates && 'A date must be of a date type, or a text such as 2021-09-01. Any other is a gap.',
     clockedColumns(design).size > 0 && 'Keep times with offsets as text: a type with a zone loses their clock.',
     fit.unfinished && 'The fit did not converge, so these predictions may be far off.',

@@ -2,12 +2,14 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import { formatNumber, linesOf, plural } from '../../base/wording';
 import { sourcesOfColumns } from '../../design/columns/columns';
-import { hc1Fix, rolePatch } from '../../design/common-fixes';
+import { formulaPatch, hc1Fix, rolePatch } from '../../design/common-fixes';
 import { type Design, firstLines } from '../../design/design';
 import { exclusionPatch } from '../../design/rows/exclusions';
 import { isFactor, sourcesOf } from '../../design/variable';
-import { type Influence, influenceOnRows, type Widening } from '../../inference/diagnostics/influence';
+import { type Atom, parseAtom } from '../../formula/atom';
+import { type Influence, influenceOnRows, mostSampledRows, type Widening } from '../../inference/diagnostics/influence';
 import { influentialRows } from '../../inference/diagnostics/outliers';
+import { serialWidening } from '../../inference/diagnostics/serial';
 import { unequalSpread } from '../../inference/diagnostics/spread';
 import { leastUnits, unitWidening } from '../../inference/diagnostics/units';
 import { groupingOf } from '../../inference/errors/clustered';
@@ -15,8 +17,11 @@ import { type Equations, leverages } from '../../inference/errors/equations';
 import { errorKindOf } from '../../inference/errors/kinds';
 import { leverageMargin } from '../../inference/errors/robust';
 import type { Fit } from '../../inference/fit';
-import { largest } from '../../linalg/vector';
+import { gather } from '../../linalg/codes';
+import { spreadRows } from '../../linalg/shuffle';
+import { addScaled, centredSquares, dot, largest, mean, minus } from '../../linalg/vector';
 import { type Column, isMissing, isNumeric } from '../../table/column';
+import { periodsOf } from '../../table/grammar/dates';
 import { namesUnits } from '../../table/id-names';
 
 /** Of the file's columns, this many are tried as units. */
@@ -33,15 +38,89 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
   const errors = errorKindOf(design.model);
   const widens = ({ column, factor }: Widening): string =>
     `Allowing for that makes the error of ${fit.columns[column].name} about ${formatNumber(factor, 2)} times as large, so the p-values here are too small.`;
+  const isIndependent = !errors?.isClustered && !errors?.isAlongTime;
+  const serial = isIndependent ? serialCorrelation(design, influenceOn, widens) : undefined;
+  // With several rows at one time the table is a panel, whose units come first.
   const pattern =
-    (errors?.isClustered ? undefined : repeatedUnits(equations, influenceOn, widens)) ??
+    (serial?.isSingle ? serial.notice : undefined) ??
+    (isIndependent ? repeatedUnits(equations, influenceOn, widens) : undefined) ??
+    serial?.notice ??
     (errors?.isRobust || !fit.describe().isLeastSquares
       ? undefined
       : unequalVariance(equations, influenceOn, widens, checkpoint));
-  return [pattern ?? [], (fit.residuals && influentialRow(fit, equations)) ?? []].flat();
+  return [
+    pattern ?? [],
+    skewedTarget(design, fit) ?? [],
+    (fit.residuals && influentialRow(fit, equations)) ?? [],
+  ].flat();
 }
 
 type InfluenceOn = (rows: Uint32Array) => Influence[];
+
+const timeNames = /^t$|(^|[^a-z])(time|date|day|week|month|quarter|year|period)(stamp)?s?$/i;
+
+function serialCorrelation(
+  design: Design,
+  influenceOn: InfluenceOn,
+  widens: (found: Widening) => string,
+): { notice: Notice; isSingle: boolean } | undefined {
+  const { store, model, rowSet, roles } = design;
+  const candidates = store.table.columns
+    .filter(({ name }) => !roles.target.atom.sources.includes(name) && (model.time ?? name) === name)
+    .flatMap((column) => {
+      const periods = isNumeric(column) ? undefined : periodsOf(column.levels);
+      const isTime =
+        column.type === 'date' || (column.type === 'number' && (timeNames.test(column.name) || model.time !== null));
+      const all = isNumeric(column)
+        ? isTime && column.values
+        : periods && new Float64Array(column.codes).map((code) => periods[code]);
+      const times = all && (rowSet.rows ? gather(all, rowSet.rows) : all);
+      return times && !times.includes(NaN) ? { column, times } : [];
+    })
+    .sort((a, b) => Number(a.column.type === 'number') - Number(b.column.type === 'number'))
+    .slice(0, 3);
+  for (const {
+    column: { name },
+    times,
+  } of candidates) {
+    const found = serialWidening(times, influenceOn, candidates.length);
+    if (!found) continue;
+    const message = `The residuals follow each other along ${name}, so the rows say less than separate ones would. ${widens(found)}`;
+    const fixes = [
+      {
+        title: model.time === null ? `Take ${name} as the time` : 'Use Newey-West errors',
+        patch: { time: name, se: null },
+      },
+    ];
+    return { notice: { code: 'serial-correlation', message, sources: [name], fixes }, isSingle: found.isSingle };
+  }
+  return undefined;
+}
+
+/** Box and Cox's criterion, with the fitted values as the one predictor of the logarithm, which can only understate the gain. */
+function skewedTarget({ roles: { target, offsets }, model }: Design, fit: Fit): Notice | undefined {
+  const isPlain =
+    !isFactor(target) && target.atom.expression.kind === 'column' && !target.isDate && target.extent.low > 0;
+  if (
+    !isPlain ||
+    offsets.length > 0 ||
+    fit.weights ||
+    !fit.describe().isLeastSquares ||
+    target.extent.high < 5 * target.extent.low
+  )
+    return undefined;
+  const rows = spreadRows(target.values.length, mostSampledRows);
+  const [observed, fitted] = [target.values, fit.onRows().outcomes[0].predictor].map((all) => gather(all, rows));
+  const logs = observed.map(Math.log);
+  const along = minus(fitted, mean(fitted));
+  const left = (centredSquares(logs) - (dot(logs, along) ** 2 / dot(along, along) || 0)) * Math.exp(2 * mean(logs));
+  const gain = centredSquares(addScaled(observed, fitted, -1)) / left;
+  if (!(gain > 1.3 && rows.length * Math.log(gain) > 20)) return undefined;
+  const { label, key, sources } = target.atom;
+  const patch = formulaPatch(model, (terms) => ({ ...terms, target: parseAtom(`log(${key})`, model.scope) as Atom }));
+  const message = `The errors grow with ${label}, and its logarithm fits clearly better. Effects are then percentages.`;
+  return { code: 'skewed-target', message, sources, fixes: [{ title: `Model log(${label})`, patch }] };
+}
 
 function repeatedUnits(
   equations: Equations,

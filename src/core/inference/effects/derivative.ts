@@ -5,7 +5,7 @@ import { operatorSlopes, pairwise } from '../../design/transforms/arithmetic';
 import type { Call, Transform } from '../../design/transforms/transform';
 import { transformOf } from '../../design/transforms/transforms';
 import { type Numbers, numbersOf } from '../../design/transforms/value';
-import { keyOf } from '../../formula/atom';
+import { keyOf, toAtom } from '../../formula/atom';
 import { type CallExpression, childrenOf, type Expression, walk } from '../../formula/syntax';
 import { addScaled, extentOf, minus } from '../../linalg/vector';
 import type { Table } from '../../table/table';
@@ -41,6 +41,20 @@ export function derivativeOf({ atom, lessons }: VariableSpec, table: Table, name
   const deriveCall = (expression: CallExpression): Float64Array[] | undefined => {
     const inner = expression.inputs.map(derive);
     const transform = transformOf(expression);
+    if (transform.overTime && inner[0]) {
+      const then = (steps: number): Float64Array | undefined =>
+        derivativeOf(
+          { atom: toAtom(expression.inputs[0]), lessons, gap: 'missing' },
+          evaluator.tableAt(expression, steps),
+          name,
+        )?.[0];
+      const blank = (): Float64Array => new Float64Array(table.rowCount);
+      return transform
+        .overTime(evaluator.callOf(expression))
+        .map(({ weights }) =>
+          weights.reduce((total, [steps, weight]) => addScaled(total, then(steps) ?? blank(), weight), blank()),
+        );
+    }
     if (transform.spelling.isStep || !inner.some(Boolean)) return undefined;
     const value = evaluator.value(expression);
     if (value.kind === 'factor' || value.isCondition) return undefined;

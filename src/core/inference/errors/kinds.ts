@@ -1,12 +1,16 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { Refusal } from '../../base/refusal';
 import { listOf } from '../../base/wording';
+import type { Design } from '../../design/design';
 import type { ResolvedModel } from '../../design/resolve';
 import { dot } from '../../linalg/vector';
+import type { Fit } from '../fit';
+import { chiSquaredTest, fTest } from '../wald';
 import { checkClusters, clusteredCovariance } from './clustered';
-import { classicalCovariance, type WorkingCovariance } from './covariance';
+import { classicalCovariance, type Covariance, type WorkingCovariance } from './covariance';
 import { type Equations, residualDf } from './equations';
 import { jackknifeCovariance } from './jackknife';
+import { neweyWestCovariance } from './newey-west';
 import { hc1Covariance, hc3Covariance } from './robust';
 
 /** A way to compute standard errors. Coefficients, term tests, comparisons and effects all use the model's one. */
@@ -21,9 +25,11 @@ export interface ErrorKind {
   isRobust: boolean;
   /** Its name is followed by a colon and a column. */
   isClustered?: true;
+  /** It needs the time, and its name may be followed by a colon and its lags. */
+  isAlongTime?: true;
   /** What it needs of the kind of model, beside errors at all. */
   needs?: 'leverage' | 'jackknife';
-  /** Its tests are t and F under every family. */
+  /** Its tests are t and F under every family, where it has degrees of freedom. */
   isSmallSample?: true;
   covariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal;
   /** statsmodels' `cov_type`, without which only R is written, and fixest's `vcov` unless that is the clusters. */
@@ -75,10 +81,22 @@ export const errorKinds: ErrorKind[] = [
     covariance: jackknifeCovariance,
     spelling: {},
   },
+  {
+    name: 'newey-west',
+    title: 'Newey-West',
+    label: ({ time }) => `Newey-West errors along ${time}`,
+    isRobust: true,
+    isAlongTime: true,
+    isSmallSample: true,
+    covariance: neweyWestCovariance,
+    spelling: {},
+  },
 ];
 
 /** How each is written in a model. */
-export const errorUsages = errorKinds.map(({ name, isClustered }) => (isClustered ? `${name}:COLUMN` : name));
+export const errorUsages = errorKinds.map(
+  ({ name, isClustered, isAlongTime }) => name + (isClustered ? ':COLUMN' : isAlongTime ? '[:LAGS]' : ''),
+);
 
 export function errorKindOf({ errors }: Pick<ResolvedModel, 'errors'>): ErrorKind | undefined {
   return errorKinds.find(({ name }) => name === errors);
@@ -102,4 +120,11 @@ function modelBasedCovariance(equations: Equations): WorkingCovariance {
 /** A model's errors as a stored model writes them. */
 export function errorsText({ errors, cluster }: ResolvedModel): string | undefined {
   return errors && (cluster === null ? errors : `${errors}:${cluster}`);
+}
+
+/** Outside least squares: the test that a χ² statistic stands for under the model's errors. */
+export function jointTestOf({ model }: Design, covariance: Covariance | undefined): Fit['jointTest'] {
+  return covariance && covariance.df < Infinity && errorKindOf(model)?.isSmallSample
+    ? fTest(covariance.df)
+    : chiSquaredTest;
 }

@@ -1,0 +1,82 @@
+import { formatNumber } from '../../base/wording';
+import {
+  areComparable,
+  comparedCells,
+  comparedFigures,
+  type Comparison,
+  comparisonNotes,
+  letterOf,
+} from '../comparison';
+import { effectSentence, effectTable, elasticitySentence, meansTable } from '../effect-wording';
+import type { Effect, EffectScale } from '../effects';
+import type { Encodings } from '../encodings';
+import type { Report } from '../report';
+import { opening, shortened, type WriteUp, type WriteUpOptions } from './document';
+
+// Write-ups of the questions that follow a fit.
+
+const mostRows = 24;
+const mostEffects = 6;
+const estimatesShown = 6;
+
+/** Of many effects, those of the columns that matter most. */
+export function effectsWriteUp(report: Report, scale: EffectScale, options: WriteUpOptions): WriteUp {
+  const { effects = [], table, importance = [] } = report;
+  const shareOf = ({ column }: Effect): number => importance.find(({ name }) => name === column)?.share ?? 0;
+  const ordered =
+    effects.length > mostEffects + 1 && !options.isWhole
+      ? effects.toSorted((a, b) => shareOf(b) - shareOf(a))
+      : effects;
+  const [shown, others] = shortened(ordered, mostEffects, 'effect', options);
+  const sections = shown.flatMap((effect): WriteUp => {
+    const isDate = table.columns.some(({ name, type }) => name === effect.column && type === 'date');
+    const tables = [meansTable(effect, scale), effectTable(effect, scale)].filter(({ length }) => length > 1);
+    return [
+      { lines: [`${effect.name}: ${effectSentence(effect, scale, isDate)}`, elasticitySentence(effect) ?? []].flat() },
+      ...tables.flatMap(([headings, ...all]) => {
+        const [rows, more] = shortened(all, shown.length > 1 ? mostRows / 3 : mostRows, 'row', options);
+        return [{ rows: [headings, ...rows] }, ...more];
+      }),
+    ];
+  });
+  return [...opening(report, options), ...sections, ...others];
+}
+
+export function comparisonWriteUp(comparison: Comparison, options: WriteUpOptions): WriteUp {
+  const { models, coefficients, offersCommonRows } = comparison;
+  const items = models.map(({ formula, title, test, notComparable }, index) => ({
+    text: `${letterOf(index)}  ${formula} (${title})`,
+    details: [
+      test ? `Against ${letterOf(test.against)}: ${test.sentence}` : [],
+      notComparable ? `Not comparable with A: it has ${notComparable.text}.` : [],
+    ].flat(),
+  }));
+  const letters = models.map((_, index) => letterOf(index));
+  const figures = comparedFigures(models).map(({ name, texts, best }) => [
+    name,
+    ...texts.map((text, at) => (best.includes(at) ? `* ${text}` : text)),
+  ]);
+  const [shown, more] = shortened(coefficients, 2 * mostRows, 'coefficient', options);
+  const rows = shown.map((each) => [each.name + (each.changesSign ? ' (changes sign)' : ''), ...comparedCells(each)]);
+  return [
+    { lines: [options.fileName] },
+    { items },
+    ...(offersCommonRows ? [{ lines: ['--common-rows fits them all on the rows that they share.'] }] : []),
+    { rows: [[areComparable(models) ? '* best' : '', ...letters], ...figures] },
+    { rows: [['estimate (std error)', ...letters], ...rows] },
+    ...more,
+    { lines: comparisonNotes(comparison) },
+  ];
+}
+
+export function encodingsWriteUp({ verdict, names, variants }: Encodings): WriteUp {
+  const rows = variants.map(({ title, predictionShift, estimates }) => [
+    title,
+    formatNumber(predictionShift, 3),
+    ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
+  ]);
+  return [
+    { lines: [verdict] },
+    { rows: [['encoding', 'prediction moves by', ...names.slice(0, estimatesShown)], ...rows] },
+  ];
+}
