@@ -83,7 +83,9 @@ function Panel({
   });
   const showSetting = (title: string): void => setOpen([...new Set([...open, title])]);
   const used = new Set(
-    [view?.terms?.terms ?? [], view?.terms?.absorbed ?? []].flat(2).flatMap(({ sources }) => sources),
+    [view?.terms?.terms ?? [], view?.terms?.absorbed ?? [], view?.terms?.random?.map(({ group }) => group) ?? []]
+      .flat(2)
+      .flatMap(({ sources }) => sources),
   );
   const vocabulary = { columns: table?.columns ?? [], functions: offer?.functions ?? [] };
   const whereError = error?.isInWhere && open.includes('Rows') ? error : undefined;

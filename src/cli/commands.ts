@@ -4,6 +4,7 @@ import { compareEncodings } from '../core/analysis/encodings';
 import { wholeReport } from '../core/analysis/late-parts';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
+import { shownDesignColumns } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
 import { firstQuestion } from '../core/findings/questions';
 import { importanceOf } from '../core/inference/importance/importance';
@@ -57,7 +58,7 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Ending {
     const checked = data.check(model, showProgress);
     if (isRefusal(checked)) return checked;
     return invocation.deliver(
-      { json: { ...checked.report, columnNames: design.columns.map(({ name }) => name) } },
+      { json: { ...checked.report, columnNames: shownDesignColumns(design).map(({ name }) => name) } },
       opened.path,
     );
   }

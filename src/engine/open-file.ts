@@ -15,7 +15,7 @@ import { whatIf } from '../core/analysis/predict/what-if';
 import type { Checkpoint } from '../core/base/checkpoint';
 import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal } from '../core/base/refusal';
-import type { Design } from '../core/design/design';
+import { type Design, shownDesignColumns } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
 import { coefficientCsv, effectCsv } from '../core/export/tables';
@@ -72,9 +72,9 @@ export class OpenFile {
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
       late: (part) => withFit((fitted) => latePart(fitted, part, checkpoint)),
       meaning: (column) =>
-        withFit(({ design, fit, report: { coefficients = [] } }) => ({
-          text: coefficientMeaning(design, fit, coefficients, column),
-          effectOf: effectToSee(design, fit, coefficients, column),
+        withFit(({ design, fit, coefficients }) => ({
+          text: coefficientMeaning(design, fit, coefficients, column + (design.hidden ?? 0)),
+          effectOf: effectToSee(design, fit, coefficients, column + (design.hidden ?? 0)),
         })),
       effect: (choice) => withFit((fitted) => viewEffect(fitted, choice, checkpoint)),
       effectTable: (choice, format, fileName) =>
@@ -142,7 +142,7 @@ function analyze(data: DataSet, model: Model, checkpoint: Checkpoint): Analysis 
     outlineOf(
       report,
       places,
-      design.columns.map(({ name }) => name),
+      shownDesignColumns(design).map(({ name }) => name),
     );
   const fitted = data.fit(model, checkpoint);
   if (!isRefusal(fitted)) return { report: pack(fitted.firstReport, fitted.design), outline: outline(fitted) };

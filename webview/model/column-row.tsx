@@ -5,8 +5,10 @@ import { atomsOf, functionOf } from '../../src/core/edits/formula-view';
 import {
   absorb,
   isAbsorbed,
+  isPooled,
   makeCategory,
   partnersOf,
+  pool,
   setCollapsed,
   setCrossed,
   setForm,
@@ -35,7 +37,7 @@ export function ColumnRow(props: Props): VNode {
     <div class="column" role="group" aria-label={name}>
       <div class="column-name" title={name}>
         <Checkbox
-          checked={atoms.length > 0 || isAbsorbed(view, name)}
+          checked={atoms.length > 0 || isAbsorbed(view, name) || isPooled(view, name)}
           whyNot={view.terms ? undefined : 'Choose a target first'}
           onChange={(isIn) => edit(setIncluded(view, [name], isIn))}
         >
@@ -128,14 +130,20 @@ function KindPicker({ column: { name, type, histogram }, model, table, view, off
   } else
     for (const kind of ['number', 'category', 'tags'] as const)
       if (kind !== type) kinds.set(kind, () => setType(view, name, kind));
-  if (type !== 'tags') kinds.set('absorb', () => absorb(view, name));
+  if (type !== 'tags') kinds.set('absorb', () => absorb(view, name)).set('pool', () => pool(view, name));
   const titleOf = (atom: Atom): string => {
     const form = functionOf(atom);
     if (form === undefined) return type;
     return form === 'C' ? 'category' : (forms.find((each) => each.name === form)?.menu?.title ?? 'as typed');
   };
   const titles = new Set(histogram ? atomsOf(view, name).map(titleOf) : []);
-  const current = isAbsorbed(view, name) ? 'absorb' : titles.size > 1 ? 'as typed' : ([...titles].at(0) ?? type);
+  const current = isAbsorbed(view, name)
+    ? 'absorb'
+    : isPooled(view, name)
+      ? 'pool'
+      : titles.size > 1
+        ? 'as typed'
+        : ([...titles].at(0) ?? type);
   return (
     <Dropdown
       label={`Type of ${name}`}
@@ -143,7 +151,7 @@ function KindPicker({ column: { name, type, histogram }, model, table, view, off
       choices={[...new Set([...kinds.keys(), current])].map((kind) => ({
         value: kind,
         label: kind,
-        whyNot: kind === 'absorb' ? offer.whyNot.absorbing : undefined,
+        whyNot: kind === 'absorb' ? offer.whyNot.absorbing : kind === 'pool' ? offer.whyNot.pooling : undefined,
       }))}
       onChange={(kind) => edit(kinds.get(kind)?.() ?? {})}
     />

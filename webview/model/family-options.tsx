@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { setReference } from '../../src/core/edits/levels';
 import { setTrials, trialsColumn } from '../../src/core/edits/target';
+import { coefficientClasses } from '../../src/core/report/headline';
 import type { FamilyChoice } from '../../src/core/report/offer';
 import { Dropdown } from '../controls';
 import { ColumnPicker } from '../controls/column-picker';
@@ -90,7 +91,7 @@ function ClassOptions({
           edit(positive === undefined ? { positive: null, family: null, link: null } : { positive })
         }
       />
-      {allClasses && target && (
+      {report && coefficientClasses(report) && target && (
         <Dropdown
           label="Reference class"
           value={referenceClass}

@@ -1,7 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { functionOf } from '../../src/core/edits/formula-view';
-import { exposureColumn, setExposure, setLogged, setTarget, targetColumn } from '../../src/core/edits/target';
+import {
+  endedColumn,
+  exposureColumn,
+  setEnded,
+  setExposure,
+  setLogged,
+  setTarget,
+  targetColumn,
+} from '../../src/core/edits/target';
 import type { ColumnReport } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
 import { ColumnPicker } from '../controls/column-picker';
@@ -26,6 +34,17 @@ export function TargetPicker({
     form === 'log' || (form === undefined && column?.type === 'number' && parseFloat(column.range?.[0] ?? '') > 0);
   const others = table.columns.filter(({ name, type }) => type === 'number' && !target?.sources.includes(name));
   const exposure = exposureColumn(view);
+  const ended = endedColumn(view);
+  const endings = table.columns.filter(
+    ({ name, levels, range: ends }) =>
+      name !== column?.name && (levels?.length === 2 || ['0,1', '1,2'].includes(ends?.join() ?? '')),
+  );
+  const mayBeDuration =
+    form === undefined &&
+    exposure === undefined &&
+    column?.type === 'number' &&
+    parseFloat(column.range?.[0] ?? '') >= 0 &&
+    offer.classes === undefined;
   return (
     <>
       <Field label="Target">
@@ -56,7 +75,17 @@ export function TargetPicker({
             onChange={(name) => edit(setExposure(view, name))}
           />
         )}
-      </Field>
+        {(ended !== undefined || (mayBeDuration && endings.length > 0)) && (
+          <ColumnPicker
+            label="Ended if"
+            value={ended}
+            none="ended if…"
+            columns={endings}
+            spell={(name) => `ended if ${name}`}
+            onChange={(name) => edit(setEnded(view, name))}
+          />
+        )}
+      </Field>{' '}
       {isEditing && column?.levels && (
         <div class="level-editor">
           <LevelEditor column={column} model={model} />

@@ -1,6 +1,6 @@
-import { dot, line, ruleX, ruleY, type Markish, type PlotOptions } from '@observablehq/plot';
+import { dot, line, rectY, ruleX, ruleY, type Markish, type PlotOptions } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { formatNumber } from '../../src/core/base/wording';
+import { clip, formatNumber } from '../../src/core/base/wording';
 import type { Figure, Series } from '../../src/core/report/plots';
 import { gridAxis, valueAxis } from './axes';
 import { Chart, colours, Legend, seriesColour } from './chart';
@@ -16,7 +16,9 @@ export function FigureChart({ figure }: { figure: Figure }): VNode {
   );
 }
 
-function drawFigure({ x, y, series, rules = {} }: Figure): PlotOptions {
+type Placed = { x: number };
+
+function drawFigure({ x, y, series, rules = {} }: Figure, width: number): PlotOptions {
   const along = valueAxis(!!x.isDate);
   const marksOf = ({ mark, colour, points }: Series): Markish[] => {
     const stroke = seriesColour(colour);
@@ -32,6 +34,17 @@ function drawFigure({ x, y, series, rules = {} }: Figure): PlotOptions {
         .join('\n'),
     }));
     const at = { x: 'x', y: 'y', title: 'title', tip: series.length < 3 };
+    if (mark === 'bars')
+      return [
+        rectY(placed, {
+          x1: (bar: Placed) => bar.x - 0.4,
+          x2: (bar: Placed) => bar.x + 0.4,
+          y1: 'low',
+          y2: 'high',
+          fill: stroke,
+          title: 'title',
+        }),
+      ];
     if (mark === 'stems') return [ruleX(placed, { ...at, stroke, strokeWidth: 3 })];
     if (mark !== 'dots')
       return [
@@ -53,7 +66,16 @@ function drawFigure({ x, y, series, rules = {} }: Figure): PlotOptions {
   const faint = { stroke: colours.faint };
   return {
     marginTop: 24,
-    x: { ...gridAxis(x.label), tickFormat: undefined, ...along.scale },
+    x: {
+      ...gridAxis(x.label),
+      tickFormat: undefined,
+      ...along.scale,
+      ...(x.names && {
+        grid: false,
+        ticks: [...x.names.keys()],
+        tickFormat: (at: number) => clip(x.names?.[at] ?? '', Math.ceil((width / 7 / xs.length) * series.length)),
+      }),
+    },
     y: gridAxis(y.label),
     marks: [
       rules.x === undefined ? null : ruleX([along.place(rules.x)], faint),

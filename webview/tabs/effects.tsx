@@ -15,10 +15,12 @@ import { Checkbox, Dropdown } from '../controls';
 import { Awaited } from '../controls/awaited';
 import { Grid } from '../controls/grid';
 import { useKept } from '../controls/kept';
+import { NumberField } from '../controls/number-field';
 import { FixButtons } from '../findings/box';
-import { host, useAnswer } from '../host';
+import { edit, host, useAnswer } from '../host';
 import { Chart, Legend } from '../plots/chart';
 import { effectCurves, effectMeans, mostDrawnLevels, seriesOf } from '../plots/effect-plots';
+import { FigureChart } from '../plots/figure';
 import { WhatIfRow } from './what-if';
 
 const mostColumns = 500;
@@ -30,7 +32,7 @@ export function Effects({ report, focus }: { report: Report; focus: Focus }): VN
   const [choice, setChoice] = useKept<EffectChoice>('effect', {});
   const choose = (change: EffectChoice): void => setChoice({ ...choice, ...change });
   useLayoutEffect(() => void (focus.column !== undefined && choose({ of: focus.column })), [focus]);
-  const { effectNames: columns = [], allClasses } = report.fit ?? {};
+  const { effectNames: columns = [], allClasses, horizon } = report.fit ?? {};
   const of = columns.find((name) => name === choice.of) ?? columns[0];
   const others = columns.filter((name) => name !== of).slice(0, mostColumns);
   return (
@@ -52,6 +54,12 @@ export function Effects({ report, focus }: { report: Report; focus: Focus }): VN
             ]}
             onChange={(by) => choose({ by })}
           />
+        )}
+        {horizon !== undefined && (
+          <span class="row">
+            lasting past{' '}
+            <NumberField label="Horizon" value={horizon} most={Infinity} onChange={(time) => edit({ horizon: time })} />
+          </span>
         )}
         {allClasses && (
           <Dropdown
@@ -88,7 +96,7 @@ function OneEffect({ view }: { view: EffectView }): VNode {
           </p>
         ))}
       <FixButtons fixes={notices.flatMap(({ fixes = [] }) => fixes)} />
-      <EffectPlot view={view} />
+      {view.stacked ? <FigureChart figure={view.stacked} /> : <EffectPlot view={view} />}
       <Differences effect={effect} scale={scale} />
       {effect.means && <Grid label="Means" rows={meansTable(effect, scale).slice(0, mostRows + 1)} />}
     </>

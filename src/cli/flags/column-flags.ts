@@ -79,10 +79,14 @@ export function checkLevelFlags(
   { reference = [], positive }: ColumnFlags & { positive?: string },
 ): Refusal | undefined {
   const { target, predictors } = roles;
-  const targetLevels = (): string[] => (isFactor(target) ? target.levels : distinctValues(target).map(String));
+  const targetLevels = (): string[] =>
+    isFactor(target)
+      ? target.levels
+      : (target.eventLevels ??
+        distinctValues(target.parts?.[1] && target.isDuration ? target.parts[1] : target).map(String));
   const checkClass = (flag: string, level: string): Refusal | undefined => {
     const levels = targetLevels();
-    const isClasses = isFactor(target) || levels.length <= 2 || !!model.classes;
+    const isClasses = isFactor(target) || target.isDuration || levels.length <= 2 || !!model.classes;
     if (isClasses && findLevel(levels, level) >= 0) return undefined;
     const hint = isClasses ? suggestName(levels, level) : `It is a number, so leave out ${flag}.`;
     return refuse('unknown-level', `${target.atom.label} has no class ${level}. ${hint}`);

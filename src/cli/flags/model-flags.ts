@@ -85,6 +85,12 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
       parse: toNumber,
     },
     {
+      usage: '--horizon <time>',
+      description: 'for Surv(): give the chance of lasting past this (default: the median duration)',
+      key: ['horizon'],
+      parse: toNumber,
+    },
+    {
       usage: '--penalty <penalty>',
       description: 'the penalty on the coefficients',
       key: ['penalty', 'kind'],

@@ -17,3 +17,8 @@ export function fitOnly(design: ModelDesign | Refusal, checkpoint: Checkpoint): 
   const fit = fitDesign(design, rank, checkpoint);
   return isRefusal(fit) ? fit : { design, rank, fit };
 }
+
+/** Errors would cost time, and are not shown. */
+export function fitEstimates(design: ModelDesign | Refusal, checkpoint: Checkpoint): BareFit | Refusal {
+  return fitOnly(isRefusal(design) ? design : { ...design, model: { ...design.model, errors: undefined } }, checkpoint);
+}

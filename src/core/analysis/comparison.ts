@@ -19,7 +19,7 @@ import { type BareFit, fitOnly } from './bare-fit';
 import type { DataSet } from './data-set';
 import { isQuickToHoldOut, statisticsOf } from './fit';
 import { heldOutFolds, heldOutScore } from './held-out';
-import { nestedTest } from './nested-test';
+import { haveSameColumns, nestedTest } from './nested-test';
 
 const mostCoefficients = 400;
 
@@ -48,6 +48,7 @@ export function compareModels(
     if (isRefusal(found)) return { formula, error: found.error.message };
     for (const { name, estimate, estimable, unbounded, stdError } of found.fit
       .coefficients()
+      .slice(found.design.hidden)
       .slice(0, mostCoefficients)) {
       memoize(estimates, name, () => entries.map(() => null))[index] =
         estimable && !unbounded ? estimate : 'undetermined';
@@ -60,7 +61,11 @@ export function compareModels(
     });
     return {
       formula,
-      ...describeModel(found, checkpoint),
+      ...describeModel(
+        found,
+        fitted.some((other) => !haveSameColumns(other, found)),
+        checkpoint,
+      ),
       notComparable: difference(fitted[0], found),
       test: tests.at(-1),
     };
@@ -81,7 +86,7 @@ export function compareModels(
   };
 }
 
-function describeModel(found: BareFit, checkpoint: Checkpoint): Partial<ComparedModel> {
+function describeModel(found: BareFit, columnsDiffer: boolean, checkpoint: Checkpoint): Partial<ComparedModel> {
   const { design, fit } = found;
   const { title, labels } = fit.describe();
   const { alpha } = penaltyOf(applyPatch(design.model.stored, fit.chosen));
@@ -94,6 +99,7 @@ function describeModel(found: BareFit, checkpoint: Checkpoint): Partial<Compared
     rank: fit.parameterCount,
     statistics: {
       ...statisticsOf(found),
+      ...(columnsDiffer && fit.statisticsAcrossColumns?.()),
       heldOut: Array.isArray(folds) ? heldOutScore(found, folds) : undefined,
     },
     crossValidated:

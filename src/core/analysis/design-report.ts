@@ -1,6 +1,6 @@
 import { type DesignColumn, labelOf } from '../design/columns/columns';
 import { choiceName, isSumCoded } from '../design/columns/references';
-import type { Design } from '../design/design';
+import { type Design, shownDesignColumns } from '../design/design';
 import { type Factor, sourcesOf } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
@@ -11,7 +11,8 @@ import { linesOfRows } from '../table/table';
 import { listLevels } from './table-report';
 
 export function describeDesign(design: Design, { rank }: Rank): DesignReport {
-  const { columns, terms } = design;
+  const { terms } = design;
+  const columns = shownDesignColumns(design);
   const { droppedLevels, scope, filter, coding } = design.model;
   const groups: DesignReport['groups'] = [];
   columns.forEach(({ piece }, start) => {
@@ -43,7 +44,7 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     filtered: filter.count || undefined,
     heldOut: filter.heldOut?.length,
     columns: columns.length,
-    rank,
+    rank: rank - (design.hidden ?? 0),
     groups,
     blocks: describeBlocks(columns, [...droppedLevels.keys()]),
     omitted: design.omitted.map(({ name, piece, levels }) => ({
@@ -71,12 +72,10 @@ function describeBlocks(columns: DesignColumn[], factors: Factor[]): DesignRepor
   }));
 }
 
-export function designWindow(
-  { columns, rowSet, store }: Design,
-  { row, rowCount, column, columnCount }: WindowPlace,
-): DesignWindow {
+export function designWindow(design: Design, { row, rowCount, column, columnCount }: WindowPlace): DesignWindow {
+  const { rowSet, store } = design;
   const rows = range(Math.max(0, Math.min(rowCount, rowSet.rowCount - row))).map((offset) => row + offset);
-  const shown = columns.slice(column, column + columnCount);
+  const shown = shownDesignColumns(design).slice(column, column + columnCount);
   const lines = linesOfRows(
     store.table,
     rows.map((index) => rowSet.tableRow(index)),

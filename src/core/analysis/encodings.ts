@@ -6,12 +6,12 @@ import { reducedFactors, splitTerms } from '../design/columns/pieces';
 import { choiceName, isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
 import { type Factor, isFactor, type Variable } from '../design/variable';
-import { type ModelDesign, resolveModel } from '../estimators/resolve';
+import { resolveModel } from '../estimators/resolve';
 import { meansOf } from '../inference/scored';
 import { addScaled, concatenate, largest, mean, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
 import type { Encodings, Variant } from '../report/encodings';
-import { type BareFit, fitOnly } from './bare-fit';
+import { type BareFit, fitEstimates } from './bare-fit';
 import type { FittedModel } from './fit';
 
 const mostCombinations = 64;
@@ -121,11 +121,6 @@ function encodedOf({ fit }: BareFit): Encoded {
     estimates: fit.estimates,
     fitted: concatenate(meansOf(fit.onRows())),
   };
-}
-
-/** Errors would cost time, and are not shown. */
-function fitEstimates(design: ModelDesign | Refusal, checkpoint: Checkpoint): BareFit | Refusal {
-  return fitOnly(isRefusal(design) ? design : { ...design, model: { ...design.model, errors: undefined } }, checkpoint);
 }
 
 /** Under ridge, to drop a level is to hold its coefficients at zero, unless the coding brings columns of its own. */

@@ -11,7 +11,7 @@ import { classify } from '../inference/classification';
 import { errorKindOf } from '../inference/errors/kinds';
 import type { Fit } from '../inference/fit';
 import { applyPatch } from '../model/patch';
-import type { FitReport, Statistics, TermTest } from '../report/fit';
+import type { Coefficient, FitReport, Statistics, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
 import type { BareFit } from './bare-fit';
 import type { CheckedModel } from './check';
@@ -22,6 +22,8 @@ export interface FittedModel extends CheckedModel {
   fit: Fit;
   /** What can be shown at once. It lacks the `terms` of `report` if they take long, and those are computed when first read. */
   firstReport: Report;
+  /** One for each of the fit's columns, hidden or not. */
+  coefficients: Coefficient[];
   heldOutFolds: () => HeldOutFold[] | Refusal;
 }
 
@@ -40,6 +42,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   if (isRefusal(fit)) return fit;
   const statistics = statisticsOf({ design, rank, fit });
   const coefficients = fit.coefficients();
+  const { hidden = 0 } = design;
   const described = describeFit(design, fit);
 
   const notices = [
@@ -49,8 +52,12 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   ];
   const untested: Report = {
     ...checked.report,
-    model: { ...applyPatch(checked.report.model, fit.chosen), positive: described.classes?.[1] },
-    coefficients,
+    model: {
+      ...applyPatch(checked.report.model, fit.chosen),
+      positive: described.classes?.[1] ?? design.model.stored.positive,
+    },
+    coefficients: hidden ? coefficients.slice(hidden) : coefficients,
+    ...fit.otherParameters?.(),
     statistics,
     fit: { ...described, effectNames: effectNames(design), isQuickToHoldOut: isQuickToHoldOut({ design, rank, fit }) },
     notices: [...checked.report.notices, ...soundNotices(design, notices)],
@@ -65,6 +72,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
   return {
     ...checked,
     fit,
+    coefficients,
     report,
     firstReport: fit.areTestsSlow ? untested : report,
     heldOutFolds: once(() => heldOutFolds({ design, rank, fit }, checkpoint)),

@@ -12,7 +12,7 @@ import { describeSplit, splitOf } from '../inference/split';
 import { gather, indicesWhere } from '../linalg/codes';
 import { addScaled, dot, finiteOrNull, mean, minus, product, sum } from '../linalg/vector';
 import type { HeldOut } from '../report/fit';
-import { type BareFit, fitOnly } from './bare-fit';
+import { type BareFit, fitEstimates } from './bare-fit';
 
 /** Rows that a model was not fitted on, with what it makes of them. */
 export interface HeldOutFold extends Scored {
@@ -33,7 +33,7 @@ export function heldOutFolds(fitted: BareFit, checkpoint: Checkpoint): HeldOutFo
   const folds = split?.map(({ train, test }, at): HeldOutFold | Refusal => {
     checkpoint('Cross-validating', at / split.length);
     if (quick) return { ...quick[at], rows: inTable(test), usual: meanOf(fit.onRows(), train) };
-    const refit = fitOnly(
+    const refit = fitEstimates(
       resolveModel(store, model.stored, [presenceIn(inTable(train), store.table.rowCount)]),
       checkpoint,
     );

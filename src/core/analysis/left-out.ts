@@ -53,7 +53,7 @@ export function leaveOutRow(data: DataSet, before: FittedModel, line: number, ch
   const patch = exclusionPatch(data.table, stored, [line]);
   const after = data.fit(applyPatch(stored, patch), checkpoint);
   const now = new Map(isRefusal(after) ? [] : after.report.coefficients?.map((each) => [each.name, each]));
-  const slopes = (before.report.coefficients ?? []).filter((_, column) => before.fit.columns[column].piece.term >= 0);
+  const slopes = before.coefficients.filter((_, column) => before.fit.columns[column].piece.term >= 0);
   const hasErrors = slopes.some(({ stdError }) => stdError !== null);
   const moves = slopes.flatMap((was) => {
     const is = now.get(was.name);

@@ -24,10 +24,10 @@ export function nestedTest(
   const grows = later.fit.parameterCount > earlier.fit.parameterCount;
   const [small, large] = grows ? [earlier, later] : [later, earlier];
   const df = large.fit.parameterCount - small.fit.parameterCount;
-  const inner = small.fit.nesting?.();
-  const outer = large.fit.nesting?.();
+  const [inner, outer] = [small, large].map(({ fit }) => fit.nesting?.(haveSameColumns(small, large)));
   if (df === 0 || !inner || !outer || scaleOf(small) !== scaleOf(large) || !contains(large, small, checkpoint))
     return undefined;
+  if (inner.scale !== outer.scale || inner.parts?.some((part) => !outer.parts?.includes(part))) return undefined;
   const errors = errorKindOf(large.design.model);
   const chiSquared = errors?.isRobust
     ? waldAgainst(large, small, df, checkpoint)
@@ -91,4 +91,8 @@ function waldAgainst({ design, fit }: BareFit, small: BareFit, df: number, check
   const own = isPlain && added.every((column) => fit.rank.estimable[column]) ? added.map(unit) : byResiduals();
   const restrictions = layers.flatMap(({ start }) => own.map((restriction) => moveSparse(restriction, start)));
   return restrictions.length === df ? waldStatistic(fit.covariance, restrictions, fit.estimates) : NaN;
+}
+
+export function haveSameColumns(a: BareFit, b: BareFit): boolean {
+  return a.rank.rank === b.rank.rank && termsOf(a).toSorted().join() === termsOf(b).toSorted().join();
 }

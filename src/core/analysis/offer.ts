@@ -5,6 +5,7 @@ import { transforms } from '../design/transforms/transforms';
 import { obstaclesTo, resolvedOf, whyNot, whyNotPatch } from '../estimators/obstacles';
 import { families } from '../family/families';
 import { mostClasses } from '../family/multinomial';
+import type { Terms } from '../formula/terms';
 import { errorKinds } from '../inference/errors/kinds';
 import { penaltyKinds } from '../model/options';
 import type { Patch } from '../model/patch';
@@ -47,7 +48,8 @@ export function offerFor(design?: Design): Offer {
     })),
     whyNot: {
       errors: design && whyNot('errors', design.model)?.reason,
-      absorbing: design && whyNotAbsorbing(design.model),
+      absorbing: design && whyNotAmended(design.model, { absorbed: [] }),
+      pooling: design && whyNotAmended(design.model, { random: [] }),
       ...Object.fromEntries(penaltyKinds.map((kind) => [kind, whyNotWith({ penalty: { kind } })])),
       ...Object.fromEntries(solvers.map((solver) => [solver, whyNotWith({ solver })])),
     },
@@ -56,8 +58,6 @@ export function offerFor(design?: Design): Offer {
   };
 }
 
-function whyNotAbsorbing(model: ResolvedModel): string | undefined {
-  return model.formula.absorbed
-    ? undefined
-    : obstaclesTo({ ...model, formula: { ...model.formula, absorbed: [] } }).at(0)?.reason;
+function whyNotAmended(model: ResolvedModel, change: Partial<Terms>): string | undefined {
+  return obstaclesTo({ ...model, formula: { ...model.formula, ...change } }).at(0)?.reason;
 }

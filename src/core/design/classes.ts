@@ -1,14 +1,18 @@
 import { suggestName } from '../base/names';
-import { isRefusal, refuse, type Refusal } from '../base/refusal';
-import { listOf } from '../base/wording';
+import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { clip, listOf } from '../base/wording';
+import { coxFamily } from '../family/durations';
 import { againstTheRest, families, suitedFamily } from '../family/families';
 import type { Family, LinkOption, TargetFacts } from '../family/family';
-import { likelihoodOf, type Likelihood } from '../family/likelihood';
+import { type Likelihood, likelihoodOf } from '../family/likelihood';
 import { identityLink } from '../family/links';
 import { mostClasses } from '../family/multinomial';
+import { quoteText } from '../formula/tokens';
 import type { Model } from '../model/model';
+import { columnPatch } from '../model/patch';
 import type { Logged } from '../report/effects';
-import { findLevel, namesAtom } from './columns/references';
+import { inScaleOrder } from '../table/grammar/scales';
+import { choiceName, findLevel, namesAtom } from './columns/references';
 import type { FrameChoices } from './frame-choices';
 import type { Roles } from './roles';
 import { loggedBy } from './transforms/logged';
@@ -33,6 +37,11 @@ export function chooseTarget(
 ): TargetChoices | Refusal {
   const named = chooseFamily(stored, target, offsets);
   if (isRefusal(named)) return named;
+  const isDuration = !isFactor(target) && !!target.isDuration;
+  if (isDuration !== (named === coxFamily))
+    return refuse('unsuitable-target', `${named.title} needs ${named.target.needs}, and not ${target.atom.label}.`, {
+      fixes: [{ title: 'Choose the family from the target', patch: { family: null, link: null } }],
+    });
   const family = stored.positive === undefined ? named : againstTheRest(named);
   const option = chooseLink(stored, family);
   if (isRefusal(option)) return option;
@@ -41,6 +50,10 @@ export function chooseTarget(
   if (!classes)
     return { likelihood, positive: 1, logged: likelihood.link === identityLink ? loggedBy(target.atom) : undefined };
 
+  if (family.target.isOrdered) {
+    const ordered = classesInOrder({ stored, scope }, target, classes);
+    return ordered ? { likelihood, classes: ordered, positive: -1 } : askForOrder(stored, target, classes);
+  }
   const choice = stored.columns?.findLast(
     ({ name, reference }) => reference !== undefined && namesAtom(name, target.atom, scope),
   );
@@ -59,6 +72,33 @@ export function chooseTarget(
       fixes: [{ title, patch: { positive: null } }],
     },
   );
+}
+
+/** The order of numbers, one that the user gave, or that of a usual scale. Never the alphabet's. */
+export function classesInOrder(
+  { stored, scope }: Pick<FrameChoices, 'stored' | 'scope'>,
+  target: Variable,
+  classes: string[],
+): string[] | undefined {
+  const { expression } = target.atom;
+  const order = stored.columns?.find(({ name }) => namesAtom(name, target.atom, scope))?.order ?? [];
+  const isStated =
+    expression.kind === 'call' ? expression.options.length > 0 : classes.every((name) => order.includes(name));
+  return !isFactor(target) || isStated || classes.length < 3 ? classes : inScaleOrder(classes);
+}
+
+function askForOrder(stored: Model, { atom }: Variable, classes: string[]): Refusal {
+  const message = `Nothing says in which order the levels of ${atom.label} are. Put them in order, as in factor(${atom.key}, levels=c(${classes.slice(0, 5).map(quoteText).join(', ')})).`;
+  const asListed = {
+    title: `It is ${clip(classes.join(' < '), 60)}`,
+    patch: columnPatch(stored, choiceName(atom), { order: classes }),
+  };
+  return refuse('unordered-levels', message, {
+    fixes: [
+      { title: 'Fit them as classes', patch: { family: null, link: null } },
+      ...(atom.expression.kind === 'column' ? [asListed] : []),
+    ],
+  });
 }
 
 function chooseFamily(
@@ -110,7 +150,13 @@ export function factsOf(target: Variable): TargetFacts {
   let row = 0;
   while (row < values.length && Math.floor(values[row]) === values[row]) row++;
   const distinct = distinctValues(target, mostClasses + 1).length;
-  return { kind: target.isTrials ? 'trials' : 'number', distinct, low, high, isWhole: row === values.length };
+  return {
+    kind: target.isDuration ? 'duration' : target.isTrials ? 'trials' : 'number',
+    distinct,
+    low,
+    high,
+    isWhole: row === values.length,
+  };
 }
 
 /** In order, and no more than `most` of them. */

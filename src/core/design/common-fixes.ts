@@ -2,10 +2,12 @@ import { type Fix, isRefusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import type { Likelihood } from '../family/likelihood';
 import type { Atom } from '../formula/atom';
-import { editFormula, withAbsorbed, withoutTerms } from '../formula/edit';
+import { editFormula, withAbsorbed, withoutTerms, withPooled } from '../formula/edit';
 import { expandFormula, type Term, type Terms } from '../formula/terms';
 import type { Patch } from '../model/patch';
 import type { FrameChoices } from './frame-choices';
+import type { RowSet } from './rows/row-set';
+import type { Factor, Variable } from './variable';
 
 export function formulaPatch({ formulaText, scope }: FrameChoices, edit: (terms: Terms) => Terms): Patch {
   return { formula: editFormula(formulaText, scope, edit) };
@@ -43,4 +45,18 @@ export function rolePatch({ formulaText, formula, scope }: FrameChoices, name: s
   const left = expandFormula(formulaText, after);
   const keepsTerms = !isRefusal(left) && left.terms.length === written.terms.length;
   return keepsTerms ? patch : { ...patch, formula: editFormula(formulaText, after, () => written) };
+}
+
+export function poolFix(model: FrameChoices, name: string): Fix {
+  return { title: `Pool ${name}`, patch: { ...formulaPatch(model, (terms) => withPooled(terms, name)), omit: null } };
+}
+
+/** With fewer levels, their variance is hardly known. */
+export const leastGroups = 5;
+
+/** Whether a factor is a column with a term of its own alone, and enough levels that recur. */
+export function isPoolable({ terms, rowSet }: { terms: Variable[][]; rowSet: RowSet }, factor: Factor): boolean {
+  const { length } = factor.levels;
+  const isAlone = terms.every((term) => term.length === 1 || !term.includes(factor));
+  return isAlone && factor.atom.expression.kind === 'column' && length >= leastGroups && 2 * length <= rowSet.rowCount;
 }

@@ -23,6 +23,12 @@ export interface Design extends Columns, ModelFrame {
   spec: Spec;
   terms: Variable[][];
   omitted: DesignColumn[];
+  /** So many first columns stand for what the kind of model has in their place, such as thresholds. They take part in the rank decision, and no report shows them. */
+  hidden?: number;
+}
+
+export function shownDesignColumns({ columns, hidden = 0 }: Design): DesignColumn[] {
+  return hidden ? columns.slice(hidden) : columns;
 }
 
 /** The design's columns. A projection takes the intercept's place. */

@@ -65,6 +65,7 @@ export function buildFrame(
     secondCluster: secondCluster && rowSet.restrict(secondCluster),
     time: first.time && rowSet.restrict(first.time),
     absorbed: absorbed.map((factor) => rowSet.restrict(factor)),
+    pooled: unrestricted.pooled.map((variable) => rowSet.restrict(variable)),
   };
   return { rowSet, unrestricted: { ...unrestricted, informative }, roles };
 }
@@ -78,12 +79,14 @@ function castRoles(
   const { stored, formula, gapsAreLevel, cluster, secondCluster } = choices;
   const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
   const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, categoryAtom(atom)])).values()];
-  const evaluated = [formula.target, ...atoms, ...barred, ...formula.offsets].map((atom, at) => {
+  const inRandom = formula.random?.flatMap(({ group, slopes }) => [...group.map(categoryAtom), ...slopes.flat()]) ?? [];
+  const pooled = [...new Map(inRandom.map((atom) => [atom.key, atom])).values()];
+  const evaluated = [formula.target, ...atoms, ...pooled, ...barred, ...formula.offsets].map((atom, at) => {
     const written = store.variable(atom, stored);
     const fills =
       stored.missing === 'fill' &&
       at > 0 &&
-      at <= atoms.length &&
+      at <= atoms.length + pooled.length &&
       !isRefusal(written) &&
       written.hasGaps &&
       !isFactor(written);
@@ -100,14 +103,12 @@ function castRoles(
   ].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
-  const misplaced = others.find((variable) => !isFactor(variable) && variable.isTrials);
+  const misplaced = others.find((variable) => !isFactor(variable) && (variable.isTrials ?? variable.isDuration));
   if (misplaced)
-    return refuse(
-      'formula-syntax',
-      'cbind() gives the successes and failures of the target. Add other columns with +.',
-      { span: spanOf(misplaced.atom) },
-    );
-  if (!isFactor(target) && target.parts && !target.isTrials)
+    return refuse('formula-syntax', 'cbind() and Surv() make a target. Add other columns with +.', {
+      span: spanOf(misplaced.atom),
+    });
+  if (!isFactor(target) && target.parts && !target.isTrials && !target.isDuration)
     return refuse('unsuitable-target', `${target.atom.label} is several columns, and cannot be the target.`, {
       span: spanOf(target.atom),
     });
@@ -116,9 +117,10 @@ function castRoles(
   );
   return {
     target,
-    predictors: filled.slice(0, atoms.length),
-    absorbed: filled.slice(atoms.length, atoms.length + barred.length) as Factor[],
-    offsets: filled.slice(atoms.length + barred.length) as NumberVariable[],
+    predictors: filled.splice(0, atoms.length),
+    pooled: filled.splice(0, pooled.length),
+    absorbed: filled.splice(0, barred.length) as Factor[],
+    offsets: filled as NumberVariable[],
     secondCluster: secondCluster === null ? undefined : store.column(secondCluster),
     time: choices.time === null ? undefined : (store.column(choices.time) as NumberVariable),
     weights: weights as NumberVariable | undefined,

@@ -132,5 +132,5 @@ export function hasSamplingWeights({ model, frame: { roles } }: Resolved): boole
   const { weights, target } = roles;
   if (!weights || model.likelihood.family.estimatesDispersion || weights.values.every(Number.isInteger)) return false;
   const facts = factsOf(target);
-  return !!model.classes || (facts.kind === 'number' && facts.isWhole);
+  return !!model.classes || facts.kind === 'duration' || (facts.kind === 'number' && facts.isWhole);
 }

@@ -13,6 +13,8 @@ export interface Roles {
   time?: NumberVariable;
   /** The variables after the bar, each once. */
   absorbed: Factor[];
+  /** The groups and the slopes of the random terms, each once. */
+  pooled: Variable[];
   /** Absent in the rows that say nothing of the coefficients. Its label says why. */
   informative?: Variable;
 }
@@ -27,8 +29,18 @@ export function allOf({
   secondCluster,
   time,
   absorbed,
+  pooled,
 }: Roles): Variable[] {
-  return [target, ...predictors, ...offsets, weights, frequency, cluster, secondCluster, time, ...absorbed].filter(
-    (variable) => variable !== undefined,
-  );
+  return [
+    target,
+    ...predictors,
+    ...offsets,
+    weights,
+    frequency,
+    cluster,
+    secondCluster,
+    time,
+    ...absorbed,
+    ...pooled,
+  ].filter((variable) => variable !== undefined);
 }

@@ -52,7 +52,7 @@ export function learnSpec(table: Table, { stored, gapsAreLevel, time, unit }: Fr
     const otherwise = gapsAreLevel && variable !== roles.target ? 'unseen' : 'missing';
     return { atom, lessons, levels: variable.levels, gap: variable.hasGapLevel ? 'last-level' : otherwise };
   };
-  const inputs = [...roles.predictors, ...roles.offsets, ...roles.absorbed];
+  const inputs = [...roles.predictors, ...roles.offsets, ...roles.absorbed, ...roles.pooled];
   const hasLags = [...inputs, roles.target].some(({ atom }) => readsOtherTimes(atom.expression));
   const timeline = hasLags ? [time, unit].filter((name) => name !== null) : [];
   return {

@@ -6,6 +6,9 @@ import { isKept, keptLevels, keptPatch } from './kept-levels';
 
 // Edits of a category's levels. Each keeps the rows, the order and the reference, unless it is about them.
 
+/** An order of up to so many levels is stored whole, as an ordinal target needs it. */
+const mostStored = 50;
+
 function choiceOf(model: Model, { name }: ColumnReport): Partial<ColumnChoice> {
   return model.columns?.find((choice) => choice.name === name) ?? {};
 }
@@ -26,7 +29,7 @@ export function moveLevel(model: Model, column: ColumnReport, level: string, ste
   if (names[from + step] === undefined) return {};
   const order = names.with(from, names[from + step]).with(from + step, level);
   return columnPatch(model, column.name, {
-    order: order.slice(0, Math.max(from + 2, choiceOf(model, column).order?.length ?? 0)),
+    order: order.slice(0, Math.max(from + 2, mostStored, choiceOf(model, column).order?.length ?? 0)),
   });
 }
 

@@ -6,7 +6,7 @@ import { withoutColumn } from './terms';
 
 // Edits of the target, and of what it is measured against.
 
-const byTarget: Patch = { family: null, link: null, positive: null, threshold: null };
+const byTarget: Patch = { family: null, link: null, positive: null, threshold: null, horizon: null };
 
 export function setTarget(view: FormulaView, name: string): Patch {
   if (view.whyNot) return {};
@@ -62,4 +62,21 @@ export function setExposure(view: FormulaView, name: string | undefined): Patch 
     if (name === undefined) return { ...terms, offsets };
     return { ...withoutColumn(terms, name), offsets: [...offsets, atomFrom(view, `offset(log(${quoteName(name)}))`)] };
   });
+}
+
+export function endedColumn({ terms }: FormulaView): string | undefined {
+  return terms && inputsOf(terms.target, 'Surv')?.at(-1)?.sources[0];
+}
+
+/** Makes the target a duration that a column says the end of, or a plain number again. */
+export function setEnded(view: FormulaView, name: string | undefined): Patch {
+  const patch = changeTerms(view, (terms) => {
+    const times = inputsOf(terms.target, 'Surv')?.slice(0, -1) ?? [terms.target];
+    if (name === undefined) return { ...terms, target: times[times.length - 1] };
+    return {
+      ...withoutColumn(terms, name),
+      target: atomFrom(view, `Surv(${[...times.map(({ key }) => key), quoteName(name)].join(', ')})`),
+    };
+  });
+  return patch.formula ? { ...patch, ...byTarget } : {};
 }

@@ -1,6 +1,6 @@
 import { isRefusal } from '../base/refusal';
 import { type Atom, columnAtom } from '../formula/atom';
-import { replaceColumns, withAbsorbed, withoutTerms } from '../formula/edit';
+import { replaceColumns, withAbsorbed, withoutTerms, withPooled, withRandom } from '../formula/edit';
 import type { Signature } from '../formula/scope';
 import { expandFormula, type Term, termKey, type Terms } from '../formula/terms';
 import { quoteName, tokenize } from '../formula/tokens';
@@ -15,13 +15,24 @@ export function isAbsorbed({ terms }: FormulaView, name: string): boolean {
   return !!terms?.absorbed?.some(reads(name));
 }
 
-function unabsorbed(terms: Terms, name: string): Terms {
+function unbarred(terms: Terms, name: string): Terms {
   const absorbed = terms.absorbed?.filter((term) => !reads(name)(term));
-  return { ...terms, absorbed: absorbed?.length ? absorbed : undefined };
+  const random = terms.random?.filter(({ group }) => !reads(name)(group)) ?? [];
+  return { ...withRandom(terms, random), absorbed: absorbed?.length ? absorbed : undefined };
+}
+
+export function isPooled({ terms }: FormulaView, name: string): boolean {
+  return !!terms?.random?.some(({ group }) => reads(name)(group));
+}
+
+export function pool(view: FormulaView, name: string): Patch {
+  return changeTerms(view, (terms) => withPooled(unbarred(terms, name), name));
 }
 
 export function withoutColumn(terms: Terms, name: string): Terms {
-  return withoutTerms(unabsorbed(terms, name), reads(name));
+  const random =
+    terms.random?.map((term) => ({ ...term, slopes: term.slopes.filter((slope) => !reads(name)(slope)) })) ?? [];
+  return withoutTerms(unbarred(withRandom(terms, random), name), reads(name));
 }
 
 function formOf(view: FormulaView, name: string, form: Signature | undefined): Atom {
@@ -66,7 +77,7 @@ export function setForm(view: FormulaView, name: string, form: Signature | undef
   const swap = (term: Term): Term => [...new Set(term.map((atom) => (isOwn(atom) ? wanted : atom)))];
   return changeTerms(view, (terms) => {
     const swapped = terms.terms.flat().some(isOwn) ? terms.terms.map(swap) : [...terms.terms, [wanted]];
-    return { ...unabsorbed(terms, name), terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+    return { ...unbarred(terms, name), terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
   });
 }
 
@@ -121,7 +132,7 @@ export function setCrossed(view: FormulaView, name: string, other: string, isCro
 /** Moves a column behind the bar. Any other change to it brings it back. */
 export function absorb(view: FormulaView, name: string): Patch {
   const isOwn = (term: Term): boolean => term.length === 1 && term[0].sources.join() === name;
-  return changeTerms(view, (terms) => withAbsorbed(withoutTerms(terms, isOwn), [[columnAtom(name)]]));
+  return changeTerms(view, (terms) => withAbsorbed(withoutTerms(unbarred(terms, name), isOwn), [[columnAtom(name)]]));
 }
 
 export function setIntercept(view: FormulaView, intercept: boolean): Patch {

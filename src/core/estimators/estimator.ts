@@ -43,6 +43,9 @@ export type Feature =
   | 'normal-equation'
   | 'gradient-descent'
   | 'errors'
+  | 'sandwich'
+  | 'no-intercept'
+  | 'pooling'
   | 'leverage'
   | 'jackknife'
   | 'other-scripts';

@@ -21,6 +21,9 @@ export function obstaclesTo(choices: Choices): Obstacle[] {
   const asked: (Feature | false | undefined)[] = [
     penalty.alpha !== 0 && 'penalty',
     formula.absorbed && 'absorbing',
+    formula.random && 'pooling',
+    !formula.intercept && 'no-intercept',
+    stored.se !== undefined && errors?.isRobust && 'sandwich',
     solver !== 'auto' && solver,
     'likelihood',
     formula.offsets.length > 0 && 'offset',

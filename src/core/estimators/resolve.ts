@@ -32,13 +32,18 @@ export function resolveModel(store: VariableStore, stored: Model, alsoPresent: V
   const unclustered = { ...named, cluster: null, secondCluster: null };
   const first = resolveOnRows(store, unclustered, alsoPresent);
   if (isRefusal(first)) return first;
-  const errors = whyNot('errors', first.model)
-    ? undefined
-    : errorsOf(stored.se === undefined && hasSamplingWeights(first) ? { ...stored, se: 'hc1' } : stored).kind;
+  const usual = whyNot('sandwich', first.model)
+    ? 'classical'
+    : hasSamplingWeights(first) && errorsOf(stored).kind === 'classical'
+      ? 'hc1'
+      : undefined;
+  const errors = whyNot('errors', first.model) ? undefined : errorsOf({ ...stored, se: stored.se ?? usual }).kind;
   const withErrors = (found: Resolved | Refusal): Resolved | Refusal =>
     isRefusal(found) ? found : { ...found, model: { ...found.model, errors } };
   const onRows = (informative?: Variable): Resolved | Refusal =>
-    withErrors(resolveOnRows(store, errors ? named : unclustered, alsoPresent, informative));
+    withErrors(
+      resolveOnRows(store, errorKindOf({ errors })?.isClustered ? named : unclustered, alsoPresent, informative),
+    );
   const resolved = named.cluster === null ? withErrors(first) : onRows();
   if (isRefusal(resolved)) return resolved;
   const estimator = estimatorOf(resolved.model);
@@ -73,7 +78,13 @@ export function dependenciesOf(
     modelDependencies(design, rank, checkpoint, survey);
   return found.map(({ cause, describe }) => ({
     cause,
-    describe: () => withSoundFixes(resolvedOf(design), describe()),
+    describe() {
+      const dependency = withSoundFixes(resolvedOf(design), describe());
+      return {
+        ...dependency,
+        columns: dependency.columns.map((column) => column - (design.hidden ?? 0)).filter((column) => column >= 0),
+      };
+    },
   }));
 }
 

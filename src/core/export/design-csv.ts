@@ -1,15 +1,15 @@
 import { designWindow } from '../analysis/design-report';
-import type { Design } from '../design/design';
+import { type Design, shownDesignColumns } from '../design/design';
 import { isFactor } from '../design/variable';
 import type { DesignExtras } from '../report/design';
-import { namesBeside, toCsv, type Cell } from './csv';
+import { type Cell, namesBeside, toCsv } from './csv';
 
 /** The design matrix as CSV, in pieces, so that it never has to be held whole. */
 export function* designCsv(design: Design, { withLine, withTarget }: DesignExtras = {}): Generator<string> {
   const { target } = design.roles;
-  const columnCount = design.columns.length;
+  const columnCount = shownDesignColumns(design).length;
   const rowCount = Math.ceil(20_000 / columnCount);
-  const names = design.columns.map(({ name }) => name);
+  const names = shownDesignColumns(design).map(({ name }) => name);
   const extras = [withLine ? ['line'] : [], withTarget ? [target.atom.label] : []].flat();
   yield toCsv([[...names, ...namesBeside(names, extras)]]);
   for (let row = 0; row < design.rowSet.rowCount; row += rowCount) {

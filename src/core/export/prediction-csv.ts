@@ -19,6 +19,7 @@ function resultColumns({
   originalPredictions,
   originalMeans,
   predictedClasses,
+  medians,
 }: Prediction): [name: string, cells: Cell[]][] {
   const { low, high, meanLow, meanHigh } = intervals ?? {};
   const bounds = Object.entries({ low, high, meanLow, meanHigh });
@@ -31,6 +32,7 @@ function resultColumns({
     ['originalPrediction', originalPredictions],
     ['originalMean', originalMeans],
     ['class', predictedClasses],
+    ['median', medians],
     ...classes.map((name): [string, Cell[] | undefined] => [
       `P(${name})`,
       probabilities?.map((own) => own?.[name] ?? null),

@@ -8,11 +8,10 @@ import { pythonScript } from './python/script';
 import { sklearnFit } from './python/sklearn';
 import { sklearnObstacle } from './python/sklearn-limits';
 import { statsmodelsFit, statsmodelsObstacle } from './python/statsmodels';
-import { rObstacle } from './r/absorbed';
-import { rScript } from './r/script';
+import { rObstacle, rScript } from './r/script';
 import { sparkObstacle } from './spark/estimator';
 import { sparkScript } from './spark/script';
-import { sqlObstacle, sqlQuery, type QueryOptions } from './sql/query';
+import { type QueryOptions, sqlObstacle, sqlQuery } from './sql/query';
 
 /** A library or language that a model can be handed to. */
 export type ScriptTarget = Target & (Fitter | Scorer);

@@ -65,6 +65,8 @@ export interface TargetRule {
   classes?: 'category' | 'always';
   /** It has a predictor for each class. Otherwise one class counts as 1, and the others as 0. */
   isPerClass?: true;
+  /** Its classes are in an order. */
+  isOrdered?: true;
   /** It takes successes out of trials. */
   takesTrials?: true;
   /** The numbers that it takes; without this, all. */
@@ -79,7 +81,7 @@ export interface TargetRule {
 
 /** As much of a target as decides which families suit it. */
 export interface TargetFacts {
-  kind: 'category' | 'number' | 'trials';
+  kind: 'category' | 'number' | 'trials' | 'duration';
   /** Its levels or distinct values, counted only until they are too many for classes. */
   distinct: number;
   /** NaN for a category. */

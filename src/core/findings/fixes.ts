@@ -1,10 +1,10 @@
 import type { Checkpoint } from '../base/checkpoint';
 import type { Fix } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
-import { formulaPatch, ridgeFix } from '../design/common-fixes';
+import { formulaPatch, isPoolable, poolFix, ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { allOf } from '../design/roles';
-import { isPresent, type Variable } from '../design/variable';
+import { isFactor, isPresent, type Variable } from '../design/variable';
 import { withoutTerms } from '../formula/edit';
 import { indicesWhere } from '../linalg/codes';
 import { range } from '../linalg/vector';
@@ -41,7 +41,10 @@ export function fixesFor(
     .flatMap((variable) => removeTerm(design, rank, variable, checkpoint) ?? []);
   const safe = removals.filter(({ keepsRows }) => keepsRows).map(({ fix }) => fix);
   const others = removals.filter(({ keepsRows }) => !keepsRows).map(({ fix }) => fix);
-  return [...(safe.length ? safe : [omission]), ...others, ridgeFix];
+  const [largest] = set.variables.filter(isFactor).sort((a, b) => b.levels.length - a.levels.length);
+  const pooling =
+    set.cause === 'nested' && largest && isPoolable(design, largest) ? [poolFix(model, largest.atom.sources[0])] : [];
+  return [...(safe.length ? safe : [omission]), ...others, ...pooling, ridgeFix];
 }
 
 export function omitFix({ columns, model }: Design, set: DependentSet, spare: Variable | undefined): Fix {

@@ -2,17 +2,22 @@ import { isRefusal } from '../base/refusal';
 import { type Atom, columnAtom } from './atom';
 import { parseFormula } from './parse';
 import type { Scope } from './scope';
-import { print, walk } from './syntax';
-import { expandFormula, splitAtBar, type Term, termKey, type Terms } from './terms';
+import { walk } from './syntax';
+import {
+  expandFormula,
+  printRandom,
+  printTerm,
+  type RandomTerm,
+  splitAtBar,
+  type Term,
+  termKey,
+  type Terms,
+} from './terms';
 import { quoteName, tokenize } from './tokens';
 
-function printTerm(term: Term): string {
-  return term.map(({ expression }) => print(expression, quoteName)).join(':');
-}
-
 /** A formula that lists its terms one by one. */
-export function printFormula({ target, terms, offsets, intercept, absorbed }: Terms): string {
-  const parts = [...terms, ...offsets.map((offset) => [offset])].map(printTerm);
+export function printFormula({ target, terms, offsets, intercept, absorbed, random = [] }: Terms): string {
+  const parts = [...[...terms, ...offsets.map((offset) => [offset])].map(printTerm), ...random.map(printRandom)];
   const right = parts.length ? parts.join(' + ') + (intercept ? '' : ' - 1') : intercept ? '1' : '0';
   return `${printTerm([target])} ~ ${right}${printAbsorbed(absorbed)}`;
 }
@@ -33,9 +38,16 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
     new Map([...terms, ...offsets.map((offset) => [offset])].map((term) => [termKey(term), term]));
   const wanted = partsOf(after);
   const bar = printAbsorbed(after.absorbed);
+  const pooledIn = ({ random = [] }: Terms): string => random.map((term) => ` + ${printRandom(term)}`).join('');
   const mended = (start: string): string[] => {
     const has = expandFormula(start + bar, scope);
-    if (isRefusal(has) || has.target.key !== after.target.key || (after.intercept && !has.intercept)) return [];
+    if (
+      isRefusal(has) ||
+      has.target.key !== after.target.key ||
+      (after.intercept && !has.intercept) ||
+      pooledIn(has) !== pooledIn(after)
+    )
+      return [];
     const present = partsOf(has);
     const changes = (sign: string, from: Map<string, Term>, other: Map<string, Term>): string =>
       [...from].map(([key, term]) => (other.has(key) ? '' : ` ${sign} ${printTerm(term)}`)).join('');
@@ -43,7 +55,9 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
     return [start + changes('-', present, wanted) + changes('+', wanted, present) + intercept + bar];
   };
   const asWritten = mended(text.slice(0, splitAtBar(syntax.terms)[0].end));
-  const [shortest] = [...asWritten, ...mended(`${printTerm([after.target])} ~ .`)].sort((a, b) => a.length - b.length);
+  const [shortest] = [...asWritten, ...mended(`${printTerm([after.target])} ~ .${pooledIn(after)}`)].sort(
+    (a, b) => a.length - b.length,
+  );
   const isRemoval = asWritten.length > 0 && [...wanted.keys()].every((key) => partsOf(before).has(key));
   return shortest && (isRemoval || shortest.length < listed.length) ? shortest : listed;
 }
@@ -83,4 +97,23 @@ export function replaceColumns(text: string, scope: Scope, replacements: Map<str
   if (!tokenize(text).some((token) => token.text === '.')) return printFormula(wanted);
   const after = { ...scope, names: [...new Set([...scope.names, ...replace(scope.names)])], dot: replace(scope.dot) };
   return editFormula(`${printTerm([before.target])} ~ .`, after, () => wanted);
+}
+
+/** Pools the levels of a column, which then has no term of its own. */
+export function withPooled(terms: Terms, name: string): Terms {
+  const others =
+    terms.random?.filter(({ group, intercept }) => !(intercept && termKey(group) === quoteName(name))) ?? [];
+  const rest = withoutTerms(terms, (term) => term.length === 1 && term[0].sources.join() === name);
+  return {
+    ...rest,
+    random:
+      others.length < (terms.random?.length ?? 0)
+        ? terms.random
+        : [...others, { group: [columnAtom(name)], intercept: true, slopes: [] }],
+  };
+}
+
+export function withRandom(terms: Terms, random: RandomTerm[]): Terms {
+  const left = random.filter(({ intercept, slopes }) => intercept || slopes.length > 0);
+  return { ...terms, random: left.length ? left : undefined };
 }

@@ -1,11 +1,21 @@
 import { limits } from '../base/limits';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { columnAtom, keyOf, toAtom, type Atom } from './atom';
+import { type Atom, columnAtom, keyOf, toAtom } from './atom';
 import { catchFault, fail } from './fault';
 import { parseFormula } from './parse';
 import { matchNames, type Scope } from './scope';
-import { childrenOf, grouped, isComparator, ungrouped, type Expression, type Operator } from './syntax';
+import {
+  type ChainExpression,
+  childrenOf,
+  type Expression,
+  grouped,
+  isComparator,
+  type Operator,
+  print,
+  ungrouped,
+} from './syntax';
+import { quoteName } from './tokens';
 
 /** A product of atoms. */
 export type Term = Atom[];
@@ -18,6 +28,15 @@ export interface Terms {
   offsets: Atom[];
   /** The terms after the bar: categories whose levels are fitted but not reported. */
   absorbed?: Term[];
+  /** The terms in brackets with a bar: categories whose levels are pooled. */
+  random?: RandomTerm[];
+}
+
+/** What varies from level to level of a group, with any correlations. */
+export interface RandomTerm {
+  group: Term;
+  intercept: boolean;
+  slopes: Term[];
 }
 
 /** Parses a formula, matches its names with the file's, and multiplies it out into terms. */
@@ -29,23 +48,31 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
     const target = toAtom(formula.target);
     if (target.sources.length === 0 || isOffset(target))
       fail('formula-syntax', 'The target must be made from a column.', formula.target);
-    const [before, after] = splitAtBar(formula.terms);
+    const [all, after] = splitAtBar(formula.terms);
+    const [before, random] = splitOffRandom(all, text);
     const absorbed = after && absorbedTerms(after);
-    const taken = [target, ...(absorbed?.flat() ?? [])].flatMap(({ sources }) => sources);
+    const taken = [target, ...(absorbed?.flat() ?? []), ...(random?.flatMap(({ group }) => group) ?? [])].flatMap(
+      ({ sources }) => sources,
+    );
     checkTopLevel(before);
     const { terms, intercept = true } = expand(
       before,
       scope.dot.filter((name) => !taken.includes(name)),
     );
-    const all = [...terms.values()];
-    const mixed = all.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
+    const found = [...terms.values()];
+    const mixed = found.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
     if (mixed) fail('formula-syntax', 'An offset cannot be part of an interaction. Add it with +.', mixed.expression);
-    const ordinary = all.filter(([atom]) => !isOffset(atom)).sort((a, b) => a.length - b.length);
-    const offsets = all.map(([atom]) => atom).filter(isOffset);
+    const ordinary = found.filter(([atom]) => !isOffset(atom)).sort((a, b) => a.length - b.length);
+    const offsets = found.map(([atom]) => atom).filter(isOffset);
     // Absorbed levels span the intercept, so the other terms are coded as beside one.
-    return absorbed
-      ? { target, intercept: true, terms: ordinary, offsets, absorbed }
-      : { target, intercept, terms: ordinary, offsets };
+    return {
+      target,
+      intercept: intercept || !!absorbed,
+      terms: ordinary,
+      offsets,
+      ...(absorbed && { absorbed }),
+      ...(random && { random }),
+    };
   });
 }
 
@@ -56,6 +83,52 @@ export function splitAtBar(terms: Expression): [Expression, Expression?] {
   if (terms.rest.length > 1)
     fail('formula-syntax', 'A formula has one bar. Join absorbed factors with +.', terms.rest[1].operand);
   return [terms.first, terms.rest[0].operand];
+}
+
+function splitOffRandom(terms: Expression, text: string): [Expression, RandomTerm[]?] {
+  const isSum = terms.kind === 'chain' && '+-'.includes(terms.rest[0].operator);
+  const links = [{ operator: '+' as Operator, operand: isSum ? terms.first : terms }, ...(isSum ? terms.rest : [])];
+  const barOf = ({ operator, operand }: (typeof links)[number]): ChainExpression | undefined => {
+    const inner = operator === '+' && operand.kind === 'group' ? operand.inner : undefined;
+    return inner?.kind === 'chain' && inner.rest.length === 1 && inner.rest[0].operator === '|' && !isCondition(inner)
+      ? inner
+      : undefined;
+  };
+  const random = links.flatMap((link) => barOf(link) ?? []).flatMap((bar) => randomTerms(bar, text));
+  if (random.length === 0) return [terms];
+  const { start, end } = terms;
+  const one: Expression = { kind: 'number', text: '1', start, end };
+  const rest = links.filter((link) => !barOf(link));
+  return [
+    rest.length ? { kind: 'chain', first: one, rest, start, end } : one,
+    [...new Map(random.map((term) => [printRandom(term), term])).values()],
+  ];
+}
+
+/** As in lme4, `a/b` is `b:a` and `a`, and a double bar makes a term of each part. */
+function randomTerms({ first, rest: [{ operand }] }: ChainExpression, text: string): RandomTerm[] {
+  const { terms, intercept = true } = expand(first, []);
+  const slopes = [...terms.values()];
+  const isNested = operand.kind === 'chain' && operand.rest[0].operator === '/';
+  const groups = [...expand(operand, []).terms.values()].map((group) => (isNested ? group.toReversed() : group));
+  if (groups.length === 0 || (slopes.length === 0 && !intercept))
+    fail('formula-syntax', 'Write what varies, a bar, and a category, as in (1 | group).', operand);
+  const parts = text.slice(first.end, operand.start).includes('||')
+    ? [
+        ...(intercept ? [{ intercept, slopes: [] }] : []),
+        ...slopes.map((slope) => ({ intercept: false, slopes: [slope] })),
+      ]
+    : [{ intercept, slopes }];
+  return (isNested ? groups.toReversed() : groups).flatMap((group) => parts.map((part) => ({ ...part, group })));
+}
+
+export function printTerm(term: Term): string {
+  return term.map(({ expression }) => print(expression, quoteName)).join(':');
+}
+
+export function printRandom({ group, intercept, slopes }: RandomTerm): string {
+  const parts = [...(intercept ? (slopes.length ? [] : ['1']) : ['0']), ...slopes.map(printTerm)];
+  return `(${parts.join(' + ')} | ${printTerm(group)})`;
 }
 
 /** Factors are crossed with a colon or, as in fixest, with ^. */
@@ -150,12 +223,7 @@ function expand(expression: Expression, dot: string[]): TermSet {
 
 /** Applies an operator, reusing `left`. */
 function combine(left: TermSet, operator: Operator, operand: Expression, dot: string[]): TermSet {
-  if (operator === '|')
-    fail(
-      'formula-syntax',
-      'There are no random effects. Add the category as a term, or absorb it after a bar: y ~ x | group.',
-      operand,
-    );
+  if (operator === '|') fail('formula-syntax', 'A term such as (1 | group) stands by itself. Add it with +.', operand);
   if (operator === '%%' || operator === '%/%')
     fail('formula-syntax', `Put arithmetic in I(), as in I(a ${operator} 2).`, operand);
   if (operator === '**') return power(left, operand);

@@ -9,6 +9,8 @@ export interface Estimate extends Pick<Coefficient, 'estimable' | 'unbounded'> {
   value: number;
   /** NaN where it has none. */
   variance: number;
+  /** Where each has its own. */
+  df?: number;
 }
 
 /** The coefficient table, with Wald tests and intervals. `hasRatios` adds exp of each. */
@@ -18,10 +20,11 @@ export function tabulateCoefficients(
   { df, hasRatios }: { df?: number; hasRatios: boolean },
   checkpoint: Checkpoint,
 ): Coefficient[] {
-  const critical = df === undefined ? NaN : criticalValue(df);
+  const shared = df === undefined ? NaN : criticalValue(df);
   return columns.map(({ name, class: own }, column) => {
     if (column % 256 === 0) checkpoint('Standard errors', column / columns.length);
-    const { value, variance, estimable, unbounded } = estimateOf(column);
+    const { value, variance, estimable, unbounded, df: ownDf } = estimateOf(column);
+    const critical = ownDf ? criticalValue(ownDf) : shared;
     const estimate = value + 0;
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
     const statistic = estimate / stdError;
@@ -34,10 +37,11 @@ export function tabulateCoefficients(
       estimable,
       stdError: finiteOrNull(stdError),
       statistic: finiteOrNull(statistic),
-      pValue: df !== undefined && variance > 0 ? fTail(statistic ** 2, 1, df) : null,
+      pValue: df !== undefined && variance > 0 ? fTail(statistic ** 2, 1, ownDf ?? df) : null,
       low: finiteOrNull(low),
       high: finiteOrNull(high),
       unbounded,
+      df: ownDf,
     };
     if (!hasRatios) return coefficient;
     const [ratio, ratioLow, ratioHigh] = [estimable && !unbounded ? estimate : NaN, low, high]

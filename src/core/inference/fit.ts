@@ -11,6 +11,7 @@ import type { Rank } from '../rank/rank';
 import type { ComparedModel } from '../report/comparison';
 import type { Coefficient, FitReport, HeldOut, Statistics, TermTest } from '../report/fit';
 import type { Figure } from '../report/plots';
+import type { Report } from '../report/report';
 import type { Table } from '../table/table';
 import type { Covariance } from './errors/covariance';
 import type { Equations } from './errors/equations';
@@ -57,7 +58,10 @@ export interface Fit {
   /** The test that a χ² statistic stands for: F where the dispersion is estimated by least squares. */
   jointTest(chiSquared: number, df: number): JointTest;
   /** How it is set against a model that it contains. Absent if it cannot be. */
-  nesting?: () => Nesting;
+  nesting?: (hasSameColumns: boolean) => Nesting;
+  /** Its likelihood as it must be taken beside a model with other columns, if that differs. */
+  statisticsAcrossColumns?: () => Partial<Statistics>;
+  otherParameters?: () => Pick<Report, 'thresholds' | 'variances'>;
   /** A mean deviance as Compare shows it. Absent where it is on no scale that other models share. */
   lossPerRow?: (deviance: number) => ComparedModel['crossValidated'];
   describe(): FitReport;
@@ -97,6 +101,9 @@ export interface Nesting {
   loss: number;
   dispersion: number;
   test: Fit['jointTest'];
+  /** What else the two must share, and what the larger must have all of. */
+  scale?: string;
+  parts?: string[];
   /** The figure by which the two are described. */
   measure: { name: string; text: string };
 }
@@ -119,6 +126,10 @@ export interface PredictedRows extends Pick<AppliedDesign, 'missing' | 'unseen' 
   /** Why, where no dependency says it. */
   whyUndetermined: string;
   intervals?: () => Intervals;
+  /** The rows of a group that training lacked, which get the average, and its name. */
+  averaged?: Map<number, string>;
+  /** Of durations. */
+  medians?: () => Float64Array;
 }
 
 /** At 95%, for a single outcome: of the mean and, where there is one, of a new observation. */
@@ -146,6 +157,8 @@ export interface Average {
   /** Its derivative by each row's predictor, and by that predictor's own slope. */
   byPredictor: Float64Array;
   bySlope?: Float64Array;
+  /** Its derivative by the fit's other parameters. `variance` gets it in the place of `byRow`. */
+  byOthers?: Float64Array;
 }
 
 export interface Alternative {

@@ -6,7 +6,7 @@ import { unit } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 import { rankLoss } from '../rank/rank-loss';
 import type { TermTest } from '../report/fit';
-import type { Fit } from './fit';
+import type { Fit, JointTest } from './fit';
 import { mostWaldRestrictions, waldStatistic } from './wald';
 
 /** A model within a fit: the columns that it lacks, and a basis of the rest. */
@@ -16,7 +16,10 @@ export interface Submodel {
 }
 
 /** What a kind of model gives for its terms to be tested. */
-export interface TermTesting extends Pick<Fit, 'columns' | 'estimates' | 'covariance' | 'jointTest'> {
+export interface TermTesting extends Pick<Fit, 'columns' | 'estimates' | 'covariance'> {
+  jointTest: (chiSquared: number, df: number, columns: number[]) => JointTest;
+  /** So many first terms get no test. */
+  hiddenTerms?: number;
   terms: Variable[][];
   rank: Rank;
   basisOf: (isKept: (column: number) => boolean) => Basis;
@@ -45,7 +48,8 @@ export function testTerms(testing: TermTesting, checkpoint: Checkpoint): TermTes
   const containing = containingTerms(terms);
   const mostByWald = scaledDeviance ? (testing.mostByWald ?? 0) : mostWaldRestrictions;
 
-  return terms.map((term, index) => {
+  return terms.flatMap((term, index) => {
+    if (index < (testing.hiddenTerms ?? 0)) return [];
     checkpoint('Testing terms', index / terms.length);
     const own = without(byTerm[index]);
     const higher = without(containing(term).flatMap((other) => byTerm[other]));
@@ -60,7 +64,7 @@ export function testTerms(testing: TermTesting, checkpoint: Checkpoint): TermTes
       : scaledDeviance;
     const chiSquared = measure ? measure(both) - measure(higher) : NaN;
     if (!Number.isFinite(chiSquared)) return untested;
-    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df);
+    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df, own.lacks);
     return { ...untested, statistic, pValue };
   });
 }

@@ -98,6 +98,10 @@ export const modelSchema = v.strictObject({
     v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
     'The probability from which that class is predicted.',
   ),
+  horizon: described(
+    v.pipe(v.number(), v.minValue(0)),
+    'For durations: the time past which the chance of lasting is given.',
+  ),
   penalty: described(penaltySchema, 'Ridge, lasso or elastic net.'),
   solver: described(v.picklist(['auto', 'normal-equation', 'gradient-descent']), 'How the fit is computed.'),
   se: described(v.string(), 'The kind of standard errors, such as hc1 or cluster:COLUMN.'),

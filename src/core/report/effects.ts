@@ -1,4 +1,5 @@
 import type { Notice } from '../base/notice';
+import type { Figure } from './plots';
 
 /** What one column of the file does to the prediction, on average over the rows used. */
 export interface Effect {
@@ -94,6 +95,8 @@ export interface EffectView {
   /** For a number: the average prediction along it, under each level of `by`. */
   curves?: { within?: string; points: (Estimated & { x: number })[] }[];
   isDate: boolean;
+  /** Where each class has a probability: all of them, at each level. */
+  stacked?: Figure;
   notices: Notice[];
 }
 

@@ -11,6 +11,8 @@ export interface Coefficient {
   pValue: number | null;
   low: number | null;
   high: number | null;
+  /** Satterthwaite's, in a mixed model. */
+  df?: number;
   /** exp(estimate): the odds ratio of a logistic model, the rate ratio of a Poisson one. */
   ratio?: number | null;
   ratioLow?: number | null;
@@ -41,6 +43,10 @@ export interface FitReport {
   /** Where each class has its own coefficients: all classes, and the one that the others are measured against, if any. */
   allClasses?: string[];
   referenceClass?: string;
+  /** For durations: the time past which the chance of lasting is given. */
+  horizon?: number;
+  /** For durations: the value that says that one ended. */
+  event?: string;
   descent?: DescentReport;
   crossValidation?: {
     curve: CrossValidated[];

@@ -105,7 +105,7 @@ export function slopesOf({ design, coefficients = [] }: Report): Coefficient[] {
 
 /** The classes by which the coefficients are listed, if each has its own. */
 export function coefficientClasses({ coefficients, fit }: Report): string[] | undefined {
-  return coefficients?.[0].class === undefined ? undefined : fit?.allClasses;
+  return coefficients?.at(0)?.class === undefined ? undefined : fit?.allClasses;
 }
 
 /** Such as "quality, size and district carry 52% of what the model explains." */

@@ -8,7 +8,7 @@ export interface Offer {
   families: FamilyChoice[];
   errors: { name: string; title: string; isClustered?: true; whyNot?: string }[];
   /** Why the model cannot have a penalty, a solver, any errors or absorbed factors. */
-  whyNot: Partial<Record<PenaltyKind | NonNullable<Model['solver']> | 'errors' | 'absorbing', string>>;
+  whyNot: Partial<Record<PenaltyKind | NonNullable<Model['solver']> | 'errors' | 'absorbing' | 'pooling', string>>;
   /** What the target would be of some trials, if it can be anything. */
   trials?: 'count' | 'share';
   /** Those of the target, if it is read as classes. */

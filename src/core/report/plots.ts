@@ -60,7 +60,8 @@ export type PlotChoice = Pick<DataPlots, 'number' | 'factor' | 'class'>;
 export interface Figure {
   title: string;
   note?: string;
-  x: { label: string; isDate?: boolean };
+  /** With `names`, an x is a place among them. */
+  x: { label: string; isDate?: boolean; names?: string[] };
   y: { label: string };
   /** Those with a name have a legend, and those of one `colour` belong together. */
   series: Series[];
@@ -71,6 +72,6 @@ export interface Figure {
 export interface Series {
   name?: string;
   colour: number;
-  mark: 'dots' | 'line' | 'steps' | 'dashed-steps' | 'stems';
+  mark: 'dots' | 'line' | 'steps' | 'dashed-steps' | 'stems' | 'bars';
   points: { x: number; y: number; low?: number | null; high?: number | null; line?: number; label?: string }[];
 }

@@ -15,6 +15,8 @@ export interface Prediction {
   /** For a logged target: the prediction with the logarithm undone, and that times Duan's smearing factor. */
   originalPredictions?: Bounds;
   originalMeans?: Bounds;
+  /** Of durations: when the chance of lasting falls to a half, if it does within the data. */
+  medians?: Bounds;
   isLeastSquares: boolean;
   /** Each row's line in the new file. */
   lines: number[];

@@ -72,7 +72,7 @@ export class Session {
       fixes?.some((fix) => JSON.stringify(fix.patch) === JSON.stringify(patch)),
     );
     const outdated: Patch = {
-      ...(hasNewTarget && { positive: null, threshold: null }),
+      ...(hasNewTarget && { positive: null, threshold: null, horizon: null }),
       ...((patch.read !== undefined || isAnswer) && this.isGuess && { formula: null }),
     };
     await this.adopt(applyPatch(this.model, { ...outdated, ...patch }), options, patch.omit === undefined);

@@ -97,7 +97,7 @@ function effectOf(judge: EffectJudge, column: Column, split: Splitting | undefin
 export function effectScale({ design: { roles, model }, fit }: FittedModel): EffectScale {
   return {
     outcome: fit.event === undefined ? roles.target.atom.label : `the probability of ${fit.event}`,
-    isProbability: !!fit.likelihood.family.target.takesTrials || !!model.classes,
+    isProbability: !!fit.likelihood.family.target.takesTrials || !!model.classes || fit.event !== undefined,
     logged: model.logged,
   };
 }

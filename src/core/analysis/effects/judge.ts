@@ -1,4 +1,4 @@
-import { once } from '../../base/memoize';
+import { memoize, once } from '../../base/memoize';
 import type { Notice, NoticeCode } from '../../base/notice';
 import { listOf } from '../../base/wording';
 import { holdsAny, readersOf } from '../../inference/effects/changed-terms';
@@ -24,20 +24,20 @@ export class EffectJudge {
   readonly doubts = new Set<Doubt>();
   private readonly isUnbounded: boolean;
   private readonly varianceOf: (estimand: Estimand, isMean: boolean) => number;
-  private readonly critical: number;
+  private readonly dfOf: (estimand: Estimand) => number;
+  private readonly criticals = new Map<number, number>();
 
   constructor(
     readonly fitted: FittedModel,
     readonly fit: Counterfactuals,
     name: string,
   ) {
-    const { coefficients = [] } = fitted.firstReport;
+    const { coefficients } = fitted;
     const { columns, covariance, averaging } = fitted.fit;
     const specs = readersOf(fit.design, [name]);
     this.isUnbounded = coefficients.some(
       ({ unbounded }, column) => unbounded && holdsAny(columns[column].piece, specs),
     );
-    this.critical = covariance ? criticalValue(covariance.df) : NaN;
 
     const byName = once(() => new Map(columns.map((column, at) => [column.name, at])));
     // The gradient may also be by omitted columns, whose coefficients are fixed.
@@ -49,6 +49,7 @@ export class EffectJudge {
         values: gradient.values.filter((_, at) => places[at] !== undefined),
       };
     };
+    this.dfOf = (estimand) => covariance?.dfOf?.(inDesign(gradientOf(estimand))) ?? covariance?.df ?? NaN;
     this.varianceOf = (estimand, isMean) => averaging.variance(inDesign(gradientOf(estimand)), estimand.byRow, isMean);
   }
 
@@ -74,7 +75,9 @@ export class EffectJudge {
     const variance = this.isUnbounded ? NaN : this.varianceOf(estimand, isMean);
     if (covariance && Number.isNaN(variance)) this.doubts.add(this.isUnbounded ? 'separation' : 'errors-withheld');
     const stdError = variance > 0 ? Math.sqrt(variance) : NaN;
-    const [low, high] = [-1, 1].map((sign) => finiteOrNull(value + sign * this.critical * stdError));
+    const df = variance > 0 ? this.dfOf(estimand) : NaN;
+    const critical = df > 0 ? memoize(this.criticals, df, () => criticalValue(df)) : NaN;
+    const [low, high] = [-1, 1].map((sign) => finiteOrNull(value + sign * critical * stdError));
     return { estimate: value + 0, stdError: finiteOrNull(stdError), low, high };
   }
 
@@ -90,7 +93,9 @@ export class EffectJudge {
       value === null || !base ? null : finiteOrNull(base ** value),
     );
     const pValue =
-      covariance && estimate !== null && stdError !== null ? fTail((estimate / stdError) ** 2, 1, covariance.df) : null;
+      covariance && estimate !== null && stdError !== null
+        ? fTail((estimate / stdError) ** 2, 1, this.dfOf(estimand))
+        : null;
     return { ...figure, pValue, ratio, ratioLow, ratioHigh };
   }
 

@@ -1,4 +1,5 @@
 import { once } from '../../base/memoize';
+import { sourcesOfColumns } from '../../design/columns/columns';
 import type { Design } from '../../design/design';
 import { categorical, relevel } from '../../design/transforms/categories';
 import { type Factor, isFactor, missingLevel, sourcesOf, type Variable } from '../../design/variable';
@@ -22,8 +23,8 @@ export interface LevelSetting {
 }
 
 /** The columns of the file that the model's terms are made from. An absorbed one has no effect that could be told. */
-export function effectColumns({ roles }: Design): string[] {
-  const absorbed = sourcesOf(roles.absorbed);
+export function effectColumns({ roles, columns, hidden = 0 }: Design): string[] {
+  const absorbed = [...sourcesOf(roles.absorbed), ...sourcesOfColumns(columns, range(hidden))];
   return sourcesOf(roles.predictors).filter((name) => !absorbed.includes(name));
 }
 

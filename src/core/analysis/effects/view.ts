@@ -2,7 +2,8 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { Counterfactuals } from '../../inference/effects/scenarios';
 import { extentOf, range } from '../../linalg/vector';
-import type { EffectChoice, EffectView } from '../../report/effects';
+import type { Effect, EffectChoice, EffectView } from '../../report/effects';
+import type { Figure, Series } from '../../report/plots';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
@@ -37,6 +38,7 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     scale: effectScale(fitted),
     isDate: column.type === 'date',
     notices: found.notices,
+    stacked: stackedChances(found.effects),
   };
   if (view.effect.means || !isNumeric(column)) return view;
   const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
@@ -51,4 +53,27 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     points: xs.map((x, at) => ({ x, ...judge.estimate(estimands[group * curvePoints + at][layer], false) })),
   }));
   return { ...view, curves };
+}
+
+const mostBars = 12;
+
+function stackedChances(effects: Effect[]): Figure | undefined {
+  const [{ means = [], column }] = effects;
+  if (effects.length < 2 || means.length === 0 || means.length > mostBars) return undefined;
+  const tops = means.map(() => 0);
+  const series = effects.map((effect, colour): Series => ({
+    name: effect.class,
+    colour,
+    mark: 'bars',
+    points: means.map(({ name }, x) => {
+      const y = effect.means?.[x].estimate ?? 0;
+      return { x, y, low: tops[x], high: (tops[x] += y), label: `${effect.class} for ${name}` };
+    }),
+  }));
+  return {
+    title: `Each class by ${column}`,
+    x: { label: column, names: means.map(({ name }) => name) },
+    y: { label: 'probability' },
+    series,
+  };
 }

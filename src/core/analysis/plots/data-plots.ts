@@ -22,9 +22,12 @@ const curvePoints = 120;
 export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: Checkpoint): DataPlots {
   const { design, fit } = fitted;
   const { target, predictors } = design.roles;
-  const axes = predictors.flatMap((variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? []);
+  // A duration that has not ended is no value to draw.
+  const axes = (fit.judge ? [] : predictors).flatMap(
+    (variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? [],
+  );
   const numbers = [...new Map(axes.map(({ axis }) => [axis.atom.key, axis])).values()];
-  const factors = predictors.filter(isFactor);
+  const factors = fit.judge ? [] : predictors.filter(isFactor);
   const strength = new Map(fitted.firstReport.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
   for (const { axis, variable } of axes)
     strength.set(axis.atom.label, Math.max(...[axis, variable].map(({ atom }) => strength.get(atom.label) ?? 0)));

@@ -10,7 +10,13 @@ export function valuesOf(
   means: Bounds,
 ): Pick<
   Prediction,
-  'predictions' | 'predictedClasses' | 'probabilities' | 'intervals' | 'originalPredictions' | 'originalMeans'
+  | 'predictions'
+  | 'medians'
+  | 'predictedClasses'
+  | 'probabilities'
+  | 'intervals'
+  | 'originalPredictions'
+  | 'originalMeans'
 > {
   const { classes } = fitted.fit;
   const { threshold } = fitted.design.model.stored;
@@ -23,6 +29,7 @@ export function valuesOf(
     return {
       predictions: means,
       predictedClasses,
+      medians: rows.medians && boundsOf(rows.medians()).map((median, row) => (means[row] === null ? null : median)),
       intervals: intervalsOf(rows, means),
       ...inOriginalUnits(fitted, means),
     };

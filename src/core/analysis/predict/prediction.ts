@@ -122,6 +122,12 @@ export function predictKnown(
     rule === 'zeros',
     (where, reasons) => `${rule === 'zeros' ? `${zeros} in` : 'No prediction for'} ${where}: ${reasons}.`,
   );
+  flag(
+    'new-group',
+    [...(rows.averaged ?? [])].map(([row, level]) => [row, `${level} is new, and gets the average`]),
+    true,
+    (where, reasons) => `In ${where}, ${reasons}.`,
+  );
   const held =
     listOf(
       report.dependencies.filter(({ cause }) => cause !== 'dummy-trap').map(({ title }) => title),

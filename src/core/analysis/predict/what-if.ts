@@ -1,7 +1,7 @@
 import type { Notice } from '../../base/notice';
-import { isRefusal, refuse, type Refusal } from '../../base/refusal';
-import { listOf } from '../../base/wording';
-import { applyDesign, type AppliedDesign } from '../../design/apply';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { formatNumber, listOf } from '../../base/wording';
+import { type AppliedDesign, applyDesign } from '../../design/apply';
 import type { Design } from '../../design/design';
 import { missingLevel } from '../../design/variable';
 import { logitLink } from '../../family/links';
@@ -17,7 +17,7 @@ import { effectScale } from '../effects/effects';
 import { levelSettings } from '../effects/settings';
 import type { FittedModel } from '../fit';
 import { predictKnown } from './prediction';
-import { outsideData, readCell, tableOfCells, typicalCells, type TypedCells } from './typed-row';
+import { outsideData, readCell, tableOfCells, type TypedCells, typicalCells } from './typed-row';
 
 const mostLevels = 200;
 
@@ -67,7 +67,14 @@ export function whatIf(fitted: FittedModel, changes: TypedCells): WhatIf | Refus
   const table = tableOfCells(design, columns as Column[]);
   const prediction = predictKnown(fitted, table, 'missing', true);
   if (isRefusal(prediction)) return prediction;
-  const remarks = prediction.notices.map(({ message }) => message);
+  const [median] = prediction.medians ?? [];
+  const lasting =
+    median === undefined
+      ? []
+      : median === null
+        ? 'Over half of such rows outlast the data.'
+        : `Half of such rows last past ${formatNumber(median)}.`;
+  const remarks = [lasting, prediction.notices.map(({ message }) => message)].flat();
   if (prediction.predictions[0] === null) return { fields, results: [], isProbability, remarks };
   return {
     fields,
@@ -103,8 +110,8 @@ function classResults({ design, fit }: FittedModel, table: Table): WhatIf['resul
   const { columns } = applyDesign({ ...design, columns: fit.columns }, table) as AppliedDesign;
   const predictor = multiplyInto(new Float64Array(layerCount(columns)), columns, fit.estimates);
   const critical = fit.covariance && !fit.unfinished ? criticalValue(fit.covariance.df) : NaN;
-  return fit.averaging.averages(predictor, Float64Array.of(1)).map(({ value, byPredictor }, outcome) => {
-    const variance = fit.averaging.variance(toSparse(transposeMultiply(columns, byPredictor)), undefined, true);
+  return fit.averaging.averages(predictor, Float64Array.of(1)).map(({ value, byPredictor, byOthers }, outcome) => {
+    const variance = fit.averaging.variance(toSparse(transposeMultiply(columns, byPredictor)), byOthers, true);
     const reach = (critical * Math.sqrt(variance)) / (value * (1 - value));
     const [low, high] = [-1, 1].map((sign) => finiteOrNull(logitLink.mean(logitLink.predictor(value) + sign * reach)));
     return { label: fit.classes?.[outcome] ?? '', estimate: value, low, high };

@@ -17,6 +17,7 @@ import { lags } from './lags';
 import { poly } from './poly';
 import { scalings } from './scaling';
 import { bSpline, naturalSpline } from './splines';
+import { duration, strata } from './survival';
 import type { Transform } from './transform';
 import { successesAndFailures } from './trials';
 import { asIs, asNumeric, offsetTerm } from './wrappers';
@@ -42,6 +43,8 @@ export const transforms: Transform[] = [
   ...dateParts,
   asNumeric,
   successesAndFailures,
+  duration,
+  strata,
 ];
 
 /** For a call whose name has been matched. */

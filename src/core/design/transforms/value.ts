@@ -18,6 +18,9 @@ export interface Numbers {
   isCondition?: boolean;
   /** The values are shares of successes, and the parts count successes and failures. */
   isTrials?: boolean;
+  /** The values are when each row stops, and the parts its start and its event. That is a place in `eventLevels`, if it has those. */
+  isDuration?: boolean;
+  eventLevels?: string[];
   /** For a spline: whether a row lies beyond its outer knots. */
   isBeyond?: (row: number) => boolean;
   extent?: Extent;

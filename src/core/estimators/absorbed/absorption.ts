@@ -1,32 +1,22 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { memoize, memoizeRecent, once } from '../../base/memoize';
-import { labelOf } from '../../design/columns/columns';
+import { type CrossedFactor, crossFactors } from '../../design/columns/crossed';
 import type { ProjectedColumn, Projection } from '../../design/columns/projection';
 import { absorbedTermsOf } from '../../design/model-frame';
 import type { Resolved } from '../../design/resolve';
 import { identify, type RowSet } from '../../design/rows/row-set';
 import type { Factor } from '../../design/variable';
-import { vectorColumn, type Block, type BlockColumn } from '../../linalg/block-matrix';
-import { countCodes, type Grouping } from '../../linalg/codes';
+import { type Block, type BlockColumn, vectorColumn } from '../../linalg/block-matrix';
 import { columnValues } from '../../linalg/multiply';
 import { centreOf, mean, minus, norm } from '../../linalg/vector';
-import { absorbedRank, type AbsorbedRank } from './demean/absorbed-rank';
+import { type AbsorbedRank, absorbedRank } from './demean/absorbed-rank';
 import { Absorber, absorbingTolerance } from './demean/absorber';
-import type { CountedGrouping } from './demean/level-totals';
 import { buildMoverGraph, type MoverGraph } from './demean/mover-graph';
-
-/** A term after the bar, on the rows used. */
-export interface AbsorbedFactor extends CountedGrouping {
-  label: string;
-  variables: Factor[];
-  /** Its level where its variables have these, unless no row used has them together. */
-  levelOf(levels: number[]): number | undefined;
-}
 
 /** What the absorbed factors do to a set of rows, whatever its weights. */
 export interface Absorbed {
   /** The largest first. */
-  factors: AbsorbedFactor[];
+  factors: CrossedFactor[];
   movers: () => MoverGraph;
   rank: (checkpoint: Checkpoint) => AbsorbedRank;
 }
@@ -36,31 +26,6 @@ export function absorbedOn(terms: Factor[][]): Absorbed {
   const movers = once(() => buildMoverGraph(factors));
   let rank: AbsorbedRank | undefined;
   return { factors, movers, rank: (checkpoint) => (rank ??= absorbedRank(movers(), checkpoint)) };
-}
-
-export function crossFactors(variables: Factor[]): AbsorbedFactor {
-  const [first, ...others] = variables;
-  const lookups = others.map(() => new Map<number, number>());
-  let grouping: Grouping = { codes: first.codes, size: first.levels.length };
-  others.forEach(({ codes, levels }, at) => {
-    const seen = lookups[at];
-    const before = grouping.codes;
-    const crossed = Uint32Array.from(codes, (code, row) =>
-      memoize(seen, before[row] * levels.length + code, () => seen.size),
-    );
-    grouping = { codes: crossed, size: seen.size };
-  });
-  return {
-    ...grouping,
-    counts: others.length > 0 ? countCodes(grouping.codes, grouping.size) : first.counts,
-    label: labelOf(variables),
-    variables,
-    levelOf: ([level, ...rest]) =>
-      rest.reduce<number | undefined>(
-        (found, code, at) => lookups[at].get(Number(found) * others[at].levels.length + code),
-        level,
-      ),
-  };
 }
 
 /** Absorbed factors under some weights. Every column is replaced by what they leave of it, which it keeps. */
@@ -74,7 +39,7 @@ export class Absorption implements Projection {
     readonly weights: Float64Array | undefined,
   ) {}
 
-  get factors(): AbsorbedFactor[] {
+  get factors(): CrossedFactor[] {
     return this.absorbed.factors;
   }
 

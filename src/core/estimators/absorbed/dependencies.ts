@@ -2,10 +2,11 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { memoize } from '../../base/memoize';
 import { listOf, plural } from '../../base/wording';
 import { createColumns } from '../../design/columns/columns';
+import type { CrossedFactor } from '../../design/columns/crossed';
 import { splitTerms } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
-import { modelDependencies, namedRelations, type FoundDependency } from '../../findings/dependencies';
+import { type FoundDependency, modelDependencies, namedRelations } from '../../findings/dependencies';
 import { fixesFor, interceptFixTitle } from '../../findings/fixes';
 import type { Survey } from '../../findings/survey';
 import { multiplyInto } from '../../linalg/multiply';
@@ -14,7 +15,7 @@ import { NullSpan } from '../../rank/null-span';
 import { decideRank, type Rank } from '../../rank/rank';
 import type { DependentSet } from '../../rank/sets';
 import type { Cause, Dependency } from '../../report/dependency';
-import { absorbedOn, Absorption, type Absorbed, type AbsorbedFactor } from './absorption';
+import { type Absorbed, absorbedOn, Absorption } from './absorption';
 
 /** The dependencies that hold without the absorbed factors, and then those that hold only within their levels. */
 export function absorbedDependencies(
@@ -37,7 +38,7 @@ export function absorbedDependencies(
   const span = new NullSpan(rank.dependent);
   for (const vector of plainRank.nullVectors) span.add(moveSparse(vector, -1));
 
-  const sets = new Map<string, DependentSet & { factors: AbsorbedFactor[] }>();
+  const sets = new Map<string, DependentSet & { factors: CrossedFactor[] }>();
   for (const relation of rank.nullVectors
     .toSorted((a, b) => a.indices.length - b.indices.length)
     .filter((vector) => span.add(vector))) {
@@ -68,9 +69,9 @@ export function absorbedDependencies(
 const leastLeft = 1e-7;
 
 /** Factors that together determine some values, of which none can be spared. */
-function determiningFactors(values: Float64Array, { factors }: Absorbed, checkpoint: Checkpoint): AbsorbedFactor[] {
+function determiningFactors(values: Float64Array, { factors }: Absorbed, checkpoint: Checkpoint): CrossedFactor[] {
   const spread = norm(minus(values, mean(values)));
-  const determine = (some: AbsorbedFactor[]): boolean =>
+  const determine = (some: CrossedFactor[]): boolean =>
     norm(
       new Absorption(absorbedOn(some.map(({ variables }) => variables)), undefined).residualOf(values, checkpoint),
     ) <=
@@ -86,7 +87,7 @@ function determiningFactors(values: Float64Array, { factors }: Absorbed, checkpo
 function describe(
   design: Design,
   rank: Rank,
-  set: DependentSet & { factors: AbsorbedFactor[] },
+  set: DependentSet & { factors: CrossedFactor[] },
   checkpoint: Checkpoint,
 ): Dependency {
   const { cause, variables, sources, relations, factors } = set;

@@ -1,10 +1,10 @@
 import { indicatorOf, type TargetChoices } from '../../design/classes';
+import { crossFactors } from '../../design/columns/crossed';
 import type { FrameChoices } from '../../design/frame-choices';
 import { absorbedTermsOf, type ModelFrame } from '../../design/model-frame';
 import { isFactor, type Variable } from '../../design/variable';
 import { columnAtom } from '../../formula/atom';
 import { sum } from '../../linalg/vector';
-import { crossFactors } from './absorption';
 
 /**
  * A level whose target lies on one end of the family's range in all its rows, such as all zeros, is fitted exactly by an

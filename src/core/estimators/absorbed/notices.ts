@@ -1,12 +1,13 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import { formatCount, formatNumber, listOf, plural } from '../../base/wording';
+import type { CrossedFactor } from '../../design/columns/crossed';
 import type { Design } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
 import { familyFix } from '../../family/families';
 import { gaussian } from '../../family/gaussian';
 import { sum } from '../../linalg/vector';
-import type { Absorbed, AbsorbedFactor } from './absorption';
+import type { Absorbed } from './absorption';
 
 /** With fewer rows for each level, the bias of a binary model, about one part in as many, is worth a word. */
 const fewRows = 50;
@@ -19,7 +20,7 @@ export function absorbedNotices(
   const { factors } = absorbed;
   const rank = absorbed.rank(checkpoint);
   const [first, second] = factors;
-  const sourcesIn = (some: AbsorbedFactor[]): string[] => sourcesOf(some.flatMap(({ variables }) => variables));
+  const sourcesIn = (some: CrossedFactor[]): string[] => sourcesOf(some.flatMap(({ variables }) => variables));
   const notices: Notice[] = [];
   if (rank.groupCount > 1) {
     const portion = `${formatCount(rank.mostRows)} of the ${formatCount(rowSet.rowCount)}`;

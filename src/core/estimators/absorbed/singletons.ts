@@ -1,7 +1,7 @@
+import type { CrossedFactor } from '../../design/columns/crossed';
 import { type Grouping, groupingOn, indicesWhere, liesWithin } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { Regression } from '../regression/regression';
-import type { AbsorbedFactor } from './absorption';
 
 /**
  * The counts in the corrections of robust and clustered errors, as in fixest and reghdfe. A singleton is fitted exactly,
@@ -10,7 +10,7 @@ import type { AbsorbedFactor } from './absorption';
  */
 export function countsForErrors(
   { design, rank, response }: Regression,
-  factors: AbsorbedFactor[],
+  factors: CrossedFactor[],
   parameterCount: number,
 ): Regression['counts'] {
   const countedRows = withoutSingletons(factors, design.roles.frequency?.values);
@@ -30,7 +30,7 @@ export function countsForErrors(
 }
 
 /** To take one singleton away can make another, so they are taken until none is left. Undefined if there are none. */
-function withoutSingletons(factors: AbsorbedFactor[], frequencies: Float64Array | undefined): Uint32Array | undefined {
+function withoutSingletons(factors: CrossedFactor[], frequencies: Float64Array | undefined): Uint32Array | undefined {
   if (!factors.some(({ counts }) => counts.includes(1))) return undefined;
   const left = factors.map(({ counts }) => Float64Array.from(counts));
   const stays = (row: number): boolean => {

@@ -1,8 +1,11 @@
 import { once } from '../../base/memoize';
 import { isRefusal } from '../../base/refusal';
-import { indicatorOf } from '../../design/classes';
+import { clip } from '../../base/wording';
+import { classesInOrder, factsOf, indicatorOf } from '../../design/classes';
 import { choiceName } from '../../design/columns/references';
+import { familyFix } from '../../family/families';
 import { mostClasses } from '../../family/multinomial';
+import { ordinalFamily } from '../../family/ordinal';
 import { type Scored, weightOf } from '../../inference/scored';
 import { concatenate, product, sum } from '../../linalg/vector';
 import { columnPatch } from '../../model/patch';
@@ -64,6 +67,21 @@ export const multinomial = regressionKind({
       classes,
       isClassifier: true,
       residuals: undefined,
+      notices() {
+        const { target } = design.roles;
+        const ordered = ordinalFamily.target.suits(factsOf(target)) && classesInOrder(design.model, target, classes);
+        if (!ordered) return common.notices();
+        const message = `The classes of ${target.atom.label} have an order (${clip(ordered.join(' < '), 80)}). An ordinal model uses that, and has one coefficient for each column.`;
+        return [
+          ...common.notices(),
+          {
+            code: 'ordered-classes',
+            message,
+            sources: target.atom.sources,
+            fixes: [familyFix(ordinalFamily, design.model.stored)],
+          },
+        ];
+      },
 
       describe() {
         const details = referenceClass === undefined ? [] : [`each class against ${referenceClass}`];

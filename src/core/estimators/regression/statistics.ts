@@ -38,7 +38,7 @@ export function likelihoodStatistics(solved: Solved, centered: boolean, nullDevi
   };
 }
 
-function fittedRows(
+export function fittedRows(
   { roles: { frequency } }: Design,
   { y, observations, precisions, trials, classes }: Response,
   deviance: number,

@@ -85,7 +85,7 @@ function readNumbers(
 }
 
 /** Names the families that would take the target, the nearest kin of the chosen one first. */
-function refuseTarget(
+export function refuseTarget(
   { model, roles, store, rowSet }: Design,
   seen: string,
   advice?: string,

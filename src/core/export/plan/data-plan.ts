@@ -28,9 +28,9 @@ export function planData({ design, report }: FittedModel): DataPlan {
   const { where } = design.model.filter;
   const removed = removedRows(design);
   const gappy = new Map(allOf(unrestricted).flatMap((each) => (each.hasGaps ? [[each.atom.key, each]] : [])));
-  const filled = [...roles.predictors, ...roles.absorbed];
+  const filled = [...roles.predictors, ...roles.absorbed, ...roles.pooled];
   const gapLevels = new Map(
-    [...unrestricted.predictors, ...unrestricted.absorbed].flatMap((each, at) =>
+    [...unrestricted.predictors, ...unrestricted.absorbed, ...unrestricted.pooled].flatMap((each, at) =>
       isFactor(each) && each.hasGapLevel ? [[filled[at], each.levels.at(-1)]] : [],
     ),
   );

@@ -104,7 +104,7 @@ export function planFit(fitted: FittedModel): FitPlan {
     dependent: alpha > 0 ? [] : rank.dependent.map((column) => names[column]),
     involved: alpha > 0 ? [] : names.filter((_, column) => !rank.estimable[column] && !dependent.has(column)),
     errors: covariance && (repeatsRows || !roles.frequency) ? errorKindOf(model) : undefined,
-    tested: allNames.filter((_, column) => report.coefficients?.[column].stdError !== null),
+    tested: allNames.filter((_, column) => fitted.coefficients[column].stdError !== null),
     centredRSquared:
       (!hasIntercept && !design.projection && report.statistics?.centered && report.statistics.rSquared) || undefined,
     tied: tiedColumns(fitted).map((column) => ({ name: allNames[column], estimate: fit.estimates[column] })),
@@ -137,9 +137,13 @@ export function startOf(labels: string[], { start }: FitPlan): number[] | undefi
  * Adding one amount to a column's coefficient in every class changes no probability, and among an even number of
  * classes it may not change a lasso's penalty either. So with several classes a tie can reach any coefficient.
  */
-function tiedColumns({ design, fit: { columns, classes, settlesUndetermined }, report }: FittedModel): number[] {
+function tiedColumns(fitted: FittedModel): number[] {
+  const {
+    design,
+    fit: { columns, classes, settlesUndetermined },
+  } = fitted;
   const all = range(settlesUndetermined ? columns.length : 0);
-  const tied = all.filter((column) => !report.coefficients?.[column].estimable);
+  const tied = all.filter((column) => !fitted.coefficients[column].estimable);
   const reachesAll = classes && design.model.penalty.lassoShare === 1 && (tied.length > 0 || classes.length % 2 === 0);
   return reachesAll ? all : tied;
 }

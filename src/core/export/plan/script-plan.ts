@@ -27,7 +27,7 @@ export interface PrintingPlan {
 
 export function planScript(fitted: FittedModel, fit: FitPlan, file: ScriptFile): ScriptPlan {
   const { design, report } = fitted;
-  const names = fitted.fit.columns.map(({ name }) => name);
+  const names = fitted.fit.columns.slice(design.hidden).map(({ name }) => name);
   const data = planData(fitted);
   return {
     // Python looks for "coding:" in the first two lines, so the formula must come later.

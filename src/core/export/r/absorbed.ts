@@ -1,5 +1,4 @@
-import type { FittedModel } from '../../analysis/fit';
-import { type Obstacle, type Refusal, refuse } from '../../base/refusal';
+import { type Refusal, refuse } from '../../base/refusal';
 import { absorbedTermsOf } from '../../design/model-frame';
 import type { Factor } from '../../design/variable';
 import { sum } from '../../linalg/vector';
@@ -7,7 +6,6 @@ import { spellExpression } from '../code/expression';
 import type { Context } from '../code/operand';
 import { spellClusters, spellFactor, spellOffset, spellWeights } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, paragraphs, rVector } from '../literal';
-import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { rJackknife, rNeweyWest, rStandardErrors } from './errors';
 import { rFitter } from './family';
@@ -105,10 +103,4 @@ function standardErrors({ labels }: RFormula, context: Context): Paragraph {
       : rJackknife(context)),
   ];
   return [...(errors.isSmallSample ? byRows() : own), ...rStandardErrors('covariance', 'labels', labels, context)];
-}
-
-export function rObstacle({ design }: FittedModel, { dependent }: FitPlan): Obstacle | undefined {
-  return design.projection && dependent.length === design.columns.length
-    ? { reason: 'The absorbed factors determine every column, which leaves fixest none', change: 'add another' }
-    : undefined;
 }

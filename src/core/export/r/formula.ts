@@ -17,6 +17,8 @@ import { contrastOf, isCoded, planFormula, type Use } from '../plan/formula-plan
 
 export interface RFormula {
   text: string;
+  /** The part of it before the tilde. */
+  target: string;
   /** Sets the levels of `data`, and leaves `contrasts` if there are any. */
   preparation: Paragraph;
   hasContrasts: boolean;
@@ -89,6 +91,7 @@ export function rFormula(context: Context, columns = context.plan.design.columns
     return `contrasts${key} <- ${coding === 'sum' ? `contr.sum(${count})` : `contr.treatment(${count}, contrasts = FALSE)`}`;
   });
   return {
+    target,
     text: `${target} ~ ${fillLines(items, '+').join('\n  ') || '1'}`,
     preparation: [...ordered.values(), contrasts.length > 0 && 'contrasts <- list()', ...contrasts],
     hasContrasts: contrasts.length > 0,

@@ -1,26 +1,38 @@
-import { isRefusal, type Refusal } from '../../base/refusal';
+import type { FittedModel } from '../../analysis/fit';
+import { isRefusal, type Obstacle, type Refusal } from '../../base/refusal';
 import { Definitions } from '../code/definitions';
-import { paragraphs, rName } from '../literal';
-import { inEachClass } from '../plan/fit-plan';
+import type { Context } from '../code/operand';
+import { type Paragraph, paragraphs, rName } from '../literal';
+import { type FitPlan, inEachClass } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
 import { rAbsorbed } from './absorbed';
 import { rCells, rPlainReading } from './cells';
 import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
 import { rFit, rPrinting } from './fit';
-import { rFormula } from './formula';
+import { type RFormula, rFormula } from './formula';
+import { rCox, rMixed, rOrdinal } from './kinds';
 import { rMultinomial } from './multinomial';
 import { rPenalized } from './penalized';
 
+/** By the name of the estimator, unless `lm` or `glm` fits it. */
+const fitters: Record<string, ((formula: RFormula, context: Context) => Paragraph[] | Refusal) | undefined> = {
+  absorbed: rAbsorbed,
+  multinomial: rMultinomial,
+  ordinal: rOrdinal,
+  cox: rCox,
+  mixed: rMixed,
+};
+
 export function rScript(plan: ScriptPlan): string | Refusal {
-  const { heading, reading, data, design, fit, printing } = plan;
+  const { heading, reading, data, design, fit, fitted, printing } = plan;
   const definitions = new Definitions('r', design.store.table.names);
   const context = { definitions, plan, column: rName };
   const rows = rRows(context);
   const formula = rFormula(context);
   const fitting = fit.penalty
     ? rPenalized(formula, fit.penalty, context)
-    : (design.projection ? rAbsorbed : fit.layers ? rMultinomial : rFit)(formula, context);
+    : (fitters[fitted.design.estimator.name] ?? rFit)(formula, context);
   if (isRefusal(fitting)) return fitting;
   return paragraphs([
     heading,
@@ -30,6 +42,22 @@ export function rScript(plan: ScriptPlan): string | Refusal {
     [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
     ...fitting,
     reading.isPlain ? [] : rCleanPrediction,
-    rPrinting(inEachClass(formula.labels, fit), printing),
+    rPrinting(
+      design.hidden
+        ? formula.labels.filter((label) => printing.names.includes(label))
+        : inEachClass(formula.labels, fit),
+      printing,
+    ),
   ]);
+}
+
+export function rObstacle({ design }: FittedModel, { dependent }: FitPlan): Obstacle | undefined {
+  if ((design.hidden ?? design.model.formula.random) && (dependent.length > 0 || design.model.coding === 'sum'))
+    return {
+      reason: 'For this kind of model the script needs independent columns under treatment coding',
+      change: 'apply the fixes of the dependent ones',
+    };
+  return design.projection && dependent.length === design.columns.length
+    ? { reason: 'The absorbed factors determine every column, which leaves fixest none', change: 'add another' }
+    : undefined;
 }

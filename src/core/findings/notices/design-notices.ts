@@ -3,12 +3,12 @@ import { formatCount, linesOf, listOf, plural } from '../../base/wording';
 import { typeFix } from '../../design/column-fixes';
 import { reducedFactors } from '../../design/columns/pieces';
 import { choiceName, isSumCoded } from '../../design/columns/references';
-import { formulaPatch, removalFix } from '../../design/common-fixes';
+import { formulaPatch, isPoolable, poolFix, removalFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { exclusionOf } from '../../design/rows/exclusions';
 import { findGaps, gapFixes } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
-import { isFactor, type Factor } from '../../design/variable';
+import { type Factor, isFactor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
 import { gather, indicesWhere, rowsWith } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';
@@ -181,6 +181,11 @@ function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
     sources: rare.flatMap(({ factor }) => factor.atom.sources),
     count: rare.length,
     lines,
-    fixes: [{ title, patch }],
+    fixes: [
+      { title, patch },
+      ...(rare.length === 1 && isPoolable(design, rare[0].factor)
+        ? [poolFix(design.model, rare[0].factor.atom.sources[0])]
+        : []),
+    ],
   };
 }

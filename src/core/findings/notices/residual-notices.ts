@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import { formatNumber, linesOf, plural } from '../../base/wording';
 import { sourcesOfColumns } from '../../design/columns/columns';
-import { formulaPatch, hc1Fix, rolePatch } from '../../design/common-fixes';
+import { formulaPatch, hc1Fix, poolFix, rolePatch } from '../../design/common-fixes';
 import { type Design, firstLines } from '../../design/design';
 import { exclusionPatch } from '../../design/rows/exclusions';
 import { isFactor, sourcesOf } from '../../design/variable';
@@ -139,7 +139,10 @@ function repeatedUnits(
   if (!worst) return undefined;
   const { name, count } = worst;
   const message = `Rows with the same ${name} move together, so they say less than ${plural(design.rowSet.rowCount, 'separate row')} would. ${widens(worst)}`;
-  const fixes = [{ title: `Cluster by ${name}`, patch: rolePatch(design.model, name, { se: `cluster:${name}` }) }];
+  const fixes = [
+    { title: `Cluster by ${name}`, patch: rolePatch(design.model, name, { se: `cluster:${name}` }) },
+    poolFix(design.model, name),
+  ];
   return { code: 'repeated-units', message, sources: [name], count, fixes };
 }
 

@@ -153,7 +153,7 @@ export class Counterfactuals implements Averaged {
           : (!!(isLinear && moves) || this.determines(now, movesOwnEffects)) &&
             (!moves || this.determines(moves.columns, false));
       results.push(
-        averaging.averages(predictor, shares, slopes).map(({ value, byPredictor, bySlope }) => {
+        averaging.averages(predictor, shares, slopes).map(({ value, byPredictor, bySlope, byOthers }) => {
           const gradient = isLinear && moves ? new Float64Array(columns.length) : transposeMultiply(now, byPredictor);
           if (moves && bySlope) addScaled(gradient, transposeMultiply(moves.columns, bySlope));
           return {
@@ -161,7 +161,7 @@ export class Counterfactuals implements Averaged {
             shared: noEntries,
             own: toSparse(gradient),
             isDetermined,
-            byRow: movesOwnEffects ? byPredictor : undefined,
+            byRow: byOthers ?? (movesOwnEffects ? byPredictor : undefined),
           };
         }),
       );

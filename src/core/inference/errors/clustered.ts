@@ -20,7 +20,7 @@ export function clusteredCovariance(equations: Equations, checkpoint: Checkpoint
   const { observations: n, parameterCount, dispersion } = equations;
   return clusterSandwich(equations, checkpoint, (ways, count) => ({
     scores: equations.scores(),
-    correction: ((count / (count - 1)) * (n - 1)) / (n - parameterCount(ways)),
+    correction: equations.isUncorrected ? 1 : ((count / (count - 1)) * (n - 1)) / (n - parameterCount(ways)),
     df: dispersion ? count - 1 : Infinity,
   }));
 }

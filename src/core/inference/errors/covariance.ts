@@ -12,6 +12,8 @@ import { inWorkingBasis } from '../estimable';
 export interface Covariance {
   /** The degrees of freedom of its tests; infinite for z and χ². */
   df: number;
+  /** Where each combination has its own. */
+  dfOf?: (combination: Sparse) => number;
   /** For clustered errors: how many clusters there are. */
   clusters?: number;
   /** NaN where it would mean nothing. */
@@ -29,7 +31,7 @@ export interface WorkingCovariance extends Covariance {
 }
 
 /** The covariance of the coefficients, from that of the working weights. */
-export function ofCoefficients(working: Covariance, basis: Basis): Covariance {
+export function ofCoefficients(working: Covariance, basis: Pick<Basis, 'coefficientRows'>): Covariance {
   const toWorking = once(() => inWorkingBasis(basis));
   return {
     df: working.df,

@@ -21,6 +21,8 @@ export interface Equations {
   parameterCount: (clusters: Grouping[]) => number;
   /** The rows that count in n, K and the number of clusters, if some do not. */
   countedRows?: Uint32Array;
+  /** Its sandwiches have no correction for small samples, as R's survival has none. */
+  isUncorrected?: true;
   /** Absent where it is 1, and the tests are then z and χ². */
   dispersion?: () => number;
   /** The directions in which errors that are clustered by this variable mean nothing. */

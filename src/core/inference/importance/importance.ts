@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
 import type { DesignColumn } from '../../design/columns/columns';
-import type { Design } from '../../design/design';
+import { type Design, shownDesignColumns } from '../../design/design';
 import { sourcesOf } from '../../design/variable';
 import { assembleGram } from '../../linalg/assemble';
 import { type BlockColumn, byLayer, layerCount } from '../../linalg/block-matrix';
@@ -23,7 +23,7 @@ export function importanceOf(design: Design, fit: Fit, checkpoint: Checkpoint): 
   const layers = byLayer(fit.columns).map(
     ({ columns, start }) => new Map(columns.map((_, at) => [design.columns[at], fit.estimates[start + at]])),
   );
-  const slopes = design.columns.filter(({ piece }) => piece.term >= 0);
+  const slopes = shownDesignColumns(design).filter(({ piece }) => piece.term >= 0);
   const sourcesIn = (columns: DesignColumn[]): string[] =>
     sourcesOf([...new Set(columns.map(({ piece }) => piece))].flatMap(({ variables }) => variables));
   const players = sourcesIn(

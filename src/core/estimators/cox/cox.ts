@@ -1,0 +1,179 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { once } from '../../base/memoize';
+import type { Notice } from '../../base/notice';
+import { isRefusal, refuse } from '../../base/refusal';
+import { formatNumber, pIs } from '../../base/wording';
+import { factsOf } from '../../design/classes';
+import { labelOf } from '../../design/columns/columns';
+import { formulaPatch } from '../../design/common-fixes';
+import { hasSamplingWeights } from '../../design/resolve';
+import { quantilesOf } from '../../design/transforms/sample';
+import { type Factor, isFactor, sourcesOf } from '../../design/variable';
+import { coxFamily } from '../../family/durations';
+import { type Atom, keyOf, parseAtom } from '../../formula/atom';
+import { childrenOf } from '../../formula/syntax';
+import { termKey } from '../../formula/terms';
+import { averageMean } from '../../inference/effects/averages';
+import { gramColumn } from '../../linalg/gram';
+import { addScaled, countBelow, extentOf, finiteOrNull, product, sum } from '../../linalg/vector';
+import type { Estimator } from '../estimator';
+import { type Drift, driftingTerm } from '../likelihood/drift';
+import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
+import { maximize, type Maximum, predictorOf, type Problem, withBaseline } from '../likelihood/maximum';
+import { whyNotLikelihood } from '../likelihood/obstacles';
+import { Baseline, survivalCurves } from './baseline';
+import { CoxPoint } from './partial-likelihood';
+import { concordantPairs, RiskSets } from './risk-sets';
+import { checkSpells, eventOf, isStrata, spellsOf } from './spells';
+
+/** Proportional hazards (Cox 1972). Its outcome is the chance of lasting past the horizon. */
+export const cox: Estimator = {
+  name: 'cox',
+  applies: ({ likelihood }) => likelihood.family === coxFamily,
+  whyNot: whyNotLikelihood,
+  design: (store, resolved) => withBaseline(store, resolved, isStrata),
+  fit(design, rank, checkpoint) {
+    const event = eventOf(design);
+    if (isRefusal(event)) return event;
+    const spells = spellsOf(design, event.value);
+    const refusal = checkSpells(design, spells, event.name);
+    if (refusal) return refusal;
+    const sets = new RiskSets(spells);
+    const problem: Problem<CoxPoint> = {
+      ownStart: new Float64Array(),
+      lossOn: (matrix) => ({
+        isQuadratic: false,
+        unit: () => 1,
+        at: (working) => new CoxPoint(sets, matrix, predictorOf(design, matrix.columns, working), checkpoint),
+      }),
+      scoresAt: (point) => ({ columns: point.rowScores(), scores: new Float64Array(spells.stops.length).fill(1) }),
+      isUncorrected: true,
+    };
+    const maximum = maximize(design, rank, problem, checkpoint);
+    if (isRefusal(maximum)) return maximum;
+    const common = likelihoodFit(maximum, problem, checkpoint);
+    const { model, roles } = design;
+    const { link } = model.likelihood;
+    const horizon =
+      model.stored.horizon ?? quantilesOf({ values: spells.stops, frequencies: spells.frequencies }, [0.5])[0];
+    const longest = extentOf(spells.stops).high;
+    if (horizon > longest)
+      return refuse(
+        'outside-data',
+        `No row is followed past ${formatNumber(longest)}, so the data say nothing of ${horizon}.`,
+        { fixes: [{ title: 'Use the median duration', patch: { horizon: null } }] },
+      );
+    const predictor = once(() => predictorOf(design, design.columns, maximum.estimates));
+    const baseline = new Baseline(sets, maximum, horizon);
+    const concordance = (all: { agreeing: number; pairs: number }[]): number | null =>
+      finiteOrNull(sum(all.map(({ agreeing }) => agreeing)) / sum(all.map(({ pairs }) => pairs)));
+    const events = sum(sets.counts);
+    return {
+      ...common,
+      isClassifier: false,
+      event: `lasting past ${formatNumber(horizon)}`,
+      statistics: once(() => ({
+        ...common.statistics(),
+        bic: maximum.point.deviance + Math.log(events) * common.parameterCount,
+        events,
+        concordance: concordance([concordantPairs(sets, predictor())]),
+      })),
+      judge: (folds) => ({
+        concordance: concordance(
+          folds.map((fold) => concordantPairs(new RiskSets(spellsOf(design, event.value, fold.rows)), fold.predictor)),
+        ),
+      }),
+      describe: () => ({
+        ...common.describe(),
+        details: event.name === '1' ? [] : [`ended if ${event.name}`],
+        objective: "−2 log of the partial likelihood, with Efron's ties",
+        horizon,
+        event: event.name,
+      }),
+      predictorInWords: () => 'the log hazard',
+      notices: () => [
+        ...common.notices(),
+        ...(hasSamplingWeights({ model, frame: design }) ? [] : driftingHazards(maximum, sets, checkpoint)),
+      ],
+      figures: () => survivalCurves(design, spells, baseline, predictor()),
+      onRows: once(() => ({
+        outcomes: [
+          {
+            observed: spells.stops.map(() => NaN),
+            predictor: addScaled(baseline.logsOf(spells.strata.codes), predictor()),
+          },
+        ],
+        link,
+        weights: spells.weights,
+        deviance: maximum.point.deviance,
+      })),
+      predict(table) {
+        const rows = applyPredictor(maximum, table, checkpoint);
+        if (isRefusal(rows)) return rows;
+        const own = roles.predictors.find(({ atom }) => isStrata([atom]));
+        const codes = own ? (rows.twins.get(own.atom.key)?.variable as Factor).codes : new Uint8Array(table.rowCount);
+        const whole = addScaled(baseline.logsOf(codes), rows.predictor);
+        return {
+          ...rows,
+          means: [whole.map((each) => link.mean(each))],
+          predictors: [whole],
+          medians: () => rows.predictor.map((each, row) => baseline.medianOf(codes[row], each)),
+        };
+      },
+      averaging: {
+        isLinear: false,
+        ownEffects: () => baseline.logsOf(spells.strata.codes),
+        averages: (...rows) => [averageMean(link, ...rows)],
+        variance: (gradient, byRow) => baseline.varianceOf(gradient, byRow),
+        columnsFor: ({ columns }, own) => ({ columns, rank: own }),
+      },
+    };
+  },
+};
+
+/** As R's cox.zph: each coefficient may drift along the Kaplan-Meier curve of all rows. */
+function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint: Checkpoint): Notice[] {
+  const { point, design } = maximum;
+  const find = (): Drift => {
+    const { strata } = sets.spells;
+    const all =
+      strata.size > 1
+        ? new RiskSets({ ...sets.spells, strata: { codes: new Uint8Array(strata.codes.length), size: 1 } })
+        : sets;
+    const lasting = all.lasting();
+    const emphasis = sets.times.map((time) => 1 - (lasting[countBelow(all.times, time) - 1] ?? 1));
+    const across = point.curvatureUnder(emphasis);
+    return {
+      score: point.scoreUnder(emphasis),
+      own: point.curvatureUnder(product(emphasis, emphasis)),
+      across: (column) => gramColumn(across, column),
+    };
+  };
+  const found = driftingTerm(maximum, find, checkpoint);
+  if (!found) return [];
+  const [variable, other] = found.variables;
+  const { key, label } = variable.atom;
+  const levels = isFactor(variable) || factsOf(variable).distinct <= 10 ? key : `qcut(${key}, 4)`;
+  const patch = formulaPatch(design.model, (all) => {
+    const earlier = all.terms.filter(isStrata).flatMap(([atom]) => childrenOf(atom.expression).map(keyOf));
+    const rest = all.terms.filter((term) => !isStrata(term) && termKey(term) !== key);
+    return {
+      ...all,
+      terms: [...rest, [parseAtom(`strata(${[...earlier, levels].join(', ')})`, design.model.scope) as Atom]],
+    };
+  });
+  const isMendable =
+    !other &&
+    !variable.atom.marksFill &&
+    !(!isFactor(variable) && variable.parts) &&
+    design.terms.some((term) => !term.includes(variable) && !isStrata([term[0].atom]));
+  const message = `The hazard ratio of ${labelOf(found.variables)} changes over time (${pIs(found.pValue)}), so its one figure is only an average. Plots shows how. As strata it is still adjusted for, and needs no ratio.`;
+  return [
+    {
+      code: 'hazards-not-proportional',
+      message,
+      sources: sourcesOf(found.variables),
+      fixes: isMendable ? [{ title: `Stratify by ${label}`, patch }] : [],
+    },
+  ];
+}

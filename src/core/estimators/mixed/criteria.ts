@@ -1,0 +1,199 @@
+import type { Checkpoint } from '../../base/checkpoint';
+import { once } from '../../base/memoize';
+import type { Design } from '../../design/design';
+import { assembleGram } from '../../linalg/assemble';
+import { type BlockMatrix, vectorColumn } from '../../linalg/block-matrix';
+import { Cholesky } from '../../linalg/cholesky';
+import { denseGram, gramColumn, gramEntry } from '../../linalg/gram';
+import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { addScaled, addSparse, dot, largest, product, sum, unit } from '../../linalg/vector';
+import type { Response } from '../regression/response';
+import { factorsAt, type PooledGroup } from './groups';
+import type { Minimum } from './minimize';
+import { byEffect, effectsByRow, Products, System } from './system';
+
+// The deviance of a mixed model at some variances, with everything else at its best for them.
+
+export interface Profiled {
+  deviance: number;
+  /** Of the working columns. */
+  weights: Float64Array;
+  /** Their covariance, were the variances known, by rows. */
+  covariance: Float64Array;
+  dispersion: number;
+  /** Each level's effects, as they are fitted. */
+  effects: () => Float64Array;
+  system: System;
+  products: Products;
+}
+
+export type Criterion = (entries: Float64Array) => Profiled;
+
+/** With `held` weights it gives their `slope`, minus half the gradient. */
+type LaplaceCriterion = (entries: Float64Array, held?: Float64Array) => Profiled & { slope: Float64Array };
+
+/** What is left of −2 log L when the sum of squares and the determinants are taken out. */
+function withoutVariance(count: number, squares: number): number {
+  return count * (1 + Math.log((2 * Math.PI * squares) / count));
+}
+
+/** Gives REML's criterion, or that of maximum likelihood. Both need no look at the rows. */
+export function gaussianCriteria(
+  design: Design,
+  groups: PooledGroup[],
+  matrix: BlockMatrix,
+  response: Response,
+  checkpoint: Checkpoint,
+): (isRestricted: boolean) => Criterion {
+  const { y, weights, precisions, observations } = response;
+  const { columns } = matrix;
+  const width = columns.length;
+  // What least squares leaves is small, so that no digits cancel later.
+  const plain = new Cholesky(assembleGram(matrix, response.products, checkpoint), checkpoint).solve(
+    transposeMultiply(columns, product(y, weights)),
+  );
+  const left = multiplyInto(y.slice(), columns, plain, -1);
+  const products = new Products(groups, [...columns, vectorColumn(left)], weights, checkpoint);
+  const ofWeights = precisions ? sum(product(precisions.map(Math.log), design.roles.frequency?.values)) : 0;
+  return (isRestricted) => (entries) => {
+    const system = new System(products, factorsAt(groups, entries), checkpoint);
+    const fixed = new Cholesky(
+      denseGram(width, (a, b) => gramEntry(system.left, a, b)),
+      checkpoint,
+    );
+    const cross = gramColumn(system.left, width).subarray(0, width);
+    const change = fixed.solve(cross);
+    const squares = gramEntry(system.left, width, width) - dot(change, cross);
+    const count = observations - (isRestricted ? width : 0);
+    return {
+      deviance:
+        system.logDeterminant + (isRestricted ? fixed.logDeterminant : 0) + withoutVariance(count, squares) - ofWeights,
+      weights: addScaled(plain.slice(), change),
+      covariance: fixed.schurInverse().map((entry) => (entry * squares) / count),
+      dispersion: squares / count,
+      effects: once(() =>
+        system.solve(byEffect(products, product(multiplyInto(left.slice(), columns, change, -1), weights))),
+      ),
+      system,
+      products,
+    };
+  };
+}
+
+const mostSteps = 100;
+const settledMove = 1e-9;
+const smallStep = 1e-4;
+
+/**
+ * Laplace's approximation. The effects are at their mode, and the weights where the determinant's pull on them is
+ * balanced too. With s the scores, b = ΛΛᵀZᵀs at the mode, so `pull`, which stands for Zᵀs, gives |u|² as its product with b.
+ */
+export function laplaceCriterion(
+  groups: PooledGroup[],
+  matrix: BlockMatrix,
+  response: Response,
+  start: Float64Array,
+  checkpoint: Checkpoint,
+): LaplaceCriterion {
+  const { y, weights, offset, likelihood } = response;
+  const { columns } = matrix;
+  const { link, family } = likelihood;
+  const informationAt = (predictor: number): number =>
+    link.slope(predictor) ** 2 / family.variance(link.mean(predictor)) || 0;
+  let latest = { fixed: start, pooled: new Float64Array(y.length) as Float64Array };
+  return (entries, held) => {
+    const factors = factorsAt(groups, entries);
+    let { pooled } = latest;
+    let fixed = held ?? latest.fixed;
+    let slope: Float64Array = new Float64Array();
+    let effects: Float64Array = new Float64Array();
+    let pull: Float64Array = new Float64Array();
+    for (let step = 0, moved = Infinity; ; step++) {
+      const predictor = multiplyInto(offset ? addScaled(pooled.slice(), offset) : pooled.slice(), columns, fixed);
+      const scores = new Float64Array(y.length);
+      const conditional = likelihood.measure(y, predictor, weights, scores);
+      const curvature = product(predictor.map(informationAt), weights);
+      const products = new Products(groups, columns, curvature, checkpoint);
+      const system = new System(products, factors, checkpoint);
+      const cholesky = new Cholesky(system.left, checkpoint);
+      if (moved < settledMove || step === mostSteps || !Number.isFinite(conditional)) {
+        const isSettled = moved < settledMove;
+        if (isSettled) latest = { fixed, pooled };
+        const deviance = isSettled ? conditional + dot(pull, effects) + system.logDeterminant : NaN;
+        return {
+          deviance,
+          slope,
+          weights: fixed,
+          covariance: cholesky.schurInverse(),
+          dispersion: 1,
+          effects: () => effects,
+          system,
+          products,
+        };
+      }
+      const leverages = leveragesOf(system, products);
+      const tilt = product(
+        predictor.map(
+          (own, row) =>
+            (leverages[row] * (informationAt(own + smallStep) - informationAt(own - smallStep))) / (4 * smallStep),
+        ),
+        weights,
+      );
+      const target = addScaled(product(scores, weights), product(curvature, pooled));
+      const tilted = addScaled(target.slice(), tilt, -1);
+      const explained = product(effectsByRow(products, system.solve(byEffect(products, tilted))), curvature);
+      slope = transposeMultiply(columns, addScaled(tilted, explained, -1));
+      const change = held ? slope.map(() => 0) : cholesky.solve(slope);
+      const shift = multiplyInto(new Float64Array(y.length), columns, change);
+      const rest = addScaled(target, product(curvature, shift), -1);
+      effects = system.solve(byEffect(products, rest));
+      const next = effectsByRow(products, effects);
+      pull = byEffect(products, addScaled(rest, product(curvature, next), -1));
+      const moves = addScaled(next.slice(), pooled, -1);
+      moved = Math.max(largest(moves), largest(shift));
+      // Far from the mode a whole step overshoots.
+      const length = Math.min(1, 1.5 / largest(addScaled(shift, moves)));
+      fixed = addScaled(fixed.slice(), change, length);
+      pooled = addScaled(pooled.slice(), moves, length);
+    }
+  };
+}
+
+/** The determinant bends the criterion too, which the equations do not show. So the weights' curvature is taken from small steps. */
+export function withTrueCurvature(
+  minimum: Minimum<Profiled>,
+  criterion: LaplaceCriterion,
+  checkpoint: Checkpoint,
+): Minimum<Profiled> {
+  const { at, result } = minimum;
+  const { weights, system } = result;
+  const columns = Array.from(weights, (_, column) => {
+    const step = 1e-3 / Math.sqrt(gramEntry(system.left, column, column));
+    return criterion(at, addSparse(weights.slice(), unit(column), step)).slope.map((slope) => -slope / step);
+  });
+  const curvature = new Cholesky(
+    denseGram(weights.length, (a, b) => (columns[a][b] + columns[b][a]) / 2),
+    checkpoint,
+  );
+  return {
+    ...minimum,
+    converged: curvature.rank === weights.length,
+    result: { ...result, covariance: curvature.schurInverse() },
+  };
+}
+
+/** The conditional variance of each row's effects together. */
+function leveragesOf(system: System, { groups: [first, ...others], starts }: Products): Float64Array {
+  return new Float64Array(first.codes.length).map((_, row) =>
+    system.varianceOf(
+      first.codes[row],
+      first.values.map((own) => own[row]),
+      {
+        indices: others.flatMap(({ codes, values }, at) =>
+          values.map((__, column) => starts[at + 1] - starts[1] + codes[row] * values.length + column),
+        ),
+        values: others.flatMap(({ values }) => values.map((own) => own[row])),
+      },
+    ),
+  );
+}

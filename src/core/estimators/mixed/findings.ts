@@ -1,0 +1,247 @@
+import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
+import { formatRatio, listOf, plural } from '../../base/wording';
+import { formulaPatch, leastGroups } from '../../design/common-fixes';
+import type { FrameChoices } from '../../design/frame-choices';
+import { categoryAtom } from '../../design/transforms/categories';
+import { sourcesOf } from '../../design/variable';
+import { withRandom } from '../../formula/edit';
+import { expandFormula, type RandomTerm, termKey, type Terms } from '../../formula/terms';
+import { sumByGroup } from '../../inference/errors/meat';
+import type { Scored } from '../../inference/scored';
+import { groupByCode } from '../../linalg/codes';
+import { criticalValue } from '../../linalg/distributions';
+import { dot, noEntries, norm, product, range, sum, unit } from '../../linalg/vector';
+import type { Patch } from '../../model/patch';
+import { formatShare } from '../../report/headline';
+import type { Figure, Series } from '../../report/plots';
+import type { Report } from '../../report/report';
+import { factorsAt, type PooledGroup, relativeCovariance, type Varying } from './groups';
+import type { MixedSolved } from './solved';
+
+// What the variances say, in the user's column names.
+
+/** Of the residual SD, a smaller one is none. */
+const leastSd = 1e-3;
+const mostCorrelation = 0.999;
+const mostDrawn = 40;
+
+function covariancesOf({ groups, minimum }: MixedSolved): number[][][] {
+  return factorsAt(groups, minimum.at).map((factor, at) => {
+    const { length } = groups[at].varying;
+    const cleaned = factor.map((entry, place) =>
+      norm(factor.subarray(place - (place % length), place - (place % length) + length)) < leastSd ? 0 : entry,
+    );
+    return relativeCovariance(groups[at], cleaned).map((row) => row.map((entry) => entry * minimum.result.dispersion));
+  });
+}
+
+export function variancesOfGroups(solved: MixedSolved): NonNullable<Report['variances']> {
+  const ofGroups = covariancesOf(solved).flatMap((matrix, group) => {
+    const { label, varying } = solved.groups[group];
+    return varying.map(({ name, term }, at) => {
+      const partners = range(at).filter((other) => varying[other].term === term);
+      const correlations = partners.map(
+        (other) => matrix[at][other] / Math.sqrt(matrix[at][at] * matrix[other][other]) || 0,
+      );
+      return { name: `${label}: ${name}`, sd: Math.sqrt(matrix[at][at]), ...(partners.length > 0 && { correlations }) };
+    });
+  });
+  return solved.unrestricted
+    ? [...ofGroups, { name: 'Residual', sd: Math.sqrt(solved.minimum.result.dispersion) }]
+    : ofGroups;
+}
+
+/** Each group's variance is averaged over the rows (Johnson 2014). */
+export function spreadInWords({ groups, minimum, unrestricted, response }: MixedSolved): string {
+  const variances = factorsAt(groups, minimum.at).map((factor, at) => {
+    const { values } = groups[at];
+    const rowOf = (row: number): Float64Array => factor.subarray(row * values.length, (row + 1) * values.length);
+    return sum(values.flatMap((a, s) => values.map((b, t) => (dot(a, b) / a.length) * dot(rowOf(s), rowOf(t)))));
+  });
+  const spell = (write: (variance: number, label: string) => string): string =>
+    listOf(groups.map(({ label }, at) => write(variances[at], label)));
+  if (unrestricted)
+    return `Of the spread that the terms leave, ${spell((variance, label) => `${formatShare(variance / (1 + sum(variances)))} lies between the levels of ${label}`)}.`;
+  return `Against an average level, one that is an SD higher has ${spell((variance, label) => `${formatRatio(Math.exp(Math.sqrt(variance)))} times the ${response.likelihood.ratio} among ${label}`)}.`;
+}
+
+/** Changes the random terms of one group. */
+export function randomPatch(
+  model: FrameChoices,
+  { variables }: PooledGroup,
+  change: (term: RandomTerm, at: number) => RandomTerm[],
+): Patch {
+  const isOwn = ({ group }: RandomTerm): boolean =>
+    termKey(group.map(categoryAtom)) === termKey(variables.map(({ atom }) => atom));
+  return formulaPatch(model, (all) =>
+    withRandom(all, all.random?.flatMap((term, at) => (isOwn(term) ? change(term, at) : [term])) ?? []),
+  );
+}
+
+export function groupNotices(solved: MixedSolved): Notice[] {
+  const {
+    design: { model },
+    groups,
+    minimum,
+  } = solved;
+  const variances = variancesOfGroups(solved);
+  if (!minimum.converged) {
+    const fixes = groups
+      .filter(({ varying }) => varying.length > 1)
+      .map((group) => ({
+        title: `Let no slope vary by ${group.label}`,
+        patch: randomPatch(model, group, (term) => [{ ...term, slopes: [] }]),
+      }));
+    return [
+      {
+        code: 'not-converged',
+        message:
+          'The variances did not settle, so these estimates are not final, and have no errors. Let fewer things vary, or remove a term that predicts the target without error.',
+        sources: [],
+        fixes,
+      },
+    ];
+  }
+  return groups.flatMap((group): Notice[] => {
+    const { label, size, varying, variables } = group;
+    const sources = sourcesOf(variables);
+    const without = ({ slope, name, term: place }: Varying): Fix[] => [
+      {
+        title: slope ? `Let ${name} not vary by ${label}` : `Do not pool ${label}`,
+        patch: randomPatch(model, group, (term, at) =>
+          at !== place
+            ? [term]
+            : [
+                slope
+                  ? { ...term, slopes: term.slopes.filter((each) => termKey(each) !== termKey(slope)) }
+                  : { ...term, intercept: false },
+              ],
+        ),
+      },
+    ];
+    if (size < leastGroups) {
+      const fixed = variables.map(({ atom }) => atom);
+      const plain = expandFormula(randomPatch(model, group, () => []).formula ?? '', model.scope) as Terms;
+      const fixes = [
+        {
+          title: `Give each ${label} a coefficient`,
+          patch: formulaPatch(model, () => ({ ...plain, terms: [...plain.terms, fixed] })),
+        },
+      ];
+      return [
+        {
+          code: 'few-groups',
+          message: `${label} has only ${plural(size, 'level')}, too few to tell how much they vary.`,
+          sources,
+          fixes,
+        },
+      ];
+    }
+    return varying.flatMap((each, at): Notice[] => {
+      const { sd, correlations = [] } = variances.find(({ name }) => name === `${label}: ${each.name}`) ?? { sd: NaN };
+      if (each.slope && isConstantWithin(group, at))
+        return [
+          {
+            code: 'constant-slope',
+            message: `${each.name} does not vary within any ${label}, so no ${label} has a slope of its own.`,
+            sources,
+            fixes: without(each),
+          },
+        ];
+      const what = each.slope
+        ? `The slope of ${each.name} differs among`
+        : `${model.formula.target.label} differs among`;
+      if (sd === 0)
+        return [
+          {
+            code: 'no-group-variance',
+            message: `${what} the levels of ${label} no more than chance would make it, so that variance is 0. That is an answer, and the fit holds.`,
+            sources,
+            fixes: without(each),
+          },
+        ];
+      if (correlations.every((correlation) => Math.abs(correlation) < mostCorrelation)) return [];
+      const apart = randomPatch(model, group, (term) => [
+        { ...term, slopes: [] },
+        ...term.slopes.map((slope) => ({ ...term, intercept: false, slopes: [slope] })),
+      ]);
+      const message = `The data cannot tell how the slope of ${each.name} goes with the rest among the levels of ${label}: their correlation has run to ±1.`;
+      return [
+        {
+          code: 'extreme-correlation',
+          message,
+          sources,
+          fixes: [{ title: 'Estimate no correlations', patch: apart }, ...without(each)],
+        },
+      ];
+    });
+  });
+}
+
+function isConstantWithin({ codes, size, values }: PooledGroup, at: number): boolean {
+  const seen = new Float64Array(size).fill(NaN);
+  return values[at].every((value, row) =>
+    Number.isNaN(seen[codes[row]]) ? !Number.isNaN((seen[codes[row]] = value)) : seen[codes[row]] === value,
+  );
+}
+
+/** Each level's own intercept, beside what its rows alone would give. */
+export function levelFigures(
+  { groups, minimum: { result }, response }: MixedSolved,
+  { outcomes: [{ observed, predictor }], link, weights }: Scored,
+): Figure[] {
+  const { starts } = result.products;
+  const curvature = product(
+    predictor.map((own) => link.slope(own)),
+    weights,
+  );
+  const scores = product(
+    predictor.map((own, row) => observed[row] - link.mean(own)),
+    weights,
+  );
+  return groups.flatMap(({ label, codes, size, varying, variables }, group): Figure[] => {
+    if (varying[0].slope) return [];
+    const members = groupByCode(codes, size);
+    const [totals, information] = [scores, curvature].map((values) => sumByGroup(values, members));
+    const effectOf = (level: number): number => result.effects()[starts[group] + level * varying.length];
+    const ranked = range(size).sort((a, b) => effectOf(a) - effectOf(b));
+    const shown = range(Math.min(size, mostDrawn)).map(
+      (at, _, { length }) => ranked[Math.round((at * (size - 1)) / (length - 1))],
+    );
+    const points = shown.map((level, x) => {
+      const own = group === 0 ? varying.map((_, at) => Number(at === 0)) : groups[0].varying.map(() => 0);
+      const variance = result.system.varianceOf(
+        group ? 0 : level,
+        own,
+        group ? unit(starts[group] - starts[1] + level * varying.length) : noEntries,
+      );
+      const reach = criticalValue(Infinity) * Math.sqrt(result.dispersion * variance);
+      const name = variables
+        .map((variable) => variable.levels[variable.codes[members.rows[members.starts[level]]]])
+        .join(':');
+      return { x: x + 1, y: effectOf(level), low: effectOf(level) - reach, high: effectOf(level) + reach, label: name };
+    });
+    const raw = points.map(({ x, y, label: name }, at) => ({
+      x,
+      y: y + totals[shown[at]] / information[shown[at]],
+      label: name,
+    }));
+    const series: Series[] = [
+      { name: 'its own rows alone', colour: 1, mark: 'dots', points: raw },
+      { name: 'pooled, with its 95% interval', colour: 0, mark: 'dots', points },
+    ];
+    const note =
+      size > mostDrawn ? `${mostDrawn} of ${plural(size, 'level')}, from the lowest to the highest.` : undefined;
+    return [
+      {
+        title: `Each ${label} against the average`,
+        note,
+        x: { label: `${label}, in order` },
+        y: { label: response.likelihood.ratio ? `log ${response.likelihood.ratio}` : 'difference' },
+        rules: { y: 0 },
+        series,
+      },
+    ];
+  });
+}

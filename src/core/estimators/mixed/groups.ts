@@ -1,0 +1,124 @@
+import { indicesBy } from '../../base/memoize';
+import { type Refusal, refuse } from '../../base/refusal';
+import { levelsOfCell } from '../../design/columns/columns';
+import { type CrossedFactor, crossFactors } from '../../design/columns/crossed';
+import type { Design } from '../../design/design';
+import { buildBlock } from '../../design/rows/row-set';
+import { categoryAtom } from '../../design/transforms/categories';
+import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
+import type { Atom } from '../../formula/atom';
+import { type Term, termKey } from '../../formula/terms';
+import { columnValues } from '../../linalg/multiply';
+import { addScaled, dot, mean, minus, norm, range, unit } from '../../linalg/vector';
+
+/** What varies among a group's levels: its intercept or a slope. */
+export interface Varying {
+  name: string;
+  /** Of the formula's random terms, and of that one's slopes. */
+  term: number;
+  slope?: Term;
+  /** It is fitted as (value − centre) / scale, so that no unit matters. */
+  centre: number;
+  scale: number;
+  valuesOn: (variableOf: (own: Variable) => Variable, rowCount: number) => Float64Array;
+}
+
+/** A category whose levels are pooled, with all that varies among them. */
+export interface PooledGroup extends Pick<CrossedFactor, 'codes' | 'size' | 'label' | 'variables' | 'levelOf'> {
+  varying: Varying[];
+  /** For each of those, on the rows used and as they are fitted. */
+  values: Float64Array[];
+  /** The entries of its relative Cholesky factor that are estimated, as row and column. */
+  entries: [number, number][];
+}
+
+/** The largest first. */
+export function pooledGroups({ model, roles, rowSet }: Design): PooledGroup[] | Refusal {
+  const { random = [] } = model.formula;
+  const variableOf = ({ key }: Atom): Variable => roles.pooled.find(({ atom }) => atom.key === key) as Variable;
+  const curved = roles.pooled.find((variable) => (isFactor(variable) ? variable.isTags : variable.parts));
+  if (curved)
+    return refuse('formula-syntax', `${curved.atom.label} is several columns. Before the bar, write each by itself.`);
+  return [...indicesBy(random, ({ group }) => termKey(group)).values()]
+    .map((members): PooledGroup => {
+      const varying = members.flatMap((term): Varying[] => {
+        const { intercept, slopes } = random[term];
+        const columns = [...(intercept ? [undefined] : []), ...slopes].flatMap((slope, at) =>
+          columnsOf(slope?.map(variableOf) ?? [], at === 0).map((column) => ({ ...column, slope })),
+        );
+        return columns.map((column) => {
+          const values = column.valuesOn((own) => own, rowSet.rowCount);
+          // With the intercept in its term, a shift only turns the covariance.
+          const centre = intercept && column.slope ? mean(values) : 0;
+          return { ...column, term, centre, scale: norm(minus(values, centre)) / Math.sqrt(values.length) || 1 };
+        });
+      });
+      const entries = varying.flatMap((own, row) =>
+        range(row + 1).flatMap((column): [number, number][] =>
+          varying[column].term === own.term ? [[row, column]] : [],
+        ),
+      );
+      const factor = crossFactors(random[members[0]].group.map((atom) => variableOf(categoryAtom(atom)) as Factor));
+      return {
+        ...factor,
+        varying,
+        entries,
+        values: varying.map((each) => asFitted(each, (own) => own, rowSet.rowCount)),
+      };
+    })
+    .sort((a, b) => b.size * b.varying.length - a.size * a.varying.length);
+}
+
+export function asFitted({ valuesOn, centre, scale }: Varying, ...rows: Parameters<Varying['valuesOn']>): Float64Array {
+  return valuesOn(...rows).map((value) => (value - centre) / scale);
+}
+
+/** A product of variables. A category has a column for each level but the first, unless it comes first in its term. */
+function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name' | 'valuesOn'>[] {
+  const factors = variables.filter(isFactor);
+  const numbers = variables.filter((variable) => !isFactor(variable));
+  const cells = range(factors.reduce((count, { levels }) => count * levels.length, 1));
+  return cells
+    .filter((cell) => isFirst || levelsOfCell(factors, cell).every((level, at) => level !== factors[at].levels[0]))
+    .map((cell) => ({
+      name:
+        [
+          ...levelsOfCell(factors, cell).map(
+            (level, at) => `${factors[at].atom.label}[${isFirst ? '' : 'T.'}${level}]`,
+          ),
+          ...numbers.map(({ atom }) => atom.label),
+        ].join(':') || 'Intercept',
+      valuesOn: (variableOf, rowCount) =>
+        columnValues(
+          {
+            block: buildBlock(factors.map(variableOf) as Factor[], numbers.map(variableOf) as NumberVariable[]),
+            cells: unit(cell),
+          },
+          rowCount,
+        ),
+    }));
+}
+
+/** Each group's relative Cholesky factor Λ, by rows, from all their estimated entries. */
+export function factorsAt(groups: PooledGroup[], entries: ArrayLike<number>): Float64Array[] {
+  let next = 0;
+  return groups.map((group) => {
+    const { length } = group.varying;
+    const factor = new Float64Array(length * length);
+    for (const [row, column] of group.entries) factor[row * length + column] = entries[next++];
+    return factor;
+  });
+}
+
+/** The covariance of what varies, in the columns' own units, over the residual variance. */
+export function relativeCovariance({ varying }: PooledGroup, factor: Float64Array): number[][] {
+  const fitted = varying.map((_, row) => factor.subarray(row * varying.length, (row + 1) * varying.length));
+  const own = varying.map(({ scale, slope, term }, row) =>
+    varying.reduce<Float64Array>(
+      (total, other, at) =>
+        !slope && other.term === term ? addScaled(total, fitted[at], -other.centre / other.scale) : total,
+      fitted[row].map((entry) => entry / scale),
+    ),
+  );
+  return own.map((a) => own.map((b) => dot(a, b)));
+}

@@ -1,0 +1,87 @@
+import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import type { Checkpoint } from '../../base/checkpoint';
+import { addScaled, dot, product } from '../../linalg/vector';
+
+export interface Minimum<Result> {
+  at: Float64Array;
+  result: Result;
+  /** A step either way along each axis, and its length. */
+  neighbours: { below: Result; above: Result; step: number }[];
+  /** Twice the inverse of the curvature, which for a deviance is the covariance. A flat direction has none. */
+  covariance: number[][];
+  converged: boolean;
+}
+
+const mostIterations = 60;
+const stepShare = 1e-3;
+const leastScale = 0.05;
+/** A deviance that could fall by less leaves an estimate within a thousandth of its error. */
+const leastGain = 1e-7;
+
+/**
+ * Newton's method on finite differences, for a smooth function of a few numbers. The sign of a Cholesky factor's column
+ * does not matter, so a variance of zero is no edge. Where the curvature is negative, its size is used (Nocedal and Wright 2006, 3.4).
+ */
+export function minimizeSmooth<Result extends { deviance: number }>(
+  evaluate: (at: Float64Array) => Result,
+  start: Float64Array,
+  checkpoint: Checkpoint,
+): Minimum<Result> {
+  let at = start;
+  let result = evaluate(at);
+  for (let iteration = 0; ; iteration++) {
+    checkpoint('Estimating the variances', 1 - 0.7 ** iteration);
+    const steps = at.map((value) => stepShare * Math.max(Math.abs(value), leastScale));
+    const moved = (sign: number, ...axes: number[]): Result =>
+      evaluate(at.map((value, axis) => (axes.includes(axis) ? value + sign * steps[axis] : value)));
+    const neighbours = Array.from(steps, (step, axis) => ({ below: moved(-1, axis), above: moved(1, axis), step }));
+    const rise = ({ deviance }: Result): number => deviance - result.deviance;
+    // In units of the steps, so that all axes are alike.
+    const gradient = Float64Array.from(neighbours, ({ below, above }) => (rise(above) - rise(below)) / 2);
+    const curvature = new Matrix(at.length, at.length);
+    neighbours.forEach(({ below, above }, a) => {
+      curvature.set(a, a, rise(above) + rise(below));
+      for (let b = 0; b < a; b++)
+        curvature
+          .set(a, b, rise(moved(1, a, b)) - rise(above) - rise(neighbours[b].above))
+          .set(b, a, curvature.get(a, b));
+    });
+    if (!Number.isFinite(curvature.sum())) return { at, result, neighbours, covariance: [], converged: false };
+    const { realEigenvalues: values, eigenvectorMatrix: vectors } = new EigenvalueDecomposition(curvature, {
+      assumeSymmetric: true,
+    });
+    const flat = 1e-10 + 1e-15 * Math.abs(result.deviance);
+    const longest = 0.7 / stepShare;
+    const direction = values.reduce(
+      (total, value, axis) => {
+        const vector = Float64Array.from(vectors.getColumn(axis));
+        const slope = dot(vector, gradient);
+        const length = value < -10 * flat ? longest : Math.min(longest, Math.abs(slope) / Math.max(value, flat));
+        return addScaled(total, vector, slope > 0 ? -length : length);
+      },
+      new Float64Array(at.length) as Float64Array,
+    );
+    const finish = (converged: boolean): Minimum<Result> => {
+      const inverse = vectors
+        .mmul(Matrix.diag(values.map((value) => (value > flat ? 2 / value : 0))))
+        .mmul(vectors.transpose());
+      return {
+        at,
+        result,
+        neighbours,
+        converged,
+        covariance: inverse.to2DArray().map((row, a) => row.map((entry, b) => entry * steps[a] * steps[b])),
+      };
+    };
+    const gain = -dot(direction, gradient);
+    if (gain < leastGain && values.every((value) => value >= -10 * flat)) return finish(true);
+    if (iteration === mostIterations) return finish(gain < 1e-3);
+    const before = at;
+    for (let length = 1; at === before; length /= 3) {
+      if (length < 1e-4) return finish(gain < 1e-3);
+      const trial = addScaled(at.slice(), product(direction, steps), length);
+      const there = evaluate(trial);
+      if (rise(there) < 0) [at, result] = [trial, there];
+    }
+  }
+}

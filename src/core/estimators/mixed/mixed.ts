@@ -1,0 +1,124 @@
+import { limits } from '../../base/limits';
+import { once } from '../../base/memoize';
+import { type Fix, isRefusal, type Obstacle, type Refusal, refuse } from '../../base/refusal';
+import { formatCount, plural } from '../../base/wording';
+import { defaultLinkFix, formulaPatch } from '../../design/common-fixes';
+import type { Design } from '../../design/design';
+import { binomial } from '../../family/binomial';
+import { poisson } from '../../family/poisson';
+import { withAbsorbed, withRandom } from '../../formula/edit';
+import { sum } from '../../linalg/vector';
+import { unsuitableSolver, whyNotNormalEquation } from '../common-obstacles';
+import type { Estimator, Feature } from '../estimator';
+import { freeColumns } from '../likelihood/maximum';
+import { isLeastSquares, prepareResponse, type Response } from '../regression/response';
+import { readTarget } from '../regression/target';
+import { gaussianCriteria, laplaceCriterion, type Profiled, withTrueCurvature } from './criteria';
+import { randomPatch } from './findings';
+import { type PooledGroup, pooledGroups } from './groups';
+import { minimizeSmooth } from './minimize';
+import { mixedFit } from './mixed-fit';
+
+/** Random intercepts and slopes: ridge on every level, with its strength estimated. */
+export const mixed: Estimator = {
+  name: 'mixed',
+  applies: ({ formula }) => !!formula.random,
+  whyNot(feature, { likelihood, stored }) {
+    const canPool =
+      isLeastSquares(likelihood) ||
+      ([binomial, poisson].includes(likelihood.family) && likelihood.link === likelihood.family.links[0].link);
+    const obstacles: Partial<Record<Feature, Obstacle | undefined>> = {
+      likelihood: canPool
+        ? undefined
+        : {
+            reason: 'Levels can be pooled under least squares, logistic and Poisson regression only',
+            change: 'use one of those, with its default link',
+            fixes: stored.link ? [defaultLinkFix(likelihood)] : [],
+          },
+      penalty: {
+        reason: 'Pooled levels have their own penalty, and no other',
+        change: 'use no penalty',
+        fixes: [{ title: 'Use no penalty', patch: { penalty: null } }],
+      },
+      absorbing: {
+        code: 'not-absorbable',
+        reason: 'Factors cannot be absorbed beside pooled ones',
+        change: 'pool them too',
+      },
+      sandwich: {
+        reason: 'A mixed model has its own errors, which allow for its groups',
+        change: 'use those',
+        fixes: [{ title: 'Use its own errors', patch: { se: null, secondCluster: null } }],
+      },
+      'gradient-descent': unsuitableSolver('A mixed model has its own solver'),
+      'other-scripts': { reason: 'Only the export to R has mixed models', change: 'pool no levels' },
+    };
+    return obstacles[feature] ?? whyNotNormalEquation(feature);
+  },
+  fit(design, rank, checkpoint) {
+    const response = prepareResponse(design, readTarget(design));
+    if (isRefusal(response)) return response;
+    const groups = pooledGroups(design);
+    if (isRefusal(groups)) return groups;
+    const refusal = checkGroups(design, groups, rank.rank, response);
+    if (refusal) return refusal;
+    const { free, matrix } = freeColumns(rank);
+    const start = Float64Array.from(
+      groups.flatMap(({ entries }) => entries.map(([row, column]) => (row === column ? 0.5 : 0))),
+    );
+    const posed = { design, rank, response, groups, free };
+    if (!isLeastSquares(response.likelihood)) {
+      const criterion = laplaceCriterion(groups, matrix, response, new Float64Array(free.length), checkpoint);
+      const found = minimizeSmooth<Profiled>(criterion, start, checkpoint);
+      return mixedFit(
+        {
+          ...posed,
+          minimum: found.converged && design.model.errors ? withTrueCurvature(found, criterion, checkpoint) : found,
+        },
+        checkpoint,
+      );
+    }
+    const criterion = gaussianCriteria(design, groups, matrix, response, checkpoint);
+    const minimum = minimizeSmooth(criterion(true), start, checkpoint);
+    const unrestricted = once(() => minimizeSmooth(criterion(false), minimum.at, checkpoint).result.deviance);
+    return mixedFit({ ...posed, minimum, unrestricted }, checkpoint);
+  },
+};
+
+const mostVarying = 6;
+
+function checkGroups(
+  { model }: Design,
+  groups: PooledGroup[],
+  fixedCount: number,
+  { likelihood, observations }: Response,
+): Refusal | undefined {
+  const unpool = (group: PooledGroup): Fix[] => [
+    { title: `Do not pool ${group.label}`, patch: randomPatch(model, group, () => []) },
+  ];
+  for (const group of groups) {
+    const { label, size, varying } = group;
+    if (size < 2)
+      return refuse('single-level', `${label} has one level in the rows used, so nothing can vary among its levels.`, {
+        fixes: unpool(group),
+      });
+    if (varying.length > mostVarying)
+      return refuse(
+        'too-wide',
+        `At most ${mostVarying} things can vary among the levels of ${label}, and the formula has ${varying.length}.`,
+        { fixes: unpool(group) },
+      );
+    if (isLeastSquares(likelihood) && Math.max(size * varying.length, fixedCount + 1) >= observations)
+      return refuse(
+        'too-few-rows',
+        `${plural(observations, 'row')} are too few to tell what varies among ${plural(size, 'level')} of ${label} from what varies within them.`,
+        { fixes: unpool(group) },
+      );
+  }
+  const width = fixedCount + sum(groups.slice(1).map(({ size, varying }) => size * varying.length));
+  if (width <= limits.denseColumns) return undefined;
+  const terms = model.formula.random?.map(({ group }) => group) ?? [];
+  const patch = { ...formulaPatch(model, (all) => withAbsorbed(withRandom(all, []), terms)), omit: null };
+  const message = `Beside its largest group a mixed model takes ${plural(limits.denseColumns, 'column')} and levels, and this one has ${formatCount(width)}. Absorb the groups instead.`;
+  return refuse('too-wide', message, { fixes: [{ title: 'Absorb them', patch }] });
+}

@@ -1,0 +1,139 @@
+import { once } from '../../base/memoize';
+import { isRefusal } from '../../base/refusal';
+import { clip, pIs } from '../../base/wording';
+import { classIndices } from '../../design/classes';
+import { labelOf } from '../../design/columns/columns';
+import { hasSamplingWeights } from '../../design/resolve';
+import { sourcesOf } from '../../design/variable';
+import { type Link, logLink } from '../../family/links';
+import { mostClasses } from '../../family/multinomial';
+import { ordinalFamily } from '../../family/ordinal';
+import { averageMean } from '../../inference/effects/averages';
+import type { Average } from '../../inference/fit';
+import { addScaled, finiteOrNull, joinSparse, moveSparse, sum, toSparse } from '../../linalg/vector';
+import type { Estimator } from '../estimator';
+import { driftingTerm } from '../likelihood/drift';
+import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
+import { maximize, predictorOf, withBaseline } from '../likelihood/maximum';
+import { whyNotLikelihood } from '../likelihood/obstacles';
+import { refuseTarget } from '../regression/target';
+import { chanceBetween, driftOverThresholds, ordinalProblem } from './problem';
+
+/** Ordered answers, with a threshold between each two (McCullagh 1980). */
+export const ordinal: Estimator = {
+  name: 'ordinal',
+  applies: ({ likelihood }) => likelihood.family === ordinalFamily,
+  whyNot: whyNotLikelihood,
+  design: (store, resolved) => withBaseline(store, resolved),
+  fit(design, rank, checkpoint) {
+    const { model, roles } = design;
+    const { classes = [], likelihood } = model;
+    if (classes.length < 2 || classes.length > mostClasses)
+      return refuseTarget(design, classes.length === 1 ? 'has one' : 'has more');
+    const answers = Uint8Array.from(classIndices(model, roles.target));
+    const problem = ordinalProblem(design, answers, classes.length, checkpoint);
+    const maximum = maximize(design, rank, problem, checkpoint);
+    if (isRefusal(maximum)) return maximum;
+    const common = likelihoodFit(maximum, problem, checkpoint);
+    const { estimates, covariance } = maximum;
+    const { link } = likelihood;
+    const thresholds = maximum.working.subarray(maximum.free.length);
+    const ends = [-Infinity, ...thresholds, Infinity];
+    const chancesOf = (predictor: Float64Array): Float64Array[] =>
+      classes.map((_, at) => predictor.map((own) => chanceBetween(link, ends[at] - own, ends[at + 1] - own)));
+    const inLogs = (chances: Float64Array[]): Float64Array[] => chances.map((own) => own.map(Math.log));
+    const { length: width } = design.columns;
+    return {
+      ...common,
+      classes,
+      isClassifier: true,
+      lossPerRow: (value) => ({ measure: 'deviance', value }),
+      describe: () => ({ ...common.describe(), details: [clip(classes.join(' < '), 80)], allClasses: classes }),
+      predictorInWords: () => link.describe(`a higher ${roles.target.atom.label}`, true),
+      // The hidden intercept holds what centring the columns has moved.
+      otherParameters: () => ({
+        thresholds: Array.from(thresholds, (threshold, at) => ({
+          name: `${classes[at]}|${classes[at + 1]}`,
+          estimate: threshold - estimates[0],
+          stdError: finiteOrNull(
+            rank.estimable[0] && covariance && maximum.converged
+              ? Math.sqrt(covariance.variance({ indices: [width + at, 0], values: [1, -1] }))
+              : NaN,
+          ),
+        })),
+      }),
+      notices() {
+        const found =
+          classes.length > 2 &&
+          driftingTerm(maximum, () => driftOverThresholds(maximum, answers, classes.length, checkpoint), checkpoint);
+        if (!found || hasSamplingWeights({ model, frame: design })) return common.notices();
+        const message = `${labelOf(found.variables)} does not move every threshold of ${roles.target.atom.label} alike (${pIs(found.pValue)}), so its one coefficient is only an average. Classes let it differ.`;
+        return [
+          {
+            code: 'odds-not-proportional',
+            message,
+            sources: sourcesOf(found.variables),
+            fixes: [{ title: 'Fit the answers as classes', patch: { family: 'multinomial', link: null } }],
+          },
+        ];
+      },
+      onRows: once(() => ({
+        outcomes: inLogs(chancesOf(predictorOf(design, design.columns, estimates))).map((predictor, at) => ({
+          predictor,
+          observed: new Float64Array(answers).map((answer) => Number(answer === at)),
+        })),
+        link: logLink,
+        weights: common.weights,
+        deviance: maximum.point.deviance,
+      })),
+      predict(table) {
+        const rows = applyPredictor(maximum, table, checkpoint);
+        if (isRefusal(rows)) return rows;
+        const means = chancesOf(rows.predictor);
+        return { ...rows, means, predictors: inLogs(means) };
+      },
+      averaging: {
+        isLinear: false,
+        averages: (...rows) => averageAnswers(link, thresholds, ...rows),
+        variance: (gradient, byThresholds = new Float64Array()) =>
+          covariance?.variance(joinSparse(gradient, moveSparse(toSparse(byThresholds), width))) ?? NaN,
+        columnsFor: ({ columns }, own) => ({ columns, rank: own }),
+      },
+    };
+  },
+};
+
+/** An answer's chance is that of all up to it, less that of all before it. */
+function averageAnswers(
+  link: Link,
+  thresholds: Float64Array,
+  predictor: Float64Array,
+  shares: Float64Array,
+  slopes?: Float64Array,
+): Average[] {
+  const blank = (): Float64Array => new Float64Array(shares.length);
+  const upTo = Array.from(thresholds, (end) =>
+    averageMean(
+      {
+        mean: (own) => link.mean(end - own),
+        slope: (own) => -link.slope(end - own),
+        bend: (own) => link.bend(end - own),
+      },
+      predictor,
+      shares,
+      slopes,
+    ),
+  );
+  const all = [{ value: 0, byPredictor: blank() }, ...upTo, { value: slopes ? 0 : sum(shares), byPredictor: blank() }];
+  return all.slice(1).map((upper: Average, at) => {
+    const lower: Average = all[at];
+    return {
+      value: upper.value - lower.value,
+      byPredictor: addScaled(upper.byPredictor.slice(), lower.byPredictor, -1),
+      bySlope: slopes && addScaled(upper.bySlope?.slice() ?? blank(), lower.bySlope ?? blank(), -1),
+      byOthers: thresholds.map((_, other) =>
+        other === at ? -sum(upper.byPredictor) : other === at - 1 ? sum(lower.byPredictor) : 0,
+      ),
+    };
+  });
+}
