@@ -13,10 +13,14 @@ const bundles = [
       extension: 'src/extension/main.ts',
       worker: 'src/engine/worker.ts',
       'part-worker': 'src/engine/part-worker.ts',
+      'formats/parquet': 'src/engine/formats/parquet.ts',
+      'formats/workbook': 'src/engine/formats/workbook.ts',
     },
     platform: 'node',
     target: 'node20',
-    external: ['vscode'],
+    // The readers of Parquet and workbooks stay in files of their own, which only such a file loads.
+    external: ['vscode', './formats/parquet.js', './formats/workbook.js'],
+    supported: { 'dynamic-import': false },
   },
   { entryPoints: { webview: 'webview/main.tsx' }, platform: 'browser', target: 'chrome120' },
 ];

@@ -129,7 +129,7 @@ function Panel({
           <Rows model={model} view={view} vocabulary={vocabulary} error={whereError} />
         </Section>
         <Section {...section('File')} hint={table ? describeReading(table) : ''}>
-          <Reading model={model} />
+          <Reading model={model} stored={table?.stored} />
         </Section>
       </div>
       <Findings

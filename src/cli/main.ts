@@ -31,7 +31,7 @@ function define<Extra>(
   const command = program
     .command(name)
     .description(description)
-    .argument('[file]', 'a CSV or TSV, which may be gzipped; - for standard input')
+    .argument('[file]', 'a CSV or TSV, which may be gzipped; Parquet, or a folder of it; .xlsx; - for standard input')
     .argument('[formula]', 'such as "price ~ size + city"');
   return addFlags(command)
     .option('--json', 'print the report as JSON')

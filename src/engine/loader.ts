@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { DataSet } from '../core/analysis/data-set';
 import type { FittedModel } from '../core/analysis/fit';
 import type { Checkpoint } from '../core/base/checkpoint';
@@ -10,11 +10,13 @@ import { predictionBesideRows, predictionCsv, type WrittenRows } from '../core/e
 import type { Model } from '../core/model/model';
 import type { Prediction, UnseenRule } from '../core/report/prediction';
 import { type Reading, readingKey } from '../core/table/reading';
-import { findLayout, type Layout } from '../core/table/split/layout';
-import { mergeParts, type RawTable } from '../core/table/split/raw-table';
+import { findLayout, type Layout, type StoredLayout } from '../core/table/split/layout';
+import { mergeParts, rawRows, type RawTable } from '../core/table/split/raw-table';
 import { lacksTexts } from '../core/table/table';
 import { typeTable } from '../core/table/type-table';
 import type { Origin } from '../protocol/engine';
+import type { ParquetPart } from './formats/parquet';
+import { type Bytes, formatOf, inMemory, partsIn } from './formats/stored-format';
 import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
 import { bytesSource, FileSource, refuseFile, refuseSize, type TextSource, textSource } from './source';
@@ -41,6 +43,9 @@ export class Loader {
   private data?: { key: string; data: DataSet };
   /** The content of a pipe or a gzipped file. */
   private unpacked?: { stamp: string; rows?: number; chunks: Uint8Array[] };
+
+  /** A workbook's sheet, as text. */
+  private sheet?: { key: string; text: string; stored: StoredLayout };
 
   constructor(
     private readonly origin: Origin,
@@ -86,7 +91,10 @@ export class Loader {
       const { table } = fresh;
       const rows = (): WrittenRows => ({
         names: table.layout.names,
-        batches: writtenRows(other.open(reading.read?.encoding), table.layout),
+        batches:
+          table.layout.stored?.format === 'parquet'
+            ? rawRows(other.raw?.table as RawTable)
+            : writtenRows(other.open(reading.read?.encoding), table.layout),
       });
       return {
         prediction,
@@ -99,13 +107,37 @@ export class Loader {
   }
 
   private stamp(): string {
-    const stats = 'path' in this.origin && this.origin.path !== standardInput ? statSync(this.origin.path) : undefined;
-    return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
+    if (!('path' in this.origin) || this.origin.path === standardInput) return '';
+    const { path } = this.origin;
+    const stampOf = (stats: Stats): string => (stats.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '');
+    return this.isFolder()
+      ? `parts ${partsIn(path)
+          .map((name) => stampOf(statSync(join(path, name))))
+          .join()}`
+      : stampOf(statSync(path));
+  }
+
+  private isFolder(): boolean {
+    return 'path' in this.origin && this.origin.path !== standardInput && statSync(this.origin.path).isDirectory();
   }
 
   private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
-    const { delimiter, encoding, header, skip, units, rowNames, pad, rows, oneTable } = reading.read ?? {};
-    const rawKey = JSON.stringify([stamp, delimiter, encoding, header, skip, units, rowNames, pad, rows, oneTable]);
+    const { delimiter, encoding, header, skip, units, rowNames, pad, rows, oneTable, sheet, decimal } =
+      reading.read ?? {};
+    const rawKey = JSON.stringify([
+      stamp,
+      delimiter,
+      encoding,
+      header,
+      skip,
+      units,
+      rowNames,
+      pad,
+      rows,
+      oneTable,
+      sheet,
+      this.sheet && decimal,
+    ]);
     const key = `${stamp} ${readingKey(reading)}`;
     if (this.data?.key === key && !lacksTexts(this.data.data.table, reading)) return this.data.data;
     this.data = undefined;
@@ -123,6 +155,54 @@ export class Loader {
   }
 
   private async readRaw(
+    reading: Reading,
+    known: Layout | undefined,
+    checkpoint: Checkpoint,
+  ): Promise<RawTable | Refusal> {
+    const { read = {} } = reading;
+    const format = await this.withBytes(formatOf);
+    if (isRefusal(format)) return format;
+    if (format === 'parquet' || this.isFolder()) {
+      const parts = this.parts();
+      if (parts.length === 0)
+        return refuse('unreadable-file', 'That is a directory without Parquet files. Name a file in it.');
+      return (await import('./formats/parquet.js')).readParquet(parts, read, known, checkpoint);
+    }
+    const key = JSON.stringify([this.stamp(), read.sheet, read.decimal]);
+    if (this.sheet?.key !== key) this.sheet = undefined;
+    if (format && !this.sheet) {
+      const found = await this.withBytes(async (file) => (await import('./formats/workbook.js')).readSheet(file, read));
+      if (!found || isRefusal(found)) return found as Refusal;
+      this.sheet = { ...found, key };
+    }
+    const raw = await this.readText(
+      this.sheet ? { ...reading, read: { ...read, delimiter: ',' } } : reading,
+      known,
+      checkpoint,
+    );
+    return isRefusal(raw) || !this.sheet ? raw : { ...raw, layout: { ...raw.layout, stored: this.sheet.stored } };
+  }
+
+  /** The file or, of a folder, each of its parts. */
+  private parts(): ParquetPart[] {
+    const { origin, unpacked } = this;
+    if ('text' in origin) return [];
+    const name = 'path' in origin ? basename(origin.path) : '';
+    if (!('path' in origin) || unpacked) return [{ name, open: () => inMemory(unpacked?.chunks ?? []) }];
+    if (!this.isFolder()) return [{ name, open: () => new FileSource(origin.path) }];
+    return partsIn(origin.path).map((part) => ({ name: part, open: () => new FileSource(join(origin.path, part)) }));
+  }
+
+  private async withBytes<Result>(use: (file: Bytes) => Result): Promise<Awaited<Result> | undefined> {
+    const file = this.parts().at(0)?.open();
+    try {
+      return file && (await use(file));
+    } finally {
+      file?.close?.();
+    }
+  }
+
+  private async readText(
     reading: Reading,
     known: Layout | undefined,
     checkpoint: Checkpoint,
@@ -149,6 +229,7 @@ export class Loader {
         'not-exportable',
         'A script reads the data again, and these came through a pipe. Save them to a file first.',
       );
+    if (this.raw?.table.layout.stored) return { path: this.origin.path, encoding: 'utf-8' };
     const source = this.open(read?.encoding);
     const pieces = source.size <= mostScannedBytes ? [...source.pieces(0, source.size)] : [];
     source.close();
@@ -168,7 +249,8 @@ export class Loader {
     checkpoint: Checkpoint,
   ): Promise<Refusal | undefined> {
     const { origin } = this;
-    if ('text' in origin || (this.unpacked?.stamp === stamp && this.unpacked.rows === rows)) return undefined;
+    if ('text' in origin || this.isFolder() || (this.unpacked?.stamp === stamp && this.unpacked.rows === rows))
+      return undefined;
     this.unpacked = undefined;
     if ('path' in origin && stamp !== '') {
       const file = new FileSource(origin.path);
@@ -184,6 +266,7 @@ export class Loader {
 
   private open(encoding: string | undefined): TextSource {
     const { origin, unpacked } = this;
+    if (this.sheet) return textSource(this.sheet.text);
     if ('text' in origin) return textSource(origin.text);
     return 'path' in origin && !unpacked
       ? new FileSource(origin.path, encoding)

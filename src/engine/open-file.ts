@@ -20,6 +20,7 @@ import { designCsv } from '../core/export/design-csv';
 import { exportScript, scriptChoices } from '../core/export/script';
 import { coefficientCsv, effectCsv } from '../core/export/tables';
 import { coefficientMeaning, effectToSee } from '../core/findings/meaning';
+import { countBelow } from '../core/linalg/vector';
 import type { Model } from '../core/model/model';
 import { type Outline, outlineOf } from '../core/report/outline';
 import { describeTestError } from '../core/report/prediction';
@@ -118,6 +119,11 @@ export class OpenFile {
         };
       },
       leftOutRows: (start, count) => withFit(({ design }) => leftOutRows(design, start, count)),
+      rowOfLine: (line) =>
+        withFit(({ design: { rowSet } }) => {
+          const row = countBelow(data.table.lines, line - 1);
+          return rowSet.rows ? countBelow(rowSet.rows, row) : row;
+        }),
       leaveOut: (line) => withFit((fitted) => leaveOutRow(data, fitted, line, checkpoint)),
       scriptChoices: () => withFit(scriptChoices),
       script: (target, file, unseen) =>

@@ -40,6 +40,8 @@ export interface Questions {
   fixAll(): Model;
   designWindow(window: WindowPlace): DesignWindow;
   leftOutRows(start: number, count: number): LeftOutRows;
+  /** Among the rows used, that of a line or the next. */
+  rowOfLine(line: number): number;
   leaveOut(line: number): RowLeftOut;
   late(part: LatePart): Late;
   meaning(column: number): { text: string; effectOf?: string };

@@ -38,6 +38,8 @@ export interface Focus {
   dependency?: string;
   /** The column whose effect to show. */
   column?: string;
+  /** The row of the design matrix to show. */
+  row?: number;
 }
 
 /** No argument is optional: they travel as a JSON array, in which `undefined` arrives as `null`. */

@@ -16,12 +16,13 @@ const delimiters = new Map([
   ['spaces', 'Spaces'],
 ]);
 
-export function describeReading({ delimiter, hasHeader, headerLine }: TableReport): string {
+export function describeReading({ delimiter, hasHeader, headerLine, stored }: TableReport): string {
+  if (stored) return stored.sheet === undefined ? 'Parquet' : `sheet ${stored.sheet}`;
   return `${delimiters.get(delimiter)?.toLowerCase() ?? delimiter}-separated, ${hasHeader ? `header on line ${headerLine}` : 'no header'}`;
 }
 
 /** Overrides for how the file is read. */
-export function Reading({ model: { read = {} } }: { model: Model }): VNode {
+export function Reading({ model: { read = {} }, stored }: { model: Model; stored: TableReport['stored'] }): VNode {
   const set = <Key extends keyof ReadOptions>(key: Key, value: ReadOptions[Key]): void =>
     edit({ read: { [key]: value ?? null } });
   const picker = <Key extends keyof ReadOptions>(
@@ -41,36 +42,50 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
     edit({ read: keepsUsual ? { na: null, alsoNa: texts.length ? texts : null } : { na: texts, alsoNa: null } });
   return (
     <>
-      <Field label="Delimiter">{picker('Delimiter', 'delimiter', [...delimiters])}</Field>
-      <Field label="Decimal mark">
-        {picker('Decimal mark', 'decimal', [
-          ['.', 'Point: 1,234.5'],
-          [',', 'Comma: 1.234,5'],
-        ])}
-      </Field>
-      <Field label="Date order">
-        {picker('Date order', 'dateOrder', [
-          ['dmy', 'Day first'],
-          ['mdy', 'Month first'],
-          ['ymd', 'Year first'],
-        ])}
-      </Field>
-      <Field label="First row">
-        {picker('First row', 'header', [
-          [true, 'Names'],
-          [false, 'Data'],
-        ])}
-      </Field>
-      <Field label="Starts on line">
-        <ParsedField
-          label="Starts on line"
-          placeholder="Automatic"
-          text={read.skip === undefined ? '' : String(read.skip + 1)}
-          wants="the number of a line"
-          parse={parseCount}
-          onChange={(line) => set('skip', line && line - 1)}
-        />
-      </Field>
+      {stored?.sheets && (
+        <Field label="Sheet">
+          <Dropdown
+            label="Sheet"
+            value={stored.sheet}
+            choices={stored.sheets.map((value) => ({ value, label: value }))}
+            onChange={(sheet) => edit({ read: { sheet }, formula: null, columns: null, excluded: null, where: null })}
+          />
+        </Field>
+      )}
+      {!stored && <Field label="Delimiter">{picker('Delimiter', 'delimiter', [...delimiters])}</Field>}
+      {stored?.format !== 'parquet' && (
+        <>
+          <Field label="Decimal mark">
+            {picker('Decimal mark', 'decimal', [
+              ['.', 'Point: 1,234.5'],
+              [',', 'Comma: 1.234,5'],
+            ])}
+          </Field>
+          <Field label="Date order">
+            {picker('Date order', 'dateOrder', [
+              ['dmy', 'Day first'],
+              ['mdy', 'Month first'],
+              ['ymd', 'Year first'],
+            ])}
+          </Field>
+          <Field label="First row">
+            {picker('First row', 'header', [
+              [true, 'Names'],
+              [false, 'Data'],
+            ])}
+          </Field>
+          <Field label="Starts on line">
+            <ParsedField
+              label="Starts on line"
+              placeholder="Automatic"
+              text={read.skip === undefined ? '' : String(read.skip + 1)}
+              wants="the number of a line"
+              parse={parseCount}
+              onChange={(line) => set('skip', line && line - 1)}
+            />
+          </Field>
+        </>
+      )}
       <Field label="Rows to read">
         <ParsedField
           label="Rows to read"
@@ -81,26 +96,30 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
           onChange={(rows) => set('rows', rows)}
         />
       </Field>
-      <Field label="Under the header">
-        {picker('Rows under the header', 'units', [
-          [true, 'Skip units or questions'],
-          [false, 'All are data'],
-        ])}
-      </Field>
-      <Field label="An extra cell">
-        {picker('An extra cell on every row', 'rowNames', [
-          [true, 'Is the row name'],
-          [false, 'Is the last'],
-        ])}
-      </Field>
-      <Field label="Odd rows">
-        <Checkbox checked={read.pad !== false} onChange={(pads) => set('pad', pads ? undefined : false)}>
-          Pad short rows
-        </Checkbox>
-        <Checkbox checked={read.totals !== 'keep'} onChange={(drops) => set('totals', drops ? undefined : 'keep')}>
-          Leave totals out
-        </Checkbox>
-      </Field>
+      {stored?.format !== 'parquet' && (
+        <>
+          <Field label="Under the header">
+            {picker('Rows under the header', 'units', [
+              [true, 'Skip units or questions'],
+              [false, 'All are data'],
+            ])}
+          </Field>
+          <Field label="An extra cell">
+            {picker('An extra cell on every row', 'rowNames', [
+              [true, 'Is the row name'],
+              [false, 'Is the last'],
+            ])}
+          </Field>
+          <Field label="Odd rows">
+            <Checkbox checked={read.pad !== false} onChange={(pads) => set('pad', pads ? undefined : false)}>
+              Pad short rows
+            </Checkbox>
+            <Checkbox checked={read.totals !== 'keep'} onChange={(drops) => set('totals', drops ? undefined : 'keep')}>
+              Leave totals out
+            </Checkbox>
+          </Field>
+        </>
+      )}
       <Field label="Means missing">
         <TextField
           label="Texts that mean missing"
@@ -112,14 +131,16 @@ export function Reading({ model: { read = {} } }: { model: Model }): VNode {
           And the usual NA, N/A, NULL, …
         </Checkbox>
       </Field>
-      <Field label="Encoding" note="Follows Reopen with Encoding.">
-        <TextField
-          label="Encoding"
-          placeholder="utf-8"
-          value={read.encoding ?? ''}
-          onChange={(text) => set('encoding', text.trim() || undefined)}
-        />
-      </Field>
+      {!stored && (
+        <Field label="Encoding" note="Follows Reopen with Encoding.">
+          <TextField
+            label="Encoding"
+            placeholder="utf-8"
+            value={read.encoding ?? ''}
+            onChange={(text) => set('encoding', text.trim() || undefined)}
+          />
+        </Field>
+      )}
     </>
   );
 }

@@ -68,6 +68,11 @@ export function DesignMatrix({
     columns.reveal(second - first > 3 ? second : first, true);
   }, [focus, !singled]);
 
+  useEffect(() => {
+    if (focus?.row === undefined) return;
+    setActive(focus.row);
+    rows.reveal(focus.row, true);
+  }, [focus]);
   const classOf = (index: number): string =>
     `${tints.has(index) ? `dependent ${tints.get(index)}` : ''} ${marked.has(index) ? 'singled' : ''}`;
   const left = (index: number): { left: string } => ({ left: `${columns.place(index)}px` });

@@ -126,6 +126,11 @@ export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
   ],
   Reading: [
     {
+      usage: '--sheet <name>',
+      description: "a workbook's sheet (default: the first that holds a table)",
+      key: ['read', 'sheet'],
+    },
+    {
       usage: '--delimiter <character>',
       description: 'the character between cells, "tab", or "spaces" for any run of them',
       key: ['read', 'delimiter'],

@@ -12,7 +12,7 @@ import { unreadRows } from '../table/table';
 const binCount = 12;
 
 export function describeTable({ table, groups }: Survey, checkpoint: Checkpoint): TableReport {
-  const { delimiter, headerLine, hasHeader, hasRowNames } = table.layout;
+  const { delimiter, headerLine, hasHeader, hasRowNames, stored } = table.layout;
   return {
     rows: table.rowCount,
     fileRows: table.rowCount + sum(unreadRows(table).map(({ lines }) => lines.length)),
@@ -20,6 +20,7 @@ export function describeTable({ table, groups }: Survey, checkpoint: Checkpoint)
     headerLine: headerLine + 1,
     hasHeader,
     hasRowNames,
+    stored: stored && { format: stored.format, sheet: stored.sheet, sheets: stored.sheets },
     groups: [
       ...table.groups.map((group) => ({ ...group, isCollapsed: true })),
       ...groups().map((group) => ({ ...group, isCollapsed: false })),

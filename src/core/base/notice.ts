@@ -80,6 +80,8 @@ const catalogue = {
   'lone-levels': 'information',
   'rare-level': 'information',
   'left-out': 'information',
+  'other-sheets': 'information',
+  'nested-columns': 'information',
   'leading-zeros': 'information',
   'period-labels': 'information',
   'tick-box': 'information',

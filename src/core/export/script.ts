@@ -1,15 +1,16 @@
 import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
-import { isRefusal, refuse, type Obstacle, type Refusal } from '../base/refusal';
+import { isRefusal, type Obstacle, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
 import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
 import { unspelledFunction } from './code/expression';
-import { mostCells, planFit, type FitPlan } from './plan/fit-plan';
+import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
 import type { ScriptFile } from './plan/reading-plan';
 import { planScript } from './plan/script-plan';
+import { clockedColumns } from './plan/source-plan';
 import type { QueryOptions } from './sql/query';
-import { scriptTargets, type ScriptTarget } from './targets';
+import { type ScriptTarget, scriptTargets } from './targets';
 
 const mostColumns = 5000;
 
@@ -55,6 +56,16 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
   const obstacle = target.spelling === 'r' ? undefined : whyNot('other-scripts', fitted.design.model);
   if (obstacle) return obstacle;
 
+  const { stored } = fitted.design.store.table.layout;
+  if (
+    stored &&
+    'write' in target &&
+    (!target.isDense || (target.spelling === 'r' && clockedColumns(fitted.design).size > 0))
+  )
+    return {
+      reason: `The script for ${target.title} cannot read this ${stored.format === 'parquet' ? 'Parquet file' : 'workbook'} as Fullrank does`,
+      change: 'save the table as CSV',
+    };
   const unspelled = unspelledFunction(fitted.design, target.spelling);
   if (unspelled === undefined) return target.obstacle(fitted, plan);
   return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };

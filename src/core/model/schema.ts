@@ -13,6 +13,7 @@ const readSchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^([^"\r\n]|spaces)$/, 'must be one character, not a quote, or "spaces"')),
     'The character between cells, or "spaces" for any run of them.',
   ),
+  sheet: described(v.string(), "A workbook's sheet. By default the first that holds a table."),
   decimal: described(v.picklist(['.', ',']), 'The decimal mark.'),
   encoding: described(v.string(), 'How bytes become text, such as windows-1252. A byte-order mark overrides it.'),
   dateOrder: described(v.picklist(['dmy', 'mdy', 'ymd']), 'The order of day, month and year in dates.'),

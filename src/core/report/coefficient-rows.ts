@@ -64,8 +64,8 @@ function rowsOfTerms(
   const matches = ({ name }: { name: string }): boolean => name.toLowerCase().includes(filter.toLowerCase());
   const tests = new Map(terms.map((test) => [test.name, test]));
   const shares = new Map(importance.length > 1 ? importance.map(({ name, share }) => [name, share]) : []);
-  const weightOf = ({ sources }: (typeof design.groups)[number]): number =>
-    sources.length ? Math.min(...sources.map((name) => shares.get(name) ?? 0)) : -1;
+  const weightOf = ({ sources, term }: (typeof design.groups)[number]): number =>
+    sources.length && !term.startsWith('is.na(') ? Math.min(...sources.map((name) => shares.get(name) ?? 0)) : -1;
   const groups = isFolded ? design.groups.toSorted((a, b) => weightOf(b) - weightOf(a)) : design.groups;
   const omitted = design.omitted.filter(matches);
   const grouped = groups.flatMap(({ term, start, count, reference, isSumCoded, sources }): CoefficientRow[] => {

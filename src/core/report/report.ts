@@ -39,6 +39,8 @@ export interface TableReport {
   headerLine: number;
   hasHeader: boolean;
   hasRowNames: boolean;
+  /** For a file that is no text. */
+  stored?: { format: 'parquet' | 'workbook'; sheet?: string; sheets?: string[] };
   /** Those of the file, then a category for each group that is collapsed. */
   columns: ColumnReport[];
   /** Columns of 0 and 1 that are the levels of one category. */

@@ -127,19 +127,23 @@ export function chooseReadings(
   const keys = ['decimal', 'dateOrder'] as const;
   const choose = (trusted: (keyof Convention)[]): ColumnReading[] =>
     alignDateOrders(
-      columns.map((column, index) =>
-        chooseReading(
-          column,
-          evidence[index],
-          index === timeAt && periodsOf(evidence[index].texts.filter((text) => !evidence[index].tokens.has(text)))
-            ? { name: '', type: 'date', ...choices[index] }
-            : choices[index],
-          file,
-          {
-            ...expected[index],
-            ...Object.fromEntries(keys.map((key) => [key, trusted.includes(key) ? expected[index]?.[key] : undefined])),
-          },
-        ),
+      columns.map((column, index): ColumnReading =>
+        layout.stored?.isText?.[index] && !choices[index]?.type && index !== timeAt
+          ? { type: 'levels' }
+          : chooseReading(
+              column,
+              evidence[index],
+              index === timeAt && periodsOf(evidence[index].texts.filter((text) => !evidence[index].tokens.has(text)))
+                ? { name: '', type: 'date', ...choices[index] }
+                : choices[index],
+              file,
+              {
+                ...expected[index],
+                ...Object.fromEntries(
+                  keys.map((key) => [key, trusted.includes(key) ? expected[index]?.[key] : undefined]),
+                ),
+              },
+            ),
       ),
     );
 

@@ -18,6 +18,7 @@ export function readingLike({ columns, names }: Table, model: Model, needed: str
       rowNames: undefined,
       totals: 'keep',
       oneTable: undefined,
+      sheet: undefined,
     },
     columns: columns.flatMap((column, index): ColumnChoice | [] => {
       const { name } = column;
@@ -32,12 +33,10 @@ export function readingLike({ columns, names }: Table, model: Model, needed: str
       return { ...choices[index], name, ...how };
     }),
     trainingNames: names,
-    conventions: columns
-      .filter(isNumeric)
-      .map(({ name, convention, units, suffixes }) => ({
-        name,
-        ...convention,
-        units: [...units, ...(suffixes?.words ?? [])],
-      })),
+    conventions: columns.filter(isNumeric).map(({ name, convention, units, suffixes }) => ({
+      name,
+      ...convention,
+      units: [...units, ...(suffixes?.words ?? [])],
+    })),
   };
 }

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { byColumn } from '../base/names';
 import { countBelow, range, sum } from '../linalg/vector';
+import type { ColumnChoice } from '../model/model';
 import type { Column } from './column';
 import { chooseReadings, weighEvidence } from './infer';
 import { collapseGroups } from './one-hot/collapse';
@@ -52,7 +53,11 @@ function tallyRows({ lines, columns }: RawTable, rows: number[]): LineTally {
 function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): Table | ReadAgain {
   const { layout } = raw;
   const read = reading.read ?? {};
-  const choices = byColumn(layout.names, reading.columns);
+  const choices = byColumn(layout.names, reading.columns).map((choice, index): ColumnChoice | undefined =>
+    layout.stored?.isText?.[index] && !read.na
+      ? { name: '', na: choice?.type === 'number' ? undefined : [], ...choice }
+      : choice,
+  );
   const evidence = raw.columns.map((column, index) => {
     checkpoint('Reading');
     return weighEvidence(column, choices[index], read);

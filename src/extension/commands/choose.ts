@@ -13,7 +13,10 @@ export async function chooseTable(panels: Panels): Promise<vscode.Uri | undefine
     panels.active?.uri ??
     visibleTables()[0] ??
     (
-      await vscode.window.showOpenDialog({ title: 'Choose a CSV', filters: { Tables: ['csv', 'tsv', 'txt', 'gz'] } })
+      await vscode.window.showOpenDialog({
+        title: 'Choose a Table',
+        filters: { Tables: ['csv', 'tsv', 'txt', 'gz', 'parquet', 'xlsx'] },
+      })
     )?.[0]
   );
 }

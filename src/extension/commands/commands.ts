@@ -57,6 +57,7 @@ export function registerCommands(
 
   return [
     onTable('model', (file) => panels.show(file)),
+    onTable('modelFile', (file) => panels.show(file)),
     onTable('showDesign', (file) => panels.show(file, { tab: 'design' })),
     onTable('compareEncodings', (file) => panels.show(file, { tab: 'encodings' })),
     onTable('findDependencies', (file) =>

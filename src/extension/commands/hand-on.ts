@@ -5,7 +5,7 @@ import type { EffectChoice } from '../../core/report/effects';
 import type { UnseenRule } from '../../core/report/prediction';
 import type { Answer, Inputs, QuestionName, TableFormat } from '../../protocol/engine';
 import type { DataFile } from '../files/data-file';
-import { FileContent } from '../files/file-content';
+import { FileContent, isStoredName } from '../files/file-content';
 import { inert } from '../inert';
 import type { Panels } from '../panel/panels';
 import { copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, save } from './destinations';
@@ -41,7 +41,7 @@ export async function predictOnAnother(file: DataFile, given?: unknown, givenDes
       : ('text' in origin ? origin.text : origin.bytes).length;
   const defaultUri = namedAfter(uri, 'predictions.csv');
   let destination = givenDestination instanceof vscode.Uri ? givenDestination : undefined;
-  if (!destination && (size > mostBytesInDocument || uri.path.endsWith('.gz'))) {
+  if (!destination && (size > mostBytesInDocument || uri.path.endsWith('.gz') || isStoredName(uri))) {
     destination = await vscode.window.showSaveDialog({ title: 'Save the Predictions', defaultUri });
     if (!destination) return;
   }

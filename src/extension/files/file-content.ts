@@ -42,6 +42,7 @@ export class FileContent implements Content {
   }
 
   get document(): vscode.TextDocument | undefined {
+    if (isStoredName(this.uri)) return undefined;
     return vscode.workspace.textDocuments.find(
       (document) => !document.isClosed && document.uri.toString() === this.key,
     );
@@ -94,5 +95,10 @@ async function copyInSteps(document: vscode.TextDocument): Promise<Uint8Array> {
 }
 
 export function isTableName({ path }: vscode.Uri): boolean {
-  return /\.(csv|tsv|tab|txt|dat)(\.gz)?$/i.test(path);
+  return /\.((csv|tsv|tab|txt|dat)(\.gz)?|parquet|xlsx)$/i.test(path);
+}
+
+/** Such a file is no text, and is modelled without a text editor. */
+export function isStoredName({ path }: vscode.Uri): boolean {
+  return /\.(parquet|xlsx)$/i.test(path);
 }

@@ -6,10 +6,10 @@ export function watchFile(uri: vscode.Uri, onChange: () => void): vscode.Disposa
   if (uri.scheme === 'untitled') return new vscode.Disposable(() => undefined);
   // A name may hold characters that a glob would act on, so the folder is watched and the name compared.
   const watcher = vscode.workspace.createFileSystemWatcher(
-    new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
+    new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), /\.parquet$/i.test(uri.path) ? '{*,*/*}' : '*'),
   );
   for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-    event((changed) => changed.toString() === uri.toString() && onChange());
+    event((changed) => `${changed.toString()}/`.startsWith(`${uri.toString()}/`) && onChange());
   return watcher;
 }
 

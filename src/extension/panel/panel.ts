@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { Packed } from '../../protocol/engine';
 import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
+import { isStoredName } from '../files/file-content';
 import { revealLine } from '../files/tabs';
 import type { Session } from '../model/session';
 import { panelHtml } from './panel-html';
@@ -51,7 +52,11 @@ export class Panel {
       handOnEffect: (choice, isCopied) =>
         void vscode.commands.executeCommand('fullrank.exportEffect', file.uri, choice, isCopied),
       saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
-      reveal: (line) => revealLine(file.uri, line, frame.viewColumn),
+      reveal: async (line) => {
+        if (!isStoredName(file.uri)) return revealLine(file.uri, line, frame.viewColumn);
+        const row = await session().ask('rowOfLine', [line]);
+        if (typeof row === 'number') this.focus({ tab: 'design', row });
+      },
       ask: (name, inputs) => session().ask(name, inputs),
     };
     this.view = createBirpc<ViewFunctions, HostFunctions>(functions, {

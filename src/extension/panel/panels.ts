@@ -3,6 +3,7 @@ import type { Focus } from '../../protocol/panel';
 import { readView } from '../../protocol/stored-view';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
+import { isStoredName } from '../files/file-content';
 import { allTabs, columnBeside, tabOf, tabUri } from '../files/tabs';
 import { Panel } from './panel';
 
@@ -68,6 +69,7 @@ export class Panels implements vscode.WebviewPanelSerializer {
 
   /** Brings the file's tab into view, out of the panels' column if it is there. Gives the column for its panel. */
   private async placeFile({ uri }: DataFile, panelColumn: vscode.ViewColumn | undefined): Promise<vscode.ViewColumn> {
+    if (isStoredName(uri)) return panelColumn ?? vscode.ViewColumn.Active;
     const tab = tabOf(uri);
     const own = tab?.group.viewColumn;
     const viewColumn = own && own !== panelColumn ? own : columnBeside(panelColumn);

@@ -22,7 +22,7 @@ import type { MixedSolved } from './solved';
 // What the variances say, in the user's column names.
 
 /** Of the residual SD, a smaller one is none. */
-const leastSd = 1e-3;
+export const leastSd = 1e-3;
 const mostCorrelation = 0.999;
 const mostDrawn = 40;
 
@@ -57,7 +57,10 @@ export function spreadInWords({ groups, minimum, unrestricted, response }: Mixed
   const variances = factorsAt(groups, minimum.at).map((factor, at) => {
     const { values } = groups[at];
     const rowOf = (row: number): Float64Array => factor.subarray(row * values.length, (row + 1) * values.length);
-    return sum(values.flatMap((a, s) => values.map((b, t) => (dot(a, b) / a.length) * dot(rowOf(s), rowOf(t)))));
+    return (
+      Number(norm(factor) >= leastSd) *
+      sum(values.flatMap((a, s) => values.map((b, t) => (dot(a, b) / a.length) * dot(rowOf(s), rowOf(t)))))
+    );
   });
   const spell = (write: (variance: number, label: string) => string): string =>
     listOf(groups.map(({ label }, at) => write(variances[at], label)));

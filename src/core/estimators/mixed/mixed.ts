@@ -14,7 +14,7 @@ import { freeColumns } from '../likelihood/maximum';
 import { isLeastSquares, prepareResponse, type Response } from '../regression/response';
 import { readTarget } from '../regression/target';
 import { gaussianCriteria, laplaceCriterion, type Profiled, withTrueCurvature } from './criteria';
-import { randomPatch } from './findings';
+import { leastSd, randomPatch } from './findings';
 import { type PooledGroup, pooledGroups } from './groups';
 import { minimizeSmooth } from './minimize';
 import { mixedFit } from './mixed-fit';
@@ -70,10 +70,13 @@ export const mixed: Estimator = {
     if (!isLeastSquares(response.likelihood)) {
       const criterion = laplaceCriterion(groups, matrix, response, new Float64Array(free.length), checkpoint);
       const found = minimizeSmooth<Profiled>(criterion, start, checkpoint);
+      // On the edge of the variances the criterion has no curvature to go by, so glmer takes them as known.
+      const isOnEdge = start.some((diagonal, at) => diagonal > 0 && Math.abs(found.at[at]) < leastSd);
+      const isCurved = found.converged && design.model.errors && !isOnEdge;
       return mixedFit(
         {
           ...posed,
-          minimum: found.converged && design.model.errors ? withTrueCurvature(found, criterion, checkpoint) : found,
+          minimum: isCurved ? withTrueCurvature(found, criterion, checkpoint) : { ...found, covariance: [] },
         },
         checkpoint,
       );

@@ -1,6 +1,7 @@
 import { plural } from '../../base/wording';
 import { isNumeric } from '../../table/column';
 import { literalPattern } from '../../table/grammar/rewrite';
+import type { StoredLayout } from '../../table/split/layout';
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
 import { isOrdinary } from './ordinary';
@@ -30,6 +31,8 @@ export interface ReadingPlan {
   cellPattern: string;
   /** Where the texts of the file's cells have quotes, which CSV readers treat each in its own way. */
   quotes: 'none' | 'inside' | 'leading';
+  /** For a file that is no text: what it is, and the rows of the table among its own, counted from 1. */
+  stored?: StoredLayout & { firstRow: number; lastRow: number };
   /** In the file's order, counted from 0. */
   positions: number[];
   names: string[];
@@ -65,6 +68,11 @@ export function planReading(table: Table, sources: SourceColumn[], file: ScriptF
     isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
+    stored: table.layout.stored && {
+      ...table.layout.stored,
+      firstRow: table.lines[0] + 1,
+      lastRow: table.lines[table.rowCount - 1] + 1,
+    },
     positions,
     names: written.map(({ column }) => column.name),
   };

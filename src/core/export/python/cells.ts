@@ -19,6 +19,7 @@ export function pythonPlainReading({ path, delimiter, isGzipped }: ReadingPlan):
 
 /** Leaves `cells`, a data frame of text with the table's rows. */
 export function pythonCells(plan: ReadingPlan): Paragraph[] {
+  if (plan.stored) return [pythonStoredCells(plan, plan.stored)];
   const { path, encoding, mayBeUndecodable, skip, skipped, leftOut, positions, names, width, delimiter } = plan;
   const codec = encoding === 'UTF-8' ? 'utf-8-sig' : encoding.toLowerCase();
   const options = argumentsOf(`encoding=${pythonString(codec)}`, mayBeUndecodable && 'errors="replace"');
@@ -57,5 +58,26 @@ export function pythonCells(plan: ReadingPlan): Paragraph[] {
       'cells = cells[is_row].iloc[:, positions].set_axis(names, axis=1).reset_index(drop=True)',
       plan.firstRows !== undefined && `cells = cells.head(${plan.firstRows})`,
     ],
+  ];
+}
+
+function pythonStoredCells(
+  { path, positions, names, leftOut }: ReadingPlan,
+  stored: NonNullable<ReadingPlan['stored']>,
+): Paragraph {
+  const { sheet, firstRow, lastRow, firstColumn = 0 } = stored;
+  return [
+    '# Read the cells as text, so that nothing is guessed.',
+    `names = ${pythonList(names)}`,
+    ...(sheet === undefined
+      ? [
+          `cells = pd.read_parquet(${pythonString(path)}, columns=names, dtype_backend="pyarrow").reset_index()[names].head(${lastRow})`,
+        ]
+      : [
+          `sheet = pd.read_excel(${pythonString(path)}, ${pythonString(sheet)}, header=None, dtype=object, keep_default_na=False, na_values=[""])`,
+          `sheet = sheet.iloc[${firstRow - 1}:${lastRow}].drop(index=${pythonList(leftOut.map((line) => line - 1))}, errors="ignore").dropna(how="all")`,
+          `cells = sheet.iloc[:, ${pythonList(positions.map((position) => position + firstColumn))}].set_axis(names, axis=1).reset_index(drop=True)`,
+        ]),
+    String.raw`cells = cells.astype(object).map(lambda cell: "" if pd.isna(cell) else re.sub(r" 00:00:00$|[\r\n]+", " ", str(cell)))`,
   ];
 }

@@ -23,6 +23,7 @@ export function rNativeNames(names: string[]): string | false {
 
 /** Leaves `cells`, a data frame of text with the table's rows. */
 export function rCells(plan: ReadingPlan): Paragraph[] {
+  if (plan.stored) return [rStoredCells(plan, plan.stored)];
   const { path, encoding, mayBeUndecodable, delimiter, skip, skipped, leftOut, positions, names, width } = plan;
   // read.csv opens a quotation in the middle of a cell, and splits at single bytes only.
   const suitsReadCsv = plan.quotes === 'none' && !/[^\t -~]/.test(delimiter);
@@ -72,5 +73,28 @@ function splitCells({ cellPattern, width, delimiter }: ReadingPlan): Paragraph {
     'ends_row <- parts[, 3] == "\\n"',
     `rows <- split(paste0(gsub('""', '"', parts[, 1]), parts[, 2]), cumsum(ends_row) - ends_row)`,
     `cells <- as.data.frame(do.call(rbind, lapply(rows, function(row) c(row, character(${width}))[1:${width}])))`,
+  ];
+}
+
+function rStoredCells(
+  { path, positions, names, leftOut, width }: ReadingPlan,
+  stored: NonNullable<ReadingPlan['stored']>,
+): Paragraph {
+  const { sheet, firstRow, lastRow, firstColumn = 0 } = stored;
+  const range = `range = readxl::cell_limits(c(${firstRow}, ${firstColumn + 1}), c(${lastRow}, ${firstColumn + width}))`;
+  return [
+    '# Read the cells as text, so that nothing is guessed.',
+    'as_text <- function(x) if (inherits(x, "POSIXt")) sub(" 00:00:00", "", format(x, "%Y-%m-%d %H:%M:%S", tz = "UTC")) else as.character(x)',
+    ...(sheet === undefined
+      ? [
+          `cells <- as.data.frame(lapply(nanoparquet::read_parquet(${rString(path)})[1:${lastRow}, ${rVector(names)}, drop = FALSE], as_text))`,
+        ]
+      : [
+          `sheet <- readxl::read_excel(${rString(path)}, ${rString(sheet)}, ${range}, col_names = FALSE, col_types = "list", .name_repair = "minimal")`,
+          String.raw`cells <- as.data.frame(lapply(unname(as.list(sheet)), function(column) gsub("[\r\n]+", " ", vapply(column, as_text, ""))))`,
+          `is_row <- rowSums(!is.na(cells)) > 0${leftOut.length ? ` & !${firstRow}:${lastRow} %in% ${rVector(leftOut)}` : ''}`,
+          `cells <- cells[is_row, ${rVector(positions.map((position) => position + 1))}, drop = FALSE]`,
+        ]),
+    `names(cells) <- ${rVector(names)}`,
   ];
 }

@@ -12,6 +12,8 @@ import { rowNotices } from './row-notices';
 export function fileNotices(survey: Survey, model: Model): Notice[] {
   const checks = [
     firstRows,
+    otherSheets,
+    nestedColumns,
     secondTable,
     skippedLines,
     descriptions,
@@ -164,4 +166,24 @@ function secondTable({ secondTable: start }: Table): Notice | undefined {
   ];
   const message = `Another table starts on line ${start + 1}, under a header of its own. It is not read.`;
   return { code: 'second-table', message, sources: [], lines: [start + 1], fixes };
+}
+
+function otherSheets({ layout: { stored } }: Table, model: Model): Notice | undefined {
+  const others = stored?.sheets?.filter((name) => name !== stored.sheet) ?? [];
+  if (others.length === 0 || model.read?.sheet !== undefined) return undefined;
+  const fixes = others
+    .slice(0, 3)
+    .map((sheet) => ({ title: `Read ${sheet}`, patch: { read: { sheet }, formula: null, columns: null } }));
+  return {
+    code: 'other-sheets',
+    message: `Read the sheet ${stored?.sheet}. The workbook also has ${listOf(others)}.`,
+    sources: [],
+    fixes,
+  };
+}
+
+function nestedColumns({ layout: { stored } }: Table): Notice | undefined {
+  const names = stored?.nested ?? [];
+  const message = `Left out ${listOf(names)}, whose cells are lists or records.`;
+  return names.length ? { code: 'nested-columns', message, sources: [], count: names.length } : undefined;
 }

@@ -55,6 +55,30 @@ export interface Layout {
   spare: boolean[];
   /** For each column, the mark with which plain numbers are parsed at once, or null to keep every cell's text. */
   marks: (DecimalMark | null)[];
+  stored?: StoredLayout;
+}
+
+/** Of a table that is not stored as text. Its lines are the numbers of its rows. */
+export interface StoredLayout {
+  format: 'parquet' | 'workbook';
+  sheet?: string;
+  sheets?: string[];
+  /** The empty columns of a sheet before the table. */
+  firstColumn?: number;
+  /** The columns that hold lists or records, and are left out. */
+  nested?: string[];
+  /** The columns whose type says that they are text, whatever they look like. */
+  isText?: boolean[];
+}
+
+/** That of a table which has only its names above its rows. */
+export function plainLayout(names: string[]): Layout {
+  const row = (cells: string[]): SampleRow => ({ cells, line: 0, isSpaced: false, written: { text: '', cells: [] } });
+  const layout = describeLayout(
+    { delimiter: ',', width: names.length, rows: [row(names), row(names)] },
+    { read: { header: true, skip: 0, units: false } },
+  );
+  return { ...layout, headerLine: 0, dataLine: 0, places: [], spare: [] };
 }
 
 /** How many characters of a file `findLayout` wants to see. */

@@ -157,3 +157,11 @@ export function refusePastLimit(code: string, limit: string, width = 1): Refusal
     fixes: [{ title: `Read the first ${formatCount(rows)} rows`, patch: { read: { rows } } }],
   });
 }
+
+/** The cells of its rows, in batches. */
+export function* rawRows({ columns, lines }: RawTable): Generator<{ line: number; cells: string[] }[]> {
+  const cellsOf = (row: number): string[] =>
+    columns.map(({ codes, texts, numbers }) => (codes?.[row] ? texts[codes[row]] : String(numbers?.[row])));
+  for (let start = 0; start < lines.length; start += 1000)
+    yield Array.from(lines.subarray(start, start + 1000), (line, at) => ({ line, cells: cellsOf(start + at) }));
+}
