@@ -30,10 +30,7 @@ export async function writePieces(
       return refuse('usage', `${path} is an input, which Fullrank never writes to. Choose another name.`);
     if (existing && !existing.isFile()) await writeFile(path, checked());
     // The library takes its content whole. It awaits this hook, which can fill the file piece by piece instead.
-    else
-      await writeFileAtomic(path, '', {
-        tmpfileCreated: ((temporary: string) => writeFile(temporary, checked())) as (name: string) => void,
-      });
+    else await writeFileAtomic(path, '', { tmpfileCreated: (temporary): unknown => writeFile(temporary, checked()) });
     return true;
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;

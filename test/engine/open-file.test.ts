@@ -73,6 +73,6 @@ test('slow term tests follow the coefficients', async () => {
   const wide = { version: 1, formula: 'y ~ .' } as const;
   const { coefficients, terms } = unpack(await analyze(file, wide));
   expect([coefficients.length, terms]).toEqual([31, undefined]);
-  const tests = await file.answer('termTests', [], wide, neverCancel);
+  const { terms: tests } = await file.answer('late', ['terms'], wide, neverCancel);
   expectClose([tests[0].statistic], [coefficients[1].statistic ** 2], 'likelihood ratio against Wald', 1e-2);
 });

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { classifierGrids } from '../../src/core/report/classifier';
+import { classifierGrids } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Grid } from '../controls/grid';
 import { useKept } from '../controls/kept';

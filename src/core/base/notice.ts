@@ -26,7 +26,7 @@ const catalogue = {
   'possible-leak': 'warning',
   'small-groups': 'warning',
   'few-clusters': 'warning',
-  overfit: 'warning',
+
   'hazards-not-proportional': 'warning',
   'odds-not-proportional': 'warning',
   'few-groups': 'warning',
@@ -65,6 +65,7 @@ const catalogue = {
   'outside-data': 'warning',
   'beyond-knots': 'warning',
   'set-by-penalty': 'warning',
+  overfit: 'warning',
   'skewed-target': 'information',
   'ordered-classes': 'information',
   'no-group-variance': 'information',

@@ -7,7 +7,7 @@ import type { Table } from '../table/table';
 import type { DesignColumn } from './columns/columns';
 import type { Piece } from './columns/pieces';
 import type { Design } from './design';
-import { withUsualCells } from './rows/fill';
+import { withUsualCells } from './rows/made-up-rows';
 import { buildBlock } from './rows/row-set';
 import { type Applied, applySpec, type VariableSpec } from './spec';
 import { isFactor, type NumberVariable, partsOf, type Variable } from './variable';

@@ -56,7 +56,7 @@ export interface Fit {
   /** If so, the coefficients are shown without waiting for them. */
   areTestsSlow: boolean;
   /** The test that a χ² statistic stands for: F where the dispersion is estimated by least squares. */
-  jointTest(chiSquared: number, df: number): JointTest;
+  jointTest: (chiSquared: number, df: number) => JointTest;
   /** How it is set against a model that it contains. Absent if it cannot be. */
   nesting?: (hasSameColumns: boolean) => Nesting;
   /** Its likelihood as it must be taken beside a model with other columns, if that differs. */

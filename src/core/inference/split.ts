@@ -84,8 +84,9 @@ function forwardSplit({ codes, size }: Grouping): Split | Refusal {
 }
 
 /** Completes "held out: …". */
-export function describeSplit({ model: { foldsBy, time, filter, stored } }: Design): string {
+export function describeSplit({ model: { foldsBy, time, filter, stored }, rowSet }: Design): string {
   if (filter.heldOut) return `the rows where ${stored.testWhere?.trim()}`;
   if (foldsBy !== null) return `folds of whole groups by ${foldsBy}`;
-  return time === null ? 'ten shuffled folds' : `the later half by ${time}, each part from all before it`;
+  if (time !== null) return `the later half by ${time}, each part from all before it`;
+  return rowSet.rowCount > foldCount ? 'ten shuffled folds' : 'each row in turn';
 }

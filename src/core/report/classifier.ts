@@ -1,5 +1,4 @@
-import { formatCount, formatNumber } from '../base/wording';
-import type { Report } from './report';
+import { formatNumber } from '../base/wording';
 
 /** How well a model tells classes apart, on some rows. */
 export interface Classification {
@@ -49,23 +48,5 @@ export function skillFigures({
     ['AUC', auc?.toFixed(3) ?? '–'],
     ['accuracy', percent(accuracy)],
     ['guessing the commonest class', percent(baselineAccuracy)],
-  ];
-}
-
-/** A classifier's figures, and its table of classes: of the held-out rows once there are any. */
-export function classifierGrids({ statistics, fit }: Report): string[][][] {
-  const classes = fit?.allClasses ?? fit?.classes;
-  if (statistics?.accuracy === undefined || !classes) return [];
-  const { heldOut } = statistics;
-  const others = heldOut ? skillFigures(heldOut) : [];
-  return [
-    [
-      ['', 'training', ...(heldOut ? ['held out'] : [])],
-      ...skillFigures(statistics).map((figure, at) => [...figure, ...(others[at]?.slice(1) ?? [])]),
-    ],
-    [
-      [heldOut ? 'held-out rows' : 'training rows', ...classes.map((name) => `predicted ${name}`)],
-      ...countsOf(heldOut ?? statistics).map((counts, at) => [`is ${classes[at]}`, ...counts.map(formatCount)]),
-    ],
   ];
 }

@@ -1,5 +1,6 @@
 import { formatCount, formatNumber, linesOf, listOf, plural } from '../base/wording';
 import type { Model } from '../model/model';
+import { countsOf, skillFigures } from './classifier';
 import type { Coefficient, Statistics } from './fit';
 import { type Report, shownColumns } from './report';
 
@@ -137,4 +138,22 @@ export function otherParameters({ thresholds, variances }: Report): string[][][]
     ],
   ];
   return tables.filter((table) => table !== undefined);
+}
+
+/** A classifier's figures, and its table of classes: of the held-out rows once there are any. */
+export function classifierGrids({ statistics, fit }: Report): string[][][] {
+  const classes = fit?.allClasses ?? fit?.classes;
+  if (statistics?.accuracy === undefined || !classes) return [];
+  const { heldOut } = statistics;
+  const others = heldOut ? skillFigures(heldOut) : [];
+  return [
+    [
+      ['', 'training', ...(heldOut ? ['held out'] : [])],
+      ...skillFigures(statistics).map((figure, at) => [...figure, ...(others[at]?.slice(1) ?? [])]),
+    ],
+    [
+      [heldOut ? 'held-out rows' : 'training rows', ...classes.map((name) => `predicted ${name}`)],
+      ...countsOf(heldOut ?? statistics).map((counts, at) => [`is ${classes[at]}`, ...counts.map(formatCount)]),
+    ],
+  ];
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { compareModels } from '../../../src/core/analysis/comparison';
+import { latePart } from '../../../src/core/analysis/late-parts';
 import { offerFor } from '../../../src/core/analysis/offer';
-import { heldOutFigures } from '../../../src/core/analysis/plots/figures';
+import { classifierFigures } from '../../../src/core/analysis/plots/classifier-figures';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { range, sum } from '../../../src/core/linalg/vector';
 import { accepted, dataSetOf } from '../oracle/data';
@@ -28,30 +29,37 @@ test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by h
     loss += testError!.rows * testError!.logLoss!;
     right += testError!.rows * testError!.accuracy!;
   }
-  const figures = accepted(heldOutFigures(fitted));
+  const figures = accepted(latePart(fitted, 'heldOut', neverCancel)).heldOut!;
   expectClose([figures.logLoss, figures.accuracy], [loss / 150, right / 150]);
   expect(figures.logLoss).toBeGreaterThan(fitted.report.statistics!.logLoss!);
 });
 
-test('the confusion table at each threshold counts the rows that reach it', async () => {
-  const fitted = await fitData(data, { formula: 'event ~ x + z', link: 'cloglog' });
-  const chances = fittedOf(fitted);
-  const { confusions = [], curves } = accepted(classifierCurves(fitted, false));
-  for (const step of [0, 25, 30, 50, 100]) {
+test.each([0, 0.25, 0.3, 0.5, 1])(
+  'the confusion table at a threshold of %d counts the rows that reach it',
+  async (threshold) => {
+    const fitted = await fitData(data, { formula: 'event ~ x + z', link: 'cloglog', threshold });
+    const chances = fittedOf(fitted);
     const count = (event: number, isCalled: boolean) =>
-      chances.filter((chance, row) => data.event[row] === event && chance >= step / 100 === isCalled).length;
-    expect(confusions[step]).toEqual({
-      truePositive: count(1, true),
-      falsePositive: count(0, true),
-      falseNegative: count(1, false),
-      trueNegative: count(0, false),
+      chances.filter((chance, row) => data.event[row] === event && chance >= threshold === isCalled).length;
+    expect(fitted.report.statistics).toMatchObject({
+      accuracy: (count(1, true) + count(0, false)) / 150,
+      confusion: {
+        truePositive: count(1, true),
+        falsePositive: count(0, true),
+        falseNegative: count(1, false),
+        trueNegative: count(0, false),
+      },
     });
-  }
-  const events = sum(data.event as number[]);
-  expectClose(
-    [sum(curves[0].calibration.map(({ observed, count }) => observed * count)), curves[0].points.at(-1)!.precision],
-    [events, events / 150],
+  },
+);
+
+test('precision ends at the share of events, which the tenths of the calibration average to', async () => {
+  const fitted = await fitData(data, { formula: 'event ~ x + z' });
+  const [, precision, calibration] = classifierFigures(fitted.fit.onRows(), ['1'], 'training').map(({ series }) =>
+    series[0].points.map(({ y }) => y),
   );
+  const share = sum(data.event as number[]) / 150;
+  expectClose([precision.at(-1), sum(calibration) / 10], [share, share]);
 });
 
 test('no training fold lacks a class, and a cluster lies in one fold, under a penalty too', () =>
@@ -89,7 +97,7 @@ test('the panel is offered the families that suit the target', async () => {
       .families.filter(({ suits }) => suits)
       .map(({ name }) => name);
   expect(await offered('z')).toEqual(['gaussian']);
-  expect(await offered('kind')).toEqual(['multinomial']);
+  expect(await offered('kind')).toEqual(['multinomial', 'ordinal']);
   expect(await offered('exposure')).toEqual(['gaussian', 'quasi-poisson', 'gamma']);
   expect(await offered('cbind(wins, trials - wins)')).toEqual(['binomial', 'quasi-binomial']);
 });

@@ -5,6 +5,8 @@ import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { predictionCsv } from '../../../src/core/export/prediction-csv';
 import type { UnseenRule } from '../../../src/core/report/prediction';
+import { fitWriteUp } from '../../../src/core/report/write-up/fit';
+import { toHtml, toMarkdown } from '../../../src/core/report/write-up/printers';
 import { defaultThreads, Loader } from '../../../src/engine/loader';
 import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
 import { expectClose, fitData, paths, refused } from '../oracle/run';
@@ -134,20 +136,21 @@ describe('plots', () => {
   });
 });
 
-test('a name stays text in Markdown', async () => {
+test('a name stays text in Markdown and in HTML', async () => {
   const { report } = await fitData({ '<b>|[a](b)': data.x, y: data.y }, { formula: 'y ~ .' });
-  const markdown = coefficientMarkdown(report, 'a.csv');
-  expect(markdown).toContain('- Least squares\\, classical errors\n- a\\.csv\\: 10 of 10 rows');
-  expect(markdown).toContain('| \\<b\\>\\|\\[a\\]\\(b\\) |');
+  const writeUp = fitWriteUp(report, { fileName: '<i>.csv' });
+  expect(toMarkdown(writeUp)).toContain('| \\<b>\\|[a\\](b) |');
+  expect(toHtml(writeUp, '<i>')).toContain('&#60;b&#62;|[a](b)');
+  expect(toHtml(writeUp, '<i>')).not.toMatch(/<[bi]>/);
 });
 
-test('the first model leaves out identifiers and gappy columns, and says so', async () => {
+test('the first model leaves out identifiers, says so, and fills a gappy column', async () => {
   const table = { id: data.x.map((_, row) => row + 1), rare: [1, 2, 5, '', '', '', '', '', '', ''], ...data };
   const {
     model,
     notices: [notice],
   } = accepted((await dataSetOf(table)).firstModel({ version: 1 }, neverCancel));
-  expect([model.formula, notice?.sources]).toEqual(['y ~ g + x', ['id', 'rare']]);
+  expect([model.formula, model.missing, notice?.sources]).toEqual(['y ~ rare + g + x', 'fill', ['id']]);
   expect(
     accepted((await dataSetOf({ a: ['u', 'v', 'w'], b: ['no', 'yes', 'no'] })).firstModel({ version: 1 }, neverCancel))
       .model.formula,

@@ -29,7 +29,7 @@ test('a saved model that loses its formula is called damaged, and the working mo
   await untilLens(uri, 'Show model');
   await workspaceFile('a.fullrank.json', '{ "version": 1, "data": "a.csv" }');
   await untilLens(uri, 'a.fullrank.json cannot be used');
-  assert.match(await coefficients(uri), /- y ~ b\n/);
+  assert.match(await coefficients(uri), /\ny ~ b\n/);
 });
 
 test('forgetting a model is undone and redone, and brings the scan of the plain file back', async () => {
@@ -44,7 +44,7 @@ test('forgetting a model is undone and redone, and brings the scan of the plain 
   await untilLens(uri, 'total = a + b');
   await run('fullrank.undo');
   await untilLens(uri, 'Show model');
-  assert.match(await coefficients(uri), /- y ~ b\n/);
+  assert.match(await coefficients(uri), /\ny ~ b\n/);
   await run('fullrank.redo', uri);
   await untilLens(uri, 'Model this CSV');
 });
@@ -58,7 +58,7 @@ test('a renamed folder keeps the models of its files', async () => {
   await run('workbench.action.closeAllEditors');
   await rename(beside(uri), beside(uri, '..', 'new'));
   await until(
-    async () => /- y ~ a \+ b\n/.test(await coefficients(beside(uri, '..', 'new', 'a.csv'))),
+    async () => /\ny ~ a \+ b\n/.test(await coefficients(beside(uri, '..', 'new', 'a.csv'))),
     'the fixed model',
   );
 });
@@ -196,7 +196,7 @@ test('in a read-only folder on a drive, a model works, and outlives a failed sav
   await untilDiagnostics(uri, 3);
   await run('fullrank.fixAll', uri);
   await run('fullrank.saveModel', uri);
-  assert.match(await coefficients(uri), /- y ~ a \+ b\n/);
+  assert.match(await coefficients(uri), /\ny ~ a \+ b\n/);
   await run('workbench.action.closeAllEditors');
   provider.dispose();
 });

@@ -53,7 +53,7 @@ export interface CallWriter {
   inputCount: number;
   /** What Fullrank makes of an input. */
   value(input: number): Value;
-  option(name: string): Expression | undefined;
+  option: (name: string) => Expression | undefined;
   input(input: number): Code;
   /** With dates as days, and conditions as 1 and 0. */
   numbers(input: number): Code;

@@ -13,7 +13,7 @@ export interface Drift {
   score: Float64Array;
   /** The information among them, and between one of them and all working weights. */
   own: Gram;
-  across(column: number): Float64Array;
+  across: (column: number) => Float64Array;
 }
 
 const mostColumns = 200;

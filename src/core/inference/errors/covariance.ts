@@ -19,7 +19,7 @@ export interface Covariance {
   /** NaN where it would mean nothing. */
   variance(combination: Sparse): number;
   /** The covariances among several combinations, unless one of them would mean nothing. */
-  among(combinations: Sparse[]): ((a: number, b: number) => number) | undefined;
+  among: (combinations: Sparse[]) => ((a: number, b: number) => number) | undefined;
 }
 
 /** That of the working weights. */

@@ -1,8 +1,15 @@
 import { formatCount, formatNumber, formatPValue, formatRatio, plural } from '../../base/wording';
-import { classifierGrids } from '../classifier';
 import { type CoefficientRow, coefficientRows, isLong } from '../coefficient-rows';
 import type { Coefficient } from '../fit';
-import { coefficientClasses, doubtAbout, figures, formatShare, otherParameters, whatMatters } from '../headline';
+import {
+  classifierGrids,
+  coefficientClasses,
+  doubtAbout,
+  figures,
+  formatShare,
+  otherParameters,
+  whatMatters,
+} from '../headline';
 import type { Report } from '../report';
 import { dependencyList } from './check';
 import { opening, shortened, type WriteUp, type WriteUpOptions } from './document';
