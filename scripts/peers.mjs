@@ -15,7 +15,7 @@ export const peersAdvice = `Python, R, Spark and DuckDB are not all in ${peersPr
 /** As conda-forge names them. */
 export const peerPackages = [
   ...['python=3.12', 'pandas', 'statsmodels', 'scikit-learn', 'pyspark', 'openjdk=17', 'python-duckdb'],
-  ...['postgresql', 'psycopg2', 'pytz', 'r-sandwich', 'pyarrow', 'openpyxl'],
+  ...['postgresql', 'psycopg2', 'pytz', 'pyarrow', 'openpyxl'],
   ...[
     'r-base',
     'r-glmnet',

@@ -42,7 +42,7 @@ export async function runCheck(invocation: Invocation<{ target?: string }>): End
 export async function runFit(invocation: Invocation<{ heldOut?: boolean }>): Ending {
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
-  const report = wholeReport(fitted, showProgress, invocation.flags.heldOut);
+  const report = wholeReport(fitted, invocation.flags.heldOut);
   if (isRefusal(report)) return report;
   await invocation.show(report, (options) => fitWriteUp(report, options));
   return 0;

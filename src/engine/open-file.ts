@@ -57,7 +57,7 @@ export class OpenFile {
     };
     const writeUp = (options: WriteUpOptions, print: (parts: WriteUp) => string): string | Refusal =>
       withFit((fitted) => {
-        const report = wholeReport(fitted, checkpoint, !isRefusal(fitted.heldOutFolds()));
+        const report = wholeReport(fitted, !isRefusal(fitted.heldOutFolds()));
         return isRefusal(report)
           ? report
           : print([...fitWriteUp(report, options), ...caveats(report.notices, options)]);
@@ -71,7 +71,7 @@ export class OpenFile {
       analyze: () => analyze(data, model, checkpoint),
       fixAll: () => data.fixAll(model, checkpoint),
       designWindow: (window) => withFit(({ design }) => designWindow(design, window)),
-      late: (part) => withFit((fitted) => latePart(fitted, part, checkpoint)),
+      late: (part) => withFit((fitted) => latePart(fitted, part)),
       meaning: (column) =>
         withFit(({ design, fit, coefficients }) => ({
           text: coefficientMeaning(design, fit, coefficients, column + (design.hidden ?? 0)),

@@ -185,7 +185,7 @@ const cases: Reading[] = [
   ),
   numbers('spaces and apostrophes', ({ size }, index) => grouped(10 * size, pick(['fr-FR', 'de-CH', 'en-IN'], index))),
   numbers('units', ({ x }, index) => pick([`${x}%`, `EUR ${x}`, `${x} kr.`, `US$${x}`, `−${Math.abs(x)}`], index), {
-    columns: [{ name: 'x', percent: 'points' }],
+    columns: [{ name: 'x', type: 'number' }],
   }),
   ...['gaussian', 'poisson'].map((family) =>
     numbers(`an offset in dollars, ${family}`, ({ size }) => `$${grouped(size)}`, {
@@ -213,7 +213,12 @@ const cases: Reading[] = [
     index % 13 ? `2021-${two(month)}-${two(day)}` : pick(['', '2021-02-30'], index),
   ),
   dates('day first', (day, month) => `${two(day)}.${two(month)}.2021`),
-  dates('month first, with short years', (day, month, index) => `${month}/${day}/${pick(['68', '69', '05'], index)}`),
+  dates('month first, with short years', (day, month, index) => `${month}/${day}/${pick(['95', '99', '05'], index)}`),
+  // A database that types these itself puts 55 in another century than 78.
+  {
+    ...dates('short years in one stretch', (day, month, index) => `${month}/${day}/${pick(['55', '68', '78'], index)}`),
+    isTable: false,
+  },
   dates('month names', (day, month, index) =>
     pick([`${months[month - 1]} ${day}, 2020`, `Mon, ${day}th ${months[month - 1]} 2021`], index),
   ),

@@ -23,6 +23,7 @@ const targets = scriptTargets.flatMap((target) => ('write' in target && target.i
 export interface Case {
   title: string;
   file: string | Uint8Array;
+  extension?: string;
   model: Omit<Model, 'version'>;
   /** The targets that must refuse, and what they must say. Every other must reproduce the fit. */
   refusals?: Partial<Record<string, RegExp>>;
@@ -32,6 +33,8 @@ export interface Case {
   warns?: RegExp;
   /** Whether Fullrank has standard errors that no script gives. */
   lacksErrors?: boolean;
+  /** Whether the script predicts only the rows that it was fitted on, as with lags. */
+  isTiedToRows?: boolean;
   /** Whether the scripts must read the file in the plain way, or must clean it. */
   isPlain?: boolean;
   /** For some targets: text that the script must have. */
@@ -64,15 +67,15 @@ export function checkExports(cases: Case[]): void {
     join(folder, `${index}-${target}.${target === 'r' ? 'R' : 'py'}`);
 
   beforeAll(async () => {
-    for (const [index, { file, model, goesOn, changedTo }] of cases.entries()) {
-      const path = join(folder, `${index} "it's".csv`);
+    for (const [index, { file, model, goesOn, changedTo, isTiedToRows, extension = 'csv' }] of cases.entries()) {
+      const path = join(folder, `${index} "it's".${extension}`);
       const { fitted, source } = await fitFile(path, file, model);
       reports.push(fitted.report);
       for (const target of targets) {
         const script = exportScript(fitted, target, source);
         scripts.set(pathOf(index, target), script);
         if (isRefusal(script)) continue;
-        const { rows, values } = predictable(fitted, target !== 'sklearn');
+        const { rows, values } = isTiedToRows ? { rows: [], values: [] } : predictable(fitted, target !== 'sklearn');
         const { spec, store } = fitted.design;
         const ask = {
           path,
@@ -83,6 +86,7 @@ export function checkExports(cases: Case[]): void {
           evaluate: goesOn?.[target]?.code,
           classes: fitted.fit.classes,
           reference: fitted.report.fit?.referenceClass,
+          horizon: fitted.report.fit?.horizon,
         };
         predictions.set(pathOf(index, target), values);
         writeFileSync(pathOf(index, target), script);
@@ -171,9 +175,9 @@ export async function fitFile(
 /** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */
 function predictable({ fit, design }: FittedModel, gaps: boolean) {
   const { table } = design.store;
-  const { means, missing, unseen, undetermined } = accepted(fit.predict(table));
+  const { means, missing, unseen, undetermined, averaged } = accepted(fit.predict(table));
   const all = range(table.rowCount).filter(
-    (row) => !unseen.has(row) && !(undetermined.has(row) && !fit.settlesUndetermined),
+    (row) => !unseen.has(row) && !averaged?.has(row) && !(undetermined.has(row) && !fit.settlesUndetermined),
   );
   const rows = [...all.filter((row) => !missing.has(row)), ...all.filter((row) => gaps && missing.has(row))];
   // Where a value is infinite, each library has its own idea of the prediction.

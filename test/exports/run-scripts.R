@@ -9,8 +9,15 @@ local({
       frame
     } else scope$cells
     predict_rows <- function(rows, prepare = identity) {
+      if (length(rows) == 0 || is.null(rows[[1]])) return(I(numeric()))
       frame <- given[rows + 1, !names(given) %in% ask$withheld, drop = FALSE]
-      scope$new_rows <- prepare(frame)
+      scope$new_rows <- if (isS4(fit) && !is.null(scope$clean)) scope$clean(frame) else prepare(frame)
+      if (inherits(fit, "clm")) return(I(c(t(eval(quote(predict(fit, new_rows, type = "prob")), scope)$fit))))
+      if (inherits(fit, "coxph")) {
+        scope$new_rows <- given[rows + 1, ]
+        scope$new_rows[[all.vars(formula(fit))[1]]] <- ask$horizon
+        return(I(eval(quote(predict(fit, new_rows, type = "survival")), scope)))
+      }
       if (is.null(ask$classes)) return(I(as.numeric(eval(quote(predict(fit, new_rows, type = "response")), scope))))
       chances <- eval(quote(predict(fit, new_rows, type = "probs")), scope)
       # multinom() gives one column for two classes, and puts its reference class first.
@@ -25,7 +32,7 @@ local({
       ))
     }
     if (inherits(fit, "lm") && !inherits(fit, "glm")) answers$rSquared <- suppressWarnings(summary(fit)$r.squared)
-    if (identical(fit$method, "feols")) answers$rSquared <- unname(fixest::r2(fit, "r2"))
+    if (inherits(fit, "fixest") && fit$method == "feols") answers$rSquared <- unname(fixest::r2(fit, "r2"))
     if (!is.null(ask$evaluate)) answers$evaluated <- I(as.numeric(eval(str2lang(ask$evaluate), scope)))
     answers
   }
@@ -33,7 +40,7 @@ local({
   for (path in commandArgs(trailingOnly = TRUE)) {
     scope <- globalenv()
     rm(list = ls(scope, all.names = TRUE), envir = scope)
-    for (package in intersect(c("package:splines", "package:fixest"), search())) detach(package, character.only = TRUE)
+    for (package in intersect(c("package:splines", "package:fixest", "package:survival"), search())) detach(package, character.only = TRUE)
     result <- list(warnings = list())
     output <- paste0(path, ".out")
     sink(output)

@@ -19,6 +19,8 @@ def go_on(scope, ask):
     given = scope["cells"] if clean else pd.read_csv(ask["path"], sep=ask["delimiter"], compression=ask["compression"])
 
     def predict(rows, prepare=lambda frame: frame):
+        if not rows:
+            return []
         frame = given.iloc[rows].drop(columns=ask["withheld"], errors="ignore")
         frame = prepare(frame)
         if "classes" in ask:

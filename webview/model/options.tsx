@@ -93,7 +93,6 @@ export function Options(props: ControlProps): VNode {
       {weighting('Precision weights', 'weights')}
       {weighting('Frequency weights', 'frequency')}
       <Field label="Gaps">
-        {' '}
         {picker(
           'Gaps',
           'missing',

@@ -40,7 +40,6 @@ export function Rows({
   );
   return (
     <>
-      {' '}
       <FormulaBox field="where" formula={where} vocabulary={vocabulary} fault={faultIn('where')} />
       {error && <ErrorBox error={error} hasReport={false} onSetting={() => undefined} />}
       {excluded.length === 0 ? (

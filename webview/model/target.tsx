@@ -46,7 +46,8 @@ export function TargetPicker({
     parseFloat(column.range?.[0] ?? '') >= 0 &&
     offer.classes === undefined;
   return (
-    <>
+    <div class="target">
+      {' '}
       <Field label="Target">
         <ColumnPicker
           label="Target"
@@ -85,12 +86,12 @@ export function TargetPicker({
             onChange={(name) => edit(setEnded(view, name))}
           />
         )}
-      </Field>{' '}
+      </Field>
       {isEditing && column?.levels && (
         <div class="level-editor">
           <LevelEditor column={column} model={model} />
         </div>
-      )}
-    </>
+      )}{' '}
+    </div>
   );
 }

@@ -81,9 +81,9 @@ export function coefficientPath(search: Search): PlotOptions {
 
 export const mostDotRows = 24;
 
-export function encodingDots({ names, variants, hasIntercept }: Encodings, width: number): PlotOptions {
+export function encodingDots({ names, variants, pooling, hasIntercept }: Encodings, width: number): PlotOptions {
   const rows = names.map((name, column) => {
-    const points = variants.flatMap(({ title, estimates }, variant) => {
+    const points = [...variants, pooling ?? []].flat().flatMap(({ title, estimates }, variant) => {
       const estimate = estimates[column];
       return estimate === null
         ? []
@@ -112,6 +112,10 @@ export function encodingDots({ names, variants, hasIntercept }: Encodings, width
       dot(
         points.filter(({ variant }) => variant === 0),
         { x: 'estimate', y: 'name', r: 5, stroke: colours.model },
+      ),
+      dot(
+        points.filter(({ variant }) => variant === variants.length),
+        { x: 'estimate', y: 'name', r: 5, symbol: 'diamond', stroke: colours.mark },
       ),
       dot(points, {
         x: 'estimate',

@@ -91,8 +91,9 @@ export function CoefficientCells({
       <>
         <span role="gridcell" class="name" title={row.label}>
           {row.folded === undefined ? row.label : <button class="link">▸ {row.label}</button>}
-        </span>{' '}
-        {share} {cell(facts.filter(Boolean).join(' · '), 'remark')}
+        </span>
+        {share}
+        {cell(facts.filter(Boolean).join(' · '), 'remark')}
       </>
     );
   }
@@ -107,10 +108,10 @@ export function CoefficientCells({
         title={name}
         aria-label={name}
       >
-        {' '}
         {row.label.replace(' × ', '\n× ')}
       </span>
-      {share} {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
+      {share}
+      {cell(narrowNumber(estimate, 4), doubt && 'doubtful')}
       {doubt ? (
         cell(doubt, 'remark doubt')
       ) : (

@@ -91,7 +91,7 @@ export function Coefficients({
           <button class="link" aria-label={`See the effect of ${effectOf}`} onClick={() => onEffect(effectOf)}>
             See Effects
           </button>
-        )}{' '}
+        )}
       </p>
       {(isLong(report) || zeros > 0 || filter !== '') && (
         <p class="row small table-tools">

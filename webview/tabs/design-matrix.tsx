@@ -97,7 +97,6 @@ export function DesignMatrix({
   return (
     <>
       <p class="muted matrix-note" role="status">
-        {' '}
         {isRefusal(answer) ? (
           answer.error.message
         ) : pickedLine !== undefined ? (

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
 import type { TermTest } from '../../src/core/report/fit';
-import { coefficientClasses, figures, otherParameters } from '../../src/core/report/headline';
+import { coefficientClasses, describeHeldOut, figures, otherParameters } from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls';
 import { Grid } from '../controls/grid';
@@ -27,7 +27,7 @@ export function FitDetails({ report, model }: { report: Report; model: Model }):
           </div>
         ))}
       </dl>
-      {statistics?.heldOut && <p class="muted">Held out: {statistics.heldOut.split}.</p>}
+      {statistics?.heldOut && <p class="muted">{describeHeldOut(statistics.heldOut)}</p>}
       {fit?.notes.design && <p class="muted">{fit.notes.design}</p>}
       <p class="muted">
         Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}

@@ -35,8 +35,7 @@ export function Plots({ report }: { report: Report }): VNode {
   );
   return (
     <>
-      {' '}
-      <Awaited asked={own}>{charts}</Awaited>{' '}
+      <Awaited asked={own}>{charts}</Awaited>
       <Awaited asked={data}>
         {(plots) => (
           <OfData
@@ -84,7 +83,9 @@ function OfData({
         {picker('Class to plot', 'class', classes)}
         {picker('Factor to plot', 'factor', factors)}
         {picker('Number to plot', 'number', numbers)}
-        <span class="muted">Click a point to go to its line, or to leave it out.</span>
+        {(number ?? factor) !== undefined && (
+          <span class="muted">Click a point to go to its line, or to leave it out.</span>
+        )}
       </p>
       <div class="charts">
         {factor !== undefined && (

@@ -28,7 +28,7 @@ export function WhatIfRow({ report }: { report: Report }): VNode | null {
       <div class={`what-if-results ${status === 'waiting' ? 'refitting' : ''}`} role="status">
         {results.map(({ label, estimate, low, high }) => (
           <div key={label}>
-            {label} <strong>{spell(estimate)}</strong>
+            {label}: <strong>{spell(estimate)}</strong>
             {low !== null && (
               <span class="muted">
                 {' '}

@@ -83,9 +83,10 @@ export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint
   if (isRefusal(design)) return design;
   const { coding, likelihood } = design.model;
   const rank = rankOf(design, checkpoint);
-  const near = findNearRelations(design, rank, checkpoint).map((relation) =>
-    nearNotice(design, relation, (name) => removalFix(design.model, name)),
-  );
+  // A column that is exactly dependent has its finding already.
+  const near = findNearRelations(design, rank, checkpoint)
+    .filter(({ weights }) => rank.estimable[weights.indices[0]])
+    .map((relation) => nearNotice(design, relation, (name) => removalFix(design.model, name)));
   const inputs = effectColumns(design).map((name) => columnNamed(data.table, name));
   const leaks = leakNotices(data.survey, design.unrestricted.target, inputs, checkpoint, design.model);
   const report: Report = {

@@ -1,12 +1,14 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { isRefusal, type Refusal } from '../base/refusal';
+import { type Fix, isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber, listOf } from '../base/wording';
 import type { DesignColumn } from '../design/columns/columns';
 import { reducedFactors, splitTerms } from '../design/columns/pieces';
 import { choiceName, isSumCoded } from '../design/columns/references';
+import { formulaPatch, isPoolable, ownTerm, poolFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { type Factor, isFactor, type Variable } from '../design/variable';
 import { resolveModel } from '../estimators/resolve';
+import { withRandom } from '../formula/edit';
 import { meansOf } from '../inference/scored';
 import { addScaled, concatenate, largest, mean, minus, range } from '../linalg/vector';
 import { applyPatch, columnsPatch, type Patch } from '../model/patch';
@@ -36,7 +38,7 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   if (isRefusal(whole)) return whole;
   const first = encodedOf(whole);
   const names = first.names.slice(0, namesShown);
-  const ownNames = design.model.coding === 'sum' ? '' : JSON.stringify(fit.columns.map(nameWithAllLevels));
+  const ownNames = design.model.coding === 'sum' ? [] : encodedOf({ fit }).names;
   const low = first.fitted.slice();
   const high = first.fitted.slice();
   const [{ observed }] = fit.onRows().outcomes;
@@ -45,19 +47,23 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
     const shift = largest(addScaled(a.slice(), b, -1));
     return shift > noise ? shift : 0;
   };
-  const describe = (title: string, patch: Patch, { names: own, estimates, fitted }: Encoded): Variant => {
-    for (let row = 0; row < fitted.length; row++) {
-      low[row] = Math.min(low[row], fitted[row]);
-      high[row] = Math.max(high[row], fitted[row]);
-    }
+  const variantOf = (title: string, patch: Patch, { names: own, estimates, fitted }: Encoded): Variant => {
     const byName = new Map(own.slice(0, 2 * namesShown).map((name, at) => [name, estimates[at]]));
     return {
       title,
       patch,
-      isCurrent: own.length === fit.columns.length && JSON.stringify(own) === ownNames,
+      isCurrent: own.length === ownNames.length && own.every((name, at) => name === ownNames[at]),
       estimates: names.map((name) => byName.get(name) ?? null),
       predictionShift: shiftOf(fitted, first.fitted),
     };
+  };
+
+  const describe = (title: string, patch: Patch, encoded: Encoded): Variant => {
+    encoded.fitted.forEach((value, row) => {
+      low[row] = Math.min(low[row], value);
+      high[row] = Math.max(high[row], value);
+    });
+    return variantOf(title, patch, encoded);
   };
 
   const variants = [describe('All levels', allLevels, first)];
@@ -98,8 +104,15 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   const ownShift = omitted.length ? shiftOf(concatenate(meansOf(fit.onRows())), first.fitted) : 0;
   if (ownShift > 0)
     verdict += ` This model is none of them: it omits ${listOf(omitted, 3)}, and its predictions differ by up to ${formatNumber(ownShift, 3)}.`;
+  const other = otherPooling(design);
+  const pooled = other && fitPatched({ ...allLevels, ...other.patch }, checkpoint);
+  const pooling =
+    pooled && !isRefusal(pooled)
+      ? { ...variantOf(other.title, other.patch, encodedOf(pooled)), isCurrent: false }
+      : undefined;
   return {
     verdict,
+    pooling,
     samePredictions,
     maxPredictionShift: shift,
     names,
@@ -115,12 +128,34 @@ interface Encoded {
   fitted: Float64Array;
 }
 
-function encodedOf({ fit }: BareFit): Encoded {
+function encodedOf({ fit }: Pick<BareFit, 'fit'>): Encoded {
+  const pooled = fit.levelEffects?.() ?? [];
   return {
-    names: fit.columns.map(nameWithAllLevels),
-    estimates: fit.estimates,
+    names: [...fit.columns.map(nameWithAllLevels), ...pooled.map(([name]) => name)],
+    estimates: [...fit.estimates, ...pooled.map(([, estimate]) => estimate)],
     fitted: concatenate(meansOf(fit.onRows())),
   };
+}
+
+/** Pooling the category of most levels or, where one is pooled, giving each of its levels a coefficient. */
+function otherPooling(design: Design): Fix | undefined {
+  const { model, roles, store } = design;
+  const [first, ...others] = model.formula.random ?? [];
+  if (first) {
+    if (first.group.length > 1 || first.slopes.length > 0) return undefined;
+    const [name] = first.group[0].sources;
+    const patch = formulaPatch(model, (all) => ({
+      ...withRandom(all, others),
+      terms: [...all.terms, [ownTerm(store, name)]],
+    }));
+    return { title: `Do not pool ${name}`, patch };
+  }
+  const most = roles.predictors
+    .filter(isFactor)
+    .filter((factor) => isPoolable(design, factor))
+    .sort((a, b) => b.levels.length - a.levels.length)
+    .at(0);
+  return most && poolFix(model, most.atom.sources[0]);
 }
 
 /** Under ridge, to drop a level is to hold its coefficients at zero, unless the coding brings columns of its own. */

@@ -29,6 +29,8 @@ const largeLevels = 200;
 /** These say when a row was observed, which is seldom what a model is to explain. */
 const periodNames = /^(year|quarter|month|week|day|period|wave)$/i;
 
+const targetNames = /^(y|target|label|class|outcome|response|churn(ed)?)$/i;
+
 /** The model that the panel opens on, and notices of what it leaves out. */
 export function firstModel(
   { store, survey, table }: Surveyed,
@@ -48,15 +50,16 @@ export function firstModel(
   const usable = offered.filter(({ name }) => !questions.some(({ asks }) => asks?.includes(name)));
   const large = table.columns.filter((column) => isLargeFactor(table, column));
   const members = new Set(groups.flatMap(({ columns }) => columns));
-  const isLastResort = ({ name }: Column): boolean => members.has(name) || periodNames.test(name);
+  const isLastResort = ({ name }: Column): boolean => members.has(name) || periodNames.test(name) || namesUnits(name);
   const targets = usable
     .toSorted((a, b) => Number(isLastResort(b)) - Number(isLastResort(a)))
     .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column));
   const target = [targets.filter(({ missing }) => 2 * missing <= table.rowCount), targets]
     .map(
       (some) =>
-        some.findLast(({ type }) => type === 'number') ??
-        some.findLast((column) => !isNumeric(column) && column.levels.length === 2),
+        some.findLast(
+          (column) => column.type === 'number' || (hasTwoClasses(column) && targetNames.test(column.name)),
+        ) ?? some.findLast(hasTwoClasses),
     )
     .find(Boolean);
   if (!target && questions.length)
@@ -115,6 +118,10 @@ export function firstModel(
       ...(left.length ? [{ code: 'left-out' as const, message, sources: left.map(({ name }) => name) }] : []),
     ],
   };
+}
+
+function hasTwoClasses(column: Column): boolean {
+  return !isNumeric(column) && column.levels.length === 2;
 }
 
 /** Numbers that only count the rows, or that are called an id and differ in every row. */

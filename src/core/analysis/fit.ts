@@ -10,8 +10,9 @@ import { firstQuestion } from '../findings/questions';
 import { classify } from '../inference/classification';
 import { errorKindOf } from '../inference/errors/kinds';
 import type { Fit } from '../inference/fit';
+import { importanceOf } from '../inference/importance/importance';
 import { applyPatch } from '../model/patch';
-import type { Coefficient, FitReport, Statistics, TermTest } from '../report/fit';
+import type { Coefficient, FitReport, Share, Statistics, TermTest } from '../report/fit';
 import type { Report } from '../report/report';
 import type { BareFit } from './bare-fit';
 import type { CheckedModel } from './check';
@@ -25,6 +26,7 @@ export interface FittedModel extends CheckedModel {
   /** One for each of the fit's columns, hidden or not. */
   coefficients: Coefficient[];
   heldOutFolds: () => HeldOutFold[] | Refusal;
+  importance: () => Share[] | undefined;
 }
 
 /** Whether ten more fits take no time that anyone notices. Least squares needs only one pass over each term's rows for them. */
@@ -75,6 +77,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     coefficients,
     report,
     firstReport: fit.areTestsSlow ? untested : report,
+    importance: once(() => importanceOf(design, fit, checkpoint)),
     heldOutFolds: once(() => heldOutFolds({ design, rank, fit }, checkpoint)),
   };
 }

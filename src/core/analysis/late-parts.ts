@@ -1,9 +1,7 @@
-import type { Checkpoint } from '../base/checkpoint';
 import type { Notice } from '../base/notice';
 import { type Fix, isRefusal, type Refusal } from '../base/refusal';
 import { plural } from '../base/wording';
-import { soundNotices } from '../estimators/obstacles';
-import { importanceOf } from '../inference/importance/importance';
+import { soundNotices, whyNot } from '../estimators/obstacles';
 import type { HeldOut, Statistics } from '../report/fit';
 import { formatScore, scoreOf } from '../report/headline';
 import { type Late, type LatePart, withLate } from '../report/late';
@@ -17,9 +15,9 @@ import { heldOutScore } from './held-out';
 const crowdedRows = 30;
 const leastGap = 0.05;
 
-export function latePart(fitted: FittedModel, part: LatePart, checkpoint: Checkpoint): Late | Refusal {
+export function latePart(fitted: FittedModel, part: LatePart): Late | Refusal {
   if (part === 'terms') return { terms: fitted.report.terms };
-  if (part === 'importance') return { importance: importanceOf(fitted.design, fitted.fit, checkpoint) };
+  if (part === 'importance') return { importance: fitted.importance() };
   const folds = fitted.heldOutFolds();
   if (isRefusal(folds)) return folds;
   const heldOut = heldOutScore(fitted, folds);
@@ -27,11 +25,11 @@ export function latePart(fitted: FittedModel, part: LatePart, checkpoint: Checkp
 }
 
 /** The whole report. Its held-out score is there if it is quick, or `isHeldOutWanted`. */
-export function wholeReport(fitted: FittedModel, checkpoint: Checkpoint, isHeldOutWanted = false): Report | Refusal {
+export function wholeReport(fitted: FittedModel, isHeldOutWanted = false): Report | Refusal {
   const { report } = fitted;
-  const heldOut = isHeldOutWanted || report.fit?.isQuickToHoldOut ? latePart(fitted, 'heldOut', checkpoint) : {};
+  const heldOut = isHeldOutWanted || report.fit?.isQuickToHoldOut ? latePart(fitted, 'heldOut') : {};
   if (isRefusal(heldOut) && (isHeldOutWanted || report.model.testWhere)) return heldOut;
-  return [latePart(fitted, 'importance', checkpoint), heldOut].reduce<Report>(
+  return [latePart(fitted, 'importance'), heldOut].reduce<Report>(
     (whole, late) => (isRefusal(late) ? whole : withLate(whole, late)),
     report,
   );
@@ -39,7 +37,13 @@ export function wholeReport(fitted: FittedModel, checkpoint: Checkpoint, isHeldO
 
 function overfit({ design, fit, firstReport }: FittedModel, heldOut: HeldOut): Notice[] {
   const score = scoreOf({ ...(firstReport.statistics as Statistics), heldOut });
-  if (score.training === undefined || score.heldOut === undefined || fit.settlesUndetermined) return [];
+  if (
+    score.training === undefined ||
+    score.heldOut === undefined ||
+    fit.settlesUndetermined ||
+    whyNot('penalty', design.model)
+  )
+    return [];
   const isWide = score.training - score.heldOut > Math.max(leastGap, (1 - score.training) / 2);
   if (!isWide || design.rowSet.rowCount > crowdedRows * fit.parameterCount) return [];
   const message = `${score.name} is ${formatScore(score.training)} on the training rows, but ${formatScore(score.heldOut)} on held-out ones: ${plural(fit.parameterCount, 'parameter')} on ${plural(design.rowSet.rowCount, 'row')} fit noise too. To predict, shrink them.`;

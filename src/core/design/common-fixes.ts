@@ -1,13 +1,15 @@
 import { type Fix, isRefusal } from '../base/refusal';
 import { listOf } from '../base/wording';
 import type { Likelihood } from '../family/likelihood';
-import type { Atom } from '../formula/atom';
+import { type Atom, columnAtom, toAtom } from '../formula/atom';
 import { editFormula, withAbsorbed, withoutTerms, withPooled } from '../formula/edit';
+import { callOn } from '../formula/syntax';
 import { expandFormula, type Term, type Terms } from '../formula/terms';
 import type { Patch } from '../model/patch';
 import type { FrameChoices } from './frame-choices';
 import type { RowSet } from './rows/row-set';
-import type { Factor, Variable } from './variable';
+import { type Factor, isFactor, type Variable } from './variable';
+import type { VariableStore } from './variable-store';
 
 export function formulaPatch({ formulaText, scope }: FrameChoices, edit: (terms: Terms) => Terms): Patch {
   return { formula: editFormula(formulaText, scope, edit) };
@@ -59,4 +61,10 @@ export function isPoolable({ terms, rowSet }: { terms: Variable[][]; rowSet: Row
   const { length } = factor.levels;
   const isAlone = terms.every((term) => term.length === 1 || !term.includes(factor));
   return isAlone && factor.atom.expression.kind === 'column' && length >= leastGroups && 2 * length <= rowSet.rowCount;
+}
+
+/** The atom that gives each level of a column a coefficient. */
+export function ownTerm(store: VariableStore, name: string): Atom {
+  const atom = columnAtom(name);
+  return isFactor(store.column(name)) ? atom : toAtom(callOn('C', atom.expression));
 }

@@ -38,7 +38,8 @@ export function whyNotPatch({ model, frame }: Resolved, patch: Patch): string | 
   // Another reading of the file has other columns.
   const formula = patch.formula && !patch.read ? expandFormula(patch.formula, model.scope) : model.formula;
   if (isRefusal(formula)) return formula.error.message;
-  if (formula.terms.length === 0 && (formula.absorbed ?? !formula.intercept)) return 'The model would have no columns';
+  const hasOwnIntercept = formula.intercept && !formula.absorbed && !whyNot('no-intercept', model);
+  if (formula.terms.length === 0 && !hasOwnIntercept) return 'The model would have no columns';
   const isRetargeted = ['family', 'link', 'positive'].some((key) => key in patch);
   const target = isRetargeted ? chooseTarget({ ...model, stored }, frame.roles) : model;
   if (isRefusal(target)) return target.error.message;

@@ -62,6 +62,8 @@ export interface Fit {
   /** Its likelihood as it must be taken beside a model with other columns, if that differs. */
   statisticsAcrossColumns?: () => Partial<Statistics>;
   otherParameters?: () => Pick<Report, 'thresholds' | 'variances'>;
+  /** Each pooled level's own intercept, named as its indicator would be. */
+  levelEffects?: () => [string, number][];
   /** A mean deviance as Compare shows it. Absent where it is on no scale that other models share. */
   lossPerRow?: (deviance: number) => ComparedModel['crossValidated'];
   describe(): FitReport;

@@ -75,14 +75,14 @@ function rowsOfTerms(
     // A column's share stands at the first of its own terms.
     const share = sources.length === 1 ? shares.get(sources[0]) : undefined;
     const isFirst = design.groups.find((group) => group.sources.join() === sources[0])?.start === start;
-    const isNested = count > 1 || levelsOfColumn(design, start).length > 0;
+    const isNested = count > 1 || (!isFolded && levelsOfColumn(design, start).length > 0);
     const reach = largestOf(own);
     const rows = own.flatMap((coefficient, at): CoefficientRow[] =>
       matches(coefficient) && !(hidesZeros && coefficient.estimate === 0)
         ? [
             {
               kind: 'coefficient',
-              label: levelsOfColumn(design, start + at).join(' × ') || columnName(coefficient),
+              label: (isNested && levelsOfColumn(design, start + at).join(' × ')) || columnName(coefficient),
               column: offset + at,
               coefficient,
               reach,

@@ -1,3 +1,4 @@
+import { formatNumber } from '../base/wording';
 import type { Patch } from '../model/patch';
 
 export interface Encodings {
@@ -10,6 +11,8 @@ export interface Encodings {
   /** Whether the first of them is the intercept. */
   hasIntercept: boolean;
   variants: Variant[];
+  /** With a category's levels pooled, or no longer pooled. That is another model, so the verdict leaves it out. */
+  pooling?: Variant;
 }
 
 export interface Variant {
@@ -22,4 +25,8 @@ export interface Variant {
   estimates: (number | null)[];
   /** The most that a fitted value differs from the first variant's. */
   predictionShift: number;
+}
+
+export function poolingSentence({ title, predictionShift }: Variant): string {
+  return `Pooling shrinks a category's levels towards their average. "${title}" moves a prediction by up to ${formatNumber(predictionShift, 3)}.`;
 }

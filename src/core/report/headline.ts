@@ -1,7 +1,7 @@
 import { formatCount, formatNumber, linesOf, listOf, plural } from '../base/wording';
 import type { Model } from '../model/model';
 import { countsOf, skillFigures } from './classifier';
-import type { Coefficient, Statistics } from './fit';
+import type { Coefficient, HeldOut, Statistics } from './fit';
 import { type Report, shownColumns } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
@@ -19,7 +19,7 @@ export function headlineParts({ table, design, statistics }: Report): string[] {
   );
   const why = design.filtered ? ` (${reasons.join(', ')})` : '';
   const parts = [
-    `${formatCount(design.rows)} of ${plural(table.fileRows, 'row')}${why}`,
+    `${design.rows < table.fileRows ? `${formatCount(design.rows)} of ` : ''}${plural(table.fileRows, 'row')}${why}`,
     `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
   ];
   if (!statistics) return parts;
@@ -59,8 +59,7 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
   const all: [string, number | null | undefined][] = [
     ['adjusted R²', statistics.adjustedRSquared],
     ['residual SD', statistics.residualSd],
-    ['held-out RMSE', statistics.heldOut?.rootMeanSquaredError],
-    ['held-out mean absolute error', statistics.heldOut?.meanAbsoluteError],
+
     ['events', statistics.events],
     ['residual df', statistics.dfResidual],
     ['F', statistics.fStatistic],
@@ -75,6 +74,15 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
   return all.flatMap(([name, value]) =>
     typeof value === 'number' ? [[name, formatNumber(value, name.endsWith('IC') ? 5 : 4)] as [string, string]] : [],
   );
+}
+
+/** Which rows were held out and, for a number, how far off their predictions are. */
+export function describeHeldOut({ split, rootMeanSquaredError, meanAbsoluteError }: HeldOut): string {
+  const errors =
+    rootMeanSquaredError === undefined
+      ? ''
+      : ` RMSE ${formatNumber(rootMeanSquaredError)}, mean absolute error ${formatNumber(meanAbsoluteError)}.`;
+  return `Held out: ${split}.${errors}`;
 }
 
 /** The model's kind with the settings that its numbers depend on. */

@@ -23,9 +23,9 @@ export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: R
   const sheets = await readSheets(file);
   if (isRefusal(sheets)) return sheets;
   const names = sheets.map(({ sheet }) => sheet);
-  const tables = sheets.filter(
-    ({ data }) => data.filter((cells) => cells.filter((cell) => cell !== null).length > 1).length > 2,
-  );
+  const tableRows = (data: unknown[][]): unknown[][] =>
+    data.filter((cells) => cells.filter((cell) => cell !== null).length > 1);
+  const tables = sheets.filter(({ data }) => tableRows(data).length > 2);
   const chosen =
     wanted === undefined
       ? (tables.at(0) ?? sheets.find(({ data }) => data.length > 0) ?? sheets[0])
@@ -36,7 +36,8 @@ export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: R
       fixes,
     });
   }
-  const firstColumn = chosen.data.reduce<number>(
+  // A title may stand to the left of its table.
+  const firstColumn = (tables.includes(chosen) ? tableRows(chosen.data) : chosen.data).reduce<number>(
     (least, cells) => Math.min(least, cells.findIndex((cell) => cell !== null) >>> 0),
     limits.columns,
   );

@@ -29,7 +29,7 @@ test.each(['event', 'kind'])('held-out figures for %s are those of ten fits by h
     loss += testError!.rows * testError!.logLoss!;
     right += testError!.rows * testError!.accuracy!;
   }
-  const figures = accepted(latePart(fitted, 'heldOut', neverCancel)).heldOut!;
+  const figures = accepted(latePart(fitted, 'heldOut')).heldOut!;
   expectClose([figures.logLoss, figures.accuracy], [loss / 150, right / 150]);
   expect(figures.logLoss).toBeGreaterThan(fitted.report.statistics!.logLoss!);
 });

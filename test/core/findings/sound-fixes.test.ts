@@ -17,6 +17,12 @@ const kinds: Record<string, (right: string) => Choices> = {
   ridge: (right) => ({ formula: `y ~ ${right}`, penalty: { kind: 'ridge' } }),
   lasso: (right) => ({ formula: `yes ~ ${right}`, penalty: { kind: 'lasso', alpha: 0.02 } }),
   absorbed: (right) => ({ formula: `y ~ ${right} | firm` }),
+  ordinal: (right) => ({ formula: `count ~ ${right}`, family: 'ordinal' }),
+  Cox: (right) => ({ formula: `Surv(count + 1, yes) ~ ${right}` }),
+  mixed: (right) => ({ formula: `y ~ ${right} + (1 | firm)` }),
+  'mixed slopes': (right) => ({ formula: `y ~ ${right} + (x | firm)` }),
+  'mixed logistic': (right) => ({ formula: `yes ~ ${right} + (1 | firm)` }),
+  filled: (right) => ({ formula: `y ~ ${right}`, missing: 'fill' }),
   'absorbed Poisson': (right) => ({ formula: `count ~ ${right} | firm`, family: 'poisson' }),
 };
 
@@ -53,7 +59,9 @@ test.each(Object.keys(kinds))('%s: every fix of every finding gives a model that
       version: 1,
       ...kinds[kind](randomFormula(random, 2).right.replace(/ - 1$/, random.pick(['', '$&']))),
       coding: random.pick([undefined, ...codings]),
-      se: random.pick([undefined, undefined, 'hc1', 'cluster:firm', 'cluster:a']),
+      se: kind.startsWith('mixed')
+        ? undefined
+        : random.pick([undefined, undefined, 'hc1', 'cluster:firm', 'cluster:a']),
     };
     const before = await tryFit(data, model);
     if (isRefusal(before)) return;

@@ -78,7 +78,7 @@ test('a coefficient points to Effects, which answers in a sentence, a plot and a
 });
 
 test('what if follows the typing, and says when a value is outside the data', async () => {
-  await textOf('.what-if-results').toMatch(/typical price [\d,.]+ 95% interval/);
+  await textOf('.what-if-results').toMatch(/typical price: [\d,.]+ 95% interval/);
   const before = await panel().locator('.what-if-results').innerText();
   await panel().getByRole('textbox', { name: 'What if size' }).fill('99999');
   await textOf('.what-if').toContain('99999 is outside the data');

@@ -30,7 +30,7 @@ const editorText = () =>
 test('a click on a point goes to its line, and a plot is saved as SVG', async () => {
   await model('outlier.csv');
   await formula().fill('y ~ x');
-  await headline().toContain('12 of 12 rows · 2 columns');
+  await headline().toContain('12 rows · 2 columns');
   await tab('Plots');
   const residuals = panel().getByRole('figure', { name: 'Residuals against fitted values' });
   const point = residuals.locator('circle').nth(6);
@@ -97,7 +97,7 @@ test('a damaged model file gets a message, and is not overwritten unasked', asyn
 
 test('levels are merged and pooled, and the reading is overridden, in the panel', async () => {
   await model('messy.csv');
-  await headline().toContain('6 of 6 rows · 5 columns');
+  await headline().toContain('6 rows · 5 columns');
   await click('Merge them');
   await headline().toContain('4 columns');
   await unfold('Columns');

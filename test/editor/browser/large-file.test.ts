@@ -18,7 +18,7 @@ test('a 60 MB file is modelled from the Explorer, with its findings in the panel
   const { page } = bench();
   await contextMenu(page.locator('.explorer-item', { hasText: 'large.csv' }), 'Model This CSV');
   await panel().getByRole('button', { name: 'shop determines region' }).waitFor({ timeout: 150_000 });
-  await headline().toContain('1,500,000 of 1,500,000 rows · 50,008 columns, rank 50,002');
+  await headline().toContain('1,500,000 rows · 50,008 columns, rank 50,002');
   await page.locator('.statusbar-item', { hasText: '1 dependent set' }).waitFor();
   await bench().screenshot('large-file');
   await click('Remove region');

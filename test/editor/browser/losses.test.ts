@@ -70,14 +70,14 @@ test("after a lens's fix, Ctrl+Z undoes the fix and not the last edit of the CSV
   await bench().open('housing.csv');
   await keyboard.press('Control+End');
   await keyboard.insertText('Eelhaven,Coast,1,800,0,800,400000');
-  await headline().toContain('401 of 401 rows');
+  await headline().toContain('401 rows');
   await keyboard.press('Control+Home');
   await bench().lens('Remove region').click();
   await bench().lens('Undo').waitFor();
   await formulaText().toBe('price ~ size + city');
   await keyboard.press('Control+z');
   await formulaText().toBe('price ~ size + city + region');
-  await headline().toContain('401 of 401 rows');
+  await headline().toContain('401 rows');
   await bench().command('Redo Model Change');
   await formulaText().toBe('price ~ size + city');
 });

@@ -21,7 +21,7 @@ test('a lens opens the panel on a fitted model', async () => {
   await bench().page.getByRole('button', { name: 'Model This CSV', exact: true }).waitFor();
   await bench().lens('Model this CSV').click();
   // Expected values for the toy table are from statsmodels.
-  await headline().toBe('7 of 7 rows · 6 columns, rank 6 · R² 0.573');
+  await headline().toBe('7 rows · 6 columns, rank 6 · R² 0.573');
   expect(await formula().inputValue()).toBe('var3 ~ var1 + var2');
   expect(await coefficient('var1[T.banana]').innerText()).toMatch(/14\s+119\s+0\.12\s+0\.925/);
   await textOf('.is-reference').toBe('apple reference cat reference');
@@ -79,9 +79,9 @@ test('an unsaved edit of the CSV refits', async () => {
   await bench().open('toy.csv');
   await bench().page.keyboard.press('Control+End');
   await bench().page.keyboard.type('\nkiwi,cat,5');
-  await headline().toContain('8 of 8 rows · 7 columns');
+  await headline().toContain('8 rows · 7 columns');
   await bench().command('Revert File');
-  await headline().toContain('7 of 7 rows');
+  await headline().toContain('7 rows');
 });
 
 test('the pickers and the formula follow each other', async () => {
@@ -149,7 +149,7 @@ test('two files keep their own models across a reload', async () => {
   expect(await formula().inputValue()).toBe('log10(price) ~ log10(size) + city + bedrooms');
   await panel().getByRole('grid', { name: 'Design matrix' }).waitFor();
   await model('toy.csv');
-  await headline().toBe('7 of 7 rows · 6 columns, rank 6 · R² 0.573');
+  await headline().toBe('7 rows · 6 columns, rank 6 · R² 0.573');
 });
 
 test('the design matrix scrolls to its last row and column, and a row leads to its line', async () => {

@@ -156,7 +156,7 @@ withEngine('fast typing ends with the result for the last text', async ({ files 
     await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), `${row},1,0,2\n`));
   }
   await until(() => !session.isBusy && session.outline?.rows === 30, 'the last fit');
-  assert.match(session.outline!.headline, /^30 of 30 rows · 2 columns/);
+  assert.match(session.outline!.headline, /^30 rows · 2 columns/);
   await run('workbench.action.revertAndCloseActiveEditor');
 });
 
@@ -167,10 +167,7 @@ withEngine('an unsaved edit of a long document reaches the fit, with every row',
   );
   const session = heldSession(files, editor.document.uri);
   await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'new,0.25,3\n'));
-  await until(
-    () => session.outline?.headline.startsWith('25,001 of 25,001 rows · 4 columns'),
-    'the fit of the edited text',
-  );
+  await until(() => session.outline?.headline.startsWith('25,001 rows · 4 columns'), 'the fit of the edited text');
   await run('workbench.action.revertAndCloseActiveEditor');
 });
 

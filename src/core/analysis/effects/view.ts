@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { formatNumber } from '../../base/wording';
 import { Counterfactuals } from '../../inference/effects/scenarios';
 import { extentOf, range } from '../../linalg/vector';
 import type { Effect, EffectChoice, EffectView } from '../../report/effects';
@@ -12,6 +13,7 @@ import { EffectJudge } from './judge';
 import { effectNames, scenariosOf, splitting, usedValues, withMadeFactors } from './settings';
 
 const curvePoints = 41;
+const pointsPerBar = 5;
 const mostCurves = 6;
 
 /** One column's effect for the panel. A choice that the model no longer has gives way to the first column. */
@@ -38,7 +40,11 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     scale: effectScale(fitted),
     isDate: column.type === 'date',
     notices: found.notices,
-    stacked: stackedChances(found.effects),
+    stacked: stackedChances(
+      found.effects,
+      found.effects[0].means?.map(({ name }) => name) ?? [],
+      (outcome, at) => found.effects[outcome].means?.[at].estimate,
+    ),
   };
   if (view.effect.means || !isNumeric(column)) return view;
   const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
@@ -52,28 +58,34 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
     within: level?.name,
     points: xs.map((x, at) => ({ x, ...judge.estimate(estimands[group * curvePoints + at][layer], false) })),
   }));
-  return { ...view, curves };
+  const bars = split || view.isDate ? [] : range(curvePoints).filter((at) => at % pointsPerBar === 0);
+  const stacked = stackedChances(
+    found.effects,
+    bars.map((at) => formatNumber(xs[at], 3)),
+    (outcome, at) => judge.estimate(estimands[bars[at]][outcome], false).estimate,
+  );
+  return { ...view, curves, stacked };
 }
 
 const mostBars = 12;
 
-function stackedChances(effects: Effect[]): Figure | undefined {
-  const [{ means = [], column }] = effects;
-  if (effects.length < 2 || means.length === 0 || means.length > mostBars) return undefined;
-  const tops = means.map(() => 0);
+/** With several classes, a bar of their probabilities at each of some levels or values. */
+function stackedChances(
+  effects: Effect[],
+  names: string[],
+  chanceOf: (outcome: number, at: number) => number | null | undefined,
+): Figure | undefined {
+  const [{ column }] = effects;
+  if (effects.length < 2 || names.length === 0 || names.length > mostBars) return undefined;
+  const tops = names.map(() => 0);
   const series = effects.map((effect, colour): Series => ({
     name: effect.class,
     colour,
     mark: 'bars',
-    points: means.map(({ name }, x) => {
-      const y = effect.means?.[x].estimate ?? 0;
+    points: names.map((name, x) => {
+      const y = chanceOf(colour, x) ?? 0;
       return { x, y, low: tops[x], high: (tops[x] += y), label: `${effect.class} for ${name}` };
     }),
   }));
-  return {
-    title: `Each class by ${column}`,
-    x: { label: column, names: means.map(({ name }) => name) },
-    y: { label: 'probability' },
-    series,
-  };
+  return { title: `Each class by ${column}`, x: { label: column, names }, y: { label: 'probability' }, series };
 }

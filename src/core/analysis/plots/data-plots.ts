@@ -23,17 +23,13 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
   const { design, fit } = fitted;
   const { target, predictors } = design.roles;
   // A duration that has not ended is no value to draw.
-  const axes = (fit.judge ? [] : predictors).flatMap(
-    (variable) => axisOf(design, variable)?.map((axis) => ({ axis, variable })) ?? [],
-  );
-  const numbers = [...new Map(axes.map(({ axis }) => [axis.atom.key, axis])).values()];
+  const axes = (fit.judge ? [] : predictors).flatMap((variable) => axisOf(design, variable) ?? []);
+  const numbers = [...new Map(axes.map((axis) => [axis.atom.key, axis])).values()];
   const factors = fit.judge ? [] : predictors.filter(isFactor);
-  const strength = new Map(fitted.firstReport.terms?.map(({ name, statistic }) => [name, statistic ?? 0]));
-  for (const { axis, variable } of axes)
-    strength.set(axis.atom.label, Math.max(...[axis, variable].map(({ atom }) => strength.get(atom.label) ?? 0)));
+  const shares = new Map(fitted.importance()?.map(({ name, share }) => [name, share]));
+  const shareOf = ({ atom }: Variable): number => shares.get(atom.sources[0]) ?? 0;
   const pick = <Kind extends Variable>(among: Kind[], wanted?: string): Kind | undefined =>
-    among.find(({ atom }) => atom.label === wanted) ??
-    among.toSorted((a, b) => (strength.get(b.atom.label) ?? 0) - (strength.get(a.atom.label) ?? 0)).at(0);
+    among.find(({ atom }) => atom.label === wanted) ?? among.toSorted((a, b) => shareOf(b) - shareOf(a)).at(0);
   const factor = pick(factors, choice.factor);
   const number = pick(numbers, choice.number);
   const outcome = Math.max(0, fit.classes?.indexOf(choice.class ?? '') ?? 0);

@@ -64,7 +64,7 @@ export function heldOutFigures(fitted: FittedModel): Figure[] {
 /** The coefficients of each term whose levels are numbers or periods, as in an event study. */
 function alongLevels({ design, coefficients = [] }: Report): Figure[] {
   if (!design || coefficients.length !== design.columns) return [];
-  const figures = design.groups.flatMap(({ term, start, count, reference, isSumCoded }): Figure[] => {
+  const figures = design.groups.flatMap(({ term, start, count, reference, isSumCoded, sources }): Figure[] => {
     if (reference === undefined || isSumCoded || count < 2 || count > 200) return [];
     const levels = [reference, ...range(count).map((at) => levelsOfColumn(design, start + at).join())];
     const dates = levels.map((level) => (/^\d{4}-\d\d-\d\d/.test(level) ? parseDate(level, 'ymd') : NaN));
@@ -83,7 +83,7 @@ function alongLevels({ design, coefficients = [] }: Report): Figure[] {
     return [
       {
         title: `${term}, with 95% intervals`,
-        x: { label: '', isDate: places !== numbers || places === dates },
+        x: { label: sources[0], isDate: places !== numbers || places === dates },
         y: { label: 'against the reference' },
         rules: { x: places[0], y: 0 },
         series,

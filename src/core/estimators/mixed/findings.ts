@@ -7,14 +7,9 @@ import { categoryAtom } from '../../design/transforms/categories';
 import { sourcesOf } from '../../design/variable';
 import { withRandom } from '../../formula/edit';
 import { expandFormula, type RandomTerm, termKey, type Terms } from '../../formula/terms';
-import { sumByGroup } from '../../inference/errors/meat';
-import type { Scored } from '../../inference/scored';
-import { groupByCode } from '../../linalg/codes';
-import { criticalValue } from '../../linalg/distributions';
-import { dot, noEntries, norm, product, range, sum, unit } from '../../linalg/vector';
+import { dot, norm, range, sum } from '../../linalg/vector';
 import type { Patch } from '../../model/patch';
 import { formatShare } from '../../report/headline';
-import type { Figure, Series } from '../../report/plots';
 import type { Report } from '../../report/report';
 import { factorsAt, type PooledGroup, relativeCovariance, type Varying } from './groups';
 import type { MixedSolved } from './solved';
@@ -24,8 +19,6 @@ import type { MixedSolved } from './solved';
 /** Of the residual SD, a smaller one is none. */
 export const leastSd = 1e-3;
 const mostCorrelation = 0.999;
-const mostDrawn = 40;
-
 function covariancesOf({ groups, minimum }: MixedSolved): number[][][] {
   return factorsAt(groups, minimum.at).map((factor, at) => {
     const { length } = groups[at].varying;
@@ -160,8 +153,9 @@ export function groupNotices(solved: MixedSolved): Notice[] {
           {
             code: 'no-group-variance',
             message: `${what} the levels of ${label} no more than chance would make it, so that variance is 0. That is an answer, and the fit holds.`,
-            sources,
-            fixes: without(each),
+            sources: [...sources, ...(each.slope?.flatMap((atom) => atom.sources) ?? [])],
+            // A slope that varies needs its intercept, so that goes last.
+            fixes: each.slope || varying.length === 1 ? without(each) : [],
           },
         ];
       if (correlations.every((correlation) => Math.abs(correlation) < mostCorrelation)) return [];
@@ -187,64 +181,4 @@ function isConstantWithin({ codes, size, values }: PooledGroup, at: number): boo
   return values[at].every((value, row) =>
     Number.isNaN(seen[codes[row]]) ? !Number.isNaN((seen[codes[row]] = value)) : seen[codes[row]] === value,
   );
-}
-
-/** Each level's own intercept, beside what its rows alone would give. */
-export function levelFigures(
-  { groups, minimum: { result }, response }: MixedSolved,
-  { outcomes: [{ observed, predictor }], link, weights }: Scored,
-): Figure[] {
-  const { starts } = result.products;
-  const curvature = product(
-    predictor.map((own) => link.slope(own)),
-    weights,
-  );
-  const scores = product(
-    predictor.map((own, row) => observed[row] - link.mean(own)),
-    weights,
-  );
-  return groups.flatMap(({ label, codes, size, varying, variables }, group): Figure[] => {
-    if (varying[0].slope) return [];
-    const members = groupByCode(codes, size);
-    const [totals, information] = [scores, curvature].map((values) => sumByGroup(values, members));
-    const effectOf = (level: number): number => result.effects()[starts[group] + level * varying.length];
-    const ranked = range(size).sort((a, b) => effectOf(a) - effectOf(b));
-    const shown = range(Math.min(size, mostDrawn)).map(
-      (at, _, { length }) => ranked[Math.round((at * (size - 1)) / (length - 1))],
-    );
-    const points = shown.map((level, x) => {
-      const own = group === 0 ? varying.map((_, at) => Number(at === 0)) : groups[0].varying.map(() => 0);
-      const variance = result.system.varianceOf(
-        group ? 0 : level,
-        own,
-        group ? unit(starts[group] - starts[1] + level * varying.length) : noEntries,
-      );
-      const reach = criticalValue(Infinity) * Math.sqrt(result.dispersion * variance);
-      const name = variables
-        .map((variable) => variable.levels[variable.codes[members.rows[members.starts[level]]]])
-        .join(':');
-      return { x: x + 1, y: effectOf(level), low: effectOf(level) - reach, high: effectOf(level) + reach, label: name };
-    });
-    const raw = points.map(({ x, y, label: name }, at) => ({
-      x,
-      y: y + totals[shown[at]] / information[shown[at]],
-      label: name,
-    }));
-    const series: Series[] = [
-      { name: 'its own rows alone', colour: 1, mark: 'dots', points: raw },
-      { name: 'pooled, with its 95% interval', colour: 0, mark: 'dots', points },
-    ];
-    const note =
-      size > mostDrawn ? `${mostDrawn} of ${plural(size, 'level')}, from the lowest to the highest.` : undefined;
-    return [
-      {
-        title: `Each ${label} against the average`,
-        note,
-        x: { label: `${label}, in order` },
-        y: { label: response.likelihood.ratio ? `log ${response.likelihood.ratio}` : 'difference' },
-        rules: { y: 0 },
-        series,
-      },
-    ];
-  });
 }

@@ -22,8 +22,9 @@ import { applyPredictor, noFigures } from '../likelihood/likelihood-fit';
 import { predictorOf } from '../likelihood/maximum';
 import { fittedRows } from '../regression/statistics';
 import { covarianceAt, jointDf } from './covariance';
-import { groupNotices, levelFigures, spreadInWords, variancesOfGroups } from './findings';
+import { groupNotices, spreadInWords, variancesOfGroups } from './findings';
 import { asFitted } from './groups';
+import { levelEffects, levelFigures } from './levels';
 import type { MixedSolved } from './solved';
 import { effectsByRow } from './system';
 
@@ -174,6 +175,7 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
       classes: response.classes,
     }),
     notices: () => groupNotices(solved),
+    levelEffects: () => levelEffects(solved),
     figures: () => levelFigures(solved, onRows()),
     predictorInWords: () => link.describe(event ?? roles.target.atom.label, event !== undefined),
     onRows,

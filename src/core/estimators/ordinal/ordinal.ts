@@ -19,6 +19,9 @@ import { whyNotLikelihood } from '../likelihood/obstacles';
 import { refuseTarget } from '../regression/target';
 import { chanceBetween, driftOverThresholds, ordinalProblem } from './problem';
 
+/** With fewer, the score test of proportional odds rejects far too often. */
+const leastRowsPerAnswer = 10;
+
 /** Ordered answers, with a threshold between each two (McCullagh 1980). */
 export const ordinal: Estimator = {
   name: 'ordinal',
@@ -65,6 +68,7 @@ export const ordinal: Estimator = {
       notices() {
         const found =
           classes.length > 2 &&
+          design.rowSet.rowCount >= leastRowsPerAnswer * classes.length &&
           driftingTerm(maximum, () => driftOverThresholds(maximum, answers, classes.length, checkpoint), checkpoint);
         if (!found || hasSamplingWeights({ model, frame: design })) return common.notices();
         const message = `${labelOf(found.variables)} does not move every threshold of ${roles.target.atom.label} alike (${pIs(found.pValue)}), so its one coefficient is only an average. Classes let it differ.`;

@@ -78,6 +78,6 @@ function pythonStoredCells(
           `sheet = sheet.iloc[${firstRow - 1}:${lastRow}].drop(index=${pythonList(leftOut.map((line) => line - 1))}, errors="ignore").dropna(how="all")`,
           `cells = sheet.iloc[:, ${pythonList(positions.map((position) => position + firstColumn))}].set_axis(names, axis=1).reset_index(drop=True)`,
         ]),
-    String.raw`cells = cells.astype(object).map(lambda cell: "" if pd.isna(cell) else re.sub(r" 00:00:00$|[\r\n]+", " ", str(cell)))`,
+    String.raw`cells = cells.astype(object).map(lambda cell: "" if pd.isna(cell) else re.sub(r" 00:00:00(\+00:00)?$|[\r\n]+", " ", str(cell)))`,
   ];
 }

@@ -32,11 +32,12 @@ function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
   const name = pythonString(column.name);
   const text = `text(${argumentsOf(name, missing.length > 0 && `missing=${pythonList(missing)}`)})`;
   if (isNumeric(column)) {
+    const cleanType = column.type === 'date' ? 'datetime' : column.isDuration && 'number';
     return [
       groupsWithPoints(column) &&
         `assert ${name} not in cells.select_dtypes(float), "Read numbers such as 1.234,5 as text"`,
-      column.type === 'date' && `if ${name} not in cells.select_dtypes("datetime"):`,
-      indent(`${own} = ${pythonValues(column, text)}`, column.type === 'date' ? 4 : 0),
+      cleanType && `if ${name} not in cells.select_dtypes("${cleanType}"):`,
+      indent(`${own} = ${pythonValues(column, text)}`, cleanType ? 4 : 0),
       sentinels.length > 0 && `${own} = ${own}.replace(${pythonList(sentinels)}, np.nan)`,
     ];
   }

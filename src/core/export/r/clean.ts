@@ -49,9 +49,10 @@ function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
   const tokens = [...missing, ...missing.map((text) => text.normalize('NFD'))];
   const text = `text(${argumentsOf(name, missing.length > 0 && `missing = ${rVector([...new Set(tokens)])}`)})`;
   if (isNumeric(column)) {
+    const cleanType = column.type === 'date' ? 'Date' : column.isDuration && 'numeric';
     return [
       groupsWithPoints(column) && `stopifnot("Read numbers such as 1.234,5 as text" = !is.double(cells[[${name}]]))`,
-      `${column.type === 'date' ? `if (!inherits(cells[[${name}]], "Date")) ` : ''}${own} <- ${rValues(column, text)}`,
+      `${cleanType ? `if (!inherits(cells[[${name}]], "${cleanType}")) ` : ''}${own} <- ${rValues(column, text)}`,
       sentinels.length > 0 && `${own}[${own} %in% ${rVector(sentinels)}] <- NA`,
     ];
   }

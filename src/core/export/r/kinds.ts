@@ -1,14 +1,14 @@
+import { memoize } from '../../base/memoize';
 import { shownDesignColumns } from '../../design/design';
 import { categoryAtom } from '../../design/transforms/categories';
-import { isFactor, type NumberVariable, type Variable } from '../../design/variable';
+import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { gaussian } from '../../family/gaussian';
 import type { Atom } from '../../formula/atom';
 import { childrenOf } from '../../formula/syntax';
-import type { Term } from '../../formula/terms';
-import { spellExpression } from '../code/expression';
-import { asNumber, asText, bracketed, type CodeOperand, type Context } from '../code/operand';
+import { spellColumn, spellExpression } from '../code/expression';
+import { asNumber, asTerm, asText, bracketed, type CodeOperand, type Context } from '../code/operand';
 import { spellFactor, spellNumber, spellWeights } from '../code/variable';
-import { argumentsOf, callOf, comment, literalIn, type Paragraph, rVector } from '../literal';
+import { argumentsOf, callOf, literalIn, type Paragraph, rVector } from '../literal';
 import { rClustered, rNeweyWest } from './errors';
 import { rFamily } from './family';
 import { type RFormula, rFormula } from './formula';
@@ -50,7 +50,10 @@ export function rOrdinal(formula: RFormula, context: Context): Paragraph[] {
     'control = list(gradTol = 1e-9, relTol = 1e-12, convergence = "silent")',
   );
   return [
-    [callOf('fit <- ordinal::clm', [formula.text, options], 2)],
+    [
+      `data$.class <- with(data, ${formula.target})  # predict() needs the target to be a plain name.`,
+      callOf('fit <- ordinal::clm', [`.class${formula.text.slice(formula.target.length)}`, options], 2),
+    ],
     results(formula.labels.slice(1), 'fit$beta', 'sandwich::estfun(fit) %*% vcov(fit)', context),
   ];
 }
@@ -93,16 +96,24 @@ export function rCox(_: RFormula, context: Context): Paragraph[] {
 export function rMixed(formula: RFormula, context: Context): Paragraph[] {
   const { design, fit } = context.plan;
   const variableOf = ({ key }: Atom): Variable => design.roles.pooled.find(({ atom }) => atom.key === key) as Variable;
-  const names = new Map(design.roles.pooled.map((variable, at) => [variable, `.pooled${at + 1}`]));
-  const preparation = [...names].map(([variable, name]) => {
-    const code = isFactor(variable) && spellFactor(variable, context);
-    return `data$${name} <- with(data, ${code ? `factor(${code.text}, levels = ${rVector(code.levels)})` : spellNumber(variable, context).text})  ${comment(variable.atom.label)}`;
-  });
-  const spell = (term: Term): string => term.map((atom) => names.get(variableOf(atom))).join(':');
+  // lme4 finds a group only by the name of a column.
+  const made = new Map<string, string>();
+  const spellGroup = (atom: Atom): string => {
+    const { text } = spellFactor(variableOf(categoryAtom(atom)) as Factor, context);
+    return atom.expression.kind === 'column' && !design.model.stored.missing
+      ? spellColumn(atom.sources[0], context).text
+      : memoize(made, text, () => `.group${made.size + 1}`);
+  };
+  const spellSlope = (atom: Atom): string => {
+    const variable = variableOf(atom);
+    if (!isFactor(variable)) return asTerm(spellNumber(variable, context));
+    const { text, levels } = spellFactor(variable, context);
+    return `factor(${text}, levels = ${rVector(levels)})`;
+  };
   const random =
     design.model.formula.random?.map(
       ({ group, intercept, slopes }) =>
-        `(${[Number(intercept), ...slopes.map(spell)].join(' + ')} | ${spell(group.map(categoryAtom))})`,
+        `(${[Number(intercept), ...slopes.map((slope) => slope.map(spellSlope).join(':'))].join(' + ')} | ${group.map(spellGroup).join(':')})`,
     ) ?? [];
   const isLinear = fit.likelihood.family === gaussian;
   const control = `optimizer = "bobyqa", optCtrl = list(rhoend = 1e-9), check.conv.singular = "ignore"`;
@@ -116,7 +127,7 @@ export function rMixed(formula: RFormula, context: Context): Paragraph[] {
       );
   return [
     [
-      ...preparation,
+      ...[...made].map(([code, name]) => `data$${name} <- with(data, ${code})`),
       callOf(
         `fit <- ${isLinear ? 'lmerTest::lmer' : 'lme4::glmer'}`,
         [[formula.text, ...random].join(' + '), options],

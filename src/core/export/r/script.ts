@@ -41,7 +41,11 @@ export function rScript(plan: ScriptPlan): string | Refusal {
     ...(reading.isPlain ? [] : [...rCells(reading), ...rCleaning(data.sources)]),
     [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
     ...fitting,
-    reading.isPlain ? [] : rCleanPrediction,
+    reading.isPlain
+      ? []
+      : design.model.formula.random
+        ? ["# To predict from the file's own columns: predict(fit, clean(rows))"]
+        : rCleanPrediction,
     rPrinting(
       design.hidden
         ? formula.labels.filter((label) => printing.names.includes(label))

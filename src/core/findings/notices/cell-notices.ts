@@ -194,9 +194,9 @@ function otherUnit(table: Table, { name, otherUnit: seen }: NumberColumn): Notic
 }
 
 function mixedUnits({ name, units, unitCells = [] }: NumberColumn, model: Model): Notice | undefined {
-  const hasShares = units.includes('%') && units.includes('');
+  const hasShares = units.length === 2 && units.includes('%') && units.includes('');
   if (units.filter(Boolean).length < 2 && !hasShares) return undefined;
-  if (byColumn([name], model.columns)[0]?.percent && units.length === 2 && hasShares) return undefined;
+  if (byColumn([name], model.columns)[0]?.percent && hasShares) return undefined;
   const message = `${name} mixes ${listOf(units.map((unit) => unit || 'bare numbers'))}, as in ${listOf(unitCells)}, so its values may not be on one scale. ${hasShares ? 'Say what a percentage is.' : 'Convert them to one unit, or say that they are alike.'}`;
   const fixes = hasShares
     ? [

@@ -9,7 +9,7 @@ import {
 } from '../comparison';
 import { effectSentence, effectTable, elasticitySentence, meansTable } from '../effect-wording';
 import type { Effect, EffectScale } from '../effects';
-import type { Encodings } from '../encodings';
+import { type Encodings, poolingSentence } from '../encodings';
 import type { Report } from '../report';
 import { opening, shortened, type WriteUp, type WriteUpOptions } from './document';
 
@@ -69,14 +69,16 @@ export function comparisonWriteUp(comparison: Comparison, options: WriteUpOption
   ];
 }
 
-export function encodingsWriteUp({ verdict, names, variants }: Encodings): WriteUp {
-  const rows = variants.map(({ title, predictionShift, estimates }) => [
-    title,
-    formatNumber(predictionShift, 3),
-    ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
-  ]);
+export function encodingsWriteUp({ verdict, names, variants, pooling }: Encodings): WriteUp {
+  const rows = [...variants, pooling ?? []]
+    .flat()
+    .map(({ title, predictionShift, estimates }) => [
+      title,
+      formatNumber(predictionShift, 3),
+      ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
+    ]);
   return [
-    { lines: [verdict] },
+    { lines: pooling ? [verdict, poolingSentence(pooling)] : [verdict] },
     { rows: [['encoding', 'prediction moves by', ...names.slice(0, estimatesShown)], ...rows] },
   ];
 }

@@ -4,6 +4,7 @@ import type { Coefficient } from '../fit';
 import {
   classifierGrids,
   coefficientClasses,
+  describeHeldOut,
   doubtAbout,
   figures,
   formatShare,
@@ -28,7 +29,7 @@ export function fitWriteUp(report: Report, options: WriteUpOptions): WriteUp {
       .map((figure) => figure.join(' '))
       .join(' · '),
     statistics?.heldOut
-      ? `Held out: ${statistics.heldOut.split}.`
+      ? describeHeldOut(statistics.heldOut)
       : 'These figures are of the training rows. --held-out scores others.',
     statistics?.aic === null && fit?.labels.aicNote,
     search &&

@@ -1,0 +1,28 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, test } from 'vitest';
+import { python } from '../../scripts/peers.mjs';
+import { neverCancel } from '../../src/core/base/checkpoint';
+import { defaultThreads, Loader } from '../../src/engine/loader';
+import { accepted } from '../core/oracle/data';
+import { estimatesOf, expectClose } from '../core/oracle/run';
+
+const folder = mkdtempSync(join(tmpdir(), 'fullrank-'));
+execFileSync(python, [join(import.meta.dirname, 'parquet.py'), folder]);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test.each(readdirSync(folder).filter((name) => name !== 'table.csv'))(
+  '%s gives the fit of the same table as CSV',
+  async (name) => {
+    const formula = `y ~ count + price + city + flag + weekday(day) + I(hour(plain) > 11)${name.startsWith('pandas') ? ' + weekday(zoned)' : ''}`;
+    const fitTo = async (file: string) =>
+      estimatesOf(
+        accepted(
+          await new Loader({ path: join(folder, file) }, defaultThreads(1)).fit({ version: 1, formula }, neverCancel),
+        ),
+      );
+    expectClose(await fitTo(name), await fitTo('table.csv'));
+  },
+);
