@@ -30,6 +30,18 @@ function units(random: Random, sizes: number[]): Data {
   };
 }
 
+/** Autoregressive at 0.7. */
+function drifting(random: Random, count: number): number[] {
+  let value = normal(random) / Math.sqrt(1 - 0.7 ** 2);
+  return times(count, () => (value = 0.7 * value + normal(random)));
+}
+
+const series = (random: Random) => ({
+  y: drifting(random, 300),
+  x: drifting(random, 300),
+  day: times(300, (day) => new Date(Date.UTC(2024, 0, day)).toISOString().slice(0, 10)),
+});
+
 const worlds: World[] = [
   {
     title: 'plain',
@@ -84,6 +96,8 @@ const worlds: World[] = [
       x: normals(random, 300),
     }),
   },
+  { title: 'drifting series', choices: { formula: 'y ~ x' }, draw: series },
+  { title: 'drifting series, with --time', choices: { formula: 'y ~ x', time: 'day' }, draw: series },
 ];
 
 const isFound = ({ coefficients = [] }: Report) => (coefficients.find(({ name }) => name === 'x')?.pValue ?? 1) < 0.05;

@@ -82,3 +82,55 @@ export function targets(rowCount) {
     }
   });
 }
+
+/** Six numbers and factors of 3, 7, 12 and 30 levels, with a five-point answer and a duration in days, of which some go on. */
+export function outcomes(rowCount) {
+  return tall(
+    `outcomes-${rowCount}`,
+    'answer,days,ended,x1,x2,x3,x4,x5,x6,f1,f2,f3,f4',
+    function* ({ normal, uniform }) {
+      const slopes = Array.from({ length: 6 }, () => normal() / 4);
+      const effects = levelCounts.slice(0, 4).map((count) => Array.from({ length: count }, () => normal() / 4));
+      for (let row = 0; row < rowCount; row++) {
+        const values = slopes.map(normal);
+        const levels = effects.map(({ length }) => Math.floor(uniform() * length));
+        const signal = values.reduce(
+          (sum, value, at) => sum + slopes[at] * value + (effects[at]?.[levels[at]] ?? 0),
+          0,
+        );
+        const latent = signal + Math.log(1 / uniform() - 1);
+        const end = -300 * Math.log(uniform()) * Math.exp(-signal);
+        const lastSeen = 1000 * uniform();
+        yield [
+          1 + [-2, -0.7, 0.7, 2].filter((threshold) => latent > threshold).length,
+          Math.ceil(Math.min(end, lastSeen)),
+          Number(end < lastSeen),
+          ...values.map((value) => value.toFixed(4)),
+          ...levels.map((level, at) => `${'abcd'[at]}_${level}`),
+        ];
+      }
+    },
+  );
+}
+
+/** As lme4's InstEval: 73,421 ratings by 2,972 students of 1,128 lecturers in 14 departments. */
+export function ratings() {
+  return tall('ratings', 'y,x1,student,lecturer,department', function* ({ normal, uniform }) {
+    const [students, lecturers, departments] = [2972, 1128, 14].map((length) => Array.from({ length }, normal));
+    for (let row = 0; row < 73_421; row++) {
+      const student = row % students.length;
+      // Most lectures are in the student's own department.
+      const department = (uniform() < 0.6 ? student : Math.floor(uniform() * 14)) % 14;
+      const lecturer = row < lecturers.length ? row : department + 14 * Math.floor(80 * uniform() ** 2);
+      const x1 = Number(uniform() < 0.43);
+      const rating =
+        3.2 -
+        0.1 * x1 +
+        0.33 * students[student] +
+        0.5 * lecturers[lecturer] +
+        0.1 * departments[lecturer % 14] +
+        1.2 * normal();
+      yield [Math.min(5, Math.max(1, Math.round(rating))), x1, student + 1, lecturer + 1, (lecturer % 14) + 1];
+    }
+  });
+}

@@ -1,10 +1,10 @@
 // Each race is Fullrank's command and the one that it is timed against, with the most that their ratio may be.
 import path from 'node:path';
-import { rscript } from '../../scripts/peers.mjs';
+import { hasPeers, rscript } from '../../scripts/peers.mjs';
 import { projectRoot } from '../../scripts/project.mjs';
-import { panel, targets } from './panels.mjs';
+import { outcomes, panel, ratings, targets } from './panels.mjs';
 import { cars, census, dense, dummies, houses, survey } from './shapes.mjs';
-import { workload } from './workloads.mjs';
+import { asParquet, numbers, workload } from './workloads.mjs';
 
 const fullrank = (...args) => [process.execPath, path.join(projectRoot, 'dist/cli.js'), ...args];
 const r = (file, task) => [rscript, path.join(projectRoot, 'test/bench/shapes.R'), file, task];
@@ -18,8 +18,10 @@ const path50 = ['--penalty', 'lasso', '--alpha', 'cv', '--standardize'];
 const encodings = (file) => [fullrank('encodings', file, 'y ~ .', '--penalty', 'ridge'), fit(file, 'y ~ .')];
 const million = () => workload(1_000_000, [3, 7, 12, 30, 50, 200]).file;
 
-const numbersAnd = (factors) => `x1 + x2 + x3 + x4 + x5 + x6 + ${factors}`;
-const [everyTerm, fewTerms] = ['f1 + f2 + f3 + f4 + f5 + f6', 'f1 + f2 + f3'].map(numbersAnd);
+const numbersAnd = (factors) => [...numbers, factors].join(' + ');
+const [everyTerm, fourFactors, fewTerms] = ['f1 + f2 + f3 + f4 + f5 + f6', 'f1 + f2 + f3 + f4', 'f1 + f2 + f3'].map(
+  numbersAnd,
+);
 const family = (title, target, ...flags) =>
   race(
     `family: ${title} on 1,000,000 rows, against logistic`,
@@ -108,6 +110,53 @@ export const races = [
     0.2,
     { rounds: 1 },
   ),
+  race(
+    'time: two lags on a panel of 1,000,000 rows, against none',
+    () => panel(100_000, false),
+    (file) =>
+      ['y ~ x1 + x2 + lag(x1, 1:2)', 'y ~ x1 + x2'].map((formula) =>
+        fit(file, formula, '--time', 'year', '--unit', 'worker'),
+      ),
+    1.5,
+  ),
+  race(
+    'kind: ordinal on 200,000 rows, against clm',
+    () => outcomes(200_000),
+    (file) => [fit(file, `answer ~ ${fourFactors}`, '--family', 'ordinal'), r(file, 'ordinal')],
+    0.5,
+    { rounds: 3 },
+  ),
+  race(
+    'kind: Cox on 200,000 rows, against coxph',
+    () => outcomes(200_000),
+    (file) => [fit(file, `Surv(days, ended) ~ ${fourFactors}`), r(file, 'cox')],
+    0.7,
+    { rounds: 3 },
+  ),
+  race(
+    'kind: three crossed groups on 73,421 rows, against lmer',
+    ratings,
+    (file) => [fit(file, 'y ~ x1 + (1 | student) + (1 | lecturer) + (1 | department)'), r(file, 'mixed')],
+    0.5,
+    { rounds: 3 },
+  ),
+  race(
+    'kind: 50,000 pooled levels on 1,000,000 rows, against absorbing them',
+    () => workload(1_000_000, [50_000]).file,
+    (file) => [fit(file, `y ~ ${numbersAnd('(1 | f1)')}`), fit(file, `y ~ ${numbers.join(' + ')} | f1`)],
+    2,
+  ),
+  ...(hasPeers()
+    ? [
+        race(
+          'Parquet: 1,000,000 rows, against nanoparquet and fixest',
+          () => asParquet(million()),
+          (file) => [fit(file, `y ~ ${everyTerm}`), r(file, 'parquet')],
+          0.6,
+          { memory: 1 },
+        ),
+      ]
+    : []),
   ...movers('everyone moves', true, 1),
   ...movers('few move, and nearby', false, 0.5),
 ];

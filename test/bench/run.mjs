@@ -5,6 +5,8 @@ import { measure, medianRound } from './measure.mjs';
 import { races } from './races.mjs';
 import { checkAgreement, figures, ratio } from './report.mjs';
 import { runScript } from './scripts.mjs';
+import { houses } from './shapes.mjs';
+import { showStages } from './stages.mjs';
 
 const [word = ''] = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
@@ -14,6 +16,11 @@ if (word === '' || word === 'tall') await import('./tall.mjs');
 if ('false findings'.includes(word)) {
   console.log('False findings, in 1,000 tables of each world');
   console.log((await runScript('false-findings')).join('\n'));
+}
+
+if ('score and shares'.includes(word)) {
+  console.log('The houses: score and shares, against the fit');
+  await showStages(5, [[['held-out score', 'shares'], 1]], houses(), 'y ~ .');
 }
 
 for (const { title, commands, time, memory, rounds = 5 } of races.filter((race) => race.title.includes(word))) {

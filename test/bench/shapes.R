@@ -2,7 +2,7 @@
 suppressMessages(library(data.table))
 arguments <- commandArgs(trailingOnly = TRUE)
 setDTthreads(0)
-data <- fread(arguments[1], stringsAsFactors = TRUE)
+data <- if (arguments[2] == "parquet") nanoparquet::read_parquet(arguments[1]) else fread(arguments[1], stringsAsFactors = TRUE)
 show <- function(table) {
   slopes <- table[intersect(c("x1", "x5", "x9"), rownames(table)), , drop = FALSE]
   if (!anyNA(slopes)) cat(sprintf("%s %.12g %.12g\n", rownames(slopes), slopes[, 1], slopes[, 2]), sep = "")
@@ -28,6 +28,13 @@ switch(arguments[2],
     fixest::setFixest_nthreads(2)
     show(fixest::coeftable(fixest::feols(y ~ x1 + x2 | worker + firm, data, vcov = "iid")))
   },
+  parquet = {
+    fixest::setFixest_nthreads(0)
+    show(fixest::coeftable(fixest::feols(y ~ x1 + x2 + x3 + x4 + x5 + x6 | f1 + f2 + f3 + f4 + f5 + f6, data, vcov = "iid")))
+  },
+  ordinal = show(coef(summary(ordinal::clm(factor(answer) ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3 + f4, data = data)))),
+  cox = show(coef(summary(survival::coxph(survival::Surv(days, ended) ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3 + f4, data)))[, c(1, 3)]),
+  mixed = show(coef(summary(lme4::lmer(y ~ x1 + (1 | student) + (1 | lecturer) + (1 | department), data)))),
   multinom = invisible(nnet::multinom(kind ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3, data, maxit = 1000, trace = FALSE)),
   effects = {
     fit <- glm(event ~ x1 + x2 + x3 + x4 + x5 + x6 + f1 + f2 + f3, binomial, data)

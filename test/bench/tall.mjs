@@ -5,28 +5,13 @@ import { hasPeers, python, rscript } from '../../scripts/peers.mjs';
 import { measure, medianRound } from './measure.mjs';
 import { checkAgreement, figures, ratio } from './report.mjs';
 import { runScript } from './scripts.mjs';
+import { showStages } from './stages.mjs';
 import { workload } from './workloads.mjs';
 
 const inProject = (name) => path.join(projectRoot, name);
 const node = process.execPath;
 const fullrank = (file, formula) => [node, inProject('dist/cli.js'), 'fit', file, formula, '--json'];
 const fixest = (file, target, mode) => [rscript, inProject('test/bench/peer.R'), file, target, mode];
-const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-
-async function showStages(rounds, ...args) {
-  const runs = [];
-  for (let round = 0; round < rounds; round++) runs.push(await runScript('warm-engine', ...args));
-  const typical = (pick) => median(runs.map(pick));
-  const parts = Object.keys(runs[0].stages).map(
-    (name) => `${name} ${typical(({ stages }) => stages[name]).toFixed(2)} s`,
-  );
-  console.log(`  stages: ${parts.join(', ')}`);
-  for (const name of Object.keys(runs[0].refits)) {
-    const share = typical(({ stages, refits }) => refits[name] / Object.values(stages).reduce((a, b) => a + b));
-    ratio(`refit, ${name}: ${Math.round(1000 * typical(({ refits }) => refits[name]))} ms,`, share, 0.1);
-  }
-}
-
 async function showCancels(file, formula, seconds) {
   const moments = [0.2, 0.6, 0.7, 0.8, 0.9].map((share) => String(share * seconds));
   const waits = await runScript('cancel', file, formula, ...moments);
@@ -47,7 +32,7 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
     ratio('memory', ours.megabytes / peer.megabytes, goals.memory);
     checkAgreement(ours, (await measure(fixest(file, target, 'levels'))).output);
   }
-  await showStages(5, file, formula(target), ...more);
+  await showStages(5, goals.extras ?? [], file, formula(target), ...more);
   await showCancels(file, formula(target), ours.seconds);
   return ours;
 }
@@ -55,7 +40,20 @@ async function againstPeer(title, { file, formula }, target, goals, ...more) {
 const levelCounts = [3, 7, 12, 30, 50, 200];
 const million = workload(1_000_000, levelCounts);
 
-const base = await againstPeer('1,000,000 rows, least squares', million, 'y', { time: 0.5, memory: 0.5 }, 'refits');
+const base = await againstPeer(
+  '1,000,000 rows, least squares',
+  million,
+  'y',
+  {
+    time: 0.5,
+    memory: 0.5,
+    extras: [
+      [['shares'], 0.1],
+      [['notices on residuals'], 0.1],
+    ],
+  },
+  'refits',
+);
 if (hasPeers() && process.argv.includes('--all')) {
   const others = {
     'pandas + scikit-learn sparse ridge': [python, inProject('test/bench/peer.py'), million.file, 'sklearn'],
@@ -83,7 +81,7 @@ const [large, small, tenfoldRange] = await medianRound(
 console.log(`  Fullrank ${figures(large)}; on 1,000,000 rows ${figures(small)}`);
 ratio('time', large.seconds / small.seconds, 12, tenfoldRange);
 ratio('memory', large.megabytes / small.megabytes, 10);
-await showStages(1, tenfold.file, tenfold.formula('y'));
+await showStages(1, [], tenfold.file, tenfold.formula('y'));
 await showCancels(tenfold.file, tenfold.formula('y'), large.seconds);
 
 console.log('The seven-row table, against node -e 0');

@@ -1,8 +1,11 @@
 // usage: warm-engine FILE FORMULA [refits]. Prints, as JSON, the seconds that each stage takes in one engine.
+import { latePart } from '../../src/core/analysis/late-parts';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
+import { residualNotices } from '../../src/core/findings/notices/residual-notices';
 import type { Model } from '../../src/core/model/model';
 import { defaultThreads, Loader } from '../../src/engine/loader';
+import { accepted } from '../core/oracle/data';
 
 const [path, formula, withRefits] = process.argv.slice(2);
 async function time<Result>(
@@ -20,6 +23,7 @@ async function time<Result>(
 async function main() {
   const stages = {};
   const refits = {};
+  const extras = {};
   const model: Model = { version: 1, formula };
   const loader = new Loader({ path }, defaultThreads());
   const data = await time(stages, 'read', () => loader.load(model, neverCancel));
@@ -29,6 +33,11 @@ async function main() {
     return isRefusal(fitted) ? fitted : { ...fitted.report };
   });
   await time(stages, 'JSON', () => JSON.stringify(report));
+  const fitted = accepted(data.fit(model, neverCancel));
+  await time(extras, 'notices on residuals', () => residualNotices(fitted.design, fitted.fit, neverCancel));
+  await time(extras, 'shares', () => latePart(fitted, 'importance'));
+  if (fitted.report.fit?.isQuickToHoldOut) await time(extras, 'held-out score', () => latePart(fitted, 'heldOut'));
+
   const changes: Record<string, Partial<Model>> = {
     'reference level': { columns: [{ name: 'f2', reference: 'b_3' }] },
     'one-hot coding': { coding: 'one-hot' },
@@ -44,7 +53,7 @@ async function main() {
       return isRefusal(fitted) ? fitted : JSON.stringify(fitted.report);
     });
   }
-  console.log(JSON.stringify({ stages, refits }));
+  console.log(JSON.stringify({ stages, refits, extras }));
 }
 
 void main();

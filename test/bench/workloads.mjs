@@ -1,7 +1,9 @@
 // Generates the benchmark's files from a seed, once, in the temporary folder.
+import { execFileSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { python } from '../../scripts/peers.mjs';
 
 export const folder = path.join(tmpdir(), 'fullrank-bench');
 export const numbers = ['x1', 'x2', 'x3', 'x4', 'x5', 'x6'];
@@ -41,4 +43,17 @@ function generate(file, rowCount, levelCounts, factors) {
   }
   closeSync(descriptor);
   renameSync(`${file}.tmp`, file);
+}
+
+/** The same table as pandas writes it to Parquet. */
+export function asParquet(file) {
+  const stored = file.replace(/csv$/, 'parquet');
+  if (!existsSync(stored))
+    execFileSync(python, [
+      '-c',
+      'import pandas, sys; pandas.read_csv(sys.argv[1]).to_parquet(sys.argv[2])',
+      file,
+      stored,
+    ]);
+  return stored;
 }
