@@ -41,20 +41,28 @@ export class Cholesky {
   /** The rows of L that are done, up to the last that is kept. */
   private done = 0;
 
+  /** `head` says that so many dense rows are those of a matrix that is factorised already. They are then not read. */
   constructor(
     readonly gram: Gram,
     private readonly checkpoint: Checkpoint,
     judge: Judge = (column, pivot) => pivot > leastPivot * gramEntry(gram, column, column),
+    head?: { of: Cholesky; rows: number },
   ) {
     const { run, width, diagonal } = gram;
     this.kept = new Uint8Array(width + run.count);
     this.ratios = ratiosOf(gram);
     this.lower = schurComplement(gram, this.ratios, checkpoint);
     for (let d = 0; d < run.count; d++) this.kept[run.start + d] = diagonal[d] > 0 ? 1 : 0;
+    const first = head?.rows ?? 0;
+    if (head) {
+      this.lower.set(head.of.lower.subarray(0, first * width));
+      for (let i = 0; i < first; i++) this.kept[denseColumn(run, i)] = head.of.kept[denseColumn(run, i)];
+      this.done = Math.min(first, head.of.done);
+    }
     this.rank = sum(this.kept);
     const strip = stripSize(width);
-    for (let i = 0; i < width; i++) {
-      const solved = i - (i % strip);
+    for (let i = first; i < width; i++) {
+      const solved = i - ((i - first) % strip);
       if (i === solved) {
         checkpoint('Fitting', (i / width) ** 3);
         const rows = this.lower.subarray(i * width, (i + strip) * width);

@@ -13,7 +13,7 @@ import { limits } from '../../core/base/limits';
 import { memoize } from '../../core/base/memoize';
 import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
 import { clip } from '../../core/base/wording';
-import { allocateCodes } from '../../core/linalg/codes';
+import { allocateCodes, indicesWhere } from '../../core/linalg/codes';
 import { sum } from '../../core/linalg/vector';
 import type { ReadOptions } from '../../core/model/model';
 import type { RawColumn } from '../../core/table/split/column-builder';
@@ -172,7 +172,7 @@ async function readColumn(
           rowStart: start,
           rowEnd,
           compressors,
-          parsers,
+          parsers: { ...parsers, stringFromBytes: collector.codeOfBytes },
           onChunk: ({ columnData }) => chunks.push(columnData),
         });
         for (const chunk of chunks) start += collector.add(chunk, rowEnd - start);
@@ -189,18 +189,24 @@ async function readColumn(
   );
 }
 
-/** Gathers a column's values: as numbers, or as the codes of its distinct values. A dictionary's values are shared, and so cost one look-up each. */
+const decoder = new TextDecoder();
+/** Code 0 is a number. */
+const gapCode = 1;
+
+/** Gathers a column's values: as numbers, or as the codes of its distinct values. */
 class Collector {
   /** A whole number was too long for a double, as an id can be. */
   losesDigits = false;
   private readonly numbers?: Float64Array;
   private codes?: Uint32Array;
   private readonly known = new Map<unknown, number>([
-    [null, 1],
-    [undefined, 1],
+    [null, gapCode],
+    [undefined, gapCode],
   ]);
   private readonly counts = [0, 0];
   private row = 0;
+  /** Whether the reader hands over codes, from `codeOfBytes`. */
+  private isCoded = false;
 
   constructor(
     private readonly rowCount: number,
@@ -209,23 +215,42 @@ class Collector {
     this.numbers = keepsNumbers ? new Float64Array(rowCount) : undefined;
   }
 
+  /** The reader asks once for each text of a dictionary, and repeats the answer for its rows. */
+  readonly codeOfBytes = (bytes?: Uint8Array): number | undefined => {
+    this.isCoded = true;
+    return bytes && this.codeOf(decoder.decode(bytes));
+  };
+
   /** Gives how many it took. */
   add(values: ArrayLike<unknown>, most = Infinity): number {
-    const { numbers, known, counts, row } = this;
     const length = Math.min(values.length, most);
-    for (let at = 0; at < length; at++) {
-      const value = values[at];
-      let code = 0;
-      if (numbers) {
-        const number = (numbers[row + at] = typeof value === 'number' ? value : Number(value ?? NaN));
-        if (typeof value === 'bigint' && !Number.isSafeInteger(number)) this.losesDigits = true;
-        if (Number.isNaN(number)) code = 1;
-      } else if (!(code = known.get(value) ?? 0)) known.set(value, (code = counts.push(0) - 1));
-      counts[code]++;
-      if (code > 0) (this.codes ??= new Uint32Array(this.rowCount))[row + at] = code;
-    }
+    if (this.numbers) this.addNumbers(values, this.numbers.subarray(this.row, this.row + length));
+    else this.addCodes(values, (this.codes ??= new Uint32Array(this.rowCount)).subarray(this.row, this.row + length));
     this.row += length;
     return length;
+  }
+
+  private addNumbers(values: ArrayLike<unknown>, into: Float64Array): void {
+    if (values instanceof Float64Array) into.set(values.subarray(0, into.length));
+    else
+      for (let at = 0; at < into.length; at++) {
+        into[at] = Number(values[at] ?? NaN);
+        if (typeof values[at] === 'bigint' && !Number.isSafeInteger(into[at])) this.losesDigits = true;
+      }
+    const gaps = into.includes(NaN) ? indicesWhere(into.length, (at) => Number.isNaN(into[at])) : [];
+    for (const at of gaps) (this.codes ??= new Uint32Array(this.rowCount))[this.row + at] = gapCode;
+    this.counts[0] += into.length - gaps.length;
+    this.counts[gapCode] += gaps.length;
+  }
+
+  private addCodes(values: ArrayLike<unknown>, into: Uint32Array): void {
+    const { counts, isCoded } = this;
+    for (let at = 0; at < into.length; at++)
+      counts[(into[at] = isCoded ? ((values[at] as number | null) ?? gapCode) : this.codeOf(values[at]))]++;
+  }
+
+  private codeOf(value: unknown): number {
+    return memoize(this.known, value, () => this.counts.push(0) - 1);
   }
 
   finish(spell: (value: unknown) => string): RawColumn {

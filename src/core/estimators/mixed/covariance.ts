@@ -3,7 +3,7 @@ import type { Covariance } from '../../inference/errors/covariance';
 import { inWorkingBasis } from '../../inference/estimable';
 import { dotRange } from '../../linalg/dense/triangular';
 import { addSparse, dot, type Sparse, sum, transpose, unit } from '../../linalg/vector';
-import type { Profiled } from './criteria';
+import type { Trial } from './minimize';
 import type { MixedSolved } from './solved';
 
 /**
@@ -15,9 +15,9 @@ export function covarianceAt({ design, rank, free, response, minimum, unrestrict
   const recipes = free.map((column) => rank.recipes[column]);
   const toWorking = inWorkingBasis({ coefficientRows: () => transpose(recipes, design.columns.length) });
   const dense = (combination: Sparse): Float64Array => addSparse(new Float64Array(free.length), toWorking(combination));
-  const form = ({ covariance }: Profiled, a: Float64Array, b: Float64Array): number =>
+  const form = ({ covariance }: Trial, a: Float64Array, b: Float64Array): number =>
     sum(a.map((weight, row) => weight && weight * dotRange(covariance, row * b.length, b, 0, b.length)));
-  const slopesOf = (read: (profiled: Profiled) => number): number[] =>
+  const slopesOf = (read: (trial: Trial) => number): number[] =>
     neighbours.map(({ below, above, step }) => (read(above) - read(below)) / (2 * step));
   const throughEntries = (a: number[], b: number[]): number =>
     sum(ofEntries.flatMap((row, s) => row.map((entry, t) => a[s] * entry * b[t])));
@@ -29,7 +29,7 @@ export function covarianceAt({ design, rank, free, response, minimum, unrestrict
   const df = response.observations - free.length;
   const dfOf = (combination: Sparse): number => {
     const own = dense(combination);
-    const slopes = slopesOf((profiled) => form(profiled, own, own));
+    const slopes = slopesOf((trial) => form(trial, own, own));
     return 1 / (throughEntries(slopes, slopes) / (2 * form(result, own, own) ** 2) + 1 / df);
   };
   return {

@@ -10,7 +10,8 @@ import { addScaled, addSparse, dot, largest, product, sum, unit } from '../../li
 import type { Response } from '../regression/response';
 import { factorsAt, type PooledGroup } from './groups';
 import type { Minimum } from './minimize';
-import { byEffect, effectsByRow, Products, System } from './system';
+import { byEffect, effectsByRow, Products } from './products';
+import { System } from './system';
 
 // The deviance of a mixed model at some variances, with everything else at its best for them.
 
@@ -37,14 +38,14 @@ function withoutVariance(count: number, squares: number): number {
   return count * (1 + Math.log((2 * Math.PI * squares) / count));
 }
 
-/** Gives REML's criterion, or that of maximum likelihood. Both need no look at the rows. */
+/** Gives REML's criterion, or that of maximum likelihood, and the residuals of least squares. A criterion needs no look at the rows. */
 export function gaussianCriteria(
   design: Design,
   groups: PooledGroup[],
   matrix: BlockMatrix,
   response: Response,
   checkpoint: Checkpoint,
-): (isRestricted: boolean) => Criterion {
+): { criterion: (isRestricted: boolean) => Criterion; residuals: Float64Array } {
   const { y, weights, precisions, observations } = response;
   const { columns } = matrix;
   const width = columns.length;
@@ -55,29 +56,37 @@ export function gaussianCriteria(
   const left = multiplyInto(y.slice(), columns, plain, -1);
   const products = new Products(groups, [...columns, vectorColumn(left)], weights, checkpoint);
   const ofWeights = precisions ? sum(product(precisions.map(Math.log), design.roles.frequency?.values)) : 0;
-  return (isRestricted) => (entries) => {
-    const system = new System(products, factorsAt(groups, entries), checkpoint);
-    const fixed = new Cholesky(
-      denseGram(width, (a, b) => gramEntry(system.left, a, b)),
-      checkpoint,
-    );
-    const cross = gramColumn(system.left, width).subarray(0, width);
-    const change = fixed.solve(cross);
-    const squares = gramEntry(system.left, width, width) - dot(change, cross);
-    const count = observations - (isRestricted ? width : 0);
-    return {
-      deviance:
-        system.logDeterminant + (isRestricted ? fixed.logDeterminant : 0) + withoutVariance(count, squares) - ofWeights,
-      weights: addScaled(plain.slice(), change),
-      covariance: fixed.schurInverse().map((entry) => (entry * squares) / count),
-      dispersion: squares / count,
-      effects: once(() =>
-        system.solve(byEffect(products, product(multiplyInto(left.slice(), columns, change, -1), weights))),
-      ),
-      system,
-      products,
+  let latest: System | undefined;
+  const criterion =
+    (isRestricted: boolean): Criterion =>
+    (entries) => {
+      const system = new System(products, factorsAt(groups, entries), checkpoint, latest);
+      latest = system;
+      const fixed = new Cholesky(
+        denseGram(width, (a, b) => gramEntry(system.left, a, b)),
+        checkpoint,
+      );
+      const cross = gramColumn(system.left, width).subarray(0, width);
+      const change = fixed.solve(cross);
+      const squares = gramEntry(system.left, width, width) - dot(change, cross);
+      const count = observations - (isRestricted ? width : 0);
+      return {
+        deviance:
+          system.logDeterminant +
+          (isRestricted ? fixed.logDeterminant : 0) +
+          withoutVariance(count, squares) -
+          ofWeights,
+        weights: addScaled(plain.slice(), change),
+        covariance: fixed.schurInverse().map((entry) => (entry * squares) / count),
+        dispersion: squares / count,
+        effects: once(() =>
+          system.solve(byEffect(products, product(multiplyInto(left.slice(), columns, change, -1), weights))),
+        ),
+        system,
+        products,
+      };
     };
-  };
+  return { criterion, residuals: left };
 }
 
 const mostSteps = 100;

@@ -8,8 +8,10 @@ import { categoryAtom } from '../../design/transforms/categories';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import type { Atom } from '../../formula/atom';
 import { type Term, termKey } from '../../formula/terms';
+import { sumByGroup } from '../../inference/errors/meat';
+import { groupByCode } from '../../linalg/codes';
 import { columnValues } from '../../linalg/multiply';
-import { addScaled, dot, mean, minus, norm, range, unit } from '../../linalg/vector';
+import { addScaled, dot, mean, minus, norm, range, sum, unit } from '../../linalg/vector';
 
 /** What varies among a group's levels: its intercept or a slope. */
 export interface Varying {
@@ -121,4 +123,33 @@ export function relativeCovariance({ varying }: PooledGroup, factor: Float64Arra
     ),
   );
   return own.map((a) => own.map((b) => dot(a, b)));
+}
+
+const usualSd = 0.5;
+/** Of the residuals' variance. At 0 the criterion is flat. */
+const leastShare = 0.003;
+
+/** Where the search starts. Given residuals, an intercept's variance is that of a one-way analysis of them. */
+export function startingEntries(groups: PooledGroup[], residuals?: Float64Array): Float64Array {
+  const shares = groups.map(({ codes, size }) => {
+    if (!residuals) return NaN;
+    const members = groupByCode(codes, size);
+    const between = sum(
+      sumByGroup(residuals, members).map(
+        (total, level) => total ** 2 / (members.starts[level + 1] - members.starts[level]),
+      ),
+    );
+    return Math.max(
+      leastShare,
+      (between / dot(residuals, residuals) - size / codes.length) / (1 - size / codes.length),
+    );
+  });
+  const left = Math.max(0.1, 1 - sum(shares));
+  return Float64Array.from(
+    groups.flatMap(({ entries, varying }, at) =>
+      entries.map(([row, column]) =>
+        row === column ? (!varying[row].slope && Math.sqrt(shares[at] / left)) || usualSd : 0,
+      ),
+    ),
+  );
 }

@@ -1,12 +1,19 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import type { Checkpoint } from '../../base/checkpoint';
-import { addScaled, dot, product } from '../../linalg/vector';
+import { addScaled, dot, largest, product } from '../../linalg/vector';
+
+/** What a trial gives, but for its large factorisation. */
+export interface Trial {
+  deviance: number;
+  weights: Float64Array;
+  covariance: Float64Array;
+}
 
 export interface Minimum<Result> {
   at: Float64Array;
   result: Result;
   /** A step either way along each axis, and its length. */
-  neighbours: { below: Result; above: Result; step: number }[];
+  neighbours: { below: Trial; above: Trial; step: number }[];
   /** Twice the inverse of the curvature, which for a deviance is the covariance. A flat direction has none. */
   covariance: number[][];
   converged: boolean;
@@ -22,7 +29,7 @@ const leastGain = 1e-7;
  * Newton's method on finite differences, for a smooth function of a few numbers. The sign of a Cholesky factor's column
  * does not matter, so a variance of zero is no edge. Where the curvature is negative, its size is used (Nocedal and Wright 2006, 3.4).
  */
-export function minimizeSmooth<Result extends { deviance: number }>(
+export function minimizeSmooth<Result extends Trial>(
   evaluate: (at: Float64Array) => Result,
   start: Float64Array,
   checkpoint: Checkpoint,
@@ -32,20 +39,25 @@ export function minimizeSmooth<Result extends { deviance: number }>(
   for (let iteration = 0; ; iteration++) {
     checkpoint('Estimating the variances', 1 - 0.7 ** iteration);
     const steps = at.map((value) => stepShare * Math.max(Math.abs(value), leastScale));
-    const moved = (sign: number, ...axes: number[]): Result =>
-      evaluate(at.map((value, axis) => (axes.includes(axis) ? value + sign * steps[axis] : value)));
-    const neighbours = Array.from(steps, (step, axis) => ({ below: moved(-1, axis), above: moved(1, axis), step }));
-    const rise = ({ deviance }: Result): number => deviance - result.deviance;
-    // In units of the steps, so that all axes are alike.
-    const gradient = Float64Array.from(neighbours, ({ below, above }) => (rise(above) - rise(below)) / 2);
+    const moved = (sign: number, ...axes: number[]): Trial => {
+      const { deviance, weights, covariance } = evaluate(
+        at.map((value, axis) => (axes.includes(axis) ? value + sign * steps[axis] : value)),
+      );
+      return { deviance, weights, covariance };
+    };
+    const rise = ({ deviance }: Trial): number => deviance - result.deviance;
+    // In units of the steps, so that all axes are alike. In this order each trial has most of its first entries from the one before.
+    const neighbours = new Array<Minimum<Result>['neighbours'][number]>(at.length);
     const curvature = new Matrix(at.length, at.length);
-    neighbours.forEach(({ below, above }, a) => {
+    for (let a = at.length - 1; a >= 0; a--) {
+      const { below, above } = (neighbours[a] = { below: moved(-1, a), above: moved(1, a), step: steps[a] });
       curvature.set(a, a, rise(above) + rise(below));
-      for (let b = 0; b < a; b++)
-        curvature
-          .set(a, b, rise(moved(1, a, b)) - rise(above) - rise(neighbours[b].above))
-          .set(b, a, curvature.get(a, b));
-    });
+      for (let b = at.length - 1; b > a; b--) {
+        const both = rise(moved(1, a, b)) - rise(above) - rise(neighbours[b].above);
+        curvature.set(a, b, both).set(b, a, both);
+      }
+    }
+    const gradient = Float64Array.from(neighbours, ({ below, above }) => (rise(above) - rise(below)) / 2);
     if (!Number.isFinite(curvature.sum())) return { at, result, neighbours, covariance: [], converged: false };
     const { realEigenvalues: values, eigenvectorMatrix: vectors } = new EigenvalueDecomposition(curvature, {
       assumeSymmetric: true,
@@ -81,7 +93,12 @@ export function minimizeSmooth<Result extends { deviance: number }>(
       if (length < 1e-4) return finish(gain < 1e-3);
       const trial = addScaled(at.slice(), product(direction, steps), length);
       const there = evaluate(trial);
-      if (rise(there) < 0) [at, result] = [trial, there];
+      if (rise(there) < 0) {
+        at = trial;
+        result = there;
+      }
     }
+    // A step that stays among the neighbours needs no new ones.
+    if (largest(direction) < 0.5) return finish(true);
   }
 }

@@ -25,8 +25,8 @@ import { covarianceAt, jointDf } from './covariance';
 import { groupNotices, spreadInWords, variancesOfGroups } from './findings';
 import { asFitted } from './groups';
 import { levelEffects, levelFigures } from './levels';
+import { effectsByRow } from './products';
 import type { MixedSolved } from './solved';
-import { effectsByRow } from './system';
 
 export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
   const { design, rank, response, groups, free, minimum, unrestricted } = solved;

@@ -13,9 +13,9 @@ import type { Estimator, Feature } from '../estimator';
 import { freeColumns } from '../likelihood/maximum';
 import { isLeastSquares, prepareResponse, type Response } from '../regression/response';
 import { readTarget } from '../regression/target';
-import { gaussianCriteria, laplaceCriterion, type Profiled, withTrueCurvature } from './criteria';
+import { gaussianCriteria, laplaceCriterion, withTrueCurvature } from './criteria';
 import { leastSd, randomPatch } from './findings';
-import { type PooledGroup, pooledGroups } from './groups';
+import { type PooledGroup, pooledGroups, startingEntries } from './groups';
 import { minimizeSmooth } from './minimize';
 import { mixedFit } from './mixed-fit';
 
@@ -63,13 +63,12 @@ export const mixed: Estimator = {
     const refusal = checkGroups(design, groups, rank.rank, response);
     if (refusal) return refusal;
     const { free, matrix } = freeColumns(rank);
-    const start = Float64Array.from(
-      groups.flatMap(({ entries }) => entries.map(([row, column]) => (row === column ? 0.5 : 0))),
-    );
+
     const posed = { design, rank, response, groups, free };
     if (!isLeastSquares(response.likelihood)) {
+      const start = startingEntries(groups);
       const criterion = laplaceCriterion(groups, matrix, response, new Float64Array(free.length), checkpoint);
-      const found = minimizeSmooth<Profiled>(criterion, start, checkpoint);
+      const found = minimizeSmooth(criterion, start, checkpoint);
       // On the edge of the variances the criterion has no curvature to go by, so glmer takes them as known.
       const isOnEdge = start.some((diagonal, at) => diagonal > 0 && Math.abs(found.at[at]) < leastSd);
       const isCurved = found.converged && design.model.errors && !isOnEdge;
@@ -81,8 +80,8 @@ export const mixed: Estimator = {
         checkpoint,
       );
     }
-    const criterion = gaussianCriteria(design, groups, matrix, response, checkpoint);
-    const minimum = minimizeSmooth(criterion(true), start, checkpoint);
+    const { criterion, residuals } = gaussianCriteria(design, groups, matrix, response, checkpoint);
+    const minimum = minimizeSmooth(criterion(true), startingEntries(groups, residuals), checkpoint);
     const unrestricted = once(() => minimizeSmooth(criterion(false), minimum.at, checkpoint).result.deviance);
     return mixedFit({ ...posed, minimum, unrestricted }, checkpoint);
   },

@@ -1,78 +1,15 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { assembleGram } from '../../linalg/assemble';
-import { type Block, type BlockColumn, rowReader } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
-import { groupByCode } from '../../linalg/codes';
-import { CrossProducts } from '../../linalg/cross-products';
 import { mirror } from '../../linalg/dense/products';
 import { dotRange } from '../../linalg/dense/triangular';
 import { formOf } from '../../linalg/form';
 import { denseGram, emptyGram, type Gram } from '../../linalg/gram';
-import { addSparse, dot, range, type Sparse, unit } from '../../linalg/vector';
-import type { PooledGroup } from './groups';
+import { addScaled, dot, range, type Sparse } from '../../linalg/vector';
+import type { Products } from './products';
 
 // The equations of a mixed model, [ΛᵀZᵀWZΛ + I, ΛᵀZᵀWX; ·, XᵀWX], in the spherical effects u and the working weights
 // (Bates, Mächler, Bolker and Walker 2015). The first group's block is diagonal by level, and is eliminated first.
-
-/** The cross products under some weights. The dense columns are the other groups', then the fixed ones, then a target. */
-export class Products {
-  /** Where each group's effects start in u, and then their count. */
-  readonly starts = [0];
-  readonly width: number;
-  readonly dense: Float64Array;
-  /** For each level of the first group: its own block, and the dense columns that it meets with its products with each. */
-  readonly levels: { own: Float64Array; places: Int32Array; across: Float64Array }[];
-
-  constructor(
-    readonly groups: PooledGroup[],
-    fixed: BlockColumn[],
-    weights: Float64Array | undefined,
-    checkpoint: Checkpoint,
-  ) {
-    for (const { size, varying } of groups) this.starts.push((this.starts.at(-1) as number) + size * varying.length);
-    const [first, ...others] = groups;
-    const pooled = others.flatMap(({ codes, size, values }) => {
-      const blocks = values.map((own): Block => ({ size, codes, values: own, shift: 0 }));
-      return range(size).flatMap((level) => blocks.map((block) => ({ block, cells: unit(level) })));
-    });
-    const columns = [...pooled, ...fixed];
-    const rowCount = first.codes.length;
-    this.width = columns.length;
-    this.dense = assembleGram(
-      { rowCount, columns, run: { start: 0, count: 0 } },
-      new CrossProducts(rowCount, weights),
-      checkpoint,
-    ).dense;
-    const { rows, starts } = groupByCode(first.codes, first.size);
-    const read = rowReader(columns);
-    const count = first.varying.length;
-    const sums = first.values.map(() => new Float64Array(this.width));
-    const seenAt = new Int32Array(this.width).fill(-1);
-    this.levels = range(first.size).map((level) => {
-      if (level % 1024 === 0) checkpoint('Fitting');
-      const own = new Float64Array(count * count);
-      const met: number[] = [];
-      for (let at = starts[level]; at < starts[level + 1]; at++) {
-        const entries = read(rows[at]);
-        for (const column of entries.indices) if (seenAt[column] !== level) seenAt[met[met.push(column) - 1]] = level;
-        for (let a = 0; a < count; a++) {
-          const weighted = first.values[a][rows[at]] * (weights ? weights[rows[at]] : 1);
-          addSparse(sums[a], entries, weighted);
-          for (let b = 0; b < count; b++) own[a * count + b] += weighted * first.values[b][rows[at]];
-        }
-      }
-      const places = Int32Array.from(met).sort();
-      const across = new Float64Array(count * places.length);
-      for (let at = 0; at < across.length; at++) {
-        const own = sums[Math.floor(at / places.length)];
-        across[at] = own[places[at % places.length]];
-        own[places[at % places.length]] = 0;
-      }
-      return { own, places, across };
-    });
-  }
-}
 
 /** Those equations at some variances, factorised. */
 export class System {
@@ -80,48 +17,40 @@ export class System {
   readonly logDeterminant: number;
   /** What the groups leave of the products among the fixed columns and the target. */
   readonly left: Gram;
-  /** For each level of the first group, L⁻¹Λᵀ by rows, where LLᵀ is its block. */
-  private readonly whiteners: Float64Array;
+  private readonly first: Eliminated;
   private readonly others: Cholesky;
 
+  /** As far as the first groups have the variances of `near`, its work is taken over. */
   constructor(
     private readonly products: Products,
     private readonly factors: Float64Array[],
     checkpoint: Checkpoint,
+    near?: System,
   ) {
-    const { groups, levels, width, starts } = products;
-    const count = groups[0].varying.length;
-    const schur = products.dense.slice();
-    const row = new Float64Array(width);
-    const lower = new Float64Array(count * count);
-    this.whiteners = new Float64Array(levels.length * count * count);
-    let logDeterminant = 0;
-    levels.forEach(({ own, places, across }, level) => {
-      const whitener = this.whitenerOf(level);
-      logDeterminant += whiten(own, factors[0], count, lower, whitener);
-      const { length } = places;
-      for (let a = 0; a < count; a++) {
-        row.fill(0, 0, length);
-        for (let b = 0; b < count; b++)
-          for (let at = 0; at < length; at++) row[at] += whitener[a * count + b] * across[b * length + at];
-        for (let s = 0; s < length; s++) {
-          const start = places[s] * width;
-          const value = row[s];
-          for (let t = 0; t <= s; t++) schur[start + places[t]] -= value * row[t];
-        }
-      }
-    });
+    const { groups, width, starts } = products;
+    const changed = factors.findIndex((own, group) => own.some((entry, at) => entry !== near?.factors[group][at]));
+    this.first = near && changed !== 0 ? near.first : eliminateFirst(products, factors[0]);
     const size = (starts.at(-1) as number) - starts[1];
-    const rowOf = (at: number): Float64Array => schur.subarray(at * width, (at + 1) * width);
-    mirror(schur, width);
-    for (let at = 0; at < width; at++) this.scaleOthers(rowOf(at), true);
+    const rowOf = (at: number): Float64Array => this.first.schur.subarray(at * width, (at + 1) * width);
     const block = emptyGram(size, { start: 0, count: 0 });
-    for (let at = 0; at < size; at++) block.dense.set(rowOf(at).subarray(0, size), at * size);
-    transposeSquare(block.dense, size);
-    for (let at = 0; at < size; at++) this.scaleOthers(block.dense.subarray(at * size, (at + 1) * size), true)[at]++;
-    this.others = new Cholesky(block, checkpoint);
-    this.logDeterminant = logDeterminant + this.others.logDeterminant;
-    const crosses = range(width - size).map((at) => rowOf(size + at).subarray(0, size));
+    const firstNew = Math.max(1, changed);
+    for (let group = firstNew; group < groups.length; group++) {
+      const count = groups[group].varying.length;
+      for (let at = starts[group] - starts[1]; at < starts[group + 1] - starts[1]; at += count)
+        for (let a = 0; a < count; a++) {
+          const row = block.dense.subarray((at + a) * size, (at + a) * size + at + count);
+          for (let b = a; b < count; b++) addScaled(row, rowOf(at + b), factors[group][b * count + a]);
+          this.scaleOthers(row, true)[at + a]++;
+        }
+    }
+    this.others = new Cholesky(
+      block,
+      checkpoint,
+      undefined,
+      near && { of: near.others, rows: starts[firstNew] - starts[1] },
+    );
+    this.logDeterminant = this.first.logDeterminant + this.others.logDeterminant;
+    const crosses = range(width - size).map((at) => this.scaleOthers(rowOf(size + at).slice(0, size), true));
     const solved = crosses.map((cross) => this.others.solve(cross));
     this.left = denseGram(width - size, (a, b) => rowOf(size + a)[size + b] - dot(crosses[a], solved[b]));
   }
@@ -196,7 +125,7 @@ export class System {
 
   private whitenerOf(level: number): Float64Array {
     const { length } = this.factors[0];
-    return this.whiteners.subarray(level * length, (level + 1) * length);
+    return this.first.whiteners.subarray(level * length, (level + 1) * length);
   }
 
   /** Multiplies the other groups' entries by Λ or its transpose, in place. */
@@ -205,7 +134,8 @@ export class System {
     for (let group = 1; group < groups.length; group++) {
       const count = groups[group].varying.length;
       const factor = this.factors[group];
-      for (let at = starts[group] - starts[1]; at < starts[group + 1] - starts[1]; at += count)
+      const end = Math.min(values.length, starts[group + 1] - starts[1]);
+      for (let at = starts[group] - starts[1]; at < end; at += count)
         for (let step = 0; step < count; step++) {
           const a = isTransposed ? step : count - 1 - step;
           let total = 0;
@@ -216,6 +146,39 @@ export class System {
     }
     return values;
   }
+}
+
+interface Eliminated {
+  /** For each level of the first group, L⁻¹Λᵀ by rows, where LLᵀ is its block. */
+  whiteners: Float64Array;
+  logDeterminant: number;
+  /** The Schur complement among the dense columns. */
+  schur: Float64Array;
+}
+
+function eliminateFirst({ groups, levels, width, dense }: Products, factor: Float64Array): Eliminated {
+  const count = groups[0].varying.length;
+  const schur = dense.slice();
+  const row = new Float64Array(width);
+  const lower = new Float64Array(count * count);
+  const whiteners = new Float64Array(levels.length * count * count);
+  let logDeterminant = 0;
+  levels.forEach(({ own, places, across }, level) => {
+    const whitener = whiteners.subarray(level * count * count, (level + 1) * count * count);
+    logDeterminant += whiten(own, factor, count, lower, whitener);
+    const { length } = places;
+    for (let a = 0; a < count; a++) {
+      row.fill(0, 0, length);
+      for (let b = 0; b < count; b++)
+        for (let at = 0; at < length; at++) row[at] += whitener[a * count + b] * across[b * length + at];
+      for (let s = 0; s < length; s++) {
+        const start = places[s] * width;
+        const value = row[s];
+        for (let t = 0; t <= s; t++) schur[start + places[t]] -= value * row[t];
+      }
+    }
+  });
+  return { whiteners, logDeterminant, schur: mirror(schur, width) };
 }
 
 /** Factorises ΛᵀAΛ + I as LLᵀ, writes L⁻¹Λᵀ, and gives its log determinant. */
@@ -251,28 +214,4 @@ function transposeSquare(values: Float64Array, size: number): void {
       values[a * size + b] = values[b * size + a];
       values[b * size + a] = value;
     }
-}
-
-/** Zᵀ times a vector over the rows. */
-export function byEffect({ groups, starts }: Products, values: Float64Array): Float64Array {
-  const sums = new Float64Array(starts.at(-1) as number);
-  groups.forEach(({ codes, values: columns }, group) =>
-    columns.forEach((own, at) => {
-      for (let row = 0; row < codes.length; row++)
-        sums[starts[group] + codes[row] * columns.length + at] += own[row] * values[row];
-    }),
-  );
-  return sums;
-}
-
-/** Z times a vector over the effects. */
-export function effectsByRow({ groups, starts }: Products, effects: Float64Array): Float64Array {
-  const sums = new Float64Array(groups[0].codes.length);
-  groups.forEach(({ codes, values: columns }, group) =>
-    columns.forEach((own, at) => {
-      for (let row = 0; row < codes.length; row++)
-        sums[row] += own[row] * effects[starts[group] + codes[row] * columns.length + at];
-    }),
-  );
-  return sums;
 }

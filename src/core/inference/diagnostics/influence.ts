@@ -1,4 +1,4 @@
-import { indicesBy, once } from '../../base/memoize';
+import { indicesBy, memoize, once } from '../../base/memoize';
 import { inLayer, layerCount, selectRows } from '../../linalg/block-matrix';
 import { gather, type Groups } from '../../linalg/codes';
 import { chiSquaredTail } from '../../linalg/distributions';
@@ -45,7 +45,7 @@ export function influenceOnRows({ columns, rank }: Fit, equations: Equations): (
     range(copies)
       .map((index) => inLayer(values, { index, count: copies }))
       .reduce((total, own) => addScaled(total, own));
-  return (rows) => {
+  const influenceOn = (rows: Uint32Array): Influence[] => {
     const inCopies = new Uint32Array(copies * rows.length).map(
       (_, at) => rows[at % rows.length] + design.rowSet.rowCount * Math.floor(at / rows.length),
     );
@@ -61,6 +61,9 @@ export function influenceOnRows({ columns, rank }: Fit, equations: Equations): (
       };
     });
   };
+  // Most checks draw the same sample.
+  const known = new Map<string, Influence[]>();
+  return (rows) => memoize(known, rows.join(), () => influenceOn(rows));
 }
 
 /** A pattern in the residuals that would widen one coefficient's error. */

@@ -52,6 +52,9 @@ export function importanceOf(design: Design, fit: Fit, checkpoint: Checkpoint): 
     : [];
 }
 
+/** Each order of the columns is a factorisation, so keeping a run apart pays sooner than in a fit. */
+const leastRun = 60;
+
 /** The Gram matrix of the columns and, last, a constant. The longest run of indicators is kept apart. */
 function gramOf(
   { rowSet, projection, eliminateAbove }: Design,
@@ -68,7 +71,10 @@ function gramOf(
   const [longest = []] = [
     ...indicesBy(centred, (column) => (isIndicator(column) ? column.block : undefined)).values(),
   ].sort((a, b) => b.length - a.length);
-  const count = longest.length > eliminateAbove ? longest.filter((column, at) => column === longest[0] + at).length : 0;
+  const count =
+    longest.length > Math.min(eliminateAbove, leastRun)
+      ? longest.filter((column, at) => column === longest[0] + at).length
+      : 0;
   const matrix = {
     rowCount: rowSet.rowCount,
     columns: [...centred, { block: rowSet.block([], []), cells: unit(0) }],
