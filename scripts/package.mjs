@@ -22,6 +22,7 @@ function selfContainedPage() {
       /(!?)\[([^\]]*)\]\((?!\w+:|#)([^)#]*)(#[^)]*)?\)/g,
       (_, isImage, text, relative, anchor) => {
         const target = path.posix.join(path.posix.dirname(file), relative);
+        if (isImage && file !== 'README.md') return '';
         if (isImage) return `\`\`\`text\n${read(target.replace(/\.png$/, '.txt'))}\`\`\``;
         if (!target.endsWith('.md')) return text;
         if (!files.includes(target)) files.push(target);

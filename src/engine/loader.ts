@@ -15,8 +15,7 @@ import { mergeParts, rawRows, type RawTable } from '../core/table/split/raw-tabl
 import { lacksTexts } from '../core/table/table';
 import { typeTable } from '../core/table/type-table';
 import type { Origin } from '../protocol/engine';
-import type { ParquetPart } from './formats/parquet';
-import { type Bytes, formatOf, inMemory, partsIn } from './formats/stored-format';
+import { type Bytes, formatOf, openPart, partsIn, type StoredPart } from './formats/stored-format';
 import { Readers, type Threads } from './parallel';
 import { readHead, writtenRows } from './read-part';
 import { bytesSource, FileSource, refuseFile, refuseSize, type TextSource, textSource } from './source';
@@ -166,7 +165,7 @@ export class Loader {
       const parts = this.parts();
       if (parts.length === 0)
         return refuse('unreadable-file', 'That is a directory without Parquet files. Name a file in it.');
-      return (await import('./formats/parquet.js')).readParquet(parts, read, known, checkpoint);
+      return (await import('./formats/parquet.js')).readParquet(parts, read, known, this.threads, checkpoint);
     }
     const key = JSON.stringify([this.stamp(), read.sheet, read.decimal]);
     if (this.sheet?.key !== key) this.sheet = undefined;
@@ -184,17 +183,17 @@ export class Loader {
   }
 
   /** The file or, of a folder, each of its parts. */
-  private parts(): ParquetPart[] {
+  private parts(): StoredPart[] {
     const { origin, unpacked } = this;
     if ('text' in origin) return [];
     const name = 'path' in origin ? basename(origin.path) : '';
-    if (!('path' in origin) || unpacked) return [{ name, open: () => inMemory(unpacked?.chunks ?? []) }];
-    if (!this.isFolder()) return [{ name, open: () => new FileSource(origin.path) }];
-    return partsIn(origin.path).map((part) => ({ name: part, open: () => new FileSource(join(origin.path, part)) }));
+    if (!('path' in origin) || unpacked) return [{ name, content: unpacked?.chunks ?? [] }];
+    if (!this.isFolder()) return [{ name, content: origin.path }];
+    return partsIn(origin.path).map((part) => ({ name: part, content: join(origin.path, part) }));
   }
 
   private async withBytes<Result>(use: (file: Bytes) => Result): Promise<Awaited<Result> | undefined> {
-    const file = this.parts().at(0)?.open();
+    const file = this.parts().slice(0, 1).map(openPart).at(0);
     try {
       return file && (await use(file));
     } finally {

@@ -1,7 +1,7 @@
-import { Worker } from 'node:worker_threads';
 import type { Checkpoint } from '../core/base/checkpoint';
 import type { Layout } from '../core/table/split/layout';
 import type { TablePart } from '../core/table/split/part-reader';
+import { type Helper, startHelper, whileChecking } from './helper';
 import { readPart } from './read-part';
 import { FileSource, type TextSource } from './source';
 
@@ -9,7 +9,7 @@ export interface Threads {
   count: number;
   /** The script that parses one part. */
   script: string;
-  /** The script that spells numbers for a long CSV. */
+
   /** A thread is worth starting for this many bytes. */
   leastBytes: number;
 }
@@ -27,7 +27,7 @@ export interface PartTask {
  */
 export class Readers {
   private readonly bounds: number[];
-  private readonly helpers: Helper[];
+  private readonly helpers: Helper<PartResult>[];
 
   /** The helping threads start up at once, while the caller finds the layout. Dismiss them when done. */
   constructor(
@@ -39,7 +39,7 @@ export class Readers {
     this.bounds = bounds;
     this.helpers = bounds
       .slice(2)
-      .map((_, at) => startHelper(threads.script, { path, encoding, bounds, index: at + 1 }));
+      .map((_, at) => startHelper(threads.script, { path, encoding, bounds, index: at + 1 } satisfies PartTask));
   }
 
   async read(layout: Layout, checkpoint: Checkpoint): Promise<TablePart[]> {
@@ -77,31 +77,3 @@ function findBounds(file: FileSource, { count, leastBytes }: Threads): number[] 
 }
 
 type PartResult = ReturnType<typeof readPart>;
-
-interface Helper {
-  worker: Worker;
-  result: Promise<PartResult>;
-}
-
-function startHelper(script: string, task: PartTask): Helper {
-  const worker = new Worker(script, { workerData: task });
-  const result = new Promise<PartResult>((resolve, reject) => {
-    worker
-      .once('message', resolve)
-      .once('error', reject)
-      .once('exit', () => reject(new Error('A reading thread stopped early.')));
-  });
-  // A helper whose part is never needed is ended, and nobody awaits it.
-  result.catch(() => undefined);
-  return { worker, result };
-}
-
-async function whileChecking<Result>(work: Promise<Result>, checkpoint: Checkpoint): Promise<Result> {
-  for (;;) {
-    let timer: NodeJS.Timeout | undefined;
-    const pause = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, 100, undefined)));
-    const result = await Promise.race([work, pause]).finally(() => clearTimeout(timer));
-    if (result !== undefined) return result;
-    checkpoint('Reading', 1);
-  }
-}

@@ -1,4 +1,4 @@
-import type { Notice } from '../core/base/notice';
+import type { Notice, Page } from '../core/base/notice';
 import type { Refusal } from '../core/base/refusal';
 import type { Model } from '../core/model/model';
 import type { Patch } from '../core/model/patch';
@@ -59,6 +59,7 @@ export interface HostFunctions {
   /** Opens the table of an effect as a document, or copies it. */
   handOnEffect(choice: EffectChoice, isCopied: boolean): void;
   saveSvg(title: string, svg: string): void;
+  showPage(page: Page): void;
   /** Shows a line of the file, counted from 1. */
   reveal(line: number): Promise<void>;
   /** Asks about the last model that could be fitted. A new question cancels the last one of its name. */

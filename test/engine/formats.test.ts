@@ -1,16 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { neverCancel } from '../../src/core/base/checkpoint';
 import type { Table } from '../../src/core/table/table';
 import { Random, times } from '../core/oracle/random';
 import { refused } from '../core/oracle/run';
 import { cellsOf, gridOf, noticesOf, read, tryRead } from '../core/table/read';
+import { useBundle } from './bundle';
 import { parquet, type SheetCell, workbook } from './stored-files';
 
-const folder = mkdtempSync(join(tmpdir(), 'fullrank-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const { folder } = useBundle({ parquet: 'src/engine/formats/parquet.ts' });
 
 function saved(name: string, bytes: Uint8Array): { path: string } {
   const path = join(folder, name);
@@ -38,6 +38,15 @@ describe('Parquet', () => {
       columns.zip,
       columns.sold.map((day) => day.getTime() / 86_400_000),
     ]);
+  });
+
+  test('is the same in any number of threads', async () => {
+    const { readParquet: readBundled } = await import(join(folder, 'parquet.js'));
+    const parts = [{ name: 'a', content: saved('a.parquet', file).path }];
+    const [alone, shared] = await Promise.all(
+      [1, 3].map((count) => readBundled(parts, {}, undefined, { count, leastBytes: 1 }, neverCancel)),
+    );
+    expect([shared, shared.columns.length]).toEqual([alone, 4]);
   });
 
   test('stops after the rows asked for', async () => {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Severity } from '../../src/core/base/notice';
+import type { Page, Severity } from '../../src/core/base/notice';
 import type { Fix, Refusal, Setting } from '../../src/core/base/refusal';
-import { Button } from '../controls/index';
+import { Button } from '../controls';
 import { edit, host } from '../host';
 
 export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRecommended?: boolean }): VNode {
@@ -56,10 +56,12 @@ export function LineLink({ line }: { line?: number }): VNode | null {
 export function MessageBox({
   severity,
   text,
+  page,
   children,
 }: {
   severity: Severity | 'error';
   text: ComponentChildren;
+  page?: Page;
   children?: ComponentChildren;
 }): VNode {
   const tone = severity === 'grave' ? 'warning' : severity;
@@ -70,8 +72,18 @@ export function MessageBox({
         <span class="finding-text" role={severity === 'error' ? 'alert' : undefined}>
           {text}
         </span>
-        <span class="row">{children}</span>
-      </div>
+        <span class="row">{children}</span>{' '}
+      </div>{' '}
+      {page && (
+        <button
+          class="link finding-help"
+          title="Read about this in the manual"
+          aria-label="Read about this"
+          onClick={() => void host.showPage(page)}
+        >
+          ?
+        </button>
+      )}{' '}
     </li>
   );
 }

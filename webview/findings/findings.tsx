@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Notice } from '../../src/core/base/notice';
+import { catalogue, type Notice } from '../../src/core/base/notice';
 import { clip, formatCount } from '../../src/core/base/wording';
 import { type Dependency, dependencyKey } from '../../src/core/report/dependency';
 import { type Finding, rankFindings } from '../../src/core/report/findings';
@@ -81,7 +81,11 @@ function Item({
       </button>
     );
     return (
-      <MessageBox severity={finding.severity} text={title}>
+      <MessageBox
+        severity={finding.severity}
+        text={title}
+        page={dependency.cause === 'dummy-trap' ? 'guide/drop-a-level' : 'guide/singular'}
+      >
         <FixButtons fixes={dependency.fixes.slice(0, 1)} />
         {children}
       </MessageBox>
@@ -93,6 +97,7 @@ function Item({
   return (
     <MessageBox
       severity={finding.severity}
+      page={catalogue[notice.code][1]}
       text={isOpen ? all.map(({ message }) => message).join(' ') : clip(notice.message, longestFolded)}
     >
       <FixButtons fixes={isOpen || notice.asks?.length ? fixes : fixes.slice(0, 1)} />

@@ -5,7 +5,7 @@ import { scopeOf } from '../design/resolve';
 import { markGaps, type Variable } from '../design/variable';
 import { cellNotices } from '../findings/notices/cell-notices';
 import { fileNotices } from '../findings/notices/file-notices';
-import { questionsAbout } from '../findings/questions';
+import { ask, questionsAbout } from '../findings/questions';
 import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
@@ -62,8 +62,7 @@ export function firstModel(
         ) ?? some.findLast(hasTwoClasses),
     )
     .find(Boolean);
-  if (!target && questions.length)
-    return refuse(questions[0].code, questions[0].message, { fixes: questions[0].fixes });
+  if (!target && questions.length) return ask(questions[0]);
   if (!target)
     return refuse(
       'no-target',

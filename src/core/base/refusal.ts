@@ -1,4 +1,5 @@
 import type { Patch } from '../model/patch';
+import type { RefusalCode } from './refusal-codes';
 import { capitalized } from './wording';
 
 export interface Fix {
@@ -24,7 +25,7 @@ export interface Span {
 /** Why there is no result: a value, not an exception. */
 export interface Refusal {
   error: WaysOut & {
-    code: string;
+    code: RefusalCode;
     message: string;
     span?: Span;
     /** The span is in the condition on rows, and not in the formula. */
@@ -37,7 +38,7 @@ export interface Refusal {
 }
 
 export function refuse(
-  code: string,
+  code: RefusalCode,
   message: string,
   details: Omit<Refusal['error'], 'code' | 'message'> = {},
 ): Refusal {
@@ -54,7 +55,7 @@ export interface Obstacle {
   /** An instruction, in lower case. */
   change: string;
   /** The code of its refusal, if it has its own. */
-  code?: string;
+  code?: RefusalCode;
   fixes?: Fix[];
 }
 

@@ -1,6 +1,7 @@
 import { capitalized, formatNumber, formatRatio, listOf } from '../base/wording';
 import { isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
+import { loggedBy } from '../design/transforms/logged';
 import { isFactor, isFlag, sourcesOf, type Variable, wholeKey } from '../design/variable';
 import { identityLink } from '../family/links';
 import type { Fit } from '../inference/fit';
@@ -23,7 +24,11 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
   const outcome = fit.predictorInWords(column);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
-  const ratio = multiplied ? ` (${multiplied} × ${formatRatio(Math.exp(estimate))})` : '';
+  const original = design.model.logged?.shift === 0 ? design.model.logged : undefined;
+  const ratioOf = (change: number): string => (multiplied ? ` (${multiplied} × ${formatRatio(Math.exp(change))})` : '');
+  const ratio = ratioOf(estimate);
+  const percent = (change: number): string =>
+    `${formatNumber(100 * Math.abs((original?.base ?? NaN) ** change - 1), 3)}%`;
   const gap = `${size} ${estimate < 0 ? 'below' : 'above'}`;
   const partners = (variables: Variable[]): Variable[] =>
     [...new Set(design.terms.filter((term) => variables.every((variable) => term.includes(variable))).flat())].filter(
@@ -73,7 +78,16 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     : piece.numbers.every(({ isCondition }) => isCondition)
       ? 'meeting'
       : 'one more unit of';
-  const moves = `${step} ${numbers} goes with ${size} ${estimate < 0 ? 'less' : 'more'} in ${outcome}${ratio}${held}.`;
+  const inner = piece.numbers.length === 1 ? loggedBy(piece.numbers[0].atom) : undefined;
+  const [cause, change] =
+    inner?.shift === 0
+      ? [`10% more ${inner.label}`, (estimate * Math.log(1.1)) / Math.log(inner.base)]
+      : [`${step} ${numbers}`, estimate];
+  const direction = estimate < 0 ? 'less' : 'more';
+  const result = original
+    ? `${percent(change)} ${direction} in ${original.label}`
+    : `${formatNumber(Math.abs(change), 3)} ${direction} in ${outcome}${ratioOf(change)}`;
+  const moves = `${cause} goes with ${result}${held}.`;
   const [factor] = piece.factors;
   if (!factor) return capitalized(moves);
   if (piece.factors.length > 1)
@@ -100,6 +114,8 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(design.roles.predictors.filter((variable) => variable !== factor))}.`;
   const base = against || 'the baseline that all levels share';
   if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
+  if (original && against)
+    return `${names[0]} is ${percent(estimate)} ${estimate < 0 ? 'below' : 'above'} ${base} in ${original.label}${held}.`;
   return `${names[0]} is ${gap} ${base}${link === identityLink ? '' : ` in ${outcome}${ratio}`}${held}.`;
 }
 

@@ -1,4 +1,5 @@
-import { refuse, type Fix, type Refusal, type Span } from '../base/refusal';
+import { type Fix, type Refusal, refuse, type Span } from '../base/refusal';
+import type { RefusalCode } from '../base/refusal-codes';
 
 /** Unwinds a recursive descent. `catchFault` turns it into a value, so it never leaves this stage. */
 class FormulaFault extends Error {
@@ -7,7 +8,7 @@ class FormulaFault extends Error {
   }
 }
 
-export function fail(code: string, message: string, { start, end }: Span, fixes?: Fix[]): never {
+export function fail(code: RefusalCode, message: string, { start, end }: Span, fixes?: Fix[]): never {
   failWith(refuse(code, message, { span: { start, end }, fixes }));
 }
 

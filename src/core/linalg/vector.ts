@@ -255,10 +255,11 @@ export function joinSparse(a: Sparse, b: Sparse, scale = 1): Sparse {
 /** How many of the finite values lie in each of some equal bins from `low` to `high`, both included. */
 export function histogram(values: Float64Array, low: number, high: number, binCount: number): number[] {
   const counts = new Int32Array(binCount);
-  const scale = high > low ? binCount / (high - low) : 0;
+  // A value on the edge between two bins goes to the lower one, however it is rounded.
+  const scale = high > low ? (binCount - 1e-9) / (high - low) : 0;
   for (let row = 0; row < values.length; row++) {
     const bin = (values[row] - low) * scale;
-    if (bin >= 0 && bin < Infinity) counts[Math.min(bin | 0, binCount - 1)]++;
+    if (bin >= 0 && bin < binCount) counts[bin | 0]++;
   }
   return [...counts];
 }

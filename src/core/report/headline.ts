@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, linesOf, listOf, plural } from '../base/wording';
+import { formatCount, formatNumber, linesOf, listOf, pIs, plural } from '../base/wording';
 import type { Model } from '../model/model';
 import { countsOf, skillFigures } from './classifier';
 import type { Coefficient, HeldOut, Statistics } from './fit';
@@ -117,12 +117,22 @@ export function coefficientClasses({ coefficients, fit }: Report): string[] | un
   return coefficients?.at(0)?.class === undefined ? undefined : fit?.allClasses;
 }
 
+/** From so many columns on, a term takes a share of what the model explains by chance alone. */
+const manyColumns = 5;
+
 /** Such as "quality, size and district carry 52% of what the model explains." */
-export function whatMatters({ importance = [] }: Report): string | undefined {
+export function whatMatters({ importance = [], terms = [] }: Report): string | undefined {
   if (importance.length < 2) return undefined;
   let total = 0;
   const leading = importance.slice(0, 3).filter(({ share }) => total < 0.5 && (total += share));
-  return `${listOf(leading.map(({ name }) => name))} ${leading.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.`;
+  const names = leading.map(({ name }) => name);
+  const doubtful = terms.find(
+    ({ name, df, pValue }) => names.includes(name) && df >= manyColumns && (pValue ?? 0) > 0.05,
+  );
+  const doubt = doubtful
+    ? ` But ${doubtful.name} adds no more than its many levels would by chance (${pIs(doubtful.pValue as number)}).`
+    : '';
+  return `${listOf(names)} ${names.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.${doubt}`;
 }
 
 export function formatShare(share: number): string {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { once } from '../../core/base/memoize';
 import { type Refusal, refuse } from '../../core/base/refusal';
 import { sum } from '../../core/linalg/vector';
+import { FileSource } from '../source';
 
 // Which of the formats that are no text a file is in. Their readers are loaded only when one is met.
 
@@ -51,4 +52,14 @@ export function partsIn(folder: string): string[] {
         /\.(parquet|parq|pq)$/i.test(name) && !/(^|[\\/])[._]/.test(name) && statSync(join(folder, name)).isFile(),
     )
     .sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+/** One file of a table. In a folder, its path may give it cells, as in year=2024/part-0.parquet. */
+export interface StoredPart {
+  name: string; /** Its path, or its bytes. */
+  content: string | Uint8Array[];
+}
+
+export function openPart({ content }: StoredPart): Bytes {
+  return typeof content === 'string' ? new FileSource(content) : inMemory(content);
 }

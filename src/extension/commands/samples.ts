@@ -2,6 +2,10 @@ import * as vscode from 'vscode';
 
 const samples = [
   { label: 'housing.csv', description: 'Synthetic house prices, with a nested region and a total beside its parts' },
+  { label: 'checkout.csv', description: 'An A/B test of a page, on phones and desktops' },
+  { label: 'subscribers.csv', description: 'Who leaves and when, with gaps and a rating' },
+  { label: 'cafe.csv', description: 'Daily sales and the weather' },
+  { label: 'shops.csv', description: 'A panel of shops, half of them refitted' },
   { label: 'toy.csv', description: 'Seven rows and two categories: the dummy trap at its smallest' },
 ];
 

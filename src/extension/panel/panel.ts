@@ -52,6 +52,13 @@ export class Panel {
       handOnEffect: (choice, isCopied) =>
         void vscode.commands.executeCommand('fullrank.exportEffect', file.uri, choice, isCopied),
       saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
+      showPage: (page) =>
+        void vscode.commands.executeCommand(
+          'vscode.openWith',
+          vscode.Uri.joinPath(dist, '..', 'docs', `${page}.md`),
+          'vscode.markdown.preview.editor',
+          frame.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One,
+        ),
       reveal: async (line) => {
         if (!isStoredName(file.uri)) return revealLine(file.uri, line, frame.viewColumn);
         const row = await session().ask('rowOfLine', [line]);

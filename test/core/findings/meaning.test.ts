@@ -16,6 +16,7 @@ const data = {
 test.each<[Choices, string, string]>([
   [{ formula: 'y ~ g + x' }, 'Intercept', 'The intercept: y is 1 where g is a and x is 0.'],
   [{ formula: 'y ~ g + x' }, 'g[T.b]', 'b is 3 above a, other columns held equal.'],
+  [{ formula: 'log(n ** 2) ~ log10(n)' }, 'log10(n)', '10% more n goes with 21% more in n ** 2.'],
   [{ formula: 'y ~ x' }, 'x', 'One more unit of x goes with 2 more in y.'],
   [{ formula: 'y ~ g * x' }, 'x', 'One more unit of x goes with 2 more in y where g is a, other columns held equal.'],
   [{ formula: 'y ~ g', coding: 'sum' }, 'g[S.a]', "a is 1.5 below the average of g's levels."],

@@ -6,7 +6,7 @@ import { sample, useWindow } from './window';
 const data = outcomeTable(new Random(5), 300);
 const names = ['x', 'g', 'h', 'kind', 'event', 'trials', 'wins', 'count'];
 const rows = data.x.map((_, row) => names.map((name) => data[name][row]).join());
-const { bench, panel, model, headline, formula, unfold, choose, click, tab, textOf } = useWindow({
+const { bench, panel, model, headline, formula, coefficient, unfold, choose, click, tab, textOf } = useWindow({
   files: { 'trial.csv': [names.join(), ...rows].join('\n'), 'housing.csv': sample('housing.csv') },
   viewport: { width: 1240, height: 900 },
 });
@@ -32,9 +32,11 @@ test('the families that suit the target are offered, and overdispersion is mende
 
 test('a classifier is judged on held-out rows, at a threshold that moves', async () => {
   await formula().fill('event ~ x + g');
+  await unfold('As a classifier');
   await textOf('[aria-label="Confusion table"]').toContain('held-out rows');
   await panel().getByRole('slider', { name: 'Threshold' }).fill('0');
   await textOf('[aria-label="Confusion table"]').toMatch(/is 0 0 \d+ is 1 0 \d+/);
+  await textOf('[aria-label="Classifier\'s figures"]').toMatch(/accuracy [23]\d\.\d% [23]\d\.\d%/);
   await panel().getByRole('slider', { name: 'Threshold' }).fill('30');
   await bench().screenshot('threshold');
 });
@@ -59,10 +61,11 @@ test('a coefficient points to Effects, which answers in a sentence, a plot and a
   await model('housing.csv');
   await formula().fill('log10(price) ~ log10(size) * city');
   await headline().toContain('R²');
+  await coefficient('log10(size)').click();
   await click('See the effect of size');
-  await textOf('.verdict').toMatch(/unit of size, on average, price is [\d.]+% higher/);
+  await textOf('.verdict').toMatch(/1% more size, on average, price is [\d.]+% higher/);
   await choose('Split by', 'by city');
-  await textOf('[aria-label=Differences]').toContain('where city is');
+  await textOf('[aria-label=Differences]').toContain('on Alderwick');
   const hidden = await panel()
     .getByRole('table', { name: 'Differences' })
     .evaluate((table) => table.scrollWidth - table.parentElement!.clientWidth);
@@ -94,13 +97,13 @@ test('a difference is determined where the coefficients are not', async () => {
   await formula().fill('log10(price) ~ log10(size) + city + region');
   await page.locator('.codelens-decoration', { hasText: 'city determines region' }).waitFor();
   await choose('Effect of', 'city');
-  await textOf('[aria-label=Differences]').toMatch(/Corvale - Alderwick \S+%/);
+  await textOf('[aria-label=Differences]').toMatch(/Corvale − Alderwick \S+%/);
   await textOf('.verdict').toContain('The largest difference that the data determine');
   await textOf('.verdict ~ .muted').toContain('city determines region');
   await bench().screenshot('determined difference');
   await tab('Coefficients');
   await textOf('[aria-label=Coefficients][role=grid]').toContain('undetermined');
-  await bench().screenshot('readme');
+
   await tab('Effects');
   await page.setViewportSize(size);
 });

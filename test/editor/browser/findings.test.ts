@@ -75,7 +75,8 @@ test('a two-class target gets a logistic model', async () => {
   await formula().fill('passed ~ group');
   await headline().toContain('AUC 0.750');
   expect(await coefficient('group[T.b]').innerText()).toMatch(/-2\.197\s+0\.111/);
-  await textOf('.fit-details table').toContain('is no 3 1 is yes 1 3');
+  await unfold('As a classifier');
+  await textOf('.fit-details table').toContain('accuracy 75.0%');
   await unfold('Options');
   await choose('Solver', 'Gradient descent');
   await choose('Positive class', 'no');

@@ -32,10 +32,10 @@ test('the menus of Columns write curves, parts of dates, orders and filters', as
   await unfold('Columns');
   await choose('Type of size', 'curve');
   await expect.poll(() => formula().inputValue()).toBe('price ~ ns(size, 3) + grade');
-  await click('Choose parts of sold');
+  await click('Forms and interactions of sold');
   await panel().getByRole('checkbox', { name: 'quarter' }).click();
   await expect.poll(() => formula().inputValue()).toBe('price ~ ns(size, 3) + grade + quarter(sold)');
-  await click(/the levels of grade/);
+  await click('Levels and interactions of grade');
   await click('Move High down');
   await textOf('.levels').toMatch(/^Low.*High.*Medium/);
   await click('Move High down');

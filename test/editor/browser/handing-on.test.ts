@@ -29,6 +29,9 @@ const editorText = () =>
 
 test('a click on a point goes to its line, and a plot is saved as SVG', async () => {
   await model('outlier.csv');
+  await unfold('Options');
+  await choose('Gaps', 'Drop the row');
+  await unfold('Options', false);
   await formula().fill('y ~ x');
   await headline().toContain('12 rows · 2 columns');
   await tab('Plots');
@@ -101,9 +104,9 @@ test('levels are merged and pooled, and the reading is overridden, in the panel'
   await click('Merge them');
   await headline().toContain('4 columns');
   await unfold('Columns');
-  await click(/merge or pool the levels of city/);
+  await click('Levels and interactions of city');
   await panel().getByRole('textbox', { name: 'Least rows in a level' }).fill('2');
-  await click('Pool 2 levels');
+  await click('Merge 2 levels');
   await headline().toContain('3 columns');
   await unfold('File');
   await bench().screenshot('reading');

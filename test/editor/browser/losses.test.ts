@@ -136,6 +136,9 @@ test('a forgotten model comes back with its pinned models, and a guess does not 
 test('after a reload, a file whose panel was hidden still gets one panel', async () => {
   await model('gappy.csv');
   await formula().fill('y ~ g + x');
+  await unfold('Options');
+  await choose('Gaps', 'Drop the row');
+  await unfold('Options', false);
   await headline().toContain('32 of 41 rows');
   await bench().reload();
   await headline().toContain('32 of 41 rows');

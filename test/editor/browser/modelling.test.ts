@@ -21,7 +21,7 @@ test('a lens opens the panel on a fitted model', async () => {
   await bench().page.getByRole('button', { name: 'Model This CSV', exact: true }).waitFor();
   await bench().lens('Model this CSV').click();
   // Expected values for the toy table are from statsmodels.
-  await headline().toBe('7 rows · 6 columns, rank 6 · R² 0.573');
+  await headline().toMatch(/^7 rows · 6 columns, rank 6 · R² 0\.573, held out -/);
   expect(await formula().inputValue()).toBe('var3 ~ var1 + var2');
   expect(await coefficient('var1[T.banana]').innerText()).toMatch(/14\s+119\s+0\.12\s+0\.925/);
   await textOf('.is-reference').toBe('apple reference cat reference');
@@ -40,7 +40,7 @@ test('keeping all levels raises a lens for each set, and its fix removes them', 
   await headline().toContain('8 columns, rank 6');
   expect(await coefficient('var1[apple]').innerText()).toMatch(/-12\.84\s+undetermined/);
   await unfold('Options', false);
-  await bench().lens('var1: 4 indicators sum to Intercept').click();
+  await bench().lens('var1: 4 indicators').click();
   await textOf('.matrix-header .singled').toBe(' apple banana orange pear');
   await textOf('#matrix-row-0').toBe(
     '2 1 1 0 0 0 0 1 0'.slice(0, 2 * (await panel().locator('.matrix-header .cell').count()) + 1),
@@ -92,12 +92,13 @@ test('the pickers and the formula follow each other', async () => {
     await expect.poll(() => formula().inputValue()).not.toContain(name);
   }
   await choose('Type of bedrooms', 'category');
-  await expect.poll(() => formula().inputValue()).toBe('price ~ city + C(bedrooms) + size');
+  await expect.poll(() => formula().inputValue()).toBe('price ~ city + bedrooms + size');
+  await textOf('.is-reference').toContain('1 reference');
   await choose('Reference level of city', /^Eelhaven \(\d+\)/);
   await textOf('.is-reference').toContain('Eelhaven reference');
   await bench().screenshot('columns');
   await choose('Target', 'size');
-  await expect.poll(() => formula().inputValue()).toBe('size ~ city + C(bedrooms)');
+  await expect.poll(() => formula().inputValue()).toBe('size ~ city + bedrooms');
   await unfold('Options');
   await choose('Coding', 'Sum coding');
   await coefficient('city[S.Alderwick]').waitFor();
@@ -106,6 +107,7 @@ test('the pickers and the formula follow each other', async () => {
   await coefficient('city[Dunmarrow]').click();
   await textOf('.meaning').toContain("Dunmarrow's own intercept");
   await unfold('Options', false);
+  await choose('Type of bedrooms', 'number');
   await unfold('Columns', false);
 });
 
@@ -128,7 +130,7 @@ test('the panel works from the keyboard', async () => {
   const { keyboard } = bench().page;
   await coefficient('Intercept').click();
   await keyboard.press('ArrowDown');
-  await textOf('.meaning').toContain('One more unit of log10(size)');
+  await textOf('.meaning').toContain('10% more size goes with');
   await panel().getByRole('button', { name: 'See the effect of size' }).waitFor();
   await keyboard.press('Shift+Tab');
   await keyboard.press('Shift+Tab');
@@ -149,7 +151,7 @@ test('two files keep their own models across a reload', async () => {
   expect(await formula().inputValue()).toBe('log10(price) ~ log10(size) + city + bedrooms');
   await panel().getByRole('grid', { name: 'Design matrix' }).waitFor();
   await model('toy.csv');
-  await headline().toBe('7 rows · 6 columns, rank 6 · R² 0.573');
+  await headline().toMatch(/^7 rows · 6 columns, rank 6 · R² 0\.573, held out -/);
 });
 
 test('the design matrix scrolls to its last row and column, and a row leads to its line', async () => {
@@ -175,7 +177,7 @@ test('names stay text in the panel and in lenses', async () => {
       .lens(/\$.\(bug\)/)
       .first()
       .innerText(),
-  ).toContain('(command:x) = 2 × <');
+  ).toContain('[a]');
   expect(await bench().page.locator('.codelens-decoration .codicon-bug').count()).toBe(0);
 });
 

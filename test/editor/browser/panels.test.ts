@@ -40,8 +40,8 @@ test('the first model of two large factors absorbs them, and explains what they 
   await bench().screenshot('absorbed');
   await click('Remove born');
   await textOf('.findings').not.toContain('born');
-  // With no intercept to pass over, the first coefficient is the one that is put into words.
-  await textOf('[role=tabpanel]').toContain('One more unit of year');
+  // The column that matters most is the one that is put into words.
+  await textOf('[role=tabpanel]').toContain('One more unit of hours');
   await bench().page.locator('.codelens-decoration', { hasText: 'born' }).waitFor({ state: 'hidden' });
 });
 
@@ -97,7 +97,7 @@ test('a one-hot group is one row of Columns, and can be read as one category', a
   await unfold('Columns');
   await textOf('[aria-label=Columns]').not.toContain('city_Elm');
   await bench().screenshot('one-hot group');
-  await click('Read as one category');
+  await choose('Type of city', 'category');
   await expect.poll(() => formula().inputValue()).toBe('y ~ x + city');
   await panel().getByRole('rowheader', { name: 'Elm' }).waitFor();
 });

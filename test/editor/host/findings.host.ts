@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { lenses, panelTabs, read, run, show, totals, untilDiagnostics, untilLens } from './editor';
+import { workbook } from '../../engine/stored-files';
+import { beside, lenses, panelTabs, read, run, show, totals, untilDiagnostics, untilLens } from './editor';
 import { test, until, workspaceFile } from './runner';
 
 test('the scan flags a set on the header line, below a title, and makes no diagnostics', async () => {
@@ -108,4 +109,47 @@ test('the coefficients and the design matrix are exported, and the data is never
   assert.equal(await read(design), 'Intercept,"\'=g[T.q]"\n1,0\n1,0\n1,1\n');
   await run('fullrank.exportDesign', document.uri, document.uri);
   assert.equal(await read(document.uri), text);
+});
+
+test('Copy as Markdown puts the write-up on the clipboard', async () => {
+  const { uri } = (await show('a.csv', totals)).document;
+  await run('fullrank.model', uri);
+  await untilDiagnostics(uri, 3);
+  await run('fullrank.copyMarkdown', uri);
+  assert.match(await vscode.env.clipboard.readText(), /\ny ~ a \+ b \+ total\n[^]*a\.csv: 10 rows[^]*total = a \+ b/);
+});
+
+test('Ctrl+Z and Cmd+Z are bound to undo a fix, in the text and in Problems', async () => {
+  const { keybindings } = vscode.extensions.all.find(({ packageJSON }) => packageJSON.name === 'fullrank')!.packageJSON
+    .contributes;
+  const { command, key, mac, when } = keybindings[0];
+  assert.deepEqual([key, mac], ['ctrl+z', 'cmd+z']);
+  assert.match(when, /editorTextFocus.*markers/);
+  const { uri } = (await show('a.csv', totals)).document;
+  await run('fullrank.model', uri);
+  const [{ range }] = await untilDiagnostics(uri, 3);
+  const [{ command: fix }] = (await run('vscode.executeCodeActionProvider', uri, range)) as vscode.CodeAction[];
+  await run(fix!.command, ...fix!.arguments!);
+  await untilDiagnostics(uri, 0);
+  await run('workbench.actions.view.problems');
+  await run(command);
+  await untilDiagnostics(uri, 3);
+  await run('workbench.action.closePanel');
+});
+
+test('a workbook is modelled without a text editor, and its report is written where it is asked for', async () => {
+  await run('workbench.action.closeAllEditors');
+  const uri = await workspaceFile(
+    'a.xlsx',
+    workbook({
+      Sheet: totals
+        .trim()
+        .split('\n')
+        .map((line, row) => line.split(',').map((cell) => (row ? Number(cell) : cell))),
+    }),
+  );
+  await run('fullrank.modelFile', uri);
+  await run('fullrank.exportReport', uri, beside(uri, 'a.html'));
+  assert.match(await read(beside(uri, 'a.html')), /total = a \+ b[^]*<img /);
+  assert.deepEqual([panelTabs().length, vscode.window.visibleTextEditors.length], [1, 0]);
 });

@@ -52,10 +52,12 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
   return [...gaps.values()].filter(({ rows }) => rows.length > 0).sort((a, b) => b.rows.length - a.rows.length);
 }
 
+export const lacksTime = 'needs a time that the file lacks';
+
 function faultOf(variable: Variable): string {
   if (variable.atom.expression.kind === 'column') return 'is infinite';
   if (isFactor(variable)) return 'is outside its levels';
-  if (readsOtherTimes(variable.atom.expression)) return 'needs a time that the file lacks';
+  if (readsOtherTimes(variable.atom.expression)) return lacksTime;
   return variable.isTrials ? 'has no trials' : 'is infinite or undefined';
 }
 
@@ -69,7 +71,7 @@ export function gapFixes(model: FrameChoices, roles: Roles, rows: Uint32Array): 
     .filter(({ length }) => length > 0);
   const [commonest] = [...indicesBy(patterns, labelOf).values()].sort((a, b) => b.length - a.length);
   if (!commonest) return [];
-  const lacking = patterns[commonest[0]];
+  const names = sourcesOf(patterns[commonest[0]]);
   return [
     model.stored.missing !== 'fill' &&
     patterns.flat().some((each) => !isFactor(each) && each.atom.expression.kind === 'column')
@@ -78,7 +80,9 @@ export function gapFixes(model: FrameChoices, roles: Roles, rows: Uint32Array): 
     patterns.some((each) => each.every(isFactor))
       ? { title: 'Treat missing categories as a level', patch: { missing: 'level' as const } }
       : [],
-    lacking.length < roles.predictors.length ? removalFix(model, ...sourcesOf(lacking)) : [],
+    roles.predictors.some(({ atom }) => atom.sources.every((name) => !names.includes(name)))
+      ? removalFix(model, ...names)
+      : [],
   ].flat();
 }
 

@@ -6,7 +6,7 @@ import { choiceName, isSumCoded } from '../../design/columns/references';
 import { formulaPatch, isPoolable, poolFix, removalFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { exclusionOf } from '../../design/rows/exclusions';
-import { findGaps, gapFixes } from '../../design/rows/gaps';
+import { findGaps, gapFixes, lacksTime } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
 import { type Factor, isFactor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
@@ -33,6 +33,9 @@ export function designNotices(design: Design): Notice[] {
   ].filter((notice) => notice !== undefined);
 }
 
+/** A lag always costs the first rows. More than this share points to holes in the time. */
+const lagShare = 0.25;
+
 function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | undefined {
   const { table } = store;
   const kept = table.rowCount - model.filter.count;
@@ -52,7 +55,9 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
     sources,
     count,
     lines,
-    fixes: gapFixes(model, unrestricted, lostRows(table, rowSet, model.filter)),
+    ...(gaps.every(({ reason }) => reason.endsWith(lacksTime)) && count <= lagShare * kept
+      ? { isExpected: true }
+      : { fixes: gapFixes(model, unrestricted, lostRows(table, rowSet, model.filter)) }),
   };
 }
 

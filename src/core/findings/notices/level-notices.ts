@@ -64,9 +64,11 @@ function multiValued(survey: Survey, column: CategoryColumn, model: Model): Noti
 }
 
 function missingTokens(table: Table, categories: CategoryColumn[], model: Model): Notice | undefined {
-  const columns = categories.filter((column) => column.missingTokens.length > 0);
+  const guessedIn = ({ name, missingTokens: all }: CategoryColumn): CategoryColumn['missingTokens'] =>
+    all.filter(({ text }) => ![model.read?.alsoNa, choiceFor(table, name, model)?.alsoNa].flat().includes(text));
+  const columns = categories.filter((column) => guessedIn(column).length > 0);
   if (columns.length === 0) return undefined;
-  const sightings = columns.flatMap((column) => column.missingTokens);
+  const sightings = columns.flatMap(guessedIn);
   const tokens = listOf([...new Set(sightings.map(({ text }) => quoted(text)))]);
   const count = sum(sightings.map((sighting) => sighting.count));
   const lines = linesOfRows(

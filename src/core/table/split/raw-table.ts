@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
-import { refuse, type Refusal } from '../../base/refusal';
+import { type Refusal, refuse } from '../../base/refusal';
+import type { RefusalCode } from '../../base/refusal-codes';
 import { formatCount, linesOf, plural } from '../../base/wording';
 import { codesKind, gather, indicesWhere, recodeInto, withRoom } from '../../linalg/codes';
 import { concatenate } from '../../linalg/vector';
@@ -150,7 +151,7 @@ export function refuseTooManyRows(width = 1): Refusal {
 }
 
 /** Every refusal of a file for its size names the same way on. */
-export function refusePastLimit(code: string, limit: string, width = 1): Refusal {
+export function refusePastLimit(code: RefusalCode, limit: string, width = 1): Refusal {
   const rows = 10 ** Math.floor(Math.log10(Math.min(1e6, limits.cells / 10 / width)));
   const message = `The file is past the limit of ${limit}. Fit its first rows, then export the model: to PySpark, which fits it on all rows, or to SQL, which scores them.`;
   return refuse(code, message, {
