@@ -9,6 +9,12 @@ import type { Report, TableReport } from '../src/core/report/report';
 import type { Answer, Inputs, Progress, QuestionName, Unpacked } from '../src/protocol/engine';
 import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../src/protocol/panel';
 import { readView, type StoredView } from '../src/protocol/stored-view';
+import type { Awaited } from './controls/awaited';
+
+type Plots = Awaited<ReturnType<ViewFunctions['drawPlots']>>;
+
+/** Gives undefined if one of its questions was cancelled. */
+type Plotter = (report: Report) => Promise<Plots | undefined>;
 
 /** All that the extension has said. */
 export interface Shown {
@@ -29,7 +35,8 @@ export const restoredView = readView(editor.getState());
 
 let shown: Shown = {};
 let hostState: PanelState;
-let plotter: ViewFunctions['drawPlots'];
+let plotter: Plotter;
+let onNewReport: ((none: undefined) => void) | undefined;
 let unconfirmed: Model | undefined;
 let arriving: Uint8Array | undefined;
 let redraw: ((shown: Shown) => void) | undefined;
@@ -53,8 +60,17 @@ export const host = createBirpc<HostFunctions, ViewFunctions>(
       arriving = undefined;
       show(report.design ? { report, offer, table: report.table } : { offer, table: report.table });
       if (report.design) void complete(report);
+      onNewReport?.(undefined);
     },
-    drawPlots: () => plotter(),
+    // A refit cancels every question, and then the plots are begun again.
+    async drawPlots() {
+      for (let attempt = 0; attempt < 5; attempt++) {
+        const replaced = new Promise<undefined>((resolve) => (onNewReport = resolve));
+        const plots = await (shown.report ? Promise.race([plotter(shown.report), replaced]) : replaced);
+        if (plots) return plots;
+      }
+      throw new Error('The model kept changing while its plots were drawn. Try again.');
+    },
   },
   {
     post: (message) => editor.postMessage(message),
@@ -73,8 +89,8 @@ async function complete(first: Report): Promise<void> {
 }
 
 /** `drawPlots` makes the plots of a report. */
-export function useShown(drawPlots: (report: Report) => ReturnType<ViewFunctions['drawPlots']>): Shown {
-  plotter = async () => (shown.report ? drawPlots(shown.report) : []);
+export function useShown(drawPlots: Plotter): Shown {
+  plotter = drawPlots;
   const [value, setValue] = useState(shown);
   useEffect(() => {
     redraw = setValue;

@@ -11,12 +11,14 @@ import { toSvgFile } from './svg';
 const mostEffects = 3;
 
 /** Draws the effects that matter most and the plots of the fit, out of sight. */
-export async function plotsOfReport(report: Report): Promise<{ title: string; svg: string }[]> {
+export async function plotsOfReport(report: Report): Promise<{ title: string; svg: string }[] | undefined> {
+  let isCancelled = false;
   const ask = async <Name extends QuestionName>(
     name: Name,
     ...inputs: Inputs<Name>
   ): Promise<Exclude<Answer<Name>, Refusal | undefined>[]> => {
-    const answer = await host.ask(name, inputs);
+    const answer = isCancelled ? undefined : await host.ask(name, inputs);
+    isCancelled = !answer;
     return answer && !isRefusal(answer) ? [answer as Exclude<Answer<Name>, Refusal | undefined>] : [];
   };
   const views = [];
@@ -24,6 +26,7 @@ export async function plotsOfReport(report: Report): Promise<{ title: string; sv
     views.push(...(await ask('effect', { of })));
   const figures = [...(await ask('figures')), ...(await ask('heldOutFigures'))].flat();
   const residuals = await ask('residualPlots');
+  if (isCancelled) return undefined;
   const place = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'offstage' }));
   render(
     [

@@ -99,7 +99,7 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   let verdict = `${title}: one prediction moves by up to ${formatNumber(shift, 3)} across ${count}; keep all levels${alternatives.length ? ' and all classes' : ''}.`;
   const samePredictions = shift === 0;
   if (samePredictions) verdict = `${title}: predictions are the same under ${count}.`;
-  if (variants.length === 1) verdict = 'The model has no level to drop, so there is only one encoding.';
+  if (variants.length === 1) verdict = 'The model has no level to drop.';
   const omitted = design.omitted.map(({ name }) => name);
   const ownShift = omitted.length ? shiftOf(concatenate(meansOf(fit.onRows())), first.fitted) : 0;
   if (ownShift > 0)

@@ -7,8 +7,8 @@ import { families } from '../family/families';
 import { mostClasses } from '../family/multinomial';
 import type { Terms } from '../formula/terms';
 import { errorKinds } from '../inference/errors/kinds';
-import { penaltyKinds } from '../model/options';
-import type { Patch } from '../model/patch';
+import { ownErrors, penaltyKinds } from '../model/options';
+import { applyPatch, type Patch } from '../model/patch';
 import type { Offer } from '../report/offer';
 
 const solvers = ['normal-equation', 'gradient-descent'] as const;
@@ -49,7 +49,9 @@ export function offerFor(design?: Design): Offer {
     whyNot: {
       errors: design && whyNot('errors', design.model)?.reason,
       absorbing: design && whyNotAmended(design.model, { absorbed: [] }),
-      pooling: design && whyNotAmended(design.model, { random: [] }),
+      pooling:
+        design &&
+        whyNotAmended({ ...design.model, stored: applyPatch(design.model.stored, ownErrors) }, { random: [] }),
       ...Object.fromEntries(penaltyKinds.map((kind) => [kind, whyNotWith({ penalty: { kind } })])),
       ...Object.fromEntries(solvers.map((solver) => [solver, whyNotWith({ solver })])),
     },

@@ -5,6 +5,7 @@ import { type Atom, columnAtom, toAtom } from '../formula/atom';
 import { editFormula, withAbsorbed, withoutTerms, withPooled } from '../formula/edit';
 import { callOn } from '../formula/syntax';
 import { expandFormula, type Term, type Terms } from '../formula/terms';
+import { ownErrors } from '../model/options';
 import type { Patch } from '../model/patch';
 import type { FrameChoices } from './frame-choices';
 import type { RowSet } from './rows/row-set';
@@ -50,7 +51,10 @@ export function rolePatch({ formulaText, formula, scope }: FrameChoices, name: s
 }
 
 export function poolFix(model: FrameChoices, name: string): Fix {
-  return { title: `Pool ${name}`, patch: { ...formulaPatch(model, (terms) => withPooled(terms, name)), omit: null } };
+  return {
+    title: `Pool ${name}`,
+    patch: { ...formulaPatch(model, (terms) => withPooled(terms, name)), ...ownErrors, omit: null },
+  };
 }
 
 /** With fewer levels, their variance is hardly known. */

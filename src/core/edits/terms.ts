@@ -5,7 +5,7 @@ import type { Signature } from '../formula/scope';
 import { expandFormula, type Term, termKey, type Terms } from '../formula/terms';
 import { quoteName, tokenize } from '../formula/tokens';
 import type { ColumnType, Group, Model } from '../model/model';
-import { errorsOf } from '../model/options';
+import { errorsOf, ownErrors } from '../model/options';
 import { columnPatch, columnsPatch, type Patch } from '../model/patch';
 import { atomFrom, atomsOf, changeTerms, type FormulaView, functionOf, reads } from './formula-view';
 
@@ -25,8 +25,10 @@ export function isPooled({ terms }: FormulaView, name: string): boolean {
   return !!terms?.random?.some(({ group }) => reads(name)(group));
 }
 
+/** A mixed model has its own errors, which take the place of clusters. */
 export function pool(view: FormulaView, name: string): Patch {
-  return changeTerms(view, (terms) => withPooled(unbarred(terms, name), name));
+  const patch = changeTerms(view, (terms) => withPooled(unbarred(terms, name), name));
+  return patch.formula ? { ...patch, ...ownErrors } : {};
 }
 
 export function withoutColumn(terms: Terms, name: string): Terms {
@@ -100,9 +102,9 @@ export function setType({ model }: FormulaView, name: string, type: ColumnType |
   return columnPatch(model, name, { type, reference: undefined, order: undefined, merge: undefined });
 }
 
-/** Adds or removes one function of a column, and takes the plain column out. */
+/** Adds or removes one function of a column. A part of a date takes the place of the date, and a lag stands beside its column. */
 export function toggleForm(view: FormulaView, name: string, form: Signature, isIn: boolean): Patch {
-  const gone = formOf(view, name, isIn ? undefined : form);
+  const gone = formOf(view, name, isIn && !form.menu?.needsTime ? undefined : form);
   return changeTerms(view, (terms) => {
     const rest = withoutTerms(
       terms,

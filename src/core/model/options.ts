@@ -1,4 +1,5 @@
 import type { Coding, Model } from './model';
+import type { Patch } from './patch';
 
 // What the model's options mean, with their defaults.
 
@@ -69,3 +70,6 @@ export function errorsOf({ se, secondCluster, time, unit }: Model): {
     ? { kind, lags: Number(rest) }
     : { kind, cluster: rest, secondCluster };
 }
+
+/** Gives a model the errors that its kind has by default. */
+export const ownErrors: Patch = { se: null, secondCluster: null };

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { History } from '../../../src/extension/model/history';
 import { offerFor } from '../../../src/core/analysis/offer';
 import { exclusionPatch } from '../../../src/core/design/rows/exclusions';
 import { viewFormula } from '../../../src/core/edits/formula-view';
@@ -13,12 +12,21 @@ import {
   whyNotMerge,
 } from '../../../src/core/edits/levels';
 import { setLogged, setTarget, targetColumn } from '../../../src/core/edits/target';
-import { isAbsorbed, makeCategory, setCrossed, setForm, setIncluded } from '../../../src/core/edits/terms';
+import {
+  isAbsorbed,
+  makeCategory,
+  pool,
+  setCrossed,
+  setForm,
+  setIncluded,
+  toggleForm,
+} from '../../../src/core/edits/terms';
 import { termKey } from '../../../src/core/formula/terms';
 import { range } from '../../../src/core/linalg/vector';
 import type { Model } from '../../../src/core/model/model';
 import { applyPatch, type Patch } from '../../../src/core/model/patch';
 import { columnNamed } from '../../../src/core/table/table';
+import { History } from '../../../src/extension/model/history';
 import type { Awaited } from '../../../webview/controls/awaited';
 import type { Data } from '../oracle/data';
 import { forSeeds, Random, times } from '../oracle/random';
@@ -277,4 +285,20 @@ test('a row stays out when a line is put in above it, and another is left out', 
   const moved = await look(longer, applyPatch(first.model, exclusionPatch(first.table, first.model, [5])));
   const { seen } = await look(longer, applyPatch(moved.model, exclusionPatch(moved.table, moved.model, [20])));
   expect(range(rowCount + 1).filter((row) => !seen.rows.includes(row))).toEqual([4, 18]);
+});
+
+test('a lag stands beside its column, and pooling takes the place of clusters', async () => {
+  const { view, model, offer } = await look(data, { version: 1, formula: 'y ~ x + a', se: 'cluster:a' });
+  expect(
+    toggleForm(
+      view,
+      'x',
+      offer.functions.find(({ name }) => name === 'lag')!,
+      true,
+    ).formula,
+  ).toBe('y ~ x + a + lag(x)');
+  expect([offer.whyNot.pooling, (await look(data, applyPatch(model, pool(view, 'a')))).model]).toEqual([
+    undefined,
+    { version: 1, formula: 'y ~ x + (1 | a)' },
+  ]);
 });

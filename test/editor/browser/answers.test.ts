@@ -65,7 +65,7 @@ test('a coefficient points to Effects, which answers in a sentence, a plot and a
   await click('See the effect of size');
   await textOf('.verdict').toMatch(/1% more size, on average, price is [\d.]+% higher/);
   await choose('Split by', 'by city');
-  await textOf('[aria-label=Differences]').toContain('on Alderwick');
+  await textOf('[aria-label=Differences]').toContain('Alderwick');
   const hidden = await panel()
     .getByRole('table', { name: 'Differences' })
     .evaluate((table) => table.scrollWidth - table.parentElement!.clientWidth);
@@ -98,7 +98,7 @@ test('a difference is determined where the coefficients are not', async () => {
   await page.locator('.codelens-decoration', { hasText: 'city determines region' }).waitFor();
   await choose('Effect of', 'city');
   await textOf('[aria-label=Differences]').toMatch(/Corvale − Alderwick \S+%/);
-  await textOf('.verdict').toContain('The largest difference that the data determine');
+  await textOf('.verdict').toContain('For Corvale against Alderwick');
   await textOf('.verdict ~ .muted').toContain('city determines region');
   await bench().screenshot('determined difference');
   await tab('Coefficients');

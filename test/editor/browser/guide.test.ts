@@ -126,6 +126,7 @@ test('a category is pooled from its menu, and set beside the other codings', asy
   await textOf('.meaning').toContain('85% lies between the levels of shop');
   await tab('Encodings');
   await textOf('[role=tabpanel]').toContain('"Do not pool shop" moves a prediction');
+  await figure('Each coefficient under each encoding').waitFor();
   await bench().screenshot('pooled encodings');
 });
 

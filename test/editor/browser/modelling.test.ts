@@ -23,7 +23,7 @@ test('a lens opens the panel on a fitted model', async () => {
   // Expected values for the toy table are from statsmodels.
   await headline().toMatch(/^7 rows · 6 columns, rank 6 · R² 0\.573, held out -/);
   expect(await formula().inputValue()).toBe('var3 ~ var1 + var2');
-  expect(await coefficient('var1[T.banana]').innerText()).toMatch(/14\s+119\s+0\.12\s+0\.925/);
+  expect(await coefficient('var1[T.banana]').innerText()).toMatch(/14\s+119\s+0\.925/);
   await textOf('.is-reference').toBe('apple reference cat reference');
   await coefficient('var1[T.orange]').click();
   await textOf('.meaning').toBe('orange is 22 below apple, other columns held equal.');

@@ -12,7 +12,7 @@ export function useWindow(options: Parameters<typeof startWorkbench>[0]) {
   let bench: Workbench;
   beforeAll(async () => {
     bench = await startWorkbench(options);
-    bench.page.setDefaultTimeout(Number(process.env.TMO ?? 40_000));
+    bench.page.setDefaultTimeout(40_000);
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') await bench.screenshot(`failed ${task.name.replace(/\W+/g, ' ')}`);

@@ -143,7 +143,7 @@ test('a prediction is written to disk beside every row of its input', async () =
   await run('fullrank.predict', uri, fresh, result);
   assert.match(
     await read(result),
-    /^note,x,prediction,note_1\n"'=a",-5,(-10|-9\.9+\d*|-10\.0+\d*),\nb,"1,2",,it does not have/,
+    /^note,x,prediction,note_1\n"'=a",-5,(-10|-9\.9+\d*|-10\.0+\d*),x is far outside.*\nb,"1,2",,it does not have/,
   );
 });
 

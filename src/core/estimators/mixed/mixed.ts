@@ -8,6 +8,7 @@ import { binomial } from '../../family/binomial';
 import { poisson } from '../../family/poisson';
 import { withAbsorbed, withRandom } from '../../formula/edit';
 import { sum } from '../../linalg/vector';
+import { ownErrors } from '../../model/options';
 import { unsuitableSolver, whyNotNormalEquation } from '../common-obstacles';
 import type { Estimator, Feature } from '../estimator';
 import { freeColumns } from '../likelihood/maximum';
@@ -48,7 +49,7 @@ export const mixed: Estimator = {
       sandwich: {
         reason: 'A mixed model has its own errors, which allow for its groups',
         change: 'use those',
-        fixes: [{ title: 'Use its own errors', patch: { se: null, secondCluster: null } }],
+        fixes: [{ title: 'Use its own errors', patch: ownErrors }],
       },
       'gradient-descent': unsuitableSolver('A mixed model has its own solver'),
       'other-scripts': { reason: 'Only the export to R has mixed models', change: 'pool no levels' },

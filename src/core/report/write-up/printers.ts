@@ -76,7 +76,7 @@ export function toHtml(writeUp: WriteUp, title: string): string {
     if ('lines' in part) return part.lines.map((line) => tag('p', line)).join('\n');
     if ('code' in part) return tag('pre', part.code);
     if ('items' in part)
-      return `<ul>${part.items.map(({ text, details }) => tag('li', [text, ...details].join(' '))).join('\n')}</ul>`;
+      return `<ul>${part.items.map(({ text, details }) => `<li>${[text, ...details].map(inHtml).join('<br>')}</li>`).join('\n')}</ul>`;
     if ('svg' in part)
       return `<img alt="${inHtml(part.title)}" src="data:image/svg+xml,${encodeURIComponent(part.svg.replace(/\p{Cs}/gu, '\ufffd'))}">`;
     const rows = part.rows.map((cells, row) =>
