@@ -11,10 +11,10 @@ import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../src/pro
 import { readView, type StoredView } from '../src/protocol/stored-view';
 import type { Awaited } from './controls/awaited';
 
-type Plots = Awaited<ReturnType<ViewFunctions['drawPlots']>>;
+type DrawnPlots = Awaited<ReturnType<ViewFunctions['drawPlots']>>;
 
 /** Gives undefined if one of its questions was cancelled. */
-type Plotter = (report: Report) => Promise<Plots | undefined>;
+type Plotter = (report: Report) => Promise<DrawnPlots | undefined>;
 
 /** All that the extension has said. */
 export interface Shown {

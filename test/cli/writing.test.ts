@@ -11,7 +11,11 @@ const table = `y,x\n${Array.from({ length: 2000 }, (_, row) => `${row % 7},${row
 function shell(script) {
   scratch.write('in.csv', table);
   const command = `fullrank() { "$NODE" cli.js "$@"; }; ${script}`;
-  return spawnSync('bash', ['-c', command], { cwd: scratch.folder, encoding: 'utf8', env: { ...process.env, NODE: process.execPath } });
+  return spawnSync('bash', ['-c', command], {
+    cwd: scratch.folder,
+    encoding: 'utf8',
+    env: { ...process.env, NODE: process.execPath },
+  });
 }
 
 describe.skipIf(process.platform === 'win32')('writing', () => {

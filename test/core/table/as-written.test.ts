@@ -10,9 +10,17 @@ it.each([
   ['a dash for no cents', ['850.–', '12.50', '7.-'], [850, 12.5, 7]],
   ['a dash for no cents, after a comma', ['12,-', '3,50', '7,–'], [12, 3.5, 7]],
   ['dashes for a gap', ['1.5', '--', '2'], [1.5, null, 2]],
-  ['dates without separators', ['20231226', '20240102', '20240229'], ['2023-12-26', '2024-01-02', '2024-02-29'].map(day)],
+  [
+    'dates without separators',
+    ['20231226', '20240102', '20240229'],
+    ['2023-12-26', '2024-01-02', '2024-02-29'].map(day),
+  ],
   ['months in German', ['3. März 2021', '14. Oktober 2021'], ['2021-03-03', '2021-10-14'].map(day)],
-  ['years of two digits as one stretch', ['25/03/55', '14/06/68', '30/01/78'], ['1955-03-25', '1968-06-14', '1978-01-30'].map(day)],
+  [
+    'years of two digits as one stretch',
+    ['25/03/55', '14/06/68', '30/01/78'],
+    ['1955-03-25', '1968-06-14', '1978-01-30'].map(day),
+  ],
 ])('reads %s', async (_, cells, expected) => {
   expect(cellsOf((await tableOf(cells)).columns[0])).toEqual(expected);
 });
@@ -28,7 +36,9 @@ it.each([
 ])('reads 12%% beside 0.12 as a %s when told', async (as, value) => {
   const cells = ['12%', '0.12', '30%', '0.3'];
   expect(noticesOf(await tableOf(cells)).some(({ asks }) => asks)).toBe(true);
-  const table = await read(`x,n\n${cells.map((cell, row) => `${cell},${row}`).join('\n')}`, { columns: [{ name: 'x', percent: as }] });
+  const table = await read(`x,n\n${cells.map((cell, row) => `${cell},${row}`).join('\n')}`, {
+    columns: [{ name: 'x', percent: as }],
+  });
   expect(cellsOf(table.columns[0]).slice(0, 2)).toEqual([value, 0.12]);
 });
 

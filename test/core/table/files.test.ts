@@ -35,7 +35,7 @@ it.each<Case>([
     [],
   ]),
   ['cp1252', houses, allRows, [], { encoding: 'windows-1252' }],
-  
+
   ['title', houses, allRows, ['skipped-lines']],
   ['repeated', 'x ~ x_1 + city', allRows, ['duplicate-header']],
   ['error-cell', houses, oneRowLess, ['rows-dropped']],
