@@ -7,14 +7,11 @@ import { lateParts, withLate } from '../src/core/report/late';
 import type { Offer } from '../src/core/report/offer';
 import type { Report, TableReport } from '../src/core/report/report';
 import type { Answer, Inputs, Progress, QuestionName, Unpacked } from '../src/protocol/engine';
-import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../src/protocol/panel';
+import type { DrawnPlot, Focus, HostFunctions, PanelState, ViewFunctions } from '../src/protocol/panel';
 import { readView, type StoredView } from '../src/protocol/stored-view';
-import type { Awaited } from './controls/awaited';
-
-type DrawnPlots = Awaited<ReturnType<ViewFunctions['drawPlots']>>;
 
 /** Gives undefined if one of its questions was cancelled. */
-type Plotter = (report: Report) => Promise<DrawnPlots | undefined>;
+type Plotter = (report: Report) => Promise<DrawnPlot[] | undefined>;
 
 /** All that the extension has said. */
 export interface Shown {

@@ -66,6 +66,11 @@ export interface HostFunctions {
   ask(name: QuestionName, inputs: Inputs<QuestionName>): Promise<Answer<QuestionName>>;
 }
 
+export interface DrawnPlot {
+  title: string;
+  svg: string;
+}
+
 export interface ViewFunctions {
   showState(state: PanelState): void;
   /** A packed report of `length` bytes comes in pieces, in order. */
@@ -73,5 +78,5 @@ export interface ViewFunctions {
   showProgress(progress: Progress | undefined): void;
   focus(focus: Focus): void;
   /** For a report. */
-  drawPlots(): Promise<{ title: string; svg: string }[]>;
+  drawPlots(): Promise<DrawnPlot[]>;
 }

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { isRefusal, type Refusal } from '../../src/core/base/refusal';
 import type { Report } from '../../src/core/report/report';
 import type { Answer, Inputs, QuestionName } from '../../src/protocol/engine';
+import type { DrawnPlot } from '../../src/protocol/panel';
 import { host } from '../host';
 import { EffectPlot } from '../tabs/effects';
 import { OfFit } from '../tabs/plots';
@@ -11,7 +12,7 @@ import { toSvgFile } from './svg';
 const mostEffects = 3;
 
 /** Draws the effects that matter most and the plots of the fit, out of sight. */
-export async function plotsOfReport(report: Report): Promise<{ title: string; svg: string }[] | undefined> {
+export async function plotsOfReport(report: Report): Promise<DrawnPlot[] | undefined> {
   let isCancelled = false;
   const ask = async <Name extends QuestionName>(
     name: Name,
