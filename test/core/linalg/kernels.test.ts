@@ -127,16 +127,18 @@ test.each([255, 256, 70_000])('two large factors are counted exactly, with %d ro
   expect(cross).toEqual(expected);
 });
 
-test('a histogram counts each finite value in its bin, the largest in the last', () => {
-  const entry = fc.oneof(fc.integer({ min: -24, max: 24 }), fc.double({ min: -9, max: 9 }), fc.constant(Infinity));
+test('a histogram counts each finite value in its bin, and one on an edge in the lower, as R does', () => {
+  const thousandths = fc.integer({ min: -9000, max: 9000 }).map((count) => count / 1000);
+  const entry = fc.oneof(fc.integer({ min: -24, max: 24 }), thousandths, fc.constant(Infinity));
   fc.assert(
     fc.property(fc.array(entry, { maxLength: 2100, size: 'max' }), (drawn) => {
       const values = Float64Array.of(-24, NaN, ...drawn, 24);
       const expected = new Array<number>(12).fill(0);
-      for (const value of values.filter(Number.isFinite)) expected[Math.min(11, Math.floor((value + 24) / 4))]++;
+      for (const value of values.filter(Number.isFinite)) expected[Math.max(0, Math.ceil((value + 24) / 4) - 1)]++;
       expect(histogram(values, -24, 24, 12)).toEqual(expected);
     }),
     { seed: 1, numRuns: 20 },
   );
+  expect(histogram(Float64Array.of(0, 0.1 + 0.2, 0.6), 0, 0.6, 2)).toEqual([2, 1]);
   expect(histogram(Float64Array.of(5, 5, NaN), 5, 5, 3)).toEqual([2, 0, 0]);
 });
