@@ -9,7 +9,7 @@ import { ask, questionsAbout } from '../findings/questions';
 import { columnAtom } from '../formula/atom';
 import { printFormula } from '../formula/edit';
 import { quoteName } from '../formula/tokens';
-import { codeNumbers } from '../linalg/codes';
+import { codeColumn } from '../linalg/codes';
 import { sum } from '../linalg/vector';
 import type { Model } from '../model/model';
 import { isConstant } from '../rank/pairs';
@@ -137,7 +137,7 @@ function isLargeFactor(table: Table, column: Column): boolean {
     return false;
   if (isNumeric(column) && !namesUnits(column.name)) return false;
   const count = isNumeric(column)
-    ? codeNumbers(column.values).distinct.length
+    ? codeColumn(column.values).distinct.length
     : (column.distinct ?? column.levels.length);
   return count > largeLevels && count <= table.rowCount / 2;
 }

@@ -66,7 +66,7 @@ export function byLayer<Column extends BlockColumn>(
   columns.forEach((column, start) => {
     const { layer = { index: 0, count: 1 } } = column;
     if (groups.at(-1)?.layer.index !== layer.index) groups.push({ layer, start, columns: [] });
-    groups[groups.length - 1].columns.push({ ...column, layer: undefined });
+    groups[groups.length - 1].columns.push(column.layer ? { ...column, layer: undefined } : column);
   });
   return groups;
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../base/memoize';
 import { type Extent, extentOf, chunkLength } from './vector';
 
 /** Level codes, in the narrowest array that holds them. */
@@ -101,6 +102,13 @@ export function codeNumbers(values: Float64Array, extent = extentOf(values)): Nu
   return codeWholeNumbers(values, extent) ?? codeAnyNumbers(values);
 }
 
+const numberings = new WeakMap<Float64Array, Numbering>();
+
+/** The numbering of values that never change, which a column's levels, clusters and lags then share. */
+export function codeColumn(values: Float64Array, extent?: Extent): Numbering {
+  return memoize(numberings, values, () => codeNumbers(values, extent));
+}
+
 function codeAnyNumbers(values: Float64Array): Numbering {
   const distinct = [...Float64Array.from(new Set(values)).filter(Number.isFinite).sort()];
   const indexOf = new Map(distinct.map((value, index) => [value, index]));
@@ -162,6 +170,6 @@ export function groupingOn(grouping: Grouping, rows: Uint32Array | undefined): G
   if (!rows) return grouping;
   const codes = gather(grouping.codes, rows);
   let size = 0;
-  const mapping = Uint32Array.from(countCodes(codes, grouping.size), (count) => (count > 0 ? size++ : 0));
+  const mapping = new Uint32Array(countCodes(codes, grouping.size)).map((count) => (count > 0 ? size++ : 0));
   return { codes: recodeInto(codes, codes, mapping), size };
 }

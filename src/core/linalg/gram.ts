@@ -99,22 +99,19 @@ export function addOuterProduct(gram: Gram, { indices, values }: Sparse, scale: 
   }
 }
 
-export function multiplyGram(
-  { run, width, diagonal, cross: { values: cross }, dense }: Gram,
-  v: Float64Array,
-): Float64Array {
+export function multiplyGram({ run, width, diagonal, cross, dense }: Gram, v: Float64Array): Float64Array {
   const result = new Float64Array(v.length);
   const x = new Float64Array(width).map((_, j) => v[denseColumn(run, j)]);
   const y = new Float64Array(width);
-  for (let d = 0; d < run.count; d++) {
+  cross.forEachRow((d, entries, offset) => {
     const own = v[run.start + d];
     let sum = diagonal[d] * own;
     for (let j = 0; j < width; j++) {
-      sum += cross[d * width + j] * x[j];
-      y[j] += cross[d * width + j] * own;
+      sum += entries[offset + j] * x[j];
+      y[j] += entries[offset + j] * own;
     }
     result[run.start + d] = sum;
-  }
+  });
   addRows(y, dense, width, x).forEach((sum, i) => (result[denseColumn(run, i)] = sum));
   return result;
 }

@@ -2,7 +2,7 @@ import { memoize, once } from '../base/memoize';
 import { findName } from '../base/names';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf, listOf } from '../base/wording';
-import { codeNumbers, type Grouping } from '../linalg/codes';
+import { codeColumn, type Grouping } from '../linalg/codes';
 import { concatenate } from '../linalg/vector';
 import type { Model } from '../model/model';
 import {
@@ -78,7 +78,7 @@ function timelineOf(table: Table, time: string, unit: string | undefined, past?:
 
 function codesOf(column: Column): Grouping {
   if (!isNumeric(column)) return { codes: column.codes, size: column.levels.length };
-  const { codes, distinct } = codeNumbers(column.values, column.extent);
+  const { codes, distinct } = codeColumn(column.values, column.extent);
   return { codes, size: distinct.length };
 }
 

@@ -1,5 +1,5 @@
 import { indicesBy } from '../base/memoize';
-import { allocateCodes, codeNumbers, type Codes, gather, groupByCode, type Groups } from '../linalg/codes';
+import { allocateCodes, codeColumn, type Codes, gather, groupByCode, type Groups } from '../linalg/codes';
 import { sum } from '../linalg/vector';
 import type { NumberColumn } from './column';
 
@@ -32,7 +32,7 @@ function timesOf({ values, clock }: NumberColumn): Float64Array {
 
 /** The step is the commonest distance between two times. */
 export function gridOf(column: NumberColumn): Grid {
-  const times = [...codeNumbers(timesOf(column)).distinct];
+  const times = [...codeColumn(timesOf(column)).distinct];
   const areDays = column.type === 'date' && times.every(Number.isInteger);
   const isMonthly = (days: number, at: number): boolean =>
     at === 0 || (days - times[at - 1] > 24 && counters.months(days) > counters.months(times[at - 1]));
@@ -50,7 +50,7 @@ export function gridOf(column: NumberColumn): Grid {
 
 /** The steps from the origin to each row: NaN without a time, and a fraction off the grid. */
 export function stepsOn({ scale, origin, step }: Grid, column: NumberColumn): Float64Array {
-  const { codes, distinct } = codeNumbers(timesOf(column));
+  const { codes, distinct } = codeColumn(timesOf(column));
   const steps = [...distinct].map((time) => {
     const exact = (counters[scale](time) - origin) / step;
     return Math.abs(exact - Math.round(exact)) < offGrid ? Math.round(exact) : exact;

@@ -5,7 +5,7 @@ import { type Atom, toAtom } from '../../formula/atom';
 import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import { callOn, type Expression } from '../../formula/syntax';
-import { codeNumbers } from '../../linalg/codes';
+import { codeColumn } from '../../linalg/codes';
 import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
@@ -141,7 +141,7 @@ export function asLevels(value: Value): Levels {
 
 /** A level for each distinct finite number, in their order. */
 function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
-  const { distinct, counts, codes } = codeNumbers(values, extent);
+  const { distinct, counts, codes } = codeColumn(values, extent);
   return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
 }
 

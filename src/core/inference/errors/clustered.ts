@@ -1,9 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { memoize } from '../../base/memoize';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import type { Design } from '../../design/design';
 import { isFactor, type Variable } from '../../design/variable';
-import { codeNumbers, groupByCode, type Grouping, groupingOn, type Numbering } from '../../linalg/codes';
+import { codeColumn, groupByCode, type Grouping, groupingOn } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';
 import { dot, product, sum } from '../../linalg/vector';
 import { classicalCovariance, type Covariance, type WorkingCovariance } from './covariance';
@@ -77,11 +76,9 @@ export function clusterVariables({ roles: { cluster, secondCluster } }: Design):
   return [cluster, secondCluster].filter((variable) => variable !== undefined);
 }
 
-const numberings = new WeakMap<Float64Array, Numbering>();
-
 export function groupingOf(variable: Variable): Grouping {
   if (isFactor(variable)) return { codes: variable.codes, size: variable.levels.length };
-  const { codes, distinct } = memoize(numberings, variable.values, () => codeNumbers(variable.values));
+  const { codes, distinct } = codeColumn(variable.values, variable.extent);
   return { codes, size: distinct.length };
 }
 
