@@ -149,7 +149,8 @@ export class Loader {
       this.raw = { key: rawKey, table: raw };
       const table = typeTable(raw, reading, checkpoint);
       if (!('readAgain' in table)) return (this.data = { key, data: new DataSet(table) }).data;
-      [layout, this.raw] = [table.readAgain, undefined];
+      layout = table.readAgain;
+      this.raw = undefined;
     }
   }
 

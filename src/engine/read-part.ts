@@ -10,7 +10,9 @@ export function readHead(source: TextSource): { head: string; isWhole: boolean }
   let reached = 0;
   let lines = 0;
   for (const [text, position] of source.pieces(0, source.size)) {
-    [head, reached, lines] = [head + text, position, lines + text.split(/[\r\n]+/).length];
+    head += text;
+    reached = position;
+    lines += text.split(/[\r\n]+/).length;
     if (head.length >= headLength || lines >= 2000) break;
   }
   return { head, isWhole: reached >= source.size };

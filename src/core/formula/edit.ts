@@ -58,7 +58,8 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
   const [shortest] = [...asWritten, ...mended(`${printTerm([after.target])} ~ .${pooledIn(after)}`)].sort(
     (a, b) => a.length - b.length,
   );
-  const isRemoval = asWritten.length > 0 && [...wanted.keys()].every((key) => partsOf(before).has(key));
+  const had = partsOf(before);
+  const isRemoval = asWritten.length > 0 && [...wanted.keys()].every((key) => had.has(key));
   return shortest && (isRemoval || shortest.length < listed.length) ? shortest : listed;
 }
 

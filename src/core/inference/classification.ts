@@ -59,7 +59,8 @@ function areaUnderRoc(outcome: Outcome, weights: Float64Array | undefined): numb
   let lastTrue = 0;
   traceRoc(outcome, weights, (falseRate, trueRate) => {
     area += ((falseRate - lastFalse) * (trueRate + lastTrue)) / 2;
-    [lastFalse, lastTrue] = [falseRate, trueRate];
+    lastFalse = falseRate;
+    lastTrue = trueRate;
   });
   return area;
 }

@@ -79,7 +79,8 @@ export class Chunks {
     }
     const all = [...this.operands.values()];
     const { joined, spread } = joinSmallest(all.filter(({ block }) => block.codes && !block.values));
-    [this.others, this.spread] = [all.filter(({ block }) => !block.codes === !block.values), spread];
+    this.others = all.filter(({ block }) => !block.codes === !block.values);
+    this.spread = spread;
 
     const length = chunkLengthFor(rowCount);
     const width = roundUp(plain.length, 4);
@@ -123,7 +124,8 @@ export class Chunks {
         if (count < length) numbers.values.fill(shift, at * length + count, (at + 1) * length);
       }
       for (const { operand, codes } of this.indicators) loadChunk(codes, operand.block.codes as Codes, start, 0);
-      [this.chunk, this.start] = [whole.subarray(0, rowCount - start), start];
+      this.chunk = whole.subarray(0, rowCount - start);
+      this.start = start;
       visit(this.chunk, start);
     }
   }

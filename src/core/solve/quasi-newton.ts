@@ -41,7 +41,9 @@ export function quasiNewton<Result extends Point>(
     if (!(curvature > 0 && next.deviance <= point.deviance + tolerances.rounding * (point.deviance + loss.unit())))
       return undefined;
     history.push({ move: step, change, curvature });
-    [working, point, scale] = [trial, next, curvature / dot(change, solve(change))];
+    working = trial;
+    point = next;
+    scale = curvature / dot(change, solve(change));
   }
   return undefined;
 }

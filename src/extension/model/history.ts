@@ -44,7 +44,8 @@ export class History<Value> {
       !!this.gesture && this.gesture.name === gesture && Date.now() - this.gesture.at < gestureMilliseconds;
     if (!continues) this.past = [...this.past.slice(-mostSteps), { value: this.current, fix }];
     this.gesture = gesture === undefined ? undefined : { name: gesture, at: Date.now() };
-    [this.current, this.future] = [value, []];
+    this.current = value;
+    this.future = [];
   }
 
   step(direction: Direction): void {
@@ -52,7 +53,8 @@ export class History<Value> {
     const step = from.pop();
     if (!step) return;
     to.push({ ...step, value: this.current });
-    [this.current, this.gesture] = [step.value, undefined];
+    this.current = step.value;
+    this.gesture = undefined;
   }
 }
 

@@ -122,19 +122,23 @@ export class Session {
         if (!restored) return;
         if (!restored.error) this.report = restored.report;
       }
-      [this.outline, this.error, this.reportVersion] = [analysis.outline, analysis.error, version];
+      this.outline = analysis.outline;
+      this.error = analysis.error;
+      this.reportVersion = version;
       this.tableReport = analysis.error ? analysis.report : undefined;
-      if (!analysis.error) [this.report, this.lastGood] = [analysis.report, this.model];
+      if (!analysis.error) {
+        this.report = analysis.report;
+        this.lastGood = this.model;
+      }
     });
     this.listener.changed();
   }
 
   cancel(): void {
-    if (this.isBusy)
-      [this.outline, this.error] = [
-        undefined,
-        refuse('cancelled', 'The fit was cancelled.', { isTransient: true }).error,
-      ];
+    if (this.isBusy) {
+      this.outline = undefined;
+      this.error = refuse('cancelled', 'The fit was cancelled.', { isTransient: true }).error;
+    }
     this.dispose();
     this.engine.insistOnCancellation();
     this.listener.progressed(undefined);

@@ -32,7 +32,8 @@ export class Panel {
     const session = (): Session => file.requireSession();
     const functions: HostFunctions = {
       ready: () => {
-        [this.isReady, this.sent] = [true, []];
+        this.isReady = true;
+        this.sent = [];
         this.update();
         this.loaded.resolve();
         if (this.pendingFocus) this.focus(this.pendingFocus);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { sum } from '../../../src/core/linalg/vector';
+import { Explained } from '../../../src/core/inference/importance/explained';
+import { dot, range, sum } from '../../../src/core/linalg/vector';
 import type { Data } from '../oracle/data';
 import { columnFromName, denseFit, predict } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';
@@ -77,6 +78,27 @@ test('beyond ten columns they are within 0.01', async () => {
     fitted.importance().map(({ name }) => expected[name]),
     '',
     0.007,
+  );
+});
+
+test('what many columns explain, of which some repeat others, is that of a fit on each first few', () => {
+  const random = new Random(3);
+  const free = times(80, () => times(120, () => random.integer(-9, 9)));
+  const columns = free.flatMap((own, at) => (at % 8 === 7 ? [own, predict([own, free[at - 5]], [2, -1])] : [own]));
+  const y = times(120, () => normal(random));
+  const cross = (a: number[], b: number[]) => dot(Float64Array.from(a), Float64Array.from(b));
+  const explained = new Explained(
+    Float64Array.from(columns.flatMap((a) => columns.map((b) => cross(a, b)))),
+    [Float64Array.from(columns, (own) => cross(own, y))],
+    Float64Array.from(columns, (own) => cross(own, own)),
+  );
+  explained.add(range(50).reverse());
+  explained.cutTo(0);
+  const totals = explained.add(range(columns.length));
+  const counts = [1, 9, 32, 33, 45, 64, 65, 90];
+  expectClose(
+    counts.map((count) => totals[count]),
+    counts.map((count) => cross(y, y) - denseFit(columns.slice(0, count), y).deviance),
   );
 });
 

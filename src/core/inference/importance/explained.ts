@@ -1,9 +1,12 @@
+import { dotRange, stripSize, substituteForward, substituteStrip } from '../../linalg/dense/triangular';
+
 /** A pivot under this share of its column's squares is rounding. */
 const leastPivot = 1e-10;
 
 /** The sum of squares that some columns explain, by a Cholesky factor that grows and shrinks at its end. */
 export class Explained {
   private readonly lower: Float64Array;
+  private readonly strip: Float64Array;
   private readonly kept: number[] = [];
   /** For each outcome, its part along each kept column. */
   private readonly parts: Float64Array[];
@@ -16,6 +19,7 @@ export class Explained {
     private readonly squares: Float64Array,
   ) {
     this.lower = new Float64Array(gram.length);
+    this.strip = new Float64Array(stripSize(squares.length) * squares.length);
     this.parts = crosses.map(({ length }) => new Float64Array(length));
   }
 
@@ -23,41 +27,46 @@ export class Explained {
     return this.kept.length;
   }
 
-  get total(): number {
-    return this.totals[this.count];
-  }
-
-  add(column: number): void {
-    const { lower, kept, gram, count } = this;
+  /** Gives the total before the columns, and after each. They are solved against the earlier ones a strip at a time. */
+  add(columns: number[]): number[] {
+    const { lower, strip, kept, gram } = this;
     const width = this.squares.length;
-    const own = count * width;
-    let pivot = gram[column * width + column];
-    for (let k = 0; k < count; k++) {
-      lower[own + k] =
-        (gram[column * width + kept[k]] - dotWithin(lower, own, lower, k * width, k)) / lower[k * width + k];
-      pivot -= lower[own + k] ** 2;
+    const totals = [this.totals[this.count]];
+    for (let from = 0; from < columns.length; from += stripSize(width)) {
+      const solved = this.count;
+      const together = columns.slice(from, from + stripSize(width));
+      together.forEach((column, row) => {
+        for (let k = 0; k < solved; k++) strip[row * width + k] = gram[column * width + kept[k]];
+      });
+      substituteStrip(lower, width, strip.subarray(0, together.length * width), 0, solved);
+      together.forEach((column, row) => {
+        this.append(column, strip.subarray(row * width, row * width + solved));
+        totals.push(this.totals[this.count]);
+      });
     }
-    if (!(pivot > leastPivot * this.squares[column])) return;
-    lower[own + count] = Math.sqrt(pivot);
-    let { total } = this;
-    this.parts.forEach((part, outcome) => {
-      part[count] = (this.crosses[outcome][column] - dotWithin(lower, own, part, 0, count)) / lower[own + count];
-      total += part[count] ** 2;
-    });
-    this.totals[kept.push(column)] = total;
+    return totals;
   }
 
   cutTo(count: number): void {
     this.kept.length = count;
   }
-}
 
-function dotWithin(a: Float64Array, from: number, b: Float64Array, otherFrom: number, length: number): number {
-  let even = 0;
-  let odd = length % 2 ? a[from + length - 1] * b[otherFrom + length - 1] : 0;
-  for (let at = 1; at < length; at += 2) {
-    even += a[from + at] * b[otherFrom + at];
-    odd += a[from + at - 1] * b[otherFrom + at - 1];
+  /** Completes a column's row of the factor from its first entries, and keeps it unless the others span it. */
+  private append(column: number, solved: Float64Array): void {
+    const { lower, kept, gram, count } = this;
+    const width = this.squares.length;
+    const own = count * width;
+    lower.set(solved, own);
+    for (let k = solved.length; k < count; k++) lower[own + k] = gram[column * width + kept[k]];
+    substituteForward(lower, width, lower.subarray(own, own + count), 0, solved.length);
+    const pivot = gram[column * width + column] - dotRange(lower, own, lower, own, count);
+    if (!(pivot > leastPivot * this.squares[column])) return;
+    lower[own + count] = Math.sqrt(pivot);
+    let total = this.totals[count];
+    this.parts.forEach((part, outcome) => {
+      part[count] = (this.crosses[outcome][column] - dotRange(lower, own, part, 0, count)) / lower[own + count];
+      total += part[count] ** 2;
+    });
+    this.totals[kept.push(column)] = total;
   }
-  return even + odd;
 }

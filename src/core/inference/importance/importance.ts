@@ -116,7 +116,7 @@ function coalitionOf(
   const factors = [new Explained(gram.dense, crosses.map(inDense), squares)];
   if (run.count > 0)
     factors.push(new Explained(mirror(schurComplement(gram, ratios, checkpoint), width), left, squares));
-  for (const factor of factors) factor.add(width - 1);
+  for (const factor of factors) factor.add([width - 1]);
 
   const terms = [...indicesBy(columns, ({ piece }) => piece).entries()].map(([{ variables }, members]) => ({
     needs: sourcesOf(variables).map((name) => players.indexOf(name)),
@@ -125,21 +125,28 @@ function coalitionOf(
   }));
   const termsOf = players.map((_, player) => terms.filter(({ needs }) => needs.includes(player)));
   const isIn = new Uint8Array(players.length);
-  const joined: { player: number; counts: number[]; hasRun: boolean }[] = [];
+  const joined: { group: number[]; counts: number[]; hasRun: boolean }[] = [];
   return {
     sizes: termsOf.map((own) => sum(own.map(({ positions, needs }) => positions.length / needs.length))),
-    join(player) {
-      isIn[player] = 1;
-      const entering = termsOf[player].filter(({ needs }) => needs.every((other) => isIn[other]));
-      const hasRun = !!joined.at(-1)?.hasRun || entering.some((term) => term.hasRun);
-      joined.push({ player, counts: factors.map(({ count }) => count), hasRun });
-      for (const factor of hasRun ? factors.slice(1) : factors)
-        for (const { positions } of entering) for (const position of positions) factor.add(position);
-      return (hasRun ? byRun + factors[1].total : factors[0].total) / whole;
+    join(group) {
+      let hasRun = !!joined.at(-1)?.hasRun;
+      const added: number[] = [];
+      const steps = group.map((player) => {
+        isIn[player] = 1;
+        for (const term of termsOf[player].filter(({ needs }) => needs.every((other) => isIn[other]))) {
+          hasRun ||= term.hasRun;
+          added.push(...term.positions);
+        }
+        return { hasRun, end: added.length };
+      });
+      joined.push({ group, counts: factors.map(({ count }) => count), hasRun });
+      const alone = factors[0].add(added.slice(0, steps.findLast((step) => !step.hasRun)?.end ?? 0));
+      const besideRun = factors.at(1)?.add(added) ?? [];
+      return steps.map(({ hasRun, end }) => (hasRun ? byRun + besideRun[end] : alone[end]) / whole);
     },
     leave() {
-      const { player, counts } = joined.pop() as (typeof joined)[number];
-      isIn[player] = 0;
+      const { group, counts } = joined.pop() as (typeof joined)[number];
+      for (const player of group) isIn[player] = 0;
       factors.forEach((factor, at) => factor.cutTo(counts[at]));
     },
   };

@@ -2,12 +2,12 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { shuffle } from '../../linalg/shuffle';
 import { addScaled, largest, range, sum } from '../../linalg/vector';
 
-/** Players who join one by one, and leave in the reverse order. */
+/** Players who join in groups, which leave in the reverse order. */
 export interface Coalition {
   /** For each player, about the work that it brings. */
   sizes: number[];
-  /** Gives what all who have joined are worth, as a share of the whole. */
-  join(player: number): number;
+  /** After each of the group, what all who have joined are worth, as a share of the whole. */
+  join(group: number[]): number[];
   leave(): void;
 }
 
@@ -42,7 +42,7 @@ function exactValues(coalition: Coalition, checkpoint: Checkpoint): Float64Array
     checkpoint('Sharing the credit');
     largestFirst.slice(from).forEach((player, at) => {
       const all = [...members, player];
-      const worth = coalition.join(player);
+      const [worth] = coalition.join([player]);
       values.forEach(
         (_, each) =>
           (values[each] += worth * (all.includes(each) ? weightAfter[members.length] : -weightAfter[all.length])),
@@ -74,17 +74,15 @@ function gainsAt(
     checkpoint('Sharing the credit');
     const order = shuffle(range(count), 7919 * round + end);
     for (let turn = 0; turn < count; turn += width) {
-      let worth = 0;
-      for (let place = 0; place < end; place++) {
-        const player = order[(turn + place) % count];
-        const gain = coalition.join(player) - worth;
-        worth += gain;
-        if (place < start) continue;
-        totals[player] += gain;
-        squares[player] += gain ** 2;
-        samples[player]++;
+      const group = range(end).map((place) => order[(turn + place) % count]);
+      const worths = coalition.join(group);
+      coalition.leave();
+      for (let place = start; place < end; place++) {
+        const gain = worths[place] - (worths[place - 1] ?? 0);
+        totals[group[place]] += gain;
+        squares[group[place]] += gain ** 2;
+        samples[group[place]]++;
       }
-      for (let place = 0; place < end; place++) coalition.leave();
     }
     const variance = largest(samples.map((n, player) => (squares[player] - totals[player] ** 2 / n) / (n * (n - 1))));
     const isSettled = round >= 3 && round * cost >= leastWork && (width / count) * Math.sqrt(variance) <= error;

@@ -74,6 +74,7 @@ export class ActiveSet {
   private grow(width: number): void {
     const lower = new Float64Array(width * width);
     this.columns.forEach((_, i) => lower.set(this.lower.subarray(i * this.width, i * this.width + i + 1), i * width));
-    [this.lower, this.width] = [lower, width];
+    this.lower = lower;
+    this.width = width;
   }
 }

@@ -112,7 +112,8 @@ function descend(
       const trial = length === 1 ? next : addScaled(working.slice(), step, length);
       const there = loss.at(trial);
       if (!(objective(there, trial) <= value + tolerances.rounding * (value + loss.unit()))) continue;
-      [working, point] = [trial, there];
+      working = trial;
+      point = there;
       break;
     }
     isFresh = !onPath || length < 1 || (iteration > 0 && !isShrinking);

@@ -64,8 +64,10 @@ export class Absorber {
     const goal = absorbingTolerance ** 2 * size;
     let previous = Infinity;
     for (let step = 0; step < mostSteps; step++) {
-      if (step === patience && !this.factor)
-        [this.factor, previous] = [new SampledFactor(this.movers, checkpoint), Infinity];
+      if (step === patience && !this.factor) {
+        this.factor = new SampledFactor(this.movers, checkpoint);
+        previous = Infinity;
+      }
       product(residual, this.inverseDiagonal, scaled);
       if (this.factor) {
         scaled.set(residual.subarray(0, this.movers.firstNodes[1]));

@@ -28,7 +28,9 @@ export class SampledFactor {
       graph.joinGathered();
     }
 
-    [this.order, this.totals, this.starts] = [new Int32Array(size), new Float64Array(size), new Int32Array(size + 1)];
+    this.order = new Int32Array(size);
+    this.totals = new Float64Array(size);
+    this.starts = new Int32Array(size + 1);
     let left = shuffle(range(size), 1);
     let done = 0;
     // Nodes with few edges go first, which is exact for those with one or two.
@@ -79,11 +81,9 @@ class Graph {
   private state = 1;
 
   constructor(size: number) {
-    [this.degrees, this.latest, this.sums] = [
-      new Int32Array(size),
-      new Int32Array(size).fill(-1),
-      new Float64Array(size),
-    ];
+    this.degrees = new Int32Array(size);
+    this.latest = new Int32Array(size).fill(-1);
+    this.sums = new Float64Array(size);
   }
 
   gather(node: number, weight: number): void {

@@ -25,8 +25,10 @@ export class SchurProduct {
     this.kernels = arena.kernels;
     this.starts = arena.codes(most.movers + 1);
     this.nodes = Array.from({ length: ways }, () => arena.codes(room));
-    [this.effects, this.image] = [arena.numbers(nodeCount), arena.numbers(nodeCount)];
-    [this.entryWeights, this.sums] = [arena.numbers(room), arena.numbers(room)];
+    this.effects = arena.numbers(nodeCount);
+    this.image = arena.numbers(nodeCount);
+    this.entryWeights = arena.numbers(room);
+    this.sums = arena.numbers(room);
   }
 
   /** Each entry's effect less its mover's mean, summed by node. The next call writes over it. */
