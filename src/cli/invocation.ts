@@ -48,7 +48,7 @@ export class Invocation<Extra = unknown> {
 
     const loader = (this.loader ??= new Loader({ path }, defaultThreads(flags.threads)));
     const bare = await loader.load(plain, showProgress);
-    const groups = flags.collapse && !isRefusal(bare) ? bare.survey.groups() : [];
+    const groups = flags.collapse && !isRefusal(bare) ? bare.survey.categories() : [];
     const grouped = groups.length ? applyPatch(plain, collapseFix('', groups, plain).patch) : plain;
     const first = groups.length ? await loader.load(grouped, showProgress) : bare;
     const model = this.adopt(isRefusal(first) ? first : applyColumnFlags(grouped, flags, first.store.scope()));

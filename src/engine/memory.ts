@@ -19,7 +19,7 @@ export function watchHeap(): void {
 /** The refusal for an error that means that memory has run out, here or in a helping thread. */
 export function refuseMemory(error: unknown): Refusal | undefined {
   const { message = '', code } = error as NodeJS.ErrnoException;
-  if (message.includes('WebAssembly.Memory'))
+  if (/WebAssembly\.Memory|Wasm memory/i.test(message))
     return refuse(
       'out-of-memory',
       'The system refused the 10 GB of address space that WebAssembly reserves and never fills, as under ulimit -v. Raise that limit, or set NODE_OPTIONS=--disable-wasm-trap-handler.',

@@ -20,10 +20,11 @@ const mostWords = 8;
 
 /** The ways out of a notice or a refusal as lines for a terminal: each fix that flags can express, with those flags. */
 export function waysOutText({ fixes = [], settings = [] }: WaysOut, model: Model): string[] {
-  const lines = fixes.flatMap(({ title, patch }) => {
-    const words = flagsFor(patch, model);
-    return words?.length ? `  ${title}: ${words.join(' ')}` : [];
-  });
+  const spelled = fixes.map(({ patch }) => flagsFor(patch, model)?.join(' '));
+  // Flags that two fixes share mean the first.
+  const lines = fixes.flatMap(({ title }, at) =>
+    spelled[at] && spelled.indexOf(spelled[at]) === at ? `  ${title}: ${spelled[at]}` : [],
+  );
   return settings.length ? [...lines, `  See ${listOf(settings.map((setting) => settingFlags[setting]))}.`] : lines;
 }
 

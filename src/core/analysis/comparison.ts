@@ -61,11 +61,7 @@ export function compareModels(
     });
     return {
       formula,
-      ...describeModel(
-        found,
-        fitted.some((other) => !haveSameColumns(other, found)),
-        checkpoint,
-      ),
+      ...describeModel(found, fitted, checkpoint),
       notComparable: difference(fitted[0], found),
       test: tests.at(-1),
     };
@@ -86,7 +82,9 @@ export function compareModels(
   };
 }
 
-function describeModel(found: BareFit, columnsDiffer: boolean, checkpoint: Checkpoint): Partial<ComparedModel> {
+function describeModel(found: BareFit, all: BareFit[], checkpoint: Checkpoint): Partial<ComparedModel> {
+  const isAlike = all.every((other) => other.fit.statisticsBeside);
+  const differs = !isAlike || all.some((other) => !haveSameColumns(other, found));
   const { design, fit } = found;
   const { title, labels } = fit.describe();
   const { alpha } = penaltyOf(applyPatch(design.model.stored, fit.chosen));
@@ -99,7 +97,7 @@ function describeModel(found: BareFit, columnsDiffer: boolean, checkpoint: Check
     rank: fit.parameterCount,
     statistics: {
       ...statisticsOf(found),
-      ...(columnsDiffer && fit.statisticsAcrossColumns?.()),
+      ...(differs && fit.statisticsBeside?.(isAlike)),
       heldOut: Array.isArray(folds) ? heldOutScore(found, folds) : undefined,
     },
     crossValidated:
@@ -129,6 +127,12 @@ function difference(a: BareFit, b: BareFit): Difference | undefined {
   if (ours.likelihood.family !== theirs.likelihood.family) return { of: 'family', text: 'another family' };
   if (ours.weights !== theirs.weights || ours.frequency !== theirs.frequency)
     return { of: 'weights', text: 'other weights' };
+  const baselineOf = ({ design: { columns, hidden = 0 } }: BareFit): string =>
+    columns
+      .slice(1, hidden)
+      .map(({ name }) => name)
+      .join();
+  if (baselineOf(a) !== baselineOf(b)) return { of: 'strata', text: 'other strata' };
   if (haveSameRows(a.design, b.design)) return undefined;
   return {
     of: 'rows',

@@ -69,10 +69,15 @@ export class DataSet implements Surveyed {
   /** The model that the panel opens on. It starts with the errors that the notices about its residuals would ask for. */
   firstModel(start: Model, checkpoint: Checkpoint): ReturnType<typeof firstModel> {
     const first = firstModel(this, start);
-    const fitted = isRefusal(first) || start.se !== undefined ? undefined : this.fit(first.model, checkpoint);
-    if (isRefusal(first) || !fitted || isRefusal(fitted)) return first;
-    const patch = fitted.firstReport.notices.find(({ code }) => aboutErrors.includes(code))?.fixes?.[0]?.patch;
-    return { ...first, model: applyPatch(first.model, patch ?? {}) };
+    if (isRefusal(first) || start.se !== undefined) return first;
+    let { model } = first;
+    // A panel may need clusters by its units, and then by its times.
+    for (let round = 0; round < 2; round++) {
+      const fitted = this.fit(model, checkpoint);
+      const notices = isRefusal(fitted) ? [] : fitted.firstReport.notices;
+      model = applyPatch(model, notices.find(({ code }) => aboutErrors.includes(code))?.fixes?.[0]?.patch ?? {});
+    }
+    return { ...first, model };
   }
 
   private remember(model: Model, checkpoint: Checkpoint): NonNullable<DataSet['last']> {

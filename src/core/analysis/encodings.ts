@@ -38,7 +38,7 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
   if (isRefusal(whole)) return whole;
   const first = encodedOf(whole);
   const names = first.names.slice(0, namesShown);
-  const ownNames = design.model.coding === 'sum' ? [] : encodedOf({ fit }).names;
+  const ownNames = design.model.coding === 'sum' ? [] : encodedOf({ design, fit }).names;
   const low = first.fitted.slice();
   const high = first.fitted.slice();
   const [{ observed }] = fit.onRows().outcomes;
@@ -116,7 +116,7 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
     samePredictions,
     maxPredictionShift: shift,
     names,
-    hasIntercept: design.columns[0].piece.term < 0,
+    hasIntercept: !design.hidden && design.columns[0].piece.term < 0,
     variants,
   };
 }
@@ -128,11 +128,11 @@ interface Encoded {
   fitted: Float64Array;
 }
 
-function encodedOf({ fit }: Pick<BareFit, 'fit'>): Encoded {
+function encodedOf({ fit, design: { hidden } }: { design: Design; fit: BareFit['fit'] }): Encoded {
   const pooled = fit.levelEffects?.() ?? [];
   return {
-    names: [...fit.columns.map(nameWithAllLevels), ...pooled.map(([name]) => name)],
-    estimates: [...fit.estimates, ...pooled.map(([, estimate]) => estimate)],
+    names: [...fit.columns.slice(hidden).map(nameWithAllLevels), ...pooled.map(([name]) => name)],
+    estimates: [...fit.estimates.subarray(hidden), ...pooled.map(([, estimate]) => estimate)],
     fitted: concatenate(meansOf(fit.onRows())),
   };
 }

@@ -2,6 +2,7 @@ import type { Checkpoint } from '../base/checkpoint';
 import { once } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import type { Design } from '../design/design';
+import { hasSamplingWeights } from '../design/resolve';
 import { soundNotices } from '../estimators/obstacles';
 import { fitDesign } from '../estimators/resolve';
 import { errorNotices } from '../findings/notices/error-notices';
@@ -83,7 +84,12 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
 }
 
 export function statisticsOf({ design, fit }: BareFit): Statistics {
-  return { ...fit.statistics(), ...(fit.isClassifier && classify(fit.onRows(), design.model.stored.threshold)) };
+  return {
+    ...fit.statistics(),
+    ...(fit.isClassifier && classify(fit.onRows(), design.model.stored.threshold)),
+    // The scale of such weights would choose the model.
+    ...(hasSamplingWeights({ model: design.model, frame: design }) && { aic: null, bic: null }),
+  };
 }
 
 function describeFit({ model }: Design, fit: Fit): FitReport {

@@ -20,6 +20,8 @@ export interface HeldOutFold extends Scored {
   rows: Uint32Array;
   /** The mean of the rows that it was fitted on. */
   usual: number;
+  /** Where levels are pooled: how many of the rows are of a group that it has not seen. */
+  inNewGroups?: number;
 }
 
 /** The rows that a model's split holds out, fold by fold, or why there are none. */
@@ -66,7 +68,7 @@ function scoreRows({ design, fit }: BareFit, wanted: Uint32Array): HeldOutFold |
     (at) => Number.isFinite(observed[at] + predicted.means[0][at]) && (!weight || weight[at] > 0),
   );
   const scored = scoredFrom(fit, predicted, kept, gather(observed, kept), weight && gather(weight, kept));
-  return { ...scored, rows: gather(wanted, kept), usual: meanOf(fit.onRows()) };
+  return { ...scored, rows: gather(wanted, kept), usual: meanOf(fit.onRows()), inNewGroups: predicted.averaged?.size };
 }
 
 /** A class that the model all but rules out costs no more than this probability does. */
@@ -104,12 +106,15 @@ export function errorsOfMeans(scored: Scored): Required<Pick<HeldOut, 'rootMeanS
 
 export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): HeldOut {
   const all = pooled(folds);
-  const about = {
-    rows: sum(folds.map(({ rows }) => rows.length)),
-    split: fit.describe().notes.split ?? describeSplit(design),
-  };
+  const rows = sum(folds.map((fold) => fold.rows.length));
+  const newShare = sum(folds.map(({ inNewGroups = NaN }) => inNewGroups)) / rows;
+  const groups = newShare < 0.1 ? 'known' : newShare > 0.9 ? 'new' : 'known and new';
+  const about = { rows, split: describeSplit(design) + (Number.isNaN(newShare) ? '' : `, for ${groups} groups`) };
   if (fit.judge)
-    return { ...about, ...fit.judge(folds.map(({ rows, outcomes }) => ({ rows, predictor: outcomes[0].predictor }))) };
+    return {
+      ...about,
+      ...fit.judge(folds.map((fold) => ({ rows: fold.rows, predictor: fold.outcomes[0].predictor }))),
+    };
   if (fit.isClassifier) return { ...about, ...classifyFolds(folds, design.model.stored.threshold) };
   const errors = errorsOfMeans(all);
   const guessed = folds.map(({ outcomes: [{ observed }], usual, weights }) =>

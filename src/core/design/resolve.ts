@@ -14,7 +14,7 @@ import { buildFilter } from './rows/build-filter';
 import { withIndicators } from './rows/fill';
 import { noFilter } from './rows/row-filter';
 import { transforms } from './transforms/transforms';
-import { type Factor, isFactor, type Variable } from './variable';
+import { type Factor, isFactor, type NumberVariable, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model with no absent key and no unmatched name. */
@@ -128,9 +128,19 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
 }
 
 /** Weights that are not whole cannot count trials. On single outcomes of a class or a count they are a survey's. */
-export function hasSamplingWeights({ model, frame: { roles } }: Resolved): boolean {
+export function hasSamplingWeights(resolved: Resolved): boolean {
+  return weightsOnOutcomes(resolved)?.values.every(Number.isInteger) === false;
+}
+
+/** A long table of counts has some small ones. A survey's whole weights are all large. */
+export function mayHaveSamplingWeights(resolved: Resolved): boolean {
+  const weights = weightsOnOutcomes(resolved);
+  return !!weights && weights.values.length >= 100 && weights.extent.low >= 10;
+}
+
+function weightsOnOutcomes({ model, frame: { roles } }: Resolved): NumberVariable | undefined {
   const { weights, target } = roles;
-  if (!weights || model.likelihood.family.estimatesDispersion || weights.values.every(Number.isInteger)) return false;
+  if (!weights || model.likelihood.family.estimatesDispersion) return undefined;
   const facts = factsOf(target);
-  return !!model.classes || facts.kind === 'duration' || (facts.kind === 'number' && facts.isWhole);
+  return model.classes || facts.kind === 'duration' || (facts.kind === 'number' && facts.isWhole) ? weights : undefined;
 }

@@ -95,7 +95,11 @@ export function applySpec(spec: VariableSpec, table: Table): Applied | Refusal {
       levelAt,
     };
   }
-  if (!levels || !isFactor(found)) return { variable: found, missing, unseen: new Uint32Array(), levelAt: () => '' };
+  if (!levels || !isFactor(found)) {
+    const unseenAt = isFactor(found) ? undefined : found.unseenAt;
+    const levelAt = (row: number): string => unseenAt?.(row) ?? '';
+    return { variable: found, missing, unseen: rowsWhere(!!unseenAt, (row) => levelAt(row) !== ''), levelAt };
+  }
 
   const written = gap === 'last-level' ? levels.slice(0, -1) : levels;
   const indexOf = new Map(written.map((level, index) => [level, index]));

@@ -2,8 +2,11 @@ import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
 import { isRefusal, type Obstacle, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
+import { usedColumns } from '../design/design';
 import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
+import type { NumberColumn } from '../table/column';
+import { columnNamed } from '../table/table';
 import { unspelledFunction } from './code/expression';
 import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
 import type { ScriptFile } from './plan/reading-plan';
@@ -56,14 +59,15 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
   const obstacle = target.spelling === 'r' ? undefined : whyNot('other-scripts', fitted.design.model);
   if (obstacle) return obstacle;
 
-  const { stored } = fitted.design.store.table.layout;
-  if (
-    stored &&
-    'write' in target &&
-    (!target.isDense || (target.spelling === 'r' && clockedColumns(fitted.design).size > 0))
-  )
+  const { design } = fitted;
+  const { stored } = design.store.table.layout;
+  // R's readers lose a time's zone and a duration's spelling, and no reader orders and types the parts of a folder alike.
+  const hasTimes = (): boolean =>
+    clockedColumns(design).size > 0 ||
+    usedColumns(design).some((name) => (columnNamed(design.store.table, name) as NumberColumn).isDuration);
+  if (stored && 'write' in target && (!target.isDense || stored.isFolder || (target.spelling === 'r' && hasTimes())))
     return {
-      reason: `The script for ${target.title} cannot read this ${stored.format === 'parquet' ? 'Parquet file' : 'workbook'} as Fullrank does`,
+      reason: `The script for ${target.title} cannot read this ${stored.isFolder ? 'folder' : stored.format === 'parquet' ? 'Parquet file' : 'workbook'} as Fullrank does`,
       change: 'save the table as CSV',
     };
   const unspelled = unspelledFunction(fitted.design, target.spelling);

@@ -6,6 +6,7 @@ import { looksLikeTags } from '../table/grammar/tags';
 import { findMissingCodes } from '../table/missing-codes';
 import { findWords, findWordsAmongDates, groupSimilar } from '../table/odd-levels';
 import { findSwallowing } from '../table/odd-rows';
+import type { Group } from '../model/model';
 import { findGroups } from '../table/one-hot/groups';
 import { findGappyGroups } from '../table/one-hot/none-set';
 import type { Table } from '../table/table';
@@ -26,6 +27,12 @@ export class Survey {
   readonly unlabelledTotal = once(() => findUnlabelledTotal(this.table));
 
   constructor(readonly table: Table) {}
+
+  /** The groups as they are best read: a few rows with no indicator set are gaps, and no level. */
+  categories(): Group[] {
+    const gappy = this.gappyGroups().map(({ group }) => group);
+    return this.groups().map((group) => (gappy.includes(group) ? { name: group.name, columns: group.columns } : group));
+  }
 
   leaksOf(target: Variable, filter: RowFilter): ReturnType<typeof leakScreen> {
     return memoizeRecent(this.screens, 2, target.atom.key + filter.key, () => leakScreen(this.table, target, filter));

@@ -4,6 +4,7 @@ import type { AppliedDesign } from '../design/apply';
 import type { DesignColumn } from '../design/columns/columns';
 import type { Design } from '../design/design';
 import type { ResolvedModel } from '../design/resolve';
+import type { Variable } from '../design/variable';
 import type { Likelihood } from '../family/likelihood';
 import type { Sparse } from '../linalg/vector';
 import type { Patch } from '../model/patch';
@@ -59,8 +60,8 @@ export interface Fit {
   jointTest: (chiSquared: number, df: number) => JointTest;
   /** How it is set against a model that it contains. Absent if it cannot be. */
   nesting?: (hasSameColumns: boolean) => Nesting;
-  /** Its likelihood as it must be taken beside a model with other columns, if that differs. */
-  statisticsAcrossColumns?: () => Partial<Statistics>;
+  /** Its likelihood as it must be taken beside a model with other columns, of its own kind or another, if that differs. */
+  statisticsBeside?: (isOwnKind: boolean) => Partial<Statistics>;
   otherParameters?: () => Pick<Report, 'thresholds' | 'variances'>;
   /** Each pooled level's own intercept, named as its indicator would be. */
   levelEffects?: () => [string, number][];
@@ -141,8 +142,8 @@ export type Intervals = Record<'meanLow' | 'meanHigh', Float64Array> & Partial<R
 export interface Averaging {
   /** The mean is the predictor itself. */
   isLinear: boolean;
-  /** What each row's predictor has beside its columns and offset, such as its fixed effects. */
-  ownEffects?: () => Float64Array;
+  /** What each row's predictor has beside its columns and offset, such as its fixed effects, when some variables are replaced. */
+  ownEffects?: (twinOf: (own: Variable) => Variable) => Float64Array;
   /**
    * An average for each outcome. With `slopes`, the predictor's derivative in each row, it is the average derivative of
    * the mean. The `shares` of the rows sum to 1.

@@ -17,7 +17,8 @@ export interface Submodel {
 
 /** What a kind of model gives for its terms to be tested. */
 export interface TermTesting extends Pick<Fit, 'columns' | 'estimates' | 'covariance'> {
-  jointTest: (chiSquared: number, df: number, columns: number[]) => JointTest;
+  /** Of a term's columns, beside those of the terms that contain it. */
+  jointTest: (chiSquared: number, df: number, columns: number[], higher: number[]) => JointTest;
   /** So many first terms get no test. */
   hiddenTerms?: number;
   terms: Variable[][];
@@ -64,7 +65,7 @@ export function testTerms(testing: TermTesting, checkpoint: Checkpoint): TermTes
       : scaledDeviance;
     const chiSquared = measure ? measure(both) - measure(higher) : NaN;
     if (!Number.isFinite(chiSquared)) return untested;
-    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df, own.lacks);
+    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df, own.lacks, higher.lacks);
     return { ...untested, statistic, pValue };
   });
 }

@@ -29,7 +29,7 @@ export interface ComparedModel {
 }
 
 export interface Difference {
-  of: 'target' | 'family' | 'weights' | 'rows';
+  of: 'target' | 'family' | 'weights' | 'strata' | 'rows';
   /** Completes "it has …". */
   text: string;
 }

@@ -37,7 +37,7 @@ export interface FitReport {
   effectNames?: string[];
   labels: FitLabels;
   /** What its kind has to say above the coefficients, of the design, and of the target. */
-  notes: { coefficients?: string; design?: string; target?: string; split?: string };
+  notes: { coefficients?: string; design?: string; target?: string };
   /** The classes that count as 0 and as 1. */
   classes?: [string, string];
   /** Where each class has its own coefficients: all classes, and the one that the others are measured against, if any. */

@@ -6,7 +6,7 @@ import { type DateOrder, isCompactDate, parseDate, periodsOf } from './grammar/d
 import { isDuration, plainDuration } from './grammar/durations';
 import { defaultMissing, isPlaceholder, missingTexts } from './grammar/missing';
 import { type DecimalMark, isTooLong, mayBeNumber, parseNumber } from './grammar/numbers';
-import { findSuffixes, type Suffixes, withoutSuffix } from './grammar/suffixes';
+import { findSuffixes, manyCells, type Suffixes, withoutSuffix } from './grammar/suffixes';
 import { mayBeTicks } from './grammar/ticks';
 import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
@@ -121,14 +121,19 @@ export function chooseReadings(
       provenMark && !isTicks && numbers[provenMark] > present / 2 ? [provenMark] : [],
     ),
   );
-  const file = { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
+  // A stored number says nothing of how a text is written, and a stated mark is not about it.
+  const { stored } = layout;
+  const file = stored
+    ? { read, delimiter: '' }
+    : { read, delimiter: layout.delimiter, fileMark: proven.size === 1 ? [...proven][0] : undefined };
+  const ofDoubles = { ...file, read: { ...read, decimal: '.' as const } };
   const timeAt = time === undefined ? -1 : findName(layout.names, time);
   const expected = byColumn(layout.names, conventions);
   const keys = ['decimal', 'dateOrder'] as const;
   const choose = (trusted: (keyof Convention)[]): ColumnReading[] =>
     alignDateOrders(
       columns.map((column, index): ColumnReading =>
-        layout.stored?.isText?.[index] && !choices[index]?.type && index !== timeAt
+        stored?.isText?.[index] && !choices[index]?.type && index !== timeAt
           ? { type: 'levels' }
           : chooseReading(
               column,
@@ -136,7 +141,7 @@ export function chooseReadings(
               index === timeAt && periodsOf(evidence[index].texts.filter((text) => !evidence[index].tokens.has(text)))
                 ? { name: '', type: 'date', ...choices[index] }
                 : choices[index],
-              file,
+              stored?.format === 'parquet' && column.mark ? ofDoubles : file,
               {
                 ...expected[index],
                 ...Object.fromEntries(
@@ -252,8 +257,9 @@ function weighDates(
   }
   const count = Math.max(counts.dmy, counts.mdy);
   const usual = isEuropean || /^\d+\./.test(ambiguous ?? '') ? 'dmy' : 'mdy';
-  const isProven = counts.dmy !== counts.mdy;
-  const order = isProven ? (counts.dmy > counts.mdy ? 'dmy' : 'mdy') : (stated ?? usual);
+  // One cell among many may be a slip.
+  const isProven = Math.abs(counts.dmy - counts.mdy) > Number(!!ambiguous && present >= manyCells);
+  const order = counts.dmy !== counts.mdy ? (counts.dmy > counts.mdy ? 'dmy' : 'mdy') : (stated ?? usual);
   if (isProven) ambiguous = undefined;
   if (!stated && count >= valueShare * present) ambiguous ??= yearFirstExample(texts, order);
   return { count, order, isProven, ambiguous };
@@ -291,7 +297,7 @@ function areCompactDates({ numbers = new Float64Array(), counts }: RawColumn, { 
 }
 
 function areDurations({ counts }: RawColumn, { texts, tokens, present }: Evidence, isStated: boolean): boolean {
-  if (!texts.slice(0, 50).some(isDuration)) return false;
+  if (!texts.slice(0, 50).some((text) => (isStated ? plainDuration.test(text) : isDuration(text)))) return false;
   const codes = range(texts.length).filter((code) => !tokens.has(texts[code]) && plainDuration.test(texts[code]));
   const recur = codes.length <= Math.min(mostClockLevels, present / 2);
   return sum(codes.map((code) => counts[code])) >= valueShare * present && (isStated || !recur);

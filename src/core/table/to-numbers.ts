@@ -6,7 +6,7 @@ import { dateReader, firstYearOf, usualFirstYear } from './grammar/dates';
 import { parseDuration } from './grammar/durations';
 import { type DecimalMark, isNumber, parseNumber, percentAsShare, unitOf } from './grammar/numbers';
 import { Trace } from './grammar/rewrite';
-import { suffixRewrite } from './grammar/suffixes';
+import { hasSuffix, knownSuffixes, manyCells, suffixRewrite } from './grammar/suffixes';
 import type { ColumnReading, Evidence } from './infer';
 import { sight, sightTokens } from './sightings';
 import type { RawColumn } from './split/column-builder';
@@ -21,9 +21,6 @@ type Parsed = Pick<NumberColumn, 'rewrites' | 'units' | 'unitCells' | 'conventio
   hasOtherUnit?: (code: number) => boolean;
 };
 
-/** One cell among at least so many is a slip. */
-const manyCells = 20;
-
 export function toNumberColumn(
   name: string,
   raw: RawColumn,
@@ -31,14 +28,15 @@ export function toNumberColumn(
   { expected, ...reading }: NumberReading,
   choice?: ColumnChoice,
 ): NumberColumn {
-  const { texts, tokens, suffixes } = evidence;
+  const { texts, tokens } = evidence;
+  const suffixes = knownSuffixes(evidence.suffixes, expected.units);
   const isDate = reading.type === 'date';
   const {
     values: valueOf,
     offsets,
     hasOtherUnit,
     ...learned
-  } = (isDate ? parseDates : parseNumbers)(raw, evidence, { ...reading, expected }, choice);
+  } = (isDate ? parseDates : parseNumbers)(raw, { ...evidence, suffixes }, { ...reading, expected }, choice);
   // A token such as -999 also stands for -999.0.
   const sentinels = isDate
     ? []
@@ -145,8 +143,7 @@ function parseNumbers(raw: RawColumn, evidence: Evidence, reading: NumberReading
   const isForeign = (unit?: string): boolean =>
     !!unit && !!known && !known.includes(unit) && (unit === '%' || known.some(Boolean));
   const hasOtherUnit = (code: number): boolean =>
-    unitsOf[code] !== undefined &&
-    (isForeign(unitsOf[code]) || (suffixes?.kind === 'unit' && isForeign(suffixes.words[0])));
+    isForeign(unitsOf[code]) || (!!known?.some(Boolean) && hasSuffix(bare[code]));
   const trace = new Trace();
   if (raw.counts[0] && raw.mark === ',') parseNumber('0,5', ',', trace);
   const values = Float64Array.from(bare, (text, code) =>

@@ -1,4 +1,4 @@
-import { type AsyncBuffer, type FileMetaData, parquetRead, type SchemaElement } from 'hyparquet';
+import { type AsyncBuffer, type FileMetaData, parquetRead } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import type { Checkpoint } from '../../core/base/checkpoint';
 import { memoize } from '../../core/base/memoize';
@@ -7,10 +7,12 @@ import { clip } from '../../core/base/wording';
 import { allocateCodes, indicesWhere } from '../../core/linalg/codes';
 import { sum } from '../../core/linalg/vector';
 import type { RawColumn } from '../../core/table/split/column-builder';
+import { spellerOf, type ValueType } from './parquet-types';
 import { openPart, type StoredPart } from './stored-format';
 
 export interface Opened extends StoredPart {
   metadata: FileMetaData;
+  columns: Omit<WantedColumn, 'isWantedAsText'>[];
   rowCount: number;
 }
 
@@ -42,12 +44,9 @@ export async function using<Result>(
   }
 }
 
-export function isTime({ type, converted_type: converted, logical_type: logical }: SchemaElement): boolean {
-  return type === 'INT96' || /^(DATE|TIMESTAMP)/.test(logical?.type ?? converted ?? '');
-}
-
 export interface WantedColumn {
-  element: SchemaElement;
+  name: string;
+  type: ValueType;
   isWantedAsText: boolean;
 }
 
@@ -66,11 +65,12 @@ export async function readColumns(
   return columns;
 }
 
-async function readColumn(parts: Opened[], { element, isWantedAsText }: WantedColumn): Promise<RawColumn | Refusal> {
-  const { type = '', converted_type: converted, logical_type: logical, name } = element;
-  const isNumber =
-    !isTime(element) && (/^(INT|FLOAT|DOUBLE)/.test(type) || converted === 'DECIMAL' || logical?.type === 'FLOAT16');
-  const collector = new Collector(sum(parts.map(({ rowCount }) => rowCount)), isNumber && !isWantedAsText);
+async function readColumn(parts: Opened[], wanted: WantedColumn): Promise<RawColumn | Refusal> {
+  const { name, type, isWantedAsText } = wanted;
+  const collector = new Collector(
+    sum(parts.map(({ rowCount }) => rowCount)),
+    type.kind === 'number' && !isWantedAsText,
+  );
   for (const part of parts) {
     const { metadata } = part;
     const done = await using(part, async (file) => {
@@ -94,12 +94,9 @@ async function readColumn(parts: Opened[], { element, isWantedAsText }: WantedCo
     });
     if (isRefusal(done)) return done;
   }
-  if (collector.losesDigits) return readColumn(parts, { element, isWantedAsText: true });
-  return collector.finish(
-    isTime(element)
-      ? timeSpeller(element, parts[0].metadata)
-      : (value) => (typeof value === 'boolean' ? (value ? 'True' : 'False') : String(value)),
-  );
+  return collector.losesDigits
+    ? readColumn(parts, { ...wanted, isWantedAsText: true })
+    : collector.finish(spellerOf(type));
 }
 
 const decoder = new TextDecoder();
@@ -181,36 +178,4 @@ export class Collector {
       provesMark: !!numbers,
     };
   }
-}
-
-/** A time with a zone is written by its own clock, with its offset. Arrow's schema names the zone. */
-function timeSpeller(
-  { logical_type: logical }: SchemaElement,
-  { key_value_metadata: notes }: FileMetaData,
-): (value: unknown) => string {
-  const schema = Buffer.from(notes?.find(({ key }) => key === 'ARROW:schema')?.value ?? '', 'base64').toString(
-    'latin1',
-  );
-  const zones = new Set(
-    schema
-      .match(/\b(UTC|[A-Z][a-z]+\/[A-Z][\w/-]+)\b/g)
-      ?.filter((zone) => zone === 'UTC' || Intl.supportedValuesOf('timeZone').includes(zone)),
-  );
-  const [timeZone] =
-    logical?.type === 'TIMESTAMP' && logical.isAdjustedToUTC && zones.size === 1 && !zones.has('UTC') ? zones : [];
-  const format = timeZone && new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
-  const offsets = new Map<number, string>();
-  return (value) => {
-    const time = Number(value);
-    if (!(Math.abs(time) < 2.5e14)) return '';
-    const offset = format
-      ? memoize(offsets, Math.floor(time / 900_000), () => /[-+]\d\d:\d\d/.exec(format.format(time))?.[0] ?? '+00:00')
-      : '';
-    const shift = offset ? -Date.parse(`1970-01-01T00:00${offset}`) : 0;
-    const text = new Date(time + shift)
-      .toISOString()
-      .replace('T', ' ')
-      .replace(/(\.000)?Z$/, '');
-    return offset ? text + offset : text.replace(/ 00:00:00$/, '');
-  };
 }

@@ -1,6 +1,7 @@
-import { type FileMetaData, parquetMetadataAsync, parquetSchema, type SchemaElement } from 'hyparquet';
+import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { parentPort, workerData } from 'node:worker_threads';
 import { unescape } from 'node:querystring';
+import { isDeepStrictEqual } from 'node:util';
 import type { Checkpoint } from '../../core/base/checkpoint';
 import { limits } from '../../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
@@ -13,7 +14,8 @@ import { type RawTable, refuseTooManyRows } from '../../core/table/split/raw-tab
 import { startHelper, whileChecking } from '../helper';
 import { watchHeap } from '../memory';
 import type { Threads } from '../parallel';
-import { Collector, isTime, type Opened, readColumns, using, type WantedColumn } from './parquet-columns';
+import { Collector, type Opened, readColumns, using, type WantedColumn } from './parquet-columns';
+import { valueTypes } from './parquet-types';
 import type { StoredPart } from './stored-format';
 
 /** With a `known` layout, the columns of numbers that have no mark are given as texts. */
@@ -26,38 +28,38 @@ export async function readParquet(
 ): Promise<RawTable | Refusal> {
   const opened: Opened[] = [];
   for (const part of parts) {
-    const metadata = await using(part, (file) => parquetMetadataAsync(file));
-    if (isRefusal(metadata)) return metadata;
+    const found = await using(part, async (file) => {
+      const metadata = await parquetMetadataAsync(file);
+      const typeOf = valueTypes(metadata);
+      const { children } = parquetSchema(metadata);
+      return { metadata, columns: children.map(({ element }) => ({ name: element.name, type: typeOf(element) })) };
+    });
+    if (isRefusal(found)) return found;
     const room = rows - sum(opened.map(({ rowCount }) => rowCount));
-    if (room > 0) opened.push({ ...part, metadata, rowCount: Math.min(room, Number(metadata.num_rows)) });
+    if (room > 0) opened.push({ ...part, ...found, rowCount: Math.min(room, Number(found.metadata.num_rows)) });
   }
-  const [{ metadata }] = opened;
-  const shapeOf = ({ schema }: FileMetaData): string =>
-    schema
-      .slice(1)
-      .map(({ name, type }) => `${name} ${type}`)
-      .join();
-  const odd = opened.find((part) => shapeOf(part.metadata) !== shapeOf(metadata));
-  if (odd)
-    return refuse(
-      'unreadable-file',
-      `The parts ${opened[0].name} and ${odd.name} have different columns, so they are not one table.`,
-    );
-  const { children } = parquetSchema(metadata);
-  const isFlat = ({ children: inner, element }: (typeof children)[number]): boolean =>
-    inner.length === 0 && element.repetition_type !== 'REPEATED';
-  const isIndex = ({ name }: SchemaElement): number => Number(name === '__index_level_0__');
-  const elements = children
-    .filter(isFlat)
-    .map(({ element }) => element)
+  const [first] = opened;
+  for (const { name, columns } of opened) {
+    const odd =
+      first.columns.find((own, at) => !isDeepStrictEqual(own, columns[at])) ?? columns.at(first.columns.length);
+    if (odd)
+      return refuse(
+        'unreadable-file',
+        `The parts ${first.name} and ${name} differ in the column ${odd.name}, so they are not one table.`,
+      );
+  }
+  // Of an index that pandas could not name, one level is enough to know a row by.
+  const isIndex = ({ name }: { name: string }): number => Number(name === '__index_level_0__');
+  const elements = first.columns
+    .filter(({ name, type }) => type.kind !== 'other' && !/^__index_level_[1-9]/.test(name))
     .sort((a, b) => isIndex(b) - isIndex(a));
-  const keys = [...partitionOf(opened[0]).keys()].filter((key) => elements.every(({ name }) => name !== key));
+  const keys = [...partitionOf(first).keys()].filter((key) => elements.every(({ name }) => name !== key));
   const rowCount = sum(opened.map((part) => part.rowCount));
   if (rowCount === 0 || elements.length === 0)
     return refuse('no-rows', 'This Parquet file has no rows, or no column that is not nested.');
   if (elements.length > limits.columns || exceedsSize(rowCount, elements.length))
     return refuseTooManyRows(elements.length);
-  const wanted = elements.map((element, index) => ({ element, isWantedAsText: known?.marks[index] === null }));
+  const wanted = elements.map((element, index) => ({ ...element, isWantedAsText: known?.marks[index] === null }));
   const columns = await readInThreads(opened, wanted, threads, checkpoint);
   if (isRefusal(columns)) return columns;
   for (const key of keys) {
@@ -67,9 +69,11 @@ export async function readParquet(
   }
   const stored: StoredLayout = {
     format: 'parquet',
-    nested: children.filter((child) => !isFlat(child)).map(({ element }) => element.name),
+    isFolder: parts.length > 1 || keys.length > 0,
+    nested: first.columns.filter(({ type }) => type.kind === 'other').map(({ name }) => name),
     isText: elements.map(
-      (element, index) => !isTime(element) && !columns[index].mark && known?.stored?.isText?.[index] !== false,
+      ({ type }, index) =>
+        ['number', 'text'].includes(type.kind) && !columns[index].mark && known?.stored?.isText?.[index] !== false,
     ),
   };
   const names = [...elements.map(({ name }) => name.normalize()), ...keys];

@@ -56,7 +56,8 @@ export function partsIn(folder: string): string[] {
 
 /** One file of a table. In a folder, its path may give it cells, as in year=2024/part-0.parquet. */
 export interface StoredPart {
-  name: string; /** Its path, or its bytes. */
+  name: string;
+  /** Its path, or its bytes. */
   content: string | Uint8Array[];
 }
 

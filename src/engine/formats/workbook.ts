@@ -1,4 +1,4 @@
-import { unzipSync } from 'fflate';
+import { strFromU8, unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { limits } from '../../core/base/limits';
 import { findName } from '../../core/base/names';
@@ -6,6 +6,8 @@ import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
 import { clip, listOf } from '../../core/base/wording';
 import { sum } from '../../core/linalg/vector';
 import type { ReadOptions } from '../../core/model/model';
+import { formatDuration } from '../../core/table/grammar/durations';
+import { readsBothWays } from '../../core/table/grammar/numbers';
 import type { StoredLayout } from '../../core/table/split/layout';
 import type { Bytes } from './stored-format';
 
@@ -18,17 +20,22 @@ export interface Sheet {
 
 /** The reader holds all sheets in memory, at several times this size. */
 const mostUnpackedBytes = 300 * 2 ** 20;
+const contents = 'xl/workbook.xml';
 
 export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: ReadOptions): Promise<Sheet | Refusal> {
-  const sheets = await readSheets(file);
-  if (isRefusal(sheets)) return sheets;
+  const book = await readBook(file);
+  if (isRefusal(book)) return book;
+  const { sheets, firstDay } = book;
   const names = sheets.map(({ sheet }) => sheet);
   const tableRows = (data: unknown[][]): unknown[][] =>
     data.filter((cells) => cells.filter((cell) => cell !== null).length > 1);
   const tables = sheets.filter(({ data }) => tableRows(data).length > 2);
   const chosen =
     wanted === undefined
-      ? (tables.at(0) ?? sheets.find(({ data }) => data.length > 0) ?? sheets[0])
+      ? (tables.find(({ isHidden }) => !isHidden) ??
+        tables.at(0) ??
+        sheets.find(({ data }) => data.length > 0) ??
+        sheets[0])
       : sheets[findName(names, wanted)];
   if (!chosen) {
     const fixes = names.slice(0, 5).map((sheet) => ({ title: `Read ${sheet}`, patch: { read: { sheet } } }));
@@ -42,14 +49,20 @@ export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: R
     limits.columns,
   );
 
-  const rows = chosen.data.map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal)));
+  const rows = chosen.data.map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal, firstDay)));
   return {
     text: rows.map((cells) => `${cells.map((cell) => cell && `"${cell.replaceAll('"', '""')}"`).join()}\n`).join(''),
     stored: { format: 'workbook', sheet: chosen.sheet, sheets: names, firstColumn },
   };
 }
 
-async function readSheets(file: Bytes): Promise<{ sheet: string; data: unknown[][] }[] | Refusal> {
+interface Book {
+  sheets: { sheet: string; data: unknown[][]; isHidden: boolean }[];
+  /** What its dates count from. */
+  firstDay: number;
+}
+
+async function readBook(file: Bytes): Promise<Book | Refusal> {
   const tooLarge = refuse(
     'file-too-large',
     `This workbook unpacks to more than the limit of ${mostUnpackedBytes / 2 ** 20} MB. Save its sheet as CSV.`,
@@ -59,12 +72,20 @@ async function readSheets(file: Bytes): Promise<{ sheet: string; data: unknown[]
   const sizes = new Map<string, number>();
   try {
     unzipSync(bytes, { filter: ({ name, originalSize }) => !sizes.set(name, originalSize) });
-    if (!sizes.has('xl/workbook.xml'))
+    if (!sizes.has(contents))
       return refuse(
         'binary-file',
         'This is an archive or a spreadsheet, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.',
       );
-    return sum([...sizes.values()]) > mostUnpackedBytes ? tooLarge : await readWorkbook(bytes.buffer);
+    if (sum([...sizes.values()]) > mostUnpackedBytes) return tooLarge;
+    const about = strFromU8(unzipSync(bytes, { filter: ({ name }) => name === contents })[contents]);
+    const tags = about.match(/<(\w+:)?sheet\s[^>]*/g) ?? [];
+    // A sheet that is a chart has no data.
+    const all: { sheet: string; data?: unknown[][] }[] = await readWorkbook(bytes.buffer);
+    return {
+      sheets: all.map(({ sheet, data = [] }, at) => ({ sheet, data, isHidden: /state=.\w*hidden/i.test(tags[at]) })),
+      firstDay: /date1904=.(1|true)/.test(about) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
+    };
   } catch (error) {
     return refuse(
       'unreadable-file',
@@ -73,19 +94,18 @@ async function readSheets(file: Bytes): Promise<{ sheet: string; data: unknown[]
   }
 }
 
-const firstDay = Date.UTC(1899, 11, 30);
+/** A time without a day, or a duration, is stored as a date in the first year. */
+const longestDuration = 366 * 86_400_000;
 
 /** The stored value, in a spelling that reads in one way only. */
-function textOf(cell: unknown, decimal: string): string {
-  if (typeof cell === 'number')
-    return String(cell)
-      .replace(/\.\d{3}$/, '$&0')
-      .replace('.', decimal);
+function textOf(cell: unknown, decimal: string, firstDay: number): string {
+  if (typeof cell === 'number') return `${cell}${readsBothWays(String(cell)) ? '0' : ''}`.replace('.', decimal);
   if (typeof cell === 'boolean') return cell ? 'TRUE' : 'FALSE';
   if (!(cell instanceof Date)) return typeof cell === 'string' ? cell.replace(/[\r\n]+/g, ' ') : '';
-  const seconds = Math.round(cell.getTime() / 1000);
-  const text = Number.isNaN(seconds) ? '' : new Date(1000 * seconds).toISOString().slice(0, 19);
-  // A time without a day is stored as a part of the first days.
-  if (text >= '1900-02') return text.replace('T', ' ').replace(' 00:00:00', '');
-  return text && `${Math.floor((1000 * seconds - firstDay) / 3_600_000)}${text.slice(13)}`;
+  const time = cell.getTime();
+  if (Number.isNaN(time)) return '';
+  // The reader rounds down to milliseconds, which leaves some whole seconds and hundredths one short.
+  if (time - firstDay < longestDuration)
+    return formatDuration((time - firstDay + Number((time - firstDay) % 10 === 9)) / 1000);
+  return new Date(1000 * Math.round(time / 1000)).toISOString().slice(0, 19).replace('T', ' ').replace(' 00:00:00', '');
 }

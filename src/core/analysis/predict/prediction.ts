@@ -3,8 +3,9 @@ import type { Notice, NoticeCode } from '../../base/notice';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { linesOf, listOf, plural } from '../../base/wording';
 import type { Design } from '../../design/design';
-import { cellNotices } from '../../findings/notices/cell-notices';
+import { cellNotices, mixedUnits } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
+import { ask } from '../../findings/questions';
 import { Survey } from '../../findings/survey';
 import { childrenOf, type Expression } from '../../formula/syntax';
 import { indicesWhere } from '../../linalg/codes';
@@ -48,11 +49,13 @@ export function predictTable(fitted: FittedModel, fresh: Table, rule: UnseenRule
     columns: [...table.columns, ...blanks],
     names: [...table.names, ...sources.filter(isLacking)],
   };
+  const ofCells = cellNotices(new Survey(table), table.columns, design.model.stored);
+  const question = [...ofCells, ...bareShares(design, table)].find(({ asks }) =>
+    asks?.some((name) => needed.has(name)),
+  );
+  if (question) return ask({ ...question, message: `In the new file: ${question.message}` });
   const prediction = predictKnown(fitted, withTime(whole, { time: timeline.at(0), unit: timeline.at(1) }, past), rule);
-  const notices = [
-    ...fileNotices(new Survey(fresh), design.model.stored),
-    ...cellNotices(new Survey(table), table.columns, design.model.stored),
-  ].map((notice): Notice => ({
+  const notices = [...fileNotices(new Survey(fresh), design.model.stored), ...ofCells].map((notice): Notice => ({
     ...notice,
     message: `In the new file: ${notice.message}`,
     fixes: undefined,
@@ -173,6 +176,16 @@ export function predictKnown(
     testError: error,
     notices: notice ? [...notices, notice] : notices,
   };
+}
+
+/** Training had 12%, and the new rows have 0.12, as a workbook stores it. */
+function bareShares({ store, model: { stored } }: Design, table: Table): Notice[] {
+  return table.columns.flatMap((fresh) => {
+    const own = columnNamed(store.table, fresh.name);
+    if (!isNumeric(own) || !isNumeric(fresh) || own.units.join() !== '%' || fresh.units.includes('%')) return [];
+    const mixed = { ...fresh, units: ['%', ''], unitCells: [...(own.unitCells ?? []), ...(fresh.unitCells ?? [])] };
+    return (fresh.units.length > 0 && fresh.extent.high <= 1 && mixedUnits(mixed, stored)) || [];
+  });
 }
 
 /** The columns that match these names, under these names. */

@@ -1,3 +1,4 @@
+import { indicesBy } from '../../base/memoize';
 import type { Notice } from '../../base/notice';
 import { isRefusal } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
@@ -8,6 +9,7 @@ import { isFactor, isPresent, type Variable } from '../../design/variable';
 import { classify, commonestClass } from '../../inference/classification';
 import type { PredictedRows } from '../../inference/fit';
 import { gather, indicesWhere } from '../../linalg/codes';
+import { range } from '../../linalg/vector';
 import type { Bounds, TestError } from '../../report/prediction';
 import { cellOf, type Column } from '../../table/column';
 import { linesShown } from '../../table/split/part-reader';
@@ -77,15 +79,29 @@ function unseenClass(target: Variable, table: Table, rows: Uint32Array): Notice 
   return { code: 'unseen-class', message, sources: target.atom.sources, count: rows.length, lines };
 }
 
-/** 1 for each row that the model was fitted on. A table has those if it starts as the training table does, cell for cell. */
+/**
+ * 1 for each row that the model was fitted on. A table has those if it starts as the training table does, cell for
+ * cell, or has the same rows in another order.
+ */
 function fittedRowsIn({ store, rowSet }: Design, table: Table): Uint8Array {
   const count = Math.min(store.table.rowCount, table.rowCount);
-  const startsAlike = (column: Column): boolean => {
-    const own = columnNamed(store.table, column.name);
-    return indicesWhere(count, (row) => !Object.is(cellOf(own, row), cellOf(column, row)), 1).length === 0;
-  };
+  const own = table.columns.map(({ name }) => columnNamed(store.table, name));
+  const startsAlike = (column: Column, at: number): boolean =>
+    indicesWhere(count, (row) => !Object.is(cellOf(own[at], row), cellOf(column, row)), 1).length === 0;
   const marks = new Uint8Array(table.rowCount);
-  if (count >= Math.min(leastSharedRows, store.table.rowCount) && table.columns.every(startsAlike))
-    for (let row = 0; row < rowSet.rowCount; row++) marks[rowSet.tableRow(row)] = 1;
+  if (count < Math.min(leastSharedRows, store.table.rowCount)) return marks;
+  const places = table.columns.every(startsAlike)
+    ? range(count)
+    : store.table.rowCount === table.rowCount && placesIn(table.columns, own, count);
+  for (let row = 0; places && row < rowSet.rowCount && rowSet.tableRow(row) < count; row++)
+    marks[places[rowSet.tableRow(row)]] = 1;
   return marks;
+}
+
+/** Where each row of the second columns is in the first, if all are. */
+function placesIn(columns: Column[], others: Column[], rowCount: number): number[] | undefined {
+  const keyOf = (some: Column[], row: number): string => JSON.stringify(some.map((column) => cellOf(column, row)));
+  const rows = indicesBy(range(rowCount), (row) => keyOf(columns, row));
+  const places = range(rowCount).flatMap((row) => rows.get(keyOf(others, row))?.pop() ?? []);
+  return places.length === rowCount ? places : undefined;
 }

@@ -14,7 +14,7 @@ import {
   withCodes,
   withValues,
 } from '../../table/column';
-import { dateReader, plainDate } from '../../table/grammar/dates';
+import { dateReader, parseDate, plainDate } from '../../table/grammar/dates';
 import { parseDuration } from '../../table/grammar/durations';
 import { parseNumber, plainNumber } from '../../table/grammar/numbers';
 import { columnNamed, type Table } from '../../table/table';
@@ -74,10 +74,12 @@ export function readCell({ store: { table }, model }: Design, name: string, type
   const value =
     moment?.days ??
     (column.isDuration && !isPlain ? parseDuration(text) : parseNumber(text, isPlain ? '.' : column.decimal));
-  if (text && Number.isNaN(value))
+  const readsBothWays =
+    !!moment && !column.convention.dateOrder && Math.abs(parseDate(text, 'dmy') - parseDate(text, 'mdy')) > 0;
+  if (text && (Number.isNaN(value) || readsBothWays))
     return refuse(
       'not-numeric',
-      `${name} takes a ${column.type === 'date' ? 'date, such as 2021-09-01' : 'number'}, and ${quoted(text)} is none.`,
+      `${name} takes a ${column.type === 'date' ? 'date, such as 2021-09-01' : 'number'}, and ${quoted(text)} ${readsBothWays ? 'reads in two ways' : 'is none'}.`,
     );
   return {
     ...withValues(clean as NumberColumn, Float64Array.of(value)),

@@ -35,8 +35,8 @@ export const byLevel: Transform<Learned> = {
         contrast: { coding: 'treatment', reference },
       };
     const numbers = call.numbers(1);
-    const isKnown = factor.levels.map((level) => levels.includes(level));
-    const values = numbers.map((value, row) => (isKnown[factor.codes[row]] ? value : NaN));
+    const strangers = factor.levels.map((level) => (levels.includes(level) ? undefined : level));
+    const values = numbers.map((value, row) => (factor.codes[row] < factor.levels.length ? value : NaN));
     const parts = levels
       .filter((level) => !references.includes(level))
       .map((name) => {
@@ -44,7 +44,7 @@ export const byLevel: Transform<Learned> = {
         const label = `${call.label(0)}[${reference === undefined ? '' : 'T.'}${name}]:${call.label(1)}`;
         return { name, label, values: values.map((value, row) => value * Number(factor.codes[row] === code)) };
       });
-    return { ...numbersOf(values), parts, reference };
+    return { ...numbersOf(values), parts, reference, unseenAt: (row) => strangers[factor.codes[row]] };
   },
   spelling: {
     r(call, { levels, references }) {

@@ -23,6 +23,8 @@ export interface Numbers {
   eventLevels?: string[];
   /** For a spline: whether a row lies beyond its outer knots. */
   isBeyond?: (row: number) => boolean;
+  /** For a number within levels: a row's level, if training lacked it. */
+  unseenAt?: (row: number) => string | undefined;
   extent?: Extent;
   /** For a curve: its columns. */
   parts?: NamedColumn[];

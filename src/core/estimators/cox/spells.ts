@@ -10,15 +10,17 @@ import { mostClasses } from '../../family/multinomial';
 import { childrenOf } from '../../formula/syntax';
 import type { Term } from '../../formula/terms';
 import { type Codes, gather, indicesWhere } from '../../linalg/codes';
-import { product } from '../../linalg/vector';
+import { largest, product } from '../../linalg/vector';
 import type { Spells } from './risk-sets';
+
+const tieDigits = 10;
 
 export function isStrata([atom, other]: Term): boolean {
   return !other && atom.expression.kind === 'call' && atom.expression.name === strata.name;
 }
 
 /** The value of the event's column that says that a duration ended, and its name. */
-export function eventOf({ roles, model }: Design): { value: number; name: string } | Refusal {
+export function eventOf({ roles, unrestricted, model }: Design): { value: number; name: string } | Refusal {
   const { parts = [], eventLevels, atom } = roles.target as NumberVariable;
   const values = distinctValues(parts[1], mostClasses);
   const names = eventLevels ?? values.map(String);
@@ -28,6 +30,11 @@ export function eventOf({ roles, model }: Design): { value: number; name: string
   });
   const { positive } = model.stored;
   if (positive !== undefined && findLevel(names, positive) >= 0) return valueAt(findLevel(names, positive));
+  // The rows used may hold only one of the two.
+  const all = distinctValues(((unrestricted.target as NumberVariable).parts ?? [])[1], mostClasses).filter(
+    Number.isFinite,
+  );
+  if (!eventLevels && all.join() === '1,2') return { value: 2, name: '2' };
   if (!eventLevels && values.every((value) => value === 0 || value === 1)) return { value: 1, name: '1' };
   if (names.length === 2 && (eventLevels ?? values.join() === '1,2')) return valueAt(1);
   const message = `The event of ${atom.label} must be 0 or 1, 1 or 2, a condition, or two texts, but it is ${listOf(names, 4)}. Say which counts as ended.`;
@@ -42,10 +49,13 @@ export function spellsOf(design: Design, event: number, rows?: Uint32Array): Spe
   const { values, parts = [], atom } = target as NumberVariable;
   const on = <Values extends Codes | Float64Array>(all: Values): Values => (rows ? gather(all, rows) : all);
   const [strataOf] = predictors.filter((each): each is Factor => isStrata([each.atom]));
-  const stops = on(values);
+  // Computed times that differ by rounding alone are ties, as under survival's timefix.
+  const scale = 10 ** Math.max(0, tieDigits - Math.ceil(Math.log10(largest(on(values)) || 1)));
+  const tied = (times: Float64Array): Float64Array => on(times).map((time) => Math.round(time * scale) / scale);
+  const stops = tied(values);
   const factors = [weights, frequency].flatMap((each) => (each ? [on(each.values)] : []));
   return {
-    starts: childrenOf(atom.expression).length > 2 ? on(parts[0].values) : undefined,
+    starts: childrenOf(atom.expression).length > 2 ? tied(parts[0].values) : undefined,
     stops,
     events: on(parts[1].values).map((value) => Number(value === event)),
     strata: strataOf

@@ -3,6 +3,7 @@ import type { Fix } from '../../base/refusal';
 import { formatNumber } from '../../base/wording';
 import { families, familyFix } from '../../family/families';
 import { poisson } from '../../family/poisson';
+import { mayHaveSamplingWeights } from '../../design/resolve';
 import { errorKindOf } from '../../inference/errors/kinds';
 import { chiSquaredTail } from '../../linalg/distributions';
 import { mean } from '../../linalg/vector';
@@ -24,6 +25,8 @@ export function overdispersion(solved: Solved): Notice | undefined {
   const { design, response, solution, covariance, parameterCount } = solved;
   const { family, link } = response.likelihood;
   if (!family.looser || response.classes || !covariance || errorKindOf(design.model)?.isRobust) return undefined;
+  // A looser family would hide that the weights are no counts.
+  if (mayHaveSamplingWeights({ model: design.model, frame: design })) return undefined;
   // At most one event in a row leaves no room for a wider spread.
   if (!response.trials && !response.precisions && response.y.every((count) => count === 0 || count === 1))
     return undefined;

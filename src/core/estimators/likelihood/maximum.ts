@@ -160,14 +160,16 @@ export function maximize<Result extends Point>(
     observations: roles.frequency ? sum(roles.frequency.values) : rowSet.rowCount,
     parameterCount: () => recipes.length,
     isUncorrected: problem.isUncorrected,
-    confined: (cluster) =>
-      confinedDirections(design, rank, cluster, checkpoint).map(({ working: all, length }) => ({
+    confined: (blocks) =>
+      confinedDirections(design, rank, blocks, checkpoint).map(({ working: all, length }) => ({
         length,
         working: working.map((_, at) => all[free[at]] ?? 0),
       })),
   };
   const found = outcome === 'converged' || unbounded.includes(true) ? covarianceOf(equations, checkpoint) : undefined;
   if (isRefusal(found)) return found;
+  // Without an offset, the start is the maximum of the model with no terms.
+  const hasOwnFit = roles.offsets.length > 0 && problem.ownStart.length > 0;
   const basis = { recipes, coefficientRows };
   const converged = outcome === 'converged' && !unbounded.includes(true);
   return {
@@ -181,7 +183,9 @@ export function maximize<Result extends Point>(
     basis,
     basicSolution,
     estimates,
-    nullDeviance: first.deviance,
+    nullDeviance: hasOwnFit
+      ? newton(problem.lossOn({ ...matrix, columns: [] }), problem.ownStart, {}, checkpoint).point.deviance
+      : first.deviance,
     converged,
     unbounded,
     equations,

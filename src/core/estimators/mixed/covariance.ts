@@ -1,8 +1,8 @@
-import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { EigenvalueDecomposition, Matrix, solve } from 'ml-matrix';
 import type { Covariance } from '../../inference/errors/covariance';
 import { inWorkingBasis } from '../../inference/estimable';
 import { dotRange } from '../../linalg/dense/triangular';
-import { addSparse, dot, type Sparse, sum, transpose, unit } from '../../linalg/vector';
+import { addSparse, dot, range, type Sparse, sum, transpose, unit } from '../../linalg/vector';
 import type { Trial } from './minimize';
 import type { MixedSolved } from './solved';
 
@@ -42,16 +42,23 @@ export function covarianceAt({ design, rank, free, response, minimum, unrestrict
 
 const mostJoint = 60;
 
-/** Fai and Cornelius (1996): from the degrees of freedom of independent contrasts. */
-export function jointDf({ among, dfOf, df }: Covariance, all: number[]): number {
-  const columns = all.slice(0, mostJoint);
+/**
+ * Fai and Cornelius (1996): from the degrees of freedom of independent contrasts. In a type II test those are of what
+ * the `higher` coefficients do not predict of the term's own.
+ */
+export function jointDf({ among, dfOf, df }: Covariance, own: number[], higher: number[]): number {
+  const count = Math.min(own.length, mostJoint);
+  const columns = [...own.slice(0, count), ...higher.slice(0, mostJoint)];
   const entry = among(columns.map(unit));
-  if (!entry || !dfOf || columns.length === 0) return df;
-  const { eigenvectorMatrix } = new EigenvalueDecomposition(
-    new Matrix(columns.map((_, a) => columns.map((__, b) => entry(a, b)))),
-    { assumeSymmetric: true },
-  );
-  const each = columns.map((_, at) => dfOf({ indices: columns, values: eigenvectorMatrix.getColumn(at) }));
-  const expected = sum(each.map((own) => own / (own - 2)));
-  return each.some((own) => own <= 2) ? Math.min(...each) : (2 * expected) / (expected - each.length);
+  if (!entry || !dfOf || count === 0) return df;
+  const whole = new Matrix(columns.map((_, a) => columns.map((__, b) => entry(a, b))));
+  const contrasts = Matrix.eye(columns.length, count);
+  const rest = range(columns.length).slice(count);
+  if (rest.length > 0)
+    contrasts.setSubMatrix(solve(whole.selection(rest, rest), whole.selection(rest, range(count))).neg(), count, 0);
+  const left = contrasts.transpose().mmul(whole).mmul(contrasts);
+  const independent = contrasts.mmul(new EigenvalueDecomposition(left, { assumeSymmetric: true }).eigenvectorMatrix);
+  const each = range(count).map((at) => dfOf({ indices: columns, values: independent.getColumn(at) }));
+  const expected = sum(each.map((one) => one / (one - 2)));
+  return each.some((one) => one <= 2) ? Math.min(...each) : (2 * expected) / (expected - each.length);
 }

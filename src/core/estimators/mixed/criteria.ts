@@ -106,9 +106,8 @@ export function laplaceCriterion(
 ): LaplaceCriterion {
   const { y, weights, offset, likelihood } = response;
   const { columns } = matrix;
-  const { link, family } = likelihood;
-  const informationAt = (predictor: number): number =>
-    link.slope(predictor) ** 2 / family.variance(link.mean(predictor)) || 0;
+  // The link is canonical.
+  const informationAt = (predictor: number): number => likelihood.link.slope(predictor);
   let latest = { fixed: start, pooled: new Float64Array(y.length) as Float64Array };
   return (entries, held) => {
     const factors = factorsAt(groups, entries);
@@ -159,7 +158,9 @@ export function laplaceCriterion(
       const next = effectsByRow(products, effects);
       pull = byEffect(products, addScaled(rest, product(curvature, next), -1));
       const moves = addScaled(next.slice(), pooled, -1);
-      moved = Math.max(largest(moves), largest(shift));
+      // A row that is predicted without error moves on for ever, and no longer counts.
+      const counts = predictor.map((own) => Math.min(1, Math.sqrt(informationAt(own))));
+      moved = Math.max(largest(product(moves, counts)), largest(product(shift, counts)));
       // Far from the mode a whole step overshoots.
       const length = Math.min(1, 1.5 / largest(addScaled(shift, moves)));
       fixed = addScaled(fixed.slice(), change, length);

@@ -7,7 +7,7 @@ import { categoryAtom } from '../../design/transforms/categories';
 import { sourcesOf } from '../../design/variable';
 import { withRandom } from '../../formula/edit';
 import { expandFormula, type RandomTerm, termKey, type Terms } from '../../formula/terms';
-import { dot, norm, range, sum } from '../../linalg/vector';
+import { dot, mean, norm, range, sum } from '../../linalg/vector';
 import type { Patch } from '../../model/patch';
 import { formatShare } from '../../report/headline';
 import type { Report } from '../../report/report';
@@ -16,17 +16,26 @@ import type { MixedSolved } from './solved';
 
 // What the variances say, in the user's column names.
 
-/** Of the residual SD, a smaller one is none. */
-export const leastSd = 1e-3;
+/** Of the error of one level's own mean, a smaller SD is none. */
+const leastSd = 3e-3;
 const mostCorrelation = 0.999;
-function covariancesOf({ groups, minimum }: MixedSolved): number[][][] {
-  return factorsAt(groups, minimum.at).map((factor, at) => {
-    const { length } = groups[at].varying;
-    const cleaned = factor.map((entry, place) =>
-      norm(factor.subarray(place - (place % length), place - (place % length) + length)) < leastSd ? 0 : entry,
-    );
-    return relativeCovariance(groups[at], cleaned).map((row) => row.map((entry) => entry * minimum.result.dispersion));
+
+/** Each group's relative Cholesky factor, with zeros in the rows of what does not vary. */
+export function cleanFactors(groups: PooledGroup[], { at, result }: MixedSolved['minimum']): Float64Array[][] {
+  const { weights } = result.products;
+  return factorsAt(groups, at).map((factor, group) => {
+    const { size, varying, codes } = groups[group];
+    const least = leastSd * Math.sqrt(size / (weights ? sum(weights) : codes.length));
+    return varying
+      .map((_, row) => factor.subarray(row * varying.length, (row + 1) * varying.length))
+      .map((row) => row.map((entry) => (norm(row) < least ? 0 : entry)));
   });
+}
+
+function covariancesOf({ groups, minimum }: MixedSolved): number[][][] {
+  return cleanFactors(groups, minimum).map((rows, at) =>
+    relativeCovariance(groups[at], rows).map((row) => row.map((entry) => entry * minimum.result.dispersion)),
+  );
 }
 
 export function variancesOfGroups(solved: MixedSolved): NonNullable<Report['variances']> {
@@ -45,20 +54,17 @@ export function variancesOfGroups(solved: MixedSolved): NonNullable<Report['vari
     : ofGroups;
 }
 
-/** Each group's variance is averaged over the rows (Johnson 2014). */
+/** Each group's variance is averaged over the rows (Johnson 2014), and the residual one is that of a row of average weight. */
 export function spreadInWords({ groups, minimum, unrestricted, response }: MixedSolved): string {
-  const variances = factorsAt(groups, minimum.at).map((factor, at) => {
+  const variances = cleanFactors(groups, minimum).map((rows, at) => {
     const { values } = groups[at];
-    const rowOf = (row: number): Float64Array => factor.subarray(row * values.length, (row + 1) * values.length);
-    return (
-      Number(norm(factor) >= leastSd) *
-      sum(values.flatMap((a, s) => values.map((b, t) => (dot(a, b) / a.length) * dot(rowOf(s), rowOf(t)))))
-    );
+    return sum(values.flatMap((a, s) => values.map((b, t) => (dot(a, b) / a.length) * dot(rows[s], rows[t]))));
   });
+  const residual = response.precisions ? 1 / mean(response.precisions) : 1;
   const spell = (write: (variance: number, label: string) => string): string =>
     listOf(groups.map(({ label }, at) => write(variances[at], label)));
   if (unrestricted)
-    return `Of the spread that the terms leave, ${spell((variance, label) => `${formatShare(variance / (1 + sum(variances)))} lies between the levels of ${label}`)}.`;
+    return `Of the spread that the terms leave, ${spell((variance, label) => `${formatShare(variance / (residual + sum(variances)))} lies between the levels of ${label}`)}.`;
   return `Against an average level, one that is an SD higher has ${spell((variance, label) => `${formatRatio(Math.exp(Math.sqrt(variance)))} times the ${response.likelihood.ratio} among ${label}`)}.`;
 }
 
@@ -99,7 +105,9 @@ export function groupNotices(solved: MixedSolved): Notice[] {
       },
     ];
   }
-  return groups.flatMap((group): Notice[] => {
+  const factors = cleanFactors(groups, minimum);
+  return groups.flatMap((group, place): Notice[] => {
+    const rows = factors[place];
     const { label, size, varying, variables } = group;
     const sources = sourcesOf(variables);
     const without = ({ slope, name, term: place }: Varying): Fix[] => [
@@ -118,11 +126,15 @@ export function groupNotices(solved: MixedSolved): Notice[] {
     ];
     if (size < leastGroups) {
       const fixed = variables.map(({ atom }) => atom);
+      const terms = varying.map(({ slope = [] }) => [...slope, ...fixed]);
       const plain = expandFormula(randomPatch(model, group, () => []).formula ?? '', model.scope) as Terms;
       const fixes = [
         {
           title: `Give each ${label} a coefficient`,
-          patch: formulaPatch(model, () => ({ ...plain, terms: [...plain.terms, fixed] })),
+          patch: formulaPatch(model, () => ({
+            ...plain,
+            terms: [...plain.terms, ...new Map(terms.map((term) => [termKey(term), term])).values()],
+          })),
         },
       ];
       return [
@@ -135,7 +147,7 @@ export function groupNotices(solved: MixedSolved): Notice[] {
       ];
     }
     return varying.flatMap((each, at): Notice[] => {
-      const { sd, correlations = [] } = variances.find(({ name }) => name === `${label}: ${each.name}`) ?? { sd: NaN };
+      const { sd } = variances.find(({ name }) => name === `${label}: ${each.name}`) ?? { sd: NaN };
       if (each.slope && isConstantWithin(group, at))
         return [
           {
@@ -158,7 +170,10 @@ export function groupNotices(solved: MixedSolved): Notice[] {
             fixes: each.slope || varying.length === 1 ? without(each) : [],
           },
         ];
-      if (correlations.every((correlation) => Math.abs(correlation) < mostCorrelation)) return [];
+      // As fitted, slopes are centred. Far from 0, any intercept goes with its slope.
+      const isAligned = (other: Float64Array): boolean =>
+        Math.abs(dot(rows[at], other)) > mostCorrelation * norm(rows[at]) * norm(other);
+      if (!rows.slice(0, at).some(isAligned)) return [];
       const apart = randomPatch(model, group, (term) => [
         { ...term, slopes: [] },
         ...term.slopes.map((slope) => ({ ...term, intercept: false, slopes: [slope] })),

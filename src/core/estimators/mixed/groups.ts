@@ -112,9 +112,8 @@ export function factorsAt(groups: PooledGroup[], entries: ArrayLike<number>): Fl
   });
 }
 
-/** The covariance of what varies, in the columns' own units, over the residual variance. */
-export function relativeCovariance({ varying }: PooledGroup, factor: Float64Array): number[][] {
-  const fitted = varying.map((_, row) => factor.subarray(row * varying.length, (row + 1) * varying.length));
+/** From the rows of Λ: the covariance of what varies, in the columns' own units, over the residual variance. */
+export function relativeCovariance({ varying }: PooledGroup, fitted: Float64Array[]): number[][] {
   const own = varying.map(({ scale, slope, term }, row) =>
     varying.reduce<Float64Array>(
       (total, other, at) =>
@@ -125,6 +124,7 @@ export function relativeCovariance({ varying }: PooledGroup, factor: Float64Arra
   return own.map((a) => own.map((b) => dot(a, b)));
 }
 
+/** Of the residual SD, or of a log odds or rate. */
 const usualSd = 0.5;
 /** Of the residuals' variance. At 0 the criterion is flat. */
 const leastShare = 0.003;

@@ -26,19 +26,21 @@ const leastScale = 0.05;
 const leastGain = 1e-7;
 
 /**
- * Newton's method on finite differences, for a smooth function of a few numbers. The sign of a Cholesky factor's column
- * does not matter, so a variance of zero is no edge. Where the curvature is negative, its size is used (Nocedal and Wright 2006, 3.4).
+ * Newton's method on finite differences, for a smooth function of a few numbers, whose usual size is `unit`. The
+ * sign of a Cholesky factor's column does not matter, so a variance of zero is no edge. Where the curvature is
+ * negative, its size is used (Nocedal and Wright 2006, 3.4).
  */
 export function minimizeSmooth<Result extends Trial>(
   evaluate: (at: Float64Array) => Result,
   start: Float64Array,
+  unit: number,
   checkpoint: Checkpoint,
 ): Minimum<Result> {
   let at = start;
   let result = evaluate(at);
   for (let iteration = 0; ; iteration++) {
     checkpoint('Estimating the variances', 1 - 0.7 ** iteration);
-    const steps = at.map((value) => stepShare * Math.max(Math.abs(value), leastScale));
+    const steps = at.map((value) => stepShare * Math.max(Math.abs(value), leastScale * unit));
     const moved = (sign: number, ...axes: number[]): Trial => {
       const { deviance, weights, covariance } = evaluate(
         at.map((value, axis) => (axes.includes(axis) ? value + sign * steps[axis] : value)),

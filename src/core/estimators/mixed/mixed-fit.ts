@@ -5,13 +5,12 @@ import { formatNumber } from '../../base/wording';
 import type { Twins } from '../../design/apply';
 import { slopeColumns } from '../../design/columns/columns';
 import type { Applied } from '../../design/spec';
-import { type Factor, sourcesOf, type Variable } from '../../design/variable';
+import { type Factor, type Variable } from '../../design/variable';
 import { inSentence } from '../../family/families';
 import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
 import { averageMean } from '../../inference/effects/averages';
 import type { Fit, JointTest } from '../../inference/fit';
 import type { Scored } from '../../inference/scored';
-import { describeSplit } from '../../inference/split';
 import { testTerms } from '../../inference/term-tests';
 import { chiSquaredTest, fTest, likelihoodRatioTest } from '../../inference/wald';
 import { addScaled, centredSquares, finiteOrNull, product, sparseDot, transpose, unit } from '../../linalg/vector';
@@ -29,7 +28,7 @@ import { effectsByRow } from './products';
 import type { MixedSolved } from './solved';
 
 export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
-  const { design, rank, response, groups, free, minimum, unrestricted } = solved;
+  const { design, rank, response, groups, free, minimum, unrestricted, separated } = solved;
   const { columns, model, roles } = design;
   const { likelihood, observations, weights } = response;
   const { link } = likelihood;
@@ -59,35 +58,35 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
   const constant = once(() =>
     unrestricted ? 0 : -2 * (likelihood.family.logLikelihood?.(fittedRows(design, response, 0)) ?? NaN),
   );
-  const figuresAt = (deviance: number): Pick<Statistics, 'deviance' | 'logLikelihood' | 'aic' | 'bic'> => {
+  const figuresAt = (
+    deviance: number,
+    count = parameterCount,
+  ): Pick<Statistics, 'deviance' | 'logLikelihood' | 'aic' | 'bic'> => {
     const loss = deviance + constant();
     return {
       deviance: loss,
       logLikelihood: finiteOrNull(-loss / 2),
-      aic: finiteOrNull(loss + 2 * parameterCount),
-      bic: finiteOrNull(loss + Math.log(observations) * parameterCount),
+      aic: finiteOrNull(loss + 2 * count),
+      bic: finiteOrNull(loss + Math.log(observations) * count),
     };
   };
   const event = response.classes ? `${roles.target.atom.label} = ${response.classes[1]}` : response.trials && 'success';
+  const ofPlain = separated?.coefficients();
   const estimateOf = (column: number): Estimate => {
     const estimable = rank.estimable[column] === 1;
-    const own = estimable ? covariance : undefined;
+    const unbounded = ofPlain?.[column].unbounded;
+    const own = estimable && !unbounded ? covariance : undefined;
     return {
       value: estimates[column],
       estimable,
+      unbounded,
       variance: own?.variance(unit(column)) ?? NaN,
       df: own?.dfOf?.(unit(column)),
     };
   };
-  const jointTest = (chiSquared: number, df: number, own = slopeColumns(columns)): JointTest =>
-    covariance?.dfOf
-      ? fTest(
-          jointDf(
-            covariance,
-            own.filter((column) => rank.estimable[column]),
-          ),
-        )(chiSquared, df)
-      : chiSquaredTest(chiSquared, df);
+  const estimable = (some: number[]): number[] => some.filter((column) => rank.estimable[column]);
+  const jointTest = (chiSquared: number, df: number, own = slopeColumns(columns), higher: number[] = []): JointTest =>
+    (covariance?.dfOf ? fTest(jointDf(covariance, estimable(own), estimable(higher))) : chiSquaredTest)(chiSquared, df);
   return {
     columns,
     rank,
@@ -97,7 +96,9 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
     weights,
     parameterCount,
     chosen: {},
-    unfinished: converged ? undefined : { advice: 'Let fewer things vary among the groups', isUnbounded: false },
+    unfinished: converged
+      ? separated && { advice: 'Remove the term that separates the rows', isUnbounded: true }
+      : { advice: 'Let fewer things vary among the groups', isUnbounded: false },
     settlesUndetermined: false,
     isClassifier: !!response.classes && !unrestricted,
     event,
@@ -115,7 +116,8 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
         residualSd: Math.sqrt(result.dispersion),
       }),
     }),
-    statisticsAcrossColumns: unrestricted && (() => figuresAt(unrestricted())),
+    // Least squares does not count σ.
+    statisticsBeside: unrestricted && ((isOwnKind) => figuresAt(unrestricted(), parameterCount - Number(!isOwnKind))),
     testTerms: () =>
       testTerms(
         {
@@ -123,7 +125,7 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
           terms: design.terms,
           estimates,
           rank,
-          covariance,
+          covariance: separated ? undefined : covariance,
           jointTest,
           basisOf: (isKept) => basisOf(design, isKept, checkpoint),
         },
@@ -168,13 +170,13 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
         deviance: '−2 log L',
         residuals: 'Residuals',
       },
-      notes: {
-        coefficients: spreadInWords(solved),
-        split: `${describeSplit(design)}, for ${sourcesOf(groups.flatMap(({ variables }) => variables)).includes(model.foldsBy ?? '') ? 'new' : 'known'} groups`,
-      },
+      notes: { coefficients: converged ? spreadInWords(solved) : undefined },
       classes: response.classes,
     }),
-    notices: () => groupNotices(solved),
+    notices: () => [
+      ...(separated?.notices().filter(({ code }) => code === 'separation') ?? []),
+      ...groupNotices(solved),
+    ],
     levelEffects: () => levelEffects(solved),
     figures: () => levelFigures(solved, onRows()),
     predictorInWords: () => link.describe(event ?? roles.target.atom.label, event !== undefined),
@@ -203,7 +205,14 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
     },
     averaging: {
       isLinear: !!unrestricted,
-      ownEffects: unrestricted ? undefined : pooled,
+      ownEffects(twinOf) {
+        const { rowCount } = design.rowSet;
+        const changed = groups.map((group) => ({
+          ...group,
+          values: group.varying.map((each) => asFitted(each, twinOf, rowCount)),
+        }));
+        return effectsByRow({ groups: changed, starts: result.products.starts }, result.effects());
+      },
       averages: (...rows) => [averageMean(link, ...rows)],
       variance: (gradient) => covariance?.variance(gradient) ?? NaN,
       columnsFor: (whole, own) => ({ columns: whole.columns, rank: own }),

@@ -2,20 +2,24 @@ import { limits } from '../../base/limits';
 import { once } from '../../base/memoize';
 import { type Fix, isRefusal, type Obstacle, type Refusal, refuse } from '../../base/refusal';
 import { formatCount, plural } from '../../base/wording';
+import { crossFactors } from '../../design/columns/crossed';
 import { defaultLinkFix, formulaPatch } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
+import { isFactor } from '../../design/variable';
 import { binomial } from '../../family/binomial';
 import { poisson } from '../../family/poisson';
 import { withAbsorbed, withRandom } from '../../formula/edit';
-import { sum } from '../../linalg/vector';
+import { liesWithin } from '../../linalg/codes';
+import { mean, norm, product, sum } from '../../linalg/vector';
 import { ownErrors } from '../../model/options';
 import { unsuitableSolver, whyNotNormalEquation } from '../common-obstacles';
 import type { Estimator, Feature } from '../estimator';
+import { glm } from '../glm/glm';
 import { freeColumns } from '../likelihood/maximum';
 import { isLeastSquares, prepareResponse, type Response } from '../regression/response';
 import { readTarget } from '../regression/target';
 import { gaussianCriteria, laplaceCriterion, withTrueCurvature } from './criteria';
-import { leastSd, randomPatch } from './findings';
+import { cleanFactors, randomPatch } from './findings';
 import { type PooledGroup, pooledGroups, startingEntries } from './groups';
 import { minimizeSmooth } from './minimize';
 import { mixedFit } from './mixed-fit';
@@ -67,31 +71,44 @@ export const mixed: Estimator = {
 
     const posed = { design, rank, response, groups, free };
     if (!isLeastSquares(response.likelihood)) {
+      // Estimates that run off without the groups run off with them too.
+      const plain = glm.fit(design, rank, checkpoint);
+      const separated = !isRefusal(plain) && plain.unfinished?.isUnbounded ? plain : undefined;
       const start = startingEntries(groups);
       const criterion = laplaceCriterion(groups, matrix, response, new Float64Array(free.length), checkpoint);
-      const found = minimizeSmooth(criterion, start, checkpoint);
+      // Large counts can show a small SD.
+      const unit = Math.min(1, mean(product(response.y, response.weights)) ** -0.5);
+      const found = minimizeSmooth(criterion, start, unit, checkpoint);
       // On the edge of the variances the criterion has no curvature to go by, so glmer takes them as known.
-      const isOnEdge = start.some((diagonal, at) => diagonal > 0 && Math.abs(found.at[at]) < leastSd);
-      const isCurved = found.converged && design.model.errors && !isOnEdge;
+      const isOnEdge = cleanFactors(groups, found).some((rows) =>
+        rows.some((row, at) => Math.abs(row[at]) <= onEdge * norm(row)),
+      );
+      const isCurved = found.converged && design.model.errors && !isOnEdge && !separated;
       return mixedFit(
         {
           ...posed,
+          separated,
           minimum: isCurved ? withTrueCurvature(found, criterion, checkpoint) : { ...found, covariance: [] },
         },
         checkpoint,
       );
     }
     const { criterion, residuals } = gaussianCriteria(design, groups, matrix, response, checkpoint);
-    const minimum = minimizeSmooth(criterion(true), startingEntries(groups, residuals), checkpoint);
-    const unrestricted = once(() => minimizeSmooth(criterion(false), minimum.at, checkpoint).result.deviance);
+    // Λ is relative to the SD of a row of weight 1.
+    const unit = response.precisions ? mean(response.precisions) ** -0.5 : 1;
+    const start = startingEntries(groups, residuals).map((entry) => entry * unit);
+    const minimum = minimizeSmooth(criterion(true), start, unit, checkpoint);
+    const unrestricted = once(() => minimizeSmooth(criterion(false), minimum.at, unit, checkpoint).result.deviance);
     return mixedFit({ ...posed, minimum, unrestricted }, checkpoint);
   },
 };
 
 const mostVarying = 6;
+/** A diagonal entry of Λ under this share of its row says that a correlation is ±1. */
+const onEdge = 1e-3;
 
 function checkGroups(
-  { model }: Design,
+  { model, terms: fixedTerms }: Design,
   groups: PooledGroup[],
   fixedCount: number,
   { likelihood, observations }: Response,
@@ -105,6 +122,17 @@ function checkGroups(
       return refuse('single-level', `${label} has one level in the rows used, so nothing can vary among its levels.`, {
         fixes: unpool(group),
       });
+    const hasIntercept = (each: PooledGroup): boolean => each.varying.some(({ slope }) => !slope);
+    const rivals = [
+      ...fixedTerms.filter((term) => term.every(isFactor)).map(crossFactors),
+      ...groups.filter((other) => other !== group && other.size === size && hasIntercept(other)),
+    ];
+    const twin =
+      varying.every(({ slope }) => !slope) && rivals.find((other) => other.size >= size && liesWithin(other, group));
+    if (twin) {
+      const message = `Another term, ${twin.label}, tells the levels of ${label} apart already, so nothing shows how much they vary.`;
+      return refuse('unsuitable-model', message, { fixes: unpool(group) });
+    }
     if (varying.length > mostVarying)
       return refuse(
         'too-wide',

@@ -18,7 +18,7 @@ export class Products {
   constructor(
     readonly groups: PooledGroup[],
     fixed: BlockColumn[],
-    weights: Float64Array | undefined,
+    readonly weights: Float64Array | undefined,
     checkpoint: Checkpoint,
   ) {
     for (const { size, varying } of groups) this.starts.push((this.starts.at(-1) as number) + size * varying.length);
@@ -78,7 +78,10 @@ export function byEffect({ groups, starts }: Products, values: Float64Array): Fl
 }
 
 /** Z times a vector over the effects. */
-export function effectsByRow({ groups, starts }: Products, effects: Float64Array): Float64Array {
+export function effectsByRow(
+  { groups, starts }: Pick<Products, 'groups' | 'starts'>,
+  effects: Float64Array,
+): Float64Array {
   const sums = new Float64Array(groups[0].codes.length);
   groups.forEach(({ codes, values: columns }, group) =>
     columns.forEach((own, at) => {

@@ -1,4 +1,5 @@
 import type { Design } from '../../design/design';
+import type { Fit } from '../../inference/fit';
 import type { Rank } from '../../rank/rank';
 import type { Response } from '../regression/response';
 import type { Profiled } from './criteria';
@@ -14,4 +15,6 @@ export interface MixedSolved {
   minimum: Minimum<Profiled>;
   /** Under REML: the deviance by maximum likelihood. */
   unrestricted?: () => number;
+  /** Under separation: the fit without the groups, which tells what grows without end. */
+  separated?: Fit;
 }

@@ -41,8 +41,8 @@ function equationsOf(regression: Regression, solution: Solution, checkpoint: Che
       dispersion: response.likelihood.family.estimatesDispersion
         ? () => pearsonDispersion(regression, solution)
         : undefined,
-      confined: (cluster) =>
-        confinedDirections(single.design, single.rank, cluster, checkpoint).map(({ working, length }) => ({
+      confined: (blocks) =>
+        confinedDirections(single.design, single.rank, blocks, checkpoint).map(({ working, length }) => ({
           working: concatenate(shares.map((share) => working.map((weight) => share * weight))),
           length,
         })),

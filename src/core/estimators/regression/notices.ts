@@ -16,7 +16,7 @@ export function separationNotice({ design, response }: Regression, { rows, culpr
     ? 'every row (complete separation)'
     : `${plural(rows.length, 'row')} (quasi-complete separation; ${linesOf(lines, rows.length)})`;
   const [verb, rest] = response.layers && !isComplete ? ['rule', ' out a class of'] : ['predict', ''];
-  const message = `${listOf(names)} ${verb}${names.length === 1 ? 's' : ''}${rest} ${roles.target.atom.label} without error in ${where}. Those estimates grow without end, so their errors and p-values are withheld. Use ridge, or remove the column or merge the levels.`;
+  const message = `${listOf(names)} ${verb}${names.length === 1 ? 's' : ''}${rest} ${roles.target.atom.label} without error in ${where}. Those estimates grow without end, so their errors and p-values are withheld. Remove the column, merge the levels, or penalise them.`;
   const fixes = [ridgeFix, ...sources.slice(0, 2).map((name) => removalFix(design.model, name))];
   return { code: 'separation', message, sources, count: rows.length, lines, fixes };
 }

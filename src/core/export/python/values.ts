@@ -49,4 +49,5 @@ const readSeconds = `def read_seconds(cells):
     """Durations such as 1:02:03, in seconds. Anything else is missing."""
     parts = cells.str.extract(${pythonPattern(plainDuration.source)})
     days, hours, minutes, seconds = (parts[i].astype(float) for i in (1, 2, 3, 4))
-    return np.where(parts[0] == "-", -1, 1) * (60 * (60 * (24 * days.fillna(0) + hours.fillna(0)) + minutes) + seconds)`;
+    sign = np.where(parts[0] == "-", -1, 1)
+    return sign * 86400 * days.fillna(0) + np.where(days > 0, 1, sign) * (60 * (60 * hours.fillna(0) + minutes) + seconds)`;

@@ -79,7 +79,7 @@ export function rCox(_: RFormula, context: Context): Paragraph[] {
   const options = argumentsOf(
     'data = data',
     weights && `weights = ${weights}`,
-    'robust = FALSE, control = coxph.control(eps = 1e-11, toler.chol = 1e-13, iter.max = 100, timefix = FALSE)',
+    'robust = FALSE, control = coxph.control(eps = 1e-11, toler.chol = 1e-13, iter.max = 100)',
   );
   const lines = results(
     formula.labels.slice(1),

@@ -55,7 +55,9 @@ export function rScript(plan: ScriptPlan): string | Refusal {
   ]);
 }
 
-export function rObstacle({ design }: FittedModel, { dependent }: FitPlan): Obstacle | undefined {
+export function rObstacle({ design }: FittedModel, { dependent, errors }: FitPlan): Obstacle | undefined {
+  if (design.estimator.name === 'ordinal' && errors?.isRobust && design.roles.offsets.length > 0)
+    return { reason: "R's sandwich ignores the offset of an ordinal model", change: 'use classical errors' };
   if ((design.hidden ?? design.model.formula.random) && (dependent.length > 0 || design.model.coding === 'sum'))
     return {
       reason: 'For this kind of model the script needs independent columns under treatment coding',

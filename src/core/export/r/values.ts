@@ -46,5 +46,6 @@ const readSeconds = String.raw`# Durations such as 1:02:03, in seconds. Anything
 read_seconds <- function(cells) {
   plain <- ${rString(plainDuration.source)}
   part <- function(group) as.numeric(ifelse(grepl(plain, cells, perl = TRUE), sub(plain, paste0("0\\", group), cells, perl = TRUE), NA))
-  ifelse(startsWith(cells, "-"), -1, 1) * (60 * (60 * (24 * part(2) + part(3)) + part(4)) + part(5))
+  sign <- ifelse(startsWith(cells, "-"), -1, 1)
+  sign * 86400 * part(2) + ifelse(part(2) > 0, 1, sign) * (60 * (60 * part(3) + part(4)) + part(5))
 }`;

@@ -189,11 +189,11 @@ function earlyYears(table: Table, { name, earlyYears: seen, extent }: NumberColu
 function otherUnit(table: Table, { name, otherUnit: seen }: NumberColumn): Notice | undefined {
   if (!seen) return undefined;
   const lines = linesOfRows(table, seen.rows);
-  const message = `${name} has ${plural(seen.count, 'cell')} such as ${quoted(seen.text)} (${linesOf(lines, seen.count)}), in a unit that the training rows do not have. Those rows get no prediction: convert them.`;
+  const message = `${name} has ${plural(seen.count, 'cell')} such as ${quoted(seen.text)} (${linesOf(lines, seen.count)}), in a unit that the training rows do not have. They count as missing: convert them.`;
   return { code: 'other-unit', message, sources: [name], count: seen.count, lines };
 }
 
-function mixedUnits({ name, units, unitCells = [] }: NumberColumn, model: Model): Notice | undefined {
+export function mixedUnits({ name, units, unitCells = [] }: NumberColumn, model: Model): Notice | undefined {
   const hasShares = units.length === 2 && units.includes('%') && units.includes('');
   if (units.filter(Boolean).length < 2 && !hasShares) return undefined;
   if (byColumn([name], model.columns)[0]?.percent && hasShares) return undefined;

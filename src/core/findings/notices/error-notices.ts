@@ -3,15 +3,18 @@ import { listOf, plural } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
 import { absorbFix, hc1Fix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
-import { hasSamplingWeights } from '../../design/resolve';
+import { hasSamplingWeights, mayHaveSamplingWeights } from '../../design/resolve';
 import { isFactor, sourcesOf } from '../../design/variable';
 import { clusterVariables, groupingOf } from '../../inference/errors/clustered';
 import type { Covariance } from '../../inference/errors/covariance';
+import { jackknifeFix } from '../../inference/errors/jackknife';
 import { errorKindOf } from '../../inference/errors/kinds';
 import { range } from '../../linalg/vector';
 import type { Coefficient } from '../../report/fit';
 
 const fewClusters = 20;
+/** To absorb more would leave little of the table. */
+const mostAbsorbed = 3;
 
 /** Why a fit's standard errors are missing, or too small. */
 export function errorNotices(
@@ -20,16 +23,22 @@ export function errorNotices(
   columns: DesignColumn[],
   coefficients: Coefficient[],
 ): Notice[] {
-  const clusters = covariance?.clusters;
-  const ofClusters = clusters === undefined ? [] : [withheld(design, columns, coefficients), few(design, clusters)];
-  return [...ofClusters, covariance && samplingWeights(design)].filter((notice) => notice !== undefined);
+  if (!covariance) return [];
+  return [
+    errorKindOf(design.model)?.isRobust ? withheld(design, columns, coefficients) : undefined,
+    covariance.clusters === undefined ? undefined : few(design, covariance.clusters),
+    samplingWeights(design),
+  ].filter((notice) => notice !== undefined);
 }
 
 function samplingWeights(design: Design): Notice | undefined {
   const { model } = design;
-  if (!hasSamplingWeights({ model, frame: design })) return undefined;
   const isRobust = errorKindOf(model)?.isRobust;
-  const message = `${model.weights} is not whole, so it cannot count trials, and is taken for sampling weights. ${isRobust ? 'The errors are robust ones, which do not depend on their scale.' : 'Classical errors take them for trials all the same, and can be far too small.'}`;
+  const isCertain = hasSamplingWeights({ model, frame: design });
+  if (!isCertain && (isRobust || !mayHaveSamplingWeights({ model, frame: design }))) return undefined;
+  const message = isCertain
+    ? `${model.weights} is not whole, so it cannot count trials, and is taken for sampling weights. ${isRobust ? 'The errors are robust ones, which do not depend on their scale, and there is no AIC.' : 'Classical errors take them for trials all the same, and can be far too small.'}`
+    : `Each row counts as ${model.weights} trials. If those are a survey's weights, the errors are far too small.`;
   return {
     code: 'sampling-weights',
     message,
@@ -46,19 +55,20 @@ function withheld(design: Design, columns: DesignColumn[], coefficients: Coeffic
   });
   if (lacking.length === 0) return undefined;
   const names = lacking.slice(0, 3).map((column) => columns[column].name);
-  const message = `No errors are given for ${listOf(names, 3, lacking.length)}: they rest on levels that occur within one ${clusterVariables(
-    design,
-  )
-    .map(({ atom }) => atom.label)
-    .join(
-      ' or ',
-    )} only${roles.secondCluster ? ', or have a variance below zero' : ''}, where a clustered error means nothing.`;
+  const clusters = clusterVariables(design).map(({ atom }) => atom.label);
+  const block = clusters.length
+    ? `within one ${clusters.join(' or ')}`
+    : errorKindOf(design.model)?.isAlongTime
+      ? `in one short stretch of ${design.model.time}`
+      : 'in one row';
+  const message = `No errors are given for ${listOf(names, 3, lacking.length)}: they rest on levels that occur ${block} only${roles.secondCluster ? ', or have a variance below zero' : ''}, from which the residuals cannot tell their noise.`;
   const sources = sourcesOf(lacking.flatMap((column) => columns[column].piece.variables));
   // Absorbed, a factor still adjusts the other columns, and has no coefficients to withhold.
   const factors = [
     ...new Set(lacking.flatMap((column) => design.model.formula.terms[columns[column].piece.term] ?? [])),
   ].filter((atom) => roles.predictors.some((variable) => variable.atom.key === atom.key && isFactor(variable)));
-  const isMendable = factors.length > 0 && design.terms.every((term) => term.length === 1);
+  const isMendable =
+    factors.length > 0 && factors.length <= mostAbsorbed && design.terms.every((term) => term.length === 1);
   const fixes = isMendable
     ? [
         absorbFix(
@@ -74,6 +84,6 @@ function few(design: Design, count: number): Notice | undefined {
   if (count >= fewClusters || errorKindOf(design.model)?.isSmallSample) return undefined;
   const [cluster, second] = clusterVariables(design).sort((a, b) => groupingOf(a).size - groupingOf(b).size);
   const message = `${cluster.atom.label} makes only ${plural(count, 'cluster')}. With fewer than ${fewClusters}, clustered errors and p-values run too small.`;
-  const fixes = second ? [] : [{ title: 'Use the cluster jackknife', patch: { se: `cr3:${cluster.atom.label}` } }];
+  const fixes = second ? [] : [jackknifeFix(design)];
   return { code: 'few-clusters', message, sources: cluster.atom.sources, count, fixes };
 }

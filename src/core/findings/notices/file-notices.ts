@@ -184,6 +184,6 @@ function otherSheets({ layout: { stored } }: Table, model: Model): Notice | unde
 
 function nestedColumns({ layout: { stored } }: Table): Notice | undefined {
   const names = stored?.nested ?? [];
-  const message = `Left out ${listOf(names)}, whose cells are lists or records.`;
+  const message = `Left out ${listOf(names)}, whose cells are lists, records or intervals.`;
   return names.length ? { code: 'nested-columns', message, sources: [], count: names.length } : undefined;
 }

@@ -5,7 +5,7 @@ import { sourcesOfColumns } from '../../design/columns/columns';
 import { formulaPatch, hc1Fix, poolFix, rolePatch } from '../../design/common-fixes';
 import { type Design, firstLines } from '../../design/design';
 import { exclusionPatch } from '../../design/rows/exclusions';
-import { isFactor, sourcesOf } from '../../design/variable';
+import { isFactor, sourcesOf, type Variable } from '../../design/variable';
 import { type Atom, parseAtom } from '../../formula/atom';
 import { type Influence, influenceOnRows, mostSampledRows, type Widening } from '../../inference/diagnostics/influence';
 import { influentialRows } from '../../inference/diagnostics/outliers';
@@ -14,10 +14,10 @@ import { unequalSpread } from '../../inference/diagnostics/spread';
 import { leastUnits, unitWidening } from '../../inference/diagnostics/units';
 import { groupingOf } from '../../inference/errors/clustered';
 import { type Equations, leverages } from '../../inference/errors/equations';
-import { errorKindOf } from '../../inference/errors/kinds';
+import { errorKindOf, takesRowsApart } from '../../inference/errors/kinds';
 import { leverageMargin } from '../../inference/errors/robust';
 import type { Fit } from '../../inference/fit';
-import { gather } from '../../linalg/codes';
+import { gather, liesWithin } from '../../linalg/codes';
 import { spreadRows } from '../../linalg/shuffle';
 import { addScaled, centredSquares, dot, largest, mean, minus } from '../../linalg/vector';
 import { type Column, isMissing, isNumeric } from '../../table/column';
@@ -26,6 +26,8 @@ import { namesUnits } from '../../table/id-names';
 
 /** Of the file's columns, this many are tried as units. */
 const mostUnitColumns = 8;
+/** Clusters cost the rows that lack one: at most this share. */
+const mostGaps = 0.02;
 /** Up to this many rows, the leverage of each is quick to find. */
 const mostLeverageRows = 50_000;
 
@@ -38,12 +40,11 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
   const errors = errorKindOf(design.model);
   const widens = ({ column, factor }: Widening): string =>
     `Allowing for that makes the error of ${fit.columns[column].name} about ${formatNumber(factor, 2)} times as large, so the p-values here are too small.`;
-  const isIndependent = !errors?.isClustered && !errors?.isAlongTime;
-  const serial = isIndependent ? serialCorrelation(design, influenceOn, widens) : undefined;
+  const serial = takesRowsApart(design) ? serialCorrelation(design, influenceOn, widens) : undefined;
   // With several rows at one time the table is a panel, whose units come first.
   const pattern =
     (serial?.isSingle ? serial.notice : undefined) ??
-    (isIndependent ? repeatedUnits(equations, influenceOn, widens) : undefined) ??
+    repeatedUnits(equations, influenceOn, widens) ??
     serial?.notice ??
     (errors?.isRobust || !fit.describe().isLeastSquares
       ? undefined
@@ -59,6 +60,10 @@ type InfluenceOn = (rows: Uint32Array) => Influence[];
 
 const timeNames = /^t$|(^|[^a-z])(time|date|day|week|month|quarter|year|period)(stamp)?s?$/i;
 
+function isTime({ name, type }: Column, time: string | null): boolean {
+  return type === 'date' || name === time || timeNames.test(name);
+}
+
 function serialCorrelation(
   design: Design,
   influenceOn: InfluenceOn,
@@ -69,10 +74,8 @@ function serialCorrelation(
     .filter(({ name }) => !roles.target.atom.sources.includes(name) && (model.time ?? name) === name)
     .flatMap((column) => {
       const periods = isNumeric(column) ? undefined : periodsOf(column.levels);
-      const isTime =
-        column.type === 'date' || (column.type === 'number' && (timeNames.test(column.name) || model.time !== null));
       const all = isNumeric(column)
-        ? isTime && column.values
+        ? isTime(column, model.time) && column.values
         : periods && new Float64Array(column.codes).map((code) => periods[code]);
       const times = all && (rowSet.rows ? gather(all, rowSet.rows) : all);
       return times && !times.includes(NaN) ? { column, times } : [];
@@ -128,25 +131,34 @@ function repeatedUnits(
   widens: (found: Widening) => string,
 ): Notice | undefined {
   const { design } = equations;
+  const { model, roles } = design;
+  // The errors may allow for one way in which rows move together, and a panel has two.
+  const allowed = takesRowsApart(design) ? undefined : groupingOf((roles.cluster ?? roles.time) as Variable);
+  if (roles.secondCluster || allowed?.size === design.rowSet.rowCount) return undefined;
   const candidates = unitColumns(design);
   const [worst] = candidates
     .flatMap((column) => {
       const units = groupingOf(design.rowSet.restrict(design.store.column(column.name)));
-      const found = unitWidening(units, isNumeric(column), influenceOn, equations, candidates.length);
+      if (allowed && liesWithin(units, allowed)) return [];
+      const isOrdered = isNumeric(column) && !(allowed && isTime(column, model.time));
+      const found = unitWidening(units, isOrdered, influenceOn, equations, candidates.length);
       return found ? { ...found, name: column.name, count: units.size } : [];
     })
     .sort((a, b) => b.factor - a.factor);
   if (!worst) return undefined;
   const { name, count } = worst;
-  const message = `Rows with the same ${name} move together, so they say less than ${plural(design.rowSet.rowCount, 'separate row')} would. ${widens(worst)}`;
+  const less = allowed ? 'the errors suppose' : `${plural(design.rowSet.rowCount, 'separate row')} would`;
+  const message = `Rows with the same ${name} move together, so they say less than ${less}. ${widens(worst)}`;
+  const first = roles.cluster?.atom.label;
+  const errors = first === undefined ? { se: `cluster:${name}` } : { se: `cluster:${first}`, secondCluster: name };
   const fixes = [
-    { title: `Cluster by ${name}`, patch: rolePatch(design.model, name, { se: `cluster:${name}` }) },
-    poolFix(design.model, name),
+    { title: `Cluster by ${name}${first === undefined ? '' : ' as well'}`, patch: rolePatch(model, name, errors) },
+    ...(allowed ? [] : [poolFix(model, name)]),
   ];
   return { code: 'repeated-units', message, sources: [name], count, fixes };
 }
 
-/** The columns that may name a unit and have no gap in the rows used, those that are called an id first. */
+/** The columns that may name a unit and have few gaps, those that are called an id first. */
 function unitColumns({ store, roles, rowSet }: Design): Column[] {
   const measured = sourcesOf([
     roles.target,
@@ -158,11 +170,13 @@ function unitColumns({ store, roles, rowSet }: Design): Column[] {
       ? column.extent.high - column.extent.low >= leastUnits - 1 &&
         column.values.subarray(0, 100).every((value) => !(value % 1))
       : column.levels.length >= leastUnits && column.distinct === undefined;
+  const gapsIn = (column: Column): number =>
+    column.missing && (rowSet.rows?.filter((row) => isMissing(column, row)).length ?? column.missing);
   return store.table.columns
     .filter(
       (column) => mayBeUnit(column) && !measured.includes(column.name) && column.name !== roles.weights?.atom.label,
     )
-    .filter((column) => column.missing === 0 || rowSet.rows?.every((row) => !isMissing(column, row)))
+    .filter((column) => gapsIn(column) <= mostGaps * rowSet.rowCount)
     .sort(
       (a, b) => Number(namesUnits(b.name)) - Number(namesUnits(a.name)) || Number(isNumeric(a)) - Number(isNumeric(b)),
     )

@@ -3,8 +3,9 @@ import { inLayer, layerCount, selectRows } from '../../linalg/block-matrix';
 import { gather, type Groups } from '../../linalg/codes';
 import { chiSquaredTail } from '../../linalg/distributions';
 import { multiplyInto } from '../../linalg/multiply';
-import { addScaled, addSparse, dot, product, range, sum } from '../../linalg/vector';
+import { addScaled, addSparse, dot, product, range, sum, unit } from '../../linalg/vector';
 import { copyCount, type Equations } from '../errors/equations';
+import { takesRowsApart } from '../errors/kinds';
 import { sumByGroup } from '../errors/meat';
 import type { Fit } from '../fit';
 
@@ -21,10 +22,15 @@ export interface Influence {
   moves: Float64Array;
   /** The variance that the family gives each of those, before any dispersion. */
   expected: Float64Array;
+  /** How many times the robust variance the model's errors have already. */
+  allowed: number;
 }
 
 /** Gives the influence of any rows on the first coefficients of each term. */
-export function influenceOnRows({ columns, rank }: Fit, equations: Equations): (rows: Uint32Array) => Influence[] {
+export function influenceOnRows(
+  { columns, rank, covariance }: Fit,
+  equations: Equations,
+): (rows: Uint32Array) => Influence[] {
   const { basis, information, informationWeights, design } = equations;
   const count = Math.max(watchedLimits.least, Math.min(watchedLimits.most, watchedLimits.work / columns.length));
   const directions = once(() =>
@@ -54,9 +60,12 @@ export function influenceOnRows({ columns, rank }: Fit, equations: Equations): (
     const weights = informationWeights && gather(informationWeights, inCopies);
     return directions().map(({ column, direction }) => {
       const leverage = multiplyInto(new Float64Array(inCopies.length), sample.columns, direction);
+      const moves = byRow(product(leverage, scores));
+      const robust = (dot(moves, moves) * design.rowSet.rowCount) / rows.length;
       return {
         column,
-        moves: byRow(product(leverage, scores)),
+        moves,
+        allowed: covariance && !takesRowsApart(design) ? Math.max(1, covariance.variance(unit(column)) / robust) : 1,
         expected: byRow(product(product(leverage, leverage), weights)),
       };
     });
@@ -99,18 +108,18 @@ export function worstWidening(ratios: VarianceRatio[], looks = 1): Widening | un
 }
 
 /**
- * The variance with the products of some pairs of rows, over that without them. `blocks` are sets of rows that may move
+ * The variance with the products of some pairs of rows, over that which the model has. `blocks` are sets of rows that may move
  * together, and `pairShare` is the share of such pairs that the sample has, against its share of the rows.
  */
-export function blockRatio({ column, moves }: Influence, blocks: Groups, pairShare = 1): VarianceRatio {
+export function blockRatio({ column, moves, allowed }: Influence, blocks: Groups, pairShare = 1): VarianceRatio {
   const squares = product(moves, moves);
   const totals = sumByGroup(moves, blocks);
   const own = sumByGroup(squares, blocks);
   const seen = dot(totals, totals) / sum(squares);
   return {
     column,
-    seen,
+    seen: seen / (1 + (allowed - 1) * pairShare),
     df: sum(squares) ** 2 / (dot(own, own) - dot(squares, squares)),
-    whole: 1 + (seen - 1) / pairShare,
+    whole: (1 + (seen - 1) / pairShare) / allowed,
   };
 }

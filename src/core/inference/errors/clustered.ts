@@ -5,7 +5,7 @@ import { isFactor, type Variable } from '../../design/variable';
 import { codeColumn, groupByCode, type Grouping, groupingOn } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';
 import { dot, product, sum } from '../../linalg/vector';
-import { classicalCovariance, type Covariance, type WorkingCovariance } from './covariance';
+import type { Covariance, WorkingCovariance } from './covariance';
 import { copyCount, type Equations } from './equations';
 import { clusterMeat, groupsInCopies, influenceOf, sumByGroup } from './meat';
 import { sandwich } from './sandwich';
@@ -36,8 +36,7 @@ export function clusterSandwich(
   method: ClusterMethod,
 ): WorkingCovariance | Refusal {
   const { design, basis, information: cholesky } = equations;
-  const variables = clusterVariables(design);
-  const ways = variables.map(groupingOf);
+  const ways = clusterVariables(design).map(groupingOf);
   const count = Math.min(...ways.map((way) => groupingOn(way, equations.countedRows).size));
   const chosen = method(ways, count);
   if (isRefusal(chosen)) return chosen;
@@ -68,8 +67,8 @@ export function clusterSandwich(
     return covarianceOf(sums, sums);
   };
 
-  const classical = classicalCovariance(cholesky, equations.dispersion?.() ?? 1, 0);
-  return withholding({ df, clusters: count, among, ofRows }, classical, variables.flatMap(equations.confined), basis);
+  const blocks = ways.map(({ codes }) => ({ keys: codes, reach: 0 }));
+  return withholding({ df, clusters: count, among, ofRows }, equations, ...blocks);
 }
 
 export function clusterVariables({ roles: { cluster, secondCluster } }: Design): Variable[] {

@@ -1,9 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { Design } from '../../design/design';
-import type { Variable } from '../../design/variable';
 import { rowReader } from '../../linalg/block-matrix';
 import type { Cholesky } from '../../linalg/cholesky';
-import type { Grouping } from '../../linalg/codes';
+import type { Codes, Grouping } from '../../linalg/codes';
 import type { Basis } from '../../rank/rank';
 
 /** A fit's estimating equations at their solution: all that any kind of error is computed from. */
@@ -25,11 +24,17 @@ export interface Equations {
   isUncorrected?: true;
   /** Absent where it is 1, and the tests are then z and χ². */
   dispersion?: () => number;
-  /** The directions in which errors that are clustered by this variable mean nothing. */
-  confined: (cluster: Variable) => ConfinedDirection[];
+  /** The directions in which a sandwich over these blocks means nothing. */
+  confined: (blocks: Blocks) => ConfinedDirection[];
 }
 
-/** Working weights that move only rows of levels which lie in one cluster, and the length of that move. */
+/** The rows that a sandwich lets move together: those whose keys, such as a cluster or a time, are within `reach`. */
+export interface Blocks {
+  keys: Codes;
+  reach: number;
+}
+
+/** Working weights that move only rows of levels which lie in one block, and the length of that move. */
 export interface ConfinedDirection {
   working: Float64Array;
   length: number;

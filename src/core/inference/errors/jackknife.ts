@@ -1,16 +1,21 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { type Refusal, refuse } from '../../base/refusal';
-import { plural } from '../../base/wording';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
+import { listOf, plural } from '../../base/wording';
+import { formulaPatch } from '../../design/common-fixes';
+import type { Design } from '../../design/design';
+import { categoryAtom } from '../../design/transforms/categories';
+import type { Variable } from '../../design/variable';
+import type { Term } from '../../formula/terms';
 import { assembleGram } from '../../linalg/assemble';
 import { selectRows } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
-import { gather, groupByCode } from '../../linalg/codes';
+import { gather, groupByCode, liesWithin } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { addGram, gramEntry, maskGram } from '../../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { product } from '../../linalg/vector';
 import { tolerances } from '../../solve/tolerances';
-import { clusterSandwich } from './clustered';
+import { clusterSandwich, groupingOf } from './clustered';
 import type { WorkingCovariance } from './covariance';
 import type { Equations } from './equations';
 
@@ -30,6 +35,11 @@ export function jackknifeCovariance(equations: Equations, checkpoint: Checkpoint
   return clusterSandwich(equations, checkpoint, ([way, second], count) => {
     const fixes = [{ title: 'Use clustered errors', patch: { se: `cluster:${design.model.cluster}` } }];
     if (second) return refuse('unsuitable-model', 'The jackknife leaves out clusters of one column only.', { fixes });
+    const crossing = crossingFactors(design);
+    if (crossing.length > 0) {
+      const message = `The jackknife fits ${listOf(crossing)} again without each ${design.model.cluster}, which it can do only before the bar.`;
+      return refuse('not-absorbable', message, { fixes: [jackknifeFix(design), ...fixes] });
+    }
     if (count * (width ** 2 * (width / 3 + run.count) + overhead) > mostWork) {
       const message = `The jackknife would fit ${plural(basis.recipes.length, 'column')} ${plural(count, 'time')}, which takes too long. With many clusters, plain clustered errors hold.`;
       return refuse('too-wide', message, { fixes });
@@ -53,4 +63,23 @@ export function jackknifeCovariance(equations: Equations, checkpoint: Checkpoint
     }
     return { scores, correction: (count - 1) / count, df: count - 1 };
   });
+}
+
+/** The absorbed factors with a level in several clusters, whose effects would move when one is left out. */
+function crossingFactors({ projection, roles }: Design): string[] {
+  const clusters = groupingOf(roles.cluster as Variable);
+  return projection?.factors.filter((factor) => !liesWithin(factor, clusters)).map(({ label }) => label) ?? [];
+}
+
+export function jackknifeFix(design: Design): Fix {
+  const crossing = crossingFactors(design);
+  const se = `cr3:${design.model.cluster}`;
+  if (crossing.length === 0) return { title: 'Use the cluster jackknife', patch: { se } };
+  const crosses = (term: Term): boolean => crossing.includes(term.map(({ label }) => label).join(':'));
+  const patch = formulaPatch(design.model, ({ absorbed = [], ...all }) => ({
+    ...all,
+    terms: [...all.terms, ...absorbed.filter(crosses).map((term) => term.map(categoryAtom))],
+    absorbed: absorbed.filter((term) => !crosses(term)),
+  }));
+  return { title: `Use the cluster jackknife, with ${listOf(crossing)} before the bar`, patch: { ...patch, se } };
 }

@@ -102,6 +102,12 @@ export function errorKindOf({ errors }: Pick<ResolvedModel, 'errors'>): ErrorKin
   return errorKinds.find(({ name }) => name === errors);
 }
 
+/** Whether the model's errors take each row to be independent of the others. */
+export function takesRowsApart({ model }: Design): boolean {
+  const kind = errorKindOf(model);
+  return !kind?.isClustered && !kind?.isAlongTime;
+}
+
 /** The model's covariance. There is none where no degree of freedom is left to estimate it from. */
 export function covarianceOf(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal | undefined {
   const kind = errorKindOf(equations.design.model);

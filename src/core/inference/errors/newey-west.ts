@@ -12,6 +12,7 @@ import { groupingOf } from './clustered';
 import type { WorkingCovariance } from './covariance';
 import { copyCount, type Equations, residualDf } from './equations';
 import { groupsInCopies, sumByGroup } from './meat';
+import { withholding } from './withheld';
 
 const mostColumns = 1000;
 
@@ -88,5 +89,5 @@ export function neweyWestCovariance(equations: Equations, checkpoint: Checkpoint
       sum(range(size + length - 1).map((time) => (window += (sums[time] ?? 0) - (sums[time - length] ?? 0)) ** 2))
     );
   };
-  return { df, among, ofRows, variance: (combination) => among([combination])(0, 0) };
+  return withholding({ df, among, ofRows }, equations, { keys: codes, reach: length - 1 });
 }

@@ -10,12 +10,15 @@ import type { WorkingCovariance } from './covariance';
 import { copyCount, leverages, residualDf, type Equations } from './equations';
 import { clusterMeat, groupsInCopies, rowMeat } from './meat';
 import { sandwich } from './sandwich';
+import { withholding } from './withheld';
 
 /** A leverage this close to 1 is 1: the model fits that row exactly. */
 export const leverageMargin = 1e-9;
 
 export function hc1Covariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance {
-  return rowSandwich(equations, equations.scores(), equations.observations / residualDf(equations), checkpoint);
+  const keys = new Uint32Array(equations.design.rowSet.rowCount).map((_, row) => row);
+  const correction = equations.observations / residualDf(equations);
+  return withholding(rowSandwich(equations, equations.scores(), correction, checkpoint), equations, { keys, reach: 0 });
 }
 
 export function hc3Covariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal {

@@ -1,4 +1,4 @@
-import { once } from '../../base/memoize';
+import { memoize, once } from '../../base/memoize';
 import { range } from '../../linalg/vector';
 
 export const englishMonths =
@@ -31,18 +31,20 @@ function inEnglish(word: string): number {
 
 /**
  * Gives the month of a word, from 0, or −1. Languages disagree on a few, such as listopad, so that one is believed
- * which knows most of the `words` of the column.
+ * which knows most of the `words` of the column. If several know as many, the word is not read.
  */
 export function monthReader(words: string[] = []): (word: string) => number {
   const known = (language: Map<string, number>): number =>
     words.filter((word) => language.has(word.toLowerCase())).length;
-  const ranked = once(() => languages().toSorted((a, b) => known(b) - known(a)));
+  const lookUp = (word: string): number => {
+    const speakers = languages().filter((language) => language.has(word));
+    const most = Math.max(...speakers.map(known));
+    const [month = -1, other] = new Set(speakers.filter((each) => known(each) === most).map((each) => each.get(word)));
+    return other === undefined || words.length === 0 ? month : -1;
+  };
+  const months = new Map<string, number>();
   return (written) => {
     const word = written.toLowerCase();
-    return inEnglish(word) >= 0
-      ? inEnglish(word)
-      : (ranked()
-          .find((language) => language.has(word))
-          ?.get(word) ?? -1);
+    return inEnglish(word) >= 0 ? inEnglish(word) : memoize(months, word, () => lookUp(word));
   };
 }

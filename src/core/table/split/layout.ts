@@ -61,11 +61,12 @@ export interface Layout {
 /** Of a table that is not stored as text. Its lines are the numbers of its rows. */
 export interface StoredLayout {
   format: 'parquet' | 'workbook';
+  isFolder?: boolean;
   sheet?: string;
   sheets?: string[];
   /** The empty columns of a sheet before the table. */
   firstColumn?: number;
-  /** The columns that hold lists or records, and are left out. */
+  /** The columns that hold lists, records or intervals, and are left out. */
   nested?: string[];
   /** The columns whose type says that they are text, whatever they look like. */
   isText?: boolean[];

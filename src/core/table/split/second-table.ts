@@ -13,8 +13,11 @@ export function startsAnotherTable(
   { names, kinds }: Layout,
   isSetApart: boolean,
 ): boolean {
+  // Years name columns, if other values stand under them.
+  const years = cells.filter((cell, column) => isSetApart && isYear(cell) && next?.[column] && !isYear(next[column]));
   const isName = (cell: string): boolean =>
-    /\p{L}/u.test(cell) && !mayMeanMissing(cell) && !isValue(cell) && !hasSuffix(cell);
+    (/\p{L}/u.test(cell) && !mayMeanMissing(cell) && !isValue(cell) && !hasSuffix(cell)) ||
+    (years.length > 1 && years.includes(cell));
   const written = cells.filter(Boolean);
   const overValues = kinds.flatMap((kind, column) => (kind === 'values' ? (cells[column] ?? '') : []));
   if (written.length < 2 || new Set(written).size < written.length || !written.every(isName)) return false;
@@ -25,4 +28,8 @@ export function startsAnotherTable(
   const namesValues = overValues.length > Number(!isSetApart) && overValues.every(isName);
   const standsAlone = isSetApart && isWhole && (overValues.some(isName) || cells.length !== names.length);
   return (namesValues || standsAlone) && (next?.some(isValue) ?? isSetApart);
+}
+
+function isYear(cell: string): boolean {
+  return /^(199|20[0-4])\d$/.test(cell);
 }
