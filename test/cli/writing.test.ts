@@ -1,10 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { useBundle } from '../engine/bundle';
+import { parquet } from '../engine/stored-files';
 
-const scratch = useBundle({ cli: 'src/cli/main.ts', 'part-worker': 'src/engine/part-worker.ts' });
+const scratch = useBundle({
+  cli: 'src/cli/main.ts',
+  'formats/parquet': 'src/engine/formats/parquet.ts',
+  'part-worker': 'src/engine/part-worker.ts',
+});
 const inFolder = (name) => join(scratch.folder, name);
 const table = `y,x\n${Array.from({ length: 2000 }, (_, row) => `${row % 7},${row}`).join('\n')}\n`;
 
@@ -22,6 +27,19 @@ describe.skipIf(process.platform === 'win32')('writing', () => {
   it('never overwrites its input, even as standard input', () => {
     expect(shell('fullrank design - "y ~ x" --output in.csv < in.csv').status).toBe(2);
     expect(readFileSync(inFolder('in.csv'), 'utf8')).toBe(table);
+  });
+
+  it('never overwrites a part of a folder that it reads', () => {
+    const bytes = parquet({ y: [1.5, 2.5, 4], x: [1, 2, 3.5] });
+    mkdirSync(inFolder('parts'));
+    writeFileSync(inFolder('parts/a.parquet'), bytes);
+    expect(shell('fullrank design parts "y ~ x" --output parts/a.parquet').stderr).toContain('is an input');
+  });
+
+  it('keeps what its standard output has already, and a link to a new file', () => {
+    const design = 'fullrank design in.csv "y ~ x" --output';
+    shell(`echo old > log; ${design} /dev/stdout >> log; ln -s new.csv ahead.csv; ${design} ahead.csv`);
+    expect(readFileSync(inFolder('log'), 'utf8')).toBe(`old\n${readFileSync(inFolder('new.csv'), 'utf8')}`);
   });
 
   it('keeps a link, and the mode of the file behind it', () => {

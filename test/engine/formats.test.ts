@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import type { Table } from '../../src/core/table/table';
 import { Random, times } from '../core/oracle/random';
-import { refused } from '../core/oracle/run';
+import { expectClose, refused } from '../core/oracle/run';
 import { cellsOf, gridOf, noticesOf, read, tryRead } from '../core/table/read';
 import { useBundle } from './bundle';
 import { parquet, type SheetCell, workbook } from './stored-files';
@@ -49,6 +49,11 @@ describe('Parquet', () => {
     expect([shared, shared.columns.length]).toEqual([alone, 4]);
   });
 
+  test('keeps its doubles under a stated decimal comma', async () => {
+    const table = await read(saved('a.parquet', file), { read: { decimal: ',' } });
+    expect(cellsOf(table.columns[0])).toEqual(columns.price);
+  });
+
   test('stops after the rows asked for', async () => {
     expect((await read(saved('a.parquet', file), { read: { rows: 9 } })).rowCount).toBe(9);
   });
@@ -73,7 +78,7 @@ describe('Parquet', () => {
       [4.5, 'Oslo'],
     ]);
     saved('parts/city=Riga/part-0.parquet', parquet({ z: [1.5] }));
-    expect(refused(await tryRead({ path: join(folder, 'parts') })).message).toContain('different columns');
+    expect(refused(await tryRead({ path: join(folder, 'parts') })).message).toContain('differ in the column y');
   });
 });
 
@@ -113,6 +118,18 @@ describe('a workbook', () => {
 
   test('counts its days from 1904 if it says so', async () => {
     expect(gridOf(await read(saved('old.xlsx', workbook(sheets, true))))[1][2]).toBe(19_723 + 1462);
+  });
+
+  test.each([false, true])('has durations in seconds, with their fractions, from 1904: %s', async (isFrom1904) => {
+    const seconds = [61.2, 62.57, 3600, 1500 * 3600];
+    const laps = [['lap', 'n'], ...seconds.map((each, row) => [{ serial: each / 86_400 }, row])];
+    expectClose(cellsOf((await read(saved('laps.xlsx', workbook({ laps }, isFrom1904)))).columns[0]), seconds);
+  });
+
+  test('asks about a text that reads both ways, whatever its stored numbers are', async () => {
+    const sales = [['y', 'sales'], ...times(6, (row) => [row + 0.5, row % 2 ? '1.200' : '850'])];
+    const notices = noticesOf(await read(saved('texts.xlsx', workbook({ sales }))));
+    expect(notices.flatMap(({ asks = [] }) => asks)).toEqual(['sales']);
   });
 
   test('gives the sheet that is asked for, or names those that it has', async () => {

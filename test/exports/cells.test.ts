@@ -107,6 +107,10 @@ const cases: Reading[] = [
   numbers('a unit', ({ z }) => `${z} kg`),
   { ...numbers('a dash for no cents', ({ size }, index) => (index % 3 ? `${size}.50` : `${size}.–`)), isTable: false },
   { ...numbers('durations', ({ rooms, firm }) => `${rooms}:${two(firm)}:30`), isTable: false },
+  {
+    ...numbers('negative durations', ({ rooms, firm }) => `-${rooms % 2 ? '1 days +' : ''}${rooms}:${two(firm)}:30`),
+    isTable: false,
+  },
   numbers('percentages beside shares', ({ rooms }, index) => (index % 2 ? `${rooms}%` : rooms / 100), {
     columns: [{ name: 'x', percent: 'share' }],
   }),

@@ -78,6 +78,11 @@ checkQueries([
     ]),
     model: { formula: 'y ~ at + year(at) + month(at) + weekday(at) + hour(at)', penalty: { kind: 'ridge' } },
   },
+  {
+    title: 'times with a space before their offset',
+    file: write(['y', 'at'], ({ y }, index) => [y, `2024-01-1${index % 9} 2${index % 4}:00:00 -0500`]),
+    model: { formula: 'y ~ at + hour(at)' },
+  },
   on('y ~ x + z', { omit: ['x'] }, { options: { table: 'my "rows"' } }),
   {
     title: 'hostile names and levels',

@@ -19,13 +19,17 @@ frame = pd.DataFrame({
     "day": pd.date_range("2024-01-01", periods=size).date,
     "plain": pd.date_range("2024-03-01 05:30", periods=size, freq="7h"),
     "zoned": pd.date_range("2024-03-01 05:30", periods=size, freq="7h", tz="America/New_York"),
+    "eastern": pd.date_range("2024-03-01 05:30", periods=size, freq="5h", tz="Asia/Kolkata"),
+    "offset": pd.date_range("2024-03-01 05:30", periods=size, freq="11h", tz="-05:00"),
+    "delay": pd.to_timedelta(random.integers(-9000, 90000, size), unit="s"),
+    "clock": pd.to_datetime(random.integers(0, 86400, size), unit="s").time,
 })
 frame.to_csv("table.csv", index=False)
 for compression in ["snappy", "gzip", "zstd", "brotli", "lz4", None]:
     frame.to_parquet(f"pandas-{compression}.parquet", compression=compression, row_group_size=128)
 frame.to_parquet("pandas-pages.parquet", data_page_version="2.0", use_dictionary=False)
 frame.sample(frac=1, random_state=1).assign(nested=[[1, 2]] * size).to_parquet("pandas-index.parquet")
-without_zone = frame.drop(columns="zoned")
+without_zone = frame.drop(columns=["zoned", "eastern", "offset", "delay"])
 without_zone.to_parquet("int96.parquet", use_deprecated_int96_timestamps=True)
 duckdb.sql("COPY without_zone TO 'duckdb.parquet'")
 duckdb.sql("COPY without_zone TO 'duckdb-parts' (FORMAT parquet, PARTITION_BY city)")

@@ -16,7 +16,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 test.each(readdirSync(folder).filter((name) => name !== 'table.csv'))(
   '%s gives the fit of the same table as CSV',
   async (name) => {
-    const formula = `y ~ count + price + city + flag + weekday(day) + I(hour(plain) > 11)${name.startsWith('pandas') ? ' + weekday(zoned)' : ''}`;
+    const formula = `y ~ count + price + city + flag + weekday(day) + I(hour(plain) > 11) + clock${name.startsWith('pandas') ? ' + weekday(zoned) + weekday(eastern) + weekday(offset) + delay' : ''}`;
     const fitTo = async (file: string) =>
       estimatesOf(
         accepted(

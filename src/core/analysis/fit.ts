@@ -30,6 +30,9 @@ export interface FittedModel extends CheckedModel {
   importance: () => Share[] | undefined;
 }
 
+/** Where more rows are predicted without error, shares would only tell where the solver stopped. */
+const mostSeparated = 0.01;
+
 /** Whether ten more fits take no time that anyone notices. Least squares needs only one pass over each term's rows for them. */
 export function isQuickToHoldOut({ design, fit }: BareFit): boolean {
   const { rowCount } = design.rowSet;
@@ -65,6 +68,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     fit: { ...described, effectNames: effectNames(design), isQuickToHoldOut: isQuickToHoldOut({ design, rank, fit }) },
     notices: [...checked.report.notices, ...soundNotices(design, notices)],
   };
+  const separated = notices.find(({ code }) => code === 'separation')?.count ?? 0;
   const terms = once(() => fit.testTerms());
   const report = {
     ...untested,
@@ -78,7 +82,9 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
     coefficients,
     report,
     firstReport: fit.areTestsSlow ? untested : report,
-    importance: once(() => importanceOf(design, fit, checkpoint)),
+    importance: once(() =>
+      separated > mostSeparated * design.rowSet.rowCount ? undefined : importanceOf(design, fit, checkpoint),
+    ),
     heldOutFolds: once(() => heldOutFolds({ design, rank, fit }, checkpoint)),
   };
 }

@@ -63,10 +63,18 @@ export function testTerms(testing: TermTesting, checkpoint: Checkpoint): TermTes
     const measure = byWald
       ? ({ lacks }: Submodel): number => waldStatistic(covariance, lacks.map(unit), testing.estimates)
       : scaledDeviance;
+    const test = (chiSquared: number, count: number, tested: number[]): TermTest => {
+      if (!Number.isFinite(chiSquared)) return untested;
+      const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), count, tested, higher.lacks);
+      return { ...untested, df: count, statistic, pValue };
+    };
     const chiSquared = measure ? measure(both) - measure(higher) : NaN;
-    if (!Number.isFinite(chiSquared)) return untested;
-    const { statistic, pValue } = testing.jointTest(Math.max(0, chiSquared), df, own.lacks, higher.lacks);
-    return { ...untested, statistic, pValue };
+    if (Number.isFinite(chiSquared) || !byWald || both !== own) return test(chiSquared, df, own.lacks);
+    // Where a level's error is withheld, the other levels can still be tested.
+    const others = own.lacks.filter((column) => covariance.variance(unit(column)) > 0);
+    return others.length
+      ? test(waldStatistic(covariance, others.map(unit), testing.estimates), others.length, others)
+      : untested;
   });
 }
 

@@ -99,3 +99,14 @@ test('a wide gap between the scores is a finding whose fix narrows it, and a mix
   const mixed = await fitData({ ...noise, y: madeUp.y, firm: madeUp.firm }, { formula: 'y ~ . - firm + (1 | firm)' });
   expect(accepted(latePart(mixed, 'heldOut')).notices).toEqual([]);
 });
+
+test('a held-out row counts as 0 in a level of i() that training lacked', async () => {
+  const fitted = await fitData(madeUp, { formula: "y ~ x + i(a, x, ref='p')", testWhere: "a == 'r'" });
+  const held = rows.filter((row) => madeUp.a[row] === 'r');
+  const errors = errorsByHand(
+    ['Intercept', 'x', 'a[T.q]:x'],
+    rows.filter((row) => !held.includes(row)),
+    held,
+  );
+  expectClose([scoreOf(fitted).rows, scoreOf(fitted).rootMeanSquaredError], [held.length, rootMeanSquare(errors)]);
+});

@@ -7,7 +7,7 @@ import { range } from '../../../src/core/linalg/vector';
 import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
 import { normal, outcomeTable } from '../oracle/outcomes';
 import { forSeeds, Random, times } from '../oracle/random';
-import { estimatesOf, expectClose, fitData, noticeCodes, pickRows, scanData } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, noticeCodes, pickRows, refused, scanData, tryFit } from '../oracle/run';
 
 const random = new Random(25);
 const normals = (count: number) => times(count, () => Number(normal(random).toFixed(4)));
@@ -45,7 +45,66 @@ test.each(['y ~ x + z', 'y ~ x + site'])('the jackknife of %s equals refits with
   expectClose([whole.stdError], [Math.sqrt((29 / 30) * squares)]);
 });
 
+test('beside an absorbed factor that crosses its clusters, the jackknife is that of the factor written out', async () => {
+  const data = { ...sites, year: times(300, (row) => Math.floor(row / 30) + Number(row % 7 === 0)) };
+  const model = { formula: 'y ~ x | site + year', se: 'cr3:site' };
+  const [{ patch }] = refused(await tryFit(data, model)).fixes!;
+  const errorOf = async (formula?: string | null) =>
+    (await fitData(data, { ...model, formula: formula! })).coefficients.find(({ name }) => name === 'x')!.stdError;
+  expectClose([await errorOf(patch.formula)], [await errorOf('y ~ x + site + C(year)')]);
+});
+
+test.each([
+  ['one row', { se: 'hc1' }, 1],
+  ['one week of 300 days', { time: 'day' }, 7],
+])('a level of %s gets no robust error, and its other levels are tested', async (_, choices, length) => {
+  const day = range(300);
+  const g = day.map((row) => (row >= 100 && row < 100 + length ? 'c' : 'ab'[row % 2]));
+  const { report } = await fitData({ ...sites, day, g }, { formula: 'y ~ z + g', ...choices });
+  const [, , other, confined] = report.coefficients!;
+  expect([confined.stdError, noticeCodes(report)]).toEqual([null, expect.arrayContaining(['errors-withheld'])]);
+  expectClose([report.terms![1].df, report.terms![1].pValue], [1, other.pValue]);
+});
+
+test('large whole weights on single outcomes may be a survey, and sampling weights have no AIC', async () => {
+  const data = { count: times(300, (row) => (row * row) % 5), x: sites.z, w: times(300, (row) => 900 + row) };
+  const choices = { formula: 'count ~ x', family: 'poisson', weights: 'w' };
+  const { notices } = (await fitData(data, choices)).report;
+  expect(notices.map(({ code, fixes }) => [code, fixes?.[0].patch])).toEqual([['sampling-weights', { se: 'hc1' }]]);
+  expect((await fitData({ ...data, w: data.w.map((w) => w + 0.5) }, choices)).report.statistics?.aic).toBeNull();
+});
+
+test('a column that enters only by its changes has no slope', async () => {
+  const fitted = await fitData({ ...sites, day: range(300) }, { formula: 'y ~ diff(z) + x', time: 'day' });
+  expect(accepted(findEffects(fitted, {}, neverCancel)).effects.map(({ slope }) => !slope)).toEqual([true, false]);
+});
+
 describe('repeated units', () => {
+  test('are found beside a gap', async () => {
+    expect(
+      await noticeOf({ ...sites, site: sites.site.with(3, '') }, { formula: 'y ~ x' }, 'repeated-units'),
+    ).toBeDefined();
+  });
+
+  test('are found in the other direction of a panel, once the errors allow for one', async () => {
+    const [ofWeek, inWeek, ofShop, inShop] = times(4, () => normals(30));
+    const cells = range(900).map((row) => [row % 30, Math.floor(row / 30)]);
+    const noisy = (a: number[], b: number[]) => cells.map(([week, shop]) => a[week] + b[shop] + normal(random));
+    const data = {
+      week: cells.map(([week]) => week),
+      shop: cells.map(([, shop]) => `s${shop}`),
+      x: noisy(inWeek, Array(30).fill(0)),
+      z: noisy(Array(30).fill(0), inShop),
+      y: noisy(ofWeek, ofShop),
+    };
+    const patchUnder = async (choices: Choices) =>
+      (await noticeOf(data, { formula: 'y ~ x + z', ...choices }, 'repeated-units'))?.fixes?.[0].patch;
+    expect(await patchUnder({ formula: 'y ~ x + week + shop' })).toEqual({ se: 'cluster:week' });
+    expect(await patchUnder({ time: 'week' })).toEqual({ se: 'cluster:shop' });
+    expect(await patchUnder({ se: 'cluster:shop' })).toEqual({ se: 'cluster:shop', secondCluster: 'week' });
+    expect(await patchUnder({ se: 'cluster:shop', secondCluster: 'week' })).toBeUndefined();
+  });
+
   test('are found among text and among numbers', async () => {
     for (const site of [sites.site, times(300, (row) => 100 + (row % 30))])
       expect((await noticeOf({ ...sites, site }, { formula: 'y ~ x' }, 'repeated-units'))?.fixes?.[0].patch).toEqual({

@@ -15,6 +15,18 @@ it.each([
     ['20231226', '20240102', '20240229'],
     ['2023-12-26', '2024-01-02', '2024-02-29'].map(day),
   ],
+  [
+    'negative durations',
+    ['-1 day, 23:50:00', '-1 days +23:58:00', '-0:01:30', '1 day, 0:00:01'],
+    [-600, -120, -90, 86_401],
+  ],
+  ['one other unit among many as a gap', ['9 lb', ...Array(20).fill('70 kg')], [null, ...Array(20).fill(70)]],
+  [
+    'a month by the language of the others',
+    ['1 listopada 2024', '1 grudnia 2024'],
+    ['2024-11-01', '2024-12-01'].map(day),
+  ],
+  ['no month that two languages name alike', ['1 listopada 2024', '2 listopada 2024'], [null, null]],
   ['months in German', ['3. März 2021', '14. Oktober 2021'], ['2021-03-03', '2021-10-14'].map(day)],
   [
     'years of two digits as one stretch',
@@ -42,8 +54,13 @@ it.each([
   expect(cellsOf(table.columns[0]).slice(0, 2)).toEqual([value, 0.12]);
 });
 
-it('stops at a second table', async () => {
-  const table = await read('y,x,a\n1,2,p\n3,4,q\n5,7,p\n\nregion,total,share\nNorth,3,0.5\n');
+it('asks for the order of dates that only one cell among many would settle', async () => {
+  const starts = Array.from({ length: 36 }, (_, month) => `${1 + (month % 12)}/01/${2021 + Math.floor(month / 12)}`);
+  expect(noticesOf(await tableOf([...starts, '13/01/2024']))[0]).toMatchObject({ code: 'ambiguous-date', asks: ['x'] });
+});
+
+it.each(['region,total,share', 'region,2023,2024'])('stops at a second table under %s', async (header) => {
+  const table = await read(`y,x,a\n1,2,p\n3,4,q\n5,7,p\n\n${header}\nNorth,3,0.5\n`);
   expect([table.rowCount, noticesOf(table).map(({ code }) => code)]).toEqual([3, ['second-table']]);
 });
 

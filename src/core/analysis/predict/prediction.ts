@@ -5,7 +5,7 @@ import { linesOf, listOf, plural } from '../../base/wording';
 import type { Design } from '../../design/design';
 import { cellNotices, mixedUnits } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
-import { ask } from '../../findings/questions';
+import { ask, questionsAbout } from '../../findings/questions';
 import { Survey } from '../../findings/survey';
 import { childrenOf, type Expression } from '../../formula/syntax';
 import { indicesWhere } from '../../linalg/codes';
@@ -50,9 +50,12 @@ export function predictTable(fitted: FittedModel, fresh: Table, rule: UnseenRule
     names: [...table.names, ...sources.filter(isLacking)],
   };
   const ofCells = cellNotices(new Survey(table), table.columns, design.model.stored);
-  const question = [...ofCells, ...bareShares(design, table)].find(({ asks }) =>
-    asks?.some((name) => needed.has(name)),
-  );
+  const question = questionsAbout(
+    [...ofCells, ...bareShares(design, table)],
+    [...needed],
+    table,
+    design.model.stored,
+  ).at(0);
   if (question) return ask({ ...question, message: `In the new file: ${question.message}` });
   const prediction = predictKnown(fitted, withTime(whole, { time: timeline.at(0), unit: timeline.at(1) }, past), rule);
   const notices = [...fileNotices(new Survey(fresh), design.model.stored), ...ofCells].map((notice): Notice => ({

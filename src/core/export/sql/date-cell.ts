@@ -14,7 +14,7 @@ export function dateCell(column: NumberColumn): Sql & { isPresent: string } {
   const cell = isCompact
     ? `(SUBSTR(${written}, 1, 4) || '-' || SUBSTR(${written}, 5, 2) || '-' || SUBSTR(${written}, 7))`
     : written;
-  const rest = `RTRIM(SUBSTR(${cell}, 12), 'Z')`;
+  const rest = `REPLACE(RTRIM(SUBSTR(${cell}, 12), 'Z'), ' ', '')`;
   const zone = `LTRIM(${rest}, '0123456789:.')`;
   const time = `SUBSTR(${rest}, 1, LENGTH(${rest}) - LENGTH(${zone}))`;
   const digits = (text: string): string =>

@@ -23,6 +23,7 @@ import { addScaled, centredSquares, dot, largest, mean, minus } from '../../lina
 import { type Column, isMissing, isNumeric } from '../../table/column';
 import { periodsOf } from '../../table/grammar/dates';
 import { namesUnits } from '../../table/id-names';
+import { columnNamed } from '../../table/table';
 
 /** Of the file's columns, this many are tried as units. */
 const mostUnitColumns = 8;
@@ -140,7 +141,7 @@ function repeatedUnits(
     .flatMap((column) => {
       const units = groupingOf(design.rowSet.restrict(design.store.column(column.name)));
       if (allowed && liesWithin(units, allowed)) return [];
-      const isOrdered = isNumeric(column) && !(allowed && isTime(column, model.time));
+      const isOrdered = isNumeric(column) && !isTime(column, model.time);
       const found = unitWidening(units, isOrdered, influenceOn, equations, candidates.length);
       return found ? { ...found, name: column.name, count: units.size } : [];
     })
@@ -159,12 +160,12 @@ function repeatedUnits(
 }
 
 /** The columns that may name a unit and have few gaps, those that are called an id first. */
-function unitColumns({ store, roles, rowSet }: Design): Column[] {
-  const measured = sourcesOf([
-    roles.target,
-    ...roles.offsets,
-    ...roles.predictors.filter((variable) => !isFactor(variable)),
-  ]);
+function unitColumns({ store, roles, rowSet, model }: Design): Column[] {
+  // A trend along the times leaves the shocks that all rows of one time share.
+  const slopes = sourcesOf(roles.predictors.filter((variable) => !isFactor(variable))).filter(
+    (name) => !isTime(columnNamed(store.table, name), model.time),
+  );
+  const measured = [...sourcesOf([roles.target, ...roles.offsets]), ...slopes];
   const mayBeUnit = (column: Column): boolean =>
     isNumeric(column)
       ? column.extent.high - column.extent.low >= leastUnits - 1 &&

@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest';
+import { compareModels } from '../../../src/core/analysis/comparison';
+import { findEffects } from '../../../src/core/analysis/effects/effects';
+import { latePart } from '../../../src/core/analysis/late-parts';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { meansOf } from '../../../src/core/inference/scored';
+import { mean, range } from '../../../src/core/linalg/vector';
+import { accepted, type Choices, type Data, dataSetOf } from '../oracle/data';
+import { normal, poissonCount } from '../oracle/outcomes';
+import { Random, times } from '../oracle/random';
+import { estimatesOf, expectClose, fitData, noticeCodes, pickRows, refused, tryFit } from '../oracle/run';
+
+const random = new Random(31);
+const normals = (count: number) => times(count, () => Number(normal(random).toFixed(3)));
+const [levels, slopes] = times(2, () => normals(12));
+const x = normals(240);
+const signal = x.map((own, row) => levels[row % 12] + (1 + slopes[row % 12]) * own);
+const data = {
+  x,
+  g: times(240, (row) => `g${row % 12}`),
+  number: times(240, (row) => row % 12),
+  year: x.map((own) => 2000 + own),
+  w: times(240, (row) => 1 + (row % 5)),
+  y: signal.map((own) => own + normal(random)),
+  count: signal.map((own) => poissonCount(random, Math.exp(own / 2))),
+  tenths: times(240, () => random.integer(1, 20)),
+  entry: times(240, () => random.integer(200, 800) / 10),
+  status: times(240, () => random.integer(1, 2)),
+};
+/** Each row has a twin with the other sign, so that column adds nothing. */
+const twice = { ...pickRows(data, [...range(240), ...range(240)]), sign: times(480, (row) => (row < 240 ? 1 : -1)) };
+
+const compare = async (table: Data, ...formulas: string[]) => {
+  const dataSet = await dataSetOf(table);
+  const entries = formulas.map((formula) => ({ data: dataSet, model: { version: 1 as const, formula } }));
+  return compareModels(entries, false, neverCancel).models;
+};
+
+describe('a mixed model', () => {
+  test.each([1e-8, 1e8])('is the same with its weights times %d', async (scale) => {
+    const [own, scaled] = await Promise.all(
+      [1, scale].map((by) =>
+        fitData({ ...data, w: data.w.map((w) => w * by) }, { formula: 'y ~ x + (1 | g)', weights: 'w' }),
+      ),
+    );
+    expectClose([scaled.report.variances![0].sd], [own.report.variances![0].sd], '', 1e-5);
+    expect(scaled.report.fit?.notes).toEqual(own.report.fit?.notes);
+  });
+
+  test('takes no slope far from 0 for a correlation of 1', async () => {
+    expect(noticeCodes((await fitData(data, { formula: 'y ~ year + (year | g)' })).report)).toEqual([]);
+  });
+
+  test('with a variance of 0 has the AIC of least squares and one parameter', async () => {
+    const [plain, pooled] = await compare(twice, 'y ~ x', 'y ~ x + (1 | sign)');
+    expectClose([pooled.statistics?.aic], [plain.statistics!.aic! + 2]);
+  });
+
+  test("has the slope that its own predictions have, with each group's", async () => {
+    const fitted = await fitData(data, { formula: 'count ~ x + (x | g)', family: 'poisson' });
+    const averageAt = async (step: number) => {
+      const { table } = await dataSetOf({ ...data, x: x.map((own) => own + step) });
+      return mean(accepted(fitted.fit.predict(table)).means[0]);
+    };
+    const [{ slope }] = accepted(findEffects(fitted, {}, neverCancel)).effects;
+    expectClose([slope?.estimate], [((await averageAt(1e-4)) - (await averageAt(-1e-4))) / 2e-4], '', 1e-6);
+    expectClose([await averageAt(0)], [mean(meansOf(fitted.fit.onRows())[0])]);
+  });
+
+  test("tests a whole plot's treatment on the whole plots, as the analysis of a split plot does", async () => {
+    const plots = {
+      ...data,
+      whole: data.number.map((plot) => 'abc'[plot % 3]),
+      part: range(240).map((row) => 'uv'[+(row < 120)]),
+    };
+    const split = await fitData(plots, { formula: 'y ~ whole * part + (1 | g)' });
+    const means = range(12).map((plot) => mean(Float64Array.from(data.y.filter((_, row) => row % 12 === plot))));
+    const ofMeans = await fitData({ y: means, whole: plots.whole.slice(0, 12) }, { formula: 'y ~ whole' });
+    expectClose([split.report.terms![0].pValue], [ofMeans.report.terms![0].pValue], '', 1e-4);
+  });
+
+  test('under separation has the other estimates of the other rows', async () => {
+    const sure = times(240, (row) => Number(row >= 220));
+    const table = { ...data, sure, yes: data.y.map((own, row) => sure[row] || Number(own > 0)) };
+    const fitted = await fitData(table, { formula: 'yes ~ x + sure + (1 | g)' });
+    const others = await fitData(pickRows(table, range(220)), { formula: 'yes ~ x + (1 | g)' });
+    expect([noticeCodes(fitted.report), fitted.coefficients[2].stdError]).toEqual([['separation'], null]);
+    expect(fitted.importance()).toBeUndefined();
+    expectClose(estimatesOf(fitted).slice(0, 2), estimatesOf(others), '', 1e-4);
+  });
+
+  test.each(['y ~ x + g + (1 | g)', 'y ~ x + (1 | g) + (1 | number)'])('refuses %s', async (formula) => {
+    expect(refused(await tryFit(data, { formula })).message).toContain('apart already');
+  });
+
+  test.each<[Choices, string]>([
+    [{}, 'for known groups'],
+    [{ testWhere: 'number > 8' }, 'for new groups'],
+  ])('held out by %o is scored %s', async (choices, words) => {
+    const fitted = await fitData(data, { formula: 'y ~ x + (1 | g)', ...choices });
+    expect(accepted(latePart(fitted, 'heldOut')).heldOut?.split).toContain(words);
+  });
+});
+
+describe('a Cox model', () => {
+  test('keeps the ties of computed durations', async () => {
+    const table = { ...data, exit: data.entry.map((own, row) => (10 * own + data.tenths[row]) / 10) };
+    const [computed, whole] = await Promise.all(
+      ['exit - entry', 'tenths'].map((time) => fitData(table, { formula: `Surv(${time}, status) ~ x` })),
+    );
+    expectClose(estimatesOf(computed), estimatesOf(whole));
+  });
+
+  test('knows its event from all rows', async () => {
+    const choices = { formula: 'Surv(tenths, status) ~ x', where: 'status == 1' };
+    expect(refused(await tryFit(data, choices)).message).toContain('has no event');
+  });
+
+  test('is not compared with one of other strata', async () => {
+    const [, other] = await compare(data, 'Surv(tenths, status) ~ x', 'Surv(tenths, status) ~ x + strata(w)');
+    expect(other.notComparable?.of).toBe('strata');
+  });
+});
+
+test('the null model of an ordinal one has its offset', async () => {
+  const { statistics } = (await fitData(twice, { formula: 'w ~ sign + offset(x)', family: 'ordinal' })).report;
+  expectClose([statistics?.nullDeviance], [statistics?.deviance]);
+});
