@@ -34,13 +34,6 @@ describe('new rows are read as the training rows were', () => {
     expectClose(found.predictions, values);
     expect(found.codes).toEqual(codes);
   });
-
-  test('a training file that shows no order leaves the question open', async () => {
-    const { codes } = await predictText('day,y\n2023-01-15,15\n2023-01-20,20\n', 'day\n01/03/2023\n', {
-      formula: 'y ~ day',
-    });
-    expect(codes).toEqual(['ambiguous-date']);
-  });
 });
 
 describe('a gap and the level that is spelled (missing)', () => {

@@ -29,7 +29,7 @@ import type { MixedSolved } from './solved';
 
 export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
   const { design, rank, response, groups, free, minimum, unrestricted, separated } = solved;
-  const { columns, model, roles } = design;
+  const { columns, roles } = design;
   const { likelihood, observations, weights } = response;
   const { link } = likelihood;
   const { result, converged } = minimum;

@@ -2,33 +2,28 @@ import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
 import { formatNumber, linesOf, plural } from '../../base/wording';
 import { sourcesOfColumns } from '../../design/columns/columns';
-import { formulaPatch, hc1Fix, poolFix, rolePatch } from '../../design/common-fixes';
+import { formulaPatch, hc1Fix } from '../../design/common-fixes';
 import { type Design, firstLines } from '../../design/design';
 import { exclusionPatch } from '../../design/rows/exclusions';
-import { isFactor, sourcesOf, type Variable } from '../../design/variable';
+import { isFactor } from '../../design/variable';
 import { type Atom, parseAtom } from '../../formula/atom';
-import { type Influence, influenceOnRows, mostSampledRows, type Widening } from '../../inference/diagnostics/influence';
+import {
+  type InfluenceOn,
+  influenceOnRows,
+  mostSampledRows,
+  type Widening,
+} from '../../inference/diagnostics/influence';
 import { influentialRows } from '../../inference/diagnostics/outliers';
-import { serialWidening } from '../../inference/diagnostics/serial';
 import { unequalSpread } from '../../inference/diagnostics/spread';
-import { leastUnits, unitWidening } from '../../inference/diagnostics/units';
-import { groupingOf } from '../../inference/errors/clustered';
 import { type Equations, leverages } from '../../inference/errors/equations';
 import { errorKindOf, takesRowsApart } from '../../inference/errors/kinds';
 import { leverageMargin } from '../../inference/errors/robust';
 import type { Fit } from '../../inference/fit';
-import { gather, liesWithin } from '../../linalg/codes';
+import { gather } from '../../linalg/codes';
 import { spreadRows } from '../../linalg/shuffle';
 import { addScaled, centredSquares, dot, largest, mean, minus } from '../../linalg/vector';
-import { type Column, isMissing, isNumeric } from '../../table/column';
-import { periodsOf } from '../../table/grammar/dates';
-import { namesUnits } from '../../table/id-names';
-import { columnNamed } from '../../table/table';
+import { repeatedUnits, serialCorrelation } from './dependent-rows';
 
-/** Of the file's columns, this many are tried as units. */
-const mostUnitColumns = 8;
-/** Clusters cost the rows that lack one: at most this share. */
-const mostGaps = 0.02;
 /** Up to this many rows, the leverage of each is quick to find. */
 const mostLeverageRows = 50_000;
 
@@ -57,50 +52,6 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
   ].flat();
 }
 
-type InfluenceOn = (rows: Uint32Array) => Influence[];
-
-const timeNames = /^t$|(^|[^a-z])(time|date|day|week|month|quarter|year|period)(stamp)?s?$/i;
-
-function isTime({ name, type }: Column, time: string | null): boolean {
-  return type === 'date' || name === time || timeNames.test(name);
-}
-
-function serialCorrelation(
-  design: Design,
-  influenceOn: InfluenceOn,
-  widens: (found: Widening) => string,
-): { notice: Notice; isSingle: boolean } | undefined {
-  const { store, model, rowSet, roles } = design;
-  const candidates = store.table.columns
-    .filter(({ name }) => !roles.target.atom.sources.includes(name) && (model.time ?? name) === name)
-    .flatMap((column) => {
-      const periods = isNumeric(column) ? undefined : periodsOf(column.levels);
-      const all = isNumeric(column)
-        ? isTime(column, model.time) && column.values
-        : periods && new Float64Array(column.codes).map((code) => periods[code]);
-      const times = all && (rowSet.rows ? gather(all, rowSet.rows) : all);
-      return times && !times.includes(NaN) ? { column, times } : [];
-    })
-    .sort((a, b) => Number(a.column.type === 'number') - Number(b.column.type === 'number'))
-    .slice(0, 3);
-  for (const {
-    column: { name },
-    times,
-  } of candidates) {
-    const found = serialWidening(times, influenceOn, candidates.length);
-    if (!found) continue;
-    const message = `The residuals follow each other along ${name}, so the rows say less than separate ones would. ${widens(found)}`;
-    const fixes = [
-      {
-        title: model.time === null ? `Take ${name} as the time` : 'Use Newey-West errors',
-        patch: { time: name, se: null },
-      },
-    ];
-    return { notice: { code: 'serial-correlation', message, sources: [name], fixes }, isSingle: found.isSingle };
-  }
-  return undefined;
-}
-
 /** Box and Cox's criterion, with the fitted values as the one predictor of the logarithm, which can only understate the gain. */
 function skewedTarget({ roles: { target, offsets }, model }: Design, fit: Fit): Notice | undefined {
   const isPlain =
@@ -124,64 +75,6 @@ function skewedTarget({ roles: { target, offsets }, model }: Design, fit: Fit): 
   const patch = formulaPatch(model, (terms) => ({ ...terms, target: parseAtom(`log(${key})`, model.scope) as Atom }));
   const message = `The errors grow with ${label}, and its logarithm fits clearly better. Effects are then percentages.`;
   return { code: 'skewed-target', message, sources, fixes: [{ title: `Model log(${label})`, patch }] };
-}
-
-function repeatedUnits(
-  equations: Equations,
-  influenceOn: InfluenceOn,
-  widens: (found: Widening) => string,
-): Notice | undefined {
-  const { design } = equations;
-  const { model, roles } = design;
-  // The errors may allow for one way in which rows move together, and a panel has two.
-  const allowed = takesRowsApart(design) ? undefined : groupingOf((roles.cluster ?? roles.time) as Variable);
-  if (roles.secondCluster || allowed?.size === design.rowSet.rowCount) return undefined;
-  const candidates = unitColumns(design);
-  const [worst] = candidates
-    .flatMap((column) => {
-      const units = groupingOf(design.rowSet.restrict(design.store.column(column.name)));
-      if (allowed && liesWithin(units, allowed)) return [];
-      const isOrdered = isNumeric(column) && !isTime(column, model.time);
-      const found = unitWidening(units, isOrdered, influenceOn, equations, candidates.length);
-      return found ? { ...found, name: column.name, count: units.size } : [];
-    })
-    .sort((a, b) => b.factor - a.factor);
-  if (!worst) return undefined;
-  const { name, count } = worst;
-  const less = allowed ? 'the errors suppose' : `${plural(design.rowSet.rowCount, 'separate row')} would`;
-  const message = `Rows with the same ${name} move together, so they say less than ${less}. ${widens(worst)}`;
-  const first = roles.cluster?.atom.label;
-  const errors = first === undefined ? { se: `cluster:${name}` } : { se: `cluster:${first}`, secondCluster: name };
-  const fixes = [
-    { title: `Cluster by ${name}${first === undefined ? '' : ' as well'}`, patch: rolePatch(model, name, errors) },
-    ...(allowed ? [] : [poolFix(model, name)]),
-  ];
-  return { code: 'repeated-units', message, sources: [name], count, fixes };
-}
-
-/** The columns that may name a unit and have few gaps, those that are called an id first. */
-function unitColumns({ store, roles, rowSet, model }: Design): Column[] {
-  // A trend along the times leaves the shocks that all rows of one time share.
-  const slopes = sourcesOf(roles.predictors.filter((variable) => !isFactor(variable))).filter(
-    (name) => !isTime(columnNamed(store.table, name), model.time),
-  );
-  const measured = [...sourcesOf([roles.target, ...roles.offsets]), ...slopes];
-  const mayBeUnit = (column: Column): boolean =>
-    isNumeric(column)
-      ? column.extent.high - column.extent.low >= leastUnits - 1 &&
-        column.values.subarray(0, 100).every((value) => !(value % 1))
-      : column.levels.length >= leastUnits && column.distinct === undefined;
-  const gapsIn = (column: Column): number =>
-    column.missing && (rowSet.rows?.filter((row) => isMissing(column, row)).length ?? column.missing);
-  return store.table.columns
-    .filter(
-      (column) => mayBeUnit(column) && !measured.includes(column.name) && column.name !== roles.weights?.atom.label,
-    )
-    .filter((column) => gapsIn(column) <= mostGaps * rowSet.rowCount)
-    .sort(
-      (a, b) => Number(namesUnits(b.name)) - Number(namesUnits(a.name)) || Number(isNumeric(a)) - Number(isNumeric(b)),
-    )
-    .slice(0, mostUnitColumns);
 }
 
 function unequalVariance(

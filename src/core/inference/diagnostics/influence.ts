@@ -26,11 +26,10 @@ export interface Influence {
   allowed: number;
 }
 
+export type InfluenceOn = (rows: Uint32Array) => Influence[];
+
 /** Gives the influence of any rows on the first coefficients of each term. */
-export function influenceOnRows(
-  { columns, rank, covariance }: Fit,
-  equations: Equations,
-): (rows: Uint32Array) => Influence[] {
+export function influenceOnRows({ columns, rank, covariance }: Fit, equations: Equations): InfluenceOn {
   const { basis, information, informationWeights, design } = equations;
   const count = Math.max(watchedLimits.least, Math.min(watchedLimits.most, watchedLimits.work / columns.length));
   const directions = once(() =>

@@ -2,7 +2,7 @@ import { codeNumbers, gather, groupByCode, indicesWhere } from '../../linalg/cod
 import { spreadRows } from '../../linalg/shuffle';
 import { dot, product, sum } from '../../linalg/vector';
 import { sumByGroup } from '../errors/meat';
-import { type Influence, mostSampledRows, type VarianceRatio, type Widening, worstWidening } from './influence';
+import { type InfluenceOn, mostSampledRows, type VarianceRatio, type Widening, worstWidening } from './influence';
 
 const leastTimes = 20;
 
@@ -12,7 +12,7 @@ const leastTimes = 20;
  */
 export function serialWidening(
   times: Float64Array,
-  influenceOn: (rows: Uint32Array) => Influence[],
+  influenceOn: InfluenceOn,
   looks: number,
 ): (Widening & { isSingle: boolean }) | undefined {
   const sample = gather(times, spreadRows(times.length, mostSampledRows)).sort();

@@ -2,16 +2,13 @@ import { gather } from '../../linalg/codes';
 import { spreadRows } from '../../linalg/shuffle';
 import { centredSquares, dot, mean, minus, sum } from '../../linalg/vector';
 import type { Equations } from '../errors/equations';
-import { type Influence, mostSampledRows, type Widening, worstWidening } from './influence';
+import { type InfluenceOn, mostSampledRows, type Widening, worstWidening } from './influence';
 
 /**
  * Whether the spread follows the design: White's variance of a coefficient over the classical one. Its degrees of
  * freedom are Satterthwaite's, with the residuals' own kurtosis as in Koenker (1981), so heavy tails raise no alarm.
  */
-export function unequalSpread(
-  equations: Equations,
-  influenceOn: (rows: Uint32Array) => Influence[],
-): Widening | undefined {
+export function unequalSpread(equations: Equations, influenceOn: InfluenceOn): Widening | undefined {
   const rows = spreadRows(equations.design.rowSet.rowCount, mostSampledRows);
   const squares = squaredResiduals(equations, rows);
   const average = mean(squares);

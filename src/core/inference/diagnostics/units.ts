@@ -3,7 +3,7 @@ import { spreadRows } from '../../linalg/shuffle';
 import { dot } from '../../linalg/vector';
 import type { Equations } from '../errors/equations';
 import { sumByGroup } from '../errors/meat';
-import { blockRatio, type Influence, mostSampledRows, type Widening, worstWidening } from './influence';
+import { blockRatio, type InfluenceOn, mostSampledRows, type Widening, worstWidening } from './influence';
 
 /** With fewer recurring values, clustered errors would be no better than others. */
 export const leastUnits = 20;
@@ -16,7 +16,7 @@ const mostSmoothness = 0.5;
 export function unitWidening(
   { codes, size }: Grouping,
   isOrdered: boolean,
-  influenceOn: (rows: Uint32Array) => Influence[],
+  influenceOn: InfluenceOn,
   equations: Equations,
   looks: number,
 ): Widening | undefined {

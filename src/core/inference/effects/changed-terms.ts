@@ -7,7 +7,7 @@ import type { Design } from '../../design/design';
 import { copyRows, filled, withColumn } from '../../design/rows/made-up-rows';
 import { buildBlock } from '../../design/rows/row-set';
 import type { VariableSpec } from '../../design/spec';
-import { partsOf, wholeKey, type Factor, type NumberVariable, type Variable } from '../../design/variable';
+import { isFactor, partsOf, wholeKey, type Factor, type NumberVariable, type Variable } from '../../design/variable';
 import type { Block, BlockColumn } from '../../linalg/block-matrix';
 import { transposeMultiply } from '../../linalg/multiply';
 import {
@@ -26,6 +26,7 @@ import {
 import { columnsByPiece } from '../../rank/structure';
 import type { Column } from '../../table/column';
 import type { Table } from '../../table/table';
+import type { Averaging } from '../fit';
 import { derivativeOf } from './derivative';
 import type { Estimand } from './estimand';
 
@@ -192,4 +193,28 @@ export function slopeColumnsOf(
       .flatMap(({ atom }) => [slopes.get(atom.key)].filter((own) => own !== undefined))
       .reduce((total, own) => addScaled(total, own), new Float64Array(table.rowCount)),
   };
+}
+
+/** The derivative of each row's own effects by a column. They are linear in each number that has a random slope. */
+export function ownSlopes(
+  design: Design,
+  ownEffects: NonNullable<Averaging['ownEffects']>,
+  twinOf: (own: Variable) => Variable,
+  table: Table,
+  name: string,
+): Float64Array {
+  const slopes = new Float64Array(table.rowCount);
+  for (const variable of design.roles.pooled) {
+    const spec = readersOf(design, [name]).find(({ atom }) => atom.key === variable.atom.key);
+    const [change] = (spec && derivativeOf(spec, table, name)) ?? [];
+    const twin = twinOf(variable);
+    if (!change || isFactor(twin)) continue;
+    const moved = { ...twin, values: addScaled(change.slice(), twin.values) };
+    addScaled(
+      slopes,
+      ownEffects((each) => (each === variable ? moved : twinOf(each))),
+    );
+    addScaled(slopes, ownEffects(twinOf), -1);
+  }
+  return slopes;
 }

@@ -5,7 +5,7 @@ import { applySpecs, twinColumns } from '../../design/apply';
 import type { DesignColumn } from '../../design/columns/columns';
 import type { Design } from '../../design/design';
 import { filled, usedRows, withColumn } from '../../design/rows/made-up-rows';
-import { isFactor, type Variable } from '../../design/variable';
+import type { Variable } from '../../design/variable';
 import { layerCount, type BlockColumn } from '../../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import {
@@ -26,12 +26,12 @@ import {
   holdsAny,
   linearMeans,
   offsetUnder,
+  ownSlopes,
   readersOf,
   slopeColumnsOf,
   type Averaged,
   type Scenarios,
 } from './changed-terms';
-import { derivativeOf } from './derivative';
 import type { Estimand } from './estimand';
 
 /** A fit, asked what it predicts on average if some columns were otherwise. */
@@ -138,19 +138,7 @@ export class Counterfactuals implements Averaged {
       const moves = slopeOf === undefined ? undefined : slopeColumnsOf(this, twins, moving, table, slopeOf);
       if (slopeOf !== undefined && !moves) return [];
       const twinOf = (variable: Variable): Variable => twins.get(variable.atom.key)?.variable ?? variable;
-      // A row's own effects are linear in each number that has a random slope.
-      for (const variable of design.roles.pooled) {
-        const spec = moving.find(({ atom }) => atom.key === variable.atom.key);
-        const [change] = (spec && derivativeOf(spec, table, slopeOf ?? '')) ?? [];
-        const twin = twinOf(variable);
-        if (!moves || !ownEffects || !change || isFactor(twin)) continue;
-        const moved = { ...twin, values: addScaled(change.slice(), twin.values) };
-        addScaled(
-          moves.offset,
-          ownEffects((each) => (each === variable ? moved : twinOf(each))),
-        );
-        addScaled(moves.offset, ownEffects(twinOf), -1);
-      }
+      if (moves && ownEffects) addScaled(moves.offset, ownSlopes(design, ownEffects, twinOf, table, slopeOf ?? ''));
       const base = (): Float64Array => {
         const offset = offsetUnder(design, twins, shares.length);
         return forEachClass(ownEffects ? addScaled(offset, ownEffects(twinOf)) : offset);
