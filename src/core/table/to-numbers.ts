@@ -143,7 +143,7 @@ function parseNumbers(raw: RawColumn, evidence: Evidence, reading: NumberReading
   const isForeign = (unit?: string): boolean =>
     !!unit && !!known && !known.includes(unit) && (unit === '%' || known.some(Boolean));
   const hasOtherUnit = (code: number): boolean =>
-    isForeign(unitsOf[code]) || (!!known?.some(Boolean) && hasSuffix(bare[code]));
+    unitsOf[code] === undefined ? !!known?.some(Boolean) && hasSuffix(bare[code]) : isForeign(unitsOf[code]);
   const trace = new Trace();
   if (raw.counts[0] && raw.mark === ',') parseNumber('0,5', ',', trace);
   const values = Float64Array.from(bare, (text, code) =>

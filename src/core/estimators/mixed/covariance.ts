@@ -30,7 +30,10 @@ export function covarianceAt({ design, rank, free, response, minimum, unrestrict
   const dfOf = (combination: Sparse): number => {
     const own = dense(combination);
     const slopes = slopesOf((trial) => form(trial, own, own));
-    return 1 / (throughEntries(slopes, slopes) / (2 * form(result, own, own) ** 2) + 1 / df);
+    // The last step may have left the neighbours' centre, so the variance is taken where its slopes are.
+    const [{ below, above }] = neighbours;
+    const variance = (form(below, own, own) + form(above, own, own)) / 2;
+    return 1 / (throughEntries(slopes, slopes) / (2 * variance ** 2) + 1 / df);
   };
   return {
     df: unrestricted ? df : Infinity,
