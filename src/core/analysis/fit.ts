@@ -94,7 +94,7 @@ export function statisticsOf({ design, fit }: BareFit): Statistics {
     ...fit.statistics(),
     ...(fit.isClassifier && classify(fit.onRows(), design.model.stored.threshold)),
     // The scale of such weights would choose the model.
-    ...(hasSamplingWeights({ model: design.model, frame: design }) && { aic: null, bic: null }),
+    ...(hasSamplingWeights(design) && { aic: null, bic: null }),
   };
 }
 

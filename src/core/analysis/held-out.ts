@@ -104,11 +104,14 @@ export function errorsOfMeans(scored: Scored): Required<Pick<HeldOut, 'rootMeanS
   };
 }
 
+/** So small a share of known or of new groups does not name the score. */
+const fewRows = 0.1;
+
 export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): HeldOut {
   const all = pooled(folds);
   const rows = sum(folds.map((fold) => fold.rows.length));
   const newShare = sum(folds.map(({ inNewGroups = NaN }) => inNewGroups)) / rows;
-  const groups = newShare < 0.1 ? 'known' : newShare > 0.9 ? 'new' : 'known and new';
+  const groups = newShare < fewRows ? 'known' : newShare > 1 - fewRows ? 'new' : 'known and new';
   const about = { rows, split: describeSplit(design) + (Number.isNaN(newShare) ? '' : `, for ${groups} groups`) };
   if (fit.judge)
     return {

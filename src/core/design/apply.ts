@@ -67,13 +67,17 @@ export function twinColumns(columns: DesignColumn[], twins: Twins): BlockColumn[
   }));
 }
 
+/** Gives a variable's twin, or the variable itself if it has none. */
+export function twinIn(twins: Twins): <Kind extends Variable>(own: Kind) => Kind {
+  return (own) => (twins.get(own.atom.key)?.variable as typeof own | undefined) ?? own;
+}
+
 function twinBlock({ factors, numbers }: Piece, twins: Twins): Block {
-  const twinsOf = <Kind extends Variable>(variables: Kind[]): Kind[] =>
-    variables.map((own) => (twins.get(own.atom.key)?.variable as Kind | undefined) ?? own);
-  const block = buildBlock(twinsOf(factors), twinsOf(numbers));
+  const twinOf = twinIn(twins);
+  const block = buildBlock(factors.map(twinOf), numbers.map(twinOf));
   const unseen = factors.flatMap(({ atom }) => [...(twins.get(atom.key)?.unseen ?? [])]);
   if (unseen.length === 0) return block;
-  const values = block.values?.slice() ?? new Float64Array(twinsOf(factors)[0].codes.length).fill(1);
+  const values = block.values?.slice() ?? new Float64Array(twinOf(factors[0]).codes.length).fill(1);
   for (const row of unseen) values[row] = 0;
   return { ...block, values };
 }

@@ -127,18 +127,22 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
   );
 }
 
+type Weighted = Pick<Resolved, 'model'> & Pick<Resolved['frame'], 'roles'>;
+
+const leastSurvey = { rows: 100, weight: 10 };
+
 /** Weights that are not whole cannot count trials. On single outcomes of a class or a count they are a survey's. */
-export function hasSamplingWeights(resolved: Resolved): boolean {
-  return weightsOnOutcomes(resolved)?.values.every(Number.isInteger) === false;
+export function hasSamplingWeights(weighted: Weighted): boolean {
+  return weightsOnOutcomes(weighted)?.values.every(Number.isInteger) === false;
 }
 
 /** A long table of counts has some small ones. A survey's whole weights are all large. */
-export function mayHaveSamplingWeights(resolved: Resolved): boolean {
-  const weights = weightsOnOutcomes(resolved);
-  return !!weights && weights.values.length >= 100 && weights.extent.low >= 10;
+export function mayHaveSamplingWeights(weighted: Weighted): boolean {
+  const weights = weightsOnOutcomes(weighted);
+  return !!weights && weights.values.length >= leastSurvey.rows && weights.extent.low >= leastSurvey.weight;
 }
 
-function weightsOnOutcomes({ model, frame: { roles } }: Resolved): NumberVariable | undefined {
+function weightsOnOutcomes({ model, roles }: Weighted): NumberVariable | undefined {
   const { weights, target } = roles;
   if (!weights || model.likelihood.family.estimatesDispersion) return undefined;
   const facts = factsOf(target);

@@ -34,7 +34,7 @@ export function resolveModel(store: VariableStore, stored: Model, alsoPresent: V
   if (isRefusal(first)) return first;
   const usual = whyNot('sandwich', first.model)
     ? 'classical'
-    : hasSamplingWeights(first) && errorsOf(stored).kind === 'classical'
+    : hasSamplingWeights({ ...first.frame, model: first.model }) && errorsOf(stored).kind === 'classical'
       ? 'hc1'
       : undefined;
   const errors = whyNot('errors', first.model) ? undefined : errorsOf({ ...stored, se: stored.se ?? usual }).kind;

@@ -121,3 +121,10 @@ export function mapChildren(expression: Expression, change: (child: Expression) 
     rest: expression.rest.map((link) => ({ ...link, operand: change(link.operand) })),
   };
 }
+
+/** The columns that an expression reads other than through one function. */
+export function columnsOutside(node: Expression, functionName: string): string[] {
+  if (node.kind === 'column') return [node.name];
+  if (node.kind === 'call' && node.name === functionName) return [];
+  return childrenOf(node).flatMap((child) => columnsOutside(child, functionName));
+}

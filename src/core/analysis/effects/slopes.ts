@@ -2,7 +2,7 @@ import { isRefusal, type Refusal } from '../../base/refusal';
 import { listOf } from '../../base/wording';
 import { loggedBy } from '../../design/transforms/logged';
 import { logLink } from '../../family/links';
-import { childrenOf, type Expression } from '../../formula/syntax';
+import { columnsOutside } from '../../formula/syntax';
 import { averageMean, logOf } from '../../inference/effects/averages';
 import { readersOf } from '../../inference/effects/changed-terms';
 import { stepsIn } from '../../inference/effects/derivative';
@@ -22,11 +22,7 @@ export function slopeEffects(judge: EffectJudge, column: Column, split: Splittin
     () => ({ slope: null, reason });
   if (!isNumeric(column)) return none(`${name} holds tags, which have no one effect. Read the coefficient of each.`);
   const readers = readersOf(fitted.design, [name]);
-  const readsLevel = (node: Expression): boolean =>
-    node.kind === 'column'
-      ? node.name === name
-      : !(node.kind === 'call' && node.name === 'diff') && childrenOf(node).some(readsLevel);
-  if (!readers.some(({ atom }) => readsLevel(atom.expression)))
+  if (!readers.some(({ atom }) => columnsOutside(atom.expression, 'diff').includes(name)))
     return none(
       `${name} enters only by its changes, so its level has no slope. Read the coefficient of ${readers[0].atom.label}.`,
     );

@@ -7,7 +7,7 @@ import { cellNotices, mixedUnits } from '../../findings/notices/cell-notices';
 import { fileNotices } from '../../findings/notices/file-notices';
 import { ask, questionsAbout } from '../../findings/questions';
 import { Survey } from '../../findings/survey';
-import { childrenOf, type Expression } from '../../formula/syntax';
+import { columnsOutside } from '../../formula/syntax';
 import { indicesWhere } from '../../linalg/codes';
 import { extentOf } from '../../linalg/vector';
 import type { Prediction, UnseenRule } from '../../report/prediction';
@@ -24,13 +24,7 @@ export function predictTable(fitted: FittedModel, fresh: Table, rule: UnseenRule
   const { design } = fitted;
   const { sources, timeline, variables } = design.spec;
   // What counts only at other times may be unknown in the new rows, as tomorrow's target is.
-  const now = (node: Expression): string[] =>
-    node.kind === 'column'
-      ? [node.name]
-      : node.kind === 'call' && node.name === 'lag'
-        ? []
-        : childrenOf(node).flatMap(now);
-  const needed = new Set([...variables.flatMap(({ atom }) => now(atom.expression)), ...timeline]);
+  const needed = new Set([...variables.flatMap(({ atom }) => columnsOutside(atom.expression, 'lag')), ...timeline]);
   const isLacking = (name: string): boolean => findName(fresh.names, name) < 0;
   const lacking = [...needed].filter(isLacking);
   if (lacking.length > 0) {

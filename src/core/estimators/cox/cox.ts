@@ -93,7 +93,7 @@ export const cox: Estimator = {
       predictorInWords: () => 'the log hazard',
       notices: () => [
         ...common.notices(),
-        ...(hasSamplingWeights({ model, frame: design }) ? [] : driftingHazards(maximum, sets, checkpoint)),
+        ...(hasSamplingWeights(design) ? [] : driftingHazards(maximum, sets, checkpoint)),
       ],
       figures: () => survivalCurves(design, spells, baseline, predictor()),
       onRows: once(() => ({

@@ -49,13 +49,14 @@ export function spellsOf(design: Design, event: number, rows?: Uint32Array): Spe
   const { values, parts = [], atom } = target as NumberVariable;
   const on = <Values extends Codes | Float64Array>(all: Values): Values => (rows ? gather(all, rows) : all);
   const [strataOf] = predictors.filter((each): each is Factor => isStrata([each.atom]));
+  const exact = on(values);
   // Computed times that differ by rounding alone are ties, as under survival's timefix.
-  const scale = 10 ** Math.max(0, tieDigits - Math.ceil(Math.log10(largest(on(values)) || 1)));
-  const tied = (times: Float64Array): Float64Array => on(times).map((time) => Math.round(time * scale) / scale);
-  const stops = tied(values);
+  const scale = 10 ** Math.max(0, tieDigits - Math.ceil(Math.log10(largest(exact) || 1)));
+  const tied = (times: Float64Array): Float64Array => times.map((time) => Math.round(time * scale) / scale);
+  const stops = tied(exact);
   const factors = [weights, frequency].flatMap((each) => (each ? [on(each.values)] : []));
   return {
-    starts: childrenOf(atom.expression).length > 2 ? tied(parts[0].values) : undefined,
+    starts: childrenOf(atom.expression).length > 2 ? tied(on(parts[0].values)) : undefined,
     stops,
     events: on(parts[1].values).map((value) => Number(value === event)),
     strata: strataOf

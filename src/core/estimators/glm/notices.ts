@@ -26,7 +26,7 @@ export function overdispersion(solved: Solved): Notice | undefined {
   const { family, link } = response.likelihood;
   if (!family.looser || response.classes || !covariance || errorKindOf(design.model)?.isRobust) return undefined;
   // A looser family would hide that the weights are no counts.
-  if (mayHaveSamplingWeights({ model: design.model, frame: design })) return undefined;
+  if (mayHaveSamplingWeights(design)) return undefined;
   // At most one event in a row leaves no room for a wider spread.
   if (!response.trials && !response.precisions && response.y.every((count) => count === 0 || count === 1))
     return undefined;

@@ -116,15 +116,16 @@ function checkGroups(
   const unpool = (group: PooledGroup): Fix[] => [
     { title: `Do not pool ${group.label}`, patch: randomPatch(model, group, () => []) },
   ];
+  const fixedFactors = fixedTerms.filter((term) => term.every(isFactor)).map(crossFactors);
+  const hasIntercept = (each: PooledGroup): boolean => each.varying.some(({ slope }) => !slope);
   for (const group of groups) {
     const { label, size, varying } = group;
     if (size < 2)
       return refuse('single-level', `${label} has one level in the rows used, so nothing can vary among its levels.`, {
         fixes: unpool(group),
       });
-    const hasIntercept = (each: PooledGroup): boolean => each.varying.some(({ slope }) => !slope);
     const rivals = [
-      ...fixedTerms.filter((term) => term.every(isFactor)).map(crossFactors),
+      ...fixedFactors,
       ...groups.filter((other) => other !== group && other.size === size && hasIntercept(other)),
     ];
     const twin =

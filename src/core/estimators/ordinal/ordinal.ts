@@ -70,7 +70,7 @@ export const ordinal: Estimator = {
           classes.length > 2 &&
           design.rowSet.rowCount >= leastRowsPerAnswer * classes.length &&
           driftingTerm(maximum, () => driftOverThresholds(maximum, answers, classes.length, checkpoint), checkpoint);
-        if (!found || hasSamplingWeights({ model, frame: design })) return common.notices();
+        if (!found || hasSamplingWeights(design)) return common.notices();
         const message = `${labelOf(found.variables)} does not move every threshold of ${roles.target.atom.label} alike (${pIs(found.pValue)}), so its one coefficient is only an average. Classes let it differ.`;
         return [
           {

@@ -34,8 +34,8 @@ export function errorNotices(
 function samplingWeights(design: Design): Notice | undefined {
   const { model } = design;
   const isRobust = errorKindOf(model)?.isRobust;
-  const isCertain = hasSamplingWeights({ model, frame: design });
-  if (!isCertain && (isRobust || !mayHaveSamplingWeights({ model, frame: design }))) return undefined;
+  const isCertain = hasSamplingWeights(design);
+  if (!isCertain && (isRobust || !mayHaveSamplingWeights(design))) return undefined;
   const message = isCertain
     ? `${model.weights} is not whole, so it cannot count trials, and is taken for sampling weights. ${isRobust ? 'The errors are robust ones, which do not depend on their scale, and there is no AIC.' : 'Classical errors take them for trials all the same, and can be far too small.'}`
     : `Each row counts as ${model.weights} trials. If those are a survey's weights, the errors are far too small.`;

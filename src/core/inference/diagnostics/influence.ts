@@ -40,6 +40,7 @@ export function influenceOnRows({ columns, rank, covariance }: Fit, equations: E
       .slice(0, count)
       .map(({ column }) => ({
         column,
+        variance: takesRowsApart(design) ? undefined : covariance?.variance(unit(column)),
         direction: information.solve(
           addSparse(new Float64Array(basis.recipes.length), basis.coefficientRows()[column]),
         ),
@@ -57,14 +58,14 @@ export function influenceOnRows({ columns, rank, covariance }: Fit, equations: E
     const sample = selectRows(basis.matrix, layerCount(basis.matrix.columns) > 1 ? rows : inCopies);
     const scores = gather(equations.scores(), inCopies);
     const weights = informationWeights && gather(informationWeights, inCopies);
-    return directions().map(({ column, direction }) => {
+    return directions().map(({ column, variance, direction }) => {
       const leverage = multiplyInto(new Float64Array(inCopies.length), sample.columns, direction);
       const moves = byRow(product(leverage, scores));
       const robust = (dot(moves, moves) * design.rowSet.rowCount) / rows.length;
       return {
         column,
         moves,
-        allowed: covariance && !takesRowsApart(design) ? Math.max(1, covariance.variance(unit(column)) / robust) : 1,
+        allowed: variance === undefined ? 1 : Math.max(1, variance / robust),
         expected: byRow(product(product(leverage, leverage), weights)),
       };
     });

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
-import { applySpecs, type Twins } from '../../design/apply';
+import { applySpecs, twinIn, type Twins } from '../../design/apply';
 import type { DesignColumn } from '../../design/columns/columns';
 import type { Piece } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
@@ -56,8 +56,7 @@ export function holdsAny({ variables }: Piece, specs: VariableSpec[]): boolean {
 }
 
 export function offsetUnder({ roles }: Design, twins: Twins, rowCount: number): Float64Array {
-  const twinOf = (own: NumberVariable): NumberVariable =>
-    (twins.get(own.atom.key)?.variable as NumberVariable | undefined) ?? own;
+  const twinOf = twinIn(twins);
   return roles.offsets.reduce<Float64Array>(
     (total, own) => addScaled(total, twinOf(own).values),
     new Float64Array(rowCount),
@@ -167,8 +166,7 @@ export function slopeColumnsOf(
   }
   if (slopes.size === 0) return undefined;
 
-  const twinOf = <Kind extends Variable>(own: Kind): Kind =>
-    (twins.get(own.atom.key)?.variable as Kind | undefined) ?? own;
+  const twinOf = twinIn(twins);
   const blocks = new Map<Piece, Block | null>();
   const blockOf = ({ factors, numbers }: Piece): Block | null => {
     const terms = numbers.flatMap((number) => {

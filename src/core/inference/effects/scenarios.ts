@@ -1,11 +1,10 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { isRefusal, type Refusal } from '../../base/refusal';
-import { applySpecs, twinColumns } from '../../design/apply';
+import { applySpecs, twinColumns, twinIn } from '../../design/apply';
 import type { DesignColumn } from '../../design/columns/columns';
 import type { Design } from '../../design/design';
 import { filled, usedRows, withColumn } from '../../design/rows/made-up-rows';
-import type { Variable } from '../../design/variable';
 import { layerCount, type BlockColumn } from '../../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import {
@@ -137,7 +136,7 @@ export class Counterfactuals implements Averaged {
       const now = columns.map((column, at) => (isChanged[at] ? (changed.next().value as BlockColumn) : column));
       const moves = slopeOf === undefined ? undefined : slopeColumnsOf(this, twins, moving, table, slopeOf);
       if (slopeOf !== undefined && !moves) return [];
-      const twinOf = (variable: Variable): Variable => twins.get(variable.atom.key)?.variable ?? variable;
+      const twinOf = twinIn(twins);
       if (moves && ownEffects) addScaled(moves.offset, ownSlopes(design, ownEffects, twinOf, table, slopeOf ?? ''));
       const base = (): Float64Array => {
         const offset = offsetUnder(design, twins, shares.length);
