@@ -33,13 +33,13 @@ export interface FittedModel extends CheckedModel {
 /** Where more rows are predicted without error, shares would only tell where the solver stopped. */
 const mostSeparated = 0.01;
 
-/** Whether ten more fits take no time that anyone notices. Least squares needs only one pass over each term's rows for them. */
+/** Whether a held-out score takes no time that anyone notices. A kind with no way of its own needs ten more fits. */
 export function isQuickToHoldOut({ design, fit }: BareFit): boolean {
-  const { rowCount } = design.rowSet;
-  if (design.model.filter.heldOut) return true;
-  if (fit.heldOut && fit.describe().isLeastSquares)
-    return rowCount * design.terms.length <= 400_000 && fit.columns.length <= 400;
-  return rowCount * fit.columns.length <= (fit.heldOut ? 200_000 : 40_000) && fit.columns.length <= 150;
+  const width = fit.columns.length;
+  return (
+    !!design.model.filter.heldOut ||
+    (fit.isQuickToHoldOut ?? (design.rowSet.rowCount * width <= 40_000 && width <= 150))
+  );
 }
 
 export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): FittedModel | Refusal {

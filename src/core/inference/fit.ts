@@ -47,6 +47,8 @@ export interface Fit {
   event?: string;
   /** Whether its outcomes are the probabilities of classes, so that it has a log loss and an AUC. */
   isClassifier: boolean;
+  /** It takes the target for its predictor plus errors of one variance, which the residuals can contradict. */
+  assumesEqualVariance?: boolean;
   covariance?: Covariance;
   /** What the errors came from, for the checks of them. */
   equations?: Equations;
@@ -76,6 +78,8 @@ export interface Fit {
   onRows(): Scored;
   /** A quick way to the rows of a split, each as predicted without its fold. Otherwise each fold is fitted anew. */
   heldOut?: (split: Split) => Scored[];
+  /** Whether that way takes no time that anyone notices. */
+  isQuickToHoldOut?: boolean;
   /** Its score on held-out rows, where that is no error of a mean and no figure of classes. */
   judge?: (folds: { rows: Uint32Array; predictor: Float64Array }[]) => Pick<HeldOut, 'concordance'>;
   residuals?: () => Residuals;

@@ -31,6 +31,7 @@ export function absorbedFit(
   return {
     ...within,
     heldOut: undefined,
+    isQuickToHoldOut: undefined,
     // A count of parameters that is only a bound makes no test.
     nesting: isExact ? within.nesting : undefined,
     statistics() {

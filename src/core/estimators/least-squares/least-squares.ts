@@ -18,12 +18,16 @@ export const leastSquares = regressionKind({
   applies: ({ likelihood }) => isLeastSquares(likelihood),
   whyNot: () => undefined,
   assemble(solved, checkpoint) {
+    const { design } = solved;
     const statistics = once(() => sumsOfSquares(solved));
     const common = regressionFit(solved, statistics, checkpoint);
     const dfResidual = solved.response.observations - solved.parameterCount;
     const jointTest = fTest(solved.covariance?.df ?? dfResidual);
     return {
       ...common,
+      assumesEqualVariance: true,
+      // A fold needs only one pass over each term's rows.
+      isQuickToHoldOut: design.rowSet.rowCount * design.terms.length <= 400_000 && design.columns.length <= 400,
       jointTest,
       lossPerRow: (deviance) => ({ measure: 'RMSE', value: Math.sqrt(deviance) }),
       testTerms: () => testRegression(solved, jointTest, checkpoint),

@@ -67,6 +67,8 @@ export function regressionFit(solved: Solved, statistics: () => Statistics, chec
     predictorInWords: () => likelihood.link.describe(event ?? design.roles.target.atom.label, event !== undefined),
     onRows: once(() => scoredOf(response, solution)),
     heldOut: (split) => scoreFolds(solved, split, unpenalizedPath(solved, checkpoint), checkpoint),
+    isQuickToHoldOut:
+      solved.single.design.rowSet.rowCount * design.columns.length <= 200_000 && design.columns.length <= 150,
     residuals: () => residualsOf(solved, statistics(), checkpoint),
     predict: (table) => predictRows(solved, table, checkpoint),
     averaging: {

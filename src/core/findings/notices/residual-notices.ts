@@ -42,7 +42,7 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
     (serial?.isSingle ? serial.notice : undefined) ??
     repeatedUnits(equations, influenceOn, widens) ??
     serial?.notice ??
-    (errors?.isRobust || !fit.describe().isLeastSquares
+    (errors?.isRobust || !fit.assumesEqualVariance
       ? undefined
       : unequalVariance(equations, influenceOn, widens, checkpoint));
   return [
@@ -60,7 +60,7 @@ function skewedTarget({ roles: { target, offsets }, model }: Design, fit: Fit): 
     !isPlain ||
     offsets.length > 0 ||
     fit.weights ||
-    !fit.describe().isLeastSquares ||
+    !fit.assumesEqualVariance ||
     target.extent.high < 5 * target.extent.low
   )
     return undefined;
