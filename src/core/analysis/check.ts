@@ -7,6 +7,7 @@ import { removalFix } from '../design/common-fixes';
 import { usedColumns } from '../design/design';
 import { checkChoices } from '../design/resolve';
 import { exclusionOf } from '../design/rows/exclusions';
+import type { VariableStore } from '../design/variable-store';
 import { soundNotices } from '../estimators/obstacles';
 import { dependenciesOf, type ModelDesign, rankOf, resolveModel } from '../estimators/resolve';
 import { scanDependencies } from '../findings/dependencies';
@@ -23,13 +24,20 @@ import type { Model } from '../model/model';
 import { findNearRelations } from '../rank/near';
 import type { Rank } from '../rank/rank';
 import { scanTable } from '../rank/scan/scan';
-import type { Report } from '../report/report';
-import { columnNamed } from '../table/table';
+import type { Report, TableReport } from '../report/report';
+import { columnNamed, type Table } from '../table/table';
 import { describeDesign } from './design-report';
 import { effectColumns } from './effects/settings';
-import type { Surveyed } from './surveyed';
 
 // What can be said before a fit: about the file alone, and about a model's design.
+
+/** A table with what is cached on it. */
+export interface Surveyed {
+  table: Table;
+  store: VariableStore;
+  survey: Survey;
+  describe(checkpoint: Checkpoint): TableReport;
+}
 
 /** A report, with what follow-up questions about it need. Only the report leaves the engine. */
 export interface CheckedModel {

@@ -9,12 +9,11 @@ import { applyPatch } from '../model/patch';
 import type { Prediction, UnseenRule } from '../report/prediction';
 import type { Report, TableReport } from '../report/report';
 import type { Table } from '../table/table';
-import { type CheckedModel, checkModel, scanColumns } from './check';
+import { type CheckedModel, checkModel, scanColumns, type Surveyed } from './check';
 import { firstModel } from './first-model';
 import { fitChecked, type FittedModel } from './fit';
 import { fixAll } from './fix-all';
 import { predictTable } from './predict/prediction';
-import type { Surveyed } from './surveyed';
 import { describeTable } from './table-report';
 
 const aboutErrors: NoticeCode[] = ['serial-correlation', 'repeated-units', 'unequal-variance'];

@@ -16,7 +16,7 @@ import { isConstant } from '../rank/pairs';
 import { type Column, countsRows, isNumeric } from '../table/column';
 import { isCalledId, namesUnits } from '../table/id-names';
 import { columnNamed, type Table } from '../table/table';
-import type { Surveyed } from './surveyed';
+import type { Surveyed } from './check';
 
 /** Gaps may cost the first model this share of its rows. Past that it fills them. */
 const affordableLoss = 0.1;
@@ -49,19 +49,13 @@ export function firstModel(
   );
   const usable = offered.filter(({ name }) => !questions.some(({ asks }) => asks?.includes(name)));
   const large = table.columns.filter((column) => isLargeFactor(table, column));
-  const members = new Set(groups.flatMap(({ columns }) => columns));
-  const isLastResort = ({ name }: Column): boolean => members.has(name) || periodNames.test(name) || namesUnits(name);
-  const targets = usable
-    .toSorted((a, b) => Number(isLastResort(b)) - Number(isLastResort(a)))
-    .filter((column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column));
-  const target = [targets.filter(({ missing }) => 2 * missing <= table.rowCount), targets]
-    .map(
-      (some) =>
-        some.findLast(
-          (column) => column.type === 'number' || (hasTwoClasses(column) && targetNames.test(column.name)),
-        ) ?? some.findLast(hasTwoClasses),
-    )
-    .find(Boolean);
+  const target = likeliestTarget(
+    usable.filter(
+      (column) => column.missing < table.rowCount && !isConstant(variableOf(column)) && !large.includes(column),
+    ),
+    groups.flatMap(({ columns }) => columns),
+    table.rowCount,
+  );
   if (!target && questions.length) return ask(questions[0]);
   if (!target)
     return refuse(
@@ -117,6 +111,25 @@ export function firstModel(
       ...(left.length ? [{ code: 'left-out' as const, message, sources: left.map(({ name }) => name) }] : []),
     ],
   };
+}
+
+/** `grouped` are the columns of one-hot groups. Of equals the last is taken, since files mostly end in their target. */
+function likeliestTarget(columns: Column[], grouped: string[], rowCount: number): Column | undefined {
+  const isLoneFlag = (column: Column): boolean =>
+    isNumeric(column) && column.extent.high === 1 && column.extent.low === 0 && column.extent.total === 1;
+  const preferences: ((column: Column) => boolean)[] = [
+    ({ missing }) => 2 * missing <= rowCount,
+    (column) => !isLoneFlag(column),
+    ({ name }) => targetNames.test(name),
+    ({ type }) => type === 'number',
+    ({ name }) => !grouped.includes(name) && !periodNames.test(name) && !namesUnits(name),
+  ];
+  return preferences
+    .reduce(
+      (best, isPreferred) => (best.some(isPreferred) ? best.filter(isPreferred) : best),
+      columns.filter((column) => column.type === 'number' || hasTwoClasses(column)),
+    )
+    .at(-1);
 }
 
 function hasTwoClasses(column: Column): boolean {

@@ -14,3 +14,8 @@ export function spreadRows(rowCount: number, most: number): Uint32Array {
   const stride = Math.max(1, rowCount / most);
   return new Uint32Array(Math.min(rowCount, most)).map((_, at) => stride * at + ((at * 0.618) % 1) * (stride - 1));
 }
+
+/** Multiples of the golden ratio lie evenly between 0 and 1. */
+export function scatter(index: number): number {
+  return (index * 0.618033988749895) % 1;
+}

@@ -144,6 +144,15 @@ test('a name stays text in Markdown and in HTML', async () => {
   expect(toHtml(writeUp, '<i>')).not.toMatch(/<[bi]>/);
 });
 
+test.each([
+  ['y', { y: data.y, x: data.x }],
+  ['churn', { churn: data.x.map((_, row) => (row % 3 ? 'no' : 'yes')), x: data.x }],
+  ['size', { x: data.x, size: data.y, strike: data.x.map((_, row) => Number(row === 4)) }],
+])('the first model takes %s as its target', async (target, table) => {
+  const { model } = accepted((await dataSetOf(table)).firstModel({ version: 1 }, neverCancel));
+  expect(model.formula?.split(' ~ ')[0]).toBe(target);
+});
+
 test('the first model leaves out identifiers, says so, and fills a gappy column', async () => {
   const table = { id: data.x.map((_, row) => row + 1), rare: [1, 2, 5, '', '', '', '', '', '', ''], ...data };
   const {

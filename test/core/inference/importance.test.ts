@@ -91,6 +91,7 @@ test('what many columns explain, of which some repeat others, is that of a fit o
     Float64Array.from(columns.flatMap((a) => columns.map((b) => cross(a, b)))),
     [Float64Array.from(columns, (own) => cross(own, y))],
     Float64Array.from(columns, (own) => cross(own, own)),
+    cross(y, y) - denseFit(columns, y).deviance,
   );
   explained.add(range(50).reverse());
   explained.cutTo(0);

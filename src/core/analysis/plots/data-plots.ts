@@ -4,6 +4,7 @@ import { choiceName } from '../../design/columns/references';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { copyRows, withColumn } from '../../design/rows/made-up-rows';
+import { evenCuts, quantilesOf } from '../../design/transforms/sample';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { meansOf } from '../../inference/scored';
 import { gather, indicesWhere } from '../../linalg/codes';
@@ -12,7 +13,7 @@ import type { Box, DataPlots, Facet, PlotChoice } from '../../report/plots';
 import { isNumeric, withValues } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
-import { quantile, sampleRows } from './plot-sample';
+import { sampleRows } from './plot-sample';
 
 const mostBoxes = 30;
 const mostFacets = 6;
@@ -113,7 +114,7 @@ function lineOf({ store, rowSet }: Design, row: number): number {
 
 function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array): Box {
   const sorted = gather(y, rows).sort();
-  const [first, median, third] = [0.25, 0.5, 0.75].map((probability) => quantile(sorted, probability));
+  const [first, median, third] = quantilesOf({ values: sorted }, evenCuts(4));
   const low = sorted.find((value) => value >= first - 1.5 * (third - first)) ?? first;
   const high = sorted.findLast((value) => value <= third + 1.5 * (third - first)) ?? third;
   const beyond = [...rows.filter((row) => y[row] < low || y[row] > high)].sort((a, b) => y[a] - y[b]);

@@ -31,7 +31,7 @@ export function testError(
   const actual = atom.sources.every((name) => table.names.includes(name))
     ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
-  if (!actual || isRefusal(actual)) return {};
+  if (!actual || isRefusal(actual) || fit.judge) return {};
   const observed = design.model.classes
     ? classIndices(design.model, actual)
     : isFactor(actual)
@@ -52,7 +52,6 @@ export function testError(
     );
   if (!observed || rows.length === 0) return { notice };
   const known = scoredFrom(fit, predicted, rows, gather(observed, rows));
-  if (fit.judge) return {};
   if (!fit.isClassifier) return { notice, error: { rows: rows.length, ...errorsOfMeans(known) } };
   const figures = classify(known, design.model.stored.threshold, commonestClass(fit.onRows()));
   // The model gives a class that it has never seen no chance at all.

@@ -1,5 +1,5 @@
 import { countCodes, gather, groupByCode, type Grouping, groupingOn, indicesWhere } from '../../linalg/codes';
-import { spreadRows } from '../../linalg/shuffle';
+import { scatter, spreadRows } from '../../linalg/shuffle';
 import { dot } from '../../linalg/vector';
 import type { Equations } from '../errors/equations';
 import { sumByGroup } from '../errors/meat';
@@ -37,9 +37,4 @@ export function unitWidening(
   if (!found || !isOrdered) return found;
   const totals = sumByGroup(gather(equations.scores(), rows), blocks);
   return dot(totals.subarray(1), totals) > mostSmoothness * dot(totals, totals) ? undefined : found;
-}
-
-/** Multiples of the golden ratio lie evenly between 0 and 1. */
-function scatter(index: number): number {
-  return (index * 0.618033988749895) % 1;
 }

@@ -55,6 +55,13 @@ export function holdsAny({ variables }: Piece, specs: VariableSpec[]): boolean {
   return variables.some((variable) => specs.some(({ atom }) => atom.key === wholeKey(variable)));
 }
 
+/** The table in which these columns have, in each row, the cells given for it. */
+export function withCells(table: Table, columns: Column[], cellsIn: (row: number) => number[]): Table {
+  return columns
+    .map((column, at) => filled(column, table.rowCount, (row) => cellsIn(row)[at]))
+    .reduce(withColumn, table);
+}
+
 export function offsetUnder({ roles }: Design, twins: Twins, rowCount: number): Float64Array {
   const twinOf = twinIn(twins);
   return roles.offsets.reduce<Float64Array>(
@@ -72,15 +79,7 @@ export function linearMeans(
   const { columns, coefficients, shares, design } = fit;
   const names = set.map(({ name }) => name);
   const specs = readersOf(design, names);
-  const blank = copyRows(design, new Uint32Array(cells.length), names);
-  const grid = set.reduce(
-    (table, column, at) =>
-      withColumn(
-        table,
-        filled(column, cells.length, (row) => cells[row][at]),
-      ),
-    blank,
-  );
+  const grid = withCells(copyRows(design, new Uint32Array(cells.length), names), set, (row) => cells[row]);
   const twins = applySpecs(specs, grid);
   if (isRefusal(twins)) return twins;
 

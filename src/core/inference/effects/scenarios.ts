@@ -4,9 +4,10 @@ import { isRefusal, type Refusal } from '../../base/refusal';
 import { applySpecs, twinColumns, twinIn } from '../../design/apply';
 import type { DesignColumn } from '../../design/columns/columns';
 import type { Design } from '../../design/design';
-import { filled, usedRows, withColumn } from '../../design/rows/made-up-rows';
+import { usedRows } from '../../design/rows/made-up-rows';
 import { layerCount, type BlockColumn } from '../../linalg/block-matrix';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { scatter } from '../../linalg/shuffle';
 import {
   addScaled,
   concatenate,
@@ -28,6 +29,7 @@ import {
   ownSlopes,
   readersOf,
   slopeColumnsOf,
+  withCells,
   type Averaged,
   type Scenarios,
 } from './changed-terms';
@@ -119,14 +121,7 @@ export class Counterfactuals implements Averaged {
     const results: Estimand[][] = [];
     for (const [index, own] of cells.entries()) {
       this.checkpoint('Averaging', index / cells.length);
-      const table = set.reduce(
-        (made, column, at) =>
-          withColumn(
-            made,
-            filled(column, rows.rowCount, () => own[at]),
-          ),
-        rows,
-      );
+      const table = withCells(rows, set, () => own);
       const twins = applySpecs(specs, table);
       if (isRefusal(twins)) return twins;
       const changed = twinColumns(
@@ -179,7 +174,7 @@ export class Counterfactuals implements Averaged {
   /** If a mixture of all rows with arbitrary weights keeps the relations of the rows used, each row does. */
   private determines(columns: BlockColumn[], isAgainstOwn: boolean): boolean {
     if (!this.hasRelations) return true;
-    const mixture = this.shares.map((_, row) => 1 + ((row * row * 0.618033988749895) % 1));
+    const mixture = this.shares.map((_, row) => 1 + scatter(row * row));
     const count = layerCount(columns);
     // Among classes only differences count, so the layers' weights sum to zero.
     const layers = range(count).map((index) =>

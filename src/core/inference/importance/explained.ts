@@ -1,4 +1,5 @@
 import { dotRange, stripSize, substituteForward, substituteStrip } from '../../linalg/dense/triangular';
+import { range } from '../../linalg/vector';
 
 /** A pivot under this share of its column's squares is rounding. */
 const leastPivot = 1e-10;
@@ -12,11 +13,12 @@ export class Explained {
   private readonly parts: Float64Array[];
   private readonly totals = [0];
 
-  /** `gram` is square, and `crosses` has the columns' products with each outcome. */
+  /** `gram` is square, and `crosses` has the columns' products with each outcome. All columns explain `whole`. */
   constructor(
     private readonly gram: Float64Array,
     private readonly crosses: Float64Array[],
     private readonly squares: Float64Array,
+    private readonly whole: number,
   ) {
     this.lower = new Float64Array(gram.length);
     this.strip = new Float64Array(stripSize(squares.length) * squares.length);
@@ -32,7 +34,8 @@ export class Explained {
     const { lower, strip, kept, gram } = this;
     const width = this.squares.length;
     const totals = [this.totals[this.count]];
-    for (let from = 0; from < columns.length; from += stripSize(width)) {
+    const isLeft = (): boolean => this.totals[this.count] < (1 - leastPivot) * this.whole;
+    for (let from = 0; from < columns.length && isLeft(); from += stripSize(width)) {
       const solved = this.count;
       const together = columns.slice(from, from + stripSize(width));
       together.forEach((column, row) => {
@@ -44,7 +47,7 @@ export class Explained {
         totals.push(this.totals[this.count]);
       });
     }
-    return totals;
+    return range(columns.length + 1).map((at) => totals[at] ?? this.totals[this.count]);
   }
 
   cutTo(count: number): void {

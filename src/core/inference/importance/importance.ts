@@ -113,9 +113,9 @@ function coalitionOf(
     inRun.set(means[at], run.start);
     return inDense(addScaled(cross.slice(), multiplyGram(gram, inRun), -1));
   });
-  const factors = [new Explained(gram.dense, crosses.map(inDense), squares)];
+  const factors = [new Explained(gram.dense, crosses.map(inDense), squares, whole)];
   if (run.count > 0)
-    factors.push(new Explained(mirror(schurComplement(gram, ratios, checkpoint), width), left, squares));
+    factors.push(new Explained(mirror(schurComplement(gram, ratios, checkpoint), width), left, squares, whole - byRun));
   for (const factor of factors) factor.add([width - 1]);
 
   const terms = [...indicesBy(columns, ({ piece }) => piece).entries()].map(([{ variables }, members]) => ({
