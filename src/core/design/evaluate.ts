@@ -154,6 +154,14 @@ export class Evaluator {
     return isRefusal(then) ? failWith(then) : then;
   }
 
+  /** The table at each of the times that a call reads. */
+  tablesRead(call: CallExpression): Table[] {
+    const weights = transformOf(call)
+      .overTime?.(this.callOf(call))
+      .flatMap(({ weights }) => weights) ?? [[0, 1]];
+    return weights.map(([steps]) => (steps === 0 ? this.evaluation.table : this.tableAt(call, steps)));
+  }
+
   /** What the input learns, it has learned at its own time. */
   private earlier(call: CallExpression, { expression }: Operand, steps: number): Value {
     const table = this.tableAt(call, steps);

@@ -85,3 +85,13 @@ test("a lag counts in its column's effect", async () => {
   const [, now, before] = estimatesOf(fitted);
   expectClose([accepted(findEffects(fitted, { of: 'x' }, neverCancel)).effects[0].slope?.estimate], [now + before]);
 });
+
+test.each([
+  ['lag(g)', 'lag(g) needs a time that the file lacks in 1 ('],
+  ['log(lag(x) - 1)', 'is infinite or undefined in 2 and log(lag(x) - 1) needs a time that the file lacks in 1 ('],
+  ['lag(cut(x, c(0, 3, 8)))', 'lacks in 1 and lag(cut(x, c(0, 3, 8))) is outside its levels in 1 ('],
+])('the rows that %s costs are told by their cause', async (term, reasons) => {
+  const data = { ...series, g: series.x.map((x) => (x % 2 ? 'odd' : 'even')) };
+  const { report } = await fitData(data, { formula: `y ~ ${term}`, time: 't' });
+  expect(report.notices.find(({ code }) => code === 'rows-dropped')?.message).toContain(reasons);
+});

@@ -1,15 +1,16 @@
 import { indicesBy } from '../../base/memoize';
 import { type Fix, type Refusal, refuse } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
+import { childrenOf, type Expression } from '../../formula/syntax';
 import { gather } from '../../linalg/codes';
 import { spreadRows } from '../../linalg/shuffle';
-import { isMissing } from '../../table/column';
+import { type Column, isMissing } from '../../table/column';
 import { columnNamed, type Table } from '../../table/table';
 import { labelOf } from '../columns/columns';
 import { removalFix } from '../common-fixes';
+import { Evaluator } from '../evaluate';
 import type { FrameChoices } from '../frame-choices';
 import { allOf, type Roles } from '../roles';
-import { readsOtherTimes } from '../transforms/transforms';
 import { isFactor, isPresent, sourcesOf, type Variable } from '../variable';
 import { lostRows, type RowFilter } from './row-filter';
 import type { RowSet } from './row-set';
@@ -31,18 +32,15 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
     if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: leftOut.filter(test) });
   };
   for (const variable of allOf(roles).filter(({ hasGaps }) => hasGaps)) {
-    const { sources, label } = variable.atom;
-    const tests = sources.map((name) => {
-      const column = columnNamed(table, name);
-      const lacks = (row: number): boolean => isMissing(column, row);
-      add(`${name} is missing`, [name], (row) => lacks(row) && !isPresent(variable, row));
-      return lacks;
-    });
-    add(
-      `${label} ${faultOf(variable)}`,
-      sources,
-      (row) => !isPresent(variable, row) && !tests.some((lacks) => lacks(row)),
-    );
+    const { sources, label, expression } = variable.atom;
+    const read = columnsRead(expression, table);
+    const lacks = (columns: Column[], row: number): boolean => columns.some((column) => isMissing(column, row));
+    const own = read.filter((column) => table.columns.includes(column));
+    const isAbsent = (row: number): boolean => !isPresent(variable, row);
+    for (const column of own)
+      add(`${column.name} is missing`, [column.name], (row) => isMissing(column, row) && isAbsent(row));
+    add(`${label} ${lacksTime}`, sources, (row) => isAbsent(row) && !lacks(own, row) && lacks(read, row));
+    add(`${label} ${faultOf(variable)}`, sources, (row) => isAbsent(row) && !lacks(read, row));
   }
   const { informative } = roles;
   if (informative) add(informative.atom.label, [], (row) => !isPresent(informative, row));
@@ -54,10 +52,16 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
 
 export const lacksTime = 'needs a time that the file lacks';
 
+/** The columns that an expression reads, each as it is at the time from which it is read. */
+function columnsRead(node: Expression, table: Table): Column[] {
+  if (node.kind === 'column') return [columnNamed(table, node.name)];
+  const tables = node.kind === 'call' ? new Evaluator({ table, stored: { version: 1 } }).tablesRead(node) : [table];
+  return tables.flatMap((then) => childrenOf(node).flatMap((child) => columnsRead(child, then)));
+}
+
 function faultOf(variable: Variable): string {
   if (variable.atom.expression.kind === 'column') return 'is infinite';
   if (isFactor(variable)) return 'is outside its levels';
-  if (readsOtherTimes(variable.atom.expression)) return lacksTime;
   return variable.isTrials ? 'has no trials' : 'is infinite or undefined';
 }
 
