@@ -10,6 +10,7 @@ import { indicesWhere } from '../linalg/codes';
 import { range } from '../linalg/vector';
 import { NullSpan } from '../rank/null-span';
 import { basisOf, type Rank } from '../rank/rank';
+import { rankLoss } from '../rank/rank-loss';
 import type { DependentSet } from '../rank/sets';
 
 export const interceptFixTitle = 'Remove the intercept';
@@ -90,11 +91,9 @@ function removeTerm(
     own.some((index) => rank.estimable[index])
   )
     return undefined;
-  if (
-    own.length > 1 &&
-    basisOf(design, (index) => columns[index].piece.term !== term, checkpoint).cholesky.rank < rank.rank
-  )
-    return undefined;
+  const rankWithout = (): number =>
+    basisOf(design, (index) => columns[index].piece.term !== term, checkpoint).cholesky.rank;
+  if ((rankLoss(rank)(own) ?? rank.rank - rankWithout()) > 0) return undefined;
 
   const { key, label } = variable.atom;
   const patch = formulaPatch(model, (all) => withoutTerms(all, (atoms) => atoms.length === 1 && atoms[0].key === key));

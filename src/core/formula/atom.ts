@@ -21,7 +21,7 @@ export interface Atom {
 }
 
 export function columnAtom(name: string, { start, end } = { start: 0, end: 0 }): Atom {
-  return toAtom({ kind: 'column', name, start, end });
+  return { key: quoteName(name), label: name, expression: { kind: 'column', name, start, end }, sources: [name] };
 }
 
 export function toAtom(expression: Expression): Atom {

@@ -32,8 +32,7 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
   const syntax = parseFormula(text);
   if (isRefusal(before) || isRefusal(syntax)) return text;
   const after = edit(before);
-  const listed = printFormula(after);
-  if (![...walk(syntax.terms)].some(({ kind }) => kind === 'dot')) return listed;
+  if (![...walk(syntax.terms)].some(({ kind }) => kind === 'dot')) return printFormula(after);
   const partsOf = ({ terms, offsets }: Terms): Map<string, Term> =>
     new Map([...terms, ...offsets.map((offset) => [offset])].map((term) => [termKey(term), term]));
   const wanted = partsOf(after);
@@ -54,13 +53,15 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
     const intercept = has.intercept && !after.intercept ? ' - 1' : '';
     return [start + changes('-', present, wanted) + changes('+', wanted, present) + intercept + bar];
   };
-  const asWritten = mended(text.slice(0, splitAtBar(syntax.terms)[0].end));
-  const [shortest] = [...asWritten, ...mended(`${printTerm([after.target])} ~ .${pooledIn(after)}`)].sort(
-    (a, b) => a.length - b.length,
-  );
+  const written = text.slice(0, splitAtBar(syntax.terms)[0].end);
+  const bare = `${printTerm([after.target])} ~ .${pooledIn(after)}`;
+  const asWritten = mended(written);
+  const [shortest] = [...asWritten, ...(bare === written ? [] : mended(bare))].sort((a, b) => a.length - b.length);
   const had = partsOf(before);
   const isRemoval = asWritten.length > 0 && [...wanted.keys()].every((key) => had.has(key));
-  return shortest && (isRemoval || shortest.length < listed.length) ? shortest : listed;
+  if (isRemoval) return shortest;
+  const listed = printFormula(after);
+  return shortest && shortest.length < listed.length ? shortest : listed;
 }
 
 export function withoutTerms(terms: Terms, isRemoved: (term: Term) => boolean): Terms {

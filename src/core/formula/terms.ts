@@ -149,10 +149,8 @@ function absorbedTerms(expression: Expression): Term[] {
 }
 
 export function termKey(term: Term): string {
-  return term
-    .map(({ key }) => key)
-    .sort()
-    .join(':');
+  const keys = term.map(({ key }) => key);
+  return keys.length === 1 ? keys[0] : keys.sort().join(':');
 }
 
 function isOffset({ expression }: Atom): boolean {
