@@ -49,7 +49,8 @@ export function groupFixes({ table, groups }: Survey, model: Model, design?: Des
 }
 
 /** Rows with no indicator set, in groups that are used whole. Until the user says what they are, they act as the reference level. */
-export function noneSetNotice({ table, gappyGroups }: Survey, used: string[], model: Model, design?: Design): Notice[] {
+export function noneSetNotice(survey: Survey, used: string[], model: Model, design?: Design): Notice[] {
+  const { table, gappyGroups } = survey;
   const found = gappyGroups().filter(
     ({ group }) => !table.groups.includes(group) && group.columns.every((name) => used.includes(name)),
   );
@@ -57,17 +58,11 @@ export function noneSetNotice({ table, gappyGroups }: Survey, used: string[], mo
   const groups = found.map(({ group }) => group);
   const rows = [...new Set(found.flatMap((each) => [...each.rows]))].sort((a, b) => a - b);
   const lines = linesOfRows(table, rows.slice(0, linesShown));
-  const message = `No indicator of ${listOf(
-    groups.map(({ name }) => name),
-    3,
-  )} is set in ${plural(rows.length, 'row')} (${linesOf(lines, rows.length)}). That is how get_dummies writes a gap, and here those rows are the reference that every level is measured against.`;
+  const names = groups.map(({ name }) => name);
+  const message = `No indicator of ${listOf(names, 3)} is set in ${plural(rows.length, 'row')} (${linesOf(lines, rows.length)}). That is how get_dummies writes a gap, and here those rows are the reference that every level is measured against.`;
+  const withGaps = survey.categories().filter(({ name }) => names.includes(name));
   const fixes = [
-    collapseFix(
-      'Read as one category, with gaps',
-      groups.map(({ name, columns }) => ({ name, columns })),
-      model,
-      design,
-    ),
+    collapseFix('Read as one category, with gaps', withGaps, model, design),
     collapseFix('They are a level of their own', groups, model, design),
   ];
   return [

@@ -1,4 +1,5 @@
 import { capitalized, formatNumber, formatRatio, listOf } from '../base/wording';
+import { withinLevels } from '../design/columns/projection';
 import { isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
 import { loggedBy } from '../design/transforms/logged';
@@ -66,8 +67,8 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     return `${value} cannot be read alone: a change in ${listOf(shared, 3)} also changes ${listOf(labels, 3)}, so its effect depends on where it starts, and can have the other sign.`;
   }
 
-  const within = design.projection?.factors.map((factor) => factor.label);
-  const held = `${where(partners(own))}${within ? `, within ${listOf(within, 3)}` : design.terms.length > 1 ? ', other columns held equal' : ''}`;
+  const others = design.terms.length > 1 ? ', other columns held equal' : '';
+  const held = where(partners(own)) + (withinLevels(design.projection) || others);
   const names = piece.factors.map(
     (factor, at) =>
       (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],

@@ -2,11 +2,14 @@ import type { Checkpoint } from '../base/checkpoint';
 import type { Columns, DesignColumn } from '../design/columns/columns';
 import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addSparse, combine, dot, mean, minus, type Sparse, sparseDot, toSparse } from '../linalg/vector';
+import { addSparse, centredSquares, combine, dot, type Sparse, sparseDot, sum, toSparse } from '../linalg/vector';
 import { type Basis, basisOf } from './rank';
 
 /** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
 const nearInflation = 1000;
+
+/** A relation must hold on this many more rows than it has free weights. */
+export const spareRows = 5;
 
 export interface NearRelation {
   weights: Sparse;
@@ -17,8 +20,9 @@ export interface NearRelation {
 
 /** Relations among different columns of the file that almost hold, such as a total rounded to cents. */
 export function findNearRelations(design: Columns, basis: Basis, checkpoint: Checkpoint): NearRelation[] {
-  const { columns, rowSet } = design;
-  if (design.projection ?? rowSet.rowCount < basis.cholesky.rank + 5) return [];
+  const { columns, rowSet, projection } = design;
+  const projectedRank = sum(projection?.factors.map(({ size }) => size) ?? []);
+  if (rowSet.rowCount < projectedRank + basis.cholesky.rank + spareRows) return [];
   const rows = basis.coefficientRows();
   const found: NearRelation[] = [];
   const covered = new Set<number>();
@@ -51,8 +55,10 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
   return found;
 }
 
-/** The sum of squares about the mean of a number column, from the cached cross products. */
-export function spreadOf({ rowSet }: Columns, { block, cells }: DesignColumn, checkpoint: Checkpoint): number {
+/** The sum of squares about the mean of a number column, or of what a projection leaves of it. */
+export function spreadOf({ rowSet, projection }: Columns, column: DesignColumn, checkpoint: Checkpoint): number {
+  if (projection) return rowSet.products.square(projection.columnOf(column, checkpoint).column.block, checkpoint);
+  const { block, cells } = column;
   const { centred } = rowSet.shift(block);
   if (!centred.codes) return rowSet.products.square(centred, checkpoint);
   rowSet.products.prepare([centred], checkpoint);
@@ -67,10 +73,10 @@ function regress(
 ): Omit<NearRelation, 'sources'> {
   const others = support.filter((index) => index !== column);
   const { matrix, cholesky, recipes } = basisOf(design, (index) => others.includes(index), checkpoint);
-  const values = design.columns[column].block.values as Float64Array;
+  const own = design.columns[column];
+  const values = (design.projection?.columnOf(own, checkpoint).column ?? own).block.values as Float64Array;
   const working = cholesky.solve(transposeMultiply(matrix.columns, values));
   const residual = multiplyInto(values.slice(), matrix.columns, working, -1);
-  const centred = minus(values, mean(values));
   const weights = { indices: [column], values: [1] };
   const noise = Math.sqrt(dot(residual, residual) / values.length);
   combine(recipes, working).forEach((weight, at) => {
@@ -79,5 +85,5 @@ function regress(
     weights.indices.push(others[at]);
     weights.values.push(-weight);
   });
-  return { weights, rSquared: 1 - dot(residual, residual) / dot(centred, centred) };
+  return { weights, rSquared: 1 - dot(residual, residual) / centredSquares(values) };
 }

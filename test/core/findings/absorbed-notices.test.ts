@@ -61,3 +61,11 @@ test('a solve that does not converge says so, and gives no errors', async () => 
   expect(noticeCodes(report)).toContain('not-converged');
   expect(report.coefficients?.map(({ stdError }) => stdError)).toEqual([null]);
 });
+
+test('columns that are nearly dependent only within the levels are reported so', async () => {
+  const data = panel(400);
+  const w = data.x.map((x, row) => (2 * Number(x) + ((row >> 2) % 7) + 0.001 * normal(random)).toFixed(4));
+  const near = async (formula: string) => noticeOf(await fitData({ ...data, w }, { formula }), 'near-dependency');
+  expect((await near('y ~ x + w | worker'))?.message).toMatch(/^w ≈ 2 × x, within worker, leaving/);
+  expect(await near('y ~ x + w | firm')).toBeUndefined();
+});

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
+import { listOf } from '../../base/wording';
 import type { BlockColumn } from '../../linalg/block-matrix';
 import type { Grouping } from '../../linalg/codes';
 
@@ -20,4 +21,10 @@ export interface ProjectedColumn {
   /** Before the projection: its length about its mean, and about zero. */
   length: number;
   wholeLength: number;
+}
+
+/** The words that confine a statement about projected columns to the levels of the factors. Empty without any. */
+export function withinLevels(projection?: Projection): string {
+  const labels = projection?.factors.map(({ label }) => label);
+  return labels ? `, within ${listOf(labels, 3)}` : '';
 }

@@ -5,8 +5,8 @@ import { RowSet } from '../../design/rows/row-set';
 import { isFactor, markGaps, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
 import { indicesWhere } from '../../linalg/codes';
+import { spareRows } from '../near';
 import type { Rank } from '../rank';
-import { spareRows } from './search-groups';
 
 /** The rows where all the variables are present. */
 export function rowsOfAll(store: VariableStore, variables: Variable[]): RowSet {

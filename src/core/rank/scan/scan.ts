@@ -5,13 +5,13 @@ import { splitTerms } from '../../design/columns/pieces';
 import { isFactor, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
 import type { Group } from '../../model/model';
-import { findNearRelations, type NearRelation } from '../near';
+import { findNearRelations, type NearRelation, spareRows } from '../near';
 import { isConstant, type Pair, relatedPairs } from '../pairs';
 import { decideRank } from '../rank';
 import { type DependentSet, findDependentSets } from '../sets';
 import { designOn, rowsOfAll, unrelated } from './own-rows';
 import { isRecognizable } from './recognizable';
-import { narrowest, searchGroups, spareRows } from './search-groups';
+import { narrowest, searchGroups } from './search-groups';
 import { thinning } from './thinning';
 
 /** A dependent set of the file's columns, with the small design, on its own rows, that its relations refer to. */

@@ -2,9 +2,8 @@ import { isFactor, isPresent, type Variable } from '../../design/variable';
 import { indicesWhere } from '../../linalg/codes';
 import { shuffle } from '../../linalg/shuffle';
 import { sum } from '../../linalg/vector';
+import { spareRows } from '../near';
 
-/** A relation must hold on this many more rows than it has free weights. */
-export const spareRows = 5;
 /** The work, in rows × columns², that all searches on gappy columns may take together. */
 const searchBudget = 4e9;
 /** The orders in which gappy columns are tried when they cannot all be searched at once. */
