@@ -93,6 +93,21 @@ describe('a mixed model', () => {
     expect(refused(await tryFit(data, { formula })).message).toContain('apart already');
   });
 
+  test.each([
+    ['(1 | g) + (x | g)', '(x | g)'],
+    ['(x | g) + (w | g)', '(x + w | g)'],
+    ['(x | g) + (0 + x | g)', '(x | g)'],
+    ['(1 | g) + (0 + C(status) | g)', '(C(status) | g)'],
+  ])('refuses the two variances of one thing in %s', async (terms, joined) => {
+    const { message, fixes } = refused(await tryFit(data, { formula: `y ~ x + ${terms}` }));
+    expect(message).toContain('cannot tell their variances apart');
+    expect(fixes?.map(({ patch }) => patch.formula)).toEqual([`y ~ x + ${joined}`]);
+  });
+
+  test('takes a slope far from 0 in a term beside the intercept', async () => {
+    expect((await fitData(data, { formula: 'y ~ year + (year || g)' })).report.variances).toHaveLength(3);
+  });
+
   test.each<[Choices, string]>([
     [{}, 'for known groups'],
     [{ testWhere: 'number > 8' }, 'for new groups'],
@@ -111,6 +126,18 @@ describe('a Cox model', () => {
     expectClose(estimatesOf(computed), estimatesOf(whole));
   });
 
+  test('says nothing of a stratum past its last row', async () => {
+    const table = { ...data, time: data.tenths.map((own, row) => (data.w[row] === 1 ? Math.min(own, 4) : own)) };
+    const formula = 'Surv(time, status) ~ x + strata(w)';
+    const unknownAt = async (horizon?: number) => {
+      const { fit, report } = await fitData(table, { formula, horizon });
+      const { undetermined } = accepted(fit.predict((await dataSetOf(table)).table));
+      return [[...undetermined], report.notices.find(({ code }) => code === 'outside-data')?.fixes?.[0].patch];
+    };
+    expect(await unknownAt()).toEqual([range(240).filter((row) => data.w[row] === 1), { horizon: 4 }]);
+    expect(await unknownAt(4)).toEqual([[], undefined]);
+  });
+
   test('knows its event from all rows', async () => {
     const choices = { formula: 'Surv(tenths, status) ~ x', where: 'status == 1' };
     expect(refused(await tryFit(data, choices)).message).toContain('has no event');
@@ -125,4 +152,26 @@ describe('a Cox model', () => {
 test('the null model of an ordinal one has its offset', async () => {
   const { statistics } = (await fitData(twice, { formula: 'w ~ sign + offset(x)', family: 'ordinal' })).report;
   expectClose([statistics?.nullDeviance], [statistics?.deviance]);
+});
+
+describe('an ordinal model under separation', () => {
+  const sure = times(240, (row) => Number(row >= 220));
+  const fitWith = (answer: number, right: string) => {
+    const table = { ...data, sure, w: data.w.map((own, row) => (sure[row] ? answer : own)) };
+    return fitData(table, { formula: `w ~ ${right}`, family: 'ordinal' });
+  };
+  const errorsOf = ({ report }: Awaited<ReturnType<typeof fitData>>) => report.thresholds!.map((each) => each.stdError);
+
+  test.each([1, 5, 6])('by rows that all answer %d has the thresholds of the other rows', async (answer) => {
+    const fitted = await fitWith(answer, 'x + sure');
+    const others = await fitData(pickRows(data, range(220)), { formula: 'w ~ x', family: 'ordinal' });
+    expectClose(errorsOf(fitted).slice(0, 4), errorsOf(others), '', 1e-5);
+    expect(errorsOf(fitted).slice(4)).toEqual(answer === 6 ? [null] : []);
+    expect(fitted.report.notices.find(({ code }) => code === 'separation')?.count).toBe(20);
+    expect(fitted.importance()).toBeUndefined();
+  });
+
+  test('of the reference level has no error for any threshold', async () => {
+    expect(errorsOf(await fitWith(5, 'x + I(1 - sure)'))).toEqual([null, null, null, null]);
+  });
 });

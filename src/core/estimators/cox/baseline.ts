@@ -84,6 +84,13 @@ export class Baseline {
   }
 }
 
+/** The last time at which each stratum is observed. Past it the data say nothing of its curve. */
+export function followUps({ stops, strata }: Spells): Float64Array {
+  const ends = new Float64Array(strata.size).fill(-Infinity);
+  stops.forEach((stop, row) => (ends[strata.codes[row]] = Math.max(ends[strata.codes[row]], stop)));
+  return ends;
+}
+
 const mostCurves = 6;
 const mostFigures = 3;
 const curvePoints = 80;

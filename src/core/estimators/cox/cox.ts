@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import type { Notice } from '../../base/notice';
 import { isRefusal, refuse } from '../../base/refusal';
-import { formatNumber, pIs } from '../../base/wording';
+import { formatNumber, listOf, pIs } from '../../base/wording';
 import { factsOf } from '../../design/classes';
 import { labelOf } from '../../design/columns/columns';
 import { formulaPatch } from '../../design/common-fixes';
@@ -14,6 +14,7 @@ import { type Atom, keyOf, parseAtom } from '../../formula/atom';
 import { childrenOf } from '../../formula/syntax';
 import { termKey } from '../../formula/terms';
 import { averageMean } from '../../inference/effects/averages';
+import { indicesWhere } from '../../linalg/codes';
 import { gramColumn } from '../../linalg/gram';
 import { addScaled, countBelow, extentOf, finiteOrNull, product, sum } from '../../linalg/vector';
 import type { Estimator } from '../estimator';
@@ -21,10 +22,10 @@ import { type Drift, driftingTerm } from '../likelihood/drift';
 import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
 import { maximize, type Maximum, predictorOf, type Problem, withBaseline } from '../likelihood/maximum';
 import { whyNotLikelihood } from '../likelihood/obstacles';
-import { Baseline, survivalCurves } from './baseline';
+import { Baseline, followUps, survivalCurves } from './baseline';
 import { CoxPoint } from './partial-likelihood';
 import { concordantPairs, RiskSets } from './risk-sets';
-import { checkSpells, eventOf, isStrata, spellsOf } from './spells';
+import { checkSpells, eventOf, isStrata, oneStratum, spellsOf } from './spells';
 
 /** Proportional hazards (Cox 1972). Its outcome is the chance of lasting past the horizon. */
 export const cox: Estimator = {
@@ -56,7 +57,8 @@ export const cox: Estimator = {
     const { link } = model.likelihood;
     const horizon =
       model.stored.horizon ?? quantilesOf({ values: spells.stops, frequencies: spells.frequencies }, [0.5])[0];
-    const longest = extentOf(spells.stops).high;
+    const ends = followUps(spells);
+    const longest = extentOf(ends).high;
     if (horizon > longest)
       return refuse(
         'outside-data',
@@ -68,6 +70,7 @@ export const cox: Estimator = {
     const concordance = (all: { agreeing: number; pairs: number }[]): number | null =>
       finiteOrNull(sum(all.map(({ agreeing }) => agreeing)) / sum(all.map(({ pairs }) => pairs)));
     const events = sum(sets.counts);
+    const strata = roles.predictors.find((each): each is Factor => isStrata([each.atom]));
     return {
       ...common,
       isClassifier: false,
@@ -93,6 +96,7 @@ export const cox: Estimator = {
       predictorInWords: () => 'the log hazard',
       notices: () => [
         ...common.notices(),
+        ...(strata ? shortStrata(strata, ends, horizon) : []),
         ...(hasSamplingWeights(design) ? [] : driftingHazards(maximum, sets, checkpoint)),
       ],
       figures: () => survivalCurves(design, spells, baseline, predictor()),
@@ -110,11 +114,15 @@ export const cox: Estimator = {
       predict(table) {
         const rows = applyPredictor(maximum, table, checkpoint);
         if (isRefusal(rows)) return rows;
-        const own = roles.predictors.find(({ atom }) => isStrata([atom]));
-        const codes = own ? (rows.twins.get(own.atom.key)?.variable as Factor).codes : new Uint8Array(table.rowCount);
+        const { codes } = strata ? (rows.twins.get(strata.atom.key)?.variable as Factor) : oneStratum(table.rowCount);
+        const unfollowed = indicesWhere(codes.length, (row) => ends[codes[row]] < horizon);
         const whole = addScaled(baseline.logsOf(codes), rows.predictor);
         return {
           ...rows,
+          undetermined: new Set([...rows.undetermined, ...unfollowed]),
+          whyUndetermined: unfollowed.length
+            ? `none of that stratum is followed to ${formatNumber(horizon)}`
+            : rows.whyUndetermined,
           means: [whole.map((each) => link.mean(each))],
           predictors: [whole],
           medians: () => rows.predictor.map((each, row) => baseline.medianOf(codes[row], each)),
@@ -131,15 +139,22 @@ export const cox: Estimator = {
   },
 };
 
+function shortStrata({ atom, levels }: Factor, ends: Float64Array, horizon: number): Notice[] {
+  const short = levels.filter((_, stratum) => ends[stratum] < horizon);
+  if (short.length === 0) return [];
+  const shortest = extentOf(ends).low;
+  const message = `Where ${atom.label} is ${listOf(short, 3)}, no row is followed to the horizon of ${formatNumber(horizon)}. Such rows get no prediction, and effects take them to have no later event. The coefficients hold.`;
+  const fixes =
+    shortest > 0 ? [{ title: `Use a horizon of ${formatNumber(shortest)}`, patch: { horizon: shortest } }] : [];
+  return [{ code: 'outside-data', message, sources: atom.sources, fixes }];
+}
+
 /** As R's cox.zph: each coefficient may drift along the Kaplan-Meier curve of all rows. */
 function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint: Checkpoint): Notice[] {
   const { point, design } = maximum;
   const find = (): Drift => {
-    const { strata } = sets.spells;
-    const all =
-      strata.size > 1
-        ? new RiskSets({ ...sets.spells, strata: { codes: new Uint8Array(strata.codes.length), size: 1 } })
-        : sets;
+    const { spells } = sets;
+    const all = spells.strata.size > 1 ? new RiskSets({ ...spells, strata: oneStratum(spells.stops.length) }) : sets;
     const lasting = all.lasting();
     const emphasis = sets.times.map((time) => 1 - (lasting[countBelow(all.times, time) - 1] ?? 1));
     const across = point.curvatureUnder(emphasis);

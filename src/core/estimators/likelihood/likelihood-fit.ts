@@ -29,13 +29,13 @@ export function likelihoodFit<Result extends Point>(
   problem: Problem<Result>,
   checkpoint: Checkpoint,
 ): CommonFit {
-  const { design, rank, estimates, covariance, unbounded, converged, equations } = maximum;
+  const { design, rank, estimates, covariance, converged, equations } = maximum;
   const { columns, model, hidden = 0 } = design;
   const { likelihood } = model;
   const { deviance } = maximum.point;
   const parameterCount = maximum.working.length;
   const jointTest = jointTestOf(design, covariance);
-  const growing = range(columns.length).filter((column) => column >= hidden && unbounded[column]);
+  const growing = range(columns.length).filter((column) => column >= hidden && maximum.isUnbounded(unit(column)));
   const estimateOf = (column: number): Estimate => {
     const estimable = rank.estimable[column] === 1 || column < hidden;
     const isUnbounded = growing.includes(column) || undefined;
@@ -132,7 +132,13 @@ export function likelihoodFit<Result extends Point>(
       const message = `The rows that ${names} set${growing.length > 1 ? '' : 's'} apart all lie at one end, or never count. So the data put no bound on the estimate, and its error is withheld. Remove the column, or merge its levels.`;
       if (growing.length > 0)
         return [
-          { code: 'separation', message, sources, fixes: sources.slice(0, 2).map((name) => removalFix(model, name)) },
+          {
+            code: 'separation',
+            message,
+            sources,
+            count: maximum.separatedCount(),
+            fixes: sources.slice(0, 2).map((name) => removalFix(model, name)),
+          },
         ];
       return converged
         ? []

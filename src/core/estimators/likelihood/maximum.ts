@@ -11,10 +11,11 @@ import { type Covariance, ofCoefficients } from '../../inference/errors/covarian
 import type { Equations } from '../../inference/errors/equations';
 import { covarianceOf } from '../../inference/errors/kinds';
 import { confinedDirections } from '../../inference/errors/withheld';
+import { inWorkingBasis } from '../../inference/estimable';
 import type { BlockColumn, BlockMatrix } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { multiplyInto } from '../../linalg/multiply';
-import { concatenate, largest, range, sparseDot, sum, transpose, unit } from '../../linalg/vector';
+import { concatenate, largest, range, type Sparse, sparseDot, sum, transpose, unit } from '../../linalg/vector';
 import type { Basis, Rank } from '../../rank/rank';
 import { leastNorm } from '../../solve/coordinates';
 import type { Loss, Motion, Point } from '../../solve/loss';
@@ -23,6 +24,8 @@ import { newton } from '../../solve/newton';
 // What ordinal and Cox models share: a likelihood in one predictor without a constant, and perhaps in parameters of its own.
 
 const mostColumns = 2000;
+/** Newton's steps take a separated row about 1 further each time, and the others next to nowhere. */
+const escapingMove = 0.1;
 
 /** The working weights are those of the matrix's columns, and then the kind's own parameters. */
 export interface Problem<Result extends Point> {
@@ -48,7 +51,10 @@ export interface Maximum<Result extends Point> {
   estimates: Float64Array;
   nullDeviance: number;
   converged: boolean;
-  unbounded: boolean[];
+  /** Whether a combination of the coefficients and own parameters runs off to infinity. */
+  isUnbounded: (combination: Sparse) => boolean;
+  /** How many rows those that do so set apart from the rest. */
+  separatedCount: () => number;
   equations: Equations;
   /** Of the coefficients, and then the own parameters. */
   covariance?: Covariance;
@@ -99,7 +105,7 @@ export function motionAlong({ rowCount, columns }: BlockMatrix, step: Float64Arr
     largest(multiplyInto(new Float64Array(rowCount), columns, step)),
     largest(step.subarray(columns.length)),
   );
-  return { size, bold: () => ({ step, gain: 0 }), isEscape: () => size > 0.1 };
+  return { size, bold: () => ({ step, gain: 0 }), isEscape: () => size > escapingMove };
 }
 
 export function startOn({ ownStart }: Pick<Problem<Point>, 'ownStart'>, { columns }: BlockMatrix): Float64Array {
@@ -122,6 +128,7 @@ export function maximize<Result extends Point>(
     working,
     point,
     cholesky: information,
+    step,
     outcome,
   } = newton(loss, start, { point: first, cholesky: atStart }, checkpoint);
   const recipes = [
@@ -138,11 +145,15 @@ export function maximize<Result extends Point>(
     checkpoint,
   );
   // An estimate that runs off has far less information than it had at the start.
-  const unbounded = coefficientRows().map(
-    (row) =>
+  const toWorking = inWorkingBasis({ coefficientRows });
+  const isUnbounded = (combination: Sparse): boolean => {
+    const row = toWorking(combination);
+    return (
       row.indices.some((at) => !information.kept[at]) ||
-      (outcome !== 'converged' && information.inverseForm(row) > 1e4 * atStart.inverseForm(row)),
-  );
+      (outcome !== 'converged' && information.inverseForm(row) > 1e4 * atStart.inverseForm(row))
+    );
+  };
+  const unbounded = coefficientRows().map((_, at) => isUnbounded(unit(at)));
   const scored = once(() => problem.scoresAt(point, matrix));
   const equations: Equations = {
     design,
@@ -187,7 +198,11 @@ export function maximize<Result extends Point>(
       ? newton(problem.lossOn({ ...matrix, columns: [] }), problem.ownStart, {}, checkpoint).point.deviance
       : first.deviance,
     converged,
-    unbounded,
+    isUnbounded,
+    separatedCount() {
+      const moves = multiplyInto(new Float64Array(rowSet.rowCount), matrix.columns, step).sort();
+      return moves.filter((move) => Math.abs(move - moves[moves.length >> 1]) > escapingMove).length;
+    },
     equations,
     covariance: found && ofCoefficients(found, basis),
   };

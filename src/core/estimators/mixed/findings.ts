@@ -81,6 +81,16 @@ export function randomPatch(
   );
 }
 
+export function joinTermsFix(model: FrameChoices, group: PooledGroup): Fix {
+  const { varying, label } = group;
+  const slopes = [...new Map(varying.flatMap(({ slope }) => (slope ? [[termKey(slope), slope]] : []))).values()];
+  const intercept = varying.some(({ slope }) => !slope);
+  const patch = randomPatch(model, group, (term, at) =>
+    at === varying[0].term ? [{ ...term, intercept, slopes }] : [],
+  );
+  return { title: `Join the terms of ${label}`, patch };
+}
+
 export function groupNotices(solved: MixedSolved): Notice[] {
   const {
     design: { model },
@@ -184,7 +194,11 @@ export function groupNotices(solved: MixedSolved): Notice[] {
           code: 'extreme-correlation',
           message,
           sources,
-          fixes: [{ title: 'Estimate no correlations', patch: apart }, ...without(each)],
+          // A category in a term of its own has all its levels, which hold the intercept a second time.
+          fixes: [
+            ...(varying.some(({ isLevel }) => isLevel) ? [] : [{ title: 'Estimate no correlations', patch: apart }]),
+            ...without(each),
+          ],
         },
       ];
     });

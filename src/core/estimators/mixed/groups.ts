@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
 import { type Refusal, refuse } from '../../base/refusal';
 import { levelsOfCell } from '../../design/columns/columns';
@@ -9,7 +10,9 @@ import { type Factor, isFactor, type NumberVariable, type Variable } from '../..
 import type { Atom } from '../../formula/atom';
 import { type Term, termKey } from '../../formula/terms';
 import { sumByGroup } from '../../inference/errors/meat';
+import { Cholesky } from '../../linalg/cholesky';
 import { groupByCode } from '../../linalg/codes';
+import { denseGram, gramEntry } from '../../linalg/gram';
 import { columnValues } from '../../linalg/multiply';
 import { addScaled, dot, mean, minus, norm, range, sum, unit } from '../../linalg/vector';
 
@@ -19,6 +22,8 @@ export interface Varying {
   /** Of the formula's random terms, and of that one's slopes. */
   term: number;
   slope?: Term;
+  /** Whether it belongs to one level of a category. */
+  isLevel: boolean;
   /** It is fitted as (value − centre) / scale, so that no unit matters. */
   centre: number;
   scale: number;
@@ -76,7 +81,7 @@ export function asFitted({ valuesOn, centre, scale }: Varying, ...rows: Paramete
 }
 
 /** A product of variables. A category has a column for each level but the first, unless it comes first in its term. */
-function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name' | 'valuesOn'>[] {
+function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name' | 'isLevel' | 'valuesOn'>[] {
   const factors = variables.filter(isFactor);
   const numbers = variables.filter((variable) => !isFactor(variable));
   const cells = range(factors.reduce((count, { levels }) => count * levels.length, 1));
@@ -90,6 +95,7 @@ function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name
           ),
           ...numbers.map(({ atom }) => atom.label),
         ].join(':') || 'Intercept',
+      isLevel: factors.length > 0,
       valuesOn: (variableOf, rowCount) =>
         columnValues(
           {
@@ -99,6 +105,27 @@ function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name
           rowCount,
         ),
     }));
+}
+
+/** A column with less than this share of its sum of squares outside a span lies in it. */
+const inSpan = 1e-11;
+
+/** What two terms of a group both let vary, so that only the sum of its two variances shows. */
+export function varyingTwice({ varying, values }: PooledGroup, checkpoint: Checkpoint): Varying | undefined {
+  const dependent = (members: number[]): number[] => {
+    const gram = denseGram(members.length, (a, b) => dot(values[members[a]], values[members[b]]));
+    const { kept } = new Cholesky(gram, checkpoint, (at, pivot) => pivot > inSpan * gramEntry(gram, at, at));
+    return members.filter((_, at) => !kept[at]);
+  };
+  const terms = [...indicesBy(varying, ({ term }) => term).values()];
+  const repeated = terms.flatMap((own, at) =>
+    terms
+      .slice(0, at)
+      .flatMap((other) =>
+        dependent([...other, ...own]).filter((each) => own.includes(each) && !dependent(own).includes(each)),
+      ),
+  );
+  return varying[repeated[0]];
 }
 
 /** Each group's relative Cholesky factor Λ, by rows, from all their estimated entries. */

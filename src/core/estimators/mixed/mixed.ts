@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
 import { once } from '../../base/memoize';
 import { type Fix, isRefusal, type Obstacle, type Refusal, refuse } from '../../base/refusal';
@@ -19,8 +20,8 @@ import { freeColumns } from '../likelihood/maximum';
 import { isLeastSquares, prepareResponse, type Response } from '../regression/response';
 import { readTarget } from '../regression/target';
 import { gaussianCriteria, laplaceCriterion, withTrueCurvature } from './criteria';
-import { cleanFactors, randomPatch } from './findings';
-import { type PooledGroup, pooledGroups, startingEntries } from './groups';
+import { cleanFactors, joinTermsFix, randomPatch } from './findings';
+import { type PooledGroup, pooledGroups, startingEntries, varyingTwice } from './groups';
 import { minimizeSmooth } from './minimize';
 import { mixedFit } from './mixed-fit';
 
@@ -65,7 +66,7 @@ export const mixed: Estimator = {
     if (isRefusal(response)) return response;
     const groups = pooledGroups(design);
     if (isRefusal(groups)) return groups;
-    const refusal = checkGroups(design, groups, rank.rank, response);
+    const refusal = checkGroups(design, groups, rank.rank, response, checkpoint);
     if (refusal) return refusal;
     const { free, matrix } = freeColumns(rank);
 
@@ -112,6 +113,7 @@ function checkGroups(
   groups: PooledGroup[],
   fixedCount: number,
   { likelihood, observations }: Response,
+  checkpoint: Checkpoint,
 ): Refusal | undefined {
   const unpool = (group: PooledGroup): Fix[] => [
     { title: `Do not pool ${group.label}`, patch: randomPatch(model, group, () => []) },
@@ -140,6 +142,11 @@ function checkGroups(
         `At most ${mostVarying} things can vary among the levels of ${label}, and the formula has ${varying.length}.`,
         { fixes: unpool(group) },
       );
+    const twice = varyingTwice(group, checkpoint);
+    if (twice) {
+      const message = `Two terms let ${twice.slope ? twice.name : 'the intercept'} vary among the levels of ${label}, and the data cannot tell their variances apart. Write them as one term.`;
+      return refuse('unsuitable-model', message, { fixes: [joinTermsFix(model, group)] });
+    }
     if (isLeastSquares(likelihood) && Math.max(size * varying.length, fixedCount + 1) >= observations)
       return refuse(
         'too-few-rows',

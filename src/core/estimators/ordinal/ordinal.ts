@@ -11,6 +11,7 @@ import { ordinalFamily } from '../../family/ordinal';
 import { averageMean } from '../../inference/effects/averages';
 import type { Average } from '../../inference/fit';
 import { addScaled, finiteOrNull, joinSparse, moveSparse, sum, toSparse } from '../../linalg/vector';
+import type { Report } from '../../report/report';
 import type { Estimator } from '../estimator';
 import { driftingTerm } from '../likelihood/drift';
 import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
@@ -46,6 +47,13 @@ export const ordinal: Estimator = {
       classes.map((_, at) => predictor.map((own) => chanceBetween(link, ends[at] - own, ends[at + 1] - own)));
     const inLogs = (chances: Float64Array[]): Float64Array[] => chances.map((own) => own.map(Math.log));
     const { length: width } = design.columns;
+    const describeThreshold = (threshold: number, at: number): NonNullable<Report['thresholds']>[number] => {
+      // The hidden intercept holds what centring the columns has moved.
+      const own = { indices: [width + at, 0], values: [1, -1] };
+      const variance = rank.estimable[0] && covariance && !maximum.isUnbounded(own) ? covariance.variance(own) : NaN;
+      const name = `${classes[at]}|${classes[at + 1]}`;
+      return { name, estimate: threshold - estimates[0], stdError: finiteOrNull(Math.sqrt(variance)) };
+    };
     return {
       ...common,
       classes,
@@ -53,18 +61,7 @@ export const ordinal: Estimator = {
       lossPerRow: (value) => ({ measure: 'deviance', value }),
       describe: () => ({ ...common.describe(), details: [clip(classes.join(' < '), 80)], allClasses: classes }),
       predictorInWords: () => link.describe(`a higher ${roles.target.atom.label}`, true),
-      // The hidden intercept holds what centring the columns has moved.
-      otherParameters: () => ({
-        thresholds: Array.from(thresholds, (threshold, at) => ({
-          name: `${classes[at]}|${classes[at + 1]}`,
-          estimate: threshold - estimates[0],
-          stdError: finiteOrNull(
-            rank.estimable[0] && covariance && maximum.converged
-              ? Math.sqrt(covariance.variance({ indices: [width + at, 0], values: [1, -1] }))
-              : NaN,
-          ),
-        })),
-      }),
+      otherParameters: () => ({ thresholds: Array.from(thresholds, describeThreshold) }),
       notices() {
         const found =
           classes.length > 2 &&
