@@ -4,10 +4,9 @@ import { classIndices } from '../design/classes';
 import type { Design } from '../design/design';
 import { isFactor, isPresent } from '../design/variable';
 import { mostClasses } from '../family/multinomial';
-import { groupByCode, type Grouping, indicesWhere } from '../linalg/codes';
+import { groupByCode, type Grouping, groupingOf, indicesWhere } from '../linalg/codes';
 import { shuffle } from '../linalg/shuffle';
 import { range, sum } from '../linalg/vector';
-import { groupingOf } from './errors/clustered';
 
 /** Rows of a row set to fit on, and others to score. */
 export interface Fold {

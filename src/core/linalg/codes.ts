@@ -158,6 +158,15 @@ export interface Grouping {
   size: number;
 }
 
+/** The rows by their level or, of numbers, by their value. */
+export function groupingOf(
+  cells: { codes: Codes; levels: string[] } | { values: Float64Array; extent: Extent },
+): Grouping {
+  if ('codes' in cells) return { codes: cells.codes, size: cells.levels.length };
+  const { codes, distinct } = codeColumn(cells.values, cells.extent);
+  return { codes, size: distinct.length };
+}
+
 /** Whether each level of the inner grouping has all its rows in one level of the outer. */
 export function liesWithin(inner: Grouping, { codes }: Grouping): boolean {
   const homes = new Int32Array(inner.size);

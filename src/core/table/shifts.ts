@@ -2,7 +2,7 @@ import { memoize, once } from '../base/memoize';
 import { findName } from '../base/names';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf, listOf } from '../base/wording';
-import { codeColumn, type Grouping } from '../linalg/codes';
+import { groupingOf } from '../linalg/codes';
 import { concatenate } from '../linalg/vector';
 import type { Model } from '../model/model';
 import {
@@ -60,7 +60,7 @@ function timelineOf(table: Table, time: string, unit: string | undefined, past?:
     return refuse('irregular-time', message, { line });
   }
   const { codes, size } =
-    unit === undefined ? { codes: new Uint8Array(table.rowCount), size: 1 } : codesOf(columnNamed(table, unit));
+    unit === undefined ? { codes: new Uint8Array(table.rowCount), size: 1 } : groupingOf(columnNamed(table, unit));
   const timeline = new Timeline(steps, codes, size);
   // New rows may repeat those of training, and then come first.
   const repeat = past
@@ -74,12 +74,6 @@ function timelineOf(table: Table, time: string, unit: string | undefined, past?:
   const lines = linesOfRows(table, repeat);
   const message = `The rows on ${linesOf(lines, 2)} have the same ${listOf([time, unit ?? []].flat())}, so a lag could be either. ${unit === undefined ? "Name a panel's units, or keep" : 'Keep'} one row for each time.`;
   return refuse('repeated-time', message, { line: lines[1], settings: unit === undefined ? ['unit'] : [] });
-}
-
-function codesOf(column: Column): Grouping {
-  if (!isNumeric(column)) return { codes: column.codes, size: column.levels.length };
-  const { codes, distinct } = codeColumn(column.values, column.extent);
-  return { codes, size: distinct.length };
 }
 
 /** The rows of one table, then those of another, in the columns of the first. */

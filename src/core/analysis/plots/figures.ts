@@ -1,10 +1,9 @@
 import { isRefusal } from '../../base/refusal';
 import { formatNumber } from '../../base/wording';
-import { groupingOf } from '../../inference/errors/clustered';
 import { sumByGroup } from '../../inference/errors/meat';
 import { meansOf, pooled } from '../../inference/scored';
 import { describeSplit } from '../../inference/split';
-import { codeNumbers, gather, groupByCode } from '../../linalg/codes';
+import { codeNumbers, gather, groupByCode, groupingOf } from '../../linalg/codes';
 import { spreadRows } from '../../linalg/shuffle';
 import { concatenate, dot, extentOf, range, sum } from '../../linalg/vector';
 import { levelsOfColumn } from '../../report/design';

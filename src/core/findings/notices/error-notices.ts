@@ -5,10 +5,11 @@ import { absorbFix, hc1Fix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { hasSamplingWeights, mayHaveSamplingWeights } from '../../design/resolve';
 import { isFactor, sourcesOf } from '../../design/variable';
-import { clusterVariables, groupingOf } from '../../inference/errors/clustered';
+import { clusterVariables } from '../../inference/errors/clustered';
 import type { Covariance } from '../../inference/errors/covariance';
 import { jackknifeFix } from '../../inference/errors/jackknife';
 import { errorKindOf } from '../../inference/errors/kinds';
+import { groupingOf } from '../../linalg/codes';
 import { range } from '../../linalg/vector';
 import type { Coefficient } from '../../report/fit';
 

@@ -1,8 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import type { Design } from '../../design/design';
-import { isFactor, type Variable } from '../../design/variable';
-import { codeColumn, groupByCode, type Grouping, groupingOn } from '../../linalg/codes';
+import type { Variable } from '../../design/variable';
+import { groupByCode, type Grouping, groupingOf, groupingOn } from '../../linalg/codes';
 import { addGram } from '../../linalg/gram';
 import { dot, product, sum } from '../../linalg/vector';
 import type { Covariance, WorkingCovariance } from './covariance';
@@ -73,12 +73,6 @@ export function clusterSandwich(
 
 export function clusterVariables({ roles: { cluster, secondCluster } }: Design): Variable[] {
   return [cluster, secondCluster].filter((variable) => variable !== undefined);
-}
-
-export function groupingOf(variable: Variable): Grouping {
-  if (isFactor(variable)) return { codes: variable.codes, size: variable.levels.length };
-  const { codes, distinct } = codeColumn(variable.values, variable.extent);
-  return { codes, size: distinct.length };
 }
 
 function intersect(a: Grouping, b: Grouping): Grouping {

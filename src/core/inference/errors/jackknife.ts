@@ -9,13 +9,13 @@ import type { Term } from '../../formula/terms';
 import { assembleGram } from '../../linalg/assemble';
 import { selectRows } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
-import { gather, groupByCode, liesWithin } from '../../linalg/codes';
+import { gather, groupByCode, groupingOf, liesWithin } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { addGram, gramEntry, maskGram } from '../../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { product } from '../../linalg/vector';
 import { tolerances } from '../../solve/tolerances';
-import { clusterSandwich, groupingOf } from './clustered';
+import { clusterSandwich } from './clustered';
 import type { WorkingCovariance } from './covariance';
 import type { Equations } from './equations';
 
