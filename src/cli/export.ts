@@ -15,8 +15,8 @@ export async function runExport(invocation: Invocation<{ to?: string } & QueryOp
   if (table?.split('.').includes('')) return refuse('usage', '--table needs a name, such as sales or shop.sales.');
   const fitted = await invocation.fit();
   if (isRefusal(fitted)) return fitted;
-  const { path, model, report, loader } = fitted;
-  const script = exportScript(fitted, target.name, loader.scriptFile(model), { table, unseen });
+  const { path, report, loader } = fitted;
+  const script = exportScript(fitted, target.name, loader.scriptFile(), { table, unseen });
   if (isRefusal(script)) return script;
   if (!json) invocation.printNotices(report.notices);
   return invocation.deliver(json ? { json: { ...report, script } } : [script], path);

@@ -128,7 +128,7 @@ export class OpenFile {
       scriptChoices: () => withFit(scriptChoices),
       script: (target, file, unseen) =>
         withFit((fitted) => {
-          const own = this.loader.scriptFile(model);
+          const own = this.loader.scriptFile();
           return exportScript(fitted, target, isRefusal(own) ? file : own, { unseen });
         }),
       coefficientTable: (format, fileName) =>

@@ -1,92 +1,73 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { limits } from '../core/base/limits';
 import { type Refusal, refuse } from '../core/base/refusal';
 import { sum } from '../core/linalg/vector';
+import type { StoredLayout } from '../core/table/split/layout';
 import { refusePastLimit } from '../core/table/split/raw-table';
 
-/** Text that can be read in pieces, more than once. */
+/** A file's path, or its bytes in chunks. Either can be read more than once. */
+export type Content = string | Uint8Array[];
+
 export interface TextSource {
-  /** In bytes for a file, in characters for text. */
+  content: Content;
+  /** In bytes. */
   size: number;
   encoding: string;
-  /** Each piece, with the position after it. */
-  pieces(start: number, end: number): Iterable<[text: string, position: number]>;
-  close(): void;
+  /** The sheet that was written out as this text. */
+  stored?: StoredLayout;
 }
 
 /** Small enough that a piece's cells die young, before the garbage collector has to move them. */
 const pieceSize = 2 ** 16;
 
-export function textSource(text: string): TextSource {
-  return {
-    size: text.length,
-    encoding: 'utf-8',
-    close: () => undefined,
-    *pieces(start, end) {
-      for (let at = text.startsWith('\ufeff') ? Math.max(start, 1) : start; at < end; at += pieceSize) {
-        const next = Math.min(end, at + pieceSize);
-        yield [text.slice(at, next), next];
-      }
-    },
-  };
+export function sizeOf(content: Content): number {
+  return typeof content === 'string' ? statSync(content).size : sum(content.map(({ length }) => length));
 }
 
-/** Bytes in memory. It is read from its start only. */
-export function bytesSource(chunks: Uint8Array[], stated?: string): TextSource {
-  const size = sum(chunks.map(({ length }) => length));
-  const { encoding } = new TextDecoder(getBOMEncoding(Buffer.concat(chunks, 3)) ?? stated);
-  return {
-    size,
-    encoding,
-    close: () => undefined,
-    *pieces() {
-      const decoder = new TextDecoder(encoding);
-      let position = 0;
-      for (const chunk of chunks) {
-        for (let at = 0; at < chunk.length; at += pieceSize) {
-          const piece = chunk.subarray(at, at + pieceSize);
-          position += piece.length;
-          yield [decoder.decode(piece, { stream: position < size }), position];
-        }
-      }
-    },
-  };
+export function bytesOf(content: Content, start: number, length: number): Buffer {
+  return Buffer.concat([...piecesOf(content, start, start + length, length)]);
 }
 
-/** An open file. Close it when done. */
-export class FileSource implements TextSource {
-  readonly size: number;
-  readonly encoding: string;
-  private readonly descriptor: number;
-
-  /** Throws if the file cannot be opened or the encoding is unknown: see `refuseFile`. */
-  constructor(
-    readonly path: string,
-    encoding = 'utf-8',
-  ) {
-    const stated = new TextDecoder(encoding).encoding;
-    this.descriptor = openSync(path, 'r');
-    this.size = fstatSync(this.descriptor).size;
-    this.encoding = getBOMEncoding(this.bytes(0, 3)) ?? stated;
-  }
-
-  bytes(start: number, length: number): Uint8Array {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, readSync(this.descriptor, buffer, 0, length, start));
-  }
-
-  *pieces(start: number, end: number): Generator<[string, number]> {
-    const decoder = new TextDecoder(this.encoding, { ignoreBOM: start > 0 });
-    for (let at = start; at < end; at += pieceSize) {
-      const next = Math.min(end, at + pieceSize);
-      yield [decoder.decode(this.bytes(at, next - at), { stream: next < end }), next];
+function* piecesOf(content: Content, start: number, end: number, most: number): Generator<Uint8Array> {
+  if (typeof content !== 'string') {
+    let offset = 0;
+    for (const chunk of content) {
+      const wanted = chunk.subarray(Math.max(0, start - offset), Math.max(0, end - offset));
+      for (let at = 0; at < wanted.length; at += most) yield wanted.subarray(at, at + most);
+      offset += chunk.length;
     }
+    return;
   }
+  const descriptor = openSync(content, 'r');
+  try {
+    for (let at = start; at < end; at += most) {
+      const buffer = Buffer.allocUnsafe(Math.min(most, end - at));
+      yield buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, at));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
-  close(): void {
-    closeSync(this.descriptor);
+/** Throws if the file cannot be opened or the encoding is unknown: see `refuseFile`. */
+export function textSource(content: Content, stated?: string): TextSource {
+  const { encoding } = new TextDecoder(stated);
+  return { content, size: sizeOf(content), encoding: getBOMEncoding(bytesOf(content, 0, 3)) ?? encoding };
+}
+
+/** The text in pieces, each with the position after it. */
+export function* textPieces(source: TextSource, start = 0, end = source.size): Generator<[string, number]> {
+  const decoder = new TextDecoder(source.encoding, { ignoreBOM: start > 0 });
+  let position = start;
+  for (const piece of piecesOf(source.content, start, end, pieceSize)) {
+    position += piece.length;
+    yield [decoder.decode(piece, { stream: position < end }), position];
   }
+}
+
+export function wholeText(source: TextSource): string {
+  return Array.from(textPieces(source), ([text]) => text).join('');
 }
 
 export function refuseSize(size: number): Refusal | undefined {

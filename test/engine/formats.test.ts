@@ -8,7 +8,7 @@ import { Random, times } from '../core/oracle/random';
 import { expectClose, refused } from '../core/oracle/run';
 import { cellsOf, gridOf, noticesOf, read, tryRead } from '../core/table/read';
 import { useBundle } from './bundle';
-import { parquet, type SheetCell, workbook } from './stored-files';
+import { decimals, parquet, type SheetCell, workbook } from './stored-files';
 
 const { folder } = useBundle({ parquet: 'src/engine/formats/parquet.ts' });
 
@@ -65,6 +65,18 @@ describe('Parquet', () => {
     expect(new Set(cellsOf(table.columns[0])).size).toBe(2);
   });
 
+  test.each([0, 8])(
+    'keeps every digit of a decimal id with %d more places, and reads amounts as numbers',
+    async (scale) => {
+      const ids = ['9007199254740992', '9007199254740993', '-123456789012345678901', null];
+      const file = decimals(scale + 2, {
+        id: ids.map((id) => (id === null ? null : BigInt(id) * 10n ** BigInt(scale + 2))),
+        amount: [10n ** 20n, -125n, 300n, null].map((cents) => cents && cents * 10n ** BigInt(scale)),
+      });
+      expect((await read(saved('decimals.parquet', file))).columns.map(cellsOf)).toEqual([ids, [1e18, -1.25, 3, null]]);
+    },
+  );
+
   test('in a folder of parts is one table, with the cells that their paths give', async () => {
     saved('parts/city=New%20York/part-10.parquet', parquet({ y: [2.5] }));
     saved('parts/city=New%20York/part-9.parquet', parquet({ y: [1.5] }));
@@ -114,6 +126,18 @@ describe('a workbook', () => {
     ]);
     expect([table.rowCount, table.lines[0] + 1]).toEqual([8, 4]);
     expect(codesOf(table)).toEqual(expect.arrayContaining(['other-sheets', 'total-row']));
+  });
+
+  test('passes over a cover sheet, unless there is nothing else', async () => {
+    const Cover = [
+      ['Title', 'Sales'],
+      ['Author', 'Ann'],
+      ['Version', 2],
+    ];
+    const sheetOf = async (book: Record<string, SheetCell[][]>) =>
+      (await read(saved('cover.xlsx', workbook(book)))).layout.stored?.sheet;
+    expect(await sheetOf({ Cover, Other: sheets.Other, Sales: sheet })).toBe('Other');
+    expect(await sheetOf({ Notes: sheets.Notes, Cover })).toBe('Cover');
   });
 
   test('counts its days from 1904 if it says so', async () => {

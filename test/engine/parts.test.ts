@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { defaultThreads } from '../../src/engine/loader';
-import type { Threads } from '../../src/engine/parallel';
+import type { Threads } from '../../src/engine/helper';
 import { refused } from '../core/oracle/run';
 import { gridOf, read, tryRead, type Cell } from '../core/table/read';
 import { useBundle } from './bundle';

@@ -7,6 +7,23 @@ export function parquet(columns: Record<string, unknown[]>, rowGroupSize = 7): U
   return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize }));
 }
 
+/** Columns of 128-bit decimals, from their digits without the point. */
+export function decimals(scale: number, columns: Record<string, (bigint | null)[]>): Uint8Array {
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  const type = {
+    type: 'FIXED_LEN_BYTE_ARRAY',
+    type_length: 16,
+    converted_type: 'DECIMAL',
+    precision: 38,
+    scale,
+  } as const;
+  const schema = [
+    { name: 'root', num_children: columnData.length },
+    ...columnData.map(({ name }) => ({ name, repetition_type: 'OPTIONAL' as const, ...type })),
+  ];
+  return new Uint8Array(parquetWriteBuffer({ columnData, schema }));
+}
+
 /** A formula has its last value, an error its name, and a date is stored as its serial number. */
 export type SheetCell =
   string | number | boolean | null | { formula: string; value: number } | { error: string } | { serial: number };

@@ -169,7 +169,7 @@ export async function fitFile(
   const loader = new Loader({ path }, defaultThreads(1));
   const fitted = await loader.fit(model, neverCancel);
   if (isRefusal(fitted)) throw new Error(`${JSON.stringify(choices)}: ${fitted.error.message}`);
-  return { fitted, loader, source: accepted(loader.scriptFile(model)) };
+  return { fitted, loader, source: accepted(loader.scriptFile()) };
 }
 
 /** The file's rows, used or not, whose prediction the data determine; with `gaps`, also those that must get none. */

@@ -33,3 +33,15 @@ without_zone = frame.drop(columns=["zoned", "eastern", "offset", "delay"])
 without_zone.to_parquet("int96.parquet", use_deprecated_int96_timestamps=True)
 duckdb.sql("COPY without_zone TO 'duckdb.parquet'")
 duckdb.sql("COPY without_zone TO 'duckdb-parts' (FORMAT parquet, PARTITION_BY city)")
+
+os.mkdir("spelled")
+frequencies = ["Y", "Y-JUN", "Q", "Q-MAR", "M", "2M", "W", "W-WED", "D", "h", "min", "s"]
+periods = pd.DataFrame({name: pd.period_range("1969-12-31 22:00", periods=40, freq=name) for name in frequencies})
+periods.iloc[5] = pd.NaT
+periods["y"] = 1.5
+periods.to_csv("spelled/periods.csv", index=False)
+periods.to_parquet("spelled/periods.parquet")
+ids = """SELECT (9007199254740990 + range)::DECIMAL(18, 0) AS short, (9007199254740990 + range)::DECIMAL(38, 0) AS long,
+    (range * 0.25 - 3)::DECIMAL(9, 2) AS price FROM range(40)"""
+duckdb.sql(f"COPY ({ids}) TO 'spelled/ids.csv'")
+duckdb.sql(f"COPY ({ids}) TO 'spelled/ids.parquet'")

@@ -7,12 +7,15 @@ import { clip } from '../../core/base/wording';
 import { allocateCodes, indicesWhere } from '../../core/linalg/codes';
 import { sum } from '../../core/linalg/vector';
 import type { RawColumn } from '../../core/table/split/column-builder';
-import { spellerOf, type ValueType } from './parquet-types';
-import { openPart, type StoredPart } from './stored-format';
+import { bytesOf, sizeOf } from '../source';
+import { decimalReader, spellerOf, type ValueType } from './parquet-types';
+import type { StoredPart } from './stored-format';
 
 export interface Opened extends StoredPart {
   metadata: FileMetaData;
   columns: Omit<WantedColumn, 'isWantedAsText'>[];
+  /** The digits after the point, for each column of decimals. */
+  scales: Map<string, number>;
   rowCount: number;
 }
 
@@ -25,22 +28,21 @@ const parsers = {
 };
 
 export async function using<Result>(
-  part: StoredPart,
+  { name, content }: StoredPart,
   read: (file: AsyncBuffer) => Promise<Result>,
 ): Promise<Result | Refusal> {
-  const file = openPart(part);
+  const byteLength = sizeOf(content);
   try {
     return await read({
-      byteLength: file.size,
-      slice: (start, end = file.size) => new Uint8Array(file.bytes(start, end - start)).buffer,
+      byteLength,
+      slice: (start, end = byteLength) => new Uint8Array(bytesOf(content, start, end - start)).buffer,
     });
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall) throw error;
     return refuse(
       'unreadable-file',
-      `The Parquet file ${part.name} is cut short, damaged or encrypted (${clip((error as Error).message, 80)}). Fetch or write it again.`,
+      `The Parquet file ${name} is cut short, damaged or encrypted (${clip((error as Error).message, 80)}). Fetch or write it again.`,
     );
-  } finally {
-    file.close?.();
   }
 }
 
@@ -73,6 +75,7 @@ async function readColumn(parts: Opened[], wanted: WantedColumn): Promise<RawCol
   );
   for (const part of parts) {
     const { metadata } = part;
+    const scale = part.scales.get(name);
     const done = await using(part, async (file) => {
       // One row group at a time keeps them in order, and little in memory.
       for (let group = 0, start = 0; start < part.rowCount; group++) {
@@ -85,16 +88,18 @@ async function readColumn(parts: Opened[], wanted: WantedColumn): Promise<RawCol
           rowStart: start,
           rowEnd,
           compressors,
+          utf8: scale === undefined,
           parsers: { ...parsers, stringFromBytes: collector.codeOfBytes },
           onChunk: ({ columnData }) => chunks.push(columnData),
         });
-        for (const chunk of chunks) start += collector.add(chunk, rowEnd - start);
+        for (const chunk of chunks)
+          start += collector.add(scale === undefined ? chunk : Array.from(chunk, decimalReader(scale)), rowEnd - start);
         if (start < rowEnd) throw new Error('a column ends early');
       }
     });
     if (isRefusal(done)) return done;
   }
-  return collector.losesDigits
+  return collector.losesDigits && !collector.hasDoubles
     ? readColumn(parts, { ...wanted, isWantedAsText: true })
     : collector.finish(spellerOf(type));
 }
@@ -108,6 +113,8 @@ const gapCode = 1;
 export class Collector {
   /** A whole number was too long for a double, as an id can be. */
   losesDigits = false;
+  /** Beside decimals with fractions, such a number is an amount. */
+  hasDoubles = false;
   private readonly numbers?: Float64Array;
   private codes?: Uint32Array;
   private readonly known = new Map<unknown, number>([
@@ -147,6 +154,7 @@ export class Collector {
       for (let at = 0; at < into.length; at++) {
         into[at] = Number(values[at] ?? NaN);
         if (typeof values[at] === 'bigint' && !Number.isSafeInteger(into[at])) this.losesDigits = true;
+        this.hasDoubles ||= typeof values[at] === 'number';
       }
     const gaps = into.includes(NaN) ? indicesWhere(into.length, (at) => Number.isNaN(into[at])) : [];
     for (const at of gaps) (this.codes ??= new Uint32Array(this.rowCount))[this.row + at] = gapCode;

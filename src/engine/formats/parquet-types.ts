@@ -1,35 +1,93 @@
-import type { FileMetaData, SchemaElement } from 'hyparquet';
+import { type FileMetaData, parquetSchema, type SchemaElement } from 'hyparquet';
 import { memoize } from '../../core/base/memoize';
+import { formatDate } from '../../core/table/grammar/dates';
 import { formatDuration } from '../../core/table/grammar/durations';
 
 /** What a Parquet column's values mean. An `other` one is left out. */
 export type ValueType =
-  { kind: 'number' | 'text' | 'other' } | { kind: 'time'; zone?: string } | { kind: 'duration'; perSecond: number };
+  | { kind: 'number' | 'text' | 'other' }
+  | { kind: 'time'; zone?: string }
+  | { kind: 'duration'; perSecond: number }
+  | { kind: 'period'; frequency: string };
 
 const perSecond = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 
-export function valueTypes(metadata: FileMetaData): (element: SchemaElement) => ValueType {
-  const inArrow = arrowTypes(metadata);
-  return ({ name, type = '', converted_type: converted, logical_type: logical, repetition_type: repetition }) => {
+export function valueTypes(metadata: FileMetaData): { name: string; type: ValueType }[] {
+  const noted = new Map([...arrowTypes(noteOf(metadata, 'ARROW:schema')), ...periodTypes(noteOf(metadata, 'pandas'))]);
+  const typeOf = (element: SchemaElement): ValueType => {
+    const { name, type = '', converted_type: converted, logical_type: logical, repetition_type: repetition } = element;
     const meaning = logical?.type ?? converted ?? '';
     if (!type || repetition === 'REPEATED' || /^(JSON|BSON|INTERVAL|GEO)/.test(meaning)) return { kind: 'other' };
-    if (type === 'INT96' || /^(DATE|TIMESTAMP)/.test(meaning)) return inArrow.get(name) ?? { kind: 'time' };
+    if (type === 'INT96' || /^(DATE|TIMESTAMP)/.test(meaning)) return noted.get(name) ?? { kind: 'time' };
     if (meaning.startsWith('TIME'))
       return {
         kind: 'duration',
         perSecond: perSecond[logical?.type === 'TIME' ? logical.unit : type === 'INT32' ? 'MILLIS' : 'MICROS'],
       };
     const isNumber = /^(INT|FLOAT|DOUBLE)/.test(type) || /^(DECIMAL|FLOAT16)/.test(meaning);
-    return inArrow.get(name) ?? { kind: isNumber ? 'number' : 'text' };
+    return noted.get(name) ?? { kind: isNumber ? 'number' : 'text' };
   };
+  return parquetSchema(metadata).children.map(({ element }) => ({ name: element.name, type: typeOf(element) }));
+}
+
+function noteOf({ key_value_metadata: notes }: FileMetaData, name: string): string | undefined {
+  return notes?.find(({ key }) => key === name)?.value;
+}
+
+/** The library would round decimals to doubles. This strikes their type from the schema, and gives their scales. */
+export function takeDecimals(metadata: FileMetaData): Map<string, number> {
+  const scales = new Map<string, number>();
+  for (const { element } of parquetSchema(metadata).children) {
+    const { logical_type: logical, converted_type: converted } = element;
+    if ((logical?.type ?? converted) !== 'DECIMAL') continue;
+    scales.set(element.name, logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0));
+    element.converted_type = undefined;
+  }
+  return scales;
+}
+
+/** A decimal is stored as an integer, or as its big-endian bytes. A whole one keeps every digit, since it may be an id. */
+export function decimalReader(scale: number): (stored: unknown) => bigint | number | null {
+  const one = 10n ** BigInt(scale);
+  return (stored) => {
+    if (stored === null || stored === undefined) return null;
+    const digits =
+      stored instanceof Uint8Array
+        ? BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString('hex')}`))
+        : BigInt(stored as number | bigint);
+    return digits % one === 0n ? digits / one : Number(digits) / Number(one);
+  };
+}
+
+/** pandas stores a period as its count since 1970, and notes a type such as period[M] or period[W-SUN]. */
+function periodTypes(note = ''): [string, ValueType][] {
+  if (!note.includes('"period[')) return [];
+  const { columns = [] } = JSON.parse(note) as { columns?: { field_name: string; numpy_type?: string }[] };
+  return columns.flatMap(({ field_name: name, numpy_type: type }): [string, ValueType][] => {
+    const frequency = /^period\[\d*(.+)\]$/.exec(type ?? '')?.[1];
+    return frequency ? [[name, periodSpeller(frequency) ? { kind: 'period', frequency } : { kind: 'other' }]] : [];
+  });
+}
+
+/** Writes periods as pandas does, if their frequency is a usual one. */
+function periodSpeller(frequency: string): ((count: number) => string) | undefined {
+  const [unit, lastDay] = frequency.split('-');
+  const weekEnd = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'].indexOf(lastDay) - 4;
+  const seconds = { D: 86_400, h: 3600, H: 3600, min: 60, T: 60, s: 1, S: 1 }[unit];
+  if (unit === 'Y' || unit === 'A') return (years) => String(1970 + years);
+  if (unit === 'Q') return (quarters) => `${1970 + Math.floor(quarters / 4)}Q${(quarters & 3) + 1}`;
+  if (unit === 'M') return (months) => new Date(Date.UTC(1970, months)).toISOString().slice(0, 7);
+  if (unit === 'W') return (weeks) => `${formatDate(7 * weeks + weekEnd - 6)}/${formatDate(7 * weeks + weekEnd)}`;
+  const spellTime = timeSpeller();
+  return seconds ? (count) => spellTime(1000 * seconds * count) : undefined;
 }
 
 /** The places of what is read in Arrow's Message.fbs and Schema.fbs, and the codes of two types. */
 const arrow = { header: 2, fields: 1, name: 0, typeCode: 2, type: 3, unit: 0, zone: 1, timestamp: 10, duration: 18 };
 
 /** Parquet has neither zones nor durations. pandas and polars keep them in Arrow's schema, which is a FlatBuffer. */
-function arrowTypes({ key_value_metadata: notes }: FileMetaData): Map<string, ValueType> {
-  const bytes = Buffer.from(notes?.find(({ key }) => key === 'ARROW:schema')?.value ?? '', 'base64');
+function arrowTypes(note = ''): Map<string, ValueType> {
+  const bytes = Buffer.from(note, 'base64');
   const types = new Map<string, ValueType>();
   if (bytes.length === 0) return types;
   const follow = (at: number): number => at + bytes.readUInt32LE(at);
@@ -59,6 +117,7 @@ function arrowTypes({ key_value_metadata: notes }: FileMetaData): Map<string, Va
 /** Writes values as a CSV would have them. */
 export function spellerOf(type: ValueType): (value: unknown) => string {
   if (type.kind === 'time') return timeSpeller(type.zone === 'UTC' ? undefined : type.zone);
+  if (type.kind === 'period') return (value) => periodSpeller(type.frequency)?.(Number(value)) ?? '';
   if (type.kind === 'duration') return (value) => formatDuration(Number(value) / type.perSecond);
   return (value) => (typeof value === 'boolean' ? (value ? 'True' : 'False') : String(value));
 }

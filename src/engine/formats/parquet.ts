@@ -1,4 +1,4 @@
-import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
+import { parquetMetadataAsync } from 'hyparquet';
 import { parentPort, workerData } from 'node:worker_threads';
 import { unescape } from 'node:querystring';
 import { isDeepStrictEqual } from 'node:util';
@@ -11,11 +11,10 @@ import type { RawColumn } from '../../core/table/split/column-builder';
 import { type Layout, plainLayout, type StoredLayout } from '../../core/table/split/layout';
 import { buffersOf, exceedsSize } from '../../core/table/split/part-reader';
 import { type RawTable, refuseTooManyRows } from '../../core/table/split/raw-table';
-import { startHelper, whileChecking } from '../helper';
+import { Helper, type Threads } from '../helper';
 import { watchHeap } from '../memory';
-import type { Threads } from '../parallel';
 import { Collector, type Opened, readColumns, using, type WantedColumn } from './parquet-columns';
-import { valueTypes } from './parquet-types';
+import { takeDecimals, valueTypes } from './parquet-types';
 import type { StoredPart } from './stored-format';
 
 /** With a `known` layout, the columns of numbers that have no mark are given as texts. */
@@ -30,9 +29,7 @@ export async function readParquet(
   for (const part of parts) {
     const found = await using(part, async (file) => {
       const metadata = await parquetMetadataAsync(file);
-      const typeOf = valueTypes(metadata);
-      const { children } = parquetSchema(metadata);
-      return { metadata, columns: children.map(({ element }) => ({ name: element.name, type: typeOf(element) })) };
+      return { metadata, columns: valueTypes(metadata), scales: takeDecimals(metadata) };
     });
     if (isRefusal(found)) return found;
     const room = rows - sum(opened.map(({ rowCount }) => rowCount));
@@ -67,10 +64,13 @@ export async function readParquet(
     for (const part of opened) collector.add(new Array<unknown>(part.rowCount).fill(partitionOf(part).get(key)));
     columns.push(collector.finish(String));
   }
+  const namesOf = (kind: string): string[] =>
+    first.columns.flatMap(({ name, type }) => (type.kind === kind ? name.normalize() : []));
   const stored: StoredLayout = {
     format: 'parquet',
     isFolder: parts.length > 1 || keys.length > 0,
-    nested: first.columns.filter(({ type }) => type.kind === 'other').map(({ name }) => name),
+    nested: namesOf('other'),
+    periods: namesOf('period'),
     isText: elements.map(
       ({ type }, index) =>
         ['number', 'text'].includes(type.kind) && !columns[index].mark && known?.stored?.isText?.[index] !== false,
@@ -106,15 +106,13 @@ async function readInThreads(
     ? Math.max(1, Math.min(threads.count, wanted.length, Math.floor(bytes / (4 * threads.leastBytes))))
     : 1;
   const [own, ...others] = range(count).map((thread) => wanted.filter((_, at) => at % count === thread));
-  const helpers = others.map((columns) =>
-    startHelper<RawColumn[] | Refusal>(__filename, { parquet: [parts, columns] }),
-  );
+  const helpers = others.map((columns) => new Helper<RawColumn[] | Refusal>(__filename, { parquet: [parts, columns] }));
   try {
     const shares = [await readColumns(parts, own, checkpoint)];
-    for (const { result } of helpers) shares.push(await whileChecking(result, checkpoint));
+    for (const helper of helpers) shares.push(await helper.result(checkpoint));
     return shares.find(isRefusal) ?? wanted.map((_, at) => (shares[at % count] as RawColumn[])[Math.floor(at / count)]);
   } finally {
-    for (const { worker } of helpers) void worker.terminate();
+    for (const helper of helpers) void helper.terminate();
   }
 }
 
@@ -129,5 +127,5 @@ function partitionOf({ name }: StoredPart): Map<string, string | undefined> {
 const task = (workerData as { parquet?: [Opened[], WantedColumn[]] } | null)?.parquet;
 if (task)
   void readColumns(...task, watchHeap).then((columns) =>
-    parentPort?.postMessage(columns, isRefusal(columns) ? [] : buffersOf({ columns })),
+    parentPort?.postMessage(columns, isRefusal(columns) ? [] : buffersOf(columns)),
   );

@@ -1,40 +1,18 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { once } from '../../core/base/memoize';
 import { type Refusal, refuse } from '../../core/base/refusal';
-import { sum } from '../../core/linalg/vector';
-import { FileSource } from '../source';
+import { bytesOf, type Content, sizeOf } from '../source';
 
 // Which of the formats that are no text a file is in. Their readers are loaded only when one is met.
 
-export type StoredFormat = 'parquet' | 'workbook';
-
-/** A file's bytes, wherever they are. */
-export interface Bytes {
-  size: number;
-  bytes(start: number, length: number): Uint8Array;
-  close?(): void;
-}
-
-export function inMemory(chunks: Uint8Array[]): Bytes {
-  const size = sum(chunks.map(({ length }) => length));
-  const whole = once(() => Buffer.concat(chunks));
-  // A look at the head of a long text must not copy all of it.
-  return {
-    size,
-    bytes: (start, length) =>
-      (start + length <= (chunks.at(0)?.length ?? 0) ? chunks[0] : whole()).subarray(start, start + length),
-  };
-}
-
-export function formatOf(file: Bytes): StoredFormat | Refusal | undefined {
-  const head = Buffer.from(file.bytes(0, 8)).toString('latin1');
+export function formatOf(content: Content): 'parquet' | 'workbook' | Refusal | undefined {
+  const head = bytesOf(content, 0, 8).toString('latin1');
   if (/^PAR[1E]\p{Cc}/u.test(head)) return 'parquet';
   if (head.startsWith('PK\x03\x04')) return 'workbook';
   if (!head.startsWith('\xd0\xcf\x11\xe0')) return undefined;
   // An encrypted workbook is kept in the container of the old ones.
-  const isEncrypted = [0, Math.max(0, file.size - 2 ** 20)].some((start) =>
-    Buffer.from(file.bytes(start, 2 ** 20)).includes('EncryptedPackage', 0, 'utf16le'),
+  const isEncrypted = [0, Math.max(0, sizeOf(content) - 2 ** 20)].some((start) =>
+    bytesOf(content, start, 2 ** 20).includes('EncryptedPackage', 0, 'utf16le'),
   );
   return refuse(
     'binary-file',
@@ -57,10 +35,5 @@ export function partsIn(folder: string): string[] {
 /** One file of a table. In a folder, its path may give it cells, as in year=2024/part-0.parquet. */
 export interface StoredPart {
   name: string;
-  /** Its path, or its bytes. */
-  content: string | Uint8Array[];
-}
-
-export function openPart({ content }: StoredPart): Bytes {
-  return typeof content === 'string' ? new FileSource(content) : inMemory(content);
+  content: Content;
 }

@@ -8,35 +8,33 @@ import { sum } from '../../core/linalg/vector';
 import type { ReadOptions } from '../../core/model/model';
 import { formatDuration } from '../../core/table/grammar/durations';
 import { readsBothWays } from '../../core/table/grammar/numbers';
-import type { StoredLayout } from '../../core/table/split/layout';
-import type { Bytes } from './stored-format';
+import { bytesOf, type Content, sizeOf, textSource, type TextSource } from '../source';
 
 // A sheet is written out as CSV, a line for each of its rows, and then read by the same rules.
-
-export interface Sheet {
-  text: string;
-  stored: StoredLayout;
-}
 
 /** The reader holds all sheets in memory, at several times this size. */
 const mostUnpackedBytes = 300 * 2 ** 20;
 const contents = 'xl/workbook.xml';
 
-export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: ReadOptions): Promise<Sheet | Refusal> {
+/** A sheet with no more rows, and no column of numbers, is taken for a cover or a list of contents. */
+const mostCoverRows = 10;
+
+export async function readSheet(file: Content, read: ReadOptions): Promise<TextSource | Refusal> {
+  const { sheet: wanted, decimal = '.' } = read;
   const book = await readBook(file);
   if (isRefusal(book)) return book;
   const { sheets, firstDay } = book;
   const names = sheets.map(({ sheet }) => sheet);
-  const tableRows = (data: unknown[][]): unknown[][] =>
-    data.filter((cells) => cells.filter((cell) => cell !== null).length > 1);
   const tables = sheets.filter(({ data }) => tableRows(data).length > 2);
-  const chosen =
-    wanted === undefined
-      ? (tables.find(({ isHidden }) => !isHidden) ??
-        tables.at(0) ??
-        sheets.find(({ data }) => data.length > 0) ??
-        sheets[0])
-      : sheets[findName(names, wanted)];
+  const visible = tables.filter(({ isHidden }) => !isHidden);
+  const [likeliest] = [
+    ...visible.filter(({ data }) => !isCover(tableRows(data))),
+    ...visible,
+    ...tables,
+    ...sheets.filter(({ data }) => data.length > 0),
+    ...sheets,
+  ];
+  const chosen = wanted === undefined ? likeliest : sheets[findName(names, wanted)];
   if (!chosen) {
     const fixes = names.slice(0, 5).map((sheet) => ({ title: `Read ${sheet}`, patch: { read: { sheet } } }));
     return refuse('unknown-sheet', `The workbook has no sheet ${wanted}. Its sheets are ${listOf(names, 20)}.`, {
@@ -48,12 +46,22 @@ export async function readSheet(file: Bytes, { sheet: wanted, decimal = '.' }: R
     (least, cells) => Math.min(least, cells.findIndex((cell) => cell !== null) >>> 0),
     limits.columns,
   );
+  const text = chosen.data
+    .map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal, firstDay)))
+    .map((cells) => `${cells.map((cell) => cell && `"${cell.replaceAll('"', '""')}"`).join()}\n`)
+    .join('');
+  const stored = { format: 'workbook' as const, sheet: chosen.sheet, sheets: names, firstColumn };
+  return { ...textSource([Buffer.from(text)]), stored };
+}
 
-  const rows = chosen.data.map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal, firstDay)));
-  return {
-    text: rows.map((cells) => `${cells.map((cell) => cell && `"${cell.replaceAll('"', '""')}"`).join()}\n`).join(''),
-    stored: { format: 'workbook', sheet: chosen.sheet, sheets: names, firstColumn },
-  };
+function tableRows(data: unknown[][]): unknown[][] {
+  return data.filter((cells) => cells.filter((cell) => cell !== null).length > 1);
+}
+
+function isCover(rows: unknown[][]): boolean {
+  const holdsNumbers = (_: unknown, column: number): boolean =>
+    rows.filter((cells) => typeof cells[column] === 'number').length > rows.length / 2;
+  return rows.length <= mostCoverRows && !rows[0].some(holdsNumbers);
 }
 
 interface Book {
@@ -62,13 +70,13 @@ interface Book {
   firstDay: number;
 }
 
-async function readBook(file: Bytes): Promise<Book | Refusal> {
+async function readBook(file: Content): Promise<Book | Refusal> {
   const tooLarge = refuse(
     'file-too-large',
     `This workbook unpacks to more than the limit of ${mostUnpackedBytes / 2 ** 20} MB. Save its sheet as CSV.`,
   );
-  if (file.size > mostUnpackedBytes) return tooLarge;
-  const bytes = new Uint8Array(file.bytes(0, file.size));
+  if (sizeOf(file) > mostUnpackedBytes) return tooLarge;
+  const bytes = new Uint8Array(bytesOf(file, 0, sizeOf(file)));
   const sizes = new Map<string, number>();
   try {
     unzipSync(bytes, { filter: ({ name, originalSize }) => !sizes.set(name, originalSize) });

@@ -68,6 +68,8 @@ export interface StoredLayout {
   firstColumn?: number;
   /** The columns that hold lists, records or intervals, and are left out. */
   nested?: string[];
+  /** The columns of pandas' periods, which other readers give as counts. */
+  periods?: string[];
   /** The columns whose type says that they are text, whatever they look like. */
   isText?: boolean[];
 }
@@ -85,7 +87,7 @@ export function plainLayout(names: string[]): Layout {
 /** How many characters of a file `findLayout` wants to see. */
 export const headLength = 2 ** 20;
 
-export function findLayout(head: string, isWhole: boolean, reading: Reading): Layout | Refusal {
+export function findLayout(head: string, isWhole: boolean, reading: Reading, stored?: StoredLayout): Layout | Refusal {
   const { read = {} } = reading;
   if (isBinary(head)) {
     return refuse(
@@ -96,7 +98,7 @@ export function findLayout(head: string, isWhole: boolean, reading: Reading): La
   }
   const stated = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
   const skip = Math.max(read.skip ?? 0, stated ? 1 : 0);
-  const delimiter = read.delimiter ?? stated;
+  const delimiter = stored ? ',' : (read.delimiter ?? stated);
   const sample = delimiter ? takeSample(head, isWhole, delimiter, skip) : chooseDelimiter(head, isWhole, skip);
   if (sample.rows.length === 0) {
     if (sample.fault) return refuseSplit(sample.fault);
@@ -124,8 +126,7 @@ export function findLayout(head: string, isWhole: boolean, reading: Reading): La
       `The file has ${formatCount(widest)} columns; the limit is ${formatCount(limits.columns)}. Keep only the columns that you need.`,
     );
   }
-
-  return describeLayout(sample, reading);
+  return { ...describeLayout(sample, reading), stored };
 }
 
 function describeLayout(sample: FileSample, reading: Reading): Layout {

@@ -40,13 +40,7 @@ export interface TablePart {
 }
 
 /** The memory of a part's arrays, which one thread can hand to another without a copy. */
-export function buffersOf({
-  columns,
-  lines,
-}: {
-  columns: Partial<TablePart['columns'][number]>[];
-  lines?: Uint32Array;
-}): ArrayBuffer[] {
+export function buffersOf(columns: RawColumn[], lines?: Uint32Array): ArrayBuffer[] {
   const arrays = [lines, ...columns.flatMap(({ numbers, codes, fingerprints }) => [numbers, codes, fingerprints])];
   return arrays.flatMap((array) => (array ? (array.buffer as ArrayBuffer) : []));
 }

@@ -9,7 +9,7 @@ import { mostZeroPadded, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { exceedsSize, linesShown, type LineTally, type TablePart } from './part-reader';
-import { refuseSplit } from './rows';
+import { refuseSplit, type WrittenRow } from './rows';
 
 /** A whole file as columns, before their types are known. */
 export interface RawTable {
@@ -160,7 +160,7 @@ export function refusePastLimit(code: RefusalCode, limit: string, width = 1): Re
 }
 
 /** The cells of its rows, in batches. */
-export function* rawRows({ columns, lines }: RawTable): Generator<{ line: number; cells: string[] }[]> {
+export function* rawRows({ columns, lines }: RawTable): Generator<WrittenRow[]> {
   const cellsOf = (row: number): string[] =>
     columns.map(({ codes, texts, numbers }) => (codes?.[row] ? texts[codes[row]] : String(numbers?.[row])));
   for (let start = 0; start < lines.length; start += 1000)

@@ -5,10 +5,26 @@ import { formatCount } from '../../base/wording';
 import { characterOf, type RowBatch, type SplitFault } from './row-splitter';
 
 /** Uses papaparse's core parser directly: what `Papa.parse` sets up keeps each batch alive and doubles the time. */
-export function rowParser(delimiter: string): (batch: RowBatch) => string[][] {
+function parse(text: string, config: Papa.ParseConfig): string[][] {
+  return text === '' ? [['']] : (new Papa.Parser(config).parse(text, 0, false) as Papa.ParseResult<string[]>).data;
+}
+
+function parseRows({ text }: RowBatch, delimiter: string): string[][] {
   // Its "fast mode" splits each row through the runtime, which is slower than its own loop.
-  const parser = new Papa.Parser({ delimiter: characterOf(delimiter), newline: '\n', fastMode: false });
-  return ({ text }) => (text === '' ? [['']] : (parser.parse(text, 0, false) as Papa.ParseResult<string[]>).data);
+  return parse(text, { delimiter: characterOf(delimiter), newline: '\n', fastMode: false });
+}
+
+export interface WrittenRow {
+  /** Counted from 0. */
+  line: number;
+  cells: string[];
+}
+
+/** Without the empty ones. */
+export function rowsOf(batch: RowBatch, delimiter: string): WrittenRow[] {
+  return parseRows(batch, delimiter).flatMap((cells, row) =>
+    isEmptyRow(cells) ? [] : { line: lineOfRow(batch, row), cells },
+  );
 }
 
 /** The cells of some rows in one list, with a spacer between rows: row r is from `starts[r]` up to `starts[r + 1] − 1`. */
@@ -23,9 +39,6 @@ export interface CellList {
  */
 export function cellParser(stated: string): (batch: RowBatch) => CellList {
   const delimiter = characterOf(stated);
-  const parseRows = rowParser(delimiter);
-  // The splitter has left no \r.
-  const parser = new Papa.Parser({ delimiter, newline: '\r', fastMode: true });
   // V8 writes a replacement that has a $ straight into the new text, in half the time.
   const spacer = delimiter === '$' ? '\n' : '$\n';
   const lineBreak = delimiter + spacer + delimiter;
@@ -33,14 +46,15 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
     if (batch.text === '' || batch.text.includes('"')) {
       const cells: string[] = [];
       const starts: number[] = [0];
-      for (const row of parseRows(batch)) {
+      for (const row of parseRows(batch, delimiter)) {
         for (const cell of row) cells.push(cell);
         starts.push(cells.push(spacer));
       }
       return { cells, starts };
     }
     const oneRow = batch.text.replace(/\n/g, lineBreak);
-    const [cells] = (parser.parse(oneRow, 0, false) as Papa.ParseResult<string[]>).data;
+    // The splitter has left no \r.
+    const [cells] = parse(oneRow, { delimiter, newline: '\r', fastMode: true });
     const rowCount = (oneRow.length - batch.text.length) / (lineBreak.length - 1) + 1;
     return { cells, starts: findStarts(cells, spacer, rowCount) };
   };
@@ -74,20 +88,19 @@ function startsVisibly(cell: string): boolean {
   return cell !== '' && (cell.charCodeAt(0) - 33) >>> 0 < 94;
 }
 
-const invisibleEnds = /^[\u200b\u200e\u200f]|[\u200b\u200e\u200f]$/;
-
 export function cleanCell(cell: string): string {
   const text = cell.trim();
-  if (isAscii(text)) return text;
+  if (!/[\u0080-\uffff]/.test(text)) return text;
   // Text copied from a web page may have zero-width spaces or direction marks at its ends.
-  return (
-    invisibleEnds.test(text) ? text.replace(/^[\u200b\u200e\u200f]+|[\u200b\u200e\u200f]{1,4}$/g, '').trim() : text
-  ).normalize();
+  return text
+    .replace(/^[\u200b\u200e\u200f]+|[\u200b\u200e\u200f]{1,4}$/g, '')
+    .trim()
+    .normalize();
 }
 
-function isAscii(text: string): boolean {
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 127) return false;
-  return true;
+/** How many more lines than one a row takes up, for the line breaks in its quoted cells. */
+export function countBreaks(cells: string[]): number {
+  return cells.join('').split('\n').length - 1;
 }
 
 export function refuseSplit({ fault, line: index }: SplitFault): Refusal {

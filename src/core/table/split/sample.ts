@@ -1,3 +1,4 @@
+import { range } from '../../linalg/vector';
 import type { CellPlace } from '../../report/outline';
 import { parseDate } from '../grammar/dates';
 import { isDuration } from '../grammar/durations';
@@ -5,12 +6,9 @@ import { mayMeanMissing } from '../grammar/missing';
 import { isNumber } from '../grammar/numbers';
 import { parseShort } from '../grammar/plain-numbers';
 import { characterOf, RowSplitter, spaceRuns, type SplitFault } from './row-splitter';
-import { cleanCell, isEmptyRow, lineOfRow, rowParser } from './rows';
+import { cleanCell, countBreaks, rowsOf, type WrittenRow } from './rows';
 
-export interface SampleRow {
-  cells: string[];
-  /** Counted from 0. */
-  line: number;
+export interface SampleRow extends WrittenRow {
   /** A space follows every delimiter, as one follows the commas of a sentence. */
   isSpaced: boolean;
   /** Its lines as they stand in the file, and its cells before they were trimmed. */
@@ -34,7 +32,6 @@ const mostComments = 1800;
 
 export function takeSample(head: string, isWhole: boolean, delimiter: string, skipLines: number): FileSample {
   const splitter = new RowSplitter(delimiter, skipLines);
-  const parseRows = rowParser(delimiter);
   const rows: SampleRow[] = [];
   let fault: SplitFault | undefined;
   let comments = 0;
@@ -44,17 +41,16 @@ export function takeSample(head: string, isWhole: boolean, delimiter: string, sk
     written.push(line);
     const batch = splitter.push(line.replace(/\r$/, '\n'), isWhole && index + line.length === head.length);
     if (batch && 'fault' in batch) fault = batch;
-    else if (batch) {
-      parseRows(batch).forEach((cells, row) => {
-        if (isEmptyRow(cells)) return;
-        const found = { cells: cells.map(cleanCell), line: lineOfRow(batch, row) };
+    else if (batch)
+      for (const row of rowsOf(batch, delimiter)) {
+        const { cells } = row;
         // The splitter has removed the spaces before quotes.
-        const text = written.slice(found.line, found.line + cells.join('').split('\n').length).join('');
+        const text = written.slice(row.line, lineAfter(row)).join('');
         const spacesCells = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
-        rows.push({ ...found, written: { text, cells }, isSpaced: spacesCells || text.includes(`${delimiter} "`) });
+        const isSpaced = spacesCells || text.includes(`${delimiter} "`);
+        rows.push({ line: row.line, cells: cells.map(cleanCell), written: { text, cells }, isSpaced });
         if (comments === rows.length - 1 && isComment(rows[comments])) comments++;
-      });
-    }
+      }
     const wanted = Math.max(leastRows, Math.min(sampleRows, sampleCells / (rows.at(-1)?.cells.length ?? 1)));
     if (fault || rows.length >= wanted + Math.min(comments, mostComments)) break;
   }
@@ -70,8 +66,8 @@ export function usedWidth({ cells }: SampleRow): number {
   return cells.findLastIndex((cell) => cell !== '') + 1;
 }
 
-export function lineAfter({ line, cells }: SampleRow): number {
-  return line + cells.join('').split('\n').length;
+export function lineAfter({ line, cells }: WrittenRow): number {
+  return line + countBreaks(cells) + 1;
 }
 
 export function isValue(cell: string): boolean {
@@ -86,7 +82,7 @@ export function isValue(cell: string): boolean {
 
 /** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
 export function valueColumns(rows: SampleRow[], width: number): number[] {
-  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+  return range(width).filter((column) => {
     const present = rows.map(({ cells }) => cells[column]).filter((cell) => !mayMeanMissing(cell));
     return present.filter(isValue).length >= Math.max(1, present.length / 2);
   });
