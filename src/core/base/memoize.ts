@@ -21,6 +21,12 @@ export function memoizeRecent<Key, Value>(store: Map<Key, Value>, most: number, 
   return value;
 }
 
+/** A function that computes its value once for each object. */
+export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => memoize(known, key, () => compute(key));
+}
+
 export function once<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());

@@ -1,5 +1,5 @@
 import { suggestName } from '../base/names';
-import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { type Fix, isRefusal, type Refusal, refuse } from '../base/refusal';
 import { clip, listOf } from '../base/wording';
 import { coxFamily } from '../family/durations';
 import { againstTheRest, families, suitedFamily } from '../family/families';
@@ -13,6 +13,7 @@ import { columnPatch } from '../model/patch';
 import type { Logged } from '../report/effects';
 import { inScaleOrder } from '../table/grammar/scales';
 import { choiceName, findLevel, namesAtom } from './columns/references';
+import { byLevel } from './conditions';
 import type { FrameChoices } from './frame-choices';
 import type { Roles } from './roles';
 import { loggedBy } from './transforms/logged';
@@ -31,11 +32,9 @@ export interface TargetChoices {
   logged?: Logged;
 }
 
-export function chooseTarget(
-  { stored, scope }: FrameChoices,
-  { target, weights, offsets }: Roles,
-): TargetChoices | Refusal {
-  const named = chooseFamily(stored, target, offsets);
+export function chooseTarget({ stored, scope }: FrameChoices, roles: Roles): TargetChoices | Refusal {
+  const { target, weights } = roles;
+  const named = chooseFamily(stored, roles);
   if (isRefusal(named)) return named;
   const isDuration = !isFactor(target) && !!target.isDuration;
   if (isDuration !== (named === coxFamily))
@@ -65,13 +64,8 @@ export function chooseTarget(
   const positive = findLevel(classes, stored.positive);
   if (positive >= 0) return { likelihood, classes, positive };
   const title = classes.length === 2 ? `Count ${classes[1]} as 1` : 'Fit every class';
-  return refuse(
-    'unknown-level',
-    `${target.atom.label} has no class ${stored.positive}. Its classes are ${listOf(classes)}.`,
-    {
-      fixes: [{ title, patch: { positive: null } }],
-    },
-  );
+  const message = `${target.atom.label} has no class ${stored.positive}. Its classes are ${listOf(classes)}.`;
+  return refuse('unknown-level', message, { fixes: [{ title, patch: { positive: null } }] });
 }
 
 /** The order of numbers, one that the user gave, or that of a usual scale. Never the alphabet's. */
@@ -89,50 +83,31 @@ export function classesInOrder(
 
 function askForOrder(stored: Model, { atom }: Variable, classes: string[]): Refusal {
   const message = `Nothing says in which order the levels of ${atom.label} are. Put them in order, as in factor(${atom.key}, levels=c(${classes.slice(0, 5).map(quoteText).join(', ')})).`;
-  const asListed = {
-    title: `It is ${clip(classes.join(' < '), 60)}`,
-    patch: columnPatch(stored, choiceName(atom), { order: classes }),
-  };
-  return refuse('unordered-levels', message, {
-    fixes: [
-      { title: 'Fit them as classes', patch: { family: null, link: null } },
-      ...(atom.expression.kind === 'column' ? [asListed] : []),
-    ],
-  });
+  const fixes: Fix[] = [{ title: 'Fit them as classes', patch: { family: null, link: null } }];
+  const patch = columnPatch(stored, choiceName(atom), { order: classes });
+  if (atom.expression.kind === 'column') fixes.push({ title: `It is ${clip(classes.join(' < '), 60)}`, patch });
+  return refuse('unordered-levels', message, { fixes });
 }
 
-function chooseFamily(
-  { family = 'auto', link, positive }: Model,
-  target: Variable,
-  offsets: Variable[],
-): Family | Refusal {
+function chooseFamily({ family = 'auto', link, positive }: Model, { target, offsets }: Roles): Family | Refusal {
   const hasExposure = offsets.some(({ atom }) => /^offset\(log\(/.test(atom.key)) && (link ?? 'log') === 'log';
   if (family === 'auto') return suitedFamily(factsOf(target), positive !== undefined, hasExposure);
   const names = families.map(({ name }) => name);
-  return (
-    families[names.indexOf(family)] ??
-    refuse('unknown-family', `There is no family ${family}. ${suggestName(names, family)}`, {
-      fixes: [{ title: 'Choose the family from the target', patch: { family: null } }],
-    })
-  );
+  if (names.includes(family)) return families[names.indexOf(family)];
+  const fixes = [{ title: 'Choose the family from the target', patch: { family: null } }];
+  return refuse('unknown-family', `There is no family ${family}. ${suggestName(names, family)}`, { fixes });
 }
 
 function chooseLink({ link: name }: Model, { links, title }: Family): LinkOption | Refusal {
   const names = links.map(({ link }) => link.name);
-  return (
-    links[name === undefined ? 0 : names.indexOf(name)] ??
-    refuse('unknown-link', `${title} has no ${name} link, only ${listOf(names)}.`, {
-      fixes: [{ title: `Use the ${names[0]} link`, patch: { link: null } }],
-    })
-  );
+  const fixes = [{ title: `Use the ${names[0]} link`, patch: { link: null } }];
+  const option = links[name === undefined ? 0 : names.indexOf(name)];
+  return option ?? refuse('unknown-link', `${title} has no ${name} link, only ${listOf(names)}.`, { fixes });
 }
 
 /** Numbers between 0 and 1 are shares. Only two of them, with no trials, may as well be the names of two classes. */
-function classesOf(
-  target: Variable,
-  { target: rule, estimatesDispersion }: Family,
-  hasWeights: boolean,
-): string[] | undefined {
+function classesOf(target: Variable, family: Family, hasWeights: boolean): string[] | undefined {
+  const { target: rule, estimatesDispersion } = family;
   if (isFactor(target)) return rule.classes && target.levels;
   if (rule.classes !== 'always' || target.isTrials) return undefined;
   const { low, high, isWhole, distinct } = factsOf(target);
@@ -143,20 +118,12 @@ function classesOf(
 export function factsOf(target: Variable): TargetFacts {
   if (isFactor(target))
     return { kind: 'category', distinct: target.levels.length, low: NaN, high: NaN, isWhole: false };
-  const {
-    values,
-    extent: { low, high },
-  } = target;
+  const { values, extent } = target;
   let row = 0;
   while (row < values.length && Math.floor(values[row]) === values[row]) row++;
   const distinct = distinctValues(target, mostClasses + 1).length;
-  return {
-    kind: target.isDuration ? 'duration' : target.isTrials ? 'trials' : 'number',
-    distinct,
-    low,
-    high,
-    isWhole: row === values.length,
-  };
+  const kind = target.isDuration ? 'duration' : target.isTrials ? 'trials' : 'number';
+  return { kind, distinct, low: extent.low, high: extent.high, isWhole: row === values.length };
 }
 
 /** In order, and no more than `most` of them. */
@@ -180,6 +147,5 @@ export function classIndices({ classes = [], positive }: TargetChoices, target: 
   // A class that training lacked is one of the rest, if there is a rest.
   const placeOf = (name: string): number => places.get(name) ?? (positive >= 0 && classes.length > 2 ? 0 : NaN);
   if (!isFactor(target)) return target.values.map((value) => (Number.isFinite(value) ? placeOf(String(value)) : NaN));
-  const byLevel = [...target.levels.map(placeOf), NaN];
-  return new Float64Array(target.codes).map((code) => byLevel[code]);
+  return byLevel(target, target.levels.map(placeOf));
 }

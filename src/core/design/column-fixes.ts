@@ -1,10 +1,12 @@
 import type { Fix } from '../base/refusal';
-import type { Model } from '../model/model';
-import { columnPatch } from '../model/patch';
+import type { Model, ReadOptions } from '../model/model';
+import { columnPatch, type Patch } from '../model/patch';
 
 export function typeFix(model: Model, name: string, type: 'number' | 'date' | 'category'): Fix {
-  return {
-    title: `Read ${name} as ${type === 'category' ? 'a category' : `${type}s`}`,
-    patch: columnPatch(model, name, { type }),
-  };
+  const title = `Read ${name} as ${type === 'category' ? 'a category' : `${type}s`}`;
+  return { title, patch: columnPatch(model, name, { type }) };
+}
+
+export function readFix(title: string, read: Patch<ReadOptions>): Fix {
+  return { title, patch: { read } };
 }

@@ -30,11 +30,9 @@ export const hc1Fix: Fix = { title: 'Use HC1 errors', patch: { se: 'hc1' } };
 export const autoSolverFix: Fix = { title: 'Use the auto solver', patch: { solver: null } };
 
 export function absorbFix(model: FrameChoices, terms: Term[]): Fix {
-  const title = `Absorb ${listOf(
-    terms.map((term) => term.map(({ label }) => label).join(':')),
-    3,
-  )}`;
-  return { title, patch: { ...formulaPatch(model, (all) => withAbsorbed(all, terms)), omit: null } };
+  const labels = terms.map((term) => term.map(({ label }) => label).join(':'));
+  const patch = { ...formulaPatch(model, (all) => withAbsorbed(all, terms)), omit: null };
+  return { title: `Absorb ${listOf(labels, 3)}`, patch };
 }
 
 export function defaultLinkFix({ family }: Likelihood): Fix {
@@ -51,10 +49,8 @@ export function rolePatch({ formulaText, formula, scope }: FrameChoices, name: s
 }
 
 export function poolFix(model: FrameChoices, name: string): Fix {
-  return {
-    title: `Pool ${name}`,
-    patch: { ...formulaPatch(model, (terms) => withPooled(terms, name)), ...ownErrors, omit: null },
-  };
+  const patch = { ...formulaPatch(model, (terms) => withPooled(terms, name)), ...ownErrors, omit: null };
+  return { title: `Pool ${name}`, patch };
 }
 
 /** With fewer levels, their variance is hardly known. */

@@ -3,7 +3,7 @@ import { suggestName } from '../base/names';
 import type { Span } from '../base/refusal';
 import { listOf } from '../base/wording';
 import { toAtom } from '../formula/atom';
-import { fail } from '../formula/fault';
+import { fail, failSyntax } from '../formula/fault';
 import { literalsOf, numberOf } from '../formula/literal';
 import { type Comparator, type Expression, readsColumn, walk } from '../formula/syntax';
 import { range } from '../linalg/vector';
@@ -31,45 +31,30 @@ export const logic = {
   '|': (a: number, b: number): number => (a === 1 || b === 1 ? 1 : a + b),
 };
 
+const noTruth =
+  'A comparison with a missing value is never true or false. To ask for gaps, write is.na(x) or !is.na(x).';
+
 /** `isStrict` refuses a level that a column lacks. New rows may lack any. */
 export function compare(left: Operand, operator: Comparator, right: Operand, isStrict: boolean): Float64Array {
   const test = tests[operator];
   const apply = (a: Float64Array, b: Float64Array): Float64Array =>
     pairwise(a, b, (x, y) => (Number.isNaN(x) || Number.isNaN(y) ? NaN : Number(test(x, y))));
   for (const { expression } of [left, right])
-    if (expression.kind === 'constant' && Number.isNaN(numberOf(expression)))
-      fail(
-        'formula-syntax',
-        'A comparison with a missing value is never true or false. To ask for gaps, write is.na(x) or !is.na(x).',
-        expression,
-      );
+    if (expression.kind === 'constant' && Number.isNaN(numberOf(expression))) failSyntax(noTruth, expression);
   const a = left.value;
   const b = right.value;
   if (a.kind === 'number' || b.kind === 'number')
     return apply(against(left, right, isStrict), against(right, left, isStrict));
   if (operator !== '==' && operator !== '!=') {
     const place = { start: left.expression.start, end: right.expression.end };
-    fail(
-      'not-numeric',
-      `${toAtom(left.expression).label} is a category, whose levels have no size. Use == or %in%.`,
-      place,
-    );
+    const { label } = toAtom(left.expression);
+    fail('not-numeric', `${label} is a category, whose levels have no size. Use == or %in%.`, place);
   }
-  for (const [{ expression }, other] of isStrict
-    ? [
-        [left, right],
-        [right, left],
-      ]
-    : [])
-    if (expression.kind === 'text') checkLevel(other, expression.text, expression);
+  if (isStrict && left.expression.kind === 'text') checkLevel(right, left.expression.text, left.expression);
+  if (isStrict && right.expression.kind === 'text') checkLevel(left, right.expression.text, right.expression);
   const places = new Map(a.levels.map((level, at) => [level, at]));
-  return apply(
-    byLevel(a, range(a.levels.length)),
-    byLevel(
-      b,
-      b.levels.map((level) => places.get(level) ?? -1),
-    ),
-  );
+  const matches = b.levels.map((level) => places.get(level) ?? -1);
+  return apply(byLevel(a, range(a.levels.length)), byLevel(b, matches));
 }
 
 /** As in R, a gap is in no list. */
@@ -81,11 +66,8 @@ export function isMember(member: Operand, list: Expression, isStrict: boolean): 
   if (value.kind === 'factor' && items.some(({ item }) => typeof item === 'string')) {
     for (const { item, place } of isStrict ? items : []) checkLevel(member, String(item), place);
     const wanted = new Set(items.map(({ item }) => String(item)));
-    return byLevel(
-      value,
-      value.levels.map((level) => Number(wanted.has(level))),
-      0,
-    );
+    const truths = value.levels.map((level) => Number(wanted.has(level)));
+    return byLevel(value, truths, 0);
   }
   const isDate = value.kind === 'number' && value.isDate;
   const wanted = new Set(
@@ -106,12 +88,10 @@ function against(own: Operand, other: Operand, isStrict: boolean): Float64Array 
   const facesDate = other.value.kind === 'number' && other.value.isDate;
   if (value.kind === 'number') {
     const isWritten = [...walk(expression)].every(({ kind }) => kind !== 'column' && kind !== 'call');
-    if (facesDate && isWritten)
-      fail(
-        'not-numeric',
-        `${toAtom(other.expression).label} is a date. Compare it with one in quotes, such as '2021-09-01', or take its year().`,
-        expression,
-      );
+    if (facesDate && isWritten) {
+      const message = `${toAtom(other.expression).label} is a date. Compare it with one in quotes, such as '2021-09-01', or take its year().`;
+      fail('not-numeric', message, expression);
+    }
     return (!readsColumn(other.expression) && value.clock) || value.values;
   }
   if (expression.kind !== 'text') return numbersInLevels(value, isStrict) ?? failMixed(own, other.expression);
@@ -130,11 +110,8 @@ function failMixed({ expression, value }: Operand, place: Expression): never {
 
 function checkLevel({ expression, value }: Operand, level: string, place: Span): void {
   if (value.kind === 'number' || expression.kind === 'text' || value.levels.includes(level)) return;
-  fail(
-    'unknown-level',
-    `${toAtom(expression).label} has no level ${level}. ${suggestName(value.levels, level)}`,
-    place,
-  );
+  const message = `${toAtom(expression).label} has no level ${level}. ${suggestName(value.levels, level)}`;
+  fail('unknown-level', message, place);
 }
 
 /** The numbers that a category's levels stand for in arithmetic: true and false, or months and the like. */
@@ -150,7 +127,7 @@ function numbersInLevels(value: Levels, isStrict: boolean): Float64Array | undef
   return countedLevels(value) ?? (isStrict && numbers.some(Number.isNaN) ? undefined : byLevel(value, numbers));
 }
 
-function byLevel({ codes }: Levels, numbers: number[], forGaps = NaN): Float64Array {
+export function byLevel({ codes }: Levels, numbers: number[], forGaps = NaN): Float64Array {
   const values = new Float64Array(codes.length);
   const table = Float64Array.from([...numbers, forGaps]);
   for (let row = 0; row < codes.length; row++) values[row] = table[codes[row]];

@@ -13,7 +13,7 @@ import type { ModelFrame } from './model-frame';
 import type { Resolved, ResolvedModel } from './resolve';
 import { allOf, type Roles } from './roles';
 import { learnSpec, type Spec } from './spec';
-import { isFactor, partsOf, sourcesOf, type Variable } from './variable';
+import { isNumber, partsOf, sourcesOf, type Variable } from './variable';
 import type { VariableStore } from './variable-store';
 
 /** A model after it has met the data. */
@@ -38,11 +38,8 @@ export function layOut(store: VariableStore, { model, frame }: Resolved, project
   const byKey = new Map(frame.roles.predictors.map((variable) => [variable.atom.key, variable]));
   const terms = formula.terms.map((term) => term.map(({ key }) => byKey.get(key) as Variable));
   const partCount = sum(terms.map((term) => term.reduce((count, variable) => count * partsOf(variable).length, 1)));
-  if (partCount > Math.max(limits.denseColumns, terms.length))
-    return refuse(
-      'too-wide',
-      `The curves and tags would make over ${plural(limits.denseColumns, 'column')}. Cross fewer of them.`,
-    );
+  const tooMany = `The curves and tags would make over ${plural(limits.denseColumns, 'column')}. Cross fewer of them.`;
+  if (partCount > Math.max(limits.denseColumns, terms.length)) return refuse('too-wide', tooMany);
   const pieces = splitTerms(terms, formula.intercept, coding).filter(({ term }) => term >= 0 || !projection);
   const refusal = checkWidth(pieces, model, setting) ?? checkMagnitudes(frame.roles, terms);
   if (refusal) return refusal;
@@ -50,11 +47,8 @@ export function layOut(store: VariableStore, { model, frame }: Resolved, project
   const omitted = findOmitted(all, model);
   if (isRefusal(omitted)) return omitted;
   const columns = omitted.size ? all.filter((column) => !omitted.has(column)) : all;
-  if (columns.length === 0)
-    return refuse(
-      'empty-design',
-      `The model has no columns. Add a term${projection ? ' before the bar' : ', or keep the intercept'}.`,
-    );
+  const advice = `Add a term${projection ? ' before the bar' : ', or keep the intercept'}`;
+  if (columns.length === 0) return refuse('empty-design', `The model has no columns. ${advice}.`);
   const spec = learnSpec(store.table, model, frame.roles);
   return { ...setting, store, model, spec, terms, columns, omitted: [...omitted] };
 }
@@ -64,39 +58,29 @@ function findOmitted(columns: DesignColumn[], { omit }: ResolvedModel): Set<Desi
   const byName = new Map(columns.map((column) => [column.name, column]));
   const unknown = omit.filter((name) => !byName.has(name));
   if (unknown.length === 0) return new Set(omit.map((name) => byName.get(name) as DesignColumn));
-  const fixes = [
-    { title: `Stop omitting ${listOf(unknown, 2)}`, patch: { omit: omit.filter((name) => byName.has(name)) } },
-  ];
-  return refuse(
-    'unknown-design-column',
-    `The design has no column ${unknown[0]} to omit. ${suggestName([...byName.keys()], unknown[0])}`,
-    { fixes },
-  );
+  const patch = { omit: omit.filter((name) => byName.has(name)) };
+  const fixes = [{ title: `Stop omitting ${listOf(unknown, 2)}`, patch }];
+  const message = `The design has no column ${unknown[0]} to omit. ${suggestName([...byName.keys()], unknown[0])}`;
+  return refuse('unknown-design-column', message, { fixes });
 }
 
 function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refusal | undefined {
   for (const term of [[target], ...terms, ...offsets.map((offset) => [offset])]) {
-    const sizes = term.flatMap((variable) =>
-      isFactor(variable)
-        ? []
-        : largest((variable.parts ?? [variable]).flatMap(({ extent }) => [extent.low, extent.high])),
-    );
+    const sizes = term
+      .filter(isNumber)
+      .map((number) => largest((number.parts ?? [number]).flatMap(({ extent }) => [extent.low, extent.high])));
     const size = sizes.reduce((a, b) => a * b, 1);
     if (sizes.includes(0) || (size < limits.magnitude && size > 1 / limits.magnitude)) continue;
-    return refuse(
-      'extreme-values',
-      `${labelOf(term)} has values too ${size > 1 ? 'large (past 1e70)' : 'small (all under 1e-70)'} to fit. Rescale it, or take its logarithm.`,
-    );
+    const message = `${labelOf(term)} has values too ${size > 1 ? 'large (past 1e70)' : 'small (all under 1e-70)'} to fit. Rescale it, or take its logarithm.`;
+    return refuse('extreme-values', message);
   }
   return undefined;
 }
 
 /** The lines in the file of the first few of some rows used, for a message. */
 export function firstLines({ store, rowSet }: Design, rows: ArrayLike<number>): number[] {
-  return linesOfRows(
-    store.table,
-    range(Math.min(rows.length, linesShown)).map((at) => rowSet.tableRow(rows[at])),
-  );
+  const first = range(Math.min(rows.length, linesShown)).map((at) => rowSet.tableRow(rows[at]));
+  return linesOfRows(store.table, first);
 }
 
 /** The columns of the file that a model reads in any role. */

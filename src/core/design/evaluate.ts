@@ -1,7 +1,7 @@
 import { memoize } from '../base/memoize';
 import { type Fix, isRefusal, type Refusal, refuse } from '../base/refusal';
 import { type Atom, keyOf, toAtom } from '../formula/atom';
-import { catchFault, fail, failWith } from '../formula/fault';
+import { catchFault, fail, failSyntax, failWith } from '../formula/fault';
 import { numberOf, operations } from '../formula/literal';
 import { type CallExpression, type Expression, isComparator, type Operator, ungrouped } from '../formula/syntax';
 import { countCodes, gather, indicesWhere } from '../linalg/codes';
@@ -39,14 +39,8 @@ export function evaluate(atom: Atom, evaluation: Evaluation): Variable | Refusal
   const { lessons } = evaluator;
   if (value.kind === 'factor') return { ...value, atom, lessons, hasGaps: sum(value.counts) < value.codes.length };
   const extent = value.extent ?? extentOf(value.values);
-  const variable = {
-    ...value,
-    atom,
-    lessons,
-    extent,
-    hasGaps: extent.finiteCount < value.values.length,
-    parts: undefined,
-  };
+  const hasGaps = extent.finiteCount < value.values.length;
+  const variable = { ...value, atom, lessons, extent, hasGaps, parts: undefined };
   return value.parts ? withParts(variable, value.parts) : variable;
 }
 
@@ -84,7 +78,7 @@ export class Evaluator {
         return this.call(expression);
       case 'list':
       case 'dot':
-        return fail('formula-syntax', 'A list belongs after %in%, or in an option such as knots.', expression);
+        return failSyntax('A list belongs after %in%, or in an option such as knots.', expression);
     }
   }
 
@@ -99,8 +93,7 @@ export class Evaluator {
     if (isComparator(operator)) return conditionOf(compare(left, operator, right, isTraining));
     if (operator === '&' || operator === '|')
       return conditionOf(pairwise(this.condition(left), this.condition(right), logic[operator]));
-    const operation =
-      operations[operator] ?? fail('formula-syntax', 'A range belongs after %in%, or in an option.', whole);
+    const operation = operations[operator] ?? failSyntax('A range belongs after %in%, or in an option.', whole);
     return numbersOf(pairwise(this.numbers(left, whole), this.numbers(right, whole), operation));
   }
 
@@ -133,10 +126,8 @@ export class Evaluator {
       earlier: (input, steps) => this.earlier(expression, operand(input), steps),
       usedLevels: (input) => {
         const { levels, codes } = asLevels(operand(input).value);
-        const counts = countCodes(
-          this.evaluation.rows ? gather(codes, this.evaluation.rows) : codes,
-          levels.length + 1,
-        );
+        const { rows } = this.evaluation;
+        const counts = countCodes(rows ? gather(codes, rows) : codes, levels.length + 1);
         return levels.filter((_, level) => counts[level] > 0);
       },
       sample: (input) => this.sample(numbers(input), expression.inputs[input]),
@@ -184,12 +175,10 @@ export class Evaluator {
   }
 
   private numbers({ expression, value }: Operand, user: Expression): Float64Array {
-    if (value.kind === 'number' && value.parts)
-      fail(
-        'not-numeric',
-        `${toAtom(expression).label} is several columns, so nothing can be computed from it.`,
-        expression,
-      );
+    if (value.kind === 'number' && value.parts) {
+      const message = `${toAtom(expression).label} is several columns, so nothing can be computed from it.`;
+      fail('not-numeric', message, expression);
+    }
     const values = value.kind === 'number' ? value.values : countedLevels(value);
     if (values) return values;
     const message = `${toAtom(user).label} needs numbers, but ${toAtom(expression).label} is a category. Use it as it is, or set its type to number.`;
@@ -211,12 +200,8 @@ export class Evaluator {
     if (value.kind === 'number' && value.isDate) return value.clock ?? value.values;
     if (expression.kind === 'text')
       return new Float64Array(this.evaluation.table.rowCount).fill(dateOf(expression.text, expression));
-    fail(
-      'not-a-date',
-      `${toAtom(expression).label} is not read as dates.`,
-      expression,
-      value.kind === 'factor' ? this.typeFixes(expression, 'date') : [],
-    );
+    const fixes = value.kind === 'factor' ? this.typeFixes(expression, 'date') : [];
+    fail('not-a-date', `${toAtom(expression).label} is not read as dates.`, expression, fixes);
   }
 
   private typeFixes(expression: Expression, type: 'number' | 'date'): Fix[] {
@@ -225,20 +210,10 @@ export class Evaluator {
 }
 
 function valueOfColumn(column: Column): Value {
-  if (isNumeric(column))
-    return {
-      kind: 'number',
-      values: column.values,
-      extent: column.extent,
-      clock: column.clock,
-      isDate: column.type === 'date',
-    };
-  return {
-    kind: 'factor',
-    codes: column.codes,
-    levels: column.levels,
-    counts: column.counts,
-    hasBlankLevel: column.hasBlankLevel,
-    isTags: column.type === 'tags',
-  };
+  if (isNumeric(column)) {
+    const { values, extent, clock } = column;
+    return { kind: 'number', values, extent, clock, isDate: column.type === 'date' };
+  }
+  const { codes, levels, counts, hasBlankLevel } = column;
+  return { kind: 'factor', codes, levels, counts, hasBlankLevel, isTags: column.type === 'tags' };
 }

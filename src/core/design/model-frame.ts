@@ -1,6 +1,6 @@
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf } from '../base/wording';
-import { spanOf } from '../formula/atom';
+import { type Atom, distinctAtoms, spanOf } from '../formula/atom';
 import { indicesWhere } from '../linalg/codes';
 import { timeColumn } from '../table/shifts';
 import { linesOfRows } from '../table/table';
@@ -32,12 +32,8 @@ export function buildFrame(
   const first = castRoles(store, choices, (variable) => variable);
   if (isRefusal(first)) return first;
   const weights = [first.weights, first.frequency].filter((weight) => weight !== undefined);
-  const rowSet = store.rowSet(
-    [...allOf(first), ...alsoPresent, ...(informative ? [informative] : [])],
-    weights,
-    choices.filter,
-    first.frequency,
-  );
+  const needed = [...allOf(first), ...alsoPresent, ...(informative ? [informative] : [])];
+  const rowSet = store.rowSet(needed, weights, choices.filter, first.frequency);
   if (rowSet.rowCount === 0) return refuseNoRows(store.table, choices, rowSet, { ...first, informative });
   const learns = allOf(first).some(({ lessons }) => lessons.size > 0);
   const unrestricted = learns
@@ -45,11 +41,8 @@ export function buildFrame(
     : first;
   if (isRefusal(unrestricted)) return unrestricted;
   const { target, offsets, cluster, secondCluster, absorbed } = unrestricted;
-  unrestricted.predictors.push(
-    ...indicatorAtoms(store.table, unrestricted.predictors, rowSet).map(
-      (atom) => store.variable(atom, choices.stored) as Variable,
-    ),
-  );
+  for (const atom of indicatorAtoms(store.table, unrestricted.predictors, rowSet))
+    unrestricted.predictors.push(store.variable(atom, choices.stored) as Variable);
   const predictors = unrestricted.predictors
     .map((variable) => rowSet.restrict(variable))
     .map((variable) => (isFactor(variable) && variable.isTags ? rowSet.splitTags(variable) : variable));
@@ -77,30 +70,25 @@ function castRoles(
   settle: (variable: Variable) => Variable | Refusal,
 ): Roles | Refusal {
   const { stored, formula, gapsAreLevel, cluster, secondCluster } = choices;
-  const atoms = [...new Map(formula.terms.flat().map((atom) => [atom.key, atom])).values()];
-  const barred = [...new Map(formula.absorbed?.flat().map((atom) => [atom.key, categoryAtom(atom)])).values()];
-  const inRandom = formula.random?.flatMap(({ group, slopes }) => [...group.map(categoryAtom), ...slopes.flat()]) ?? [];
-  const pooled = [...new Map(inRandom.map((atom) => [atom.key, atom])).values()];
-  const evaluated = [formula.target, ...atoms, ...pooled, ...barred, ...formula.offsets].map((atom, at) => {
+  const atoms = distinctAtoms(formula.terms.flat());
+  const barred = distinctAtoms(formula.absorbed?.flat().map(categoryAtom) ?? []);
+  const inRandom = formula.random?.flatMap(({ group, slopes }) => [...group.map(categoryAtom), ...slopes.flat()]);
+  const pooled = distinctAtoms(inRandom ?? []);
+  const cast = (atom: Atom, mayFill = false): Variable | Refusal => {
     const written = store.variable(atom, stored);
-    const fills =
-      stored.missing === 'fill' &&
-      at > 0 &&
-      at <= atoms.length + pooled.length &&
-      !isRefusal(written) &&
-      written.hasGaps &&
-      !isFactor(written);
+    const fills = mayFill && !isRefusal(written) && written.hasGaps && !isFactor(written);
     const variable = fills ? store.variable(filledAtom(store.table, atom), stored) : written;
     return isRefusal(variable) ? variable : settle(variable);
-  });
+  };
+  const evaluated = [
+    cast(formula.target),
+    ...[...atoms, ...pooled].map((atom) => cast(atom, stored.missing === 'fill')),
+    ...[...barred, ...formula.offsets].map((atom) => cast(atom)),
+  ];
   const weights = weightColumn(store, choices, 'weights');
   const frequency = weightColumn(store, choices, 'frequency');
-  const refusal = [
-    choices.time !== null && timeColumn(store.table, choices.time),
-    ...evaluated,
-    weights,
-    frequency,
-  ].find(isRefusal);
+  const time = choices.time !== null && timeColumn(store.table, choices.time);
+  const refusal = [time, ...evaluated, weights, frequency].find(isRefusal);
   if (refusal) return refusal;
   const [target, ...others] = evaluated as Variable[];
   const misplaced = others.find((variable) => !isFactor(variable) && (variable.isTrials ?? variable.isDuration));
@@ -141,21 +129,14 @@ function weightColumn(
   if (name === null) return undefined;
   const variable = store.column(name);
   const fixes = [{ title: `Use no ${role}`, patch: { [option]: null } }];
-  if (isFactor(variable))
-    return refuse('bad-weights', `The ${role} must be numbers, but ${name} is a category. Choose another column.`, {
-      fixes,
-    });
-  const negative = indicesWhere(
-    variable.values.length,
-    (row) => variable.values[row] < 0 && !choices.filter.isFiltered?.[row],
-  );
+  const categorical = `The ${role} must be numbers, but ${name} is a category. Choose another column.`;
+  if (isFactor(variable)) return refuse('bad-weights', categorical, { fixes });
+  const { values } = variable;
+  const negative = indicesWhere(values.length, (row) => values[row] < 0 && !choices.filter.isFiltered?.[row]);
   if (negative.length === 0) return variable;
   const lines = linesOfRows(store.table, negative.subarray(0, 5));
-  return refuse(
-    'bad-weights',
-    `The ${role} cannot be negative, but ${name} is on ${linesOf(lines, negative.length)}. Correct it, or choose another column.`,
-    { line: lines[0], fixes },
-  );
+  const message = `The ${role} cannot be negative, but ${name} is on ${linesOf(lines, negative.length)}. Correct it, or choose another column.`;
+  return refuse('bad-weights', message, { line: lines[0], fixes });
 }
 
 /** The terms after the bar, as factors. */

@@ -52,10 +52,8 @@ export function resolveOnRows(
   const droppedLevels = chooseDroppedLevels(choices, coding, frame.roles.predictors.filter(isFactor));
   if (isRefusal(droppedLevels)) return droppedLevels;
   const { omit = [], solver = 'auto' } = stored;
-  return {
-    model: { ...choices, formula, ...target, coding, omit, droppedLevels, penalty: penaltyOf(stored), solver },
-    frame,
-  };
+  const model = { ...choices, formula, ...target, coding, omit, droppedLevels, penalty: penaltyOf(stored), solver };
+  return { model, frame };
 }
 
 /** The columns that `.` stands for under a model, which may still lack its formula. */
@@ -72,11 +70,8 @@ export function checkChoices({ names }: Table, stored: Model): Refusal | undefin
   const stray = stored.columns?.find(({ name }) => findName(names, name) < 0 && !isTerm(name));
   if (!stray) return undefined;
   const patch = { columns: stored.columns?.filter((choice) => choice !== stray) };
-  return refuse(
-    'unknown-column',
-    `The file has no column ${stray.name}, for which the model has choices. ${suggestName(names, stray.name)}`,
-    { fixes: [{ title: `Forget the choices for ${stray.name}`, patch }] },
-  );
+  const message = `The file has no column ${stray.name}, for which the model has choices. ${suggestName(names, stray.name)}`;
+  return refuse('unknown-column', message, { fixes: [{ title: `Forget the choices for ${stray.name}`, patch }] });
 }
 
 /** Matches the names of a model with those of the file. */
@@ -97,34 +92,22 @@ export function frameChoices(store: VariableStore, stored: Model): FrameChoices 
         refuse('unknown-column', `The file has no column ${name} for the ${role}. ${suggestName(scope.names, name)}`, {
           fixes: [{ title: `Use no ${role}`, patch }],
         }));
-  const matched = [
-    match(stored.time, 'time', { time: null }),
-    match(stored.unit, 'units', { unit: null }),
-    match(stored.foldsBy, 'folds', { foldsBy: null }),
-    match(stored.weights, weightRoles.weights, { weights: null }),
-    match(stored.frequency, weightRoles.frequency, { frequency: null }),
-    match(errorsOf(stored).cluster, 'clusters', { se: null }),
-    match(errorsOf(stored).secondCluster, 'second clusters', { secondCluster: null }),
-  ];
-  const [time, unit, foldsBy, weights, frequency, cluster, second] = matched as (string | null)[];
+  const matched = {
+    time: match(stored.time, 'time', { time: null }),
+    unit: match(stored.unit, 'units', { unit: null }),
+    foldsBy: match(stored.foldsBy, 'folds', { foldsBy: null }),
+    weights: match(stored.weights, weightRoles.weights, { weights: null }),
+    frequency: match(stored.frequency, weightRoles.frequency, { frequency: null }),
+    cluster: match(errorsOf(stored).cluster, 'clusters', { se: null }),
+    secondCluster: match(errorsOf(stored).secondCluster, 'second clusters', { secondCluster: null }),
+  };
+  const refusal = Object.values(matched).find(isRefusal);
+  if (refusal) return refusal;
+  const columns = matched as Pick<FrameChoices, keyof typeof matched>;
+  if (columns.secondCluster === columns.cluster) columns.secondCluster = null;
+  if (columns.time === null) columns.foldsBy ??= columns.cluster ?? columns.unit;
   const gapsAreLevel = (stored.missing ?? 'drop') !== 'drop';
-  return (
-    matched.find(isRefusal) ?? {
-      stored,
-      scope,
-      formulaText,
-      formula,
-      filter,
-      gapsAreLevel,
-      weights,
-      frequency,
-      cluster,
-      secondCluster: second === cluster ? null : second,
-      time,
-      unit,
-      foldsBy: foldsBy ?? (time === null ? (cluster ?? unit) : null),
-    }
-  );
+  return { stored, scope, formulaText, formula, filter, gapsAreLevel, ...columns };
 }
 
 type Weighted = Pick<Resolved, 'model'> & Pick<Resolved['frame'], 'roles'>;

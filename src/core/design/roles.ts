@@ -19,28 +19,8 @@ export interface Roles {
   informative?: Variable;
 }
 
-export function allOf({
-  target,
-  predictors,
-  offsets,
-  weights,
-  frequency,
-  cluster,
-  secondCluster,
-  time,
-  absorbed,
-  pooled,
-}: Roles): Variable[] {
-  return [
-    target,
-    ...predictors,
-    ...offsets,
-    weights,
-    frequency,
-    cluster,
-    secondCluster,
-    time,
-    ...absorbed,
-    ...pooled,
-  ].filter((variable) => variable !== undefined);
+export function allOf(roles: Roles): Variable[] {
+  const { target, predictors, offsets, weights, frequency, cluster, secondCluster, time, absorbed, pooled } = roles;
+  const others = [weights, frequency, cluster, secondCluster, time].filter((variable) => variable !== undefined);
+  return [target, ...predictors, ...offsets, ...others, ...absorbed, ...pooled];
 }

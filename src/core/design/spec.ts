@@ -88,12 +88,8 @@ export function applySpec(spec: VariableSpec, table: Table): Applied | Refusal {
       tagsOf(cell, tags.separator).find((tag) => !tags.names.includes(tag)),
     );
     const levelAt = (row: number): string => strangers[factor.codes[row]] ?? '';
-    return {
-      variable: splitTags(factor, tags),
-      missing,
-      unseen: rowsWhere(strangers.some(Boolean), (row) => levelAt(row) !== ''),
-      levelAt,
-    };
+    const unseen = rowsWhere(strangers.some(Boolean), (row) => levelAt(row) !== '');
+    return { variable: splitTags(factor, tags), missing, unseen, levelAt };
   }
   if (!levels || !isFactor(found)) {
     const unseenAt = isFactor(found) ? undefined : found.unseenAt;

@@ -3,6 +3,7 @@ import { type Refusal, refuse } from '../base/refusal';
 import { plural } from '../base/wording';
 import { tagSeparatorOf, tagsOf } from '../table/grammar/tags';
 import { sortLevels } from '../table/to-categories';
+import { byLevel } from './conditions';
 import { type Factor, type NumberVariable, type TagSet, withParts } from './variable';
 
 /** The tags that occur in a factor's levels. */
@@ -18,17 +19,13 @@ export function refuseManyTags({ atom, codes }: Factor, { names }: TagSet): Refu
 }
 
 /** An indicator for each tag, and 0 in all of them where the factor has a gap. */
-export function splitTags({ atom, lessons, hasGaps, levels, codes }: Factor, tags: TagSet): NumberVariable {
+export function splitTags(factor: Factor, tags: TagSet): NumberVariable {
+  const { atom, lessons, hasGaps, levels } = factor;
   const lists = levels.map((cell) => new Set(tagsOf(cell, tags.separator)));
-  const indicator = (byLevel: number[]): Float64Array => {
-    const values = new Float64Array(codes.length);
-    for (let row = 0; row < codes.length; row++) values[row] = byLevel[codes[row]];
-    return values;
-  };
-  const parts = tags.names.map((name) => ({
-    name,
-    values: indicator([...lists.map((list) => Number(list.has(name))), 0]),
-  }));
-  const values = indicator([...lists.map(() => 1), NaN]);
+  const parts = tags.names.map((name) => {
+    const truths = lists.map((list) => Number(list.has(name)));
+    return { name, values: byLevel(factor, truths, 0) };
+  });
+  const values = byLevel(factor, new Array<number>(levels.length).fill(1));
   return { ...withParts({ kind: 'number', atom, lessons, hasGaps, values }, parts), tags };
 }

@@ -45,12 +45,8 @@ export class VariableStore {
   }
 
   /** A variable on all rows, after it has learned from those of a row set only. */
-  relearn(
-    variable: Variable,
-    { rows, relearned }: RowSet,
-    stored: Model,
-    frequencies?: Float64Array,
-  ): Variable | Refusal {
+  relearn(variable: Variable, rowSet: RowSet, stored: Model, frequencies?: Float64Array): Variable | Refusal {
+    const { rows, relearned } = rowSet;
     const { atom, lessons } = variable;
     if ((!rows && !frequencies) || lessons.size === 0) return variable;
     const again = memoize(relearned, identityOf(atom), () => {

@@ -1,6 +1,6 @@
 import type { Atom } from '../formula/atom';
 import type { Codes } from '../linalg/codes';
-import { addScaled, type Extent, extentOf } from '../linalg/vector';
+import { addScaled, type Extent, extentOf, sum } from '../linalg/vector';
 import type { Levels, NamedColumn, Numbers } from './transforms/value';
 
 /** What each call in an atom learned, by the call's key. */
@@ -66,6 +66,10 @@ export function isFactor(variable: Variable): variable is Factor {
   return variable.kind === 'factor';
 }
 
+export function isNumber(variable: Variable): variable is NumberVariable {
+  return variable.kind === 'number';
+}
+
 export function isPresent(variable: Variable, row: number): boolean {
   return isFactor(variable) ? variable.codes[row] < variable.levels.length : Number.isFinite(variable.values[row]);
 }
@@ -95,15 +99,9 @@ export function sourcesOf(variables: Variable[]): string[] {
 
 /** Makes a factor's gaps a level of their own, sorted last. */
 export function withMissingLevel(factor: Factor): Factor {
-  const missing = factor.codes.length - factor.counts.reduce((sum, count) => sum + count, 0);
   const name = factor.levels.includes(missingLevel) ? `(${missingLevel})` : missingLevel;
-  return {
-    ...factor,
-    levels: [...factor.levels, name],
-    counts: [...factor.counts, missing],
-    hasGaps: false,
-    hasGapLevel: true,
-  };
+  const counts = [...factor.counts, factor.codes.length - sum(factor.counts)];
+  return { ...factor, levels: [...factor.levels, name], counts, hasGaps: false, hasGapLevel: true };
 }
 
 /** A column of true and false. Like one of 1 and 0, it is one design column under every coding. */
@@ -116,10 +114,6 @@ export function trialsOf(target: Variable): NumberVariable | undefined {
   const [successes, failures] = (!isFactor(target) && target.isTrials && target.parts) || [];
   if (!failures) return undefined;
   const values = addScaled(successes.values.slice(), failures.values);
-  return {
-    ...failures,
-    atom: { ...target.atom, key: `trials of ${target.atom.key}` },
-    values,
-    extent: extentOf(values),
-  };
+  const atom = { ...target.atom, key: `trials of ${target.atom.key}` };
+  return { ...failures, atom, values, extent: extentOf(values) };
 }

@@ -28,10 +28,8 @@ export function likelihoodOf(family: Family, option = family.links[0], classCoun
 /** The same likelihood at another value of its family's shape. */
 export function withShape({ link }: Likelihood, shape: Shape, value: number): Likelihood {
   const family = shape.at(value);
-  return likelihoodOf(
-    family,
-    family.links.find((option) => option.link === link),
-  );
+  const option = family.links.find((each) => each.link === link);
+  return likelihoodOf(family, option);
 }
 
 /** The ends of the mean's range that a finite predictor can reach, so that a fit may come to rest on one. */

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
+import type { Fix } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
 import type { Columns, DesignColumn } from '../design/columns/columns';
 import { ridgeFix } from '../design/common-fixes';
@@ -7,7 +8,7 @@ import { isFactor } from '../design/variable';
 import type { Sparse } from '../linalg/vector';
 import type { Model } from '../model/model';
 import type { Rank } from '../rank/rank';
-import type { ScanFinding } from '../rank/scan/scan';
+import type { ScanFinding } from '../rank/scan/own-rows';
 import { type DependentSet, findDependentSets } from '../rank/sets';
 import type { Cause, Dependency } from '../report/dependency';
 import { explain, type Explanation } from './explain';
@@ -33,17 +34,18 @@ export function modelDependencies(
   amend: (dependency: Dependency, statement: string) => Dependency = (dependency) => dependency,
 ): FoundDependency[] {
   const regrouping = survey && groupFixes(survey, design.model.stored, design);
+  const complete = (set: DependentSet, explanation: Explanation, fixes: Fix[], isCounted = true): Dependency => {
+    const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
+    const count = isCounted ? ` That leaves ${plural(columns.length, 'coefficient')} undetermined.` : '';
+    const message = `${explanation.statement}${count} ${fixes[0].title}: the predictions stay the same.`;
+    return amend({ ...describe(design, set, explanation), message, columns, fixes }, explanation.statement);
+  };
   const describeSet = (set: DependentSet): Dependency => {
     const explanation = explain(design, set);
     const own = fixesFor(design, rank, set, explanation.spare, checkpoint);
     // The first fix must need no new reading of the file, since Fix all applies it.
     const fixes = set.cause === 'one-hot-group' && regrouping ? own.toSpliced(1, 0, ...regrouping(set.sources)) : own;
-    const columns = [...new Set(set.relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
-    const message = `${explanation.statement} That leaves ${plural(columns.length, 'coefficient')} undetermined. ${fixes[0].title}: the predictions stay the same.`;
-    return amend(
-      { ...describe(design, set, explanation), severity: 'warning', message, columns, fixes },
-      explanation.statement,
-    );
+    return complete(set, explanation, fixes);
   };
   const sets = findDependentSets(design, rank, checkpoint);
   const ofGaps = sets.filter(({ relations }) =>
@@ -54,37 +56,18 @@ export function modelDependencies(
     .map((set) => ({ cause: set.cause, describe: () => describeSet(set) }));
   if (ofGaps.length < 2) return found;
   const describeGaps = (): Dependency => {
-    const relations = ofGaps.flatMap((set) => set.relations);
     const sources = [...new Set(ofGaps.flatMap((set) => set.sources))];
-    const whole = { ...ofGaps[0], sources, relations };
+    const whole = { ...ofGaps[0], sources, relations: ofGaps.flatMap((set) => set.relations) };
+    const title = `The gaps of ${listOf(sources, 2)} coincide`;
     const statement = `Some columns have their gaps in the same rows: ${ofGaps.map((set) => listOf(set.sources, 5)).join('; ')}. So the data cannot tell the indicators of those gaps apart.`;
     const fixes = [{ ...omitFix(design, whole, undefined), title: 'Keep one indicator of each' }, ridgeFix];
-    const columns = [...new Set(relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
-    const described = describe(design, whole, {
-      ...explain(design, ofGaps[0]),
-      title: `The gaps of ${listOf(sources, 2)} coincide`,
-      crossTable: undefined,
-    });
-    return amend(
-      {
-        ...described,
-        severity: 'warning',
-        message: `${statement} ${fixes[0].title}: the predictions stay the same.`,
-        columns,
-        fixes,
-      },
-      statement,
-    );
+    return complete(whole, { title, statement, equation: explain(design, ofGaps[0]).equation }, fixes, false);
   };
   return [...found, { cause: ofGaps[0].cause, describe: describeGaps }];
 }
 
-function marksGaps({
-  piece: {
-    variables: [variable, other],
-  },
-  levels,
-}: DesignColumn): boolean {
+function marksGaps({ piece, levels }: DesignColumn): boolean {
+  const [variable, other] = piece.variables;
   if (!variable || other) return false;
   return isFactor(variable)
     ? !!variable.hasGapLevel && levels[0] === variable.levels.length - 1
@@ -98,7 +81,6 @@ export function scanDependencies(findings: ScanFinding[], survey: Survey, model:
     const explanation = explain(design, set);
     return {
       ...describe(design, set, explanation),
-      severity: 'warning',
       message: `${explanation.statement} ${scanAdvice(set, explanation)}`,
       columns: [],
       rows: design.rowSet.rowCount,
@@ -121,16 +103,10 @@ function describe(
   design: Columns,
   { cause, sources, relations }: DependentSet,
   { title, equation, crossTable }: Explanation,
-): Omit<Dependency, 'severity' | 'message' | 'columns' | 'fixes'> {
-  return {
-    cause,
-    sources,
-    nullity: relations.length,
-    title,
-    equation,
-    relations: namedRelations(design, relations),
-    crossTable,
-  };
+): Omit<Dependency, 'message' | 'columns' | 'fixes'> {
+  const named = namedRelations(design, relations);
+  const nullity = relations.length;
+  return { cause, sources, nullity, title, equation, relations: named, crossTable, severity: 'warning' };
 }
 
 export function namedRelations({ columns }: Columns, relations: Sparse[]): Dependency['relations'] {

@@ -24,7 +24,8 @@ export interface Explanation {
 
 export function explain(design: Columns, set: DependentSet): Explanation {
   const { variables, relations } = set;
-  const [first, second] = variables.map(({ atom }) => atom.label);
+  const names = variables.map(({ atom }) => atom.label);
+  const [first, second] = names;
   const shortest = relations
     .slice(0, 50)
     .map((relation) => relationParts(design.columns, relation))
@@ -37,114 +38,85 @@ export function explain(design: Columns, set: DependentSet): Explanation {
   const rows = plural(design.rowSet.rowCount, 'row');
   switch (set.cause) {
     case 'constant': {
-      const [variable] = variables;
-      const value = valueAt(variable, 0);
-      return {
-        title: `${first} is always ${value}`,
-        equation: `${first} = ${value}`,
-        statement: `${first} is ${value} in all ${rows}, so it adds nothing.`,
-        spare: variable,
-      };
+      const value = valueAt(variables[0], 0);
+      const statement = `${first} is ${value} in all ${rows}, so it adds nothing.`;
+      return { title: `${first} is always ${value}`, equation: `${first} = ${value}`, statement, spare: variables[0] };
     }
     case 'empty-cell':
       return { ...explainEmptyCells(design, variables.filter(isFactor)), crossTable };
     case 'dummy-trap':
       return explainTrap(design, set);
     case 'one-hot-group': {
-      const names = variables.map(({ atom }) => atom.label);
-      return {
-        title: `${prefixOf(names) ? `${groupName(names)}: ${plural(names.length, 'column')}` : listOf(names, 3)} are one category`,
-        equation: `${(names.length > 4 ? [first, second, '…', names.at(-1)] : names).join(' + ')} = 1`,
-        statement: `Exactly one of ${listOf(names, 4)} is set in each of the ${rows}, so they are the levels of one category, and sum to the intercept.`,
-        spare: variables[0],
-      };
+      const title = `${prefixOf(names) ? `${groupName(names)}: ${plural(names.length, 'column')}` : listOf(names, 3)} are one category`;
+      const statement = `Exactly one of ${listOf(names, 4)} is set in each of the ${rows}, so they are the levels of one category, and sum to the intercept.`;
+      return { title, equation: `${sumOf(names)} = 1`, statement, spare: variables[0] };
     }
     case 'equivalent': {
       const spare = variables.every(isFactor) ? variables[1] : (subject?.piece.variables[0] ?? variables[1]);
-      if (!variables.some(isFactor))
-        return {
-          title: equation,
-          equation,
-          statement: `${equation} in all ${rows}${days}, so the two columns carry the same information.`,
-          spare,
-        };
-      const title = `${second} relabels ${first}`;
+      if (!variables.some(isFactor)) {
+        const statement = `${equation} in all ${rows}${days}, so the two columns carry the same information.`;
+        return { title: equation, equation, statement, spare };
+      }
       const pairs = examplePairs(variables[0], variables[1], '↔');
-      return {
-        title,
-        equation: pairs,
-        statement: `${first} and ${second} are the same information under other labels (${pairs}).`,
-        spare,
-        crossTable,
-      };
+      const statement = `${first} and ${second} are the same information under other labels (${pairs}).`;
+      return { title: `${second} relabels ${first}`, equation: pairs, statement, spare, crossTable };
     }
     case 'nested': {
       const title = `${first} determines ${second}`;
       const pairs = examplePairs(variables[0], variables[1], '→');
-      return {
-        title,
-        equation: pairs,
-        statement: `${title} in all ${rows} (${pairs}), so ${second} adds nothing to a model that has ${first}.`,
-        spare: variables[1],
-        crossTable,
-      };
+      const statement = `${title} in all ${rows} (${pairs}), so ${second} adds nothing to a model that has ${first}.`;
+      return { title, equation: pairs, statement, spare: variables[1], crossTable };
     }
     case 'too-few-rows': {
       const title = `${plural(design.columns.length, 'column')} for ${rows}`;
-      return {
-        title,
-        equation: title,
-        statement: `The design has ${title}, and so few rows cannot tell more than ${plural(design.rowSet.rowCount, 'column')} apart, whatever they hold.`,
-      };
+      const statement = `The design has ${title}, and so few rows cannot tell more than ${plural(design.rowSet.rowCount, 'column')} apart, whatever they hold.`;
+      return { title, equation: title, statement };
     }
     case 'combination':
       return {
-        ...explainCombination(design, set, shortest.parts, equation, rows + days),
+        title: equation,
         equation,
+        statement: stateCombination(design, set, shortest.parts, equation, rows + days),
         spare: subject?.piece.variables[0],
+        isAmongLevels: shortest.parts.every(isIndicator),
         crossTable,
       };
   }
 }
 
-function explainCombination(
+function isIndicator({ piece }: RelationPart): boolean {
+  return piece.numbers.length === 0;
+}
+
+function stateCombination(
   design: Columns,
   { relations, variables }: DependentSet,
   parts: RelationPart[],
   equation: string,
   rows: string,
-): Pick<Explanation, 'title' | 'statement' | 'isAmongLevels'> {
+): string {
   const more =
     relations.length > 1
       ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
       : '';
-  const isIndicator = ({ piece }: RelationPart): boolean => piece.numbers.length === 0;
-  const isAmongLevels = parts.every(isIndicator);
-  if (parts.length === 2 && isAmongLevels && equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`) {
+  if (
+    parts.length === 2 &&
+    parts.every(isIndicator) &&
+    equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`
+  ) {
     const count = cellCounts(design, parts[0].piece.factors)[parts[0].cell];
-    return {
-      title: equation,
-      statement: `${partLabel(parts[1])} and ${partLabel(parts[0])} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`,
-      isAmongLevels,
-    };
+    return `${partLabel(parts[1])} and ${partLabel(parts[0])} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`;
   }
-  const key = parts.some(isIndicator)
-    ? `, where a level such as ${partLabel(parts.find(isIndicator) as RelationPart)} counts 1 in its rows and 0 elsewhere`
-    : '';
-  return {
-    title: equation,
-    statement: `${equation} in all ${rows}${key}. Any one of them follows from the rest, so their effects cannot be told apart.${more}`,
-    isAmongLevels,
-  };
+  const level = parts.find(isIndicator);
+  const key = level ? `, where a level such as ${partLabel(level)} counts 1 in its rows and 0 elsewhere` : '';
+  return `${equation} in all ${rows}${key}. Any one of them follows from the rest, so their effects cannot be told apart.${more}`;
 }
 
 function explainEmptyCells(design: Columns, factors: Factor[]): Omit<Explanation, 'spare'> {
   const counts = cellCounts(design, factors);
   const empty = range(counts.length).filter((cell) => counts[cell] === 0);
   const cells = empty.slice(0, 4).map((cell) => {
-    const [level, ...others] = levelsOfCell(factors, cell).map((name, at) =>
-      /^[-\d.]+$/.test(name) ? `${factors[at].atom.label} ${name}` : name,
-    );
+    const [level, ...others] = levelsOfCell(factors, cell).map((name, at) => levelInWords(factors[at], name));
     return `no ${level} on ${others.join(' with ')}`;
   });
   const equation = listOf(cells, 4, empty.length);
@@ -152,21 +124,26 @@ function explainEmptyCells(design: Columns, factors: Factor[]): Omit<Explanation
   return { title: `${labelOf(factors)}: ${listOf(cells, 1, empty.length)}`, equation, statement };
 }
 
+/** A level that is a number says nothing without its factor's name. */
+export function levelInWords({ atom }: Factor, level: string): string {
+  return /^[-\d.]+$/.test(level) ? `${atom.label} ${level}` : level;
+}
+
 function explainTrap({ columns }: Columns, { relations }: DependentSet): Explanation {
   const { indices, values } = relations[0];
   const [low, high] = [-1, 1].map((sign) =>
     indices.filter((_, at) => values[at] === sign).map((index) => columns[index]),
   );
-  const add = (side: typeof low): string =>
-    (side.length > 4
-      ? [side[0].name, side[1].name, '…', side[side.length - 1].name]
-      : side.map(({ name }) => name)
-    ).join(' + ');
+  const equation = [high, low].map((side) => sumOf(side.map(({ name }) => name))).join(' = ');
   const term = labelOf(high[0].piece.variables);
   const whole = low.length === 1 ? low[0].name : `the same as ${labelOf(low[0].piece.variables)}'s`;
   const title = `${term}: ${plural(high.length, high[0].piece.numbers.length ? 'column' : 'indicator')} sum to ${whole}`;
   const statement = `Every level of ${term} is kept, and on each row they sum to ${whole} (the dummy trap).`;
-  return { title, equation: `${add(high)} = ${add(low)}`, statement };
+  return { title, equation, statement };
+}
+
+function sumOf(names: string[]): string {
+  return (names.length > 4 ? [names[0], names[1], '…', names.at(-1)] : names).join(' + ');
 }
 
 function valueAt(variable: Variable, row: number): string {
@@ -184,10 +161,8 @@ function examplePairs(from: Variable, to: Variable, arrow: string): string {
   const pairs = [...examples]
     .sort(([, a], [, b]) => order[a] - order[b])
     .map(([value, row]) => `${valueAt(from, row)} ${arrow} ${value}`);
-  return (
-    pairs.slice(0, 3).join(', ') +
-    (pairs.length > 3 || (isFactor(from) && from.levels.length > pairs.length) ? ', …' : '')
-  );
+  const hasMore = pairs.length > 3 || (isFactor(from) && from.levels.length > pairs.length);
+  return pairs.slice(0, 3).join(', ') + (hasMore ? ', …' : '');
 }
 
 const mostRows = 10;
@@ -201,11 +176,6 @@ function tabulate({ rowSet }: Columns, variables: Variable[]): CrossTable | unde
   const counts = rows.map(() => columns.map(() => 0));
   for (let row = 0; row < rowSet.rowCount; row++)
     if (a.codes[row] < mostRows && b.codes[row] < mostColumns) counts[a.codes[row]][b.codes[row]]++;
-  return {
-    names: [a.atom.label, b.atom.label],
-    rows,
-    columns,
-    counts,
-    isCut: a.levels.length > mostRows || b.levels.length > mostColumns,
-  };
+  const isCut = a.levels.length > mostRows || b.levels.length > mostColumns;
+  return { names: [a.atom.label, b.atom.label], rows, columns, counts, isCut };
 }

@@ -4,9 +4,9 @@ import { listOf, plural } from '../base/wording';
 import { formulaPatch, isPoolable, poolFix, ridgeFix } from '../design/common-fixes';
 import type { Design } from '../design/design';
 import { allOf } from '../design/roles';
+import { lostRows } from '../design/rows/row-filter';
 import { isFactor, isPresent, type Variable } from '../design/variable';
 import { withoutTerms } from '../formula/edit';
-import { indicesWhere } from '../linalg/codes';
 import { range } from '../linalg/vector';
 import { NullSpan } from '../rank/null-span';
 import { basisOf, type Rank } from '../rank/rank';
@@ -57,16 +57,12 @@ export function omitFix({ columns, model }: Design, set: DependentSet, spare: Va
       2 * piece.variables.length + (spare && piece.variables.includes(spare) ? 100 : 0) + Number(isReference);
     return merit + index / columns.length;
   };
-  const span = new NullSpan(
-    set.relations.flatMap(({ indices }) => indices),
-    preference,
-  );
+  const involved = set.relations.flatMap(({ indices }) => indices);
+  const span = new NullSpan(involved, preference);
   for (const relation of set.relations) span.add(relation);
   const names = span.pivots.sort((a, b) => a - b).map((index) => columns[index].name);
-  const title =
-    set.cause === 'empty-cell'
-      ? 'Omit the empty cells'
-      : `Omit ${names.length > 2 ? plural(names.length, 'design column') : listOf(names)}`;
+  const omitted = names.length > 2 ? plural(names.length, 'design column') : listOf(names);
+  const title = `Omit ${set.cause === 'empty-cell' ? 'the empty cells' : omitted}`;
   return { title, patch: { omit: [...model.omit, ...names] } };
 }
 
@@ -84,13 +80,8 @@ function removeTerm(
   const own = range(columns.length).filter((index) => columns[index].piece.term === term);
   // Without an intercept, the next factor would take over the full coding, and its columns would be renamed.
   const recodesOthers = design.model.coding !== 'one-hot' && own.some((index) => columns[index].piece.full.length > 0);
-  if (
-    recodesOthers ||
-    own.length === columns.length ||
-    own.length > rank.dependent.length ||
-    own.some((index) => rank.estimable[index])
-  )
-    return undefined;
+  if (recodesOthers || own.length === columns.length) return undefined;
+  if (own.length > rank.dependent.length || own.some((index) => rank.estimable[index])) return undefined;
   const rankWithout = (): number =>
     basisOf(design, (index) => columns[index].piece.term !== term, checkpoint).cholesky.rank;
   if ((rankLoss(rank)(own) ?? rank.rank - rankWithout()) > 0) return undefined;
@@ -106,13 +97,10 @@ function removeTerm(
   };
 }
 
-function regainedRows({ unrestricted, store, model }: Design, key: string): number {
+function regainedRows({ unrestricted, store, rowSet, model }: Design, key: string): number {
   const own = unrestricted.predictors.find(({ atom }) => atom.key === key);
   if (!own?.hasGaps) return 0;
   const others = allOf(unrestricted).filter((variable) => variable !== own && variable.hasGaps);
-  return indicesWhere(
-    store.table.rowCount,
-    (row) =>
-      !isPresent(own, row) && !model.filter.isFiltered?.[row] && others.every((variable) => isPresent(variable, row)),
-  ).length;
+  const lost = lostRows(store.table, rowSet, model.filter);
+  return lost.filter((row) => !isPresent(own, row) && others.every((variable) => isPresent(variable, row))).length;
 }

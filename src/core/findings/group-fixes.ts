@@ -7,24 +7,16 @@ import { sourcesOf } from '../design/variable';
 import { replaceColumns } from '../formula/edit';
 import type { Group, Model } from '../model/model';
 import { groupName, withFreeName } from '../table/one-hot/groups';
-import { linesShown } from '../table/split/part-reader';
-import { linesOfRows } from '../table/table';
-import type { Survey } from './survey';
+import { firstLinesOf, type Survey } from './survey';
 
 /** Reads groups of indicators as one category each. In a model's formula, that category takes the place of its members. */
 export function collapseFix(title: string, groups: Group[], model: Model, design?: Design): Fix {
-  const read = {
-    groups: [
-      ...(model.read?.groups ?? []).filter(({ name }) => groups.every((group) => group.name !== name)),
-      ...groups,
-    ],
-  };
+  const others = model.read?.groups?.filter(({ name }) => groups.every((group) => group.name !== name)) ?? [];
+  const read = { groups: [...others, ...groups] };
   if (!design) return { title, patch: { read } };
   const replacements = new Map(groups.flatMap(({ name, columns }) => columns.map((member) => [member, [name]])));
-  return {
-    title,
-    patch: { read, omit: null, formula: replaceColumns(design.model.formulaText, design.model.scope, replacements) },
-  };
+  const formula = replaceColumns(design.model.formulaText, design.model.scope, replacements);
+  return { title, patch: { read, omit: null, formula } };
 }
 
 /** Gives the fixes for a set of columns that is one category: that group, then all the complete ones. */
@@ -38,12 +30,8 @@ export function groupFixes({ table, groups }: Survey, model: Model, design?: Des
   });
   return (sources) => {
     const known = [...table.groups, ...groups()].find(({ columns }) => sources.every((name) => columns.includes(name)));
-    const group =
-      known ??
-      withFreeName({ name: groupName(sources), columns: sources }, [
-        ...table.names,
-        ...groups().map(({ name }) => name),
-      ]);
+    const taken = [...table.names, ...groups().map(({ name }) => name)];
+    const group = known ?? withFreeName({ name: groupName(sources), columns: sources }, taken);
     return [collapseFix('Read as one category', [group], model, design), ...forAll()];
   };
 }
@@ -57,7 +45,7 @@ export function noneSetNotice(survey: Survey, used: string[], model: Model, desi
   if (found.length === 0) return [];
   const groups = found.map(({ group }) => group);
   const rows = [...new Set(found.flatMap((each) => [...each.rows]))].sort((a, b) => a - b);
-  const lines = linesOfRows(table, rows.slice(0, linesShown));
+  const lines = firstLinesOf(table, [rows]);
   const names = groups.map(({ name }) => name);
   const message = `No indicator of ${listOf(names, 3)} is set in ${plural(rows.length, 'row')} (${linesOf(lines, rows.length)}). That is how get_dummies writes a gap, and here those rows are the reference that every level is measured against.`;
   const withGaps = survey.categories().filter(({ name }) => names.includes(name));
@@ -65,7 +53,6 @@ export function noneSetNotice(survey: Survey, used: string[], model: Model, desi
     collapseFix('Read as one category, with gaps', withGaps, model, design),
     collapseFix('They are a level of their own', groups, model, design),
   ];
-  return [
-    { code: 'none-set', message, sources: groups.flatMap(({ columns }) => columns), count: rows.length, lines, fixes },
-  ];
+  const sources = groups.flatMap(({ columns }) => columns);
+  return [{ code: 'none-set', message, sources, count: rows.length, lines, fixes }];
 }

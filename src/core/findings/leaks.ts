@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { memoize } from '../base/memoize';
+import { oncePer } from '../base/memoize';
 import type { RowFilter } from '../design/rows/row-filter';
 import { isFactor, isPresent, type Variable } from '../design/variable';
 import { type Codes, gather, indicesWhere } from '../linalg/codes';
@@ -28,43 +28,24 @@ export interface Leak {
 }
 
 /** Tells whether a column's values, or its gaps alone, all but give the target away. */
-export function leakScreen(
-  table: Table,
-  target: Variable,
-  { isFiltered }: RowFilter,
-): (column: Column) => Leak | undefined {
+export function leakScreen(table: Table, target: Variable, { isFiltered }: RowFilter): (column: Column) => Leak | null {
   const kept = isFiltered && indicesWhere(table.rowCount, (row) => !isFiltered[row]);
   const rows = (kept ? gather(kept, spreadRows(kept.length, mostRows)) : spreadRows(table.rowCount, mostRows)).filter(
     (row) => isPresent(target, row),
   );
-  if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return () => undefined;
+  if (rows.length < leastRows || (isFactor(target) && 2 * target.levels.length > rows.length)) return () => null;
   const cells = isFactor(target) ? target.codes : target.values;
-  const findOutcomes = (some: Uint32Array): Outcomes => {
-    const values = new Float64Array(gather(cells, some));
-    if (isFactor(target)) return { values, isClasses: true };
-    const moved = minus(values, values[0]);
-    const scale = largest(moved) || 1;
-    return { values: moved.map((value) => value / scale), isClasses: false };
-  };
-  const outcomes = new WeakMap<Uint32Array, Outcomes>();
-  const outcomesOn = (some: Uint32Array): Outcomes => memoize(outcomes, some, () => findOutcomes(some));
+  const outcomesOn = oncePer((some: Uint32Array) => outcomesOf(target, some));
   const glance = glanceAt(rows, cells);
   const judge = (column: Column): Leak | null => {
     if (column.type === 'text' || target.atom.sources.includes(column.name) || countsRows(column)) return null;
     const byValues = (some: Uint32Array, depth: number): number => {
       const present = column.missing ? some.filter((row) => !isMissing(column, row)) : some;
-      if (present.length < leastRows) return NaN;
-      return isNumeric(column)
-        ? explainedByNumbers(gather(column.values, present), outcomesOn(present), depth)
-        : explainedByLevels(gather(column.codes, present), outcomesOn(present));
+      return present.length < leastRows ? NaN : explainedBy(column, present, outcomesOn(present), depth);
     };
+    const marks = (some: Uint32Array): Uint32Array => some.map((row) => Number(isMissing(column, row)));
     const byGaps = (some: Uint32Array): number =>
-      column.missing
-        ? explainedByLevels(
-            some.map((row) => Number(isMissing(column, row))),
-            outcomesOn(some),
-          )
-        : 0;
+      column.missing ? explainedByLevels(marks(some), outcomesOn(some)) : 0;
     const gaps = byGaps(glance) < glanceShare ? 0 : byGaps(rows);
     if (gaps > leakShare) return { name: column.name, what: `the gaps in ${column.name}`, share: gaps };
     const isCleared =
@@ -72,12 +53,24 @@ export function leakScreen(
       (!isNumeric(column) && column.levels.length > rows.length) ||
       byValues(glance, 2) < glanceShare;
     const share = isCleared ? 0 : byValues(rows, 4);
-    const isStrongOnly = (): boolean =>
-      !isFactor(target) && share < copyShare && !followsTarget(column, rows, outcomesOn);
+    const isStrongOnly = (): boolean => !isFactor(target) && share < copyShare && !followsTarget(column, rows, target);
     return share > leakShare && !isStrongOnly() ? { name: column.name, what: column.name, share } : null;
   };
-  const known = new Map<Column, Leak | null>();
-  return (column) => memoize(known, column, () => judge(column)) ?? undefined;
+  return oncePer(judge);
+}
+
+/** Numbers are moved and scaled, so that their squares keep their digits. */
+function outcomesOf(target: Variable, rows: Uint32Array): Outcomes {
+  if (isFactor(target)) return { values: new Float64Array(gather(target.codes, rows)), isClasses: true };
+  const moved = minus(gather(target.values, rows), target.values[rows[0]]);
+  const scale = largest(moved) || 1;
+  return { values: moved.map((value) => value / scale), isClasses: false };
+}
+
+function explainedBy(column: Column, rows: Uint32Array, outcomes: Outcomes, depth: number): number {
+  return isNumeric(column)
+    ? explainedByNumbers(gather(column.values, rows), outcomes, depth)
+    : explainedByLevels(gather(column.codes, rows), outcomes);
 }
 
 /** A few of the rows. Where most have one value of the target, half are taken from the others. */
@@ -93,13 +86,11 @@ function glanceAt(rows: Uint32Array, cells: Codes | Float64Array): Uint32Array {
 }
 
 /** Whether a column is all but a function of the target, as its bands or a rescaled copy are: it seldom changes between rows that are neighbours by the target. */
-function followsTarget(column: Column, all: Uint32Array, outcomesOn: (rows: Uint32Array) => Outcomes): boolean {
+function followsTarget(column: Column, all: Uint32Array, target: Variable): boolean {
   const rows = all.filter((row) => !isMissing(column, row));
-  const { values } = outcomesOn(rows);
-  const ordered = gather(
-    rows,
-    Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]),
-  );
+  const { values } = outcomesOf(target, rows);
+  const order = Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
+  const ordered = gather(rows, order);
   if (!isNumeric(column)) {
     const codes = gather(column.codes, ordered);
     const changes = codes.filter((code, at) => at > 0 && code !== codes[at - 1]).length;
@@ -124,14 +115,7 @@ export function relationsTo(
     .map((column) => {
       checkpoint('Checking dependencies');
       const rows = known.filter((row) => !isMissing(column, row));
-      const values = new Float64Array(gather(cells, rows));
-      const outcomes = { values: isFactor(target) ? values : minus(values, values[0]), isClasses: isFactor(target) };
-      const share =
-        rows.length === 0
-          ? 0
-          : isNumeric(column)
-            ? explainedByNumbers(gather(column.values, rows), outcomes, 3)
-            : explainedByLevels(gather(column.codes, rows), outcomes);
+      const share = rows.length && explainedBy(column, rows, outcomesOf(target, rows), 3);
       return {
         name: column.name,
         share: share > 0 ? (share * rows.length) / known.length : 0,

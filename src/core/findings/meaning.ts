@@ -1,4 +1,5 @@
 import { capitalized, formatNumber, formatRatio, listOf } from '../base/wording';
+import type { Piece } from '../design/columns/pieces';
 import { withinLevels } from '../design/columns/projection';
 import { isSumCoded } from '../design/columns/references';
 import type { Design } from '../design/design';
@@ -7,6 +8,7 @@ import { isFactor, isFlag, sourcesOf, type Variable, wholeKey } from '../design/
 import { identityLink } from '../family/links';
 import type { Fit } from '../inference/fit';
 import type { Coefficient } from '../report/fit';
+import { levelInWords } from './explain';
 
 /** One plain sentence on what a coefficient means under the model's coding. */
 export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coefficient[], column: number): string {
@@ -21,11 +23,13 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     return `The data do not determine ${name}: ${formatNumber(estimate, 3)} is one of many values that give the same predictions, so do not interpret it.`;
 
   const { piece, levels } = fit.columns[column];
+  const { coding, logged, droppedLevels } = design.model;
+  const { predictors } = design.roles;
   const { link, ratio: multiplied } = fit.likelihood;
   const outcome = fit.predictorInWords(column);
   const value = formatNumber(estimate, 3);
   const size = formatNumber(Math.abs(estimate), 3);
-  const original = design.model.logged?.shift === 0 ? design.model.logged : undefined;
+  const original = logged?.shift === 0 ? logged : undefined;
   const ratioOf = (change: number): string => (multiplied ? ` (${multiplied} × ${formatRatio(Math.exp(change))})` : '');
   const ratio = ratioOf(estimate);
   const percent = (change: number): string =>
@@ -37,25 +41,25 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     );
   const baseline = (variable: Variable): string => {
     if (!isFactor(variable)) return `${variable.atom.label} is ${variable.isCondition ? 'false' : 0}`;
-    if (design.model.coding === 'one-hot' && !isFlag(variable)) return `${variable.atom.label} is left aside`;
-    if (isSumCoded(variable, design.model.coding)) return `${variable.atom.label} is averaged over its levels`;
-    return `${variable.atom.label} is ${variable.levels[design.model.droppedLevels.get(variable) ?? 0]}`;
+    if (coding === 'one-hot' && !isFlag(variable)) return `${variable.atom.label} is left aside`;
+    if (isSumCoded(variable, coding)) return `${variable.atom.label} is averaged over its levels`;
+    return `${variable.atom.label} is ${variable.levels[droppedLevels.get(variable) ?? 0]}`;
   };
   const where = (variables: Variable[]): string =>
     variables.length ? ` where ${listOf(variables.map(baseline), 3)}` : '';
   const omitted = design.omitted.filter((other) => other.piece === piece);
   if (piece.term < 0) {
-    if (design.omitted.length || design.model.coding === 'one-hot')
+    if (design.omitted.length || coding === 'one-hot')
       return `The intercept: ${outcome} is ${value} where every other design column is 0.`;
-    return `The intercept: ${outcome} is ${value}${where(design.roles.predictors)}.`;
+    return `The intercept: ${outcome} is ${value}${where(predictors)}.`;
   }
 
-  const own = design.roles.predictors.filter(({ atom }) => piece.variables.some((each) => wholeKey(each) === atom.key));
+  const own = predictors.filter(({ atom }) => piece.variables.some((each) => wholeKey(each) === atom.key));
   const curve = own.find((variable) => !isFactor(variable) && variable.parts && !variable.tags && !variable.reference);
   if (curve)
     return `${name} is one of the columns that together draw the curve of ${listOf(curve.atom.sources)}, and cannot be read alone.`;
   const sources = sourcesOf(piece.variables);
-  const relatives = design.roles.predictors.filter(
+  const relatives = predictors.filter(
     (other) =>
       !own.includes(other) &&
       ![other, ...own].some(({ atom }) => atom.marksFill) &&
@@ -69,10 +73,7 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
 
   const others = design.terms.length > 1 ? ', other columns held equal' : '';
   const held = where(partners(own)) + (withinLevels(design.projection) || others);
-  const names = piece.factors.map(
-    (factor, at) =>
-      (/^[-\d.]+$/.test(factor.levels[levels[at]]) ? `${factor.atom.label} ` : '') + factor.levels[levels[at]],
-  );
+  const names = piece.factors.map((factor, at) => levelInWords(factor, factor.levels[levels[at]]));
   const numbers = piece.numbers.map(({ atom }) => atom.label).join(' × ');
   const step = piece.numbers.every(({ tags }) => tags)
     ? 'having the tag'
@@ -95,24 +96,18 @@ export function coefficientMeaning(design: Design, fit: Fit, coefficients: Coeff
     return `Being ${listOf(names)} together adds ${value} to ${numbers ? `the slope of ${numbers}` : outcome + ratio}, beyond what the lower-order terms give.`;
 
   const isFull = piece.full.length > 0;
-  const dropped = isFull ? [] : [factor.levels[design.model.droppedLevels.get(factor) ?? 0]];
+  const dropped = isFull ? [] : [factor.levels[droppedLevels.get(factor) ?? 0]];
   const references = [...dropped, ...omitted.map((other) => factor.levels[other.levels[0]])];
   const against =
-    isSumCoded(factor, design.model.coding) && !isFull
-      ? `the average of ${factor.atom.label}'s levels`
-      : listOf(references, 3);
-  const isOwn =
-    isFull &&
-    !design.columns.some(
-      (other) =>
-        other.piece !== piece &&
-        other.piece.factors.length === 0 &&
-        other.piece.numbers.length === piece.numbers.length &&
-        other.piece.numbers.every((number) => piece.numbers.includes(number)),
-    );
+    isSumCoded(factor, coding) && !isFull ? `the average of ${factor.atom.label}'s levels` : listOf(references, 3);
+  const isShared = ({ factors, numbers }: Piece): boolean =>
+    factors.length === 0 &&
+    numbers.length === piece.numbers.length &&
+    numbers.every((each) => piece.numbers.includes(each));
+  const isOwn = isFull && !design.columns.some((other) => isShared(other.piece));
   if (isOwn && numbers) return `In ${names[0]}, ${moves}`;
   if (isOwn)
-    return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(design.roles.predictors.filter((variable) => variable !== factor))}.`;
+    return `${names[0]}'s own intercept: ${outcome} is ${value} there${where(predictors.filter((variable) => variable !== factor))}.`;
   const base = against || 'the baseline that all levels share';
   if (numbers) return `The slope of ${numbers} in ${names[0]} is ${gap} that in ${base}.`;
   if (original && against)

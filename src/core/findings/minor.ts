@@ -2,7 +2,7 @@ import { memoize } from '../base/memoize';
 import { range, type Sparse } from '../linalg/vector';
 import { NullSpan } from '../rank/null-span';
 import { partLabel, relationParts } from '../rank/relation';
-import type { ScanFinding } from '../rank/scan/scan';
+import type { ScanFinding } from '../rank/scan/own-rows';
 import type { Dependency } from '../report/dependency';
 import { countsRows } from '../table/column';
 import { columnNamed, type Table } from '../table/table';
@@ -19,15 +19,10 @@ export function findMinor(findings: ScanFinding[], table: Table): Dependency['mi
   const relationsOf = ({ design, set }: ScanFinding): Sparse[] =>
     set.relations.map((relation) => {
       const { constant, parts } = relationParts(design.columns, relation);
-      const entries: [string, number][] = [
-        ['', constant],
-        ...parts.map((part): [string, number] => [partLabel(part), part.weight]),
-      ];
-      const present = entries.filter(([, weight]) => weight !== 0);
-      return {
-        indices: present.map(([name]) => memoize(places, name, () => places.size)),
-        values: present.map(([, weight]) => weight),
-      };
+      const entries = [{ name: '', weight: constant }, ...parts.map((part) => ({ ...part, name: partLabel(part) }))];
+      const present = entries.filter(({ weight }) => weight !== 0);
+      const indices = present.map(({ name }) => memoize(places, name, () => places.size));
+      return { indices, values: present.map(({ weight }) => weight) };
     });
   const relations = findings.map((finding) => (finding.set.relations.length > 50 ? [] : relationsOf(finding)));
   const span = new NullSpan(range(places.size));

@@ -1,7 +1,8 @@
-import { memoize, memoizeRecent, once } from '../base/memoize';
+import { memoizeRecent, once, oncePer } from '../base/memoize';
 import type { RowFilter } from '../design/rows/row-filter';
 import type { Variable } from '../design/variable';
-import type { CategoryColumn, NumberColumn } from '../table/column';
+import { indicesWhere } from '../linalg/codes';
+import type { CategoryColumn } from '../table/column';
 import { looksLikeTags } from '../table/grammar/tags';
 import { findMissingCodes } from '../table/missing-codes';
 import { findWords, findWordsAmongDates, groupSimilar } from '../table/odd-levels';
@@ -9,18 +10,19 @@ import { findSwallowing } from '../table/odd-rows';
 import type { Group } from '../model/model';
 import { findGroups } from '../table/one-hot/groups';
 import { findGappyGroups } from '../table/one-hot/none-set';
-import type { Table } from '../table/table';
+import { linesShown } from '../table/split/part-reader';
+import { linesOfRows, type Table } from '../table/table';
 import { findUnlabelledTotal } from '../table/totals';
 import { leakScreen } from './leaks';
 
 /** What is odd about a table. Each look takes a pass over it, so it is done when first asked for, and once. */
 export class Survey {
-  private readonly words = new Map<CategoryColumn, number[]>();
-  private readonly notDates = new Map<CategoryColumn, number[]>();
-  private readonly similar = new Map<CategoryColumn, number[][]>();
-  private readonly tagged = new Map<CategoryColumn, boolean>();
   private readonly screens = new Map<string, ReturnType<typeof leakScreen>>();
-  private readonly codes = new Map<NumberColumn, number[]>();
+  readonly looksLikeTags = oncePer(({ levels, counts }: CategoryColumn) => looksLikeTags(levels, counts));
+  readonly wordsAmongNumbers = oncePer(findWords);
+  readonly wordsAmongDates = oncePer(findWordsAmongDates);
+  readonly similarLevels = oncePer(groupSimilar);
+  readonly missingCodes = oncePer(findMissingCodes);
   readonly groups = once(() => findGroups(this.table));
   readonly gappyGroups = once(() => findGappyGroups(this.table, this.groups()));
   readonly swallowingRows = once(() => findSwallowing(this.table));
@@ -37,24 +39,14 @@ export class Survey {
   leaksOf(target: Variable, filter: RowFilter): ReturnType<typeof leakScreen> {
     return memoizeRecent(this.screens, 2, target.atom.key + filter.key, () => leakScreen(this.table, target, filter));
   }
+}
 
-  looksLikeTags(column: CategoryColumn): boolean {
-    return memoize(this.tagged, column, () => looksLikeTags(column.levels, column.counts));
-  }
+/** The lines of the first few rows in some sorted lists, for a message. */
+export function firstLinesOf(table: Table, lists: (number[] | Uint32Array)[]): number[] {
+  const rows = Uint32Array.from(new Set(lists.flatMap((list) => [...list.slice(0, linesShown)])));
+  return linesOfRows(table, rows.sort().subarray(0, linesShown));
+}
 
-  wordsAmongNumbers(column: CategoryColumn): number[] {
-    return memoize(this.words, column, () => findWords(column));
-  }
-
-  wordsAmongDates(column: CategoryColumn): number[] {
-    return memoize(this.notDates, column, () => findWordsAmongDates(column));
-  }
-
-  missingCodes(column: NumberColumn): number[] {
-    return memoize(this.codes, column, () => findMissingCodes(column));
-  }
-
-  similarLevels(column: CategoryColumn): number[][] {
-    return memoize(this.similar, column, () => groupSimilar(column));
-  }
+export function firstLinesWhere(table: Table, test: (row: number) => boolean): number[] {
+  return linesOfRows(table, indicesWhere(table.rowCount, test, linesShown));
 }

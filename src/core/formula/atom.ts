@@ -1,8 +1,8 @@
 import { isRefusal, type Refusal, type Span } from '../base/refusal';
-import { catchFault, fail } from './fault';
+import { catchFault, failSyntax } from './fault';
 import { parseExpression } from './parse';
 import { matchNames, type Scope } from './scope';
-import { print, walk, type Expression } from './syntax';
+import { print, readsColumn, walk, type Expression } from './syntax';
 import { quoteName } from './tokens';
 
 /** A column or a function of columns, before it meets the data. */
@@ -28,23 +28,14 @@ export function toAtom(expression: Expression): Atom {
   const sources = new Set<string>();
   for (const node of walk(expression)) {
     if (node.kind === 'column') sources.add(node.name);
-    const isRange = node.kind === 'chain' && [...walk(node)].every(({ kind }) => kind !== 'column');
+    const isRange = node.kind === 'chain' && !readsColumn(node);
     const isTermSyntax = node.kind === 'dot' || (node.kind === 'chain' && node.rest[0].operator === ':' && !isRange);
-    if (isTermSyntax)
-      fail('formula-syntax', 'Inside a function, : and . have no meaning. For a product, write *.', node);
+    if (isTermSyntax) failSyntax('Inside a function, : and . have no meaning. For a product, write *.', node);
   }
-  return {
-    key: keyOf(expression),
-    // As in fixest, i(f) has the columns of f.
-    label: print(
-      expression.kind === 'call' && expression.name === 'i' && expression.inputs.length === 1
-        ? expression.inputs[0]
-        : expression,
-      (name) => name,
-    ),
-    expression,
-    sources: [...sources],
-  };
+  // As in fixest, i(f) has the columns of f.
+  const isBare = expression.kind === 'call' && expression.name === 'i' && expression.inputs.length === 1;
+  const label = print(isBare ? expression.inputs[0] : expression, (name) => name);
+  return { key: keyOf(expression), label, expression, sources: [...sources] };
 }
 
 /** The atom that a text such as `C(x)` stands for. */
@@ -59,6 +50,10 @@ export function parseAtom(text: string, scope: Scope): Atom | Refusal {
 
 export function keyOf(expression: Expression): string {
   return print(expression, quoteName, true);
+}
+
+export function distinctAtoms(atoms: Atom[]): Atom[] {
+  return [...new Map(atoms.map((atom) => [atom.key, atom])).values()];
 }
 
 export function spanOf({ expression: { start, end } }: Atom): Span {

@@ -40,13 +40,8 @@ export function editFormula(text: string, scope: Scope, edit: (terms: Terms) => 
   const pooledIn = ({ random = [] }: Terms): string => random.map((term) => ` + ${printRandom(term)}`).join('');
   const mended = (start: string): string[] => {
     const has = expandFormula(start + bar, scope);
-    if (
-      isRefusal(has) ||
-      has.target.key !== after.target.key ||
-      (after.intercept && !has.intercept) ||
-      pooledIn(has) !== pooledIn(after)
-    )
-      return [];
+    if (isRefusal(has) || has.target.key !== after.target.key) return [];
+    if ((after.intercept && !has.intercept) || pooledIn(has) !== pooledIn(after)) return [];
     const present = partsOf(has);
     const changes = (sign: string, from: Map<string, Term>, other: Map<string, Term>): string =>
       [...from].map(([key, term]) => (other.has(key) ? '' : ` ${sign} ${printTerm(term)}`)).join('');
@@ -79,10 +74,7 @@ export function withAbsorbed(terms: Terms, moved: Term[]): Terms {
 export function targetText(formula: string): string {
   const tokens = tokenize(formula);
   const tilde = tokens.findIndex(({ kind, text }) => kind === 'symbol' && text === '~');
-  return tokens
-    .slice(0, tilde)
-    .map(({ text }) => text)
-    .join('');
+  return tokens.slice(0, tilde).reduce((left, { text }) => left + text, '');
 }
 
 /** Puts other columns in the place of some, in the formula and in what its `.` stands for. */
@@ -103,16 +95,10 @@ export function replaceColumns(text: string, scope: Scope, replacements: Map<str
 
 /** Pools the levels of a column, which then has no term of its own. */
 export function withPooled(terms: Terms, name: string): Terms {
-  const others =
-    terms.random?.filter(({ group, intercept }) => !(intercept && termKey(group) === quoteName(name))) ?? [];
+  const { random = [] } = terms;
+  const isPooled = random.some(({ group, intercept }) => intercept && termKey(group) === quoteName(name));
   const rest = withoutTerms(terms, (term) => term.length === 1 && term[0].sources.join() === name);
-  return {
-    ...rest,
-    random:
-      others.length < (terms.random?.length ?? 0)
-        ? terms.random
-        : [...others, { group: [columnAtom(name)], intercept: true, slopes: [] }],
-  };
+  return isPooled ? rest : { ...rest, random: [...random, { group: [columnAtom(name)], intercept: true, slopes: [] }] };
 }
 
 export function withRandom(terms: Terms, random: RandomTerm[]): Terms {

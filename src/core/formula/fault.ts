@@ -12,6 +12,10 @@ export function fail(code: RefusalCode, message: string, { start, end }: Span, f
   failWith(refuse(code, message, { span: { start, end }, fixes }));
 }
 
+export function failSyntax(message: string, place: Span): never {
+  fail('formula-syntax', message, place);
+}
+
 export function failWith(refusal: Refusal): never {
   throw new FormulaFault(refusal);
 }

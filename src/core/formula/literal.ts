@@ -1,6 +1,6 @@
 import type { Span } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { fail } from './fault';
+import { failSyntax } from './fault';
 import { constants } from './scope';
 import { print, type Expression, type Operator } from './syntax';
 import { quoteName } from './tokens';
@@ -36,7 +36,7 @@ export function numberOf(expression: Expression): number {
   const named =
     expression.kind === 'column' || expression.kind === 'constant' ? constants.get(expression.name) : undefined;
   const written = print(expression, quoteName);
-  return named ?? fail('formula-syntax', `Here a number must be written out, and ${written} is none.`, expression);
+  return named ?? failSyntax(`Here a number must be written out, and ${written} is none.`, expression);
 }
 
 const mostSteps = 10_000;
@@ -44,8 +44,7 @@ const mostSteps = 10_000;
 function sequence(from: number, to: number, by: number, place: Span): number[] {
   const steps = Math.floor((to - from) / by + stepFuzz);
   if (!(steps >= 0 && steps <= mostSteps))
-    fail(
-      'formula-syntax',
+    failSyntax(
       `A sequence goes from one number to another in at most ${formatCount(mostSteps)} steps, as in seq(0, 100, 10).`,
       place,
     );

@@ -1,7 +1,7 @@
 import { limits } from '../base/limits';
 import { refuse, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { catchFault, fail, failSingleEquals } from './fault';
+import { catchFault, fail, failSyntax, failSingleEquals } from './fault';
 import {
   comparisons,
   grouped,
@@ -56,7 +56,7 @@ class Parser {
 
   formula(): Formula {
     if (this.next.text === '~' || !this.tokens.some((token) => token.kind === 'symbol' && token.text === '~')) {
-      fail('formula-syntax', 'A formula needs a target, then ~, then the terms, as in price ~ size + city.', {
+      failSyntax('A formula needs a target, then ~, then the terms, as in price ~ size + city.', {
         start: 0,
         end: this.tokens[this.tokens.length - 1].end,
       });
@@ -96,15 +96,14 @@ class Parser {
   private unexpected(wanted: string): never {
     const { kind, text, start, end } = this.next;
     if (kind === 'end')
-      fail('formula-syntax', `The text ends where ${wanted} should follow.`, { start: Math.max(0, start - 1), end });
+      failSyntax(`The text ends where ${wanted} should follow.`, { start: Math.max(0, start - 1), end });
     if (kind === 'unknown' && text === '`')
-      fail('formula-syntax', 'This backtick never closes. Put one on each side of the name.', this.next);
+      failSyntax('This backtick never closes. Put one on each side of the name.', this.next);
     if (kind === 'unknown' && `'"`.includes(text))
-      fail('formula-syntax', 'This quote never closes. Put one on each side of the text.', this.next);
+      failSyntax('This quote never closes. Put one on each side of the text.', this.next);
     if (this.isAt('symbol', '=')) failSingleEquals(this.source, this.next);
     const hint = kind === 'symbol' ? '' : ' Put a name with spaces or symbols in backticks, as in `Body Mass (g)`.';
-    fail(
-      'formula-syntax',
+    failSyntax(
       `There is ${this.source.slice(start, end)} at character ${start + 1}, where ${wanted} should be.${hint}`,
       this.next,
     );
@@ -141,7 +140,7 @@ class Parser {
     if (!operator) return left;
     const test = chainOf(left, [{ operator, operand: this.chain(comparisonLevel + 1) }]);
     if (comparisons.some((symbol) => this.isAt('symbol', symbol)))
-      fail('formula-syntax', 'Comparisons cannot be chained. Join them with &, as in 1 < x & x < 5.', this.next);
+      failSyntax('Comparisons cannot be chained. Join them with &, as in 1 < x & x < 5.', this.next);
     return test;
   }
 

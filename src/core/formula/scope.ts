@@ -1,7 +1,7 @@
 import { closestName, findName, suggestName } from '../base/names';
 import { plural } from '../base/wording';
-import { fail, failSingleEquals, rewriteFix } from './fault';
-import { childrenOf, walk, type CallExpression, type CallOption, type Expression } from './syntax';
+import { fail, failSyntax, failSingleEquals, rewriteFix } from './fault';
+import { childrenOf, readsColumn, type CallExpression, type CallOption, type Expression } from './syntax';
 import { quoteName, quoteText } from './tokens';
 
 /** What the names in a formula can stand for. */
@@ -43,7 +43,7 @@ export function matchNames(expression: Expression, text: string, scope: Scope, i
   if (expression.kind === 'call') {
     const signature = matchFunction(expression, text, scope.functions);
     if (signature.isOutermost && isInCall)
-      fail('formula-syntax', `${expression.written}() must be the outermost function.`, expression);
+      failSyntax(`${expression.written}() must be the outermost function.`, expression);
     bindArguments(expression, signature, text, scope.names);
   }
   for (const child of childrenOf(expression)) matchNames(child, text, scope, isInCall || expression.kind === 'call');
@@ -55,18 +55,12 @@ function matchColumn(node: Expression & { name: string }, text: string, names: s
   else if (constants.has(node.name) && text[node.start] !== '`') node.kind = 'constant';
   else {
     const closest = closestName(names, node.name);
-    const fixes = closest === undefined ? undefined : [rewriteFix(`Use ${closest}`, text, node, quoteName(closest))];
+    const fixes = closest === undefined ? [] : [rewriteFix(`Use ${closest}`, text, node, quoteName(closest))];
     const isCompared = /[=!]=\s*$/.test(text.slice(Math.max(0, node.start - 9), node.start));
-    const hint = isCompared
-      ? `If it is a level, put it in quotes: ${quoteText(node.name)}.`
-      : suggestName(names, node.name);
-    const quote = rewriteFix('Put it in quotes', text, node, quoteText(node.name));
-    fail(
-      'unknown-column',
-      `The file has no column ${node.name}. ${hint}`,
-      node,
-      isCompared ? [quote, ...(fixes ?? [])] : fixes,
-    );
+    const level = quoteText(node.name);
+    const hint = isCompared ? `If it is a level, put it in quotes: ${level}.` : suggestName(names, node.name);
+    if (isCompared) fixes.unshift(rewriteFix('Put it in quotes', text, node, level));
+    fail('unknown-column', `The file has no column ${node.name}. ${hint}`, node, fixes.length ? fixes : undefined);
   }
 }
 
@@ -90,16 +84,11 @@ function bindArguments(call: CallExpression, signature: Signature, text: string,
   const named = new Map<number, CallOption>();
   for (const option of call.options) {
     const at = spellings.findIndex((each) => each.includes(option.name));
-    const isTest = at < 0 || (at < required.length && ![...walk(option.value)].some(({ kind }) => kind === 'column'));
+    const isTest = at < 0 || (at < required.length && !readsColumn(option.value));
     if (isTest && findName(names, option.name) >= 0) failSingleEquals(text, { start: option.end - 1, end: option.end });
     const known = spellings.slice(required.length).map(([name]) => name);
-    if (at < 0)
-      fail(
-        'formula-syntax',
-        `${call.written} has no option ${option.name}. ${suggestName(known, option.name)}`,
-        option,
-      );
-    if (named.has(at)) fail('formula-syntax', `${option.name} is given twice.`, option);
+    if (at < 0) failSyntax(`${call.written} has no option ${option.name}. ${suggestName(known, option.name)}`, option);
+    if (named.has(at)) failSyntax(`${option.name} is given twice.`, option);
     named.set(at, option);
   }
   const rest = call.inputs.toReversed();
@@ -111,7 +100,7 @@ function bindArguments(call: CallExpression, signature: Signature, text: string,
   });
   if (inputs.length < required.length || rest.length > 0) {
     const count = plural(required.length, 'value') + (required.length < parameters.length ? ' or more' : '');
-    fail('formula-syntax', `${call.written} takes ${count}, as in ${call.written}(${required.join(', ')}).`, call);
+    failSyntax(`${call.written} takes ${count}, as in ${call.written}(${required.join(', ')}).`, call);
   }
   const others = [...named].flatMap(([at, option]) =>
     at < required.length ? [] : { ...option, name: spellings[at][0] },

@@ -59,11 +59,9 @@ export function print(expression: Expression, spell: (name: string) => string, c
     case 'sign':
       return expression.operator + each(expression.inner);
     case 'chain':
-      return (
-        each(expression.first) +
-        expression.rest
-          .map(({ operator, operand }) => (operator === ':' ? ':' : ` ${operator} `) + each(operand))
-          .join('')
+      return expression.rest.reduce(
+        (left, { operator, operand }) => left + (operator === ':' ? ':' : ` ${operator} `) + each(operand),
+        each(expression.first),
       );
     case 'call': {
       const options = expression.options.map(({ name, written, value }) =>
@@ -115,11 +113,8 @@ export function mapChildren(expression: Expression, change: (child: Expression) 
     return { ...expression, inner: change(expression.inner) };
   if (expression.kind === 'call') return { ...expression, inputs: expression.inputs.map(change) };
   if (expression.kind !== 'chain') return expression;
-  return {
-    ...expression,
-    first: change(expression.first),
-    rest: expression.rest.map((link) => ({ ...link, operand: change(link.operand) })),
-  };
+  const rest = expression.rest.map((link) => ({ ...link, operand: change(link.operand) }));
+  return { ...expression, first: change(expression.first), rest };
 }
 
 /** The columns that an expression reads other than through one function. */

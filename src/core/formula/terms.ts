@@ -1,8 +1,8 @@
 import { limits } from '../base/limits';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import { type Atom, columnAtom, keyOf, toAtom } from './atom';
-import { catchFault, fail } from './fault';
+import { type Atom, columnAtom, distinctAtoms, keyOf, toAtom } from './atom';
+import { catchFault, fail, failSyntax } from './fault';
 import { parseFormula } from './parse';
 import { matchNames, type Scope } from './scope';
 import {
@@ -47,32 +47,24 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
     for (const side of [formula.target, formula.terms]) matchNames(side, text, scope);
     const target = toAtom(formula.target);
     if (target.sources.length === 0 || isOffset(target))
-      fail('formula-syntax', 'The target must be made from a column.', formula.target);
+      failSyntax('The target must be made from a column.', formula.target);
     const [all, after] = splitAtBar(formula.terms);
     const [before, random] = splitOffRandom(all, text);
     const absorbed = after && absorbedTerms(after);
-    const taken = [target, ...(absorbed?.flat() ?? []), ...(random?.flatMap(({ group }) => group) ?? [])].flatMap(
-      ({ sources }) => sources,
-    );
+    const groups = [...(absorbed ?? []), ...(random?.map(({ group }) => group) ?? [])];
+    const taken = [target, ...groups.flat()].flatMap(({ sources }) => sources);
+    const dot = scope.dot.filter((name) => !taken.includes(name));
     checkTopLevel(before);
-    const { terms, intercept = true } = expand(
-      before,
-      scope.dot.filter((name) => !taken.includes(name)),
-    );
+    const { terms, intercept = true } = expand(before, dot);
     const found = [...terms.values()];
     const mixed = found.find((term) => term.length > 1 && term.some(isOffset))?.find(isOffset);
-    if (mixed) fail('formula-syntax', 'An offset cannot be part of an interaction. Add it with +.', mixed.expression);
+    if (mixed) failSyntax('An offset cannot be part of an interaction. Add it with +.', mixed.expression);
     const ordinary = found.filter(([atom]) => !isOffset(atom)).sort((a, b) => a.length - b.length);
     const offsets = found.map(([atom]) => atom).filter(isOffset);
     // Absorbed levels span the intercept, so the other terms are coded as beside one.
-    return {
-      target,
-      intercept: intercept || !!absorbed,
-      terms: ordinary,
-      offsets,
-      ...(absorbed && { absorbed }),
-      ...(random && { random }),
-    };
+    const hasIntercept = intercept || !!absorbed;
+    const barred = { ...(absorbed && { absorbed }), ...(random && { random }) };
+    return { target, intercept: hasIntercept, terms: ordinary, offsets, ...barred };
   });
 }
 
@@ -80,8 +72,7 @@ export function expandFormula(text: string, scope: Scope): Terms | Refusal {
 export function splitAtBar(terms: Expression): [Expression, Expression?] {
   if (terms.kind !== 'chain' || terms.rest[0].operator !== '|' || isCondition(ungrouped(terms.rest[0].operand)))
     return [terms];
-  if (terms.rest.length > 1)
-    fail('formula-syntax', 'A formula has one bar. Join absorbed factors with +.', terms.rest[1].operand);
+  if (terms.rest.length > 1) failSyntax('A formula has one bar. Join absorbed factors with +.', terms.rest[1].operand);
   return [terms.first, terms.rest[0].operand];
 }
 
@@ -99,10 +90,8 @@ function splitOffRandom(terms: Expression, text: string): [Expression, RandomTer
   const { start, end } = terms;
   const one: Expression = { kind: 'number', text: '1', start, end };
   const rest = links.filter((link) => !barOf(link));
-  return [
-    rest.length ? { kind: 'chain', first: one, rest, start, end } : one,
-    [...new Map(random.map((term) => [printRandom(term), term])).values()],
-  ];
+  const distinct = [...new Map(random.map((term) => [printRandom(term), term])).values()];
+  return [rest.length ? { kind: 'chain', first: one, rest, start, end } : one, distinct];
 }
 
 /** As in lme4, `a/b` is `b:a` and `a`, and a double bar makes a term of each part. */
@@ -112,13 +101,10 @@ function randomTerms({ first, rest: [{ operand }] }: ChainExpression, text: stri
   const isNested = operand.kind === 'chain' && operand.rest[0].operator === '/';
   const groups = [...expand(operand, []).terms.values()].map((group) => (isNested ? group.toReversed() : group));
   if (groups.length === 0 || (slopes.length === 0 && !intercept))
-    fail('formula-syntax', 'Write what varies, a bar, and a category, as in (1 | group).', operand);
-  const parts = text.slice(first.end, operand.start).includes('||')
-    ? [
-        ...(intercept ? [{ intercept, slopes: [] }] : []),
-        ...slopes.map((slope) => ({ intercept: false, slopes: [slope] })),
-      ]
-    : [{ intercept, slopes }];
+    failSyntax('Write what varies, a bar, and a category, as in (1 | group).', operand);
+  const apart = slopes.map((slope) => ({ intercept: false, slopes: [slope] }));
+  if (intercept) apart.unshift({ intercept, slopes: [] });
+  const parts = text.slice(first.end, operand.start).includes('||') ? apart : [{ intercept, slopes }];
   return (isNested ? groups.toReversed() : groups).flatMap((group) => parts.map((part) => ({ ...part, group })));
 }
 
@@ -142,7 +128,7 @@ function absorbedTerms(expression: Expression): Term[] {
       const atom = ['column', 'call'].includes(part.kind) || isCondition(ungrouped(part)) ? toAtom(part) : undefined;
       return atom && !isOffset(atom)
         ? atom
-        : fail('formula-syntax', 'After the bar come categories, as in | worker + firm or | region:year.', part);
+        : failSyntax('After the bar come categories, as in | worker + firm or | region:year.', part);
     }),
   );
   return [...setOf(terms).terms.values()];
@@ -181,7 +167,7 @@ function checkTopLevel(terms: Expression): void {
   const isSum = (each: Expression): boolean =>
     each.kind === 'chain' && ('+-*'.includes(each.rest[0].operator) || childrenOf(each).some(isSum));
   if (isCondition(terms) && (terms.kind === 'sign' ? isSum(terms.inner) : isSum(terms)))
-    fail('formula-syntax', 'A condition among other terms needs brackets, as in a + (x > 5) or a + I(x > 5).', terms);
+    failSyntax('A condition among other terms needs brackets, as in a + (x > 5) or a + I(x > 5).', terms);
 }
 
 function expand(expression: Expression, dot: string[]): TermSet {
@@ -190,16 +176,14 @@ function expand(expression: Expression, dot: string[]): TermSet {
     case 'number':
       if (expression.text === '0' || expression.text === '1')
         return { ...setOf([]), intercept: expression.text === '1' };
-      return fail(
-        'formula-syntax',
+      return failSyntax(
         `${expression.text} is not a term. Put arithmetic in I(), and a name that is a number in backticks.`,
         expression,
       );
     case 'text':
     case 'constant':
     case 'list':
-      return fail(
-        'formula-syntax',
+      return failSyntax(
         `${keyOf(expression)} is not a column. Put a name with spaces or symbols in backticks.`,
         expression,
       );
@@ -221,9 +205,8 @@ function expand(expression: Expression, dot: string[]): TermSet {
 
 /** Applies an operator, reusing `left`. */
 function combine(left: TermSet, operator: Operator, operand: Expression, dot: string[]): TermSet {
-  if (operator === '|') fail('formula-syntax', 'A term such as (1 | group) stands by itself. Add it with +.', operand);
-  if (operator === '%%' || operator === '%/%')
-    fail('formula-syntax', `Put arithmetic in I(), as in I(a ${operator} 2).`, operand);
+  if (operator === '|') failSyntax('A term such as (1 | group) stands by itself. Add it with +.', operand);
+  if (operator === '%%' || operator === '%/%') failSyntax(`Put arithmetic in I(), as in I(a ${operator} 2).`, operand);
   if (operator === '**') return power(left, operand);
   const right = expand(operand, dot);
   if (operator === '-') {
@@ -232,7 +215,7 @@ function combine(left: TermSet, operator: Operator, operand: Expression, dot: st
   }
   if (operator === '+') return { terms: addAll(left, right).terms, intercept: right.intercept ?? left.intercept };
   if (left.intercept !== undefined || right.intercept !== undefined) {
-    fail('formula-syntax', '0 and 1 cannot be part of an interaction. Add them with + at the end.', operand);
+    failSyntax('0 and 1 cannot be part of an interaction. Add them with + at the end.', operand);
   }
   if (operator === '/') return addAll(left, interact(crossed(left), right, operand));
   if (operator === '%in%') return interact(crossed(right), left, operand);
@@ -242,7 +225,7 @@ function combine(left: TermSet, operator: Operator, operand: Expression, dot: st
 
 /** The one term of all atoms in a set: what others are nested in. */
 function crossed({ terms }: TermSet): TermSet {
-  return setOf([[...new Map([...terms.values()].flat().map((atom) => [atom.key, atom])).values()]]);
+  return setOf([distinctAtoms([...terms.values()].flat())]);
 }
 
 function addAll(set: TermSet, more: TermSet): TermSet {
@@ -252,8 +235,7 @@ function addAll(set: TermSet, more: TermSet): TermSet {
 
 function power(base: TermSet, exponent: Expression): TermSet {
   if (exponent.kind !== 'number' || !/^[1-9]\d*$/.test(exponent.text)) {
-    fail(
-      'formula-syntax',
+    failSyntax(
       'After ** comes a whole number, as in (a + b) ** 2. For a power of a column, write I(x ** 0.5).',
       exponent,
     );
@@ -261,8 +243,7 @@ function power(base: TermSet, exponent: Expression): TermSet {
   const [first] = base.terms.values();
   if (base.terms.size === 1 && first.length === 1 && exponent.text !== '1') {
     // R and patsy read x ** 2 as x, which silently fits another model than was meant.
-    fail(
-      'formula-syntax',
+    failSyntax(
       `Outside I(), ** crosses terms and would leave ${first[0].label} as it is. For a power, write I(${first[0].key} ** ${exponent.text}).`,
       exponent,
     );

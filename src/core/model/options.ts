@@ -28,16 +28,9 @@ export interface Penalty extends Required<NonNullable<Model['penalty']>> {
 
 export function penaltyOf(model: Model): Penalty {
   const { kind = 'none', alpha = 1, l1Ratio = 0.5, intercept = false, standardize = false } = model.penalty ?? {};
-  const { isPerRow, lassoShare } = penalties[kind];
-  return {
-    kind,
-    alpha: kind === 'none' ? 0 : alpha,
-    l1Ratio,
-    intercept,
-    standardize,
-    isPerRow,
-    lassoShare: lassoShare(l1Ratio),
-  };
+  const { isPerRow } = penalties[kind];
+  const lassoShare = penalties[kind].lassoShare(l1Ratio);
+  return { kind, alpha: kind === 'none' ? 0 : alpha, l1Ratio, intercept, standardize, isPerRow, lassoShare };
 }
 
 export function penaltyTitle(kind: PenaltyKind): string {

@@ -22,12 +22,12 @@ export function columnPatch(model: Model, name: string, change: Partial<ColumnCh
   return { columns: columns.length ? columns : null };
 }
 
+export type ColumnChange = [name: string, change: Partial<ColumnChoice>];
+
 /** One patch that changes the choices of several columns. */
-export function columnsPatch(model: Model, changes: [string, Partial<ColumnChoice>][]): Patch {
-  const changed = changes.reduce(
-    (current, [name, change]) => applyPatch(current, columnPatch(current, name, change)),
-    model,
-  );
+export function columnsPatch(model: Model, changes: ColumnChange[]): Patch {
+  let changed = model;
+  for (const [name, change] of changes) changed = applyPatch(changed, columnPatch(changed, name, change));
   return { columns: changed.columns ?? null };
 }
 

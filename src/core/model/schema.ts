@@ -7,6 +7,13 @@ const described = <Schema extends v.GenericSchema>(
   v.optional(v.pipe(schema, v.description(description)) as v.GenericSchema as Schema);
 
 const texts = v.array(v.string());
+const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
+
+const groupSchema = v.strictObject({
+  name: v.string(),
+  columns: texts,
+  other: described(v.boolean(), 'Whether a row with none of them set has the level (other). Otherwise it is missing.'),
+});
 
 const readSchema = v.strictObject({
   delimiter: described(
@@ -27,19 +34,7 @@ const readSchema = v.strictObject({
   oneTable: described(v.boolean(), 'Whether the rows under a second header are rows of the first table.'),
   na: described(texts, 'Texts that mean missing, in place of the defaults.'),
   alsoNa: described(texts, 'More texts that mean missing, beside the others.'),
-  groups: described(
-    v.array(
-      v.strictObject({
-        name: v.string(),
-        columns: texts,
-        other: described(
-          v.boolean(),
-          'Whether a row with none of them set has the level (other). Otherwise it is missing.',
-        ),
-      }),
-    ),
-    'Columns of 0 and 1 to read as one category.',
-  ),
+  groups: described(v.array(groupSchema), 'Columns of 0 and 1 to read as one category.'),
 });
 
 const columnSchema = v.strictObject({
@@ -71,7 +66,7 @@ const penaltySchema = v.strictObject({
     ),
     'The strength of the penalty, or "cv" to choose it by cross-validation.',
   ),
-  l1Ratio: described(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), 'The share of lasso in an elastic net.'),
+  l1Ratio: described(share, 'The share of lasso in an elastic net.'),
   intercept: described(v.boolean(), 'Whether the intercept is penalised too.'),
   standardize: described(v.boolean(), 'Whether numeric columns are penalised at unit standard deviation.'),
 });
@@ -95,10 +90,7 @@ export const modelSchema = v.strictObject({
   family: described(v.string(), 'The distribution of the target.'),
   link: described(v.string(), "How the mean follows from the terms. Without it, the family's first."),
   positive: described(v.string(), 'The class that counts as 1.'),
-  threshold: described(
-    v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
-    'The probability from which that class is predicted.',
-  ),
+  threshold: described(share, 'The probability from which that class is predicted.'),
   horizon: described(
     v.pipe(v.number(), v.minValue(0)),
     'For durations: the time past which the chance of lasting is given.',

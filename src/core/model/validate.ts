@@ -10,8 +10,6 @@ export function validateModel(value: unknown): Model | Refusal {
   const [issue] = result.issues;
   const key = v.getDotPath(issue);
   const problem = issue.expected === 'never' ? 'there is no such option' : issue.message;
-  return refuse(
-    'invalid-model',
-    key ? `The option ${key} is not valid: ${problem}.` : 'A model must be a JSON object.',
-  );
+  const message = key ? `The option ${key} is not valid: ${problem}.` : 'A model must be a JSON object.';
+  return refuse('invalid-model', message);
 }

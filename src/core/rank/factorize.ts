@@ -69,20 +69,14 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
 
     const measure = (found: Float64Array, residual: Float64Array): Relation & { left: number } => {
       const expanded = combine(standIns, found);
-      const size = weightedLength(
-        expanded,
-        (sizes ??= shifted.before?.sizes ?? roundingSizes(design, matrix, lengths)),
-      );
+      sizes ??= shifted.before?.sizes ?? roundingSizes(design, matrix, lengths);
+      const size = weightedLength(expanded, sizes);
       // A stand-in carries the rounding error of its own making.
       const inherited = weightedLength(found, standInSizes);
       const left = norm(residual);
       const noise = Math.max(left, Number.EPSILON * (size + inherited));
-      return {
-        weights: toSparse(expanded),
-        left,
-        noise,
-        allowed: exactTolerance * size + 4 * Number.EPSILON * inherited,
-      };
+      const allowed = exactTolerance * size + 4 * Number.EPSILON * inherited;
+      return { weights: toSparse(expanded), left, noise, allowed };
     };
     // Most relations are among a few columns, and then show without a pass over the others.
     const leads = (weight: number, index: number): boolean =>
@@ -126,24 +120,18 @@ export function factorize(design: Columns, checkpoint: Checkpoint, alongside: Bl
 /** Among indicators the Gram matrix holds exact counts, so whole weights with vᵀGv = 0 need no look at the rows. */
 function countedRelation({ columns }: Columns, gram: Gram, weights: Float64Array): Sparse | undefined {
   const whole = toSparse(weights.map((weight, index) => (columns[index].block.values ? 0 : Math.round(weight))));
-  return whole.values.every((weight) => Math.abs(weight) < 1000) && quadraticForm(gram, whole) === 0
-    ? whole
-    : undefined;
+  const isSmall = whole.values.every((weight) => Math.abs(weight) < 1000);
+  return isSmall && quadraticForm(gram, whole) === 0 ? whole : undefined;
 }
 
 /** The size that each column's rounding error is relative to: its length before the shift, unless it holds whole numbers. */
 function roundingSizes({ rowSet, columns }: Columns, matrix: BlockMatrix, lengths: Float64Array): Float64Array {
   return lengths.map((length, index) => {
-    const { block, piece, levels } = columns[index];
+    const { block, cells, piece, levels } = columns[index];
     const { shift } = matrix.columns[index].block;
     if (shift === 0 || rowSet.shift(block).isWhole()) return length;
-    const rows = Math.min(
-      rowSet.rowCount,
-      ...piece.factors.map(({ counts }, at) =>
-        columns[index].cells.indices.length > 1 ? Infinity : counts[levels[at]],
-      ),
-    );
-    return length + Math.abs(shift) * Math.sqrt(rows);
+    const counts = cells.indices.length > 1 ? [] : piece.factors.map((factor, at) => factor.counts[levels[at]]);
+    return length + Math.abs(shift) * Math.sqrt(Math.min(rowSet.rowCount, ...counts));
   });
 }
 

@@ -33,10 +33,8 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
     const variance = basis.cholesky.inverseForm(rows[column]);
     if (variance * spreadOf(design, columns[column], checkpoint) < nearInflation) continue;
     // A column of G⁻¹ is the regression of that design column on all the others.
-    const weights = combine(
-      basis.recipes,
-      basis.cholesky.solve(addSparse(new Float64Array(columns.length), rows[column])),
-    );
+    const working = basis.cholesky.solve(addSparse(new Float64Array(columns.length), rows[column]));
+    const weights = combine(basis.recipes, working);
     const spread = (index: number): number =>
       columns[index].block.values
         ? spreadOf(design, columns[index], checkpoint)

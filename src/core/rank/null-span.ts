@@ -36,10 +36,8 @@ export class NullSpan {
   add(vector: Sparse): boolean {
     const entries = this.reduce(vector);
     if (entries.size === 0) return false;
-    this.rows.push({
-      pivot: [...entries.keys()].reduce((a, b) => (this.preference(b) > this.preference(a) ? b : a)),
-      entries,
-    });
+    const pivot = [...entries.keys()].reduce((a, b) => (this.preference(b) > this.preference(a) ? b : a));
+    this.rows.push({ pivot, entries });
     return true;
   }
 

@@ -48,10 +48,7 @@ function presenceMask(variable: Variable): Int32Array {
 }
 
 /** The first row that both have, and how many they do. Counting stops at a few hundred. */
-function sharedRows(
-  a: Int32Array | undefined,
-  b: Int32Array | undefined,
-): { first: number; count: number } | undefined {
+function sharedRows(a?: Int32Array, b?: Int32Array): { first: number; count: number } | undefined {
   const left = a ?? b;
   const right = b ?? a;
   if (!left || !right) return undefined;
@@ -73,17 +70,12 @@ function sharedRows(
 export function relate(a: Variable, b: Variable, start = 0): Pair | undefined {
   if (!isFactor(a) && !isFactor(b))
     return mayBeAffine(a, b, start) ? { cause: 'equivalent', variables: [a, b], rank: 1 } : undefined;
-  for (const [fine, coarse] of [
-    [a, b],
-    [b, a],
-  ]) {
-    const images = isFactor(fine) ? imagesUnder(fine, coarse) : undefined;
-    if (!images) continue;
-    return new Set(images).size === images.length
-      ? { cause: 'equivalent', variables: [a, b], rank: images.length }
-      : { cause: 'nested', variables: [fine, coarse], rank: images.length };
-  }
-  return undefined;
+  const forward = isFactor(a) ? imagesUnder(a, b) : undefined;
+  const images = forward ?? (isFactor(b) ? imagesUnder(b, a) : undefined);
+  if (!images) return undefined;
+  const rank = images.length;
+  if (new Set(images).size === rank) return { cause: 'equivalent', variables: [a, b], rank };
+  return { cause: 'nested', variables: forward ? [a, b] : [b, a], rank };
 }
 
 /** The one value of `other` at each level of the factor that occurs beside it, or undefined if a level has two. */

@@ -42,13 +42,7 @@ export function decideRank(design: Columns, checkpoint: Checkpoint, alongside: B
   const nullVectors = dependent.map((column) => nullVector(design, whole, column, checkpoint));
   const estimable = new Uint8Array(design.columns.length).fill(1);
   for (const { indices } of nullVectors) for (const index of indices) estimable[index] = 0;
-  return {
-    ...toBasis(design, whole),
-    rank: whole.cholesky.rank,
-    dependent,
-    nullVectors,
-    estimable,
-  };
+  return { ...toBasis(design, whole), rank: whole.cholesky.rank, dependent, nullVectors, estimable };
 }
 
 /** A basis for some of the design's columns, without the cost of tidy null vectors. */

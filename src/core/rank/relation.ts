@@ -29,11 +29,8 @@ export function relationParts(columns: DesignColumn[], { indices, values }: Spar
   const byPiece = new Map<Piece, Float64Array>();
   for (const at of indices.map((_, position) => position).sort((a, b) => indices[a] - indices[b])) {
     const { piece, block, cells } = columns[indices[at]];
-    addSparse(
-      memoize(byPiece, piece, () => new Float64Array(block.size)),
-      cells,
-      values[at],
-    );
+    const weights = memoize(byPiece, piece, () => new Float64Array(block.size));
+    addSparse(weights, cells, values[at]);
   }
   const result: Parts = { constant: 0, parts: [] };
   let constantSize = 0;
@@ -79,14 +76,10 @@ export function writeEquation({ constant, parts }: Parts, isExact = true): { tex
   const spell = (weight: number): string => shortestDecimal(Math.abs(weight), isExact);
   let best: { cost: number; subject: RelationPart; multiple: number } | undefined;
   for (const subject of (numeric.length ? numeric : parts).slice(-partsShown)) {
+    const others = parts.slice(0, 50).filter((part) => part !== subject);
+    const own = [constant, ...others.map(({ weight }) => weight)];
     for (let multiple = 1; multiple <= (isExact ? 12 : 1); multiple++) {
-      const weights = [
-        constant,
-        ...parts
-          .slice(0, 50)
-          .filter((part) => part !== subject)
-          .map(({ weight }) => weight),
-      ].map((weight) => (-multiple * weight) / subject.weight);
+      const weights = own.map((weight) => (-multiple * weight) / subject.weight);
       let cost = multiple > 1 ? 4 : 0;
       for (const weight of weights)
         if (!best || cost <= best.cost) cost += spell(weight).length + (weight < 0 ? 1.5 : 0);

@@ -30,11 +30,8 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
     if (relations.length === 0) return;
     const sources = sourcesOf(variables);
     const found = classify(design, variables, relations, known);
-    const set = memoize(sets, JSON.stringify([found.cause, [...sources].sort()]), () => ({
-      ...found,
-      sources,
-      relations: [],
-    }));
+    const key = JSON.stringify([found.cause, sources.toSorted()]);
+    const set = memoize(sets, key, () => ({ ...found, sources, relations: [] }));
     set.relations = set.relations.concat(relations);
   };
   const variablesOf = (vectors: Sparse[]): Variable[] => {
@@ -53,15 +50,8 @@ export function findDependentSets(design: Columns, rank: Rank, checkpoint: Check
       indices.length === design.columns.length
         ? rank
         : decideRank({ ...design, columns: indices.map((index) => design.columns[index]) }, checkpoint);
-    const relations = part.nullVectors.map((vector) => ({
-      indices: vector.indices.map((index) => indices[index]),
-      values: vector.values,
-    }));
-    return {
-      relations: relations.filter((vector) => !span.contains(vector)),
-      nullity: relations.length,
-      rank: part.rank,
-    };
+    const all = part.nullVectors.map((vector) => ({ ...vector, indices: vector.indices.map((at) => indices[at]) }));
+    return { relations: all.filter((vector) => !span.contains(vector)), nullity: all.length, rank: part.rank };
   };
 
   if (span.isComplete) return [];

@@ -53,15 +53,12 @@ export function* dummyTraps({ columns }: Columns): Generator<Structural> {
   for (const { low, high, variables, shared } of pairs) {
     const sharedCells = shared.reduce((cells, { levels }) => cells * levels.length, 1);
     const sums = new Map<string, SparseDraft>();
-    for (const [[piece, members], sign] of [
-      [low, -1],
-      [high, 1],
-    ] as const) {
+    for (const [piece, members] of [low, high]) {
       for (const index of members) {
         const cell = shared.map((factor) => columns[index].levels[piece.factors.indexOf(factor)]).join();
         const sum = memoize(sums, cell, (): SparseDraft => ({ indices: [], values: [] }));
         sum.indices.push(index);
-        sum.values.push(sign);
+        sum.values.push(piece === low[0] ? -1 : 1);
       }
     }
     // A sum from which a column was omitted no longer holds.

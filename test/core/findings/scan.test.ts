@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { neverCancel } from '../../../src/core/base/checkpoint';
+import { relationsTo } from '../../../src/core/findings/leaks';
 import { digestScan } from '../../../src/core/report/digest';
 import { Random, times } from '../oracle/random';
 import { checkData, scanData } from '../oracle/run';
@@ -54,4 +56,10 @@ test('the digest of a scan merges, ranks and hides what the report keeps', async
   const { findings, hidden } = digestScan(dependencies, 400);
   expect([dependencies.length, hidden]).toEqual([6, 1]);
   expect(findings.map(({ sources }) => sources.join())).toEqual(['a,b,total', 'c,twice,thrice', 'one,two']);
+});
+
+test('a column that determines the target explains all of it, however small its units', async () => {
+  const g = times(400, (row) => 'abcd'[row % 4]);
+  const { store } = (await checkData({ g, y: times(400, (row) => (row % 4) * 1e-8) }, { formula: 'y ~ g' })).design;
+  expect(relationsTo(store.column('y'), store.table.columns, neverCancel)[0].share).toBeCloseTo(1, 9);
 });

@@ -1,5 +1,5 @@
 import type { BlockColumn } from '../../linalg/block-matrix';
-import { moveSparse, range, unit, type Sparse } from '../../linalg/vector';
+import { joinSparse, moveSparse, range, unit, type Sparse } from '../../linalg/vector';
 import type { Coding } from '../../model/model';
 import type { RowSet } from '../rows/row-set';
 import { isFactor, sourcesOf, type Factor, type Variable } from '../variable';
@@ -85,7 +85,7 @@ function crossWithLevels(
       name: '',
       piece,
       block,
-      cells: isSummed && dropped !== undefined ? subtract(own, moveCells(cells, stride * dropped)) : own,
+      cells: isSummed && dropped !== undefined ? joinSparse(own, moveCells(cells, stride * dropped), -1) : own,
       // A unit's list of one index is made once, and so spares an array for each level.
       levels: levels.length ? [...levels, level] : unit(level).indices,
     };
@@ -94,10 +94,6 @@ function crossWithLevels(
 
 function moveCells({ indices, values }: Sparse, distance: number): Sparse {
   return indices.length === 1 ? unit(indices[0] + distance) : moveSparse({ indices, values }, distance);
-}
-
-function subtract(a: Sparse, b: Sparse): Sparse {
-  return { indices: [...a.indices, ...b.indices], values: [...a.values, ...b.values.map((weight) => -weight)] };
 }
 
 function nameOf({ piece, levels }: DesignColumn, coding: Coding, spelling: (variable: Variable) => string): string {

@@ -1,5 +1,5 @@
 import type { Coding } from '../../model/model';
-import { type Factor, isFactor, isFlag, type NumberVariable, partsOf, type Variable } from '../variable';
+import { type Factor, isFactor, isFlag, isNumber, type NumberVariable, partsOf, type Variable } from '../variable';
 
 /** A part of a term that becomes one block of design columns. */
 export interface Piece {
@@ -20,17 +20,11 @@ export function splitTerms(terms: Variable[][], intercept: boolean, coding: Codi
   terms.forEach((variables, term) => {
     const factors = variables.filter(isFactor);
     if (coding === 'one-hot') {
-      pieces.push(
-        ...createPieces(
-          term,
-          variables,
-          factors,
-          factors.filter((factor) => !isFlag(factor)),
-        ),
-      );
+      const full = factors.filter((factor) => !isFlag(factor));
+      pieces.push(...createPieces(term, variables, factors, full));
       return;
     }
-    const numbers = variables.filter((variable) => !isFactor(variable));
+    const numbers = variables.filter(isNumber);
     const fresh = subsets(factors).filter((subset) => !covered.has(keyOf([...numbers, ...subset])));
     for (const subset of fresh) covered.add(keyOf([...numbers, ...subset]));
     for (const { used, full } of absorb(fresh)) pieces.push(...createPieces(term, variables, used, full));
@@ -50,13 +44,7 @@ function createPieces(term: number, all: Variable[], factors: Factor[], full: Fa
       (made, next) => partsOf(next).flatMap((part) => made.map((earlier) => [...earlier, part])),
       [[]],
     )
-    .map((variables) => ({
-      term,
-      variables,
-      factors,
-      numbers: variables.filter((each) => each.kind === 'number'),
-      full,
-    }));
+    .map((variables) => ({ term, variables, factors, numbers: variables.filter(isNumber), full }));
 }
 
 function keyOf(variables: Variable[]): string {

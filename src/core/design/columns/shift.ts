@@ -1,7 +1,7 @@
 import { neverCancel, type Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
 import type { Block, BlockMatrix, DiagonalRun } from '../../linalg/block-matrix';
-import { largest, unit, type Sparse } from '../../linalg/vector';
+import { joinSparse, largest, unit, type Sparse } from '../../linalg/vector';
 import type { Columns, DesignColumn } from './columns';
 
 /** The design with its numeric columns shifted by their means, wherever that leaves the span as it is. */
@@ -20,19 +20,19 @@ export function shiftColumns(
   { rowSet, columns, eliminateAbove, judged, projection }: Columns,
   checkpoint: Checkpoint = neverCancel,
 ): Shifted {
+  const recipes = columns.map((_, index) => unit(index));
   if (projection) {
     const within = columns.map((column) => projection.columnOf(column, checkpoint));
-    return {
-      matrix: { rowCount: rowSet.rowCount, columns: within.map(({ column }) => column), run: { start: 0, count: 0 } },
-      recipes: columns.map((_, index) => unit(index)),
-      before: {
-        lengths: Float64Array.from(within, ({ length }) => length),
-        sizes: Float64Array.from(
-          within,
-          ({ length, wholeLength }) => (projection.tolerance / Number.EPSILON) * length + wholeLength,
-        ),
-      },
+    const matrix = {
+      rowCount: rowSet.rowCount,
+      columns: within.map(({ column }) => column),
+      run: { start: 0, count: 0 },
     };
+    const lengths = Float64Array.from(within, ({ length }) => length);
+    const sizes = lengths.map(
+      (length, at) => (projection.tolerance / Number.EPSILON) * length + within[at].wholeLength,
+    );
+    return { matrix, recipes, before: { lengths, sizes } };
   }
   const indicators = indicesBy(columns, ({ block }) => (block.values ? undefined : block));
   const pieces = indicesBy(columns, ({ block, piece }) => block.values && piece);
@@ -42,12 +42,8 @@ export function shiftColumns(
   )?.[1];
   const constant = complete && { indices: complete, values: complete.map(() => 1) };
 
-  const matrix: BlockMatrix = {
-    rowCount: rowSet.rowCount,
-    columns: [...columns],
-    run: findRun(indicators, columns, eliminateAbove, judged),
-  };
-  const recipes = columns.map((_, index) => unit(index));
+  const run = findRun(indicators, columns, eliminateAbove, judged);
+  const matrix: BlockMatrix = { rowCount: rowSet.rowCount, columns: [...columns], run };
   for (const [{ factors }, members] of pieces) {
     const block = rowSet.block(factors, []);
     const twins = indicators.get(block) ?? [];
@@ -65,10 +61,7 @@ export function shiftColumns(
     const { shifted } = rowSet.shift(columns[members[0]].block);
     members.forEach((index, at) => {
       matrix.columns[index] = { block: shifted, cells: columns[index].cells };
-      recipes[index] = {
-        indices: [index, ...found[at].indices],
-        values: [1, ...found[at].values.map((weight) => -shifted.shift * weight)],
-      };
+      recipes[index] = joinSparse(unit(index), found[at], -shifted.shift);
     });
   }
   return { matrix, recipes, constant };

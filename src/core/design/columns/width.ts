@@ -40,18 +40,7 @@ export function checkWidth(
     ? `Beside absorbed factors the limit is ${formatCount(most)} for so many rows.`
     : `The limit is one factor of up to ${formatCount(limits.levels)} levels, not under sum coding, beside ${formatCount(limits.denseColumns)} other columns, with the product of the two at most ${formatCount(limits.crossCells)}.`;
   const advice = `${large.length ? 'Absorb the large factors after a bar, remove' : 'Remove'} a term, or pool rare levels.`;
-  return refuse(
-    'too-wide',
-    `The design would have ${plural(total, 'column')}${blamed.length ? `: ${listOf(blamed)}` : ''}. ${limit} ${advice}`,
-    {
-      fixes: large.length
-        ? [
-            absorbFix(
-              model,
-              large.map((index) => formula.terms[pieces[index].term]),
-            ),
-          ]
-        : undefined,
-    },
-  );
+  const message = `The design would have ${plural(total, 'column')}${blamed.length ? `: ${listOf(blamed)}` : ''}. ${limit} ${advice}`;
+  const terms = large.map((index) => formula.terms[pieces[index].term]);
+  return refuse('too-wide', message, { fixes: terms.length ? [absorbFix(model, terms)] : undefined });
 }

@@ -21,10 +21,8 @@ export function buildFilter(store: VariableStore, stored: Model, scope: Scope): 
     const message = heldOut.length
       ? `${text} holds in every row, which leaves no row to fit.`
       : `${text} holds in no row, so none would be scored.`;
-    return inCondition(
-      refuse('no-rows-kept', message, { fixes: [{ title: 'Hold out no rows', patch: { testWhere: null } }] }),
-      'testWhere',
-    );
+    const fixes = [{ title: 'Hold out no rows', patch: { testWhere: null } }];
+    return inCondition(refuse('no-rows-kept', message, { fixes }), 'testWhere');
   }
   const others = `is.na(${text}) | !(${text})`;
   const training = keptRows(store, { ...stored, where: all.where ? `(${stored.where}) & (${others})` : others }, scope);
@@ -45,9 +43,8 @@ function keptRows(store: VariableStore, stored: Model, scope: Scope): RowFilter 
   const count = sum(isFiltered);
   if (count === rowCount) {
     const message = `No row is left: ${where ? `${stored.where} holds in none of those` : 'all are left out'} that the model may use.`;
-    return refuse('no-rows-kept', message, {
-      fixes: [{ title: 'Use all rows', patch: { where: null, excluded: null } }],
-    });
+    const fixes = [{ title: 'Use all rows', patch: { where: null, excluded: null } }];
+    return refuse('no-rows-kept', message, { fixes });
   }
   const key = count ? JSON.stringify([where?.variable.atom.key, rows]) : '';
   return { key, where: where?.variable, excluded, isFiltered: count ? isFiltered : undefined, count };

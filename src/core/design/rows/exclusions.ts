@@ -37,13 +37,8 @@ export function exclusionPatch(table: Table, model: Model, lines: number[]): Pat
   const found = findExcluded(table, model);
   const earlier = isRefusal(found) ? [] : found;
   const lost = earlier.filter(({ row }) => row === undefined).map(({ stored }) => stored);
-  const all = new Set([
-    ...linesOfRows(
-      table,
-      earlier.flatMap(({ row }) => row ?? []),
-    ),
-    ...lines,
-  ]);
+  const rows = earlier.flatMap(({ row }) => row ?? []);
+  const all = new Set([...linesOfRows(table, rows), ...lines]);
   return { excluded: [...lost, ...[...all].map((line) => exclusionOf(table, line))].sort((a, b) => a.line - b.line) };
 }
 
@@ -59,12 +54,9 @@ export function findExcluded(table: Table, model: Model): Excluded[] | Refusal {
   );
   if (stray) {
     const [first, last] = linesOfRows(table, [0, table.rowCount - 1]);
-    const fixes = [
-      { title: `Forget line ${stray.line}`, patch: { excluded: excluded.filter((each) => each !== stray) } },
-    ];
-    return refuse('unknown-line', `No row starts on line ${stray.line}. The rows are on lines ${first} to ${last}.`, {
-      fixes,
-    });
+    const patch = { excluded: excluded.filter((each) => each !== stray) };
+    const message = `No row starts on line ${stray.line}. The rows are on lines ${first} to ${last}.`;
+    return refuse('unknown-line', message, { fixes: [{ title: `Forget line ${stray.line}`, patch }] });
   }
 
   return excluded.map((stored) => {

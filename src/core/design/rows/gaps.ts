@@ -76,18 +76,14 @@ export function gapFixes(model: FrameChoices, roles: Roles, rows: Uint32Array): 
   const [commonest] = [...indicesBy(patterns, labelOf).values()].sort((a, b) => b.length - a.length);
   if (!commonest) return [];
   const names = sourcesOf(patterns[commonest[0]]);
-  return [
-    model.stored.missing !== 'fill' &&
-    patterns.flat().some((each) => !isFactor(each) && each.atom.expression.kind === 'column')
-      ? { title: 'Fill and mark the gaps', patch: { missing: 'fill' as const } }
-      : [],
-    patterns.some((each) => each.every(isFactor))
-      ? { title: 'Treat missing categories as a level', patch: { missing: 'level' as const } }
-      : [],
-    roles.predictors.some(({ atom }) => atom.sources.every((name) => !names.includes(name)))
-      ? removalFix(model, ...names)
-      : [],
-  ].flat();
+  const fixes: Fix[] = [];
+  const isFillable = patterns.flat().some((each) => !isFactor(each) && each.atom.expression.kind === 'column');
+  if (isFillable && model.stored.missing !== 'fill')
+    fixes.push({ title: 'Fill and mark the gaps', patch: { missing: 'fill' } });
+  if (patterns.some((each) => each.every(isFactor)))
+    fixes.push({ title: 'Treat missing categories as a level', patch: { missing: 'level' } });
+  const leavesSome = roles.predictors.some(({ atom }) => atom.sources.every((name) => !names.includes(name)));
+  return leavesSome ? [...fixes, removalFix(model, ...names)] : fixes;
 }
 
 export function refuseNoRows(table: Table, model: FrameChoices, rowSet: RowSet, roles: Roles): Refusal {

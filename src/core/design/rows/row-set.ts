@@ -91,11 +91,8 @@ export class RowSet {
   /** Cross products weighted by the product of some restricted variables. */
   weightedBy(weights: NumberVariable[]): CrossProducts {
     if (weights.length === 0) return this.products;
-    return memoize(
-      this.weighted,
-      JSON.stringify(weights.map(identify)),
-      () => new CrossProducts(this.rowCount, buildBlock([], weights).values),
-    );
+    const key = JSON.stringify(weights.map(identify));
+    return memoize(this.weighted, key, () => new CrossProducts(this.rowCount, buildBlock([], weights).values));
   }
 }
 

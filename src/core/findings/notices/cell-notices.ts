@@ -2,16 +2,15 @@ import { byColumn } from '../../base/names';
 import type { Notice } from '../../base/notice';
 import type { Fix } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
-import { typeFix } from '../../design/column-fixes';
+import { readFix, typeFix } from '../../design/column-fixes';
 import { indicesWhere } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { Model } from '../../model/model';
-import { columnPatch, columnsPatch } from '../../model/patch';
+import { type ColumnChange, columnPatch, columnsPatch } from '../../model/patch';
 import { type CategoryColumn, type Column, isNumeric, type NumberColumn } from '../../table/column';
 import { formatDate } from '../../table/grammar/dates';
-import { linesShown } from '../../table/split/part-reader';
 import { linesOfRows, type Table } from '../../table/table';
-import type { Survey } from '../survey';
+import { firstLinesOf, firstLinesWhere, type Survey } from '../survey';
 import { levelNotices } from './level-notices';
 
 /** Numbers with no more values than this, beside a word, may be the levels of a scale. */
@@ -20,10 +19,10 @@ const mostLevelValues = 12;
 /** What the reader had to decide about the cells of some columns. */
 export function cellNotices(survey: Survey, columns: Column[], model: Model): Notice[] {
   const { table } = survey;
+  const numbers = columns.filter(isNumeric);
   const categories = columns.filter((column): column is CategoryColumn => !isNumeric(column));
-  const ofNumbers = columns
-    .filter(isNumeric)
-    .flatMap((column) => [
+  return [
+    ...numbers.flatMap((column) => [
       unreadableCells(table, column, model),
       ambiguity(table, column),
       tickedBoxes(column, model),
@@ -31,23 +30,19 @@ export function cellNotices(survey: Survey, columns: Column[], model: Model): No
       earlyYears(table, column),
       mixedUnits(column, model),
       otherUnit(table, column),
-    ]);
-  const notices = [
-    ...ofNumbers,
-    missingCodes(survey, columns.filter(isNumeric), model),
+    ]),
+    missingCodes(survey, numbers, model),
     ...columns.map((column) => numberSuffixes(column, model)),
-  ];
-  return [...notices.filter((notice) => notice !== undefined), ...levelNotices(survey, categories, model)];
+    ...levelNotices(survey, categories, model),
+  ].filter((notice) => notice !== undefined);
 }
+
+const commaFix = readFix('Decimal comma', { decimal: ',' });
 
 function tickedBoxes({ name, ticks }: NumberColumn, model: Model): Notice | undefined {
   if (ticks === undefined) return undefined;
   const message = `Cells of ${name} such as ${ticks} were read as decimals, but they may list ticked boxes. Say which they are.`;
-  const fixes = [
-    typeFix(model, name, 'category'),
-    { title: 'Decimal comma', patch: { read: { decimal: ',' as const } } },
-  ];
-  return { code: 'ambiguous-number', message, sources: [name], fixes };
+  return { code: 'ambiguous-number', message, sources: [name], fixes: [typeFix(model, name, 'category'), commaFix] };
 }
 
 function numberSuffixes(column: Column, model: Model): Notice | undefined {
@@ -55,20 +50,15 @@ function numberSuffixes(column: Column, model: Model): Notice | undefined {
   if (!suffixes) return undefined;
   const { kind, words, count } = suffixes;
   const list = listOf(words.map(quoted));
+  const fixes = [typeFix(model, name, 'category')];
   if (kind === 'mixed') {
     const message = `${name} has ${list} after its numbers, so they are not on one scale, and ${type === 'number' ? 'those cells are' : 'it is'} not read as numbers. Convert them to one unit.`;
     // A few recurring amounts, such as 6 months and 2 years, serve well as levels.
     const isOpen = !isNumeric(column) && column.levels.length > mostLevelValues;
-    return {
-      code: 'mixed-units',
-      message,
-      sources: [name],
-      count,
-      ...(isOpen && { asks: [name], fixes: [typeFix(model, name, 'category')] }),
-    };
+    return { code: 'mixed-units', message, sources: [name], count, ...(isOpen && { asks: [name], fixes }) };
   }
   const message = `Dropped ${kind === 'unit' ? 'the unit' : words.length > 1 ? 'the flags' : 'the flag'} ${list} after ${plural(count, 'number')} of ${name}.`;
-  return { code: 'number-suffix', message, sources: [name], count, fixes: [typeFix(model, name, 'category')] };
+  return { code: 'number-suffix', message, sources: [name], count, fixes };
 }
 
 function missingCodes(survey: Survey, columns: NumberColumn[], model: Model): Notice | undefined {
@@ -80,93 +70,45 @@ function missingCodes(survey: Survey, columns: NumberColumn[], model: Model): No
     return { name, rows, texts: codes.map((code) => String(code).replace('.', decimal)) };
   });
   if (found.length === 0) return undefined;
-  const count = sum(found.map(({ rows }) => rows.length));
-  const firstRows = [...new Set(found.flatMap(({ rows }) => [...rows.subarray(0, linesShown)]))].sort((a, b) => a - b);
-  const lines = linesOfRows(survey.table, firstRows.slice(0, linesShown));
-  const examples = listOf(
-    found.map(({ name, texts }) => `${name} has ${texts.join(', ')}`),
-    3,
-  );
-  const message = `${examples} (${plural(count, 'cell')}, first on line ${lines[0]}), far outside the other values. That is read as data, but may be a code for missing.`;
-
-  return {
-    code: 'missing-code',
-    message,
-    sources: found.map(({ name }) => name),
-    count,
-    lines,
-    fixes: [missingFix(model, found)],
-  };
+  const rowLists = found.map(({ rows }) => rows);
+  const count = sum(rowLists.map(({ length }) => length));
+  const lines = firstLinesOf(survey.table, rowLists);
+  const examples = found.map(({ name, texts }) => `${name} has ${texts.join(', ')}`);
+  const message = `${listOf(examples, 3)} (${plural(count, 'cell')}, first on line ${lines[0]}), far outside the other values. That is read as data, but may be a code for missing.`;
+  const sources = found.map(({ name }) => name);
+  return { code: 'missing-code', message, sources, count, lines, fixes: [missingFix(model, found)] };
 }
 
-function unreadableCells(
-  table: Table,
-  { name, type, unreadable, unreadableTexts, values }: NumberColumn,
-  model: Model,
-): Notice | undefined {
+function unreadableCells(table: Table, column: NumberColumn, model: Model): Notice | undefined {
+  const { name, type, unreadable, unreadableTexts, values } = column;
   if (!unreadable) return undefined;
   const { count, text, rows } = unreadable;
   const lines = linesOfRows(table, rows);
   const message = `${name} is a column of ${type}s, but has ${plural(count, 'cell')} such as ${quoted(text)} (${linesOf(lines, count)}), read as missing. If that is not what they mean, correct the file.`;
   const words = unreadableTexts.filter((each) => !/\d/.test(each));
   const hasFewValues = new Set(values.subarray(0, 1000)).size <= Math.min(mostLevelValues, values.length / 3);
-  return {
-    code: 'unreadable-cells',
-    message,
-    makesGaps: true,
-    sources: [name],
-    count,
-    lines,
-    fixes: [
-      words.length ? missingFix(model, [{ name, texts: words }]) : [],
-      hasFewValues ? typeFix(model, name, 'category') : [],
-    ].flat(),
-  };
+  const fixes = words.length ? [missingFix(model, [{ name, texts: words }])] : [];
+  if (hasFewValues) fixes.push(typeFix(model, name, 'category'));
+  return { code: 'unreadable-cells', message, makesGaps: true, sources: [name], count, lines, fixes };
 }
 
 function ambiguity(table: Table, column: NumberColumn): Notice | undefined {
   const { name, type, ambiguous, decimal, dateOrder } = column;
   if (ambiguous === undefined) return undefined;
   const count = column.values.length - column.missing;
-  const lines = linesOfRows(
-    table,
-    indicesWhere(table.rowCount, (row) => !Number.isNaN(column.values[row]), Math.min(count, 5)),
-  );
+  const lines = firstLinesWhere(table, (row) => !Number.isNaN(column.values[row]));
   const asks = column.isOpen ? [name] : undefined;
   const guess = (how: string): string => (asks ? '' : ` Until then they are read ${how}.`);
   if (type === 'date') {
-    const fixes: Fix[] = [
-      { title: 'Day first', patch: { read: { dateOrder: 'dmy' } } },
-      { title: 'Month first', patch: { read: { dateOrder: 'mdy' } } },
-    ];
+    const fixes = [readFix('Day first', { dateOrder: 'dmy' }), readFix('Month first', { dateOrder: 'mdy' })];
     const mayStartWithYear = /^\d\d\D\d\d?\D\d\d?(?!\d)/.test(ambiguous);
-    if (mayStartWithYear) fixes.push({ title: 'Year first', patch: { read: { dateOrder: 'ymd' } } });
-    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both day first and month first. Say which is right.`;
-    return {
-      code: 'ambiguous-date',
-      asks,
-      message: message + guess(orderNames[dateOrder]),
-      sources: [name],
-      count,
-      lines,
-      fixes,
-    };
+    if (mayStartWithYear) fixes.push(readFix('Year first', { dateOrder: 'ymd' }));
+    const message = `The ${plural(count, 'date')} in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both day first and month first. Say which is right.${guess(orderNames[dateOrder])}`;
+    return { code: 'ambiguous-date', asks, message, sources: [name], count, lines, fixes };
   }
-  const fixes: Fix[] = [
-    { title: 'Decimal point', patch: { read: { decimal: '.' } } },
-    { title: 'Decimal comma', patch: { read: { decimal: ',' } } },
-  ];
-
-  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both as decimals and as thousands. Say which is the decimal mark.`;
-  return {
-    code: 'ambiguous-number',
-    asks,
-    message: message + guess(ambiguous.includes(decimal) ? 'as decimals' : 'as thousands'),
-    sources: [name],
-    count,
-    lines,
-    fixes,
-  };
+  const fixes = [readFix('Decimal point', { decimal: '.' }), commaFix];
+  const message = `Numbers in ${name} (from line ${lines[0]}), such as ${ambiguous}, read both as decimals and as thousands. Say which is the decimal mark.${guess(ambiguous.includes(decimal) ? 'as decimals' : 'as thousands')}`;
+  return { code: 'ambiguous-number', asks, message, sources: [name], count, lines, fixes };
 }
 
 const orderNames = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
@@ -209,11 +151,7 @@ export function mixedUnits({ name, units, unitCells = [] }: NumberColumn, model:
 
 function missingFix(model: Model, found: { name: string; texts: string[] }[]): Fix {
   const earlier = (name: string): string[] => model.columns?.find((choice) => choice.name === name)?.alsoNa ?? [];
-  return {
-    title: `Read ${listOf([...new Set(found.flatMap(({ texts }) => texts))], 3)} as missing`,
-    patch: columnsPatch(
-      model,
-      found.map(({ name, texts }) => [name, { alsoNa: [...earlier(name), ...texts] }]),
-    ),
-  };
+  const title = `Read ${listOf([...new Set(found.flatMap(({ texts }) => texts))], 3)} as missing`;
+  const changes = found.map(({ name, texts }): ColumnChange => [name, { alsoNa: [...earlier(name), ...texts] }]);
+  return { title, patch: columnsPatch(model, changes) };
 }

@@ -40,23 +40,16 @@ export function serialCorrelation(
         ? isTime(column, model.time) && column.values
         : periods && new Float64Array(column.codes).map((code) => periods[code]);
       const times = all && (rowSet.rows ? gather(all, rowSet.rows) : all);
-      return times && !times.includes(NaN) ? { column, times } : [];
+      return times && !times.includes(NaN) ? { name: column.name, isNumber: column.type === 'number', times } : [];
     })
-    .sort((a, b) => Number(a.column.type === 'number') - Number(b.column.type === 'number'))
+    .sort((a, b) => Number(a.isNumber) - Number(b.isNumber))
     .slice(0, 3);
-  for (const {
-    column: { name },
-    times,
-  } of candidates) {
+  for (const { name, times } of candidates) {
     const found = serialWidening(times, influenceOn, candidates.length);
     if (!found) continue;
     const message = `The residuals follow each other along ${name}, so the rows say less than separate ones would. ${widens(found)}`;
-    const fixes = [
-      {
-        title: model.time === null ? `Take ${name} as the time` : 'Use Newey-West errors',
-        patch: { time: name, se: null },
-      },
-    ];
+    const title = model.time === null ? `Take ${name} as the time` : 'Use Newey-West errors';
+    const fixes = [{ title, patch: { time: name, se: null } }];
     return { notice: { code: 'serial-correlation', message, sources: [name], fixes }, isSingle: found.isSingle };
   }
   return undefined;

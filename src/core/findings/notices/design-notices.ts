@@ -1,10 +1,11 @@
 import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
 import { formatCount, linesOf, listOf, plural } from '../../base/wording';
 import { typeFix } from '../../design/column-fixes';
 import { reducedFactors } from '../../design/columns/pieces';
 import { choiceName, isSumCoded } from '../../design/columns/references';
 import { formulaPatch, isPoolable, poolFix, removalFix } from '../../design/common-fixes';
-import type { Design } from '../../design/design';
+import { type Design, firstLines } from '../../design/design';
 import { exclusionOf } from '../../design/rows/exclusions';
 import { findGaps, gapFixes, lacksTime } from '../../design/rows/gaps';
 import { lostRows } from '../../design/rows/row-filter';
@@ -12,10 +13,11 @@ import { type Factor, isFactor } from '../../design/variable';
 import { withoutTerms } from '../../formula/edit';
 import { gather, indicesWhere, rowsWith } from '../../linalg/codes';
 import { largest } from '../../linalg/vector';
-import { columnsPatch } from '../../model/patch';
+import { type ColumnChange, columnsPatch } from '../../model/patch';
 import { columnsByPiece } from '../../rank/structure';
 import { isNumeric } from '../../table/column';
 import { columnNamed, linesOfRows } from '../../table/table';
+import { firstLinesOf } from '../survey';
 
 /** What became of the rows and levels on the way to the design. */
 export function designNotices(design: Design): Notice[] {
@@ -42,23 +44,15 @@ function droppedRows({ store, model, rowSet, unrestricted }: Design): Notice | u
   const count = kept - rowSet.rowCount;
   if (count === 0) return undefined;
   const gaps = findGaps(table, rowSet, unrestricted, model.filter);
-  const lines = linesOfRows(
-    table,
-    [...new Set(gaps.flatMap(({ rows }) => [...rows.subarray(0, 5)]))].sort((a, b) => a - b).slice(0, 5),
-  );
+  const rowLists = gaps.map(({ rows }) => rows);
+  const lines = firstLinesOf(table, rowLists);
   const reasons = gaps.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`);
   const message = `Left out ${formatCount(count)} of ${plural(kept, 'row')}${model.filter.count ? ' kept' : ''}: ${listOf(reasons, 5)} (${linesOf(lines, count)}).`;
   const sources = [...new Set(gaps.flatMap((gap) => gap.sources))];
-  return {
-    code: 'rows-dropped',
-    message,
-    sources,
-    count,
-    lines,
-    ...(gaps.every(({ reason }) => reason.endsWith(lacksTime)) && count <= lagShare * kept
-      ? { isExpected: true }
-      : { fixes: gapFixes(model, unrestricted, lostRows(table, rowSet, model.filter)) }),
-  };
+  const notice: Notice = { code: 'rows-dropped', message, sources, count, lines };
+  return gaps.every(({ reason }) => reason.endsWith(lacksTime)) && count <= lagShare * kept
+    ? { ...notice, isExpected: true }
+    : { ...notice, fixes: gapFixes(model, unrestricted, lostRows(table, rowSet, model.filter)) };
 }
 
 /** A line that was left out, and now holds another row. */
@@ -74,14 +68,10 @@ function staleLines({ store: { table }, model: { filter } }: Design): Notice | u
   const excluded = filter.excluded.flatMap(({ stored, row, isStale }) =>
     !isStale ? stored : row === undefined ? [] : exclusionOf(table, lineOf(row)),
   );
-  return {
-    code: 'line-changed',
-    message: `The file has changed: ${listOf(fates, 3)}.`,
-    sources: [],
-    count: stale.length,
-    lines: stale.slice(0, 5).map(({ stored, row }) => (row === undefined ? stored.line : lineOf(row))),
-    fixes: [{ title: 'Update the lines', patch: { excluded } }],
-  };
+  const message = `The file has changed: ${listOf(fates, 3)}.`;
+  const lines = stale.slice(0, 5).map(({ stored, row }) => (row === undefined ? stored.line : lineOf(row)));
+  const fixes = [{ title: 'Update the lines', patch: { excluded } }];
+  return { code: 'line-changed', message, sources: [], count: stale.length, lines, fixes };
 }
 
 /** Levels that the user's own filter takes away are no loss. */
@@ -111,22 +101,11 @@ function mergedSpellings({ store, model }: Design, { atom }: Factor): Notice | u
   return { code: 'similar-levels', message, sources: [name], fixes: [typeFix(model.stored, name, 'category')] };
 }
 
-function singleLevel(design: Design, { atom, levels }: Factor): Notice | undefined {
+function singleLevel({ model }: Design, { atom, levels }: Factor): Notice | undefined {
   if (levels.length > 1) return undefined;
   const message = `${atom.label} is ${levels[0]} in every row used, so it explains nothing. Remove it.`;
-  return {
-    code: 'single-level',
-    message,
-    sources: atom.sources,
-    fixes: [
-      {
-        title: `Remove ${atom.label}`,
-        patch: formulaPatch(design.model, (terms) =>
-          withoutTerms(terms, (term) => term.some(({ key }) => key === atom.key)),
-        ),
-      },
-    ],
-  };
+  const patch = formulaPatch(model, (all) => withoutTerms(all, (term) => term.some(({ key }) => key === atom.key)));
+  return { code: 'single-level', message, sources: atom.sources, fixes: [{ title: `Remove ${atom.label}`, patch }] };
 }
 
 function identifier(design: Design, { atom, levels, codes, counts }: Factor): Notice | undefined {
@@ -134,63 +113,33 @@ function identifier(design: Design, { atom, levels, codes, counts }: Factor): No
   const isText = levels.length > 20 && atom.sources.some((name) => columnNamed(table, name).type === 'text');
   if (!isText && (levels.length <= 20 || levels.length <= design.rowSet.rowCount / 2)) return undefined;
   const message = `${atom.label} has ${plural(levels.length, 'level')} in ${plural(design.rowSet.rowCount, 'row')}, like an identifier. A coefficient for each memorises the rows and predicts nothing. Remove it.`;
-  return {
-    code: 'identifier',
-    message,
-    sources: atom.sources,
-    count: levels.length,
-    lines: linesOfRows(
-      table,
-      indicesWhere(design.rowSet.rowCount, (row) => counts[codes[row]] === 1, 5).map((row) =>
-        design.rowSet.tableRow(row),
-      ),
-    ),
-    fixes: [removalFix(design.model, atom.sources[0])],
-  };
+  const singletons = indicesWhere(codes.length, (row) => counts[codes[row]] === 1, 5);
+  const lines = firstLines(design, singletons);
+  const fixes = [removalFix(design.model, atom.sources[0])];
+  return { code: 'identifier', message, sources: atom.sources, count: levels.length, lines, fixes };
 }
 
 function rareReferences(design: Design, factors: Factor[]): Notice | undefined {
-  const { model, rowSet } = design;
+  const { model } = design;
   const rare = reducedFactors([...columnsByPiece(design.columns).keys()], factors)
     .filter((factor) => !isSumCoded(factor, model.coding))
     .flatMap((factor) => {
       const level = model.droppedLevels.get(factor) ?? 0;
       const most = largest(factor.counts);
       return factor.counts[level] < 10 && factor.counts[level] <= most / 5
-        ? { factor, level, commonest: factor.levels[factor.counts.indexOf(most)] }
+        ? { factor, level, reference: factor.levels[factor.counts.indexOf(most)] }
         : [];
     });
   if (rare.length === 0) return undefined;
-  const rows = Uint32Array.from(new Set(rare.flatMap(({ factor, level }) => rowsWith(factor.codes, level))))
-    .sort()
-    .slice(0, 5);
+  const rows = Uint32Array.from(new Set(rare.flatMap(({ factor, level }) => rowsWith(factor.codes, level)))).sort();
   const examples = rare.map(
     ({ factor, level }) => `${factor.atom.label}[${factor.levels[level]}] has ${plural(factor.counts[level], 'row')}`,
   );
   const message = `${rare.length > 1 ? 'Some reference levels are' : 'A reference level is'} rare: ${listOf(examples, 3)}. Every comparison with it is imprecise, so choose a common level.`;
-  const patch = {
-    ...columnsPatch(
-      model.stored,
-      rare.map(({ factor, commonest }) => [choiceName(factor.atom), { reference: commonest }]),
-    ),
-    omit: null,
-  };
-  const title = rare.length > 1 ? 'Use the commonest levels' : `Use ${rare[0].commonest}`;
-  const lines = linesOfRows(
-    design.store.table,
-    rows.map((row) => rowSet.tableRow(row)),
-  );
-  return {
-    code: 'rare-level',
-    message,
-    sources: rare.flatMap(({ factor }) => factor.atom.sources),
-    count: rare.length,
-    lines,
-    fixes: [
-      { title, patch },
-      ...(rare.length === 1 && isPoolable(design, rare[0].factor)
-        ? [poolFix(design.model, rare[0].factor.atom.sources[0])]
-        : []),
-    ],
-  };
+  const changes = rare.map(({ factor, reference }): ColumnChange => [choiceName(factor.atom), { reference }]);
+  const title = rare.length > 1 ? 'Use the commonest levels' : `Use ${rare[0].reference}`;
+  const sources = rare.flatMap(({ factor }) => factor.atom.sources);
+  const fixes: Fix[] = [{ title, patch: { ...columnsPatch(model.stored, changes), omit: null } }];
+  if (rare.length === 1 && isPoolable(design, rare[0].factor)) fixes.push(poolFix(model, sources[0]));
+  return { code: 'rare-level', message, sources, count: rare.length, lines: firstLines(design, rows), fixes };
 }

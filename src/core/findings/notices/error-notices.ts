@@ -1,10 +1,10 @@
 import type { Notice } from '../../base/notice';
 import { listOf, plural } from '../../base/wording';
-import type { DesignColumn } from '../../design/columns/columns';
+import { type DesignColumn, sourcesOfColumns } from '../../design/columns/columns';
 import { absorbFix, hc1Fix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { hasSamplingWeights, mayHaveSamplingWeights } from '../../design/resolve';
-import { isFactor, sourcesOf } from '../../design/variable';
+import { isFactor } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
 import type { Covariance } from '../../inference/errors/covariance';
 import { jackknifeFix } from '../../inference/errors/jackknife';
@@ -40,12 +40,8 @@ function samplingWeights(design: Design): Notice | undefined {
   const message = isCertain
     ? `${model.weights} is not whole, so it cannot count trials, and is taken for sampling weights. ${isRobust ? 'The errors are robust ones, which do not depend on their scale, and there is no AIC.' : 'Classical errors take them for trials all the same, and can be far too small.'}`
     : `Each row counts as ${model.weights} trials. If those are a survey's weights, the errors are far too small.`;
-  return {
-    code: 'sampling-weights',
-    message,
-    sources: [model.weights ?? ''],
-    ...(isRobust ? { isExpected: true } : { fixes: [hc1Fix] }),
-  };
+  const notice: Notice = { code: 'sampling-weights', message, sources: [model.weights ?? ''] };
+  return isRobust ? { ...notice, isExpected: true } : { ...notice, fixes: [hc1Fix] };
 }
 
 function withheld(design: Design, columns: DesignColumn[], coefficients: Coefficient[]): Notice | undefined {
@@ -63,21 +59,15 @@ function withheld(design: Design, columns: DesignColumn[], coefficients: Coeffic
       ? `in one short stretch of ${design.model.time}`
       : 'in one row';
   const message = `No errors are given for ${listOf(names, 3, lacking.length)}: they rest on levels that occur ${block} only${roles.secondCluster ? ', or have a variance below zero' : ''}, from which the residuals cannot tell their noise.`;
-  const sources = sourcesOf(lacking.flatMap((column) => columns[column].piece.variables));
+  const sources = sourcesOfColumns(columns, lacking);
   // Absorbed, a factor still adjusts the other columns, and has no coefficients to withhold.
   const factors = [
     ...new Set(lacking.flatMap((column) => design.model.formula.terms[columns[column].piece.term] ?? [])),
   ].filter((atom) => roles.predictors.some((variable) => variable.atom.key === atom.key && isFactor(variable)));
   const isMendable =
     factors.length > 0 && factors.length <= mostAbsorbed && design.terms.every((term) => term.length === 1);
-  const fixes = isMendable
-    ? [
-        absorbFix(
-          design.model,
-          factors.map((atom) => [atom]),
-        ),
-      ]
-    : [];
+  const terms = factors.map((atom) => [atom]);
+  const fixes = isMendable ? [absorbFix(design.model, terms)] : [];
   return { code: 'errors-withheld', message, sources, count: lacking.length, fixes };
 }
 

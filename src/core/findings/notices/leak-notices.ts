@@ -23,12 +23,6 @@ export function leakNotices(
   const shares = leaks.map(({ what, share }) => `${what} (${Math.floor(100 * share + 1e-6)}%)`);
   const message = `Nearly all of ${label} is explained by ${listOf(shares, 4)}${leaks.length > 1 ? ', each' : ''} alone. If that would not be known beforehand, it gives the target away: remove it.`;
   const names = leaks.map(({ name }) => name);
-  return [
-    {
-      code: 'possible-leak',
-      message,
-      sources: names,
-      fixes: model && names.slice(0, 3).map((name) => removalFix(model, name)),
-    },
-  ];
+  const fixes = model && names.slice(0, 3).map((name) => removalFix(model, name));
+  return [{ code: 'possible-leak', message, sources: names, fixes }];
 }

@@ -2,16 +2,15 @@ import { byColumn } from '../../base/names';
 import type { Notice } from '../../base/notice';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
 import { typeFix } from '../../design/column-fixes';
-import { indicesWhere } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import type { ColumnChoice, Model } from '../../model/model';
-import { columnPatch, columnsPatch, withMerge } from '../../model/patch';
+import { type ColumnChange, columnPatch, columnsPatch, withMerge } from '../../model/patch';
 import type { CategoryColumn } from '../../table/column';
 import { periodsOf } from '../../table/grammar/dates';
 import { defaultMissing, isPlaceholder } from '../../table/grammar/missing';
 import { tagSeparatorOf } from '../../table/grammar/tags';
-import { linesOfRows, type Table } from '../../table/table';
-import type { Survey } from '../survey';
+import type { Table } from '../../table/table';
+import { firstLinesOf, firstLinesWhere, type Survey } from '../survey';
 
 /** What the reader had to decide about the cells of some categories. */
 export function levelNotices(survey: Survey, columns: CategoryColumn[], model: Model): Notice[] {
@@ -39,17 +38,9 @@ function tickBoxes(table: Table, categories: CategoryColumn[], model: Model): No
     .map(({ name }) => name);
   if (sources.length === 0) return undefined;
   const message = `Read ${listOf(sources, 4)} as ${sources.length > 1 ? 'tick boxes' : 'a tick box'}: one text and otherwise blanks, which count as not ticked.`;
-  const patch = columnsPatch(
-    model,
-    sources.map((name) => [name, { blank: 'missing' }]),
-  );
-  return {
-    code: 'tick-box',
-    message,
-    sources,
-    count: sources.length,
-    fixes: [{ title: 'Read the blanks as missing', patch }],
-  };
+  const changes = sources.map((name): ColumnChange => [name, { blank: 'missing' }]);
+  const fixes = [{ title: 'Read the blanks as missing', patch: columnsPatch(model, changes) }];
+  return { code: 'tick-box', message, sources, count: sources.length, fixes };
 }
 
 function multiValued(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
@@ -57,10 +48,8 @@ function multiValued(survey: Survey, column: CategoryColumn, model: Model): Noti
   if (type === 'tags' || !survey.looksLikeTags(column) || choiceFor(survey.table, name, model)?.type) return undefined;
   const separator = tagSeparatorOf(levels);
   const message = `Cells of ${name} such as ${quoted(levels.find((level) => level.includes(separator)) ?? '')} list several values, and each combination is read as a level of its own.`;
-  const fixes = [
-    { title: 'Give each tag an indicator', patch: columnPatch(model, name, { type: 'tags', reference: undefined }) },
-  ];
-  return { code: 'multi-valued', message, sources: [name], fixes };
+  const patch = columnPatch(model, name, { type: 'tags', reference: undefined });
+  return { code: 'multi-valued', message, sources: [name], fixes: [{ title: 'Give each tag an indicator', patch }] };
 }
 
 function missingTokens(table: Table, categories: CategoryColumn[], model: Model): Notice | undefined {
@@ -71,21 +60,12 @@ function missingTokens(table: Table, categories: CategoryColumn[], model: Model)
   const sightings = columns.flatMap(guessedIn);
   const tokens = listOf([...new Set(sightings.map(({ text }) => quoted(text)))]);
   const count = sum(sightings.map((sighting) => sighting.count));
-  const lines = linesOfRows(
-    table,
-    [...new Set(sightings.flatMap(({ rows }) => rows))].sort((a, b) => a - b).slice(0, 5),
-  );
+  const rowLists = sightings.map(({ rows }) => rows);
+  const lines = firstLinesOf(table, rowLists);
   const sources = columns.map(({ name }) => name);
   const message = `Read ${tokens} as missing in ${listOf(sources, 4)} (${plural(count, 'cell')}, first on line ${lines[0]}). If it is a level, such as "none", keep it.`;
-  const fixes = [
-    {
-      title: `Keep ${tokens} as a level`,
-      patch: columnsPatch(
-        model,
-        sources.map((name) => [name, { na: [] }]),
-      ),
-    },
-  ];
+  const changes = sources.map((name): ColumnChange => [name, { na: [] }]);
+  const fixes = [{ title: `Keep ${tokens} as a level`, patch: columnsPatch(model, changes) }];
   return { code: 'missing-token', message, makesGaps: true, sources, count, lines, fixes };
 }
 
@@ -93,20 +73,10 @@ function choiceFor({ names }: Table, name: string, model: Model): ColumnChoice |
   return byColumn(names, model.columns)[names.indexOf(name)];
 }
 
-function sightLevels(
-  table: Table,
-  { codes, counts }: CategoryColumn,
-  levels: number[],
-): { count: number; lines: number[] } {
+function sightLevels(table: Table, column: CategoryColumn, levels: number[]): { count: number; lines: number[] } {
   const wanted = new Set(levels);
-  const count = sum(levels.map((level) => counts[level]));
-  return {
-    count,
-    lines: linesOfRows(
-      table,
-      indicesWhere(codes.length, (row) => wanted.has(codes[row]), Math.min(count, 5)),
-    ),
-  };
+  const count = sum(levels.map((level) => column.counts[level]));
+  return { count, lines: firstLinesWhere(table, (row) => wanted.has(column.codes[row])) };
 }
 
 /** Too many words for a column of numbers, yet too few to be sure that a category was meant. */
@@ -126,22 +96,13 @@ function placeholderLevels(table: Table, column: CategoryColumn, model: Model): 
   const { name, levels } = column;
   const found = levels.filter((text) => text !== 'None' && isPlaceholder(text));
   if (found.length === 0 || (choiceFor(table, name, model)?.na ?? model.read?.na)) return undefined;
-  const { count, lines } = sightLevels(
-    table,
-    column,
-    found.map((text) => levels.indexOf(text)),
-  );
+  const codes = found.map((text) => levels.indexOf(text));
+  const { count, lines } = sightLevels(table, column, codes);
   const tokens = listOf(found.map(quoted));
   const message = `${name} has ${tokens} in ${plural(count, 'row')} (${linesOf(lines, count)}), kept as a level. If it means missing, say so.`;
   const na = [...defaultMissing.filter((token) => !levels.includes(token)), ...found];
-  return {
-    code: 'missing-token',
-    message,
-    sources: [name],
-    count,
-    lines,
-    fixes: [{ title: `Read ${tokens} as missing`, patch: columnPatch(model, name, { na }) }],
-  };
+  const fixes = [{ title: `Read ${tokens} as missing`, patch: columnPatch(model, name, { na }) }];
+  return { code: 'missing-token', message, sources: [name], count, lines, fixes };
 }
 
 function similarLevels(survey: Survey, column: CategoryColumn, model: Model): Notice | undefined {
@@ -149,30 +110,15 @@ function similarLevels(survey: Survey, column: CategoryColumn, model: Model): No
   const { name, levels } = column;
   const groups = survey.similarLevels(column);
   if (groups.length === 0) return undefined;
-  const { count, lines } = sightLevels(
-    table,
-    column,
-    groups.flatMap((group) => group.slice(1)),
-  );
-  const examples = groups.map((group) => group.map((level) => quoted(levels[level])).join(' / '));
+  const variants = groups.flatMap((group) => group.slice(1));
+  const { count, lines } = sightLevels(table, column, variants);
+  const spellings = groups.map((group) => group.map((level) => levels[level]));
+  const examples = spellings.map((group) => group.map(quoted).join(' / '));
   const message = `${name} has levels that differ only in case or punctuation, kept apart: ${listOf(examples, 3)} (${linesOf(lines, count)}). Merge them if they mean the same.`;
-  const merge = groups.reduce(
-    (merges, group) =>
-      withMerge(
-        merges,
-        levels[group[0]],
-        group.map((level) => levels[level]),
-      ),
-    choiceFor(table, name, model)?.merge,
-  );
-  return {
-    code: 'similar-levels',
-    message,
-    sources: [name],
-    count,
-    lines,
-    fixes: [{ title: 'Merge them', patch: columnPatch(model, name, { merge }) }],
-  };
+  const earlier = choiceFor(table, name, model)?.merge;
+  const merge = spellings.reduce((merges, group) => withMerge(merges, group[0], group), earlier);
+  const fixes = [{ title: 'Merge them', patch: columnPatch(model, name, { merge }) }];
+  return { code: 'similar-levels', message, sources: [name], count, lines, fixes };
 }
 
 function leadingZeros({ name, padded }: CategoryColumn, model: Model): Notice | undefined {

@@ -1,6 +1,6 @@
 import type { Notice } from '../../base/notice';
-import type { Fix } from '../../base/refusal';
 import { linesOf, listOf, plural, quoted } from '../../base/wording';
+import { readFix } from '../../design/column-fixes';
 import { exclusionPatch } from '../../design/rows/exclusions';
 import type { Model } from '../../model/model';
 import { linesShown } from '../../table/split/part-reader';
@@ -45,14 +45,8 @@ function shortRows({ padded: { count, lines: first }, layout }: Table): Notice |
   if (count === 0) return undefined;
   const lines = first.map((line) => line + 1);
   const message = `${plural(count, 'row has', 'rows have')} fewer than the header's ${plural(layout.names.length, 'cell')} (${linesOf(lines, count)}), and the last were taken to be gaps. If an earlier cell is lost, the rest are shifted.`;
-  return {
-    code: 'short-rows',
-    message,
-    sources: [],
-    count,
-    lines,
-    fixes: [{ title: 'Leave them out', patch: { read: { pad: false } } }],
-  };
+  const fixes = [readFix('Leave them out', { pad: false })];
+  return { code: 'short-rows', message, sources: [], count, lines, fixes };
 }
 
 function droppedTotals({ totals }: Table): Notice | undefined {
@@ -60,14 +54,8 @@ function droppedTotals({ totals }: Table): Notice | undefined {
   if (count === 0) return undefined;
   const lines = totals.lines.slice(0, linesShown).map((line) => line + 1);
   const message = `Left out ${plural(count, 'row of totals', 'rows of totals')} (${linesOf(lines, count)}): the label says so, and the numbers are the sums of other rows.`;
-  return {
-    code: 'total-row',
-    message,
-    sources: [],
-    count,
-    lines,
-    fixes: [{ title: 'Read as data', patch: { read: { totals: 'keep' } } }],
-  };
+  const fixes = [readFix('Read as data', { totals: 'keep' })];
+  return { code: 'total-row', message, sources: [], count, lines, fixes };
 }
 
 /** Rows with only one of the two signs of a total. */
@@ -83,9 +71,9 @@ function keptTotals({ table, unlabelledTotal }: Survey, model: Model): Notice | 
   const sources = summed?.sources ?? [...new Set(labelled.map(({ name }) => name))];
   const sign = summed ? `holds the sum of ${listOf(sources, 3)}` : `says ${quoted(first.label)}`;
   const message = `The row on ${linesOf(lines, count)} ${sign}, and is read as data. If it sums up other rows, leave it out.`;
-  const fixes: Fix[] =
+  const fixes =
     model.read?.totals === 'keep' && labelled.some(({ isSum }) => isSum)
-      ? [{ title: 'Leave totals out', patch: { read: { totals: null } } }]
+      ? [readFix('Leave totals out', { totals: null })]
       : [{ title: `Leave out ${linesOf(lines, lines.length)}`, patch: exclusionPatch(table, model, lines) }];
   return { code: 'total-row', message, sources, count, lines, fixes };
 }

@@ -1,24 +1,16 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
-import { type Columns, createColumns } from '../../design/columns/columns';
-import { splitTerms } from '../../design/columns/pieces';
+import type { Columns } from '../../design/columns/columns';
 import { isFactor, type Variable } from '../../design/variable';
 import type { VariableStore } from '../../design/variable-store';
 import type { Group } from '../../model/model';
 import { findNearRelations, type NearRelation, spareRows } from '../near';
 import { isConstant, type Pair, relatedPairs } from '../pairs';
 import { decideRank } from '../rank';
-import { type DependentSet, findDependentSets } from '../sets';
-import { designOn, rowsOfAll, unrelated } from './own-rows';
-import { isRecognizable } from './recognizable';
+import { findDependentSets } from '../sets';
+import { confirmOnOwnRows, designOn, rowsOfAll, type ScanFinding, unrelated } from './own-rows';
 import { narrowest, searchGroups } from './search-groups';
 import { thinning } from './thinning';
-
-/** A dependent set of the file's columns, with the small design, on its own rows, that its relations refer to. */
-export interface ScanFinding {
-  design: Columns;
-  set: DependentSet;
-}
 
 export interface Scan {
   findings: ScanFinding[];
@@ -33,11 +25,8 @@ export function scanTable(store: VariableStore, groups: Group[], mostColumns: nu
     .dot.map((name) => store.column(name))
     .filter((variable) => !isFactor(variable) || !variable.isTags);
   const affordable = new Set(narrowest(all.filter(isFittable), (width) => width <= mostColumns));
-  const scan: Scan = {
-    findings: [],
-    near: [],
-    skipped: all.filter((variable) => !affordable.has(variable)).map(({ atom }) => atom.label),
-  };
+  const skipped = all.filter((variable) => !affordable.has(variable)).map(({ atom }) => atom.label);
+  const scan: Scan = { findings: [], near: [], skipped };
   const confirm = (variables: Variable[]): boolean => {
     const finding = confirmOnOwnRows(store, variables, checkpoint);
     if (finding) scan.findings.push(finding);
@@ -48,10 +37,8 @@ export function scanTable(store: VariableStore, groups: Group[], mostColumns: nu
   const constants = candidates.filter(isConstant);
   for (const variable of constants) confirm([variable]);
   const varying = candidates.filter((variable) => !constants.includes(variable));
-  const determined = reportPairs(
-    relatedPairs(varying, () => checkpoint('Scanning'), spareRows),
-    confirm,
-  );
+  const pairs = relatedPairs(varying, () => checkpoint('Scanning'), spareRows);
+  const determined = reportPairs(pairs, confirm);
 
   // Pairs have been seen to. The others span any one member of a group, so the search can do without it.
   for (const { columns, other } of groups) {
@@ -124,29 +111,4 @@ function reportPairs(pairs: Pair[], confirm: (variables: Variable[]) => boolean)
     if (!kept.hasGaps && !redundant.has(kept) && isFactor(kept) === isFactor(spare)) redundant.add(spare);
   }
   return redundant;
-}
-
-function confirmOnOwnRows(
-  store: VariableStore,
-  variables: Variable[],
-  checkpoint: Checkpoint,
-): ScanFinding | undefined {
-  const design = designOn(store, variables);
-  if (!design) return undefined;
-  const sources = variables.map(({ atom }) => atom.label);
-  if (variables.length === 1 && isFactor(variables[0])) {
-    const pieces = splitTerms([[design.rowSet.restrict(variables[0])]], true, 'one-hot');
-    const columns = createColumns(design.rowSet, pieces, 'one-hot', () => 0);
-    const relations = [{ indices: [0, 1], values: [-1, 1] }];
-    return {
-      design: { ...design, columns },
-      set: { cause: 'constant', variables: pieces[1].variables, sources, relations },
-    };
-  }
-  const rank = decideRank(design, checkpoint);
-  if (design.rowSet.rowCount < rank.rank + spareRows) return undefined;
-  const set = findDependentSets(design, rank, checkpoint).find((found) => found.sources.length === sources.length);
-  if (!set || (set.cause === 'constant') !== (variables.length === 1)) return undefined;
-  const isWorthIt = set.cause === 'constant' || set.relations.some((relation) => isRecognizable(design, relation));
-  return isWorthIt ? { design, set } : undefined;
 }
