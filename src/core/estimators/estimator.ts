@@ -28,7 +28,14 @@ export interface Estimator {
   describeDesign?(design: Design, checkpoint: Checkpoint): Partial<DesignReport>;
   dependencies?(design: Design, rank: Rank, checkpoint: Checkpoint, survey?: Survey): FoundDependency[];
   designNotices?(design: Design, survey: Survey, checkpoint: Checkpoint): Notice[];
-  fit(design: Design, rank: Rank, checkpoint: Checkpoint): Fit | Refusal;
+  fit(posed: Posed): Fit | Refusal;
+}
+
+/** What every kind fits. The checkpoint also serves the parts of a fit that are computed later. */
+export interface Posed {
+  design: Design;
+  rank: Rank;
+  checkpoint: Checkpoint;
 }
 
 /** As much of a model as decides its kind, and what that kind can do. */

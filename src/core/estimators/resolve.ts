@@ -90,6 +90,6 @@ export function dependenciesOf(
 
 export function fitDesign(design: ModelDesign, rank: Rank, checkpoint: Checkpoint): Fit | Refusal {
   const obstacle = obstaclesTo(design.model).at(0);
-  const fit = obstacle ? refuseFor(obstacle) : design.estimator.fit(design, rank, checkpoint);
+  const fit = obstacle ? refuseFor(obstacle) : design.estimator.fit({ design, rank, checkpoint });
   return isRefusal(fit) ? { error: withSoundFixes(resolvedOf(design), fit.error) } : fit;
 }

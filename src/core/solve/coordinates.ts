@@ -1,9 +1,10 @@
 import type { Checkpoint } from '../base/checkpoint';
+import { assembleGram } from '../linalg/assemble';
 import type { BlockMatrix } from '../linalg/block-matrix';
-import type { CrossProducts } from '../linalg/cross-products';
+import { CrossProducts } from '../linalg/cross-products';
 import { orthonormalize, projectOff } from '../linalg/dense/orthogonal';
-import { isInRun, type Gram } from '../linalg/gram';
-import { addSparse, combine, noEntries, type Sparse } from '../linalg/vector';
+import { type Gram, isInRun, maskGram } from '../linalg/gram';
+import { addSparse, combine, noEntries, product, type Sparse } from '../linalg/vector';
 import type { Basis, Rank } from '../rank/rank';
 
 /**
@@ -48,11 +49,7 @@ export function ridgeCoordinates(
   // Nothing settles the sum of free intercepts, one for each class, so that direction is left out.
   const isFree = rank.nullVectors.map(({ indices }) => indices.every((column) => scales[column] === 0));
   const isDense = (_: unknown, at: number): boolean => !isFree[at] && !isInRun(rank.matrix.run, rank.dependent[at]);
-  const directions = orthonormalize(
-    rank.nullVectors.filter(isDense),
-    scales.map((scale) => scale ** 2),
-    checkpoint,
-  );
+  const directions = orthonormalize(rank.nullVectors.filter(isDense), product(scales, scales), checkpoint);
   const recipes = [...rank.recipes];
   rank.dependent.filter(isDense).forEach((column, at) => (recipes[column] = directions[at]));
   for (const column of rank.dependent.filter((_, at) => isFree[at])) recipes[column] = noEntries;
@@ -61,11 +58,23 @@ export function ridgeCoordinates(
 
 /** Among the coefficients that give the same fit, those with the least Σ (scale · θ)². */
 export function leastNorm(
-  { nullVectors }: Rank,
+  { nullVectors }: Pick<Rank, 'nullVectors'>,
   coefficients: Float64Array,
-  scales: Float64Array,
   checkpoint: Checkpoint,
+  scales: Float64Array = coefficients.map(() => 1),
 ): Float64Array {
-  const metric = scales.map((scale) => scale ** 2);
+  const metric = product(scales, scales);
   return projectOff(coefficients.slice(), orthonormalize(nullVectors, metric, checkpoint), metric);
+}
+
+type Counted = Pick<Coordinates, 'matrix' | 'kept'>;
+
+/** ZᵀWZ, with zeros for the columns that do not count. */
+export function gramUnder({ matrix, kept }: Counted, products: CrossProducts, checkpoint: Checkpoint): Gram {
+  return maskGram(assembleGram(matrix, products, checkpoint), kept);
+}
+
+/** The same under weights whose cross products nothing else needs. */
+export function weightedGram(columns: Counted, weights: Float64Array | undefined, checkpoint: Checkpoint): Gram {
+  return gramUnder(columns, new CrossProducts(columns.matrix.rowCount, weights), checkpoint);
 }

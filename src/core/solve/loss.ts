@@ -4,6 +4,8 @@ import { addScaled, dot } from '../linalg/vector';
 /** The deviance at some working weights. */
 export interface Point {
   deviance: number;
+  /** Where that holds a ridge term: the deviance without it. */
+  unpenalized?: number;
   /** Minus half the gradient: ZᵀW(y − μ). */
   score: () => Float64Array;
   /** Half the Hessian. */
@@ -17,9 +19,9 @@ export interface Motion {
   /** The most that a row's predictor moves, relative to that predictor if it is large. */
   size: number;
   /** Newton's step for the rows that stand still, and what it would gain. */
-  bold: () => { step: Float64Array; gain: number };
+  bold?: () => { step: Float64Array; gain: number };
   /** Whether the rows that move all run to an end of the range, and the others leave some direction undetermined. */
-  isEscape: () => boolean;
+  isEscape?: () => boolean;
 }
 
 export interface Loss<Result extends Point = Point> {

@@ -1,13 +1,11 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { Cholesky } from '../linalg/cholesky';
-import { gramEntry } from '../linalg/gram';
+import { type Gram, gramEntry } from '../linalg/gram';
 import { addScaled, dot } from '../linalg/vector';
 import { firstPoint, type Loss, type Point } from './loss';
-import type { Ridge } from './ridge';
 import { tolerances } from './tolerances';
 
 export interface NewtonOptions<Result extends Point> {
-  ridge?: Ridge;
   /** The loss and the factorised Hessian at the start, if they are known. */
   point?: Result;
   cholesky?: Cholesky;
@@ -23,8 +21,6 @@ export interface NewtonResult<Result extends Point> {
   point: Result;
   cholesky: Cholesky;
   step: Float64Array;
-  /** What that step takes off the objective. */
-  gain: number;
   /** `diverging`: the deviance has settled while the weights keep growing. */
   outcome: 'converged' | 'diverging' | 'stalled';
 }
@@ -41,45 +37,38 @@ export function newton<Result extends Point>(
   options: NewtonOptions<Result>,
   checkpoint: Checkpoint,
 ): NewtonResult<Result> {
-  const { ridge, project, flatShare = tolerances.flatPivot } = options;
+  const { project, flatShare = tolerances.flatPivot } = options;
   const { leastMove } = tolerances;
-  const objective = (point: Point, at: Float64Array): number => point.deviance + (ridge?.value(at) ?? 0);
-  const factorize = (point: Point): Cholesky => {
-    const hessian = ridge ? ridge.addTo(point.curvature()) : point.curvature();
-    return new Cholesky(hessian, checkpoint, (column, pivot) => pivot > flatShare * gramEntry(hessian, column, column));
-  };
+  const factorize = (point: Point): Cholesky => choleskyAbove(flatShare, point.curvature(), checkpoint);
   let [working, point] = options.point ? [start, options.point] : firstPoint(loss, start);
   let cholesky = options.cholesky ?? factorize(point);
-  const scale = Math.abs(objective(point, working)) + loss.unit();
+  const scale = Math.abs(point.deviance) + loss.unit();
   const slack = tolerances.rounding * scale;
   const noGain = tolerances.newtonGain * scale;
   const fullRank = cholesky.rank;
-  const slopeAt = (where: Point, at: Float64Array): Float64Array =>
-    ridge ? addScaled(where.score().slice(), ridge.pull(at), -1) : where.score();
   /** Under a link that is not canonical the curvature is only the expected one, and steps can swing about the minimum. */
-  const pullBack = (step: Float64Array, trial: Float64Array, next: Result): [Float64Array, Result] | undefined => {
+  const pullBack = (step: Float64Array, next: Result): [Float64Array, Result] | undefined => {
     if (loss.isQuadratic) return undefined;
-    const before = dot(step, slopeAt(point, working));
-    const after = dot(step, slopeAt(next, trial));
+    const before = dot(step, point.score());
+    const after = dot(step, next.score());
     if (!(before > 0 && after < -0.3 * before)) return undefined;
     const shorter = addScaled(working.slice(), step, before / (before - after));
     const there = loss.at(shorter);
-    return objective(there, shorter) <= objective(next, trial) + slack ? [shorter, there] : undefined;
+    return there.deviance <= next.deviance + slack ? [shorter, there] : undefined;
   };
   const descend = (step: Float64Array, value: number, shortest: number): boolean => {
     for (let length = 1; length >= shortest; length /= 2) {
       const trial = addScaled(working.slice(), step, length);
       const next = loss.at(trial);
-      if (!loss.isQuadratic && !(objective(next, trial) <= value)) continue;
-      [working, point] = (length === 1 && pullBack(step, trial, next)) || [trial, next];
+      if (!loss.isQuadratic && !(next.deviance <= value)) continue;
+      [working, point] = (length === 1 && pullBack(step, next)) || [trial, next];
       return true;
     }
     return false;
   };
   let previous = { gain: Infinity, size: Infinity };
   for (let iteration = 0; ; iteration++) {
-    const value = objective(point, working);
-    const slope = slopeAt(point, working);
+    const slope = point.score();
     const step = project?.(point, cholesky, slope) ?? cholesky.solve(slope);
     const gain = dot(step, slope);
     const isSlow = gain > tolerances.slowGain * previous.gain;
@@ -88,7 +77,6 @@ export function newton<Result extends Point>(
       point,
       cholesky,
       step,
-      gain,
       outcome,
     });
     // Refinement that no longer gains has reached rounding noise.
@@ -97,15 +85,21 @@ export function newton<Result extends Point>(
     const size = motion?.size ?? Infinity;
     const isSettled = (size <= tolerances.settledMove && gain <= noGain) || (size < leastMove && size >= previous.size);
     if (isSettled) return finish(cholesky.rank < fullRank ? 'stalled' : 'converged');
-    const bold = !ridge && isSlow && size >= leastMove ? motion?.bold() : undefined;
+    const drift = isSlow && size >= leastMove ? motion : undefined;
+    const bold = drift?.bold?.();
     const isHeldBack = bold && bold.gain > 10 * slack;
-    if (bold && !isHeldBack && motion?.isEscape()) return finish('diverging');
+    if (!isHeldBack && drift?.isEscape?.()) return finish('diverging');
     if (iteration === mostIterations) return finish('stalled');
     const hasMoved =
-      (isHeldBack && descend(bold.step, value - slack, 1 / 64)) ||
-      descend(step, value + slack, tolerances.shortestStep);
+      (isHeldBack && descend(bold.step, point.deviance - slack, 1 / 64)) ||
+      descend(step, point.deviance + slack, tolerances.shortestStep);
     if (!hasMoved) return { ...finish('stalled'), working };
     if (!loss.isQuadratic) cholesky = factorize(point);
     previous = { gain, size };
   }
+}
+
+/** Keeps the columns whose pivot is above this share of their diagonal. */
+export function choleskyAbove(share: number, gram: Gram, checkpoint: Checkpoint): Cholesky {
+  return new Cholesky(gram, checkpoint, (column, pivot) => pivot > share * gramEntry(gram, column, column));
 }

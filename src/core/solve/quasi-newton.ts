@@ -2,6 +2,12 @@ import { addScaled, dot } from '../linalg/vector';
 import type { Loss, Point } from './loss';
 import { tolerances } from './tolerances';
 
+export interface Approach<Result extends Point> {
+  working: Float64Array;
+  point: Result;
+  gain: number;
+}
+
 const mostSteps = 25;
 
 /**
@@ -13,9 +19,9 @@ export function quasiNewton<Result extends Point>(
   loss: Loss<Result>,
   start: Float64Array,
   solve: (slope: Float64Array) => Float64Array,
-  stretch: number,
   enough: (deviance: number) => number,
-): { working: Float64Array; point: Result; gain: number } | undefined {
+  stretch = 1,
+): Approach<Result> | undefined {
   const history: { move: Float64Array; change: Float64Array; curvature: number }[] = [];
   let working = start;
   let point = loss.at(start);

@@ -2,32 +2,31 @@ import { once } from '../base/memoize';
 import { addProducts, mirror, rowsOf } from '../linalg/dense/products';
 import { addGram, addOuterProduct, emptyGram, type Gram } from '../linalg/gram';
 import { dot, product, sparseDot, sum, transpose } from '../linalg/vector';
-import { toCoefficients, type Coordinates } from './coordinates';
+import { type Coordinates, toCoefficients } from './coordinates';
+import type { Loss, Point } from './loss';
 
-/** The term Σ λⱼθⱼ² of the objective, as a function of working weights. */
-export interface Ridge {
-  value(working: Float64Array): number;
-  /** Half its gradient. */
-  pull(working: Float64Array): Float64Array;
-  /** A Gram matrix plus half its Hessian. */
-  addTo(gram: Gram): Gram;
-}
+/** Adds the term α Σ (scale · θ)² to a loss. */
+export type AddRidge = <Result extends Point>(loss: Loss<Result>, alpha: number) => Loss<Result>;
 
-/** Gives the ridge term at any α. */
-export function ridgeTerms(coordinates: Coordinates, scales: Float64Array): (alpha: number) => Ridge {
-  const squares = scales.map((scale) => scale ** 2);
+export function ridgeIn(coordinates: Coordinates, scales: Float64Array): AddRidge {
+  const squares = product(scales, scales);
   const curvature = once(() => ridgeCurvature(coordinates, squares));
-  return (alpha) => ({
-    value(working) {
-      const coefficients = toCoefficients(coordinates, working);
-      return alpha * dot(coefficients, coefficients, squares);
-    },
-    pull(working) {
-      const pulls = product(toCoefficients(coordinates, working), squares);
-      return Float64Array.from(coordinates.recipes, (recipe) => alpha * sparseDot(recipe, pulls));
-    },
-    addTo: (gram) => addGram(gram, curvature(), alpha),
-  });
+  const penalize = <Result extends Point>(point: Result, working: Float64Array, alpha: number): Result => {
+    const coefficients = toCoefficients(coordinates, working);
+    const pulls = product(coefficients, squares);
+    const { deviance, motion } = point;
+    return {
+      ...point,
+      deviance: deviance + alpha * dot(coefficients, pulls),
+      unpenalized: deviance,
+      score: once(() => point.score().map((slope, at) => slope - alpha * sparseDot(coordinates.recipes[at], pulls))),
+      curvature: () => addGram(point.curvature(), curvature(), alpha),
+      // Under a penalty nothing escapes.
+      motion: motion && ((step: Float64Array) => ({ size: motion(step).size })),
+    };
+  };
+  return (loss, alpha) =>
+    alpha > 0 ? { ...loss, at: (working, deviance) => penalize(loss.at(working, deviance), working, alpha) } : loss;
 }
 
 function ridgeCurvature({ recipes, matrix: { run } }: Coordinates, squares: Float64Array): Gram {

@@ -15,6 +15,8 @@ export const tolerances = {
   settledMove: 1e-7,
   /** A row that moves by less stands still, when it comes to telling which rows run off to infinity. */
   leastMove: 1e-4,
+  /** An estimate whose variance has grown by this factor on the way to the maximum runs off to infinity. */
+  lostInformation: 1e4,
   /** A pivot under this share of its diagonal is rounding, and its direction is held still. */
   flatPivot: 1e-14,
   /** The same where a fold may have taken all of a column's rows, and its pivot is what is left of a difference. */

@@ -1,27 +1,22 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { isRefusal } from '../../base/refusal';
 import { listOf, plural } from '../../base/wording';
 import { sourcesOf } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
+import { influenceOf } from '../../inference/errors/meat';
+import { inWorkingBasis } from '../../inference/estimable';
 import type { Fit } from '../../inference/fit';
 import { groupingOf, liesWithin } from '../../linalg/codes';
-import { dot, largest } from '../../linalg/vector';
-import { predictRows } from '../regression/predict';
+import { transposeMultiply } from '../../linalg/multiply';
+import { addScaled, addSparse, dot, joinSparse, largest, type Sparse, toSparse } from '../../linalg/vector';
+import { applyPredictor } from '../new-rows';
 import type { Solved } from '../regression/regression';
 import { isPerfect } from '../regression/statistics';
 import type { Absorption } from './absorption';
-import { absorbedVariance } from './average-variance';
-import { effectsOnNewRows, type FixedEffects } from './fixed-effects';
+import { addFixedEffects, type FixedEffects } from './fixed-effects';
 
-export function absorbedFit(
-  within: Fit,
-  solved: Solved,
-  absorption: Absorption,
-  effects: FixedEffects,
-  checkpoint: Checkpoint,
-): Fit {
-  const { design, response } = solved;
+export function absorbedFit(within: Fit, solved: Solved, absorption: Absorption, effects: FixedEffects): Fit {
+  const { design, response, checkpoint } = solved;
   const { factors } = absorption;
   const { rank, isExact } = absorption.absorbed.rank(checkpoint);
   // Clustered errors hold none of the noise of a level that lies within one cluster.
@@ -37,10 +32,8 @@ export function absorbedFit(
     statistics() {
       const statistics = within.statistics();
       const left = dot(response.y, response.y, response.weights);
-      return {
-        ...statistics,
-        withinRSquared: response.whole && (isPerfect(left, response) ? null : 1 - statistics.deviance / left),
-      };
+      const withinRSquared = response.whole && (isPerfect(left, response) ? null : 1 - statistics.deviance / left);
+      return { ...statistics, withinRSquared };
     },
     describe() {
       const report = within.describe();
@@ -57,8 +50,12 @@ export function absorbedFit(
         return { code: notice.code, message, sources: sourcesOf(design.roles.absorbed) };
       }),
     predict(table) {
-      const rows = predictRows(solved, table, checkpoint, (applied) => effectsOnNewRows(absorption, effects, applied));
-      return isRefusal(rows) ? rows : { ...rows, whyUndetermined: 'they do not tie these absorbed levels together' };
+      const rows = applyPredictor(solved, within.estimates, table);
+      if (isRefusal(rows)) return rows;
+      const undetermined = new Set(addFixedEffects(rows, absorption, effects));
+      const whyUndetermined = 'they do not tie these absorbed levels together';
+      const means = [response.likelihood.means(rows.predictor)];
+      return { ...rows, means, predictors: [rows.predictor], undetermined, whyUndetermined };
     },
     averaging: {
       ...within.averaging,
@@ -66,9 +63,29 @@ export function absorbedFit(
       variance(gradient, byRow, isMean) {
         if (isMean && hidesLevels()) return NaN;
         return byRow && largest(byRow) > 0
-          ? absorbedVariance(solved, gradient, byRow, checkpoint)
+          ? absorbedVariance(solved, gradient, byRow)
           : within.averaging.variance(gradient, byRow, isMean);
       },
     },
   };
+}
+
+/**
+ * The variance of an estimand that the absorbed levels take part in. They follow the coefficients, which changes its
+ * gradient, and they have noise of their own, whose influence is their fit to its derivative by the rows.
+ */
+function absorbedVariance(solved: Solved, gradient: Sparse, byRow: Float64Array): number {
+  const { design, rank, covariance, checkpoint } = solved;
+  const { information } = solved.solution;
+  if (!information || !design.projection || !covariance?.ofRows) return NaN;
+  const { weights } = information.products;
+  const beyondOwn = joinSparse(gradient, toSparse(transposeMultiply(design.columns, byRow)), -1);
+  const toWorking = inWorkingBasis(rank);
+  const isMoved = largest(addSparse(new Float64Array(design.columns.length), beyondOwn)) > 0;
+  if (isMoved && Number.isNaN(covariance.variance(toWorking(beyondOwn)))) return NaN;
+  const ofLevels = toSparse(transposeMultiply(rank.matrix.columns, byRow, rank.cholesky.kept));
+  const working = joinSparse(toWorking(beyondOwn), ofLevels);
+  const target = weights ? byRow.map((value, row) => value && value / weights[row]) : byRow;
+  const influence = addScaled(influenceOf(rank.matrix, information.cholesky, working), target);
+  return covariance.ofRows(addScaled(influence, design.projection.residualOf(target, checkpoint), -1));
 }

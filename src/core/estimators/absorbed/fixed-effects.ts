@@ -1,12 +1,8 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import type { AppliedDesign } from '../../design/apply';
-import type { Applied } from '../../design/spec';
-import type { Factor } from '../../design/variable';
 import { gather, indicesWhere } from '../../linalg/codes';
 import { multiplyInto } from '../../linalg/multiply';
 import { addScaled, addSparse, largest, mean } from '../../linalg/vector';
-import type { OwnEffects } from '../regression/predict';
+import { newLevels, type NewRows } from '../new-rows';
 import { fittedValues, type Regression, type Solved } from '../regression/regression';
 import { isLeastSquares } from '../regression/response';
 import type { Absorption } from './absorption';
@@ -20,41 +16,28 @@ export interface FixedEffects {
   freedom: () => { byLevel: Float64Array[]; coefficients: Float64Array };
 }
 
-export function fixedEffects(
-  { design, rank, response }: Regression,
-  { response: within, solution }: Solved,
-  absorption: Absorption,
-  checkpoint: Checkpoint,
-): FixedEffects {
+export function fixedEffects(whole: Regression, within: Solved, absorption: Absorption): FixedEffects {
+  const { design, rank, response, checkpoint } = whole;
   const { rowCount } = design.rowSet;
+  const { rows, coefficients: estimates } = within.solution;
   const byRow = once(() => {
-    const predictor = isLeastSquares(response.likelihood)
-      ? fittedValues(within, solution.rows())
-      : solution.rows().predictor.slice();
-    return multiplyInto(
-      response.offset ? addScaled(predictor, response.offset, -1) : predictor,
-      design.columns,
-      solution.coefficients,
-      -1,
-    );
+    const isPlain = isLeastSquares(response.likelihood);
+    const predictor = isPlain ? fittedValues(within.response, rows()) : rows().predictor.slice();
+    if (response.offset) addScaled(predictor, response.offset, -1);
+    return multiplyInto(predictor, design.columns, estimates, -1);
   });
   const arbitrary = (index: number): number => 1 + ((Math.sin(index + 1) * 43_758.5453) % 1) / 2;
+  const lengthOf = (column: number): number => absorption.columnOf(design.columns[column], checkpoint).length;
   return {
     byRow,
     byLevel: once(() => absorption.absorber().absorb(byRow().slice(), checkpoint)),
     freedom: once(() => {
       const coefficients = new Float64Array(design.columns.length);
       rank.nullVectors.forEach((vector, at) => {
-        const sizes = vector.indices.map(
-          (column, entry) => vector.values[entry] * absorption.columnOf(design.columns[column], checkpoint).length,
-        );
-        addSparse(
-          coefficients,
-          vector,
-          arbitrary(at) * (largest(sizes) > 0 ? Math.sqrt(rowCount) / largest(sizes) : 1),
-        );
+        const size = largest(vector.indices.map((column, entry) => vector.values[entry] * lengthOf(column)));
+        addSparse(coefficients, vector, arbitrary(at) * (size > 0 ? Math.sqrt(rowCount) / size : 1));
       });
-      const { factors } = absorption.absorbed;
+      const { factors } = absorption;
       const drawn = factors.map(({ size }, at) =>
         new Float64Array(size).map((_, level) => arbitrary(level * factors.length + at)),
       );
@@ -69,29 +52,23 @@ export function fixedEffects(
 /** A row that the arbitrary change moves by more, of changes near 1, is not determined. */
 const undeterminedMove = 1e-6;
 
-/** What the absorbed levels add to new rows, and the rows whose levels the training rows do not tie together. */
-export function effectsOnNewRows(
-  absorption: Absorption,
-  absorbed: FixedEffects,
-  { twins, columns, offset, unseen }: AppliedDesign,
-): ReturnType<OwnEffects> {
+/** Adds the absorbed levels to new rows' predictors. Gives the rows whose levels the training rows do not tie together. */
+export function addFixedEffects(rows: NewRows, absorption: Absorption, absorbed: FixedEffects): Uint32Array {
+  const { twins, columns, unseen, predictor } = rows;
   const freedom = absorbed.freedom();
-  const effects = new Float64Array(offset.length);
-  const moves = multiplyInto(new Float64Array(offset.length), columns, freedom.coefficients);
-  absorption.absorbed.factors.forEach((factor, at) => {
+  const moves = multiplyInto(new Float64Array(predictor.length), columns, freedom.coefficients);
+  absorption.factors.forEach((factor, at) => {
     const own = absorbed.byLevel()[at];
     const free = freedom.byLevel[at];
-    const applied = factor.variables.map(({ atom }) => twins.get(atom.key) as Applied);
+    const levelAt = newLevels(factor, twins);
     // A level that training lacked gets the average, which only a held-out score uses.
     const average = mean(gather(own, Uint32Array.from(factor.codes)));
-    const strangers = new Set(applied.flatMap((each) => [...each.unseen]));
-    const codes = applied.map(({ variable }) => (variable as Factor).codes);
-    for (let row = 0; row < effects.length; row++) {
-      const level = strangers.has(row) ? undefined : factor.levelOf(codes.map((each) => each[row]));
+    for (let row = 0; row < predictor.length; row++) {
+      const level = levelAt(row);
       if (level === undefined && !unseen.has(row)) unseen.set(row, `this ${factor.label}`);
-      effects[row] += level === undefined ? average : own[level];
+      predictor[row] += level === undefined ? average : own[level];
       moves[row] += level === undefined ? Infinity : free[level];
     }
   });
-  return { effects, undetermined: indicesWhere(moves.length, (row) => Math.abs(moves[row]) > undeterminedMove) };
+  return indicesWhere(moves.length, (row) => Math.abs(moves[row]) > undeterminedMove);
 }

@@ -1,48 +1,29 @@
 // The within regression: by Frisch, Waugh and Lovell, a fit on what the absorbed factors leave of the columns.
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { isRefusal, type Refusal } from '../../base/refusal';
-import { assembleGram } from '../../linalg/assemble';
-import { vectorColumn, type BlockColumn, type BlockMatrix } from '../../linalg/block-matrix';
+import type { Refusal } from '../../base/refusal';
+import { type BlockColumn, type BlockMatrix, vectorColumn } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { CrossProducts } from '../../linalg/cross-products';
-import { maskGram, type Gram } from '../../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { addScaled, combine, concatenate, largest, mean, product } from '../../linalg/vector';
-import { leastNorm } from '../../solve/coordinates';
+import { gramUnder, leastNorm } from '../../solve/coordinates';
 import { newton } from '../../solve/newton';
 import { relativeMoves } from '../regression/motion';
-import type { Regression, Solution } from '../regression/regression';
-import { devianceUnit, isLeastSquares } from '../regression/response';
+import type { Regression, RowPoint, Solved } from '../regression/regression';
+import { devianceUnit } from '../regression/response';
 import { curvatureWeights } from '../regression/row-loss';
-import type { RowPoint } from '../regression/row-point';
 import { solveSmooth } from '../regression/smooth';
 import { Absorption } from './absorption';
 
-type Found = { regression: Regression; solution: Solution };
-
-export function solveWithin(whole: Regression, absorption: Absorption, checkpoint: Checkpoint): Found | Refusal {
-  return isLeastSquares(whole.response.likelihood)
-    ? byLeastSquares(whole, absorption, checkpoint)
-    : byNewton(whole, absorption, checkpoint);
-}
-
-/** The absorbed part of the target becomes an offset. */
-function byLeastSquares(whole: Regression, absorption: Absorption, checkpoint: Checkpoint): Found | Refusal {
-  const { response } = whole;
+/** For least squares. The absorbed part of the target becomes an offset. */
+export function withinBySquares(whole: Regression, absorption: Absorption): Solved | Refusal {
+  const { response, checkpoint } = whole;
   const y = absorption.residualOf(response.y, checkpoint);
-  const offset = addScaled(
-    response.offset ? addScaled(response.y.slice(), response.offset) : response.y.slice(),
-    y,
-    -1,
-  );
+  const observed = response.offset ? addScaled(response.y.slice(), response.offset) : response.y.slice();
+  const offset = addScaled(observed, y, -1);
   const { block } = vectorColumn(y);
-  const regression = {
-    ...whole,
-    response: { ...response, y, offset, blocks: { plain: block, centred: block }, whole: response },
-  };
-  const solution = solveSmooth(regression, undefined, checkpoint);
-  return isRefusal(solution) ? solution : { regression, solution };
+  const blocks = { plain: block, centred: block };
+  return solveSmooth({ ...whole, response: { ...response, y, offset, blocks, whole: response } });
 }
 
 /** A point of the loss, with the factors absorbed under its own IRLS weights. */
@@ -57,13 +38,11 @@ const escapingMove = 0.01;
  * Newton's method on the coefficients and the fixed effects together, as in Correia, Guimarães and Zylkin (2020). The
  * vector that it moves holds the working weights, and then each row's predictor less its offset.
  */
-function byNewton(whole: Regression, { absorbed }: Absorption, checkpoint: Checkpoint): Found {
-  const { design, rank, response } = whole;
+export function withinByNewton(whole: Regression, { absorbed }: Absorption): Solved {
+  const { design, rank, response, checkpoint } = whole;
   const { likelihood, y, weights, offset = new Float64Array(y.length) } = response;
   const { kept } = rank.cholesky;
   const width = kept.length;
-  const gramOf = (matrix: BlockMatrix, products: CrossProducts): Gram =>
-    maskGram(assembleGram(matrix, products, checkpoint), kept);
   // The columns as last projected have the same residuals as the design's, and are nearer to them.
   let latest = rank.matrix;
 
@@ -85,10 +64,9 @@ function byNewton(whole: Regression, { absorbed }: Absorption, checkpoint: Check
       products,
       within,
       score: () => concatenate([new Float64Array(width), product(rows.scores, weights)]),
-      curvature: () => gramOf(within().matrix, products()),
+      curvature: () => gramUnder({ matrix: within().matrix, kept }, products(), checkpoint),
       motion: (step) => ({
         size: largest(relativeMoves(response, step.subarray(width), predictor)),
-        bold: () => ({ step, gain: 0 }),
         isEscape: () => largest(step.subarray(width)) > escapingMove,
       }),
     };
@@ -119,19 +97,15 @@ function byNewton(whole: Regression, { absorbed }: Absorption, checkpoint: Check
   // Levels may run off by themselves, and the coefficients are then final all the same.
   const isEscaping = largest(multiplyInto(new Float64Array(y.length), matrix.columns, ownStep)) > escapingMove;
   const particular = combine(rank.recipes, working.subarray(0, width));
-  const single = {
-    design: { ...design, projection: absorption },
-    rank: { ...rank, matrix, cholesky: new Cholesky(gramOf(matrix, rank.products), checkpoint) },
-  };
+  const unweighted = new Cholesky(gramUnder({ matrix, kept }, rank.products, checkpoint), checkpoint);
+  const projected = { ...rank, matrix, cholesky: unweighted };
+  const single = { design: { ...design, projection: absorption }, rank: projected, checkpoint };
   return {
-    regression: { ...whole, ...single, single },
+    ...whole,
+    ...single,
+    single,
     solution: {
-      coefficients: leastNorm(
-        rank,
-        particular,
-        particular.map(() => 1),
-        checkpoint,
-      ),
+      coefficients: leastNorm(rank, particular, checkpoint),
       particular,
       deviance: point.deviance,
       rows: point.rows,

@@ -56,15 +56,12 @@ export class Baseline {
     const perHazard = totals.map((total, stratum) =>
       this.ends[stratum] > firstTimes[stratum] ? total / this.sums[this.ends[stratum] - 1] : 0,
     );
-    const own = sum(
-      perHazard.map(
-        (share, stratum) => share ** 2 * sum(point.squares[0].subarray(firstTimes[stratum], this.ends[stratum])),
-      ),
-    );
+    const noiseOf = (stratum: number): number =>
+      sum(point.squares[0].subarray(firstTimes[stratum], this.ends[stratum]));
+    const own = sum(perHazard.map((share, stratum) => share ** 2 * noiseOf(stratum)));
     const pulls = this.rowPulls().map((pull, row) => pull * perHazard[spells.strata.codes[row]]);
-    return (
-      own + (covariance?.variance(joinSparse(gradient, toSparse(transposeMultiply(design.columns, pulls)), -1)) ?? NaN)
-    );
+    const net = joinSparse(gradient, toSparse(transposeMultiply(design.columns, pulls)), -1);
+    return own + (covariance?.variance(net) ?? NaN);
   }
 
   /** How much a rise in each row's predictor takes off its stratum's summed hazard at the horizon. */
@@ -103,16 +100,14 @@ export function survivalCurves(
   predictor: Float64Array,
 ): Figure[] {
   const factors = roles.predictors
-    .map((variable) => ({
-      label: variable.atom.label,
-      ...(isFactor(variable) || (!variable.parts && factsOf(variable).distinct === 2)
-        ? asLevels(variable as Value)
-        : { levels: [], codes: new Uint8Array() }),
-    }))
+    .filter((variable) => isFactor(variable) || (!variable.parts && factsOf(variable).distinct === 2))
+    .map((variable) => ({ label: variable.atom.label, ...asLevels(variable as Value) }))
     .filter(({ levels }) => levels.length > 1 && levels.length <= mostCurves);
   const all = { label: '', levels: ['all rows'], codes: new Uint8Array(predictor.length) };
   const longest = extentOf(spells.stops).high;
   const times = range(curvePoints + 1).map((step) => (longest * step) / curvePoints);
+  const chanceOf = (row: number, time: number): number =>
+    model.likelihood.link.mean(baseline.logAt(spells.strata.codes[row], time) + predictor[row]);
   return (factors.length ? factors.slice(0, mostFigures) : [all]).map(({ label, levels, codes }) => {
     const sets = new RiskSets({ ...spells, strata: { codes, size: levels.length } });
     const lasting = sets.lasting();
@@ -123,12 +118,7 @@ export function survivalCurves(
       const seen = times.filter((time) => time <= high);
       const observed = (time: number): number =>
         sets.timesUpTo(colour, time) > sets.firstTimes[colour] ? lasting[sets.timesUpTo(colour, time) - 1] : 1;
-      const modelled = (time: number): number =>
-        sum(
-          rows.map((row) =>
-            model.likelihood.link.mean(baseline.logAt(spells.strata.codes[row], time) + predictor[row]),
-          ),
-        ) / rows.length;
+      const modelled = (time: number): number => sum(rows.map((row) => chanceOf(row, time))) / rows.length;
       return [
         { name, colour, mark: 'steps', points: seen.map((x) => ({ x, y: observed(x) })) },
         { colour, mark: 'dashed-steps', points: seen.map((x) => ({ x, y: modelled(x) })) },

@@ -1,4 +1,3 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import type { Notice } from '../../base/notice';
 import { isRefusal, refuse } from '../../base/refusal';
@@ -6,25 +5,23 @@ import { formatNumber, listOf, pIs } from '../../base/wording';
 import { factsOf } from '../../design/classes';
 import { labelOf } from '../../design/columns/columns';
 import { formulaPatch } from '../../design/common-fixes';
-import { hasSamplingWeights } from '../../design/resolve';
 import { quantilesOf } from '../../design/transforms/sample';
 import { type Factor, isFactor, sourcesOf } from '../../design/variable';
 import { coxFamily } from '../../family/durations';
 import { type Atom, keyOf, parseAtom } from '../../formula/atom';
 import { childrenOf } from '../../formula/syntax';
 import { termKey } from '../../formula/terms';
-import { averageMean } from '../../inference/effects/averages';
 import { indicesWhere } from '../../linalg/codes';
 import { gramColumn } from '../../linalg/gram';
-import { addScaled, countBelow, extentOf, finiteOrNull, product, sum } from '../../linalg/vector';
+import { addScaled, countBelow, extentOf, product, sum } from '../../linalg/vector';
+import { whyNotLikelihood } from '../common-obstacles';
 import type { Estimator } from '../estimator';
-import { type Drift, driftingTerm } from '../likelihood/drift';
-import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
-import { maximize, type Maximum, predictorOf, type Problem, withBaseline } from '../likelihood/maximum';
-import { whyNotLikelihood } from '../likelihood/obstacles';
+import { type Drift, driftingTerm, likelihoodFit } from '../likelihood/likelihood-fit';
+import { maximize, type Maximum, predictorOf, withBaseline } from '../likelihood/maximum';
+import { applyPredictor } from '../new-rows';
 import { Baseline, followUps, survivalCurves } from './baseline';
 import { CoxPoint } from './partial-likelihood';
-import { concordantPairs, RiskSets } from './risk-sets';
+import { concordanceOf, RiskSets } from './risk-sets';
 import { checkSpells, eventOf, isStrata, oneStratum, spellsOf } from './spells';
 
 /** Proportional hazards (Cox 1972). Its outcome is the chance of lasting past the horizon. */
@@ -33,59 +30,56 @@ export const cox: Estimator = {
   applies: ({ likelihood }) => likelihood.family === coxFamily,
   whyNot: whyNotLikelihood,
   design: (store, resolved) => withBaseline(store, resolved, isStrata),
-  fit(design, rank, checkpoint) {
+  fit(posed) {
+    const { design, checkpoint } = posed;
     const event = eventOf(design);
     if (isRefusal(event)) return event;
     const spells = spellsOf(design, event.value);
     const refusal = checkSpells(design, spells, event.name);
     if (refusal) return refusal;
     const sets = new RiskSets(spells);
-    const problem: Problem<CoxPoint> = {
+    const maximum = maximize(posed, {
       ownStart: new Float64Array(),
-      lossOn: (matrix) => ({
-        isQuadratic: false,
-        unit: () => 1,
-        at: (working) => new CoxPoint(sets, matrix, predictorOf(design, matrix.columns, working), checkpoint),
-      }),
+      pointAt: (matrix, working) =>
+        new CoxPoint(sets, matrix, predictorOf(design, matrix.columns, working), checkpoint),
       scoresAt: (point) => ({ columns: point.rowScores(), scores: new Float64Array(spells.stops.length).fill(1) }),
       isUncorrected: true,
-    };
-    const maximum = maximize(design, rank, problem, checkpoint);
+    });
     if (isRefusal(maximum)) return maximum;
-    const common = likelihoodFit(maximum, problem, checkpoint);
+    const common = likelihoodFit(maximum);
     const { model, roles } = design;
     const { link } = model.likelihood;
     const horizon =
       model.stored.horizon ?? quantilesOf({ values: spells.stops, frequencies: spells.frequencies }, [0.5])[0];
     const ends = followUps(spells);
     const longest = extentOf(ends).high;
-    if (horizon > longest)
-      return refuse(
-        'outside-data',
-        `No row is followed past ${formatNumber(longest)}, so the data say nothing of ${horizon}.`,
-        { fixes: [{ title: 'Use the median duration', patch: { horizon: null } }] },
-      );
+    if (horizon > longest) {
+      const message = `No row is followed past ${formatNumber(longest)}, so the data say nothing of ${horizon}.`;
+      return refuse('outside-data', message, {
+        fixes: [{ title: 'Use the median duration', patch: { horizon: null } }],
+      });
+    }
     const predictor = once(() => predictorOf(design, design.columns, maximum.estimates));
     const baseline = new Baseline(sets, maximum, horizon);
-    const concordance = (all: { agreeing: number; pairs: number }[]): number | null =>
-      finiteOrNull(sum(all.map(({ agreeing }) => agreeing)) / sum(all.map(({ pairs }) => pairs)));
+    const ownEffects = (): Float64Array => baseline.logsOf(spells.strata.codes);
     const events = sum(sets.counts);
     const strata = roles.predictors.find((each): each is Factor => isStrata([each.atom]));
     return {
       ...common,
-      isClassifier: false,
+      lossPerRow: undefined,
       event: `lasting past ${formatNumber(horizon)}`,
       statistics: once(() => ({
         ...common.statistics(),
         bic: maximum.point.deviance + Math.log(events) * common.parameterCount,
         events,
-        concordance: concordance([concordantPairs(sets, predictor())]),
+        concordance: concordanceOf([{ sets, risks: predictor() }]),
       })),
-      judge: (folds) => ({
-        concordance: concordance(
-          folds.map((fold) => concordantPairs(new RiskSets(spellsOf(design, event.value, fold.rows)), fold.predictor)),
-        ),
-      }),
+      judge(folds) {
+        const setsOf = (rows: Uint32Array): RiskSets => new RiskSets(spellsOf(design, event.value, rows));
+        return {
+          concordance: concordanceOf(folds.map((fold) => ({ sets: setsOf(fold.rows), risks: fold.predictor }))),
+        };
+      },
       describe: () => ({
         ...common.describe(),
         details: event.name === '1' ? [] : [`ended if ${event.name}`],
@@ -97,22 +91,17 @@ export const cox: Estimator = {
       notices: () => [
         ...common.notices(),
         ...(strata ? shortStrata(strata, ends, horizon) : []),
-        ...(hasSamplingWeights(design) ? [] : driftingHazards(maximum, sets, checkpoint)),
+        ...driftingHazards(maximum, sets),
       ],
       figures: () => survivalCurves(design, spells, baseline, predictor()),
       onRows: once(() => ({
-        outcomes: [
-          {
-            observed: spells.stops.map(() => NaN),
-            predictor: addScaled(baseline.logsOf(spells.strata.codes), predictor()),
-          },
-        ],
+        outcomes: [{ observed: spells.stops.map(() => NaN), predictor: addScaled(ownEffects(), predictor()) }],
         link,
         weights: spells.weights,
         deviance: maximum.point.deviance,
       })),
       predict(table) {
-        const rows = applyPredictor(maximum, table, checkpoint);
+        const rows = applyPredictor(posed, maximum.estimates, table);
         if (isRefusal(rows)) return rows;
         const { codes } = strata ? (rows.twins.get(strata.atom.key)?.variable as Factor) : oneStratum(table.rowCount);
         const unfollowed = indicesWhere(codes.length, (row) => ends[codes[row]] < horizon);
@@ -129,11 +118,9 @@ export const cox: Estimator = {
         };
       },
       averaging: {
-        isLinear: false,
-        ownEffects: () => baseline.logsOf(spells.strata.codes),
-        averages: (...rows) => [averageMean(link, ...rows)],
+        ...common.averaging,
+        ownEffects,
         variance: (gradient, byRow) => baseline.varianceOf(gradient, byRow),
-        columnsFor: ({ columns }, own) => ({ columns, rank: own }),
       },
     };
   },
@@ -150,7 +137,7 @@ function shortStrata({ atom, levels }: Factor, ends: Float64Array, horizon: numb
 }
 
 /** As R's cox.zph: each coefficient may drift along the Kaplan-Meier curve of all rows. */
-function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint: Checkpoint): Notice[] {
+function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets): Notice[] {
   const { point, design } = maximum;
   const find = (): Drift => {
     const { spells } = sets;
@@ -164,7 +151,7 @@ function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint:
       across: (column) => gramColumn(across, column),
     };
   };
-  const found = driftingTerm(maximum, find, checkpoint);
+  const found = driftingTerm(maximum, find);
   if (!found) return [];
   const [variable, other] = found.variables;
   const { key, label } = variable.atom;
@@ -172,10 +159,8 @@ function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint:
   const patch = formulaPatch(design.model, (all) => {
     const earlier = all.terms.filter(isStrata).flatMap(([atom]) => childrenOf(atom.expression).map(keyOf));
     const rest = all.terms.filter((term) => !isStrata(term) && termKey(term) !== key);
-    return {
-      ...all,
-      terms: [...rest, [parseAtom(`strata(${[...earlier, levels].join(', ')})`, design.model.scope) as Atom]],
-    };
+    const atom = parseAtom(`strata(${[...earlier, levels].join(', ')})`, design.model.scope) as Atom;
+    return { ...all, terms: [...rest, [atom]] };
   });
   const isMendable =
     !other &&
@@ -183,12 +168,6 @@ function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets, checkpoint:
     !(!isFactor(variable) && variable.parts) &&
     design.terms.some((term) => !term.includes(variable) && !isStrata([term[0].atom]));
   const message = `The hazard ratio of ${labelOf(found.variables)} changes over time (${pIs(found.pValue)}), so its one figure is only an average. Plots shows how. As strata it is still adjusted for, and needs no ratio.`;
-  return [
-    {
-      code: 'hazards-not-proportional',
-      message,
-      sources: sourcesOf(found.variables),
-      fixes: isMendable ? [{ title: `Stratify by ${label}`, patch }] : [],
-    },
-  ];
+  const fixes = isMendable ? [{ title: `Stratify by ${label}`, patch }] : [];
+  return [{ code: 'hazards-not-proportional', message, sources: sourcesOf(found.variables), fixes }];
 }

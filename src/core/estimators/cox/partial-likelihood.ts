@@ -1,12 +1,11 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { assembleGram } from '../../linalg/assemble';
 import { type BlockColumn, type BlockMatrix, rowReader, vectorColumn } from '../../linalg/block-matrix';
-import { CrossProducts } from '../../linalg/cross-products';
 import { addProducts, mirror, rowsOf } from '../../linalg/dense/products';
-import { copyGram, type Gram } from '../../linalg/gram';
+import type { Gram } from '../../linalg/gram';
 import { columnValues, transposeMultiply } from '../../linalg/multiply';
 import { addScaled, addSparse, dot, extentOf, minus, product, range } from '../../linalg/vector';
+import { weightedGram } from '../../solve/coordinates';
 import type { Motion, Point } from '../../solve/loss';
 import { motionAlong } from '../likelihood/maximum';
 import type { RiskSets } from './risk-sets';
@@ -69,12 +68,11 @@ export class CoxPoint implements Point {
     const { first, last, spells } = this.sets;
     const [hazard, spared] = this.hazards.map((each) => product(each, emphasis));
     const sums = this.sets.running(hazard);
-    return this.risks.map((risk, row) =>
-      last[row] < sums.length
-        ? risk *
-          Math.max(0, sums[last[row]] - sums[first[row]] + hazard[first[row]] - spells.events[row] * spared[last[row]])
-        : 0,
-    );
+    return this.risks.map((risk, row) => {
+      if (last[row] === sums.length) return 0;
+      const atRisk = sums[last[row]] - sums[first[row]] + hazard[first[row]];
+      return risk * Math.max(0, atRisk - spells.events[row] * spared[last[row]]);
+    });
   }
 
   /** Each row's events less those expected. */
@@ -92,9 +90,7 @@ export class CoxPoint implements Point {
 
   /** A weighted Gram matrix, less two outer products for each time. */
   curvatureUnder(emphasis?: Float64Array): Gram {
-    const gram = copyGram(
-      assembleGram(this.matrix, new CrossProducts(this.risks.length, this.expected(emphasis)), this.checkpoint),
-    );
+    const gram = weightedGram({ matrix: this.matrix }, this.expected(emphasis), this.checkpoint);
     const { width, dense } = gram;
     const batch = new Float64Array(width * batchLength);
     let depth = 0;

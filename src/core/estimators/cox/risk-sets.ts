@@ -1,5 +1,5 @@
 import { codeNumbers, gather, groupByCode, type Grouping, type Groups } from '../../linalg/codes';
-import { concatenate, countBelow, range } from '../../linalg/vector';
+import { concatenate, countBelow, finiteOrNull, range, sum } from '../../linalg/vector';
 
 /** Rows that are at risk after their start and up to their stop. */
 export interface Spells {
@@ -17,7 +17,7 @@ export interface Spells {
 export class RiskSets {
   readonly times: Float64Array;
   /** Each stratum's first time, and then their count. */
-  readonly firstTimes: number[] = [];
+  readonly firstTimes = [0];
   /** A row is at risk from its `first` time to its `last`. If it never is, both are the count of times. */
   readonly first: Uint32Array;
   readonly last: Uint32Array;
@@ -32,17 +32,13 @@ export class RiskSets {
     const members = groupByCode(strata.codes, strata.size);
     const timesIn = range(strata.size).map((stratum) => {
       const rows = members.rows.subarray(members.starts[stratum], members.starts[stratum + 1]);
-      return gather(
-        stops,
-        rows.filter((row) => events[row]),
-      )
-        .sort()
-        .filter((time, at, all) => time !== all[at - 1]);
+      const ending = rows.filter((row) => events[row]);
+      const sorted = gather(stops, ending).sort();
+      return sorted.filter((time, at) => time !== sorted[at - 1]);
     });
     this.times = concatenate(timesIn);
-    timesIn.reduce((count, { length }) => this.firstTimes.push(count) && count + length, 0);
+    for (const { length } of timesIn) this.firstTimes.push(this.firstTimes[this.firstTimes.length - 1] + length);
     const { length: count } = this.times;
-    this.firstTimes.push(count);
     [this.first, this.last] = [0, 1].map(() => new Uint32Array(stops.length).fill(count));
     [this.counts, this.totals] = [0, 1].map(() => new Float64Array(count));
     for (let row = 0; row < stops.length; row++) {
@@ -120,8 +116,14 @@ interface Sweeper {
   leave: (row: number) => void;
 }
 
-/** Harrell's C, as a weight of pairs and of those in which the higher risk ended first. Tied risks count half. */
-export function concordantPairs(sets: RiskSets, risks: Float64Array): { agreeing: number; pairs: number } {
+/** Harrell's C over the pairs within each of some sets of rows. */
+export function concordanceOf(parts: { sets: RiskSets; risks: Float64Array }[]): number | null {
+  const all = parts.map(({ sets, risks }) => concordantPairs(sets, risks));
+  return finiteOrNull(sum(all.map(({ agreeing }) => agreeing)) / sum(all.map(({ pairs }) => pairs)));
+}
+
+/** The weight of pairs, and of those in which the higher risk ended first. Tied risks count half. */
+function concordantPairs(sets: RiskSets, risks: Float64Array): { agreeing: number; pairs: number } {
   const { events, weights } = sets.spells;
   const { codes, distinct } = codeNumbers(risks);
   // A Fenwick tree of the weight at risk, by rank of risk.

@@ -24,20 +24,18 @@ export function oneStratum(rowCount: number): Grouping {
 }
 
 /** The value of the event's column that says that a duration ended, and its name. */
-export function eventOf({ roles, unrestricted, model }: Design): { value: number; name: string } | Refusal {
+type Event = { value: number; name: string };
+
+export function eventOf({ roles, unrestricted, model }: Design): Event | Refusal {
   const { parts = [], eventLevels, atom } = roles.target as NumberVariable;
   const values = distinctValues(parts[1], mostClasses);
   const names = eventLevels ?? values.map(String);
-  const valueAt = (at: number): { value: number; name: string } => ({
-    value: eventLevels ? at : values[at],
-    name: names[at],
-  });
+  const valueAt = (at: number): Event => ({ value: eventLevels ? at : values[at], name: names[at] });
   const { positive } = model.stored;
   if (positive !== undefined && findLevel(names, positive) >= 0) return valueAt(findLevel(names, positive));
   // The rows used may hold only one of the two.
-  const all = distinctValues(((unrestricted.target as NumberVariable).parts ?? [])[1], mostClasses).filter(
-    Number.isFinite,
-  );
+  const { parts: whole = [] } = unrestricted.target as NumberVariable;
+  const all = distinctValues(whole[1], mostClasses).filter(Number.isFinite);
   if (!eventLevels && all.join() === '1,2') return { value: 2, name: '2' };
   if (!eventLevels && values.every((value) => value === 0 || value === 1)) return { value: 1, name: '1' };
   if (names.length === 2 && (eventLevels ?? values.join() === '1,2')) return valueAt(1);
@@ -75,27 +73,13 @@ export function checkSpells(design: Design, { starts, stops, events }: Spells, e
   const lines = firstLines(design, faulty);
   if (faulty.length > 0) {
     const fault = starts ? 'stops no later than it starts' : 'has a negative duration';
-    const fixes =
-      faulty.length === lines.length
-        ? [
-            {
-              title: `Leave out ${linesOf(lines, lines.length)}`,
-              patch: exclusionPatch(design.store.table, design.model.stored, lines),
-            },
-          ]
-        : [];
-    return refuse(
-      'unsuitable-target',
-      `${label} ${fault} on ${linesOf(lines, faulty.length)}. Correct it, or leave it out.`,
-      { line: lines[0], fixes },
-    );
+    const message = `${label} ${fault} on ${linesOf(lines, faulty.length)}. Correct it, or leave it out.`;
+    const patch = exclusionPatch(design.store.table, design.model.stored, lines);
+    const fixes = faulty.length === lines.length ? [{ title: `Leave out ${linesOf(lines, lines.length)}`, patch }] : [];
+    return refuse('unsuitable-target', message, { line: lines[0], fixes });
   }
   if (design.model.formula.terms.filter(isStrata).length > 1)
     return refuse('formula-syntax', 'Put all strata in one term, as in strata(a, b).');
-  return events.includes(1)
-    ? undefined
-    : refuse(
-        'unsuitable-target',
-        `${label} has no event: it is ${eventName} in none of the rows used, so there is nothing to model.`,
-      );
+  const message = `${label} has no event: it is ${eventName} in none of the rows used, so there is nothing to model.`;
+  return events.includes(1) ? undefined : refuse('unsuitable-target', message);
 }

@@ -1,26 +1,24 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { isRefusal, refuse, type Refusal } from '../../base/refusal';
-import { formatNumber } from '../../base/wording';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { defaultLinkFix } from '../../design/common-fixes';
 import { familyFix, inSentence } from '../../family/families';
-import { reachableEnds } from '../../family/likelihood';
+import { reachableEnds, withShape } from '../../family/likelihood';
 import { quasiPoisson } from '../../family/poisson';
 import type { Nesting } from '../../inference/fit';
-import { likelihoodRatioTest } from '../../inference/wald';
 import { indicesWhere } from '../../linalg/codes';
 import { finiteOrNull, mean, unit } from '../../linalg/vector';
 import type { Statistics } from '../../report/fit';
 import { newton } from '../../solve/newton';
+import { byLikelihoodRatio } from '../common-fit';
 import { notAbsorbable, whyNotNormalEquation } from '../common-obstacles';
 import { regressionKind } from '../regression/kind';
-import type { Regression, Solution } from '../regression/regression';
+import type { Regression, Solved, Solver, Start } from '../regression/regression';
 import { regressionFit } from '../regression/regression-fit';
 import { constantPredictor, type Response } from '../regression/response';
 import { rowLoss } from '../regression/row-loss';
 import { likelihoodStatistics, pearsonDispersion, spansConstant } from '../regression/statistics';
 import { infiniteShape, overdispersion } from './notices';
-import { solveWithShape } from './shape';
 
 /** Generalised linear models, by maximum likelihood or quasi-likelihood. */
 export const glm = regressionKind({
@@ -33,34 +31,21 @@ export const glm = regressionKind({
     const canLeaveRange = link.hasUnits ?? reachableEnds(likelihood).length > 0;
     return canLeaveRange ? notAbsorbable(`the ${link.name} link`, defaultLinkFix(likelihood)) : undefined;
   },
-  solve: (regression, solver) =>
-    solveWithShape(regression, (each, start) => {
-      const solution = solver(each, start);
-      return isRefusal(solution) ? solution : checkRange(each, solution);
-    }),
-  assemble(solved, checkpoint) {
-    const { response, solution } = solved;
+  solve: solveWithShape,
+  assemble(solved) {
+    const { response, checkpoint } = solved;
     const { shape, estimatesDispersion } = response.likelihood.family;
     const statistics = once((): Statistics => {
       const centered = spansConstant(solved);
       return {
         ...likelihoodStatistics(solved, centered, nullDeviance(response, centered, checkpoint)),
-        dispersion:
-          response.classes && !estimatesDispersion ? undefined : finiteOrNull(pearsonDispersion(solved, solution)),
+        dispersion: response.classes && !estimatesDispersion ? undefined : finiteOrNull(pearsonDispersion(solved)),
         theta: shape && finiteOrNull(shape.value),
       };
     });
-    const common = regressionFit(solved, statistics, checkpoint);
+    const common = regressionFit(solved, statistics);
     // Each model has its own shape, and then only the likelihoods are on one scale.
-    const byLikelihood = (): Nesting => {
-      const loss = -2 * (statistics().logLikelihood ?? NaN);
-      return {
-        loss,
-        dispersion: 1,
-        test: likelihoodRatioTest,
-        measure: { name: '−2 log L', text: formatNumber(loss) },
-      };
-    };
+    const byLikelihood = (): Nesting => byLikelihoodRatio(-2 * (statistics().logLikelihood ?? NaN));
     return {
       ...common,
       ...(shape && { nesting: byLikelihood, lossPerRow: undefined }),
@@ -69,11 +54,37 @@ export const glm = regressionKind({
   },
 });
 
+const mostRounds = 50;
+/** The shape is final when it changes the variance by less than this share. */
+const settledChange = 1e-7;
+
+/** If the family has a shape, that and the coefficients are estimated in turn until both stand still, as in MASS's glm.nb. */
+function solveWithShape(first: Regression, solver: Solver): Solved | Refusal {
+  const { y, weights } = first.response;
+  let { likelihood } = first.response;
+  let start: Start | undefined;
+  for (let round = 1; ; round++) {
+    const found = solver({ ...first, response: { ...first.response, likelihood } }, start);
+    const solved = isRefusal(found) ? found : checkRange(found);
+    const { shape } = likelihood.family;
+    if (isRefusal(solved) || !shape) return solved;
+    const { solution } = solved;
+    const value = shape.estimate(y, likelihood.means(solution.rows().predictor), weights);
+    // As a share of the variance, which a large θ hardly changes.
+    const change = Math.abs(1 / value - 1 / shape.value) / (1 / shape.value + 1 / mean(y, weights));
+    if (change < settledChange && Number.isFinite(value) === Number.isFinite(shape.value)) return solved;
+    if (round === mostRounds) return { ...solved, solution: { ...solution, converged: false, optimum: undefined } };
+    likelihood = withShape(likelihood, shape, value);
+    start = solution.optimum;
+  }
+}
+
 /** A mean this close to an end of its range, as a share of the target's mean distance from it, rests on it. */
 const onEnd = 1e-7;
 
 /** Some links let a mean leave its range. A fit may then find no place to start, or end up pressed against the edge. */
-function checkRange({ response }: Regression, solution: Solution): Solution | Refusal {
+function checkRange(solved: Solved): Solved | Refusal {
+  const { response, solution } = solved;
   const { likelihood, y, weights } = response;
   if (Number.isNaN(solution.deviance)) {
     const message = `No coefficients were found that give every row a possible mean under the ${likelihood.link.name} link. Keep the intercept, or use another link.`;
@@ -83,22 +94,17 @@ function checkRange({ response }: Regression, solution: Solution): Solution | Re
     const means = likelihood.means(solution.rows().predictor);
     const near = onEnd * Math.abs(mean(y, weights) - end);
     const onEdge = indicesWhere(y.length, (row) => y[row] === end && Math.abs(means[row] - end) < near);
-    if (onEdge.length > 0) return { ...solution, converged: false, escape: undefined, onEdge };
+    if (onEdge.length > 0)
+      return { ...solved, solution: { ...solution, converged: false, escape: undefined, optimum: undefined, onEdge } };
   }
-  return solution;
+  return solved;
 }
 
 function nullDeviance(response: Response, centered: boolean, checkpoint: Checkpoint): number {
-  const matrix = {
-    rowCount: response.y.length,
-    columns: [{ block: { size: 1, shift: 0 }, cells: unit(0) }],
-    run: { start: 0, count: 0 },
-  };
-  const loss = rowLoss(
-    { matrix, recipes: [unit(0)], centre: centered ? constantPredictor(response) : 0 },
-    response,
-    checkpoint,
-  );
+  const columns = [{ block: { size: 1, shift: 0 }, cells: unit(0) }];
+  const matrix = { rowCount: response.y.length, columns, run: { start: 0, count: 0 } };
+  const centre = centered ? constantPredictor(response) : 0;
+  const loss = rowLoss({ matrix, recipes: [unit(0)], centre }, response, checkpoint);
   const start = new Float64Array(1);
   return centered && response.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
 }

@@ -13,12 +13,8 @@ import { pearsonDispersion } from '../regression/statistics';
 export function infiniteShape({ design: { roles }, response }: Regression): Notice | undefined {
   if (response.likelihood.family.shape?.value !== Infinity) return undefined;
   const message = `${roles.target.atom.label} varies no more than Poisson counts do, so θ is infinite and this is the Poisson fit.`;
-  return {
-    code: 'no-overdispersion',
-    message,
-    sources: roles.target.atom.sources,
-    fixes: [{ title: 'Use Poisson regression', patch: { family: poisson.name } }],
-  };
+  const fixes = [{ title: 'Use Poisson regression', patch: { family: poisson.name } }];
+  return { code: 'no-overdispersion', message, sources: roles.target.atom.sources, fixes };
 }
 
 export function overdispersion(solved: Solved): Notice | undefined {
@@ -30,15 +26,12 @@ export function overdispersion(solved: Solved): Notice | undefined {
   // At most one event in a row leaves no room for a wider spread.
   if (!response.trials && !response.precisions && response.y.every((count) => count === 0 || count === 1))
     return undefined;
-  const dispersion = pearsonDispersion(solved, solution);
+  const dispersion = pearsonDispersion(solved);
   if (!(dispersion > 1.3)) return undefined;
   // Where few events are expected, a row's term of χ² varies by 2 + 1/V(μ), and not by 2.
-  const { precisions } = response;
-  const excess = solution
-    .rows()
-    .predictor.map((predictor, row) =>
-      Math.min(50, 1 / ((precisions?.[row] ?? 1) * family.variance(link.mean(predictor)))),
-    );
+  const varianceOf = (predictor: number, row: number): number =>
+    (response.precisions?.[row] ?? 1) * family.variance(link.mean(predictor));
+  const excess = solution.rows().predictor.map((predictor, row) => Math.min(50, 1 / varianceOf(predictor, row)));
   const df = (response.observations - parameterCount) / (1 + mean(excess, design.roles.frequency?.values) / 2);
   if (chiSquaredTail(dispersion * df, df) > 0.005) return undefined;
   const { label, sources } = design.roles.target.atom;
@@ -48,10 +41,6 @@ export function overdispersion(solved: Solved): Notice | undefined {
     ...familyFix(other, design.model.stored),
     patch: { family: other.name },
   }));
-  return {
-    code: 'overdispersion',
-    message,
-    sources,
-    fixes: [...fixes, { title: 'Use robust errors', patch: { se: 'hc1' } }],
-  };
+  fixes.push({ title: 'Use robust errors', patch: { se: 'hc1' } });
+  return { code: 'overdispersion', message, sources, fixes };
 }

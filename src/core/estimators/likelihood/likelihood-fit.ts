@@ -1,216 +1,112 @@
-import type { Checkpoint } from '../../base/checkpoint';
-import { isRefusal, type Refusal } from '../../base/refusal';
-import { formatNumber, listOf } from '../../base/wording';
-import { type AppliedDesign, applyDesign } from '../../design/apply';
-import { labelOf, sourcesOfColumns } from '../../design/columns/columns';
+import { indicesBy } from '../../base/memoize';
+import type { Notice } from '../../base/notice';
+import { listOf } from '../../base/wording';
+import { sourcesOfColumns } from '../../design/columns/columns';
 import { removalFix } from '../../design/common-fixes';
-import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
-import { errorKindOf, jointTestOf } from '../../inference/errors/kinds';
-import type { Fit, PredictedRows } from '../../inference/fit';
-import { undeterminedRows } from '../../inference/predict';
-import { type Submodel, type TermTesting, testTerms } from '../../inference/term-tests';
-import { chiSquaredTest, likelihoodRatioTest } from '../../inference/wald';
+import { hasSamplingWeights } from '../../design/resolve';
+import type { Variable } from '../../design/variable';
+import { errorKindOf } from '../../inference/errors/kinds';
+import type { Fit } from '../../inference/fit';
+import type { BlockMatrix } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
-import { addOuterProduct, copyGram, multiplyGram } from '../../linalg/gram';
-import { multiplyInto } from '../../linalg/multiply';
-import { range, unit } from '../../linalg/vector';
-import { basisOf } from '../../rank/rank';
+import { chiSquaredTail } from '../../linalg/distributions';
+import { denseGram, type Gram, gramEntry } from '../../linalg/gram';
+import { dot, range } from '../../linalg/vector';
 import type { Point } from '../../solve/loss';
 import { newton } from '../../solve/newton';
-import { quasiNewton } from '../../solve/quasi-newton';
-import type { Table } from '../../table/table';
-import { freeColumns, type Maximum, type Problem, startOn, weightsOf } from './maximum';
-
-/** All of a fit but what its kind makes of a row's predictor. */
-export type CommonFit = Omit<Fit, 'predict' | 'onRows' | 'averaging' | 'predictorInWords' | 'isClassifier'>;
-
-export function likelihoodFit<Result extends Point>(
-  maximum: Maximum<Result>,
-  problem: Problem<Result>,
-  checkpoint: Checkpoint,
-): CommonFit {
-  const { design, rank, estimates, covariance, converged, equations } = maximum;
-  const { columns, model, hidden = 0 } = design;
-  const { likelihood } = model;
-  const { deviance } = maximum.point;
-  const parameterCount = maximum.working.length;
-  const jointTest = jointTestOf(design, covariance);
-  const growing = range(columns.length).filter((column) => column >= hidden && maximum.isUnbounded(unit(column)));
-  const estimateOf = (column: number): Estimate => {
-    const estimable = rank.estimable[column] === 1 || column < hidden;
-    const isUnbounded = growing.includes(column) || undefined;
-    return {
-      value: estimates[column],
-      estimable,
-      unbounded: isUnbounded,
-      variance:
-        covariance && estimable && !isUnbounded ? (column < hidden ? 1 : covariance.variance(unit(column))) : NaN,
-    };
-  };
-  return {
-    columns,
-    rank,
-    estimates,
-    basicSolution: maximum.basicSolution,
-    likelihood,
-    weights: weightsOf(design),
-    parameterCount,
-    chosen: {},
-    unfinished: converged
-      ? undefined
-      : { advice: 'Remove the term that separates the rows, or merge its levels', isUnbounded: growing.length > 0 },
-    settlesUndetermined: false,
-    covariance,
-    equations: converged && design.rowSet.rowCount * parameterCount <= mostCheckedCells ? equations : undefined,
-    coefficients: () =>
-      tabulateCoefficients(columns, estimateOf, { df: covariance?.df, hasRatios: !!likelihood.ratio }, checkpoint),
-    statistics: () => ({
-      ...noFigures,
-      observations: equations.observations,
-      deviance,
-      nullDeviance: maximum.nullDeviance,
-      logLikelihood: -deviance / 2,
-      aic: deviance + 2 * parameterCount,
-      bic: deviance + Math.log(equations.observations) * parameterCount,
-    }),
-    testTerms() {
-      const testing: TermTesting = {
-        columns,
-        terms: design.terms,
-        hiddenTerms: columns[hidden - 1].piece.term + 1,
-        estimates,
-        rank,
-        covariance,
-        jointTest,
-        basisOf: (isKept) => basisOf(design, isKept, checkpoint),
-        scaledDeviance: errorKindOf(model)?.isRobust
-          ? undefined
-          : (submodel) => devianceWithin(maximum, problem, submodel, checkpoint),
-      };
-      const separated = growing.map((column) => labelOf(design.terms[columns[column].piece.term]));
-      return testTerms(testing, checkpoint).map((test) =>
-        separated.includes(test.name) ? { ...test, statistic: null, pValue: null } : test,
-      );
-    },
-    areTestsSlow: design.rowSet.rowCount * design.terms.length > 50_000,
-    jointTest,
-    nesting: () => ({
-      loss: deviance,
-      dispersion: 1,
-      test: likelihoodRatioTest,
-      scale: columns
-        .slice(0, hidden)
-        .map(({ name }) => name)
-        .join(),
-      measure: { name: '−2 log L', text: formatNumber(deviance) },
-    }),
-    describe: () => ({
-      title: likelihood.title,
-      details: [],
-      method: "Newton's method",
-      objective: '−2 log L',
-      converged,
-      isLeastSquares: false,
-      selects: false,
-      labels: {
-        ...(jointTest === chiSquaredTest
-          ? { coefficientTest: 'z', termTest: 'χ²' }
-          : { coefficientTest: 't', termTest: 'F' }),
-        ratio: likelihood.ratio && `${likelihood.ratio} ratio`,
-        undetermined: 'undetermined',
-        deviance: 'deviance',
-        residuals: 'Residuals',
-      },
-      notes: {},
-    }),
-    notices() {
-      const sources = sourcesOfColumns(columns, growing);
-      const names = listOf(
-        growing.map((column) => columns[column].name),
-        3,
-      );
-      const message = `The rows that ${names} set${growing.length > 1 ? '' : 's'} apart all lie at one end, or never count. So the data put no bound on the estimate, and its error is withheld. Remove the column, or merge its levels.`;
-      if (growing.length > 0)
-        return [
-          {
-            code: 'separation',
-            message,
-            sources,
-            count: maximum.separatedCount(),
-            fixes: sources.slice(0, 2).map((name) => removalFix(model, name)),
-          },
-        ];
-      return converged
-        ? []
-        : [
-            {
-              code: 'not-converged',
-              message:
-                'The solver stopped short of the minimum, so these estimates are not final, and have no errors. Simplify the model.',
-              sources,
-            },
-          ];
-    },
-  };
-}
+import { byLikelihoodRatio, commonFit, informationCriteria, noFigures, testTermsOf } from '../common-fit';
+import { submodelDeviances } from '../restriction';
+import { freeColumns, lossOn, type Maximum, separatedCount } from './maximum';
 
 /** The checks of the errors write out every row's gradient. */
 const mostCheckedCells = 2e6;
-/** A coefficient is held at zero by so many times its information. */
-const stiffness = 1e9;
 
-/** The whole fit's curvature, stiffened in the columns that go, gives the start and the steps. */
-function devianceWithin<Result extends Point>(
-  maximum: Maximum<Result>,
-  problem: Problem<Result>,
-  { lacks, basis }: Submodel,
-  checkpoint: Checkpoint,
-): number {
-  const { design, rank, information, working, point, converged } = maximum;
-  if (lacks.length === 0) return point.deviance;
-  if (converged && lacks.every((column) => rank.estimable[column])) {
-    const gram = copyGram(information.gram);
-    for (const row of lacks.map((column) => maximum.basis.coefficientRows()[column]))
-      addOuterProduct(gram, row, stiffness / information.inverseForm(row));
-    const stiff = new Cholesky(gram, checkpoint);
-    const enough = (deviance: number): number => 1e-6 * Math.max(deviance - point.deviance, 1e-3);
-    const found = quasiNewton(
-      problem.lossOn(maximum.matrix),
-      stiff.solve(multiplyGram(information.gram, working)),
-      (slope) => stiff.solve(slope),
-      1,
-      enough,
-    );
-    if (found) return found.point.deviance - found.gain;
-  }
-  const { matrix } = freeColumns(basis(), design.hidden);
-  return newton(problem.lossOn(matrix), startOn(problem, matrix), {}, checkpoint).point.deviance;
-}
-
-/** New rows with their predictors, which are NaN where a column is missing. */
-export function applyPredictor(
-  { design, rank, estimates }: Pick<Maximum<Point>, 'design' | 'rank' | 'estimates'>,
-  table: Table,
-  checkpoint: Checkpoint,
-): (AppliedDesign & Pick<PredictedRows, 'undetermined' | 'whyUndetermined'> & { predictor: Float64Array }) | Refusal {
-  const applied = applyDesign(design, table);
-  if (isRefusal(applied)) return applied;
-  const predictor = multiplyInto(applied.offset, applied.columns, estimates);
-  for (const row of applied.missing.keys()) predictor[row] = NaN;
+/** All of a fit but what its kind makes of a row's predictor. */
+export function likelihoodFit(maximum: Maximum<Point>): Omit<Fit, 'predict' | 'onRows'> {
+  const { design, problem, matrix, estimates, covariance, converged, equations, parameterCount, checkpoint } = maximum;
+  const { columns, terms, rowSet, roles, model, hidden = 0 } = design;
+  const { deviance } = maximum.point;
+  const { observations } = equations;
+  const common = commonFit(maximum);
+  const growing = range(columns.length).filter(maximum.isUnbounded);
+  const leastOn = (some: BlockMatrix): number => newton(...lossOn(problem, some), {}, checkpoint).point.deviance;
+  // Without an offset, the start is the maximum of the model with no terms.
+  const hasOwnFit = roles.offsets.length > 0 && problem.ownStart.length > 0;
+  const nullDeviance = hasOwnFit ? leastOn({ ...matrix, columns: [] }) : maximum.startDeviance;
+  const baseline = columns.slice(0, hidden).map(({ name }) => name);
+  const advice = 'Remove the term that separates the rows, or merge its levels';
   return {
-    ...applied,
-    predictor,
-    undetermined: new Set(undeterminedRows(rank, applied.columns, predictor, checkpoint)),
-    whyUndetermined: 'indicators sum to 1',
+    ...common,
+    unfinished: converged ? undefined : { advice, isUnbounded: growing.length > 0 },
+    equations: converged && rowSet.rowCount * parameterCount <= mostCheckedCells ? equations : undefined,
+    statistics: () => ({
+      ...noFigures,
+      observations,
+      deviance,
+      nullDeviance,
+      ...informationCriteria(deviance, parameterCount, observations),
+    }),
+    testTerms() {
+      const whole = { optimum: converged ? maximum : undefined, deviance, dispersion: 1 };
+      const devianceOf = submodelDeviances(maximum, whole, (basis) => leastOn(freeColumns(basis, hidden).matrix));
+      const scaledDeviance = errorKindOf(model)?.isRobust ? undefined : devianceOf;
+      const hiddenTerms = columns[hidden - 1].piece.term + 1;
+      const testing = { estimates, covariance, jointTest: common.jointTest, scaledDeviance, hiddenTerms };
+      const separated = growing.map((column) => columns[column].piece.term);
+      return testTermsOf(maximum, testing, separated);
+    },
+    areTestsSlow: rowSet.rowCount * terms.length > 50_000,
+    nesting: () => ({ ...byLikelihoodRatio(deviance), scale: baseline.join() }),
+    notices: () => (converged ? [] : [unfinishedNotice(maximum, growing)]),
   };
 }
 
-/** The figures of least squares, which other kinds lack. */
-export const noFigures = {
-  rSquared: null,
-  centered: true,
-  adjustedRSquared: null,
-  residualSd: null,
-  dfResidual: null,
-  fStatistic: null,
-};
+function unfinishedNotice(maximum: Maximum<Point>, growing: number[]): Notice {
+  const { columns, model } = maximum.design;
+  const sources = sourcesOfColumns(columns, growing);
+  if (growing.length === 0) {
+    const message =
+      'The solver stopped short of the minimum, so these estimates are not final, and have no errors. Simplify the model.';
+    return { code: 'not-converged', message, sources };
+  }
+  const names = growing.map((column) => columns[column].name);
+  const message = `The rows that ${listOf(names, 3)} set${growing.length > 1 ? '' : 's'} apart all lie at one end, or never count. So the data put no bound on the estimate, and its error is withheld. Remove the column, or merge its levels.`;
+  const fixes = sources.slice(0, 2).map((name) => removalFix(model, name));
+  return { code: 'separation', message, sources, count: separatedCount(maximum), fixes };
+}
+
+/** A second coefficient for each working column, by which its first drifts along something, such as time. */
+export interface Drift {
+  score: Float64Array;
+  /** The information among them, and between one of them and all working weights. */
+  own: Gram;
+  across: (column: number) => Float64Array;
+}
+
+interface Drifting {
+  variables: Variable[];
+  pValue: number;
+}
+
+const mostColumns = 200;
+const falseAlarms = 0.01;
+/** A drift with less than this share of its information left is one that the model has already. */
+const leastLeft = 1e-9;
+
+/** The term whose effect drifts most clearly, by Rao's score test, unless chance would do that among so many. */
+export function driftingTerm(maximum: Maximum<Point>, find: () => Drift): Drifting | undefined {
+  const { design, free, cholesky: information, converged, checkpoint } = maximum;
+  if (!converged || hasSamplingWeights(design) || free.length > mostColumns) return undefined;
+  const { score, own, across } = find();
+  const crosses = free.map((_, column) => across(column));
+  const solved = crosses.map((cross) => information.solve(cross));
+  const tests = [...indicesBy(free, (column) => design.columns[column].piece.term)].map(([term, members]) => {
+    const ownOf = (a: number, b: number): number => gramEntry(own, members[a], members[b]);
+    const left = denseGram(members.length, (a, b) => ownOf(a, b) - dot(crosses[members[a]], solved[members[b]]));
+    const cholesky = new Cholesky(left, checkpoint, (at, pivot) => pivot > leastLeft * ownOf(at, at));
+    const scores = Float64Array.from(members, (column) => score[column]);
+    const pValue = cholesky.rank ? chiSquaredTail(dot(scores, cholesky.solve(scores)), cholesky.rank) : 1;
+    return { variables: design.terms[term], pValue };
+  });
+  return tests.sort((a, b) => a.pValue - b.pValue).find(({ pValue }) => pValue * tests.length < falseAlarms);
+}

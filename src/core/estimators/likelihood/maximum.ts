@@ -1,4 +1,3 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { plural } from '../../base/wording';
@@ -7,7 +6,7 @@ import type { Resolved } from '../../design/resolve';
 import type { VariableStore } from '../../design/variable-store';
 import type { Term } from '../../formula/terms';
 import { offsetUnder } from '../../inference/effects/changed-terms';
-import { type Covariance, ofCoefficients } from '../../inference/errors/covariance';
+import { ofCoefficients } from '../../inference/errors/covariance';
 import type { Equations } from '../../inference/errors/equations';
 import { covarianceOf } from '../../inference/errors/kinds';
 import { confinedDirections } from '../../inference/errors/withheld';
@@ -16,10 +15,14 @@ import type { BlockColumn, BlockMatrix } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { multiplyInto } from '../../linalg/multiply';
 import { concatenate, largest, range, type Sparse, sparseDot, sum, transpose, unit } from '../../linalg/vector';
-import type { Basis, Rank } from '../../rank/rank';
+import type { Basis } from '../../rank/rank';
 import { leastNorm } from '../../solve/coordinates';
 import type { Loss, Motion, Point } from '../../solve/loss';
 import { newton } from '../../solve/newton';
+import { tolerances } from '../../solve/tolerances';
+import type { Estimated } from '../common-fit';
+import type { Posed } from '../estimator';
+import type { Optimum } from '../restriction';
 
 // What ordinal and Cox models share: a likelihood in one predictor without a constant, and perhaps in parameters of its own.
 
@@ -30,34 +33,25 @@ const escapingMove = 0.1;
 /** The working weights are those of the matrix's columns, and then the kind's own parameters. */
 export interface Problem<Result extends Point> {
   ownStart: Float64Array;
-  lossOn(matrix: BlockMatrix): Loss<Result>;
+  pointAt(matrix: BlockMatrix, working: Float64Array): Result;
   /** Columns and a factor for each row, whose product is that row's gradient. */
   scoresAt(point: Result, matrix: BlockMatrix): { columns: BlockColumn[]; scores: Float64Array };
   isUncorrected?: true;
 }
 
-export interface Maximum<Result extends Point> {
-  design: Design;
-  rank: Rank;
+/** Its combinations and its covariance are of the coefficients, and then of the own parameters. */
+export interface Maximum<Result extends Point> extends Estimated, Optimum<Result> {
+  problem: Problem<Result>;
   /** The working columns that are fitted, by their place in the rank decision. */
   free: number[];
   matrix: BlockMatrix;
-  working: Float64Array;
   point: Result;
-  information: Cholesky;
-  /** Each coefficient, and then each own parameter, in the working weights. */
-  basis: Pick<Basis, 'recipes' | 'coefficientRows'>;
-  basicSolution: Float64Array;
-  estimates: Float64Array;
-  nullDeviance: number;
-  converged: boolean;
-  /** Whether a combination of the coefficients and own parameters runs off to infinity. */
-  isUnbounded: (combination: Sparse) => boolean;
-  /** How many rows those that do so set apart from the rest. */
-  separatedCount: () => number;
+  /** Newton's last. */
+  step: Float64Array;
+  /** With all coefficients at 0. */
+  startDeviance: number;
+  runsOff: (combination: Sparse) => boolean;
   equations: Equations;
-  /** Of the coefficients, and then the own parameters. */
-  covariance?: Covariance;
 }
 
 /** The design with its intercept, and the terms that `isBaseline`, hidden. */
@@ -68,105 +62,82 @@ export function withBaseline(
 ): Design | Refusal {
   const { terms } = model.formula;
   const first = terms.filter(isBaseline);
-  const formula = {
-    ...model.formula,
-    intercept: true,
-    terms: [...first, ...terms.filter((term) => !isBaseline(term))],
-  };
-  const design = layOut(store, { model: { ...model, formula }, frame });
+  const formula = { ...model.formula, terms: [...first, ...terms.filter((term) => !isBaseline(term))] };
+  const design = layOut(store, { model: { ...model, formula: { ...formula, intercept: true } }, frame });
   if (isRefusal(design)) return design;
   const hidden = design.columns.filter(({ piece }) => piece.term < first.length).length;
   const count = design.columns.length - hidden;
   if (count === 0 || design.columns[0].piece.term >= 0)
     return refuse('empty-design', `${model.likelihood.title} has no intercept to fit or omit. Add a term.`);
-  return count > mostColumns
-    ? refuse(
-        'too-wide',
-        `${model.likelihood.title} takes up to ${plural(mostColumns, 'column')}. Merge rare levels, or remove a term.`,
-      )
-    : { ...design, model: { ...design.model, formula: { ...formula, intercept: model.formula.intercept } }, hidden };
+  if (count <= mostColumns) return { ...design, model: { ...design.model, formula }, hidden };
+  const message = `${model.likelihood.title} takes up to ${plural(mostColumns, 'column')}. Merge rare levels, or remove a term.`;
+  return refuse('too-wide', message);
 }
 
 export function freeColumns({ matrix, cholesky }: Basis, hidden = 0): { free: number[]; matrix: BlockMatrix } {
   const free = range(matrix.columns.length).filter((column) => column >= hidden && cholesky.kept[column]);
-  return {
-    free,
-    matrix: {
-      rowCount: matrix.rowCount,
-      columns: free.map((column) => matrix.columns[column]),
-      run: { start: 0, count: 0 },
-    },
-  };
+  const columns = free.map((column) => matrix.columns[column]);
+  return { free, matrix: { rowCount: matrix.rowCount, columns, run: { start: 0, count: 0 } } };
 }
 
 /** With nothing left to gain, a step that still moves some row's predictor runs off to infinity. */
 export function motionAlong({ rowCount, columns }: BlockMatrix, step: Float64Array): Motion {
-  const size = Math.max(
-    largest(multiplyInto(new Float64Array(rowCount), columns, step)),
-    largest(step.subarray(columns.length)),
-  );
-  return { size, bold: () => ({ step, gain: 0 }), isEscape: () => size > escapingMove };
+  const moves = multiplyInto(new Float64Array(rowCount), columns, step);
+  const size = Math.max(largest(moves), largest(step.subarray(columns.length)));
+  return { size, isEscape: () => size > escapingMove };
 }
 
-export function startOn({ ownStart }: Pick<Problem<Point>, 'ownStart'>, { columns }: BlockMatrix): Float64Array {
-  return concatenate([new Float64Array(columns.length), ownStart]);
+/** How many rows the last step sets apart from the usual row. */
+export function separatedCount({ matrix, step }: Maximum<Point>): number {
+  const moves = multiplyInto(new Float64Array(matrix.rowCount), matrix.columns, step).sort();
+  return moves.filter((move) => Math.abs(move - moves[moves.length >> 1]) > escapingMove).length;
 }
 
-export function maximize<Result extends Point>(
-  design: Design,
-  rank: Rank,
+/** The loss on some columns, and where to start. */
+export function lossOn<Result extends Point>(
   problem: Problem<Result>,
-  checkpoint: Checkpoint,
-): Maximum<Result> | Refusal {
-  const { columns, roles, rowSet, hidden = 0 } = design;
+  matrix: BlockMatrix,
+): [Loss<Result>, Float64Array] {
+  const loss = { isQuadratic: false, unit: () => 1, at: (working: Float64Array) => problem.pointAt(matrix, working) };
+  return [loss, concatenate([new Float64Array(matrix.columns.length), problem.ownStart])];
+}
+
+export function maximize<Result extends Point>(posed: Posed, problem: Problem<Result>): Maximum<Result> | Refusal {
+  const { design, rank, checkpoint } = posed;
+  const { columns, roles, rowSet, model, hidden = 0 } = design;
   const { free, matrix } = freeColumns(rank, hidden);
-  const loss = problem.lossOn(matrix);
-  const start = startOn(problem, matrix);
+  const [loss, start] = lossOn(problem, matrix);
   const first = loss.at(start);
   const atStart = new Cholesky(first.curvature(), checkpoint);
-  const {
-    working,
-    point,
-    cholesky: information,
-    step,
-    outcome,
-  } = newton(loss, start, { point: first, cholesky: atStart }, checkpoint);
-  const recipes = [
-    ...free.map((column) => rank.recipes[column]),
-    ...range(problem.ownStart.length).map((at) => unit(columns.length + at)),
-  ];
-  const coefficientRows = once(() => transpose(recipes, columns.length + problem.ownStart.length));
-  const basicSolution = Float64Array.from(coefficientRows().slice(0, columns.length), (row) => sparseDot(row, working));
+  const found = newton(loss, start, { point: first, cholesky: atStart }, checkpoint);
+  const { working, point, cholesky, outcome } = found;
+
+  const own = range(problem.ownStart.length).map((at) => unit(columns.length + at));
+  const recipes = [...free.map((column) => rank.recipes[column]), ...own];
+  const rows = transpose(recipes, columns.length + own.length);
+  const basis = { recipes, coefficientRows: () => rows, cholesky, products: rank.products };
+  const coefficients = Float64Array.from(rows.slice(0, columns.length), (row) => sparseDot(row, working));
   const nullVectors = rank.nullVectors.filter(({ indices }) => indices.some((column) => column >= hidden));
-  const estimates = leastNorm(
-    { ...rank, nullVectors },
-    basicSolution,
-    basicSolution.map((_, column) => Number(column >= hidden)),
-    checkpoint,
-  );
+  const scales = coefficients.map((_, column) => Number(column >= hidden));
+  const toWorking = inWorkingBasis(basis);
   // An estimate that runs off has far less information than it had at the start.
-  const toWorking = inWorkingBasis({ coefficientRows });
-  const isUnbounded = (combination: Sparse): boolean => {
+  const runsOff = (combination: Sparse): boolean => {
     const row = toWorking(combination);
-    return (
-      row.indices.some((at) => !information.kept[at]) ||
-      (outcome !== 'converged' && information.inverseForm(row) > 1e4 * atStart.inverseForm(row))
-    );
+    if (row.indices.some((at) => !cholesky.kept[at])) return true;
+    return outcome !== 'converged' && cholesky.inverseForm(row) > tolerances.lostInformation * atStart.inverseForm(row);
   };
-  const unbounded = coefficientRows().map((_, at) => isUnbounded(unit(at)));
+  const unbounded = rows.map((_, at) => runsOff(unit(at)));
+
   const scored = once(() => problem.scoresAt(point, matrix));
   const equations: Equations = {
     design,
     basis: {
+      ...basis,
       get matrix(): BlockMatrix {
         return { ...matrix, columns: scored().columns };
       },
-      recipes,
-      coefficientRows,
-      cholesky: information,
-      products: rank.products,
     },
-    information,
+    information: cholesky,
     scores: () => scored().scores,
     observations: roles.frequency ? sum(roles.frequency.values) : rowSet.rowCount,
     parameterCount: () => recipes.length,
@@ -177,34 +148,27 @@ export function maximize<Result extends Point>(
         working: working.map((_, at) => all[free[at]] ?? 0),
       })),
   };
-  const found = outcome === 'converged' || unbounded.includes(true) ? covarianceOf(equations, checkpoint) : undefined;
-  if (isRefusal(found)) return found;
-  // Without an offset, the start is the maximum of the model with no terms.
-  const hasOwnFit = roles.offsets.length > 0 && problem.ownStart.length > 0;
-  const basis = { recipes, coefficientRows };
-  const converged = outcome === 'converged' && !unbounded.includes(true);
+  const errors = outcome === 'converged' || unbounded.includes(true) ? covarianceOf(equations, checkpoint) : undefined;
+  if (isRefusal(errors)) return errors;
   return {
-    design,
-    rank,
+    ...posed,
+    ...found,
+    target: { likelihood: model.likelihood, weights: weightsOf(design) },
+    problem,
     free,
     matrix,
-    working,
-    point,
-    information,
-    basis,
-    basicSolution,
-    estimates,
-    nullDeviance: hasOwnFit
-      ? newton(problem.lossOn({ ...matrix, columns: [] }), problem.ownStart, {}, checkpoint).point.deviance
-      : first.deviance,
-    converged,
-    isUnbounded,
-    separatedCount() {
-      const moves = multiplyInto(new Float64Array(rowSet.rowCount), matrix.columns, step).sort();
-      return moves.filter((move) => Math.abs(move - moves[moves.length >> 1]) > escapingMove).length;
-    },
+    loss,
+    coefficients,
+    coefficientRows: basis.coefficientRows,
+    basicSolution: coefficients,
+    estimates: leastNorm({ nullVectors }, coefficients, checkpoint, scales),
+    parameterCount: recipes.length,
+    converged: outcome === 'converged' && !unbounded.includes(true),
+    isUnbounded: (column) => column >= hidden && unbounded[column],
+    runsOff,
+    startDeviance: first.deviance,
     equations,
-    covariance: found && ofCoefficients(found, basis),
+    covariance: errors && ofCoefficients(errors, basis),
   };
 }
 

@@ -2,18 +2,17 @@ import { EigenvalueDecomposition, Matrix, solve } from 'ml-matrix';
 import type { Covariance } from '../../inference/errors/covariance';
 import { inWorkingBasis } from '../../inference/estimable';
 import { dotRange } from '../../linalg/dense/triangular';
-import { addSparse, dot, range, type Sparse, sum, transpose, unit } from '../../linalg/vector';
+import { addSparse, dot, range, type Sparse, sum, unit } from '../../linalg/vector';
+import type { MixedSolved } from './criteria';
 import type { Trial } from './minimize';
-import type { MixedSolved } from './solved';
 
 /**
  * Under REML the variances' noise gives each combination its degrees of freedom (Satterthwaite 1946, as in lmerTest).
- * Under Laplace's approximation it adds to the covariance, as in glmer.
+ * Under Laplace's approximation it adds to the covariance, as in glmer. `rows` gives each coefficient in working weights.
  */
-export function covarianceAt({ design, rank, free, response, minimum, unrestricted }: MixedSolved): Covariance {
+export function covarianceAt({ free, response, minimum, unrestricted }: MixedSolved, rows: Sparse[]): Covariance {
   const { result, neighbours, covariance: ofEntries } = minimum;
-  const recipes = free.map((column) => rank.recipes[column]);
-  const toWorking = inWorkingBasis({ coefficientRows: () => transpose(recipes, design.columns.length) });
+  const toWorking = inWorkingBasis({ coefficientRows: () => rows });
   const dense = (combination: Sparse): Float64Array => addSparse(new Float64Array(free.length), toWorking(combination));
   const form = ({ covariance }: Trial, a: Float64Array, b: Float64Array): number =>
     sum(a.map((weight, row) => weight && weight * dotRange(covariance, row * b.length, b, 0, b.length)));

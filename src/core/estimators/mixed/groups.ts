@@ -10,11 +10,11 @@ import { type Factor, isFactor, type NumberVariable, type Variable } from '../..
 import type { Atom } from '../../formula/atom';
 import { type Term, termKey } from '../../formula/terms';
 import { sumByGroup } from '../../inference/errors/meat';
-import { Cholesky } from '../../linalg/cholesky';
 import { groupByCode } from '../../linalg/codes';
-import { denseGram, gramEntry } from '../../linalg/gram';
+import { denseGram } from '../../linalg/gram';
 import { columnValues } from '../../linalg/multiply';
 import { addScaled, dot, mean, minus, norm, range, sum, unit } from '../../linalg/vector';
+import { choleskyAbove } from '../../solve/newton';
 
 /** What varies among a group's levels: its intercept or a slope. */
 export interface Varying {
@@ -66,18 +66,13 @@ export function pooledGroups({ model, roles, rowSet }: Design): PooledGroup[] | 
         ),
       );
       const factor = crossFactors(random[members[0]].group.map((atom) => variableOf(categoryAtom(atom)) as Factor));
-      return {
-        ...factor,
-        varying,
-        entries,
-        values: varying.map((each) => asFitted(each, (own) => own, rowSet.rowCount)),
-      };
+      return { ...factor, varying, entries, values: asFitted(varying, (own) => own, rowSet.rowCount) };
     })
     .sort((a, b) => b.size * b.varying.length - a.size * a.varying.length);
 }
 
-export function asFitted({ valuesOn, centre, scale }: Varying, ...rows: Parameters<Varying['valuesOn']>): Float64Array {
-  return valuesOn(...rows).map((value) => (value - centre) / scale);
+export function asFitted(varying: Varying[], ...rows: Parameters<Varying['valuesOn']>): Float64Array[] {
+  return varying.map(({ valuesOn, centre, scale }) => valuesOn(...rows).map((value) => (value - centre) / scale));
 }
 
 /** A product of variables. A category has a column for each level but the first, unless it comes first in its term. */
@@ -85,26 +80,18 @@ function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name
   const factors = variables.filter(isFactor);
   const numbers = variables.filter((variable) => !isFactor(variable));
   const cells = range(factors.reduce((count, { levels }) => count * levels.length, 1));
+  const mark = isFirst ? '' : 'T.';
   return cells
     .filter((cell) => isFirst || levelsOfCell(factors, cell).every((level, at) => level !== factors[at].levels[0]))
-    .map((cell) => ({
-      name:
-        [
-          ...levelsOfCell(factors, cell).map(
-            (level, at) => `${factors[at].atom.label}[${isFirst ? '' : 'T.'}${level}]`,
-          ),
-          ...numbers.map(({ atom }) => atom.label),
-        ].join(':') || 'Intercept',
-      isLevel: factors.length > 0,
-      valuesOn: (variableOf, rowCount) =>
-        columnValues(
-          {
-            block: buildBlock(factors.map(variableOf) as Factor[], numbers.map(variableOf) as NumberVariable[]),
-            cells: unit(cell),
-          },
-          rowCount,
-        ),
-    }));
+    .map((cell) => {
+      const levels = levelsOfCell(factors, cell).map((level, at) => `${factors[at].atom.label}[${mark}${level}]`);
+      const valuesOn: Varying['valuesOn'] = (variableOf, rowCount) => {
+        const block = buildBlock(factors.map(variableOf) as Factor[], numbers.map(variableOf) as NumberVariable[]);
+        return columnValues({ block, cells: unit(cell) }, rowCount);
+      };
+      const name = [...levels, ...numbers.map(({ atom }) => atom.label)].join(':') || 'Intercept';
+      return { name, isLevel: factors.length > 0, valuesOn };
+    });
 }
 
 /** A column with less than this share of its sum of squares outside a span lies in it. */
@@ -114,7 +101,7 @@ const inSpan = 1e-11;
 export function varyingTwice({ varying, values }: PooledGroup, checkpoint: Checkpoint): Varying | undefined {
   const dependent = (members: number[]): number[] => {
     const gram = denseGram(members.length, (a, b) => dot(values[members[a]], values[members[b]]));
-    const { kept } = new Cholesky(gram, checkpoint, (at, pivot) => pivot > inSpan * gramEntry(gram, at, at));
+    const { kept } = choleskyAbove(inSpan, gram, checkpoint);
     return members.filter((_, at) => !kept[at]);
   };
   const terms = [...indicesBy(varying, ({ term }) => term).values()];
@@ -136,6 +123,20 @@ export function factorsAt(groups: PooledGroup[], entries: ArrayLike<number>): Fl
     const factor = new Float64Array(length * length);
     for (const [row, column] of group.entries) factor[row * length + column] = entries[next++];
     return factor;
+  });
+}
+
+/** Of the error of one level's own mean, a smaller SD is none. */
+const leastSd = 3e-3;
+
+/** The rows of each group's Λ, with zeros in those of what does not vary. `weights` are the rows' information. */
+export function cleanFactors(groups: PooledGroup[], entries: Float64Array, weights?: Float64Array): Float64Array[][] {
+  return factorsAt(groups, entries).map((factor, group) => {
+    const { size, varying, codes } = groups[group];
+    const least = leastSd * Math.sqrt(size / (weights ? sum(weights) : codes.length));
+    return varying
+      .map((_, row) => factor.subarray(row * varying.length, (row + 1) * varying.length))
+      .map((row) => row.map((entry) => (norm(row) < least ? 0 : entry)));
   });
 }
 
@@ -161,22 +162,15 @@ export function startingEntries(groups: PooledGroup[], residuals?: Float64Array)
   const shares = groups.map(({ codes, size }) => {
     if (!residuals) return NaN;
     const members = groupByCode(codes, size);
-    const between = sum(
-      sumByGroup(residuals, members).map(
-        (total, level) => total ** 2 / (members.starts[level + 1] - members.starts[level]),
-      ),
-    );
-    return Math.max(
-      leastShare,
-      (between / dot(residuals, residuals) - size / codes.length) / (1 - size / codes.length),
-    );
+    const countOf = (level: number): number => members.starts[level + 1] - members.starts[level];
+    const between = sum(sumByGroup(residuals, members).map((total, level) => total ** 2 / countOf(level)));
+    const byChance = size / codes.length;
+    return Math.max(leastShare, (between / dot(residuals, residuals) - byChance) / (1 - byChance));
   });
   const left = Math.max(0.1, 1 - sum(shares));
-  return Float64Array.from(
-    groups.flatMap(({ entries, varying }, at) =>
-      entries.map(([row, column]) =>
-        row === column ? (!varying[row].slope && Math.sqrt(shares[at] / left)) || usualSd : 0,
-      ),
-    ),
-  );
+  const all = groups.flatMap(({ entries, varying }, at) => {
+    const sds = varying.map(({ slope }) => (!slope && Math.sqrt(shares[at] / left)) || usualSd);
+    return entries.map(([row, column]) => (row === column ? sds[row] : 0));
+  });
+  return Float64Array.from(all);
 }

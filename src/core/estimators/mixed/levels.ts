@@ -1,35 +1,27 @@
 import { plural } from '../../base/wording';
 import { ownTerm } from '../../design/common-fixes';
 import { sumByGroup } from '../../inference/errors/meat';
-import type { Scored } from '../../inference/scored';
+import { meansOf, type Scored } from '../../inference/scored';
 import { groupByCode } from '../../linalg/codes';
 import { criticalValue } from '../../linalg/distributions';
-import { noEntries, product, range, unit } from '../../linalg/vector';
+import { addScaled, noEntries, product, range, unit } from '../../linalg/vector';
 import type { Figure, Series } from '../../report/plots';
-import type { MixedSolved } from './solved';
+import type { MixedSolved } from './criteria';
 
 // What each pooled level gets for itself.
 
 const mostDrawn = 40;
 
 /** Each level's own intercept, beside what its rows alone would give. */
-export function levelFigures(
-  { groups, minimum: { result }, response }: MixedSolved,
-  { outcomes: [{ observed, predictor }], link, weights }: Scored,
-): Figure[] {
+export function levelFigures({ groups, minimum: { result }, response }: MixedSolved, scored: Scored): Figure[] {
   const { starts } = result.products;
-  const curvature = product(
-    predictor.map((own) => link.slope(own)),
-    weights,
-  );
-  const scores = product(
-    predictor.map((own, row) => observed[row] - link.mean(own)),
-    weights,
-  );
+  const [{ observed, predictor }] = scored.outcomes;
+  const curvature = predictor.map((own) => scored.link.slope(own));
+  const scores = addScaled(observed.slice(), meansOf(scored)[0], -1);
   return groups.flatMap(({ label, codes, size, varying, variables }, group): Figure[] => {
     if (varying[0].slope) return [];
     const members = groupByCode(codes, size);
-    const [totals, information] = [scores, curvature].map((values) => sumByGroup(values, members));
+    const [totals, information] = [scores, curvature].map((own) => sumByGroup(product(own, scored.weights), members));
     const effectOf = (level: number): number => result.effects()[starts[group] + level * varying.length];
     const ranked = range(size).sort((a, b) => effectOf(a) - effectOf(b));
     const shown = range(Math.min(size, mostDrawn)).map(
@@ -37,38 +29,24 @@ export function levelFigures(
     );
     const points = shown.map((level, x) => {
       const own = group === 0 ? varying.map((_, at) => Number(at === 0)) : groups[0].varying.map(() => 0);
-      const variance = result.system.varianceOf(
-        group ? 0 : level,
-        own,
-        group ? unit(starts[group] - starts[1] + level * varying.length) : noEntries,
-      );
+      const ofOthers = group ? unit(starts[group] - starts[1] + level * varying.length) : noEntries;
+      const variance = result.system.varianceOf(group ? 0 : level, own, ofOthers);
       const reach = criticalValue(Infinity) * Math.sqrt(result.dispersion * variance);
-      const name = variables
-        .map((variable) => variable.levels[variable.codes[members.rows[members.starts[level]]]])
-        .join(':');
+      const row = members.rows[members.starts[level]];
+      const name = variables.map((variable) => variable.levels[variable.codes[row]]).join(':');
       return { x: x + 1, y: effectOf(level), low: effectOf(level) - reach, high: effectOf(level) + reach, label: name };
     });
-    const raw = points.map(({ x, y, label: name }, at) => ({
-      x,
-      y: y + totals[shown[at]] / information[shown[at]],
-      label: name,
-    }));
+    const aloneOf = (level: number): number => effectOf(level) + totals[level] / information[level];
+    const raw = points.map(({ x, label: name }, at) => ({ x, y: aloneOf(shown[at]), label: name }));
     const series: Series[] = [
       { name: 'its own rows alone', colour: 1, mark: 'dots', points: raw },
       { name: 'pooled, with its 95% interval', colour: 0, mark: 'dots', points },
     ];
     const note =
       size > mostDrawn ? `${mostDrawn} of ${plural(size, 'level')}, from the lowest to the highest.` : undefined;
-    return [
-      {
-        title: `Each ${label} against the average`,
-        note,
-        x: { label: `${label}, in order` },
-        y: { label: response.likelihood.ratio ? `log ${response.likelihood.ratio}` : 'difference' },
-        rules: { y: 0 },
-        series,
-      },
-    ];
+    const x = { label: `${label}, in order` };
+    const y = { label: response.likelihood.ratio ? `log ${response.likelihood.ratio}` : 'difference' };
+    return [{ title: `Each ${label} against the average`, note, x, y, rules: { y: 0 }, series }];
   });
 }
 

@@ -24,6 +24,8 @@ const stepShare = 1e-3;
 const leastScale = 0.05;
 /** A deviance that could fall by less leaves an estimate within a thousandth of its error. */
 const leastGain = 1e-7;
+/** Where no step helps, this much may be left: a few hundredths of an error. */
+const passableGain = 1e-3;
 
 /**
  * Newton's method on finite differences, for a smooth function of a few numbers, whose usual size is `unit`. The
@@ -66,33 +68,25 @@ export function minimizeSmooth<Result extends Trial>(
     });
     const flat = 1e-10 + 1e-15 * Math.abs(result.deviance);
     const longest = 0.7 / stepShare;
-    const direction = values.reduce(
-      (total, value, axis) => {
-        const vector = Float64Array.from(vectors.getColumn(axis));
-        const slope = dot(vector, gradient);
-        const length = value < -10 * flat ? longest : Math.min(longest, Math.abs(slope) / Math.max(value, flat));
-        return addScaled(total, vector, slope > 0 ? -length : length);
-      },
-      new Float64Array(at.length) as Float64Array,
-    );
+    const direction = new Float64Array(at.length);
+    values.forEach((value, axis) => {
+      const vector = Float64Array.from(vectors.getColumn(axis));
+      const slope = dot(vector, gradient);
+      const length = value < -10 * flat ? longest : Math.min(longest, Math.abs(slope) / Math.max(value, flat));
+      addScaled(direction, vector, slope > 0 ? -length : length);
+    });
     const finish = (converged: boolean): Minimum<Result> => {
-      const inverse = vectors
-        .mmul(Matrix.diag(values.map((value) => (value > flat ? 2 / value : 0))))
-        .mmul(vectors.transpose());
-      return {
-        at,
-        result,
-        neighbours,
-        converged,
-        covariance: inverse.to2DArray().map((row, a) => row.map((entry, b) => entry * steps[a] * steps[b])),
-      };
+      const scaled = Matrix.diag([...steps]).mmul(vectors);
+      const variances = Matrix.diag(values.map((value) => (value > flat ? 2 / value : 0)));
+      const covariance = scaled.mmul(variances).mmul(scaled.transpose()).to2DArray();
+      return { at, result, neighbours, converged, covariance };
     };
     const gain = -dot(direction, gradient);
     if (gain < leastGain && values.every((value) => value >= -10 * flat)) return finish(true);
-    if (iteration === mostIterations) return finish(gain < 1e-3);
+    if (iteration === mostIterations) return finish(gain < passableGain);
     const before = at;
     for (let length = 1; at === before; length /= 3) {
-      if (length < 1e-4) return finish(gain < 1e-3);
+      if (length < 1e-4) return finish(gain < passableGain);
       const trial = addScaled(at.slice(), product(direction, steps), length);
       const there = evaluate(trial);
       if (rise(there) < 0) {

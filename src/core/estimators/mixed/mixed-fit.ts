@@ -1,110 +1,79 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import { isRefusal } from '../../base/refusal';
-import { formatNumber } from '../../base/wording';
 import type { Twins } from '../../design/apply';
 import { slopeColumns } from '../../design/columns/columns';
 import type { Applied } from '../../design/spec';
-import { type Factor, type Variable } from '../../design/variable';
+import type { Variable } from '../../design/variable';
 import { inSentence } from '../../family/families';
-import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
-import { averageMean } from '../../inference/effects/averages';
-import type { Fit, JointTest } from '../../inference/fit';
+import type { Fit, JointTest, Residuals } from '../../inference/fit';
 import type { Scored } from '../../inference/scored';
-import { testTerms } from '../../inference/term-tests';
-import { chiSquaredTest, fTest, likelihoodRatioTest } from '../../inference/wald';
-import { addScaled, centredSquares, finiteOrNull, product, sparseDot, transpose, unit } from '../../linalg/vector';
-import { basisOf } from '../../rank/rank';
-import type { Statistics } from '../../report/fit';
+import { chiSquaredTest, fTest } from '../../inference/wald';
+import { addScaled, centredSquares, finiteOrNull, product, sparseDot, transpose } from '../../linalg/vector';
+import type { FitReport } from '../../report/fit';
 import { leastNorm } from '../../solve/coordinates';
-import { applyPredictor, noFigures } from '../likelihood/likelihood-fit';
+import {
+  byLikelihoodRatio,
+  commonFit,
+  type Criteria,
+  informationCriteria,
+  noFigures,
+  testTermsOf,
+} from '../common-fit';
 import { predictorOf } from '../likelihood/maximum';
+import { applyPredictor, newLevels } from '../new-rows';
 import { fittedRows } from '../regression/statistics';
 import { covarianceAt, jointDf } from './covariance';
+import type { MixedSolved } from './criteria';
 import { groupNotices, spreadInWords, variancesOfGroups } from './findings';
 import { asFitted } from './groups';
 import { levelEffects, levelFigures } from './levels';
 import { effectsByRow } from './products';
-import type { MixedSolved } from './solved';
 
-export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
-  const { design, rank, response, groups, free, minimum, unrestricted, separated } = solved;
+export function mixedFit(solved: MixedSolved): Fit {
+  const { design, rank, response, groups, free, minimum, unrestricted, separated, checkpoint } = solved;
   const { columns, roles } = design;
   const { likelihood, observations, weights } = response;
-  const { link } = likelihood;
   const { result, converged } = minimum;
-  const basicSolution = Float64Array.from(
-    transpose(
-      free.map((column) => rank.recipes[column]),
-      columns.length,
-    ),
-    (row) => sparseDot(row, result.weights),
-  );
-  const estimates = leastNorm(rank, basicSolution, new Float64Array(columns.length).fill(1), checkpoint);
-  const covariance = converged ? covarianceAt(solved) : undefined;
-  const pooled = once(() => effectsByRow(result.products, result.effects()));
-  const onRows = once((): Scored => {
-    const predictor = addScaled(predictorOf(design, columns, estimates), pooled());
-    const observed = unrestricted && response.offset ? addScaled(response.y.slice(), response.offset) : response.y;
-    return {
-      outcomes: [{ observed, predictor }],
-      link,
-      weights,
-      deviance: likelihood.measure(observed, predictor, weights, new Float64Array(observed.length)),
-    };
-  });
+  const recipes = free.map((column) => rank.recipes[column]);
+  const coefficientRows = transpose(recipes, columns.length);
+  const basicSolution = Float64Array.from(coefficientRows, (row) => sparseDot(row, result.weights));
+  const estimates = leastNorm(rank, basicSolution, checkpoint);
+  const covariance = converged ? covarianceAt(solved, coefficientRows) : undefined;
   const parameterCount = rank.rank + minimum.at.length + Number(!!unrestricted);
+  const ofPlain = separated?.coefficients();
+  const isUnbounded = (column: number): boolean => !!ofPlain?.[column].unbounded;
+  const estimated = { estimates, basicSolution, parameterCount, covariance, converged, isUnbounded };
+  const common = commonFit({ ...solved, ...estimated, target: response });
+
+  const onRows = once((): Scored => {
+    const predictor = predictorOf(design, columns, estimates);
+    addScaled(predictor, effectsByRow(result.products, result.effects()));
+    const observed = unrestricted && response.offset ? addScaled(response.y.slice(), response.offset) : response.y;
+    const deviance = likelihood.measure(observed, predictor, weights, new Float64Array(observed.length));
+    return { outcomes: [{ observed, predictor }], link: likelihood.link, weights, deviance };
+  });
+  const residuals = (): Residuals => {
+    const [{ observed, predictor }] = onRows().outcomes;
+    const plain = addScaled(observed.slice(), predictor, -1);
+    const weighted = product(plain, response.precisions?.map(Math.sqrt));
+    return { plain, standardized: weighted.map((own) => own / Math.sqrt(result.dispersion)), areNormal: true };
+  };
   // Laplace's criterion has the deviance of the rows, where the likelihood has their log chances.
   const constant = once(() =>
     unrestricted ? 0 : -2 * (likelihood.family.logLikelihood?.(fittedRows(design, response, 0)) ?? NaN),
   );
-  const figuresAt = (
-    deviance: number,
-    count = parameterCount,
-  ): Pick<Statistics, 'deviance' | 'logLikelihood' | 'aic' | 'bic'> => {
-    const loss = deviance + constant();
-    return {
-      deviance: loss,
-      logLikelihood: finiteOrNull(-loss / 2),
-      aic: finiteOrNull(loss + 2 * count),
-      bic: finiteOrNull(loss + Math.log(observations) * count),
-    };
-  };
-  const event = response.classes ? `${roles.target.atom.label} = ${response.classes[1]}` : response.trials && 'success';
-  const ofPlain = separated?.coefficients();
-  const estimateOf = (column: number): Estimate => {
-    const estimable = rank.estimable[column] === 1;
-    const unbounded = ofPlain?.[column].unbounded;
-    const own = estimable && !unbounded ? covariance : undefined;
-    return {
-      value: estimates[column],
-      estimable,
-      unbounded,
-      variance: own?.variance(unit(column)) ?? NaN,
-      df: own?.dfOf?.(unit(column)),
-    };
+  const figuresAt = (criterion: number, count = parameterCount): Criteria & { deviance: number } => {
+    const deviance = criterion + constant();
+    return { deviance, ...informationCriteria(deviance, count, observations) };
   };
   const estimable = (some: number[]): number[] => some.filter((column) => rank.estimable[column]);
   const jointTest = (chiSquared: number, df: number, own = slopeColumns(columns), higher: number[] = []): JointTest =>
     (covariance?.dfOf ? fTest(jointDf(covariance, estimable(own), estimable(higher))) : chiSquaredTest)(chiSquared, df);
   return {
-    columns,
-    rank,
-    estimates,
-    basicSolution,
-    likelihood,
-    weights,
-    parameterCount,
-    chosen: {},
+    ...common,
     unfinished: converged
       ? separated && { advice: 'Remove the term that separates the rows', isUnbounded: true }
       : { advice: 'Let fewer things vary among the groups', isUnbounded: false },
-    settlesUndetermined: false,
-    isClassifier: !!response.classes && !unrestricted,
-    event,
-    covariance,
-    coefficients: () =>
-      tabulateCoefficients(columns, estimateOf, { df: covariance?.df, hasRatios: !!likelihood.ratio }, checkpoint),
     otherParameters: () => ({ variances: variancesOfGroups(solved) }),
     statistics: () => ({
       ...noFigures,
@@ -118,84 +87,26 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
     }),
     // Least squares does not count σ.
     statisticsBeside: unrestricted && ((isOwnKind) => figuresAt(unrestricted(), parameterCount - Number(!isOwnKind))),
-    testTerms: () =>
-      testTerms(
-        {
-          columns,
-          terms: design.terms,
-          estimates,
-          rank,
-          covariance: separated ? undefined : covariance,
-          jointTest,
-          basisOf: (isKept) => basisOf(design, isKept, checkpoint),
-        },
-        checkpoint,
-      ),
-    areTestsSlow: false,
+    testTerms: () => testTermsOf(solved, { estimates, covariance: separated ? undefined : covariance, jointTest }),
     jointTest,
-    lossPerRow: (deviance) =>
-      unrestricted ? { measure: 'RMSE', value: Math.sqrt(deviance) } : { measure: 'deviance', value: deviance },
     nesting(hasSameColumns) {
       const { deviance } = figuresAt(unrestricted && !hasSameColumns ? unrestricted() : result.deviance);
       const parts = groups.flatMap(({ label, varying, entries }) =>
         entries.map((entry) => [label, ...entry.map((at) => varying[at].name).sort()].join()),
       );
-      return {
-        loss: deviance,
-        dispersion: 1,
-        test: likelihoodRatioTest,
-        scale: 'mixed',
-        parts,
-        measure: { name: '−2 log L', text: formatNumber(deviance) },
-      };
+      return { ...byLikelihoodRatio(deviance), scale: 'mixed', parts };
     },
-    describe: () => ({
-      title: unrestricted ? 'Mixed model' : `Mixed ${inSentence(likelihood.title)}`,
-      details: [
-        unrestricted ? 'REML' : "Laplace's approximation",
-        ...(response.classes ? [`${response.classes[1]} against ${response.classes[0]}`] : []),
-      ],
-      method: "Newton's method on the variances",
-      objective: unrestricted ? '−2 log of the restricted likelihood' : '−2 log L',
-      converged,
-      isLeastSquares: false,
-      selects: false,
-      labels: {
-        ...(unrestricted ? { coefficientTest: 't', termTest: 'F' } : { coefficientTest: 'z', termTest: 'χ²' }),
-        ratio: likelihood.ratio && `${likelihood.ratio} ratio`,
-        aicNote:
-          unrestricted &&
-          "R² counts the groups' own effects. Beside other fixed terms, AIC and BIC are by maximum likelihood.",
-        undetermined: 'undetermined',
-        deviance: '−2 log L',
-        residuals: 'Residuals',
-      },
-      notes: { coefficients: converged ? spreadInWords(solved) : undefined },
-      classes: response.classes,
-    }),
+    describe: () => describeMixed(common.describe(), solved),
     notices: () => [
       ...(separated?.notices().filter(({ code }) => code === 'separation') ?? []),
       ...groupNotices(solved),
     ],
     levelEffects: () => levelEffects(solved),
     figures: () => levelFigures(solved, onRows()),
-    predictorInWords: () => link.describe(event ?? roles.target.atom.label, event !== undefined),
     onRows,
-    residuals:
-      unrestricted &&
-      (() => {
-        const [{ observed, predictor }] = onRows().outcomes;
-        const plain = addScaled(observed.slice(), predictor, -1);
-        return {
-          plain,
-          standardized: product(plain, response.precisions?.map(Math.sqrt)).map(
-            (residual) => residual / Math.sqrt(result.dispersion),
-          ),
-          areNormal: true,
-        };
-      }),
+    residuals: unrestricted && residuals,
     predict(table) {
-      const rows = applyPredictor({ design, rank, estimates }, table, checkpoint);
+      const rows = applyPredictor(solved, estimates, table);
       if (isRefusal(rows)) return rows;
       const averaged = addOwnEffects(solved, rows.twins, rows.predictor);
       const isFixed = (level: string): boolean =>
@@ -204,44 +115,44 @@ export function mixedFit(solved: MixedSolved, checkpoint: Checkpoint): Fit {
       return { ...rows, unseen, averaged, means: [likelihood.means(rows.predictor)], predictors: [rows.predictor] };
     },
     averaging: {
-      isLinear: !!unrestricted,
+      ...common.averaging,
       ownEffects(twinOf) {
         const { rowCount } = design.rowSet;
-        const changed = groups.map((group) => ({
-          ...group,
-          values: group.varying.map((each) => asFitted(each, twinOf, rowCount)),
-        }));
+        const changed = groups.map((group) => ({ ...group, values: asFitted(group.varying, twinOf, rowCount) }));
         return effectsByRow({ groups: changed, starts: result.products.starts }, result.effects());
       },
-      averages: (...rows) => [averageMean(link, ...rows)],
-      variance: (gradient) => covariance?.variance(gradient) ?? NaN,
-      columnsFor: (whole, own) => ({ columns: whole.columns, rank: own }),
     },
   };
 }
 
+function describeMixed(plain: FitReport, solved: MixedSolved): FitReport {
+  const report: FitReport = {
+    ...plain,
+    title: `Mixed ${inSentence(plain.title)}`,
+    details: [solved.unrestricted ? 'REML' : "Laplace's approximation", ...plain.details],
+    method: "Newton's method on the variances",
+    labels: { ...plain.labels, deviance: '−2 log L' },
+    notes: { coefficients: plain.converged ? spreadInWords(solved) : undefined },
+  };
+  if (!solved.unrestricted) return report;
+  const aicNote = "R² counts the groups' own effects. Beside other fixed terms, AIC and BIC are by maximum likelihood.";
+  const labels: FitReport['labels'] = { ...report.labels, termTest: 'F', aicNote };
+  return { ...report, title: 'Mixed model', objective: '−2 log of the restricted likelihood', labels };
+}
+
 /** Adds each known level's effects to some new rows' predictors, and names the new levels. */
-function addOwnEffects(
-  { groups, minimum: { result } }: MixedSolved,
-  twins: Twins,
-  predictor: Float64Array,
-): Map<number, string> {
+function addOwnEffects({ groups, minimum }: MixedSolved, twins: Twins, predictor: Float64Array): Map<number, string> {
   const averaged = new Map<number, string>();
   const twinOf = ({ atom }: Variable): Applied => twins.get(atom.key) as Applied;
-  groups.forEach(({ variables, varying, label, levelOf }, group) => {
-    const applied = variables.map(twinOf);
-    const strangers = new Set(applied.flatMap(({ unseen }) => [...unseen]));
-    const values = varying.map((each) => asFitted(each, (own) => twinOf(own).variable, predictor.length));
+  groups.forEach((group, place) => {
+    const levelAt = newLevels(group, twins);
+    const values = asFitted(group.varying, (own) => twinOf(own).variable, predictor.length);
+    const effects = minimum.result.effects().subarray(minimum.result.products.starts[place]);
+    const nameAt = (row: number): string => group.variables.map((each) => twinOf(each).levelAt(row)).join(':');
     for (let row = 0; row < predictor.length; row++) {
-      const level = strangers.has(row)
-        ? undefined
-        : levelOf(applied.map(({ variable }) => (variable as Factor).codes[row]));
-      if (level === undefined) averaged.set(row, `${label}[${applied.map((each) => each.levelAt(row)).join(':')}]`);
-      else
-        values.forEach(
-          (own, at) =>
-            (predictor[row] += own[row] * result.effects()[result.products.starts[group] + level * values.length + at]),
-        );
+      const level = levelAt(row);
+      if (level === undefined) averaged.set(row, `${group.label}[${nameAt(row)}]`);
+      else values.forEach((own, at) => (predictor[row] += own[row] * effects[level * values.length + at]));
     }
   });
   return averaged;

@@ -1,9 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { assembleGram } from '../../linalg/assemble';
 import { type Block, type BlockColumn, rowReader } from '../../linalg/block-matrix';
 import { groupByCode } from '../../linalg/codes';
-import { CrossProducts } from '../../linalg/cross-products';
 import { addSparse, range, unit } from '../../linalg/vector';
+import { weightedGram } from '../../solve/coordinates';
 import type { PooledGroup } from './groups';
 
 /** The cross products under some weights. The dense columns are the other groups', then the fixed ones, then a target. */
@@ -28,13 +27,9 @@ export class Products {
       return range(size).flatMap((level) => blocks.map((block) => ({ block, cells: unit(level) })));
     });
     const columns = [...pooled, ...fixed];
-    const rowCount = first.codes.length;
     this.width = columns.length;
-    this.dense = assembleGram(
-      { rowCount, columns, run: { start: 0, count: 0 } },
-      new CrossProducts(rowCount, weights),
-      checkpoint,
-    ).dense;
+    const matrix = { rowCount: first.codes.length, columns, run: { start: 0, count: 0 } };
+    this.dense = weightedGram({ matrix }, weights, checkpoint).dense;
     const { rows, starts } = groupByCode(first.codes, first.size);
     const read = rowReader(columns);
     const count = first.varying.length;

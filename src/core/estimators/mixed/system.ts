@@ -43,12 +43,8 @@ export class System {
           this.scaleOthers(row, true)[at + a]++;
         }
     }
-    this.others = new Cholesky(
-      block,
-      checkpoint,
-      undefined,
-      near && { of: near.others, rows: starts[firstNew] - starts[1] },
-    );
+    const head = near && { of: near.others, rows: starts[firstNew] - starts[1] };
+    this.others = new Cholesky(block, checkpoint, undefined, head);
     this.logDeterminant = this.first.logDeterminant + this.others.logDeterminant;
     const crosses = range(width - size).map((at) => this.scaleOthers(rowOf(size + at).slice(0, size), true));
     const solved = crosses.map((cross) => this.others.solve(cross));

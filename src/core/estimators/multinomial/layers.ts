@@ -1,16 +1,21 @@
+import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
-import { refuse, type Refusal } from '../../base/refusal';
+import { once } from '../../base/memoize';
+import { type Refusal, refuse } from '../../base/refusal';
 import { formatCount, plural } from '../../base/wording';
 import type { Columns } from '../../design/columns/columns';
 import type { Shifted } from '../../design/columns/shift';
-import type { Design } from '../../design/design';
 import { byLayer, layerCount } from '../../linalg/block-matrix';
-import { moveSparse, range } from '../../linalg/vector';
+import { Cholesky } from '../../linalg/cholesky';
+import { moveSparse, noEntries, range, transpose } from '../../linalg/vector';
+import { type Basis, basisOf, decideRank, type Rank } from '../../rank/rank';
+import { gramUnder } from '../../solve/coordinates';
+import type { Posed } from '../estimator';
 
 // A model with a predictor for each class has the design's columns once for each, in a layer of its own.
 
-/** The design with its columns once for each class but the reference. */
-export function layerDesign(design: Design, classes: string[]): Design | Refusal {
+/** The design with its columns once for each class but the reference, and the rank decision on those. */
+export function inLayers({ design, rank, checkpoint }: Posed, classes: string[]): Posed | Refusal {
   const fitted = range(classes.length).filter((index) => index !== design.model.referenceClass);
   const width = fitted.length * design.columns.length;
   if (width > limits.denseColumns) {
@@ -18,16 +23,12 @@ export function layerDesign(design: Design, classes: string[]): Design | Refusal
     return refuse('too-wide', message);
   }
   const columns = fitted.flatMap((index) => {
-    const layer = { index, count: classes.length };
-    return design.columns.map((column) => ({
-      ...column,
-      layer,
-      class: classes[index],
-      name: `${classes[index]}: ${column.name}`,
-    }));
+    const own = { layer: { index, count: classes.length }, class: classes[index] };
+    return design.columns.map((column) => ({ ...column, ...own, name: `${own.class}: ${column.name}` }));
   });
   // No block is diagonal once the layers meet.
-  return { ...design, columns, eliminateAbove: Infinity };
+  const layered = { ...design, columns, eliminateAbove: Infinity };
+  return { design: layered, rank: layeredRank(layered, rank, checkpoint), checkpoint };
 }
 
 /** One layer's columns, by themselves. Every layer has the same. */
@@ -46,4 +47,43 @@ export function inEveryLayer({ columns }: Columns, one: Shifted): Shifted {
     },
     recipes: groups.flatMap(({ start }) => one.recipes.map((recipe) => moveSparse(recipe, start))),
   };
+}
+
+/**
+ * The rank decision on one layer, for all. Where no class is the reference, the target has a dummy trap of its own:
+ * adding the same to a coefficient in every class changes no probability, so the first layer depends on the others.
+ */
+function layeredRank(design: Columns, single: Rank, checkpoint: Checkpoint): Rank {
+  const { matrix, recipes } = inEveryLayer(design, single);
+  const starts = byLayer(design.columns).map(({ start }) => start);
+  const trapped = starts.length === layerCount(design.columns) ? range(single.recipes.length) : [];
+  const free = starts.slice(trapped.length ? 1 : 0);
+  const kept = new Uint8Array(recipes.length);
+  const estimable = new Uint8Array(recipes.length);
+  for (const start of free) {
+    kept.set(single.cholesky.kept, start);
+    if (trapped.length === 0) estimable.set(single.estimable, start);
+  }
+  const gram = gramUnder({ matrix, kept }, single.products, checkpoint);
+  return {
+    matrix,
+    recipes,
+    coefficientRows: once(() => transpose(recipes.map((recipe, column) => (kept[column] ? recipe : noEntries)))),
+    cholesky: new Cholesky(gram, checkpoint, (column) => kept[column] === 1),
+    products: single.products,
+    rank: free.length * single.rank,
+    dependent: [...trapped, ...free.flatMap((start) => single.dependent.map((column) => start + column))],
+    nullVectors: [
+      ...trapped.map((column) => ({ indices: starts.map((start) => start + column), values: starts.map(() => 1) })),
+      ...free.flatMap((start) => single.nullVectors.map((vector) => moveSparse(vector, start))),
+    ],
+    estimable,
+  };
+}
+
+/** A basis for the same columns of every layer, or for some columns of a design without layers. */
+export function basisInLayers(design: Columns, isKept: (column: number) => boolean, checkpoint: Checkpoint): Basis {
+  const part = { ...design, columns: design.columns.filter((_, column) => isKept(column)) };
+  if (!part.columns.at(0)?.layer) return basisOf(design, isKept, checkpoint);
+  return layeredRank(part, decideRank(firstLayer(part), checkpoint), checkpoint);
 }

@@ -3,7 +3,6 @@ import { isRefusal } from '../../base/refusal';
 import { clip, pIs } from '../../base/wording';
 import { classIndices } from '../../design/classes';
 import { labelOf } from '../../design/columns/columns';
-import { hasSamplingWeights } from '../../design/resolve';
 import { sourcesOf } from '../../design/variable';
 import { type Link, logLink } from '../../family/links';
 import { mostClasses } from '../../family/multinomial';
@@ -12,11 +11,11 @@ import { averageMean } from '../../inference/effects/averages';
 import type { Average } from '../../inference/fit';
 import { addScaled, finiteOrNull, joinSparse, moveSparse, sum, toSparse } from '../../linalg/vector';
 import type { Report } from '../../report/report';
+import { whyNotLikelihood } from '../common-obstacles';
 import type { Estimator } from '../estimator';
-import { driftingTerm } from '../likelihood/drift';
-import { applyPredictor, likelihoodFit } from '../likelihood/likelihood-fit';
+import { driftingTerm, likelihoodFit } from '../likelihood/likelihood-fit';
 import { maximize, predictorOf, withBaseline } from '../likelihood/maximum';
-import { whyNotLikelihood } from '../likelihood/obstacles';
+import { applyPredictor } from '../new-rows';
 import { refuseTarget } from '../regression/target';
 import { chanceBetween, driftOverThresholds, ordinalProblem } from './problem';
 
@@ -29,16 +28,16 @@ export const ordinal: Estimator = {
   applies: ({ likelihood }) => likelihood.family === ordinalFamily,
   whyNot: whyNotLikelihood,
   design: (store, resolved) => withBaseline(store, resolved),
-  fit(design, rank, checkpoint) {
+  fit(posed) {
+    const { design, rank, checkpoint } = posed;
     const { model, roles } = design;
     const { classes = [], likelihood } = model;
     if (classes.length < 2 || classes.length > mostClasses)
       return refuseTarget(design, classes.length === 1 ? 'has one' : 'has more');
-    const answers = Uint8Array.from(classIndices(model, roles.target));
-    const problem = ordinalProblem(design, answers, classes.length, checkpoint);
-    const maximum = maximize(design, rank, problem, checkpoint);
+    const answers = { codes: Uint8Array.from(classIndices(model, roles.target)), size: classes.length };
+    const maximum = maximize(posed, ordinalProblem(design, answers, checkpoint));
     if (isRefusal(maximum)) return maximum;
-    const common = likelihoodFit(maximum, problem, checkpoint);
+    const common = likelihoodFit(maximum);
     const { estimates, covariance } = maximum;
     const { link } = likelihood;
     const thresholds = maximum.working.subarray(maximum.free.length);
@@ -50,7 +49,7 @@ export const ordinal: Estimator = {
     const describeThreshold = (threshold: number, at: number): NonNullable<Report['thresholds']>[number] => {
       // The hidden intercept holds what centring the columns has moved.
       const own = { indices: [width + at, 0], values: [1, -1] };
-      const variance = rank.estimable[0] && covariance && !maximum.isUnbounded(own) ? covariance.variance(own) : NaN;
+      const variance = rank.estimable[0] && covariance && !maximum.runsOff(own) ? covariance.variance(own) : NaN;
       const name = `${classes[at]}|${classes[at + 1]}`;
       return { name, estimate: threshold - estimates[0], stdError: finiteOrNull(Math.sqrt(variance)) };
     };
@@ -58,7 +57,6 @@ export const ordinal: Estimator = {
       ...common,
       classes,
       isClassifier: true,
-      lossPerRow: (value) => ({ measure: 'deviance', value }),
       describe: () => ({ ...common.describe(), details: [clip(classes.join(' < '), 80)], allClasses: classes }),
       predictorInWords: () => link.describe(`a higher ${roles.target.atom.label}`, true),
       otherParameters: () => ({ thresholds: Array.from(thresholds, describeThreshold) }),
@@ -66,39 +64,32 @@ export const ordinal: Estimator = {
         const found =
           classes.length > 2 &&
           design.rowSet.rowCount >= leastRowsPerAnswer * classes.length &&
-          driftingTerm(maximum, () => driftOverThresholds(maximum, answers, classes.length, checkpoint), checkpoint);
-        if (!found || hasSamplingWeights(design)) return common.notices();
+          driftingTerm(maximum, () => driftOverThresholds(maximum, answers));
+        if (!found) return common.notices();
         const message = `${labelOf(found.variables)} does not move every threshold of ${roles.target.atom.label} alike (${pIs(found.pValue)}), so its one coefficient is only an average. Classes let it differ.`;
-        return [
-          {
-            code: 'odds-not-proportional',
-            message,
-            sources: sourcesOf(found.variables),
-            fixes: [{ title: 'Fit the answers as classes', patch: { family: 'multinomial', link: null } }],
-          },
-        ];
+        const fixes = [{ title: 'Fit the answers as classes', patch: { family: 'multinomial', link: null } }];
+        return [{ code: 'odds-not-proportional', message, sources: sourcesOf(found.variables), fixes }];
       },
       onRows: once(() => ({
         outcomes: inLogs(chancesOf(predictorOf(design, design.columns, estimates))).map((predictor, at) => ({
           predictor,
-          observed: new Float64Array(answers).map((answer) => Number(answer === at)),
+          observed: new Float64Array(answers.codes).map((answer) => Number(answer === at)),
         })),
         link: logLink,
         weights: common.weights,
         deviance: maximum.point.deviance,
       })),
       predict(table) {
-        const rows = applyPredictor(maximum, table, checkpoint);
+        const rows = applyPredictor(posed, estimates, table);
         if (isRefusal(rows)) return rows;
         const means = chancesOf(rows.predictor);
         return { ...rows, means, predictors: inLogs(means) };
       },
       averaging: {
-        isLinear: false,
+        ...common.averaging,
         averages: (...rows) => averageAnswers(link, thresholds, ...rows),
         variance: (gradient, byThresholds = new Float64Array()) =>
           covariance?.variance(joinSparse(gradient, moveSparse(toSparse(byThresholds), width))) ?? NaN,
-        columnsFor: ({ columns }, own) => ({ columns, rank: own }),
       },
     };
   },
@@ -113,18 +104,12 @@ function averageAnswers(
   slopes?: Float64Array,
 ): Average[] {
   const blank = (): Float64Array => new Float64Array(shares.length);
-  const upTo = Array.from(thresholds, (end) =>
-    averageMean(
-      {
-        mean: (own) => link.mean(end - own),
-        slope: (own) => -link.slope(end - own),
-        bend: (own) => link.bend(end - own),
-      },
-      predictor,
-      shares,
-      slopes,
-    ),
-  );
+  const curveUpTo = (end: number): Pick<Link, 'mean' | 'slope' | 'bend'> => ({
+    mean: (own) => link.mean(end - own),
+    slope: (own) => -link.slope(end - own),
+    bend: (own) => link.bend(end - own),
+  });
+  const upTo = Array.from(thresholds, (end) => averageMean(curveUpTo(end), predictor, shares, slopes));
   const all = [{ value: 0, byPredictor: blank() }, ...upTo, { value: slopes ? 0 : sum(shares), byPredictor: blank() }];
   return all.slice(1).map((upper: Average, at) => {
     const lower: Average = all[at];

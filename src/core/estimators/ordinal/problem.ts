@@ -2,14 +2,14 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
 import { cloglogLink, type Link } from '../../family/links';
-import { assembleGram } from '../../linalg/assemble';
 import { type BlockMatrix, vectorColumn } from '../../linalg/block-matrix';
-import { CrossProducts } from '../../linalg/cross-products';
+import type { Grouping } from '../../linalg/codes';
 import { addGram, denseGram, type Gram, gramColumn, gramEntry } from '../../linalg/gram';
 import { transposeMultiply } from '../../linalg/multiply';
 import { addScaled, concatenate, product, range, sum } from '../../linalg/vector';
+import { weightedGram } from '../../solve/coordinates';
 import type { Point } from '../../solve/loss';
-import type { Drift } from '../likelihood/drift';
+import type { Drift } from '../likelihood/likelihood-fit';
 import { type Maximum, motionAlong, predictorOf, type Problem, weightsOf } from '../likelihood/maximum';
 
 // The cumulative link model: P(answer ≤ k) = F(θₖ − η). A row's chance is F(upper) − F(lower).
@@ -37,16 +37,12 @@ export function chanceBetween(link: Link, lower: number, upper: number): number 
   return lower > 0 ? above(lower) - above(upper) : link.mean(upper) - link.mean(lower);
 }
 
-export function ordinalProblem(
-  design: Design,
-  answers: Uint8Array,
-  count: number,
-  checkpoint: Checkpoint,
-): Problem<OrdinalPoint> {
+export function ordinalProblem(design: Design, answers: Grouping, checkpoint: Checkpoint): Problem<OrdinalPoint> {
   const { link } = design.model.likelihood;
+  const { codes, size: count } = answers;
   const weights = weightsOf(design);
-  const blank = (): Float64Array => new Float64Array(answers.length);
-  const totals = byAnswer(weights ?? blank().fill(1), answers, count);
+  const blank = (): Float64Array => new Float64Array(codes.length);
+  const totals = byAnswer(weights ?? blank().fill(1), answers);
   const pointAt = (matrix: BlockMatrix, working: Float64Array): OrdinalPoint => {
     checkpoint('Fitting');
     const width = matrix.columns.length;
@@ -54,8 +50,8 @@ export function ordinalProblem(
     const ends = [-Infinity, ...working.subarray(width), Infinity];
     const [chances, upper, lower] = [0, 1, 2].map(blank);
     let deviance = 0;
-    for (let row = 0; row < answers.length; row++) {
-      const answer = answers[row];
+    for (let row = 0; row < codes.length; row++) {
+      const answer = codes[row];
       const weight = weights ? weights[row] : 1;
       chances[row] = chanceBetween(link, ends[answer] - predictor[row], ends[answer + 1] - predictor[row]);
       deviance -= 2 * weight * Math.log(chances[row]);
@@ -64,8 +60,8 @@ export function ordinalProblem(
     }
     const bends = once(() => {
       const [ofUpper, ofLower, across] = [0, 1, 2].map(blank);
-      for (let row = 0; row < answers.length; row++) {
-        const answer = answers[row];
+      for (let row = 0; row < codes.length; row++) {
+        const answer = codes[row];
         const weight = weights ? weights[row] : 1;
         if (answer < count - 1)
           ofUpper[row] =
@@ -82,15 +78,15 @@ export function ordinalProblem(
       slopes,
       bends,
       score: once(() =>
-        concatenate([transposeMultiply(matrix.columns, byPredictor(slopes)), byThreshold(slopes, answers, count)]),
+        concatenate([transposeMultiply(matrix.columns, byPredictor(slopes)), byThreshold(slopes, answers)]),
       ),
-      curvature: once(() => curvatureOf(matrix, bends(), answers, count, checkpoint)),
+      curvature: once(() => curvatureOf(matrix, bends(), answers, checkpoint)),
       motion: (step) => motionAlong(matrix, step),
     };
   };
   return {
     ownStart: totals.slice(0, -1).map((_, at) => link.predictor(sum(totals.subarray(0, at + 1)) / sum(totals))),
-    lossOn: (matrix) => ({ isQuadratic: false, unit: () => 1, at: (working) => pointAt(matrix, working) }),
+    pointAt,
     scoresAt({ slopes }, { columns }) {
       const scores = byPredictor(slopes).map((score) => score || 1e-60);
       const own = range(count - 1).map((at) =>
@@ -101,9 +97,9 @@ export function ordinalProblem(
   };
 }
 
-function byAnswer(values: Float64Array, answers: Uint8Array, count: number): Float64Array {
-  const totals = new Float64Array(count);
-  for (let row = 0; row < answers.length; row++) totals[answers[row]] += values[row];
+function byAnswer(values: Float64Array, { codes, size }: Grouping): Float64Array {
+  const totals = new Float64Array(size);
+  for (let row = 0; row < codes.length; row++) totals[codes[row]] += values[row];
   return totals;
 }
 
@@ -111,15 +107,19 @@ function byPredictor({ upper, lower }: Derivatives): Float64Array {
   return addScaled(addScaled(new Float64Array(upper.length), upper, -1), lower, -1);
 }
 
-function byThreshold({ upper, lower }: Derivatives, answers: Uint8Array, count: number): Float64Array {
-  return addScaled(byAnswer(upper, answers, count).slice(0, -1), byAnswer(lower, answers, count).subarray(1));
+function byThreshold({ upper, lower }: Derivatives, answers: Grouping): Float64Array {
+  return addScaled(byAnswer(upper, answers).slice(0, -1), byAnswer(lower, answers).subarray(1));
 }
 
-function atThreshold({ upper, lower }: Derivatives, answers: Uint8Array, at: number): Float64Array {
-  const values = new Float64Array(answers.length);
+function atThreshold({ upper, lower }: Derivatives, { codes }: Grouping, at: number): Float64Array {
+  const values = new Float64Array(codes.length);
   for (let row = 0; row < values.length; row++)
-    values[row] = answers[row] === at ? upper[row] : answers[row] === at + 1 ? lower[row] : 0;
+    values[row] = codes[row] === at ? upper[row] : codes[row] === at + 1 ? lower[row] : 0;
   return values;
+}
+
+function againstThresholds({ columns }: BlockMatrix, ends: Derivatives, answers: Grouping): Float64Array[] {
+  return range(answers.size - 1).map((at) => transposeMultiply(columns, atThreshold(ends, answers, at)));
 }
 
 /** The information between a move of each row's two ends by so much, and each of those ends. */
@@ -130,27 +130,17 @@ function against({ upper, lower, across }: Curvatures, move: Derivatives): Deriv
   };
 }
 
-function weightedGram(matrix: BlockMatrix, weights: Float64Array, checkpoint: Checkpoint): Gram {
-  return assembleGram(matrix, new CrossProducts(weights.length, weights), checkpoint);
-}
-
-function curvatureOf(
-  matrix: BlockMatrix,
-  bends: Curvatures,
-  answers: Uint8Array,
-  count: number,
-  checkpoint: Checkpoint,
-): Gram {
+function curvatureOf(matrix: BlockMatrix, bends: Curvatures, answers: Grouping, checkpoint: Checkpoint): Gram {
   const width = matrix.columns.length;
   const both = {
     upper: addScaled(bends.upper.slice(), bends.across),
     lower: addScaled(bends.lower.slice(), bends.across),
   };
-  const ofColumns = weightedGram(matrix, addScaled(both.upper.slice(), both.lower).map(Math.abs), checkpoint);
-  const crosses = range(count - 1).map((at) => transposeMultiply(matrix.columns, atThreshold(both, answers, at)));
-  const own = byThreshold(bends, answers, count);
-  const neighbours = byAnswer(bends.across, answers, count);
-  return denseGram(width + count - 1, (a, b) => {
+  const ofColumns = weightedGram({ matrix }, addScaled(both.upper.slice(), both.lower).map(Math.abs), checkpoint);
+  const crosses = againstThresholds(matrix, both, answers);
+  const own = byThreshold(bends, answers);
+  const neighbours = byAnswer(bends.across, answers);
+  return denseGram(width + answers.size - 1, (a, b) => {
     const low = Math.min(a, b);
     const high = Math.max(a, b) - width;
     if (high < 0) return gramEntry(ofColumns, a, b);
@@ -159,31 +149,23 @@ function curvatureOf(
 }
 
 /** Each coefficient may change by the same amount from one threshold to the next. */
-export function driftOverThresholds(
-  { matrix, point }: Maximum<OrdinalPoint>,
-  answers: Uint8Array,
-  count: number,
-  checkpoint: Checkpoint,
-): Drift {
-  const place = { upper: Float64Array.from(answers, (answer) => answer + 1), lower: Float64Array.from(answers) };
+export function driftOverThresholds(maximum: Maximum<OrdinalPoint>, answers: Grouping): Drift {
+  const { matrix, point, checkpoint } = maximum;
+  const place = {
+    upper: Float64Array.from(answers.codes, (answer) => answer + 1),
+    lower: Float64Array.from(answers.codes),
+  };
   const moved = against(point.bends(), place);
   const along = ({ upper, lower }: Derivatives): Float64Array =>
     addScaled(product(upper, place.upper), product(lower, place.lower));
   // A Gram matrix takes no negative weights, so these are a difference of two.
-  const [rising, falling] = [1, -1].map((sign) =>
-    weightedGram(
-      matrix,
-      byPredictor(moved).map((weight) => Math.max(0, sign * weight)),
-      checkpoint,
-    ),
-  );
+  const partOf = (sign: number): Float64Array => byPredictor(moved).map((weight) => Math.max(0, sign * weight));
+  const [rising, falling] = [1, -1].map((sign) => weightedGram({ matrix }, partOf(sign), checkpoint));
   const withColumns = addGram(rising, falling, -1);
-  const withThresholds = range(count - 1).map((at) =>
-    transposeMultiply(matrix.columns, atThreshold(moved, answers, at)),
-  );
+  const withThresholds = againstThresholds(matrix, moved, answers);
   return {
     score: transposeMultiply(matrix.columns, along(point.slopes)),
-    own: weightedGram(matrix, along(moved).map(Math.abs), checkpoint),
+    own: weightedGram({ matrix }, along(moved).map(Math.abs), checkpoint),
     across: (column) =>
       concatenate([gramColumn(withColumns, column), Float64Array.from(withThresholds, (cross) => cross[column])]),
   };

@@ -1,13 +1,14 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import type { Notice } from '../../base/notice';
+import type { Fix } from '../../base/refusal';
 import { formatNumber, listOf } from '../../base/wording';
-import { sourcesOfColumns } from '../../design/columns/columns';
+import { type Columns, sourcesOfColumns } from '../../design/columns/columns';
 import { reducedFactors } from '../../design/columns/pieces';
 import { ridgeFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import { isFactor } from '../../design/variable';
 import { collapseFix } from '../../findings/group-fixes';
 import type { Survey } from '../../findings/survey';
+import { byLayer } from '../../linalg/block-matrix';
 import { range } from '../../linalg/vector';
 import type { Penalty } from '../../model/options';
 import { spreadOf } from '../../rank/near';
@@ -15,41 +16,34 @@ import { decideRank } from '../../rank/rank';
 import { findDependentSets } from '../../rank/sets';
 import { columnsByPiece } from '../../rank/structure';
 import type { Dependency } from '../../report/dependency';
-import type { Regression } from '../regression/regression';
-import { tiedParts } from './elastic-net';
+import type { Posed } from '../estimator';
+import type { Solved } from '../regression/regression';
 
-export function notUnique(
-  { design, response }: Regression,
-  interchangeable: number[],
-  checkpoint: Checkpoint,
-): Notice | undefined {
-  if (interchangeable.length === 0) return undefined;
-  const names = [...interchangeable].sort((a, b) => a - b).map((index) => design.columns[index].name);
-  const sources = sourcesOfColumns(design.columns, interchangeable);
+export function notUnique({ design, response, solution, checkpoint }: Solved): Notice | undefined {
+  const tied = [...(solution.interchangeable ?? [])];
+  if (tied.length === 0) return undefined;
+  const names = tied.toSorted((a, b) => a - b).map((index) => design.columns[index].name);
+  const sources = sourcesOfColumns(design.columns, tied);
   const shift = `This lasso solution is one of many: weight can move among ${listOf(names)} with the same predictions and penalty`;
-  if (isTiedWithinFactors(design, interchangeable, checkpoint))
-    return {
-      code: 'not-unique',
-      message: `${shift}. The differences between ${response.layers ? 'classes and between ' : ''}levels stay the same.`,
-      sources,
-      isExpected: true,
-    };
-  return {
-    code: 'not-unique',
-    message: `${shift}, so which of them are zero is arbitrary. An elastic net has one solution.`,
-    sources,
-    fixes: [{ title: 'Switch to elastic net', patch: { penalty: { kind: 'elastic-net' } } }],
-  };
+  const hasOnlyTraps = (part: Columns): boolean =>
+    findDependentSets(part, decideRank(part, checkpoint), checkpoint).every(({ cause }) => cause === 'dummy-trap');
+  if (tiedParts(design, tied).every(hasOnlyTraps)) {
+    const message = `${shift}. The differences between ${response.layers ? 'classes and between ' : ''}levels stay the same.`;
+    return { code: 'not-unique', message, sources, isExpected: true };
+  }
+  const message = `${shift}, so which of them are zero is arbitrary. An elastic net has one solution.`;
+  const fixes: Fix[] = [{ title: 'Switch to elastic net', patch: { penalty: { kind: 'elastic-net' } } }];
+  return { code: 'not-unique', message, sources, fixes };
 }
 
-/** Whether the only relations among these columns are that all of a factor's indicators sum to the intercept. */
-function isTiedWithinFactors(design: Design, tied: number[], checkpoint: Checkpoint): boolean {
-  return tiedParts(design, tied).every((part) =>
-    findDependentSets(part, decideRank(part, checkpoint), checkpoint).every(({ cause }) => cause === 'dummy-trap'),
-  );
+/** The tied columns of each layer, beside its intercept. */
+export function tiedParts(design: Design, tied: number[]): Columns[] {
+  const members = new Set(tied);
+  const chosen = design.columns.filter(({ piece }, column) => piece.term < 0 || members.has(column));
+  return byLayer(chosen).map(({ columns }) => ({ ...design, columns }));
 }
 
-export function unequalScales(design: Design, checkpoint: Checkpoint): Notice | undefined {
+export function unequalScales({ design, checkpoint }: Posed): Notice | undefined {
   if (design.model.penalty.standardize) return undefined;
   const plain = design.columns.filter(({ block }) => block.values && !block.codes);
   const deviations = plain.map((column) => Math.sqrt(spreadOf(design, column, checkpoint)));
@@ -60,12 +54,8 @@ export function unequalScales(design: Design, checkpoint: Checkpoint): Notice | 
   const wide = order[order.length - 1];
   if (order.length < 2 || deviations[wide] < 10 * deviations[narrow]) return undefined;
   const message = `${plain[wide].name} varies ${formatNumber(deviations[wide] / deviations[narrow], 2)} times as much as ${plain[narrow].name}, so the penalty shrinks ${plain[narrow].name} far more. Standardise to treat them alike.`;
-  return {
-    code: 'unequal-scales',
-    message,
-    sources: sourcesOfColumns(plain, [wide, narrow]),
-    fixes: [{ title: 'Standardise', patch: { penalty: { standardize: true } } }],
-  };
+  const fixes = [{ title: 'Standardise', patch: { penalty: { standardize: true } } }];
+  return { code: 'unequal-scales', message, sources: sourcesOfColumns(plain, [wide, narrow]), fixes };
 }
 
 export function penalizedDrop(design: Design): Notice | undefined {
@@ -73,12 +63,8 @@ export function penalizedDrop(design: Design): Notice | undefined {
   if (reduced.length === 0) return undefined;
   const message =
     'Under a penalty the predictions depend on which level is dropped, and nothing requires dropping one. Keep all levels.';
-  return {
-    code: 'penalized-drop',
-    message,
-    sources: reduced.flatMap(({ atom }) => atom.sources),
-    fixes: [{ title: 'Keep all levels', patch: { coding: 'one-hot', omit: null } }],
-  };
+  const fixes: Fix[] = [{ title: 'Keep all levels', patch: { coding: 'one-hot', omit: null } }];
+  return { code: 'penalized-drop', message, sources: reduced.flatMap(({ atom }) => atom.sources), fixes };
 }
 
 /** Indicators from which a level was dropped before the file was written, under a penalty. */
@@ -86,31 +72,16 @@ export function droppedLevels(design: Design, { groups, gappyGroups }: Survey): 
   const plain = new Set(
     design.terms.flatMap(([{ atom }, other]) => (!other && atom.expression.kind === 'column' ? atom.label : [])),
   );
-  const short = groups().filter(
-    (group) =>
-      group.other &&
-      group.columns.every((name) => plain.has(name)) &&
-      gappyGroups().every((each) => each.group !== group),
-  );
+  const short = groups()
+    .filter(({ other, columns }) => other && columns.every((name) => plain.has(name)))
+    .filter((group) => gappyGroups().every((each) => each.group !== group));
   if (short.length === 0) return undefined;
-  const names = listOf(
-    short.map(({ name }) => name),
-    4,
-  );
-  const message = `One level was dropped from the indicators of ${names}. The predictions depend on which, since a penalty shrinks the others towards it.`;
-  const fix = collapseFix(
-    `Restore the dropped level${short.length > 1 ? 's' : ''}`,
-    short,
-    design.model.stored,
-    design,
-  );
-  return {
-    code: 'level-dropped',
-    message,
-    sources: short.flatMap(({ columns }) => columns),
-    count: short.length,
-    fixes: [fix],
-  };
+  const names = short.map(({ name }) => name);
+  const message = `One level was dropped from the indicators of ${listOf(names, 4)}. The predictions depend on which, since a penalty shrinks the others towards it.`;
+  const title = `Restore the dropped level${short.length > 1 ? 's' : ''}`;
+  const fixes = [collapseFix(title, short, design.model.stored, design)];
+  const sources = short.flatMap(({ columns }) => columns);
+  return { code: 'level-dropped', message, sources, count: short.length, fixes };
 }
 
 /** Under a penalty a dependency does no harm, and a level is best kept. */

@@ -1,20 +1,18 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { formatCount, listOf, plural } from '../../base/wording';
 import { slopeColumns } from '../../design/columns/columns';
-import { tabulateCoefficients, type Estimate } from '../../inference/coefficients';
+import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
 import type { Fit } from '../../inference/fit';
 import { objectiveOf, penaltyTitle } from '../../model/options';
 import type { FitReport } from '../../report/fit';
+import { toCoefficients } from '../../solve/coordinates';
 import { tolerances } from '../../solve/tolerances';
 import { scoreFolds } from '../regression/held-out';
 import { fittedValues, type Solved } from '../regression/regression';
-import { restrictedFits } from '../regression/restriction';
-import { penalizedCoordinates, penalizedPath, type AlphaSearch } from './alpha-search';
-import type { NetFit } from './elastic-net';
+import { restrictedFits } from '../restriction';
+import { type AlphaSearch, penalizedPath } from './alpha-search';
 import { notUnique, unequalScales } from './notices';
 
 export interface PenalizedSolved extends Solved {
-  solution: NetFit;
   alpha: number;
   search?: AlphaSearch;
 }
@@ -24,9 +22,8 @@ const pathsShown = 60;
 const mostHeld = 300;
 
 /** What a penalty changes in the fit that the plain kind has assembled. */
-export function penalizedFit(plain: Fit, solved: PenalizedSolved, checkpoint: Checkpoint): Fit {
-  const { design, response, solution, alpha, search } = solved;
-  const tied = new Set(solution.interchangeable);
+export function penalizedFit(plain: Fit, solved: PenalizedSolved): Fit {
+  const { design, response, solution, alpha, search, checkpoint } = solved;
   return {
     ...plain,
     parameterCount: solved.rank.rank,
@@ -37,29 +34,24 @@ export function penalizedFit(plain: Fit, solved: PenalizedSolved, checkpoint: Ch
       const estimateOf = (column: number): Estimate => ({
         value: solution.coefficients[column],
         variance: NaN,
-        estimable: !tied.has(column),
+        estimable: !solution.interchangeable?.has(column),
       });
       return tabulateCoefficients(design.columns, estimateOf, { hasRatios: !!response.likelihood.ratio }, checkpoint);
     },
     describe: () => describePenalty(plain.describe(), solved),
-    notices: () =>
-      [
-        plain.notices(),
-        notUnique(solved, [...tied], checkpoint) ?? [],
-        unequalScales(solved.single.design, checkpoint) ?? [],
-      ].flat(),
-    heldOut: (split) =>
-      scoreFolds(solved, split, penalizedPath(solved, penalizedCoordinates(solved, checkpoint), [alpha]), checkpoint),
+    notices: () => [plain.notices(), notUnique(solved) ?? [], unequalScales(solved.single) ?? []].flat(),
+    heldOut: (split) => scoreFolds(solved, split, penalizedPath(solved, [alpha])),
     restricted() {
-      const holding =
-        !response.layers && !response.likelihood.family.shape && restrictedFits(solved, solution, checkpoint);
+      const { optimum } = solution;
+      if (!optimum || response.layers || response.likelihood.family.shape) return undefined;
+      const holding = restrictedFits(design, optimum, checkpoint);
+      const enough = (objective: number): number => 10 * tolerances.newtonGain * objective;
       if (!holding) return undefined;
       return (columns) => {
-        const found =
-          columns.length <= mostHeld
-            ? holding(columns, (objective) => 10 * tolerances.newtonGain * objective)
-            : undefined;
-        return found && { estimates: found.coefficients, means: [fittedValues(response, found.point.rows())] };
+        const found = columns.length > mostHeld ? undefined : holding(columns, enough);
+        if (!found) return undefined;
+        const estimates = toCoefficients(optimum.coordinates, found.working);
+        return { estimates, means: [fittedValues(response, found.point.rows())] };
       };
     },
   };

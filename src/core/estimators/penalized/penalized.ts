@@ -1,23 +1,34 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { limits } from '../../base/limits';
-import { isRefusal, refuse, type Refusal } from '../../base/refusal';
+import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { formatCount, plural } from '../../base/wording';
 import { ridgeFix } from '../../design/common-fixes';
 import { layOut } from '../../design/design';
 import { modelDependencies } from '../../findings/dependencies';
 import { splitOf } from '../../inference/split';
-import { sum } from '../../linalg/vector';
+import { range, sum } from '../../linalg/vector';
 import { penaltyTitle } from '../../model/options';
+import { decideRank } from '../../rank/rank';
+import { toCoefficients } from '../../solve/coordinates';
+import { netPenalty, solveNet } from '../../solve/lasso/lasso';
+import { interchangeableColumns } from '../../solve/lasso/ties';
 import { penaltyScales } from '../../solve/penalty-scales';
 import { unsuitableSolver } from '../common-obstacles';
 import type { Estimator } from '../estimator';
-import { solveWith } from '../regression/kind';
-import { baseOf, type Regression, type RegressionKind, type Solution, type Solver } from '../regression/regression';
-import { rowWeights, totalWeight } from '../regression/response';
+import { plainCoordinates } from '../regression/design-coordinates';
+import { conclude } from '../regression/kind';
+import {
+  baseOf,
+  type Regression,
+  type RegressionKind,
+  type Solution,
+  type Solved,
+  type Solver,
+} from '../regression/regression';
+import { constantPredictor, rowWeights, totalWeight } from '../regression/response';
+import { quickLoss, rowLoss } from '../regression/row-loss';
 import { solveSmooth } from '../regression/smooth';
 import { searchAlpha } from './alpha-search';
-import { fitNet } from './elastic-net';
-import { droppedLevels, penalizedDrop, underPenalty } from './notices';
+import { droppedLevels, penalizedDrop, tiedParts, underPenalty } from './notices';
 import { penalizedFit, type PenalizedSolved } from './penalized-fit';
 
 /** Ridge, lasso and elastic net on any of the `plain` kinds. */
@@ -47,19 +58,17 @@ export function penalized(plain: RegressionKind[]): Estimator {
 
     designNotices: (design, survey) => [penalizedDrop(design) ?? [], droppedLevels(design, survey) ?? []].flat(),
 
-    fit(design, rank, checkpoint) {
-      const base = baseOf(plain, design.model);
-      const posed = base.pose(design, rank, checkpoint);
-      if (isRefusal(posed)) return posed;
+    fit(posed) {
+      const base = baseOf(plain, posed.design.model);
+      const unpenalized = base.pose(posed);
+      if (isRefusal(unpenalized)) return unpenalized;
       // A penalised fit has no agreed degrees of freedom, so all that rests on them is left out.
-      const regression = { ...posed, parameterCount: NaN };
-      const first = checkSize(regression) ?? solvePenalized(base, regression, checkpoint);
+      const regression = { ...unpenalized, parameterCount: NaN };
+      const first = checkSize(regression) ?? solvePenalized(base, regression);
       // The deviance depends on the family's shape, so α is chosen again once that is known.
-      const found =
-        !isRefusal(first) && first.search && first.response.likelihood.family.shape
-          ? solvePenalized(base, first, checkpoint)
-          : first;
-      return isRefusal(found) ? found : penalizedFit(base.assemble(found, checkpoint), found, checkpoint);
+      const isProvisional = !isRefusal(first) && first.search && first.response.likelihood.family.shape;
+      const found = isProvisional ? solvePenalized(base, first) : first;
+      return isRefusal(found) ? found : penalizedFit(base.assemble(found), found);
     },
   };
 }
@@ -70,11 +79,7 @@ function checkSize({ design: { columns, model } }: Regression): Refusal | undefi
   return refuse('too-wide', message, { fixes: [ridgeFix] });
 }
 
-function solvePenalized(
-  base: RegressionKind,
-  regression: Regression,
-  checkpoint: Checkpoint,
-): PenalizedSolved | Refusal {
+function solvePenalized(base: RegressionKind, regression: Regression): PenalizedSolved | Refusal {
   const { design, response } = regression;
   const { penalty } = design.model;
   const split = penalty.alpha === 'cv' ? splitOf(design) : undefined;
@@ -82,24 +87,37 @@ function solvePenalized(
     return refuse(split.error.code, `${split.error.message} Give α as a number.`, {
       fixes: [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }],
     });
-  const search = split && searchAlpha(regression, split, checkpoint);
+  const search = split && searchAlpha(regression, split);
   const alpha = search?.best ?? Number(penalty.alpha);
   const scales = penaltyScales(design, penalty, rowWeights(response));
   // An elastic net without a lasso share is ridge on another scale.
   const strength = penalty.isPerRow ? alpha * totalWeight(response) : alpha;
-  const solver: Solver = (each, start) => {
-    const solution =
-      penalty.lassoShare > 0
-        ? fitNet(each, alpha, scales, checkpoint)
-        : solveSmooth(each, { strength, scales }, checkpoint, start);
-    return isRefusal(solution) ? solution : centreIntercepts(each, solution);
-  };
-  const solved = solveWith(base, regression, solver, checkpoint);
-  return isRefusal(solved) ? solved : { ...solved, alpha, search };
+  const solver: Solver = (each, start) =>
+    penalty.lassoShare > 0 ? fitNet(each, alpha, scales) : solveSmooth(each, start, { strength, scales });
+  const solved = conclude(base.solve(regression, solver));
+  return isRefusal(solved) ? solved : { ...solved, solution: centreIntercepts(solved), alpha, search };
+}
+
+function fitNet(regression: Regression, alpha: number, scales: Float64Array): Solved {
+  const { design, response, checkpoint } = regression;
+  const share = design.model.penalty.lassoShare;
+  const penalty = netPenalty(alpha, share, scales, totalWeight(response));
+  const coordinates = plainCoordinates(design, constantPredictor(response), penalty.hasFreeIntercept);
+  const { working, converged, system } = solveNet(quickLoss(coordinates, response, checkpoint), penalty, checkpoint);
+  const coefficients = toCoefficients(coordinates, working);
+  const tied = share === 1 && converged ? interchangeableColumns(system, working, checkpoint) : [];
+  const intercepts = tied.length ? range(scales.length).filter((column) => scales[column] === 0) : [];
+  // Tied columns that add up to a constant, as the levels of a factor do, trade weight with the intercept too.
+  const movesIntercept =
+    intercepts.length > 0 && tiedParts(design, tied).some((part) => !decideRank(part, checkpoint).estimable[0]);
+  const interchangeable = new Set(movesIntercept ? [...intercepts, ...tied] : tied);
+  const { deviance, rows } = rowLoss(coordinates, response, checkpoint).at(working);
+  const solution = { deviance, rows, coefficients, particular: coefficients, converged, interchangeable };
+  return { ...regression, solution: { ...solution, method: 'coordinate descent' } };
 }
 
 /** Free intercepts, one for each class, are settled only up to their sum. That is made zero. */
-function centreIntercepts({ design, response }: Regression, solution: Solution): Solution {
+function centreIntercepts({ design, response, solution }: Solved): Solution {
   if (!response.layers || design.model.penalty.intercept) return solution;
   const isIntercept = design.columns.map(({ piece }) => piece.term < 0);
   const average = sum(solution.coefficients.filter((_, column) => isIntercept[column])) / response.layers.length;

@@ -1,15 +1,15 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { Scored } from '../../inference/scored';
 import type { Split } from '../../inference/split';
-import { inLayer, selectRows } from '../../linalg/block-matrix';
+import { selectRows } from '../../linalg/block-matrix';
 import { addGram } from '../../linalg/gram';
-import { addScaled, range, sum } from '../../linalg/vector';
+import { addScaled, sum } from '../../linalg/vector';
 import { basisCoordinates, type Coordinates } from '../../solve/coordinates';
 import { type Loss, type Moments, quadraticLoss } from '../../solve/loss';
 import { newton } from '../../solve/newton';
 import { tolerances } from '../../solve/tolerances';
 import { fittedValues, type Regression, type Solution } from './regression';
-import { constantPredictor, isLeastSquares, type Response, rowWeights, selectResponse } from './response';
+import { constantPredictor, isLeastSquares, type Response, rowWeights, selectResponse, splitLayers } from './response';
 import { momentsOf, quickLoss, rowLoss } from './row-loss';
 
 /** Fits along a path of penalties, in some coordinates. Without a penalty the path has one point. */
@@ -27,25 +27,18 @@ export interface FoldFit {
   path: Float64Array[];
 }
 
-export function unpenalizedPath({ rank, response }: Regression, checkpoint: Checkpoint): Path {
+export function unpenalizedPath({ rank, response, checkpoint }: Regression): Path {
+  const start = new Float64Array(rank.recipes.length);
   return {
     coordinates: basisCoordinates(rank, constantPredictor(response)),
-
-    solve: (loss) => [
-      newton(loss, new Float64Array(rank.recipes.length), { flatShare: tolerances.emptyPivot }, checkpoint).working,
-    ],
+    solve: (loss) => [newton(loss, start, { flatShare: tolerances.emptyPivot }, checkpoint).working],
   };
 }
 
 /** Every fold's Gram matrix is kept, if it has no more entries. */
 const mostKeptEntries = 3e6;
 
-export function* fitFolds(
-  { design, response }: Regression,
-  split: Split,
-  path: Path,
-  checkpoint: Checkpoint,
-): Generator<FoldFit> {
+export function* fitFolds({ design, response, checkpoint }: Regression, split: Split, path: Path): Generator<FoldFit> {
   const { coordinates } = path;
   const { rowCount } = design.rowSet;
 
@@ -77,9 +70,9 @@ function addMoments(a: Moments, b: Moments): Moments {
   return { gram: addGram(a.gram, b.gram, 1), cross: addScaled(a.cross.slice(), b.cross), total: a.total + b.total };
 }
 
-export function scoreFolds(regression: Regression, split: Split, path: Path, checkpoint: Checkpoint): Scored[] {
-  return Array.from(fitFolds(regression, split, path, checkpoint), ({ coordinates, response, path: [working] }) =>
-    scoredOf(response, rowLoss(coordinates, response, checkpoint).at(working)),
+export function scoreFolds(regression: Regression, split: Split, path: Path): Scored[] {
+  return Array.from(fitFolds(regression, split, path), ({ coordinates, response, path: [working] }) =>
+    scoredOf(response, rowLoss(coordinates, response, regression.checkpoint).at(working)),
   );
 }
 
@@ -88,10 +81,10 @@ export function scoredOf(response: Response, { rows, deviance }: Pick<Solution, 
   const isPlain = isLeastSquares(likelihood);
   const observed = isPlain && offset ? addScaled(y.slice(), offset) : y;
   const predictor = isPlain ? fittedValues(response, rows()) : rows().predictor;
-  const count = layers?.length ?? 1;
-  const outcomes = range(count).map((index) => ({
-    observed: inLayer(observed, { index, count }),
-    predictor: inLayer(predictor, { index, count }),
+  const predictors = splitLayers(predictor, layers?.length);
+  const outcomes = splitLayers(observed, layers?.length).map((own, at) => ({
+    observed: own,
+    predictor: predictors[at],
   }));
   return { outcomes, link: likelihood.link, weights: rowWeights(response), deviance };
 }

@@ -7,11 +7,12 @@ import { assembleGram } from '../../linalg/assemble';
 import type { BlockColumn } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import type { CrossProducts } from '../../linalg/cross-products';
-import { denseGram, maskGram } from '../../linalg/gram';
+import { denseGram } from '../../linalg/gram';
 import { sum } from '../../linalg/vector';
 import { spreadOf } from '../../rank/near';
-import { basisOf, type Basis } from '../../rank/rank';
-import type { Regression, Solution } from './regression';
+import { type Basis, basisOf } from '../../rank/rank';
+import { basisCoordinates, gramUnder } from '../../solve/coordinates';
+import type { Solved } from './regression';
 
 /** Beyond this many columns, a factorisation without them is cheaper than their block of the inverse. */
 const mostInverted = 40;
@@ -20,16 +21,13 @@ const mostInverted = 40;
  * The generalised VIF of Fox and Monette: det(G of the term, centred) · det(its block of G⁻¹). The working basis has
  * determinant 1, so determinants come straight from the pivots. Null where it is infinite.
  */
-export function varianceInflation(
-  { design, rank, response }: Regression,
-  solution: Solution,
-  checkpoint: Checkpoint,
-): (without: Submodel) => number | null {
+export function varianceInflation(solved: Solved): (without: Submodel) => number | null {
+  const { design, rank, response, solution, checkpoint } = solved;
   const products = solution.information?.products ?? response.products;
-  const weighted = ({ matrix, cholesky }: Basis): Cholesky =>
+  const weighted = (basis: Basis): Cholesky =>
     products.weights
-      ? new Cholesky(maskGram(assembleGram(matrix, products, checkpoint), cholesky.kept), checkpoint)
-      : cholesky;
+      ? new Cholesky(gramUnder(basisCoordinates(basis, 0), products, checkpoint), checkpoint)
+      : basis.cholesky;
   const whole = once(() => solution.information?.cholesky ?? weighted(rank));
   const rows = rank.coefficientRows();
   const intercept = design.columns.slice(0, 1).filter(({ piece }) => piece.term < 0);

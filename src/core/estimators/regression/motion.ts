@@ -1,17 +1,14 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { assembleGram } from '../../linalg/assemble';
 import type { BlockMatrix } from '../../linalg/block-matrix';
-import { Cholesky } from '../../linalg/cholesky';
-import { CrossProducts } from '../../linalg/cross-products';
-import { gramEntry, maskGram } from '../../linalg/gram';
+import type { Cholesky } from '../../linalg/cholesky';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { addScaled, dot, largest, mean, product, repeat, sum } from '../../linalg/vector';
-import { toCoefficients, type Coordinates } from '../../solve/coordinates';
+import { type Coordinates, toCoefficients, weightedGram } from '../../solve/coordinates';
 import type { Motion } from '../../solve/loss';
+import { choleskyAbove } from '../../solve/newton';
 import { tolerances } from '../../solve/tolerances';
-import type { Escape } from './regression';
+import type { Escape, RowPoint } from './regression';
 import type { Response } from './response';
-import type { RowPoint } from './row-point';
 
 const { leastMove } = tolerances;
 /** A row with a smaller score has a mean within a few roundings of its outcome. */
@@ -45,19 +42,15 @@ export function motionOf(
   const { predictor, scores } = point.rows();
   const moves = relativeMoves(response, movesOf(matrix, response, step), predictor);
   const stands = (row: number): boolean => Math.abs(moves[row]) < leastMove;
-  const factorize = (weights: Float64Array, share: number): Cholesky => {
-    const gram = maskGram(assembleGram(matrix, new CrossProducts(weights.length, weights), checkpoint), kept);
-    return new Cholesky(gram, checkpoint, (column, pivot) => pivot > share * gramEntry(gram, column, column));
-  };
+  const factorize = (weights: Float64Array, share: number): Cholesky =>
+    choleskyAbove(share, weightedGram({ matrix, kept }, weights, checkpoint), checkpoint);
   return {
     size: largest(moves),
     bold() {
       const ofStanding = (value: number, row: number): number => (stands(row) ? value : 0);
       const slope = transposeMultiply(matrix.columns, product(scores, response.weights).map(ofStanding), kept);
-      const bold = factorize(
-        (point.products().weights as Float64Array).map(ofStanding),
-        tolerances.rounding / 10,
-      ).solve(slope);
+      const weights = (point.products().weights as Float64Array).map(ofStanding);
+      const bold = factorize(weights, tolerances.rounding / 10).solve(slope);
       return { step: bold, gain: dot(bold, slope) };
     },
     isEscape() {

@@ -1,33 +1,41 @@
 // What least squares, GLMs and multinomial models share, with or without a penalty or absorbed factors.
-import type { Checkpoint } from '../../base/checkpoint';
 import type { Refusal } from '../../base/refusal';
-import type { Design } from '../../design/design';
 import type { WorkingCovariance } from '../../inference/errors/covariance';
 import type { Equations } from '../../inference/errors/equations';
 import type { Fit } from '../../inference/fit';
 import type { Cholesky } from '../../linalg/cholesky';
 import type { CrossProducts } from '../../linalg/cross-products';
 import { addScaled } from '../../linalg/vector';
-import type { Rank } from '../../rank/rank';
 import type { DescentReport } from '../../report/fit';
 import type { Coordinates } from '../../solve/coordinates';
-import type { Ridge } from '../../solve/ridge';
-import type { Choices, Estimator } from '../estimator';
+import type { Point } from '../../solve/loss';
+import type { Choices, Estimator, Posed } from '../estimator';
+import type { Optimum } from '../restriction';
 import { isLeastSquares, type Response } from './response';
-import type { RowPoint, RowValues } from './row-point';
 
-/** What a solver is given. */
-export interface Regression {
-  /** With a layer for each class, if each has a predictor. */
-  design: Design;
-  rank: Rank;
+/** What a solver is given. Its design has a layer for each class, if each has a predictor. */
+export interface Regression extends Posed {
   response: Response;
   /** The design and its rank for one class. */
-  single: { design: Design; rank: Rank };
+  single: Posed;
   /** All that is estimated. NaN where that has no agreed number, as under a penalty. */
   parameterCount: number;
   /** How the corrections of errors count rows and parameters, if not as the fit does. */
   counts?: Pick<Equations, 'observations' | 'parameterCount' | 'countedRows'>;
+}
+
+export interface RowValues {
+  /** See `Kernel`. For least squares they are the residuals. */
+  scores: Float64Array;
+  /** The linear predictor; for least squares, less the centre and the offset. */
+  predictor: Float64Array;
+}
+
+export interface RowPoint extends Point {
+  /** Computed on first use: most points are never asked. */
+  rows: () => RowValues;
+  /** Cross products under the weights of the curvature. */
+  products: () => CrossProducts;
 }
 
 /** What a solver finds. */
@@ -43,8 +51,11 @@ export interface Solution {
   /** Without a penalty: the factorised ZᵀWZ at the solution, in the rank decision's basis, and its cross products. */
   information?: { cholesky: Cholesky; products: CrossProducts };
   escape?: Escape;
-  optimum?: Optimum;
+  /** Where a smooth fit converged. */
+  optimum?: Optimum<RowPoint> & { coordinates: Coordinates };
   descent?: DescentReport;
+  /** The columns among which a lasso solution can be moved at no cost. */
+  interchangeable?: Set<number>;
   /** The rows whose mean has come to rest on an end of its range, where no error or test holds. */
   onEdge?: Uint32Array;
 }
@@ -55,20 +66,17 @@ export interface Escape {
   predictor: Float64Array;
 }
 
-/** A smooth fit where it ended, with all that it takes to go on from there. */
-export interface Optimum {
-  coordinates: Coordinates;
-  working: Float64Array;
-  /** Half the Hessian of the objective. */
-  cholesky: Cholesky;
-  ridge?: Ridge;
-}
-
 /** Where to go on from. `cholesky` solves for a step there, or for one that is too short by the factor `stretch`. */
 export interface Start {
   working: Float64Array;
   cholesky: Cholesky;
   stretch?: number;
+}
+
+/** The term strength · Σ (scale · θ)² of a ridge objective. */
+export interface Shrinkage {
+  strength: number;
+  scales: Float64Array;
 }
 
 export interface Separation {
@@ -83,7 +91,7 @@ export interface Separation {
   unbounded: Uint8Array;
 }
 
-/** A regression with its solution, and what follows from that. */
+/** A regression with its solution and, once it is concluded, with what follows from that. */
 export interface Solved extends Regression {
   solution: Solution;
   separation?: Separation;
@@ -92,14 +100,14 @@ export interface Solved extends Regression {
 }
 
 /** Finds the minimum. Starting near it, as from that of nearly the same regression, saves steps. */
-export type Solver = (regression: Regression, start?: Start) => Solution | Refusal;
+export type Solver = (regression: Regression, start?: Start) => Solved | Refusal;
 
 /** A kind that fits a family as it is, in the steps that penalties and absorbed factors build on. */
 export interface RegressionKind extends Estimator {
-  pose(design: Design, rank: Rank, checkpoint: Checkpoint): Regression | Refusal;
+  pose(posed: Posed): Regression | Refusal;
   /** Calls the solver, more than once if the family has a shape to estimate. */
-  solve(regression: Regression, solver: Solver): { regression: Regression; solution: Solution } | Refusal;
-  assemble(solved: Solved, checkpoint: Checkpoint): Fit;
+  solve(regression: Regression, solver: Solver): Solved | Refusal;
+  assemble(solved: Solved): Fit;
 }
 
 export function baseOf(kinds: RegressionKind[], choices: Choices): RegressionKind {

@@ -4,10 +4,11 @@ import { isFactor, trialsOf } from '../../design/variable';
 import { gaussian } from '../../family/gaussian';
 import type { Likelihood } from '../../family/likelihood';
 import { identityLink, logLink } from '../../family/links';
+import { offsetUnder } from '../../inference/effects/changed-terms';
 import { type Block, inLayer } from '../../linalg/block-matrix';
 import { gather } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
-import { addScaled, mean, repeat, sum } from '../../linalg/vector';
+import { addScaled, mean, range, repeat, sum } from '../../linalg/vector';
 import type { TargetValues } from './target';
 
 /** The target as numbers, with all that weighs or offsets a row. For least squares the offset is already subtracted. */
@@ -36,9 +37,7 @@ export function prepareResponse(design: Design, read: TargetValues | Refusal): R
   const { likelihood } = model;
   const trials = trialsOf(target);
   if (isRefusal(read)) return read;
-  const offset = offsets.length
-    ? offsets.reduce((total, { values }) => addScaled(total, values), new Float64Array(rowSet.rowCount) as Float64Array)
-    : undefined;
+  const offset = offsets.length ? offsetUnder(design, new Map(), rowSet.rowCount) : undefined;
   const y = offset && isLeastSquares(likelihood) ? addScaled(read.y.slice(), offset, -1) : read.y;
   const plain =
     !isFactor(target) && y === target.values ? rowSet.block([], [target]) : { size: 1, values: y, shift: 0 };
@@ -62,7 +61,12 @@ export function prepareResponse(design: Design, read: TargetValues | Refusal): R
 
 /** The weights of the rows themselves, whatever the layers. */
 export function rowWeights({ weights, layers }: Response): Float64Array | undefined {
-  return weights && inLayer(weights, { index: 0, count: layers?.length ?? 1 });
+  return weights && splitLayers(weights, layers?.length)[0];
+}
+
+/** Values for the rows of all layers, a layer at a time. */
+export function splitLayers(values: Float64Array, count = 1): Float64Array[] {
+  return range(count).map((index) => inLayer(values, { index, count }));
 }
 
 /** The places of some rows in every layer. */

@@ -1,30 +1,29 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { assembleGram, crossWith } from '../../linalg/assemble';
+import { crossWith } from '../../linalg/assemble';
+import { Cholesky } from '../../linalg/cholesky';
 import { CrossProducts } from '../../linalg/cross-products';
 import { chunkLengthFor } from '../../linalg/dense/arena';
-import { maskGram, type Gram } from '../../linalg/gram';
-import { multiplyInto, Chunks, transposeMultiply } from '../../linalg/multiply';
-import { addScaled, minus, product } from '../../linalg/vector';
-import type { Coordinates } from '../../solve/coordinates';
-import { quadraticLoss, type Loss, type Moments } from '../../solve/loss';
+import { Chunks, multiplyInto, transposeMultiply } from '../../linalg/multiply';
+import { addScaled, extentOf, mean, minus, product } from '../../linalg/vector';
+import { type Coordinates, gramUnder, weightedGram } from '../../solve/coordinates';
+import { type Loss, type Moments, quadraticLoss } from '../../solve/loss';
 import { motionOf } from './motion';
+import type { RowPoint, RowValues } from './regression';
 import { devianceUnit, isLeastSquares, type Response } from './response';
-import type { RowPoint, RowValues } from './row-point';
-import { startsOf } from './starts';
+
+type Pass = RowValues & { deviance: number; score: Float64Array };
 
 /** The deviance, computed from the rows. */
 export function rowLoss(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Loss<RowPoint> {
   const { matrix, kept, centre } = coordinates;
-  const { likelihood, weights, offset } = response;
+  const { likelihood, y, weights, offset } = response;
   const isQuadratic = isLeastSquares(likelihood);
-  const { y } = response;
-  const gramUnder = (products: CrossProducts): Gram => maskGram(assembleGram(matrix, products, checkpoint), kept);
-  const fixedGram = once(() => gramUnder(response.products));
+  const fixedGram = once(() => gramUnder(coordinates, response.products, checkpoint));
   const scratch = [0, 1].map(() => new Float64Array(chunkLengthFor(y.length)));
 
   /** A row's classes are measured together, so there are no chunks. */
-  const passInLayers = (working: Float64Array): RowValues & { deviance: number; score: Float64Array } => {
+  const passInLayers = (working: Float64Array): Pass => {
     checkpoint('Fitting');
     const predictor = multiplyInto(new Float64Array(y.length), matrix.columns, working);
     const scores = new Float64Array(y.length);
@@ -33,7 +32,7 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
   };
 
   /** One pass over the rows gives the deviance, and either the score or each row's values. */
-  const pass = (working: Float64Array, keepsRows: boolean): RowValues & { deviance: number; score: Float64Array } => {
+  const pass = (working: Float64Array, keepsRows: boolean): Pass => {
     const masked = kept ? working.map((weight, column) => weight * kept[column]) : working;
     if (response.layers) return passInLayers(masked);
     const chunks = new Chunks(matrix.columns, y.length, masked, !keepsRows && (kept ?? true));
@@ -74,12 +73,32 @@ export function rowLoss(coordinates: Coordinates, response: Response, checkpoint
         rows,
         products,
         score: () => totals().score,
-        curvature: isQuadratic ? fixedGram : once(() => gramUnder(products())),
+        curvature: isQuadratic ? fixedGram : once(() => gramUnder(coordinates, products(), checkpoint)),
         motion: isQuadratic ? undefined : (step) => motionOf(coordinates, response, point, step, checkpoint),
       };
       return point;
     },
   };
+}
+
+/**
+ * Working weights to try where a constant predictor is not at hand or, with an offset, leaves the mean's range: the
+ * least-squares fits of a predictor near the data, and of constants that make up for the offset's extremes.
+ */
+function startsOf(coordinates: Coordinates, response: Response, checkpoint: Checkpoint): Float64Array[] {
+  const { matrix, kept, centre } = coordinates;
+  const { likelihood, y, weights, offset = new Float64Array(y.length) } = response;
+  const average = mean(y, weights);
+  const level = likelihood.link.predictor(average);
+  const { low, high } = extentOf(offset);
+  const fit = (target: Float64Array, under?: Float64Array): Float64Array => {
+    const cross = transposeMultiply(matrix.columns, product(minus(target, centre), under), kept);
+    return new Cholesky(weightedGram(coordinates, under, checkpoint), checkpoint).solve(cross);
+  };
+  const near = y.map((value) => likelihood.link.predictor(0.9 * value + 0.1 * average));
+  const information = curvatureWeights(response, { predictor: near, scores: near.map(() => NaN) });
+  const target = addScaled(near, offset, -1);
+  return [fit(target, information), fit(target), ...[high, low].map((extreme) => fit(y.map(() => level - extreme)))];
 }
 
 /** The weights of IRLS: each row's expected information. */
@@ -89,18 +108,13 @@ export function curvatureWeights({ likelihood, weights }: Response, { scores, pr
   return product(information, weights);
 }
 
-export function momentsOf(
-  { matrix, kept, centre, gram }: Coordinates,
-  { blocks, products }: Response,
-  checkpoint: Checkpoint,
-): Moments {
+export function momentsOf(coordinates: Coordinates, { blocks, products }: Response, checkpoint: Checkpoint): Moments {
+  const { matrix, kept, centre, gram } = coordinates;
   const target = centre === 0 ? blocks.plain : blocks.centred;
-  const cross = crossWith(matrix.columns, target, products, checkpoint).map((value, column) =>
-    kept && !kept[column] ? 0 : value,
-  );
+  const cross = crossWith(matrix.columns, target, products, checkpoint);
   return {
-    gram: gram?.products === products ? gram.value : maskGram(assembleGram(matrix, products, checkpoint), kept),
-    cross,
+    gram: gram?.products === products ? gram.value : gramUnder(coordinates, products, checkpoint),
+    cross: cross.map((value, column) => (kept && !kept[column] ? 0 : value)),
     total: products.get(target, target) as number,
   };
 }

@@ -1,32 +1,23 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import type { DesignColumn } from '../../design/columns/columns';
 import { sourcesOf } from '../../design/variable';
-import { assembleGram } from '../../linalg/assemble';
 import { Cholesky } from '../../linalg/cholesky';
-import { CrossProducts } from '../../linalg/cross-products';
-import { maskGram } from '../../linalg/gram';
 import { largest, range } from '../../linalg/vector';
-import { basisCoordinates } from '../../solve/coordinates';
+import { basisCoordinates, weightedGram } from '../../solve/coordinates';
 import { newton } from '../../solve/newton';
 import { tolerances } from '../../solve/tolerances';
-import { basisInLayers } from '../multinomial/layered-rank';
+import { basisInLayers } from '../multinomial/layers';
 import { escapeAlong, gainOf, relativeMoves } from './motion';
-import type { Escape, Regression, Separation, Solution } from './regression';
+import type { Escape, Regression, RowValues, Separation, Solved } from './regression';
 import { constantPredictor, type Response } from './response';
 import { rowLoss } from './row-loss';
-import type { RowValues } from './row-point';
 
 /** Among more columns of the file, the refits that would thin them out cost too much. */
 const mostThinned = 32;
 const { leastMove } = tolerances;
 
 /** Separation in the sense of Albert and Anderson (1984), for any family whose mean has an end. */
-export function findSeparation(
-  regression: Regression,
-  solution: Solution,
-  checkpoint: Checkpoint,
-): Separation | undefined {
-  const { design, rank, response } = regression;
+export function findSeparation(solved: Solved): Separation | undefined {
+  const { design, rank, response, solution, checkpoint } = solved;
   const { escape, information } = solution;
   const cells = escape && separatedRows(response, escape, solution.rows());
   if (!cells?.length || !escape || !information) return undefined;
@@ -35,8 +26,7 @@ export function findSeparation(
   // The separated rows now weigh nothing. A coefficient that rests on them has far more variance than if they did.
   const weights = (information.products.weights as Float64Array).slice();
   for (const row of cells) weights[row] = response.weights?.[row] ?? 1;
-  const gram = assembleGram(rank.matrix, new CrossProducts(weights.length, weights), checkpoint);
-  const restored = new Cholesky(maskGram(gram, rank.cholesky.kept), checkpoint);
+  const restored = new Cholesky(weightedGram(basisCoordinates(rank, 0), weights, checkpoint), checkpoint);
   // Among several classes a cell is a row and a class that it is certain not to have.
   const { rowCount } = design.rowSet;
   const isComplete = cells.length === (response.layers ? weights.length - rowCount : rowCount);
@@ -44,18 +34,12 @@ export function findSeparation(
     Number(
       isComplete ||
         row.indices.some((column) => !information.cholesky.kept[column]) ||
-        information.cholesky.inverseForm(row) > 1e4 * restored.inverseForm(row),
+        information.cholesky.inverseForm(row) > tolerances.lostInformation * restored.inverseForm(row),
     ),
   );
   for (const column of growing) unbounded[column] = 1;
   const rows = [...new Set(cells.map((cell) => cell % rowCount))].sort((a, b) => a - b);
-  return {
-    rows,
-    isComplete,
-    growing,
-    culprits: findCulprits(regression, reach, cells.length, checkpoint) ?? growing,
-    unbounded,
-  };
+  return { rows, isComplete, growing, culprits: findCulprits(solved, reach, cells.length) ?? growing, unbounded };
 }
 
 /**
@@ -93,12 +77,8 @@ function farReaching(reach: Float64Array): number[] {
 }
 
 /** Refits on some of the file's columns: on one alone, or else on the leading ones, less each that can be spared. */
-function findCulprits(
-  { design, response }: Regression,
-  reach: Float64Array,
-  rowCount: number,
-  checkpoint: Checkpoint,
-): number[] | undefined {
+function findCulprits(regression: Regression, reach: Float64Array, rowCount: number): number[] | undefined {
+  const { design, response, checkpoint } = regression;
   const reads = design.columns.map(({ piece }) => sourcesOf(piece.variables));
   const order = range(reach.length).sort((a, b) => reach[b] - reach[a]);
   const suspects = [...new Set(order.flatMap((column) => reads[column]))];
@@ -106,10 +86,8 @@ function findCulprits(
     const kept = range(reads.length).filter((column) => reads[column].every((name) => sources.includes(name)));
     if (kept.length === 0) return undefined;
     const columns = kept.map((column) => design.columns[column]);
-    const coordinates = basisCoordinates(
-      basisInLayers({ ...design, columns }, () => true, checkpoint),
-      constantPredictor(response),
-    );
+    const basis = basisInLayers({ ...design, columns }, () => true, checkpoint);
+    const coordinates = basisCoordinates(basis, constantPredictor(response));
     const found = newton(rowLoss(coordinates, response, checkpoint), new Float64Array(kept.length), {}, checkpoint);
     if (found.outcome !== 'diverging') return undefined;
     const escape = escapeAlong(coordinates, response, found.step);
@@ -127,7 +105,9 @@ function findCulprits(
     for (const spare of culprits ? sources.toReversed() : []) {
       const fewer = sources.filter((name) => name !== spare);
       const found = fewer.length > 1 && culpritsAmong(fewer);
-      if (found) [sources, culprits] = [fewer, found];
+      if (!found) continue;
+      sources = fewer;
+      culprits = found;
     }
     if (culprits || count >= suspects.length) return culprits;
   }

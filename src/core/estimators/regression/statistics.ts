@@ -1,9 +1,10 @@
 import type { Design } from '../../design/design';
 import type { FittedRows } from '../../family/family';
-import { centredSquares, dot, finiteOrNull, largest, sum } from '../../linalg/vector';
+import { centredSquares, dot, finiteOrNull, largest, product, sum } from '../../linalg/vector';
 import { residualOn } from '../../rank/rank';
 import type { Statistics } from '../../report/fit';
 import { tolerances } from '../../solve/tolerances';
+import { informationCriteria, noFigures } from '../common-fit';
 import type { Regression, Solution, Solved } from './regression';
 import { isLeastSquares, type Response } from './response';
 
@@ -15,51 +16,37 @@ export function isPerfect(deviance: number, response: Response): boolean {
 /** The figures that follow from the likelihood. Each kind adds its own. */
 export function likelihoodStatistics(solved: Solved, centered: boolean, nullDeviance: number): Statistics {
   const { design, response, solution, parameterCount } = solved;
-  const {
-    observations,
-    likelihood: { family },
-  } = response;
+  const { observations, likelihood } = response;
+  const { family } = likelihood;
   const deviance = isPerfect(solution.deviance, response) ? 0 : solution.deviance;
-  const counted = parameterCount + Number(!!family.shape);
   const logLikelihood = family.logLikelihood?.(fittedRows(design, response, deviance)) ?? NaN;
   return {
     observations,
-    rSquared: null,
+    ...noFigures,
     centered,
-    adjustedRSquared: null,
-    residualSd: null,
     dfResidual: finiteOrNull(observations - parameterCount),
-    fStatistic: null,
     deviance,
     nullDeviance,
-    logLikelihood: finiteOrNull(logLikelihood),
-    aic: finiteOrNull(2 * counted - 2 * logLikelihood),
-    bic: finiteOrNull(Math.log(observations) * counted - 2 * logLikelihood),
+    ...informationCriteria(-2 * logLikelihood, parameterCount + Number(!!family.shape), observations),
   };
 }
 
-export function fittedRows(
-  { roles: { frequency } }: Design,
-  { y, observations, precisions, trials, classes }: Response,
-  deviance: number,
-): FittedRows {
-  const sumOver: FittedRows['sum'] = (term) =>
-    sum(
-      y.map(
-        (value, row) =>
-          (frequency?.values[row] ?? 1) * term(value, precisions?.[row] ?? 1, (trials ?? precisions)?.[row] ?? 1),
-      ),
-    );
+export function fittedRows({ roles }: Design, response: Response, deviance: number): FittedRows {
+  const { y, observations, precisions, trials, classes } = response;
+  const sumOver: FittedRows['sum'] = (term) => {
+    const terms = y.map((value, row) => term(value, precisions?.[row] ?? 1, (trials ?? precisions)?.[row] ?? 1));
+    return sum(product(terms, roles.frequency?.values));
+  };
   return { deviance, observations, isWeighted: !!precisions, isBinary: !!classes, sum: sumOver };
 }
 
 /** What the classical covariance is multiplied by. */
-export function dispersionOf(regression: Regression, solution: Solution): number {
-  return regression.response.likelihood.family.estimatesDispersion ? pearsonDispersion(regression, solution) : 1;
+export function dispersionOf(solved: Solved): number {
+  return solved.response.likelihood.family.estimatesDispersion ? pearsonDispersion(solved) : 1;
 }
 
 /** Pearson's χ² over its degrees of freedom. */
-export function pearsonDispersion({ parameterCount, response }: Regression, solution: Solution): number {
+export function pearsonDispersion({ parameterCount, response, solution }: Solved): number {
   const { likelihood, observations, weights } = response;
   const df = observations > parameterCount ? observations - parameterCount : NaN;
   if (isLeastSquares(likelihood)) return solution.deviance / df;
@@ -70,12 +57,10 @@ export function pearsonDispersion({ parameterCount, response }: Regression, solu
 /** (y − μ) / √V(μ), before any weight. From the scores, which keep their digits where μ is near an end of its range. */
 export function pearsonResiduals({ likelihood }: Response, solution: Solution): Float64Array {
   const { scores, predictor } = solution.rows();
-  return scores.map(
-    (score, row) =>
-      score &&
-      (Math.sign(likelihood.link.slope(predictor[row]) || 1) * score) /
-        Math.sqrt(likelihood.information(predictor[row], score)),
-  );
+  return scores.map((score, row) => {
+    const sign = Math.sign(likelihood.link.slope(predictor[row]) || 1);
+    return score && (sign * score) / Math.sqrt(likelihood.information(predictor[row], score));
+  });
 }
 
 /** The target's sum of squares about its mean, before any factor was absorbed. */
@@ -93,10 +78,8 @@ export function spansConstant({ single: { design, rank } }: Regression): boolean
   return largest(residualOn(rank, new Float64Array(rank.matrix.rowCount).fill(1))) < tolerances.rounding;
 }
 
-export function aicNote(
-  { response, parameterCount }: Regression,
-  { logLikelihood, deviance }: Statistics,
-): string | undefined {
+export function aicNote({ response, parameterCount }: Regression, statistics: Statistics): string | undefined {
+  const { logLikelihood, deviance } = statistics;
   const { family } = response.likelihood;
   if (Number.isNaN(parameterCount)) return undefined;
   if (!family.logLikelihood) return 'A quasi family has no likelihood, and so no AIC or BIC.';

@@ -45,18 +45,12 @@ export function readTarget(design: Design): TargetValues | Refusal {
   }
   if (values.length === 1) return refuseTarget(design, `is ${values[0]} in every row used`);
   const row = target.values.findIndex((value) => !rule.admits?.(value));
-  return refuseTarget(
-    design,
-    `has ${plural(values.length, 'value')} (${listOf(values, 4)})${row < 0 ? '' : `, with ${target.values[row]}`}`,
-    rule.advice,
-    { row },
-  );
+  const seen = `has ${plural(values.length, 'value')} (${listOf(values, 4)})`;
+  return refuseTarget(design, row < 0 ? seen : `${seen}, with ${target.values[row]}`, rule.advice, { row });
 }
 
-function readNumbers(
-  design: Design,
-  { values: y, extent, atom, isTrials, parts = [] }: NumberVariable,
-): TargetValues | Refusal {
+function readNumbers(design: Design, target: NumberVariable): TargetValues | Refusal {
+  const { values: y, extent, atom, isTrials, parts = [] } = target;
   const { likelihood, errors, weights } = design.model;
   const { title, target: rule, range } = likelihood.family;
   if (isTrials && !rule.takesTrials) return refuseTarget(design, 'counts successes and failures');
@@ -121,10 +115,7 @@ function refuseLostClass({ store, model, rowSet, unrestricted }: Design): Refusa
     .sort((a, b) => b.rows.length - a.rows.length);
   if (gaps.length === 0) return undefined;
   const costly = gaps.filter(({ rows }) => 2 * rows.length > gaps[0].rows.length);
-  const reasons = listOf(
-    costly.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`),
-    3,
-  );
-  const message = `${target.atom.label} is ${isFactor(target) ? target.levels[left] : left} in every row used, because the other rows are incomplete: ${reasons} of them. Such gaps give the target away.`;
+  const reasons = costly.map(({ reason, rows }) => `${reason} in ${formatCount(rows.length)}`);
+  const message = `${target.atom.label} is ${isFactor(target) ? target.levels[left] : left} in every row used, because the other rows are incomplete: ${listOf(reasons, 3)} of them. Such gaps give the target away.`;
   return refuse('unsuitable-target', message, { fixes: gapFixes(model, unrestricted, gaps[0].rows).toReversed() });
 }

@@ -51,7 +51,8 @@ export class ActiveSet {
         carried = cosines[j] * next - sines[j] * carried;
       }
       const length = (lower[row + i] = Math.sqrt(carried ** 2 + lower[row + i + 1] ** 2));
-      [cosines[i], sines[i]] = [carried / length, lower[row + i + 1] / length];
+      cosines[i] = carried / length;
+      sines[i] = lower[row + i + 1] / length;
     }
   }
 

@@ -36,17 +36,13 @@ export function coordinateDescent(
   const moveOf = (j: number): number => {
     const free = slope[j] + curvatures[j] * theta[j];
     const excess = Math.abs(free) - thresholds[j];
-    return (
-      (curvatures[j] > 0 && excess > negligible * thresholds[j] ? (Math.sign(free) * excess) / curvatures[j] : 0) -
-      theta[j]
-    );
+    const isActive = curvatures[j] > 0 && excess > negligible * thresholds[j];
+    return (isActive ? (Math.sign(free) * excess) / curvatures[j] : 0) - theta[j];
   };
   for (let round = 0; round < mostRounds; round++) {
     checkpoint('Fitting');
-    active.update(
-      all.filter((j) => theta[j] !== 0 && curvatures[j] > 0),
-      squared,
-    );
+    const nonZero = all.filter((j) => theta[j] !== 0 && curvatures[j] > 0);
+    active.update(nonZero, squared);
     solveActive(system, theta, slope, active);
     slope = slopeAt(system, theta);
     const sizes = curvatures.map((curvature, j) => Math.abs(moveOf(j)) * Math.sqrt(curvature));
@@ -80,7 +76,9 @@ function solveActive({ thresholds }: LassoSystem, theta: Float64Array, slope: Fl
     let blocker = -1;
     columns.forEach((j, at) => {
       const reach = -theta[j] / step[at];
-      if (thresholds[j] > 0 && reach > 0 && reach < length) [length, blocker] = [reach, j];
+      if (!(thresholds[j] > 0 && reach > 0 && reach < length)) return;
+      length = reach;
+      blocker = j;
     });
     const signs = columns.map((j) => Math.sign(theta[j]));
     columns.forEach((j, at) => (theta[j] = j === blocker ? 0 : theta[j] + length * step[at]));

@@ -34,11 +34,7 @@ export interface NetSolution {
   working: Float64Array;
   converged: boolean;
   system: LassoSystem;
-}
-
-/** Lasso and elastic net by proximal Newton steps, as in glmnet (Friedman, Hastie and Tibshirani 2010). */
-export function solveNet(loss: Loss, penalty: NetPenalty, checkpoint: Checkpoint): NetSolution {
-  return descend(loss, new Float64Array(penalty.absolute.length), penalty, undefined, checkpoint).solution;
+  approximation: Approximation;
 }
 
 /**
@@ -62,8 +58,8 @@ export function solveNetPath(
       const ahead = reach > 0 && before[j] ? value + Math.min(1, reach) * (value - before[j]) : value;
       return ahead * value > 0 ? ahead : 0;
     });
-    const { solution, approximation } = descend(loss, start, penalty, { known }, checkpoint);
-    path.push(solution.working);
+    const { working, approximation } = solveNet(loss, penalty, checkpoint, { start, known });
+    path.push(working);
     known = approximation;
   });
   return path;
@@ -78,16 +74,16 @@ const pathStep = 1e-9;
 const cancellation = 1e-13;
 const mostIterations = 100;
 
-function descend(
+/** Lasso and elastic net by proximal Newton steps, as in glmnet (Friedman, Hastie and Tibshirani 2010). */
+export function solveNet(
   loss: Loss,
-  start: Float64Array,
   penalty: NetPenalty,
-  onPath: { known?: Approximation } | undefined,
   checkpoint: Checkpoint,
-): { solution: NetSolution; approximation: Approximation } {
+  onPath?: { start: Float64Array; known?: Approximation },
+): NetSolution {
   const objective = (point: Point, at: Float64Array): number =>
     point.deviance / 2 + dot(at.map(Math.abs), penalty.absolute) + dot(at, at, penalty.squared) / 2;
-  let [working, point] = firstPoint(loss, start);
+  let [working, point] = firstPoint(loss, onPath?.start ?? new Float64Array(penalty.absolute.length));
   let approximation = onPath?.known ?? approximate(point, penalty);
   let isFresh = !onPath?.known;
   let lastSize = Infinity;
@@ -106,7 +102,7 @@ function descend(
     // What is left after a step is far less than the step, if the curvature is right or has been seen to serve.
     const isStill = size <= (onPath && (isFresh || isShrinking) ? pathStep : finalStep) * (value + loss.unit());
     if (loss.isQuadratic || isStill || iteration === mostIterations)
-      return { solution: { working: next, converged: converged && iteration < mostIterations, system }, approximation };
+      return { working: next, converged: converged && iteration < mostIterations, system, approximation };
     let length = 1;
     for (; length > tolerances.shortestStep; length /= 2) {
       const trial = length === 1 ? next : addScaled(working.slice(), step, length);

@@ -1,8 +1,8 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { Cholesky } from '../../linalg/cholesky';
-import { denseGram, gramEntry, multiplyGram, type Gram } from '../../linalg/gram';
+import { denseGram, type Gram, gramEntry, multiplyGram } from '../../linalg/gram';
 import { dot, range } from '../../linalg/vector';
-import { slopeAt, type LassoSystem } from './coordinate-descent';
+import { choleskyAbove } from '../newton';
+import { type LassoSystem, slopeAt } from './coordinate-descent';
 
 /** A column with less than this share of its sum of squares outside a span lies in it. */
 const inSpan = 1e-10;
@@ -26,7 +26,7 @@ export function interchangeableColumns(system: LassoSystem, working: Float64Arra
   );
   const ready = penalised.filter((j) => working[j] === 0 && Math.abs(slope[j]) >= (1 - atThreshold) * thresholds[j]);
   const own = denseGram(active.length, (i, j) => gramEntry(gram, active[i], active[j]));
-  const cholesky = new Cholesky(own, checkpoint, (column, pivot) => pivot > inSpan * gramEntry(own, column, column));
+  const cholesky = choleskyAbove(inSpan, own, checkpoint);
   const crossOf = (j: number): Float64Array => Float64Array.from(active, (k) => gramEntry(gram, k, j));
   const length = (j: number): number => Math.sqrt(gramEntry(gram, j, j));
   const withPartners = (movers: number[]): number[] =>
