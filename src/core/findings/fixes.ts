@@ -10,7 +10,6 @@ import { withoutTerms } from '../formula/edit';
 import { range } from '../linalg/vector';
 import { NullSpan } from '../rank/null-span';
 import { basisOf, type Rank } from '../rank/rank';
-import { rankLoss } from '../rank/rank-loss';
 import type { DependentSet } from '../rank/sets';
 
 export const interceptFixTitle = 'Remove the intercept';
@@ -82,9 +81,7 @@ function removeTerm(
   const recodesOthers = design.model.coding !== 'one-hot' && own.some((index) => columns[index].piece.full.length > 0);
   if (recodesOthers || own.length === columns.length) return undefined;
   if (own.length > rank.dependent.length || own.some((index) => rank.estimable[index])) return undefined;
-  const rankWithout = (): number =>
-    basisOf(design, (index) => columns[index].piece.term !== term, checkpoint).cholesky.rank;
-  if ((rankLoss(rank)(own) ?? rank.rank - rankWithout()) > 0) return undefined;
+  if (own.length > 1 && !keepsRank(design, rank, own, checkpoint)) return undefined;
 
   const { key, label } = variable.atom;
   const patch = formulaPatch(model, (all) => withoutTerms(all, (atoms) => atoms.length === 1 && atoms[0].key === key));
@@ -95,6 +92,14 @@ function removeTerm(
     fix: { title, patch: omit.length < design.omitted.length ? { ...patch, omit } : patch },
     keepsRows: regained === 0,
   };
+}
+
+/** Whether the other columns span these. The null vectors rule most out, and the rows decide the rest. */
+function keepsRank(design: Design, rank: Rank, removed: number[], checkpoint: Checkpoint): boolean {
+  const span = new NullSpan(removed);
+  for (const vector of rank.nullVectors) if (!span.isComplete) span.add(vector);
+  const gone = new Set(removed);
+  return span.isComplete && basisOf(design, (index) => !gone.has(index), checkpoint).cholesky.rank >= rank.rank;
 }
 
 function regainedRows({ unrestricted, store, rowSet, model }: Design, key: string): number {

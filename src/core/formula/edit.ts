@@ -84,9 +84,10 @@ export function replaceColumns(text: string, scope: Scope, replacements: Map<str
   const replace = (names: string[]): string[] => [...new Set(names.flatMap((name) => replacements.get(name) ?? name))];
   const choices = (atom: Atom): Atom[] =>
     (atom.expression.kind === 'column' && replacements.get(atom.label)?.map((name) => columnAtom(name))) || [atom];
-  const expanded = before.terms.flatMap((term) =>
-    term.reduce<Term[]>((made, atom) => made.flatMap((start) => choices(atom).map((last) => [...start, last])), [[]]),
-  );
+  const cross = (made: Term[], atom: Atom): Term[] =>
+    made.flatMap((start) => choices(atom).map((last) => [...start, last]));
+  const isTouched = (term: Term): boolean => term.some(({ label }) => replacements.has(label));
+  const expanded = before.terms.flatMap((term) => (isTouched(term) ? term.reduce(cross, [[]]) : [term]));
   const wanted = { ...before, terms: [...new Map(expanded.map((term) => [termKey(term), term])).values()] };
   if (!tokenize(text).some((token) => token.text === '.')) return printFormula(wanted);
   const after = { ...scope, names: [...new Set([...scope.names, ...replace(scope.names)])], dot: replace(scope.dot) };
