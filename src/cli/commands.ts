@@ -6,6 +6,9 @@ import { limits } from '../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { shownDesignColumns } from '../core/design/design';
 import { designCsv } from '../core/export/design-csv';
+import { exportScript } from '../core/export/script';
+import type { QueryOptions } from '../core/export/sql/query';
+import { scriptTargets } from '../core/export/targets';
 import { firstQuestion } from '../core/findings/questions';
 import { importanceOf } from '../core/inference/importance/importance';
 import type { DesignExtras } from '../core/report/design';
@@ -57,10 +60,8 @@ export async function runDesign(invocation: Invocation<DesignExtras>): Ending {
   if (invocation.flags.json) {
     const checked = data.check(model, showProgress);
     if (isRefusal(checked)) return checked;
-    return invocation.deliver(
-      { json: { ...checked.report, columnNames: shownDesignColumns(design).map(({ name }) => name) } },
-      opened.path,
-    );
+    const columnNames = shownDesignColumns(design).map(({ name }) => name);
+    return invocation.deliver({ json: { ...checked.report, columnNames } }, opened.path);
   }
   const notices = readingNotices(design, data.survey, showProgress);
   const question = firstQuestion(design, notices);
@@ -91,4 +92,21 @@ export async function runEffects(invocation: Invocation<EffectChoice>): Ending {
   const whole = { ...report, importance, effects, notices: [...report.notices, ...notices] };
   await invocation.show(whole, (options) => effectsWriteUp(whole, effectScale(fitted), options));
   return 0;
+}
+
+export async function runExport(invocation: Invocation<{ to?: string } & QueryOptions>): Ending {
+  const { to, json, table, unseen } = invocation.flags;
+  const target = scriptTargets.find(({ name }) => name === to?.toLowerCase());
+  if (!target)
+    return refuse('usage', `Say which script to write: ${scriptTargets.map(({ name }) => `--to ${name}`).join(', ')}.`);
+  if (!('score' in target) && (table ?? unseen) !== undefined)
+    return refuse('usage', `--${table === undefined ? 'unseen' : 'table'} goes with --to sql only.`);
+  if (table?.split('.').includes('')) return refuse('usage', '--table needs a name, such as sales or shop.sales.');
+  const fitted = await invocation.fit();
+  if (isRefusal(fitted)) return fitted;
+  const { path, report, loader } = fitted;
+  const script = exportScript(fitted, target.name, loader.scriptFile(), { table, unseen });
+  if (isRefusal(script)) return script;
+  if (!json) invocation.printNotices(report.notices);
+  return invocation.deliver(json ? { json: { ...report, script } } : [script], path);
 }

@@ -14,7 +14,7 @@ import { writePieces } from '../engine/write-file';
 import { applyColumnFlags, checkLevelFlags } from './flags/column-flags';
 import { applyFlags, type Flags } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
-import { output, printData, printJson, printLines, showProgress } from './terminal';
+import { jsonPieces, output, printData, printLines, showProgress } from './terminal';
 
 /** One run of a command. */
 export class Invocation<Extra = unknown> {
@@ -72,25 +72,16 @@ export class Invocation<Extra = unknown> {
   /** Writes a command's result to standard output or the `--output` file, which must be none of the `inputs`. */
   async deliver(result: Iterable<string> | { json: object }, ...inputs: string[]): Promise<0 | Refusal> {
     const { output, model } = this.flags;
-    if (output === undefined) {
-      if ('json' in result) await printJson(result.json);
-      else await printData(result);
-      return 0;
-    }
-
-    const written = await writePieces(
-      output,
-      'json' in result ? [JSON.stringify(result.json), '\n'] : result,
-      [...inputs, model ?? []].flat(),
-      showProgress,
-    );
+    const pieces = 'json' in result ? jsonPieces(result.json, output !== undefined) : result;
+    if (output === undefined) return printData(pieces).then(() => 0);
+    const written = await writePieces(output, pieces, [...inputs, model ?? []].flat(), showProgress);
     return written === true ? 0 : written;
   }
 
   /** Prints a result as JSON, as Markdown, or for the terminal with its notices apart. */
   async show(result: { notices: Notice[] }, write: (options: WriteUpOptions) => WriteUp): Promise<void> {
     const { json, markdown, all } = this.flags;
-    if (json) return printJson(result);
+    if (json) return printData(jsonPieces(result));
     const spellFixes = (fixes: Fix[]): string[] => waysOutText({ fixes }, this.model).map((line) => line.trim());
     const options = { fileName: basename(this.file ?? this.flags.model ?? ''), isWhole: all, spellFixes };
     if (markdown) return printData([toMarkdown([...write(options), ...caveats(result.notices, options)])]);

@@ -3,14 +3,13 @@ import { Command, CommanderError, Option } from 'commander';
 import { isRefusal, type Refusal, refuse } from '../core/base/refusal';
 import { scriptTargets } from '../core/export/targets';
 import { refuseMemory } from '../engine/memory';
-import { type Ending, runCheck, runDesign, runEffects, runEncodings, runFit } from './commands';
+import { type Ending, runCheck, runDesign, runEffects, runEncodings, runExport, runFit } from './commands';
 import { runCompare } from './compare';
-import { runExport } from './export';
 import { addFlags, collect, refuseContradictions } from './flags/flags';
 import { waysOutText } from './flags/ways-out';
 import { Invocation } from './invocation';
 import { runPredict } from './predict';
-import { output, printJson, printLines } from './terminal';
+import { jsonPieces, output, printData, printLines } from './terminal';
 import { version } from '../../package.json';
 
 const program = new Command('fullrank')
@@ -45,6 +44,9 @@ function define<Extra>(
     });
 }
 
+const unseenOption = (help: string): Option =>
+  new Option('--unseen <rule>', help).choices(['missing', 'zeros', 'error']);
+
 define(
   'check',
   'list the exact dependencies among the columns or, with a formula, in its design matrix',
@@ -67,21 +69,12 @@ define('encodings', 'fit the model under each choice of dropped level', runEncod
 define('export', 'print a script that reads the file and fits the model, or SQL that scores a table', runExport)
   .option('--to <target>', scriptTargets.map(({ name }) => name).join(', '))
   .option('--table <name>', 'the table that SQL scores (default: data)')
-  .addOption(
-    new Option('--unseen <rule>', 'in SQL, for a level that training lacked: NULL, every indicator 0, or stop').choices(
-      ['missing', 'zeros', 'error'],
-    ),
-  );
+  .addOption(unseenOption('in SQL, for a level that training lacked: NULL, every indicator 0, or stop'));
 define('predict', 'predict each row of another CSV, or one typed row', runPredict)
   .option('--on <new>', 'the CSV to predict')
   .option('--at <column=value>', 'a cell of one row to predict instead; repeatable', collect)
   .option('--with-input', 'print every row of that file with its own cells, then its prediction')
-  .addOption(
-    new Option(
-      '--unseen <rule>',
-      'for a level that training lacked: no prediction, every indicator 0, or refuse',
-    ).choices(['missing', 'zeros', 'error']),
-  );
+  .addOption(unseenOption('for a level that training lacked: no prediction, every indicator 0, or refuse'));
 
 for (const command of program.commands)
   if (['design', 'export', 'predict'].includes(command.name()))
@@ -97,7 +90,7 @@ function printRefusal({ error }: Refusal, invocation?: Invocation): void {
       ? [`  ${formula}`, `  ${' '.repeat(span.start)}${'^'.repeat(Math.max(1, span.end - span.start))}`]
       : [];
   printLines(process.stderr, [`fullrank: ${error.message}`, ...pointer, ...(model ? waysOutText(error, model) : [])]);
-  if (process.argv.includes('--json')) void printJson({ error });
+  if (process.argv.includes('--json')) void printData(jsonPieces({ error }));
   process.exitCode = 2;
 }
 

@@ -1,11 +1,11 @@
 import type { FittedModel } from '../core/analysis/fit';
 import { predictCells } from '../core/analysis/predict/what-if';
-import { findName, suggestName } from '../core/base/names';
 import { isRefusal, refuse, type Refusal } from '../core/base/refusal';
 import { predictionBesideCells } from '../core/export/prediction-csv';
 import { describeTestError, type UnseenRule } from '../core/report/prediction';
 import type { Predicted } from '../engine/loader';
 import type { Ending } from './commands';
+import { splitFlag } from './flags/column-flags';
 import type { Invocation } from './invocation';
 import { printLines, showProgress } from './terminal';
 
@@ -41,18 +41,11 @@ export async function runPredict(invocation: Invocation<PredictFlags>): Ending {
 }
 
 function predictAt(fitted: FittedModel, flags: string[], unseen: UnseenRule): Predicted | Refusal {
-  const { names } = fitted.design.store.table;
   const cells = new Map<string, string>();
   for (const flag of flags) {
-    const index = [...flag.matchAll(/=/g)].find((sign) => findName(names, flag.slice(0, sign.index)) >= 0)?.index;
-    const [written] = flag.split('=');
-    if (index === undefined)
-      return refuse(
-        'unknown-column',
-        `--at takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`,
-      );
-    const name = names[findName(names, flag.slice(0, index))];
-    const value = flag.slice(index + 1);
+    const found = splitFlag('--at', flag, fitted.design.model.scope);
+    if (isRefusal(found)) return found;
+    const { name, value } = found;
     if ((cells.get(name) ?? value) !== value)
       return refuse('usage', `--at gives ${name} both ${cells.get(name)} and ${value}. Give one of them.`);
     cells.set(name, value);

@@ -14,8 +14,18 @@ export function printLines(stream: Writable, lines: string[]): void {
   if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 
-export async function printJson(value: object): Promise<void> {
-  await printData([escapeControls(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)), '\n']);
+/** Field by field, since one Greek letter would double the bytes of a whole text. A terminal gets it indented. */
+export function* jsonPieces(value: object, isForFile = false): Generator<string> {
+  if (process.stdout.isTTY && !isForFile) {
+    yield `${escapeControls(JSON.stringify(value, null, 2))}\n`;
+    return;
+  }
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  for (const [at, [key, field]] of fields.entries()) {
+    yield `${at > 0 ? ',' : '{'}${JSON.stringify(key)}:`;
+    yield escapeControls(JSON.stringify(field));
+  }
+  yield '}\n';
 }
 
 /** JSON escapes the first 32 control characters itself. */

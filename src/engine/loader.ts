@@ -50,7 +50,7 @@ const splittingOptions = [
 ] as const;
 
 /** A table, with what it was read from and the decimal mark that was stated then. */
-type Raw = RawTable & Pick<ReadOptions, 'decimal'> & { input: Input };
+type Raw = { table: RawTable; input: Input } & Pick<ReadOptions, 'decimal'>;
 
 /** Reads one origin into a data set, and reads it again only when the file or the way to read it changes. */
 export class Loader {
@@ -101,7 +101,7 @@ export class Loader {
       return refuse(fresh.error.code, `In the new file: ${fresh.error.message}`, { line: fresh.error.line });
     const prediction = fresh.predict(fitted, unseen);
     if (isRefusal(prediction)) return prediction;
-    const { input, ...raw } = other.raw.value as Raw;
+    const { input, table: raw } = other.raw.value as Raw;
     const rows = (): WrittenRows => ({
       names: raw.layout.names,
       batches: Array.isArray(input) ? rawRows(raw) : writtenRows(input, raw.layout),
@@ -135,12 +135,12 @@ export class Loader {
     if (this.data.value && lacksTexts(this.data.value.table, reading)) this.data.value = undefined;
     return this.data.get([stamp, readingKey(reading)], async () => {
       // A sheet's numbers are written out with the stated decimal mark.
-      const { layout, decimal } = this.raw.value ?? {};
-      if (layout?.stored?.sheet !== undefined && decimal !== read.decimal) this.raw.value = undefined;
+      const last = this.raw.value;
+      if (last?.table.layout.stored?.sheet !== undefined && last.decimal !== read.decimal) this.raw.value = undefined;
       for (let known: Layout | undefined; ; this.raw.value = undefined) {
         const raw = await this.raw.get(splitting, () => this.readRaw(reading, stamp, known, checkpoint));
         if (isRefusal(raw)) return raw;
-        const table = typeTable(raw, reading, checkpoint);
+        const table = typeTable(raw.table, reading, checkpoint);
         if (!('readAgain' in table)) return new DataSet(table);
         known = table.readAgain;
       }
@@ -159,6 +159,6 @@ export class Loader {
     const raw = Array.isArray(input)
       ? await (await import('./formats/parquet.js')).readParquet(input, read, known, this.threads, checkpoint)
       : await readText(input, reading, known, this.threads, checkpoint);
-    return isRefusal(raw) ? raw : { ...raw, input, decimal: read.decimal };
+    return isRefusal(raw) ? raw : { table: raw, input, decimal: read.decimal };
   }
 }

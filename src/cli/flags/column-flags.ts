@@ -33,7 +33,7 @@ export function applyColumnFlags(base: Model, flags: ColumnFlags, scope: Scope):
     const { flag, isList } = columnFlags[key];
     const stated = new Map<string | undefined, string[]>();
     for (const text of flags[key] ?? []) {
-      const found = splitFlag(key, text, scope);
+      const found = splitFlag(flag, text, scope);
       if (isRefusal(found) && (!isList || /[\w)]=/.test(text))) return found;
       const { name, value } = isRefusal(found) ? { name: undefined, value: text } : found;
       const items = memoize(stated, name, () => []);
@@ -48,7 +48,7 @@ export function applyColumnFlags(base: Model, flags: ColumnFlags, scope: Scope):
 }
 
 /** Splits at the first = that ends a column's name or, for a reference level, a term such as C(x). */
-function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name: string; value: string } | Refusal {
+export function splitFlag(flag: string, text: string, scope: Scope): { name: string; value: string } | Refusal {
   const { names } = scope;
   let strayTerm: Refusal | undefined;
   for (const { index } of text.matchAll(/=/g)) {
@@ -56,7 +56,7 @@ function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name:
     const value = text.slice(index + 1);
     const column = names[findName(names, written)] ?? names[findName(names, written.replace(/^`(.*)`$/s, '$1'))];
     if (column !== undefined) return { name: column, value };
-    if (flag !== 'reference' || !written.endsWith(')')) continue;
+    if (flag !== '--reference' || !written.endsWith(')')) continue;
     // Design columns spell a name without its backticks, and people copy it from there.
     const quoted = written.replace(/(?<=\().*(?=\)$)/s, (inner) =>
       findName(names, inner) < 0 ? inner : quoteName(inner),
@@ -66,7 +66,7 @@ function splitFlag(flag: keyof ColumnFlags, text: string, scope: Scope): { name:
     strayTerm ??= refuse(atom.error.code, `In --reference ${written}: ${atom.error.message}`);
   }
   const [written] = text.split('=');
-  const message = `${columnFlags[flag].flag} takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`;
+  const message = `${flag} takes COLUMN=VALUE, and the file has no column ${written} with = after it. ${suggestName(names, written)}`;
   return strayTerm ?? refuse('unknown-column', message);
 }
 
@@ -92,7 +92,7 @@ export function checkLevelFlags(
     return refuse('unknown-level', `${target.atom.label} has no class ${level}. ${hint}`);
   };
   const refusals = reference.map((text) => {
-    const found = splitFlag('reference', text, model.scope);
+    const found = splitFlag('--reference', text, model.scope);
     if (isRefusal(found)) return found;
     const { name, value } = found;
     const isNamed = ({ atom }: Variable): boolean => namesAtom(name, atom, model.scope);

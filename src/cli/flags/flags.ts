@@ -5,9 +5,9 @@ import { errorsOf, penaltyOf } from '../../core/model/options';
 import { applyPatch, type Patch } from '../../core/model/patch';
 import { validateModel } from '../../core/model/validate';
 import type { ColumnFlags } from './column-flags';
-import { everyModelFlag, type ModelFlag, modelFlags, valueAt } from './model-flags';
+import { everyModelFlag, valueAt } from './model-flags';
 
-/** The flags that every command takes. Those of `modelFlags` are there too, under commander's names for them. */
+/** The flags that every command takes. Those of the model are there too, under commander's names for them. */
 export interface Flags extends ColumnFlags {
   model?: string;
   json?: boolean;
@@ -29,15 +29,17 @@ function toThreadCount(text: string): number {
   return Number(text);
 }
 
-function toOption({ usage, description, choices, parse, isList }: ModelFlag): Option {
-  const option = new Option(usage, description);
-  if (choices) return option.choices(choices);
-  return isList ? option.argParser(collect) : parse ? option.argParser(parse) : option;
-}
-
 export function addFlags(command: Command): Command {
-  const group = (title: keyof typeof modelFlags): Command =>
-    modelFlags[title].reduce((each, flag) => each.addOption(toOption(flag)), command.optionsGroup(`${title}:`));
+  const group = (title: string): Command => {
+    command.optionsGroup(`${title}:`);
+    for (const { usage, help, choices, parse, isList } of everyModelFlag.filter(({ heading }) => heading === title)) {
+      const option = new Option(usage, help);
+      if (isList) option.argParser(collect);
+      else if (parse) option.argParser(parse);
+      command.addOption(choices ? option.choices(choices) : option);
+    }
+    return command;
+  };
   group('Model')
     .option('--reference <column=level>', 'the level to drop; repeatable', collect)
     .option('--type <column=type>', 'number, date, category, text or tags; repeatable', collect)
@@ -62,14 +64,13 @@ export function addFlags(command: Command): Command {
 export function applyFlags(base: Model, formula: string | undefined, flags: Flags): Model | Refusal {
   let model = formula === undefined ? base : { ...base, formula };
   let isTuned = false;
-  for (const flag of everyModelFlag) {
-    const { key, isList } = flag;
-    const given = (flags as Record<string, unknown>)[new Option(flag.usage).attributeName()];
+  for (const { name, key, isList, parse } of everyModelFlag) {
+    const given = (flags as Record<string, unknown>)[name];
     if (given === undefined) continue;
     const value = isList
-      ? [valueAt(base, key) ?? [], (given as string[]).map((text) => flag.parse?.(text) ?? text)].flat()
+      ? [valueAt(base, key) ?? [], (given as string[]).map((text) => parse?.(text) ?? text)].flat()
       : given;
-    model = applyPatch(model, key.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value) as Patch);
+    model = applyPatch(model, key.reduceRight<unknown>((inner, part) => ({ [part]: inner }), value) as Patch);
     isTuned ||= key[1] === 'alpha' || key[1] === 'l1Ratio';
   }
   const [cluster, secondCluster, ...more] = new Set(

@@ -1,16 +1,14 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { families, linkNames } from '../../core/family/families';
 import { errorUsages } from '../../core/inference/errors/kinds';
 import type { Exclusion, Model, ReadOptions } from '../../core/model/model';
 import { penaltyKinds } from '../../core/model/options';
-import type { Patch } from '../../core/model/patch';
 
 /** A flag that sets one key of the model. */
-export interface ModelFlag {
-  /** As in the help. */
-  usage: string;
-  description: string;
-  key: [keyof Model] | ['read', keyof ReadOptions] | ['penalty', keyof NonNullable<Model['penalty']>];
+interface ModelFlag {
+  help: string;
+  /** By default the flag's own name, which for a flag of reading is under `read`. */
+  key?: [keyof Model] | ['read', keyof ReadOptions] | ['penalty', keyof NonNullable<Model['penalty']>];
   choices?: string[];
   parse?: (text: string) => unknown;
   /** Each use adds an item to a list. */
@@ -24,169 +22,92 @@ function toNumber(text: string): number {
   return Number(text);
 }
 
-/** By the heading under which the help lists them. */
-export const modelFlags: Record<'Model' | 'Fit' | 'Reading', ModelFlag[]> = {
-  Model: [
-    {
-      usage: '--coding <coding>',
-      description: 'auto drops one level without a penalty, and keeps all with one',
-      key: ['coding'],
+/** By the heading under which the help lists them, and by their usage. */
+const modelFlags: Record<'Model' | 'Fit' | 'Reading', Record<string, ModelFlag>> = {
+  Model: {
+    '--coding <coding>': {
+      help: 'auto drops one level without a penalty, and keeps all with one',
       choices: ['auto', 'treatment', 'one-hot', 'sum'],
     },
-    {
-      usage: '--omit <design-column>',
-      description: 'leave out one design column; repeatable',
-      key: ['omit'],
-      isList: true,
-    },
-    {
-      usage: '--where <condition>',
-      description: 'use the rows on which this is true, such as "size < 300"',
-      key: ['where'],
-    },
-    {
-      usage: '--exclude-line <line>',
-      description: 'leave out the row on this line of the file; repeatable',
+    '--omit <design-column>': { help: 'leave out one design column; repeatable', isList: true },
+    '--where <condition>': { help: 'use the rows on which this is true, such as "size < 300"' },
+    '--exclude-line <line>': {
+      help: 'leave out the row on this line of the file; repeatable',
       key: ['excluded'],
       isList: true,
       parse: (text) => ({ line: Number(text) }),
       spell: ({ line }: Exclusion) => String(line),
     },
-    {
-      usage: '--missing <rule>',
-      description: 'drop the row; make a missing category a level; or that, and fill and mark a missing number',
-      key: ['missing'],
+    '--missing <rule>': {
+      help: 'drop the row; make a missing category a level; or that, and fill and mark a missing number',
       choices: ['drop', 'level', 'fill'],
     },
-    { usage: '--time <column>', description: 'what orders the rows: dates, periods or numbers', key: ['time'] },
-    { usage: '--unit <column>', description: "a panel's units", key: ['unit'] },
-    { usage: '--test-where <condition>', description: 'fit on the other rows, and score these', key: ['testWhere'] },
-    { usage: '--folds-by <column>', description: 'keep each of its values in one fold', key: ['foldsBy'] },
-  ],
-  Fit: [
-    {
-      usage: '--family <family>',
-      description:
-        'auto is binomial for two classes or cbind(), multinomial for more, poisson for a count with offset(log()), else gaussian',
-      key: ['family'],
+    '--time <column>': { help: 'what orders the rows: dates, periods or numbers' },
+    '--unit <column>': { help: "a panel's units" },
+    '--test-where <condition>': { help: 'fit on the other rows, and score these' },
+    '--folds-by <column>': { help: 'keep each of its values in one fold' },
+  },
+  Fit: {
+    '--family <family>': {
+      help: 'auto is binomial for two classes or cbind(), multinomial for more, poisson for a count with offset(log()), else gaussian',
       choices: ['auto', ...families.map(({ name }) => name)],
     },
-    {
-      usage: '--link <link>',
-      description: "how the mean follows from the terms (default: the family's first)",
-      key: ['link'],
-      choices: linkNames,
-    },
-    { usage: '--positive <level>', description: 'the class that counts as 1, against all others', key: ['positive'] },
-    {
-      usage: '--threshold <probability>',
-      description: 'from which that class is predicted (default 0.5)',
-      key: ['threshold'],
+    '--link <link>': { help: "how the mean follows from the terms (default: the family's first)", choices: linkNames },
+    '--positive <level>': { help: 'the class that counts as 1, against all others' },
+    '--threshold <probability>': { help: 'from which that class is predicted (default 0.5)', parse: toNumber },
+    '--horizon <time>': {
+      help: 'for Surv(): give the chance of lasting past this (default: the median duration)',
       parse: toNumber,
     },
-    {
-      usage: '--horizon <time>',
-      description: 'for Surv(): give the chance of lasting past this (default: the median duration)',
-      key: ['horizon'],
-      parse: toNumber,
-    },
-    {
-      usage: '--penalty <penalty>',
-      description: 'the penalty on the coefficients',
-      key: ['penalty', 'kind'],
-      choices: penaltyKinds,
-    },
-    {
-      usage: '--alpha <number|cv>',
-      description: "the penalty's strength (default 1), or cv to cross-validate",
+    '--penalty <penalty>': { help: 'the penalty on the coefficients', key: ['penalty', 'kind'], choices: penaltyKinds },
+    '--alpha <number|cv>': {
+      help: "the penalty's strength (default 1), or cv to cross-validate",
       key: ['penalty', 'alpha'],
       parse: (text) => (text === 'cv' ? text : toNumber(text)),
     },
-    {
-      usage: '--l1-ratio <number>',
-      description: 'the share of lasso in an elastic net (default 0.5)',
+    '--l1-ratio <number>': {
+      help: 'the share of lasso in an elastic net (default 0.5)',
       key: ['penalty', 'l1Ratio'],
       parse: toNumber,
     },
-    { usage: '--penalize-intercept', description: 'penalise the intercept too', key: ['penalty', 'intercept'] },
-    {
-      usage: '--standardize',
-      description: 'penalise numeric columns at unit standard deviation',
-      key: ['penalty', 'standardize'],
-    },
-    {
-      usage: '--solver <solver>',
-      description: 'how the fit is computed',
-      key: ['solver'],
-      choices: ['auto', 'normal-equation', 'gradient-descent'],
-    },
-    { usage: '--se <kind>', description: `standard errors: ${errorUsages.join(', ')}`, key: ['se'] },
-    { usage: '--weights <column>', description: 'precision weights', key: ['weights'] },
-    { usage: '--frequency <column>', description: 'how many rows each row stands for', key: ['frequency'] },
-  ],
-  Reading: [
-    {
-      usage: '--sheet <name>',
-      description: "a workbook's sheet (default: the first that holds a table)",
-      key: ['read', 'sheet'],
-    },
-    {
-      usage: '--delimiter <character>',
-      description: 'the character between cells, "tab", or "spaces" for any run of them',
-      key: ['read', 'delimiter'],
+    '--penalize-intercept': { help: 'penalise the intercept too', key: ['penalty', 'intercept'] },
+    '--standardize': { help: 'penalise numeric columns at unit standard deviation', key: ['penalty', 'standardize'] },
+    '--solver <solver>': { help: 'how the fit is computed', choices: ['auto', 'normal-equation', 'gradient-descent'] },
+    '--se <kind>': { help: `standard errors: ${errorUsages.join(', ')}` },
+    '--weights <column>': { help: 'precision weights' },
+    '--frequency <column>': { help: 'how many rows each row stands for' },
+  },
+  Reading: {
+    '--sheet <name>': { help: "a workbook's sheet (default: the first that holds a table)" },
+    '--delimiter <character>': {
+      help: 'the character between cells, "tab", or "spaces" for any run of them',
       parse: (text) => (text === 'tab' || text === '\\t' ? '\t' : text),
     },
-    { usage: '--decimal <mark>', description: 'the decimal mark', key: ['read', 'decimal'], choices: ['.', ','] },
-    {
-      usage: '--encoding <name>',
-      description: 'such as windows-1252 (default utf-8, or what a byte-order mark says)',
-      key: ['read', 'encoding'],
-    },
-    {
-      usage: '--date-order <order>',
-      description: 'for dates that read both ways',
-      key: ['read', 'dateOrder'],
-      choices: ['dmy', 'mdy', 'ymd'],
-    },
-    { usage: '--header', description: 'the first row holds names, whatever it looks like', key: ['read', 'header'] },
-    {
-      usage: '--no-header',
-      description: 'the first row is data, and the columns are V1, V2, …',
-      key: ['read', 'header'],
-    },
-    { usage: '--skip <lines>', description: 'lines above the header', key: ['read', 'skip'], parse: toNumber },
-    {
-      usage: '--rows <count>',
-      description: 'read only the first so many rows',
-      key: ['read', 'rows'],
-      parse: toNumber,
-    },
-    { usage: '--units-row', description: 'skip the row under the header', key: ['read', 'units'] },
-    { usage: '--no-units-row', description: 'read every row under the header as data', key: ['read', 'units'] },
-    {
-      usage: '--row-names',
-      description: "a cell more than the header has is a row's first",
-      key: ['read', 'rowNames'],
-    },
-    {
-      usage: '--no-row-names',
-      description: "a cell more than the header has is a row's last",
-      key: ['read', 'rowNames'],
-    },
-    { usage: '--pad', description: 'a row that lacks its last cells gets gaps there (default)', key: ['read', 'pad'] },
-    { usage: '--no-pad', description: 'such a row is left out', key: ['read', 'pad'] },
-    { usage: '--one-table', description: 'read on past a second header', key: ['read', 'oneTable'] },
-    {
-      usage: '--totals <rule>',
-      description: 'what becomes of rows of totals',
-      key: ['read', 'totals'],
-      choices: ['drop', 'keep'],
-    },
-  ],
+    '--decimal <mark>': { help: 'the decimal mark', choices: ['.', ','] },
+    '--encoding <name>': { help: 'such as windows-1252 (default utf-8, or what a byte-order mark says)' },
+    '--date-order <order>': { help: 'for dates that read both ways', choices: ['dmy', 'mdy', 'ymd'] },
+    '--header': { help: 'the first row holds names, whatever it looks like' },
+    '--no-header': { help: 'the first row is data, and the columns are V1, V2, …' },
+    '--skip <lines>': { help: 'lines above the header', parse: toNumber },
+    '--rows <count>': { help: 'read only the first so many rows', parse: toNumber },
+    '--units-row': { help: 'skip the row under the header', key: ['read', 'units'] },
+    '--no-units-row': { help: 'read every row under the header as data', key: ['read', 'units'] },
+    '--row-names': { help: "a cell more than the header has is a row's first" },
+    '--no-row-names': { help: "a cell more than the header has is a row's last" },
+    '--pad': { help: 'a row that lacks its last cells gets gaps there (default)' },
+    '--no-pad': { help: 'such a row is left out' },
+    '--one-table': { help: 'read on past a second header' },
+    '--totals <rule>': { help: 'what becomes of rows of totals', choices: ['drop', 'keep'] },
+  },
 };
 
-export const everyModelFlag = Object.values(modelFlags).flat();
+export const everyModelFlag = Object.entries(modelFlags).flatMap(([heading, flags]) =>
+  Object.entries(flags).map(([usage, flag]) => {
+    const name = new Option(usage).attributeName();
+    return { key: heading === 'Reading' ? ['read', name] : [name], ...flag, heading, usage, name };
+  }),
+);
 
-export function valueAt(model: Model | Patch, key: ModelFlag['key']): unknown {
-  return key.reduce<unknown>((part, name) => (part as Record<string, unknown> | null | undefined)?.[name], model);
+export function valueAt(model: Model, key: string[]): unknown {
+  return key.reduce<unknown>((part, name) => (part as Record<string, unknown> | undefined)?.[name], model);
 }

@@ -1,20 +1,9 @@
-import type { Setting, WaysOut } from '../../core/base/refusal';
+import type { WaysOut } from '../../core/base/refusal';
 import { listOf } from '../../core/base/wording';
 import type { Model } from '../../core/model/model';
 import { applyPatch, type Patch } from '../../core/model/patch';
 import { columnFlags, columnKeys } from './column-flags';
 import { everyModelFlag, valueAt } from './model-flags';
-
-const settingFlags: Record<Setting, string> = {
-  delimiter: '--delimiter',
-  encoding: '--encoding',
-  skip: '--skip',
-  fix: '--fix',
-  unseen: '--unseen',
-  time: '--time',
-  unit: '--unit',
-  sheet: '--sheet',
-};
 
 const mostWords = 8;
 
@@ -25,7 +14,7 @@ export function waysOutText({ fixes = [], settings = [] }: WaysOut, model: Model
   const lines = fixes.flatMap(({ title }, at) =>
     spelled[at] && spelled.indexOf(spelled[at]) === at ? `  ${title}: ${spelled[at]}` : [],
   );
-  return settings.length ? [...lines, `  See ${listOf(settings.map((setting) => settingFlags[setting]))}.`] : lines;
+  return settings.length ? [...lines, `  See ${listOf(settings.map((setting) => `--${setting}`))}.`] : lines;
 }
 
 /** What to add to a command, or to leave out of it, to apply a patch. Undefined if no flags can. */

@@ -26,8 +26,26 @@ export interface Sighting {
   rows: number[];
 }
 
-export interface NumberColumn extends ColumnFacts {
+/** How a column's numbers or dates are written. */
+export interface NumberStyle {
   type: 'number' | 'date';
+  decimal: DecimalMark;
+  dateOrder: DateOrder;
+  /** Its mark or its order, if anything in the file or the options speaks for one. */
+  convention: Convention;
+  /** The file proves another convention than the one that it was expected to have. */
+  departs?: boolean;
+  /** A cell that reads in two ways, where nothing in the file or the options decided between them. */
+  ambiguous?: string;
+  /** A cell such as 1,2 that was read as a decimal, but may list ticked boxes. */
+  ticks?: string;
+  /** Its numbers are the seconds of durations. */
+  isDuration?: boolean;
+  /** Whether nothing at all speaks for one reading of `ambiguous`. */
+  isOpen?: boolean;
+}
+
+export interface NumberColumn extends ColumnFacts, NumberStyle {
   /** NaN where missing. A date is days since 1970-01-01 UTC. */
   values: Float64Array;
   extent: Extent;
@@ -35,28 +53,14 @@ export interface NumberColumn extends ColumnFacts {
   unreadable?: Sighting;
   /** The first few of those that differ. */
   unreadableTexts: string[];
-  decimal: DecimalMark;
-  dateOrder: DateOrder;
-  /** Its mark or its order, if anything in the file or the options speaks for one. */
-  convention: Omit<Convention, 'name'>;
-  /** The file proves another convention than the one that it was expected to have. */
-  departs?: boolean;
-  /** A cell that reads in two ways, where nothing in the file or the options decided between them. */
-  ambiguous?: string;
-  /** A cell such as 1,2 that was read as a decimal, but may list ticked boxes. */
-  ticks?: string;
   /** Spellings such as 1.10 of numbers that are also written another way. */
   respelled: () => string[];
   /** Where two-digit years were put in a stretch that starts before 1969: its first date. */
   earlyYears?: Sighting;
   /** What the clock in each cell shows, in days, where some cell has an offset from UTC. */
   clock?: Float64Array;
-  /** Its numbers are the seconds of durations. */
-  isDuration?: boolean;
   /** Cells of a new file with a unit that training did not have. They are gaps. */
   otherUnit?: Sighting;
-  /** Whether nothing at all speaks for one reading of `ambiguous`. */
-  isOpen?: boolean;
   /** The text of a row's cell, if that could not be read. */
   unreadableAt: (row: number) => string | undefined;
   /** The currency and percent signs seen, with '' for cells that have none. */

@@ -1,12 +1,13 @@
 import { byColumn, findName } from '../base/names';
 import { range, sum } from '../linalg/vector';
 import type { ColumnChoice, ReadOptions } from '../model/model';
-import type { NumberColumn } from './column';
+import type { NumberStyle } from './column';
 import { type DateOrder, isCompactDate, parseDate, periodsOf } from './grammar/dates';
 import { isDuration, plainDuration } from './grammar/durations';
 import { defaultMissing, isPlaceholder, missingTexts } from './grammar/missing';
 import { type DecimalMark, isTooLong, mayBeNumber, parseNumber } from './grammar/numbers';
-import { findSuffixes, manyCells, type Suffixes, withoutSuffix } from './grammar/suffixes';
+import { rewriter } from './grammar/rewrite';
+import { findSuffixes, manyCells, type Suffixes, suffixRewrites } from './grammar/suffixes';
 import { mayBeTicks } from './grammar/ticks';
 import type { Convention, Reading } from './reading';
 import type { RawColumn } from './split/column-builder';
@@ -19,6 +20,8 @@ export interface Evidence {
   texts: string[];
   /** The texts that would mean missing among numbers or dates. */
   tokens: Set<string>;
+  /** The codes of the other texts. */
+  codes: number[];
   present: number;
   numbers: Record<DecimalMark, number>;
   /** The only decimal mark that suits the column, if its cells tell. */
@@ -29,20 +32,17 @@ export interface Evidence {
   padded?: string;
   suffixes?: Suffixes;
   /** Cells such as 1,2 may list ticked boxes. */
-  mayBeTicks: boolean;
+  isTicks: boolean;
 }
 
 /** How a column will be read. */
-export type ColumnReading =
-  | (Pick<
-      NumberColumn,
-      'type' | 'decimal' | 'dateOrder' | 'convention' | 'ambiguous' | 'ticks' | 'departs' | 'isOpen' | 'isDuration'
-    > & {
-      provesOrder?: boolean;
-      /** How training wrote it. */
-      expected: Omit<Convention, 'name'>;
-    })
-  | { type: 'levels' };
+export type ColumnReading = NumberReading | { type: 'levels' };
+
+export interface NumberReading extends NumberStyle {
+  provesOrder?: boolean;
+  /** How training wrote it. */
+  expected: Convention;
+}
 
 const valueShare = 0.8;
 /** So few cells of a column are slips, and say nothing of the others. */
@@ -58,18 +58,16 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
   const proofs = { '.': 0, ',': 0 };
   if (raw.mark && raw.provesMark) proofs[raw.mark] = 1;
   let { ambiguous } = raw;
-  const cells = function* (): Generator<[string, number]> {
-    for (let code = 1; code < texts.length; code++) if (!tokens.has(texts[code])) yield [texts[code], raw.counts[code]];
-  };
-  const present = raw.counts.reduce((rows, count, code) => (code > 0 && tokens.has(texts[code]) ? rows : rows + count));
-  const suffixes = findSuffixes(cells(), plain, present);
-  const bare = withoutSuffix(suffixes);
-  let hasCodes = false;
-  let hasFractions = false;
+  const codes = range(texts.length).filter((code) => code > 0 && !tokens.has(texts[code]));
+  const present = codes.reduce((rows, code) => rows + raw.counts[code], plain);
+  const suffixes = findSuffixes(codes, texts, raw.counts, present);
+  const bare = rewriter(suffixRewrites(suffixes));
+  let hasLongNumbers = false;
+  let hasFractions = raw.provesMark || !!raw.ambiguous;
   let padded: string | undefined;
   const both = { '.': 0, ',': 0 };
-  for (let code = 1; code < texts.length; code++) {
-    if (!mayBeNumber(texts[code]) || tokens.has(texts[code])) continue;
+  for (const code of codes) {
+    if (!mayBeNumber(texts[code])) continue;
     const text = bare(texts[code]);
     const count = raw.counts[code];
     const point = parseNumber(text, '.');
@@ -83,30 +81,27 @@ export function weighEvidence(raw: RawColumn, choice: ColumnChoice | undefined, 
       ambiguous ??= text;
       both[text.includes(',') ? ',' : '.'] += count;
     }
-    hasCodes ||= isTooLong(text);
+    hasLongNumbers ||= isTooLong(text);
     if (/^0\d+$/.test(text)) padded ??= text;
     hasFractions ||= !Object.is(point, comma);
   }
-  if (hasFractions || raw.provesMark || raw.ambiguous) [hasCodes, padded] = [false, undefined];
-  if (padded !== undefined && !hasOneWidth(raw, texts, padded.length, present)) padded = undefined;
-  hasCodes ||= padded !== undefined;
+  if (hasFractions || (padded && !hasOneWidth(raw, texts, padded.length, present))) padded = undefined;
+  const hasCodes = !hasFractions && (hasLongNumbers || padded !== undefined);
   // One slip of a mark must not turn all the other cells' decimals into thousands.
   if (raw.mark && raw.ambiguous) both[raw.mark] += plain;
-  for (const [mark, other] of [
-    ['.', ','],
-    [',', '.'],
-  ] as const)
-    if (proofs[mark] <= oddShare * both[other] && !texts.some((text) => /[.,].*[.,]/.test(text))) proofs[mark] = 0;
+  const isSlip = (mark: DecimalMark): boolean =>
+    proofs[mark] <= oddShare * both[mark === '.' ? ',' : '.'] && !texts.some((text) => /[.,].*[.,]/.test(text));
+  for (const mark of ['.', ','] as const) if (isSlip(mark)) proofs[mark] = 0;
   const provenMark = proofs['.'] + proofs[','] === 0 ? undefined : proofs[','] > proofs['.'] ? ',' : '.';
   const isTicks =
     provenMark === ',' &&
     !raw.provesMark &&
     texts.length < 2000 &&
     mayBeTicks(
-      Array.from(cells(), ([text]) => text),
-      () => raw.numbers ?? [],
+      codes.map((code) => texts[code]),
+      raw.numbers,
     );
-  return { texts, tokens, present, numbers, provenMark, ambiguous, hasCodes, padded, suffixes, mayBeTicks: isTicks };
+  return { texts, tokens, codes, present, numbers, provenMark, ambiguous, hasCodes, padded, suffixes, isTicks };
 }
 
 /** Decides how to read each column. `expected` holds for all of them, or for none once one proves it wrong. */
@@ -117,7 +112,7 @@ export function chooseReadings(
   { read = {}, conventions = [], time }: Reading,
 ): ColumnReading[] {
   const proven = new Set(
-    evidence.flatMap(({ provenMark, numbers, present, mayBeTicks: isTicks }) =>
+    evidence.flatMap(({ provenMark, numbers, present, isTicks }) =>
       provenMark && !isTicks && numbers[provenMark] > present / 2 ? [provenMark] : [],
     ),
   );
@@ -129,39 +124,30 @@ export function chooseReadings(
   const ofDoubles = { ...file, read: { ...read, decimal: '.' as const } };
   const timeAt = time === undefined ? -1 : findName(layout.names, time);
   const expected = byColumn(layout.names, conventions);
-  const keys = ['decimal', 'dateOrder'] as const;
-  const choose = (trusted: (keyof Convention)[]): ColumnReading[] =>
+  const choose = (refuted: (keyof Convention)[]): ColumnReading[] =>
     alignDateOrders(
-      columns.map((column, index): ColumnReading =>
-        stored?.isText?.[index] && !choices[index]?.type && index !== timeAt
-          ? { type: 'levels' }
-          : chooseReading(
-              column,
-              evidence[index],
-              index === timeAt && periodsOf(evidence[index].texts.filter((text) => !evidence[index].tokens.has(text)))
-                ? { name: '', type: 'date', ...choices[index] }
-                : choices[index],
-              stored?.format === 'parquet' && column.mark ? ofDoubles : file,
-              {
-                ...expected[index],
-                ...Object.fromEntries(
-                  keys.map((key) => [key, trusted.includes(key) ? expected[index]?.[key] : undefined]),
-                ),
-              },
-            ),
-      ),
+      columns.map((column, index): ColumnReading => {
+        if (stored?.isText?.[index] && !choices[index]?.type && index !== timeAt) return { type: 'levels' };
+        const { texts, codes } = evidence[index];
+        const isPeriods = index === timeAt && periodsOf(codes.map((code) => texts[code]));
+        const type = choices[index]?.type ?? (isPeriods ? 'date' : undefined);
+        const trusted = { ...expected[index], ...Object.fromEntries(refuted.map((key) => [key, undefined])) };
+        const own = stored?.format === 'parquet' && column.mark ? ofDoubles : file;
+        return chooseReading(column, evidence[index], type, own, trusted);
+      }),
     );
 
+  const keys = ['decimal', 'dateOrder'] as const;
   const differs = (reading: ColumnReading, index: number, key: (typeof keys)[number]): boolean => {
     const found = 'convention' in reading && reading.convention[key];
     const wanted = expected[index]?.[key];
     const matters = key !== 'decimal' || (evidence[index].provenMark ?? evidence[index].ambiguous);
     return !!found && !!wanted && found !== wanted && !!matters;
   };
-  const readings = choose([...keys]);
-  const trusted = keys.filter((key) => !readings.some((reading, index) => differs(reading, index, key)));
-  if (trusted.length === keys.length) return readings;
-  return choose(trusted).map((reading, index) => ({
+  const readings = choose([]);
+  const refuted = keys.filter((key) => readings.some((reading, index) => differs(reading, index, key)));
+  if (refuted.length === 0) return readings;
+  return choose(refuted).map((reading, index) => ({
     ...reading,
     departs: keys.some((key) => differs(reading, index, key)),
   }));
@@ -171,11 +157,11 @@ export function chooseReadings(
 function chooseReading(
   raw: RawColumn,
   evidence: Evidence,
-  choice: ColumnChoice | undefined,
+  type: ColumnChoice['type'],
   file: { read: ReadOptions; delimiter: string; fileMark?: DecimalMark },
-  expected: Omit<Convention, 'name'> = {},
+  expected: Convention,
 ): ColumnReading {
-  if (choice?.type && choice.type !== 'number' && choice.type !== 'date') return { type: 'levels' };
+  if (type && type !== 'number' && type !== 'date') return { type: 'levels' };
   const isEuropean = file.delimiter === ';';
   const own = file.read.decimal ?? evidence.provenMark ?? expected.decimal;
   const known = own ?? file.fileMark;
@@ -183,46 +169,26 @@ function chooseReading(
   const decimal = known ?? (isEuropean && isComma ? ',' : '.');
   const enough = Math.max(1, valueShare * evidence.present);
   const isNumber = evidence.numbers[decimal] >= enough && !evidence.hasCodes;
-  if (choice?.type !== 'date' && areDurations(raw, evidence, choice?.type === 'number'))
-    return { type: 'number', isDuration: true, decimal, dateOrder: 'ymd', convention: {}, expected };
-  if (!choice?.type && isNumber && areCompactDates(raw, evidence))
-    return { type: 'date', decimal, dateOrder: 'ymd', convention: {}, expected };
-  if (choice?.type === 'number' || (!choice?.type && isNumber)) {
+  const usual: NumberReading = { type: 'number', decimal, dateOrder: 'ymd', convention: {}, expected };
+  if (type !== 'date' && areDurations(raw, evidence, type === 'number')) return { ...usual, isDuration: true };
+  if (!type && isNumber && areCompactDates(raw, evidence)) return { ...usual, type: 'date' };
+  if (type === 'number' || (!type && isNumber)) {
     // A comma cannot well be both the delimiter and the decimal mark, so there another column's word is not enough.
     const isSettled = own ?? (file.fileMark === '.' || (file.fileMark && file.delimiter !== ','));
     const ambiguous = isSettled ? undefined : evidence.ambiguous;
     const convention = (known ?? evidence.ambiguous) ? { decimal } : {};
-    const mayList = evidence.mayBeTicks && ![file.read.decimal, file.fileMark, expected.decimal].includes(',');
+    const mayList = evidence.isTicks && ![file.read.decimal, file.fileMark, expected.decimal].includes(',');
     const ticks = mayList ? evidence.texts.find((text) => text.includes(',')) : undefined;
-    return {
-      type: 'number',
-      decimal,
-      dateOrder: 'ymd',
-      convention,
-      ambiguous,
-      ticks,
-      expected,
-      isOpen: file.delimiter !== ',',
-    };
+    return { ...usual, convention, ambiguous, ticks, isOpen: file.delimiter !== ',' };
   }
   const dates = weighDates(raw, evidence, file.read.dateOrder, isEuropean);
-  if (choice?.type === 'date' || dates.count >= enough) {
-    const inherited = dates.isProven ? undefined : expected.dateOrder;
-    const dateOrder = file.read.dateOrder ?? inherited ?? dates.order;
-    const convention = (file.read.dateOrder ?? inherited ?? dates.ambiguous) || dates.isProven ? { dateOrder } : {};
-    const ambiguous = inherited ? undefined : dates.ambiguous;
-    return {
-      type: 'date',
-      decimal,
-      dateOrder,
-      convention,
-      ambiguous,
-      provesOrder: dates.isProven,
-      expected,
-      isOpen: !/^\d+\.\d+\.\d{4}/.test(ambiguous ?? ''),
-    };
-  }
-  return { type: 'levels' };
+  if (type !== 'date' && dates.count < enough) return { type: 'levels' };
+  const inherited = dates.isProven ? undefined : expected.dateOrder;
+  const dateOrder = file.read.dateOrder ?? inherited ?? dates.order;
+  const convention = (file.read.dateOrder ?? inherited ?? dates.ambiguous) || dates.isProven ? { dateOrder } : {};
+  const ambiguous = inherited ? undefined : dates.ambiguous;
+  const isOpen = !/^\d+\.\d+\.\d{4}/.test(ambiguous ?? '');
+  return { ...usual, type: 'date', dateOrder, convention, ambiguous, isOpen, provesOrder: dates.isProven };
 }
 
 /** Dates that read both ways are guessed to follow the file's other dates, if those agree. */
@@ -239,15 +205,15 @@ function alignDateOrders(readings: ColumnReading[]): ColumnReading[] {
 
 function weighDates(
   raw: RawColumn,
-  { texts, tokens, present }: Evidence,
+  { texts, codes, present }: Evidence,
   stated: DateOrder | undefined,
   isEuropean: boolean,
 ): { count: number; order: DateOrder; isProven: boolean; ambiguous?: string } {
   const counts = { dmy: 0, mdy: 0 };
   let failures = raw.counts[0];
   let ambiguous: string | undefined;
-  for (let code = 1; code < texts.length && failures <= (1 - valueShare) * present + 1; code++) {
-    if (tokens.has(texts[code])) continue;
+  for (const code of codes) {
+    if (failures > (1 - valueShare) * present + 1) break;
     const dayFirst = parseDate(texts[code], stated ?? 'dmy');
     const monthFirst = stated || /^\d{4}/.test(texts[code]) ? dayFirst : parseDate(texts[code], 'mdy');
     if (!Number.isNaN(dayFirst)) counts.dmy += raw.counts[code];
@@ -284,11 +250,8 @@ function hasOneWidth({ numbers, counts }: RawColumn, texts: string[], width: num
   return plain + sum(written) >= (1 - oddShare) * present && (width > 2 || padded > 1 || present < 1 / oddShare);
 }
 
-function areCompactDates({ numbers = new Float64Array(), counts }: RawColumn, { texts, tokens }: Evidence): boolean {
-  const written = texts
-    .filter((text) => !tokens.has(text))
-    .map(Number)
-    .filter((value) => !Number.isNaN(value));
+function areCompactDates({ numbers = new Float64Array(), counts }: RawColumn, { texts, codes }: Evidence): boolean {
+  const written = codes.map((code) => Number(texts[code])).filter((value) => !Number.isNaN(value));
   return (
     counts[0] + written.length > 0 &&
     numbers.every((value) => Number.isNaN(value) || isCompactDate(value)) &&
@@ -296,9 +259,9 @@ function areCompactDates({ numbers = new Float64Array(), counts }: RawColumn, { 
   );
 }
 
-function areDurations({ counts }: RawColumn, { texts, tokens, present }: Evidence, isStated: boolean): boolean {
+function areDurations({ counts }: RawColumn, { texts, codes, present }: Evidence, isStated: boolean): boolean {
   if (!texts.slice(0, 50).some((text) => (isStated ? plainDuration.test(text) : isDuration(text)))) return false;
-  const codes = range(texts.length).filter((code) => !tokens.has(texts[code]) && plainDuration.test(texts[code]));
-  const recur = codes.length <= Math.min(mostClockLevels, present / 2);
-  return sum(codes.map((code) => counts[code])) >= valueShare * present && (isStated || !recur);
+  const durations = codes.filter((code) => plainDuration.test(texts[code]));
+  const recur = durations.length <= Math.min(mostClockLevels, present / 2);
+  return sum(durations.map((code) => counts[code])) >= valueShare * present && (isStated || !recur);
 }

@@ -2,7 +2,7 @@ import { indicesBy } from '../base/memoize';
 import { spreadRows } from '../linalg/shuffle';
 import { range } from '../linalg/vector';
 import type { CategoryColumn } from './column';
-import { parseDate } from './grammar/dates';
+import { isDate } from './grammar/dates';
 import { mayMeanMissing } from './grammar/missing';
 import { isNumber } from './grammar/numbers';
 
@@ -37,8 +37,6 @@ export function findWords({ levels }: CategoryColumn): number[] {
 
 /** The levels that are not dates, if most others are. */
 export function findWordsAmongDates({ levels }: CategoryColumn): number[] {
-  const isDate = (level: string): boolean =>
-    (['dmy', 'mdy'] as const).some((order) => !Number.isNaN(parseDate(level, order)));
   const spread = Array.from(spreadRows(levels.length, 30), (level) => levels[level]);
   return 2 * spread.filter(isDate).length > spread.length
     ? range(levels.length).filter((level) => !isDate(levels[level]))

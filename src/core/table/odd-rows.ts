@@ -5,8 +5,8 @@ import type { Table } from './table';
 
 /** The rows with a quoted cell whose lines have the shape of the table's rows. */
 export function findSwallowing({ columns, layout, rowCount }: Table): number[] {
+  if (columns.length < 2) return [];
   const rows = columns.flatMap((column, index) => {
-    if (columns.length < 2) return [];
     const holdsRows = (cell: string): boolean => {
       if (!cell.includes('\n')) return false;
       // The cell would hold the end of its own row, whole rows, and the start of the last one.

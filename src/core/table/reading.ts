@@ -5,13 +5,12 @@ import type { DecimalMark } from './grammar/numbers';
 /** All that decides how a file becomes a table. */
 export interface Reading extends Omit<Model, 'version'> {
   /** How an earlier file wrote these columns. They settle cells that read both ways, unless this file proves others. */
-  conventions?: Convention[];
+  conventions?: (Convention & { name: string })[];
   /** The columns that the earlier file had. */
   trainingNames?: string[];
 }
 
 export interface Convention {
-  name: string;
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
   firstYear?: number;

@@ -63,13 +63,7 @@ function timelineOf(table: Table, time: string, unit: string | undefined, past?:
     unit === undefined ? { codes: new Uint8Array(table.rowCount), size: 1 } : groupingOf(columnNamed(table, unit));
   const timeline = new Timeline(steps, codes, size);
   // New rows may repeat those of training, and then come first.
-  const repeat = past
-    ? new Timeline(
-        steps.subarray(0, table.rowCount - past.rowCount),
-        codes.subarray(0, table.rowCount - past.rowCount),
-        size,
-      ).repeat()
-    : timeline.repeat();
+  const repeat = timeline.repeat(table.rowCount - (past?.rowCount ?? 0));
   if (!repeat) return timeline;
   const lines = linesOfRows(table, repeat);
   const message = `The rows on ${linesOf(lines, 2)} have the same ${listOf([time, unit ?? []].flat())}, so a lag could be either. ${unit === undefined ? "Name a panel's units, or keep" : 'Keep'} one row for each time.`;
@@ -82,11 +76,8 @@ function stacked(first: Table, second: Table): Table {
     const other = columnNamed(second, column.name);
     if (isNumeric(column)) {
       const { values, clock } = other as NumberColumn;
-      const both = withValues(column, concatenate([column.values, values]));
-      return {
-        ...both,
-        clock: (column.clock ?? clock) && concatenate([column.clock ?? column.values, clock ?? values]),
-      };
+      const clocks = (column.clock ?? clock) && concatenate([column.clock ?? column.values, clock ?? values]);
+      return { ...withValues(column, concatenate([column.values, values])), clock: clocks };
     }
     const levels = [...new Set([column, other as CategoryColumn].flatMap((each) => each.levels))];
     const places = new Map(levels.map((level, at) => [level, at]));
@@ -95,10 +86,6 @@ function stacked(first: Table, second: Table): Table {
     );
     return withCodes({ ...column, levels }, Uint32Array.from(codes));
   });
-  return {
-    ...first,
-    columns,
-    rowCount: first.rowCount + second.rowCount,
-    lines: Uint32Array.from([...first.lines, ...second.lines]),
-  };
+  const lines = Uint32Array.from([...first.lines, ...second.lines]);
+  return { ...first, columns, rowCount: lines.length, lines };
 }

@@ -5,21 +5,15 @@ import type { Group } from '../model/model';
 import { type Column, isNumeric } from './column';
 import { mentions, type Reading } from './reading';
 import type { Layout } from './split/layout';
-import type { LineTally } from './split/part-reader';
-import type { RawTable } from './split/raw-table';
+import type { LineTally, RowPlaces } from './split/part-reader';
 
-export interface Table {
+export interface Table extends RowPlaces {
   layout: Layout;
   rowCount: number;
   /** Those of the file, then the groups that are read as one category. */
   columns: Column[];
   names: string[];
   groups: Group[];
-  /** The line on which each row starts, counted from 0. */
-  lines: Uint32Array;
-  ragged: LineTally;
-  padded: RawTable['padded'];
-  secondTable?: number;
   /** The rows of totals that were left out. */
   totals: LineTally;
   /** The rows whose label says total, but which stay, and the columns of those labels. */

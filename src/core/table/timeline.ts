@@ -78,12 +78,12 @@ export class Timeline {
     this.sorted = gather(steps, rows);
   }
 
-  /** The first two rows of one unit at one time. */
-  repeat(): number[] | undefined {
+  /** The first two rows of one unit at one time, among the first `rowCount`. */
+  repeat(rowCount = Infinity): number[] | undefined {
     const { rows, starts } = this.byUnit;
     for (let unit = 0; unit + 1 < starts.length; unit++)
       for (let at = starts[unit] + 1; at < starts[unit + 1]; at++)
-        if (this.sorted[at] === this.sorted[at - 1]) return [rows[at - 1], rows[at]];
+        if (this.sorted[at] === this.sorted[at - 1] && rows[at] < rowCount) return [rows[at - 1], rows[at]];
     return undefined;
   }
 

@@ -1,10 +1,11 @@
 import { allocateCodes, gather, recodeInto } from '../linalg/codes';
-import { concatenate, range } from '../linalg/vector';
+import { concatenate } from '../linalg/vector';
 import type { ColumnChoice, ReadOptions } from '../model/model';
 import type { CategoryColumn } from './column';
 import { periodsOf } from './grammar/dates';
 import { missingAmongLevels, missingTexts } from './grammar/missing';
 import { isNumber, parseNumber } from './grammar/numbers';
+import { orderedBy } from './grammar/scales';
 import type { Evidence } from './infer';
 import { sightTokens } from './sightings';
 import { letGo, type RawColumn } from './split/column-builder';
@@ -69,21 +70,11 @@ export const blankLevel = '(blank)';
 /** One text that is no number, and otherwise blanks. */
 function isTickBox(texts: string[], tokens: Set<string>): boolean {
   const [text, other] = texts.length > 10 ? [] : new Set(texts.filter(Boolean));
-  return (
-    !!text &&
-    other === undefined &&
-    texts.includes('', 1) &&
-    !tokens.has(text) &&
-    !isNumber(text, '.') &&
-    !isNumber(text, ',')
-  );
+  return !!text && other === undefined && texts.includes('', 1) && !tokens.has(text) && !isNumber(text);
 }
 
 function countDistinct(fingerprints: Float64Array, levels: string[]): number {
-  const kept = Float64Array.from(
-    levels.filter((level) => level !== cleanCell(letGo)),
-    fingerprint,
-  );
+  const kept = Float64Array.from(levels.filter((level) => level !== cleanCell(letGo)).map(fingerprint));
   return concatenate([fingerprints, kept])
     .sort()
     .reduce((count, value, at, all) => count + Number(value !== all[at - 1]), 0);
@@ -93,17 +84,9 @@ export function sortLevels(levels: string[]): string[] {
   // UTF-16 order differs from code point order only where surrogate pairs meet U+E000 and above.
   if (levels.some((level) => /[\u{10000}-\u{10ffff}]/u.test(level))) levels.sort(byCodePoint);
   else levels.sort();
-  const periods = periodsOf(levels);
-  if (periods)
-    return range(levels.length)
-      .sort((a, b) => periods[a] - periods[b])
-      .map((at) => levels[at]);
-  for (const mark of ['.', ','] as const) {
-    if (!levels.every((level) => isNumber(level, mark))) continue;
-    const valued = levels.map((level) => ({ level, value: parseNumber(level, mark) }));
-    return valued.sort((a, b) => a.value - b.value).map(({ level }) => level);
-  }
-  return levels;
+  const mark = (['.', ','] as const).find((each) => levels.every((level) => isNumber(level, each)));
+  const places = periodsOf(levels) ?? (mark && levels.map((level) => parseNumber(level, mark)));
+  return places ? orderedBy(levels, places) : levels;
 }
 
 function byCodePoint(a: string, b: string): number {

@@ -5,18 +5,16 @@ import type { NumberColumn } from './column';
 import { dateReader, firstYearOf, usualFirstYear } from './grammar/dates';
 import { parseDuration } from './grammar/durations';
 import { type DecimalMark, isNumber, parseNumber, percentAsShare, unitOf } from './grammar/numbers';
-import { Trace } from './grammar/rewrite';
-import { hasSuffix, knownSuffixes, manyCells, suffixRewrite } from './grammar/suffixes';
-import type { ColumnReading, Evidence } from './infer';
+import { rewriter, Trace } from './grammar/rewrite';
+import { hasSuffix, knownSuffixes, manyCells, suffixRewrites } from './grammar/suffixes';
+import type { Evidence, NumberReading } from './infer';
 import { sight, sightTokens } from './sightings';
 import type { RawColumn } from './split/column-builder';
 import { linesShown } from './split/part-reader';
 
-type NumberReading = Extract<ColumnReading, { decimal: unknown }>;
-
 /** What each distinct text of a column is worth, and what was learned on the way. */
 type Parsed = Pick<NumberColumn, 'rewrites' | 'units' | 'unitCells' | 'convention'> & {
-  values: Float64Array;
+  worth: Float64Array;
   offsets?: Float64Array;
   hasOtherUnit?: (code: number) => boolean;
 };
@@ -25,18 +23,15 @@ export function toNumberColumn(
   name: string,
   raw: RawColumn,
   evidence: Evidence,
-  { expected, ...reading }: NumberReading,
+  reading: NumberReading,
   choice?: ColumnChoice,
 ): NumberColumn {
   const { texts, tokens } = evidence;
-  const suffixes = knownSuffixes(evidence.suffixes, expected.units);
+  const suffixes = knownSuffixes(evidence.suffixes, reading.expected.units);
   const isDate = reading.type === 'date';
-  const {
-    values: valueOf,
-    offsets,
-    hasOtherUnit,
-    ...learned
-  } = (isDate ? parseDates : parseNumbers)(raw, { ...evidence, suffixes }, { ...reading, expected }, choice);
+  const { worth, offsets, hasOtherUnit, ...learned } = isDate
+    ? parseDates(evidence, reading)
+    : parseNumbers(raw, { ...evidence, suffixes }, reading, choice);
   // A token such as -999 also stands for -999.0.
   const sentinels = isDate
     ? []
@@ -47,14 +42,13 @@ export function toNumberColumn(
   if (codes || sentinels.length) {
     values = values.slice();
     for (let row = 0; row < values.length; row++) {
-      if (codes?.[row]) values[row] = valueOf[codes[row]];
+      if (codes?.[row]) values[row] = worth[codes[row]];
       if (sentinels.length && sentinels.includes(values[row])) values[row] = NaN;
       if (Number.isNaN(values[row])) missing++;
     }
   }
   const isUnreadable = (code: number): boolean =>
-    Number.isNaN(valueOf[code]) && !tokens.has(texts[code]) && !hasOtherUnit?.(code);
-  const unreadable = sight(raw, texts, isUnreadable);
+    Number.isNaN(worth[code]) && !tokens.has(texts[code]) && !hasOtherUnit?.(code);
   const extent = extentOf(values);
   return {
     name,
@@ -69,14 +63,12 @@ export function toNumberColumn(
         : undefined,
     meansMissing: [...tokens].slice(1),
     missingTokens: sightTokens(raw, texts, tokens),
-    unreadable,
+    unreadable: sight(raw, texts, isUnreadable),
     unreadableTexts: Array.from(indicesWhere(texts.length, isUnreadable, linesShown), (code) => texts[code]),
     unreadableAt: (row) => (codes?.[row] && isUnreadable(codes[row]) ? texts[codes[row]] : undefined),
     otherUnit: hasOtherUnit && sight(raw, texts, hasOtherUnit),
     earlyYears:
-      learned.convention.firstYear === undefined
-        ? undefined
-        : sight(raw, texts, (code) => valueOf[code] === extent.low),
+      learned.convention.firstYear === undefined ? undefined : sight(raw, texts, (code) => worth[code] === extent.low),
     sentinels,
     hasTimes: isDate && texts.some((text) => /:|^\d{10}$/.test(text)),
     suffixes: isDate || reading.isDuration ? undefined : suffixes,
@@ -84,49 +76,31 @@ export function toNumberColumn(
   };
 }
 
-function parseDates(
-  _: RawColumn,
-  { texts, tokens }: Evidence,
-  { dateOrder: order, convention, expected }: NumberReading,
-): Parsed {
+function parseDates({ texts, tokens }: Evidence, { dateOrder: order, convention, expected }: NumberReading): Parsed {
   const firstYear = expected.firstYear ?? (expected.units ? usualFirstYear : firstYearOf(texts, order));
-  const read = dateReader({
-    order,
-    firstYear,
-    words: [...new Set(texts.slice(0, 2000).flatMap((text) => text.match(/\p{L}{3,}/gu) ?? []))],
-  });
+  const words = [...new Set(texts.slice(0, 2000).flatMap((text) => text.match(/\p{L}{3,}/gu) ?? []))];
+  const read = dateReader({ order, firstYear, words });
   const trace = new Trace();
   const offsets = new Float64Array(texts.length);
-  const values = Float64Array.from(texts, (text, code) => {
+  const worth = Float64Array.from(texts, (text, code) => {
     if (tokens.has(text)) return NaN;
     const { days, offset } = read(text, trace);
     offsets[code] = offset;
     return days;
   });
-  return {
-    values,
-    offsets,
-    units: [],
-    rewrites: trace.rewrites,
-    convention: firstYear === usualFirstYear ? convention : { ...convention, firstYear },
-  };
+  const learned = firstYear === usualFirstYear ? convention : { ...convention, firstYear };
+  return { worth, offsets, units: [], rewrites: trace.rewrites, convention: learned };
 }
 
 function parseNumbers(raw: RawColumn, evidence: Evidence, reading: NumberReading, choice?: ColumnChoice): Parsed {
   const { texts, tokens, suffixes, present } = evidence;
   const { decimal, convention, expected } = reading;
-  if (reading.isDuration)
-    return {
-      values: Float64Array.from(texts, (text) => (tokens.has(text) ? NaN : parseDuration(text))),
-      units: [],
-      rewrites: [],
-      convention,
-    };
-  const first = [suffixRewrite(suffixes) ?? [], choice?.percent === 'share' ? percentAsShare : []].flat();
-  const matchers = first.map(({ pattern }) => new RegExp(pattern));
-  const bare = texts.map((text) =>
-    first.reduce((rest, { replacement }, at) => rest.replace(matchers[at], replacement), text),
-  );
+  if (reading.isDuration) {
+    const worth = Float64Array.from(texts, (text) => (tokens.has(text) ? NaN : parseDuration(text)));
+    return { worth, units: [], rewrites: [], convention };
+  }
+  const first = [...suffixRewrites(suffixes), ...(choice?.percent === 'share' ? [percentAsShare] : [])];
+  const bare = texts.map(rewriter(first));
   const unitsOf = bare.map((text, code) =>
     code > 0 && !tokens.has(texts[code]) && isNumber(text, decimal) ? unitOf(text) : undefined,
   );
@@ -146,7 +120,7 @@ function parseNumbers(raw: RawColumn, evidence: Evidence, reading: NumberReading
     unitsOf[code] === undefined ? !!known?.some(Boolean) && hasSuffix(bare[code]) : isForeign(unitsOf[code]);
   const trace = new Trace();
   if (raw.counts[0] && raw.mark === ',') parseNumber('0,5', ',', trace);
-  const values = Float64Array.from(bare, (text, code) =>
+  const worth = Float64Array.from(bare, (text, code) =>
     unitsOf[code] === undefined || isSlip(unitsOf[code]) || hasOtherUnit(code)
       ? NaN
       : parseNumber(text, decimal, trace),
@@ -157,14 +131,8 @@ function parseNumbers(raw: RawColumn, evidence: Evidence, reading: NumberReading
   const unitCells = units.map((unit) =>
     unitsOf.includes(unit) ? texts[unitsOf.indexOf(unit)] : String(raw.numbers?.find(Boolean)),
   );
-  return {
-    values,
-    units,
-    unitCells,
-    convention,
-    hasOtherUnit: known && hasOtherUnit,
-    rewrites: [...first, ...trace.rewrites],
-  };
+  const rewrites = [...first, ...trace.rewrites];
+  return { worth, units, unitCells, convention, rewrites, hasOtherUnit: known && hasOtherUnit };
 }
 
 function findRespelled(raw: RawColumn, texts: string[], values: Float64Array, mark: DecimalMark): string[] {

@@ -85,21 +85,9 @@ function candidateSums(
       const level = column.levels.indexOf(subjectOfTotal(label));
       return level < 0 ? [] : sharing([column], [level]);
     });
-    const beside = filled.length
-      ? sharing(
-          filled,
-          filled.map(({ codes }) => codes[row]),
-        )
-      : undefined;
-    return [
-      between(0, rows.length),
-      between(at, at),
-      between(at + 1, at + 1),
-      between(first, at),
-      between(at + 1, last),
-      beside,
-      ...named,
-    ];
+    const own = filled.map(({ codes }) => codes[row]);
+    const near = [between(at, at), between(at + 1, at + 1), between(first, at), between(at + 1, last)];
+    return [between(0, rows.length), ...near, filled.length ? sharing(filled, own) : undefined, ...named];
   };
 }
 
@@ -112,20 +100,15 @@ function holdsSums(numbers: NumberColumn[], row: number, sums: Sums): boolean {
   const matching = filled.filter(({ value, total }) => isSumOf(value, total, count));
   if (count === 0 || matching.length === 0) return false;
   if (matching.length === filled.length) return true;
-  return (
-    count > 1 &&
-    2 * matching.length >= filled.length &&
-    matching.some(({ value }) => Math.abs(value) >= 100 || !Number.isInteger(value))
-  );
+  const isTelling = matching.some(({ value }) => Math.abs(value) >= 100 || !Number.isInteger(value));
+  return count > 1 && 2 * matching.length >= filled.length && isTelling;
 }
 
 /** Each of the terms may have been rounded to the total's last digit. */
 function isSumOf(value: number, total: number, terms: number): boolean {
   const lastDigit = 10 ** -(String(value).split('.')[1]?.length ?? 0);
-  return (
-    Math.abs(value - total) <=
-    Math.min(lastDigit * Math.sqrt(terms), sumShares.printed * Math.abs(value)) + sumShares.added * Math.abs(value)
-  );
+  const rounding = Math.min(lastDigit * Math.sqrt(terms), sumShares.printed * Math.abs(value));
+  return Math.abs(value - total) <= rounding + sumShares.added * Math.abs(value);
 }
 
 /** A row without such a label whose every number is the sum of all the others, and of enough of them to rule out chance. */

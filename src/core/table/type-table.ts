@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { byColumn } from '../base/names';
-import { countBelow, range, sum } from '../linalg/vector';
+import { countBelow } from '../linalg/vector';
 import type { ColumnChoice } from '../model/model';
 import type { Column } from './column';
 import { chooseReadings, weighEvidence } from './infer';
@@ -8,8 +8,8 @@ import { collapseGroups } from './one-hot/collapse';
 import { mentions, type Reading } from './reading';
 import { withTime } from './shifts';
 import type { Layout } from './split/layout';
-import type { LineTally } from './split/part-reader';
-import { type RawTable, withoutRows } from './split/raw-table';
+import { tallyRow } from './split/part-reader';
+import { rawRow, type RawTable, withoutRows } from './split/raw-table';
 import type { Table } from './table';
 import { toCategoryColumn } from './to-categories';
 import { toNumberColumn } from './to-numbers';
@@ -32,21 +32,12 @@ export function typeTable(raw: RawTable, reading: Reading, checkpoint: Checkpoin
   const labelledTotals = labelled
     .filter(({ isSum }) => !isSum)
     .map((each) => ({ ...each, row: each.row - countBelow(rows, each.row) }));
-  return completed({ ...rest, totals: tallyRows(raw, rows), labelledTotals }, reading);
+  for (const row of rows) tallyRow(rest.totals, rawRow(raw, row));
+  return completed({ ...rest, labelledTotals }, reading);
 }
 
-export function completed(table: Table, reading: Reading): Table {
+function completed(table: Table, reading: Reading): Table {
   return withTime(collapseGroups(table, reading), reading);
-}
-
-/** The lines that some rows take up. */
-function tallyRows({ lines, columns }: RawTable, rows: number[]): LineTally {
-  const breaksIn = (row: number): number =>
-    sum(columns.map(({ texts, codes }) => texts[codes?.[row] ?? 0].split('\n').length - 1));
-  return {
-    lines: rows.map((row) => lines[row]),
-    innerLines: rows.flatMap((row) => range(breaksIn(row)).map((inner) => lines[row] + inner + 1)),
-  };
 }
 
 /** Decides each column's type, from its cells and the model's choices, and converts it. */
@@ -74,9 +65,8 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     const hasMark = column.provesMark || column.ambiguous !== undefined;
     return hasMark && (reading.decimal === other || numbers[other] > numbers[reading.decimal]);
   });
-  if (needsText.includes(true)) {
+  if (needsText.includes(true))
     return { readAgain: { ...layout, marks: layout.marks.map((mark, index) => (needsText[index] ? null : mark)) } };
-  }
 
   const columns = raw.columns.map((column, index): Column => {
     checkpoint('Reading');
@@ -97,19 +87,7 @@ function typeColumns(raw: RawTable, reading: Reading, checkpoint: Checkpoint): T
     if (name.includes('\ufffd')) return [{ name, row: -1 }];
     return code < 0 || !codes ? [] : [{ name, row: codes.indexOf(code) }];
   });
-  const { lines, ragged, padded, secondTable } = raw;
-  return {
-    layout,
-    rowCount: lines.length,
-    columns,
-    names: layout.names,
-    groups: [],
-    lines,
-    ragged,
-    padded,
-    secondTable,
-    totals: { lines: [], innerLines: [] },
-    labelledTotals: [],
-    undecodable,
-  };
+  const { names } = layout;
+  const totals = { lines: [], innerLines: [] };
+  return { ...raw, rowCount: raw.lines.length, columns, names, groups: [], totals, labelledTotals: [], undecodable };
 }

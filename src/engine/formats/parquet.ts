@@ -9,7 +9,7 @@ import { range, sum } from '../../core/linalg/vector';
 import type { ReadOptions } from '../../core/model/model';
 import type { RawColumn } from '../../core/table/split/column-builder';
 import { type Layout, plainLayout, type StoredLayout } from '../../core/table/split/layout';
-import { buffersOf, exceedsSize } from '../../core/table/split/part-reader';
+import { buffersOf, exceedsSize, plainPlaces } from '../../core/table/split/part-reader';
 import { type RawTable, refuseTooManyRows } from '../../core/table/split/raw-table';
 import { Helper, type Threads } from '../helper';
 import { watchHeap } from '../memory';
@@ -84,13 +84,7 @@ export async function readParquet(
     marks: columns.map(({ mark }) => mark),
     stored,
   };
-  return {
-    layout,
-    columns,
-    lines: new Uint32Array(rowCount).map((_, row) => row),
-    ragged: { lines: [], innerLines: [] },
-    padded: { count: 0, lines: [] },
-  };
+  return { layout, columns, ...plainPlaces(new Uint32Array(rowCount).map((_, row) => row)) };
 }
 
 /** Each thread takes every so many columns. */

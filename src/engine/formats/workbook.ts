@@ -27,13 +27,12 @@ export async function readSheet(file: Content, read: ReadOptions): Promise<TextS
   const names = sheets.map(({ sheet }) => sheet);
   const tables = sheets.filter(({ data }) => tableRows(data).length > 2);
   const visible = tables.filter(({ isHidden }) => !isHidden);
-  const [likeliest] = [
-    ...visible.filter(({ data }) => !isCover(tableRows(data))),
-    ...visible,
-    ...tables,
-    ...sheets.filter(({ data }) => data.length > 0),
-    ...sheets,
-  ];
+  const likeliest =
+    visible.find(({ data }) => !isCover(tableRows(data))) ??
+    visible.at(0) ??
+    tables.at(0) ??
+    sheets.find(({ data }) => data.length > 0) ??
+    sheets[0];
   const chosen = wanted === undefined ? likeliest : sheets[findName(names, wanted)];
   if (!chosen) {
     const fixes = names.slice(0, 5).map((sheet) => ({ title: `Read ${sheet}`, patch: { read: { sheet } } }));

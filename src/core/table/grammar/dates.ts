@@ -97,13 +97,8 @@ function rulesFor({ order, firstYear = usualFirstYear, words }: DateStyle): Rule
       : (englishMonths[monthOf(word)] ?? word);
   const [tens, ones] = String(firstYear).slice(2);
   const century = Math.floor(firstYear / 100);
-  const centuries = (spell: (year: string) => string, replace: (century: number) => string): Rule[] => [
-    anyCase(
-      spell(String.raw`${tens}[${ones}-9]${tens === '9' ? '' : String.raw`|[${Number(tens) + 1}-9]\d`}`),
-      replace(century),
-    ),
-    anyCase(spell(String.raw`\d\d`), replace(century + 1)),
-  ];
+  const earlyYears = String.raw`${tens}[${ones}-9]${tens === '9' ? '' : String.raw`|[${Number(tens) + 1}-9]\d`}`;
+  const centuries = Object.entries({ [century]: earlyYears, [century + 1]: String.raw`\d\d` });
   return [
     {
       ...wordRule(
@@ -114,16 +109,10 @@ function rulesFor({ order, firstYear = usualFirstYear, words }: DateStyle): Rule
     },
     ...periodRules,
     ...tidyingRules,
-    ...(order === 'ymd'
-      ? centuries(
-          (year) => String.raw`^(${year})(?=-\w+-\d{1,3}(?!\d))`,
-          (own) => `${own}$1`,
-        )
-      : []),
-    ...centuries(
-      (year) => String.raw`^(\d\d?|[a-z]+)-(\w+)-(${year})(?!\d)`,
-      (own) => `$1-$2-${own}$3`,
+    ...(order === 'ymd' ? centuries : []).map(([own, year]) =>
+      anyCase(String.raw`^(${year})(?=-\w+-\d{1,3}(?!\d))`, `${own}$1`),
     ),
+    ...centuries.map(([own, year]) => anyCase(String.raw`^(\d\d?|[a-z]+)-(\w+)-(${year})(?!\d)`, `$1-$2-${own}$3`)),
     anyCase(String.raw`^(${order === 'mdy' ? String.raw`\d\d?|` : ''}[a-z]+)-(\d+)-(\d{4})`, '$3-$1-$2'),
     anyCase(String.raw`^(\d\d?)-(\w+)-(\d{4})`, '$3-$2-$1'),
     wordRule(
@@ -175,18 +164,15 @@ export function parseDate(text: string, order: DateOrder): number {
   return text.length <= 100 && startsLikeDate.test(text) ? daysOf(text, order) : NaN;
 }
 
-/** The first day of a month or a quarter, such as `Jan 2024` or `2024 Q1`, or NaN. */
-export function parsePeriod(text: string): number {
-  return startsLikePeriod.test(text) ? daysOf(text, 'ymd') : NaN;
+export function isDate(text: string): boolean {
+  return !Number.isNaN(parseDate(text, 'dmy')) || !Number.isNaN(parseDate(text, 'mdy'));
 }
 
-/** The labels' first days, if all are periods. */
+/** The labels' first days, if all are months or quarters, such as `Jan 2024` or `2024 Q1`. */
 export function periodsOf(labels: string[]): number[] | undefined {
-  const arePeriods =
-    labels.length > 1 &&
-    labels.every((label) => startsLikePeriod.test(label)) &&
-    labels.every((label) => !Number.isNaN(parsePeriod(label)));
-  return arePeriods ? labels.map(parsePeriod) : undefined;
+  if (labels.length < 2 || !labels.every((label) => startsLikePeriod.test(label))) return undefined;
+  const days = labels.map((label) => daysOf(label, 'ymd'));
+  return days.includes(NaN) ? undefined : days;
 }
 
 /** Whether a number is a day or an hour in digits, as 20240115 and 2024011509 are. */
@@ -194,14 +180,8 @@ export function isCompactDate(value: number): boolean {
   if (value > 1e9 && value % 100 > 23) return false;
   const date = value > 1e9 ? Math.floor(value / 100) : value;
   const [year, month, day] = [date / 1e4, (date / 100) % 100, date % 100].map(Math.floor);
-  return (
-    Number.isInteger(value) &&
-    year >= 1900 &&
-    year <= 2100 &&
-    month >= 1 &&
-    month <= 12 &&
-    new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day
-  );
+  const isInRange = year >= 1900 && year <= 2100 && month >= 1 && month <= 12;
+  return Number.isInteger(value) && isInRange && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
 }
 
 /** A stretch of two-digit years ends by this one. */

@@ -77,11 +77,12 @@ export class Trace {
   }
 }
 
+export function rewriter(rewrites: Rewrite[]): (cell: string) => string {
+  const rules = rewrites.map(({ pattern, replacement, ignoresCase }) => patternRule(pattern, replacement, ignoresCase));
+  return (cell) => rules.reduce((text, rule) => rule.apply(text), cell);
+}
+
 /** A cell as a column's rewrites leave it. */
 export function rewritten(cell: string, { rewrites }: { rewrites: Rewrite[] }): string {
-  return rewrites.reduce(
-    (text, { pattern, replacement, ignoresCase }) =>
-      text.replace(new RegExp(pattern, ignoresCase ? 'gi' : 'g'), replacement),
-    cell,
-  );
+  return rewriter(rewrites)(cell);
 }

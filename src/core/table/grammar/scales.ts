@@ -42,10 +42,11 @@ export function inScaleOrder(levels: string[]): string[] | undefined {
   const places = scales
     .map((placeOf) => answers.map((answer) => placeOf(answer)))
     .find((own) => own.every(Number.isFinite) && new Set(own).size === own.length);
-  return (
-    places &&
-    range(levels.length)
-      .sort((a, b) => places[a] - places[b])
-      .map((at) => levels[at])
-  );
+  return places && orderedBy(levels, places);
+}
+
+export function orderedBy(levels: string[], places: number[]): string[] {
+  return range(levels.length)
+    .sort((a, b) => places[a] - places[b])
+    .map((at) => levels[at]);
 }

@@ -23,17 +23,20 @@ export function hasSuffix(text: string): boolean {
   return isNumber(suffixed.exec(text)?.[1] ?? '');
 }
 
-/** `cells` are a column's distinct texts that do not mean missing, and `bare` counts its other numbers. */
+/** `codes` are those of a raw column's texts that do not mean missing. */
 export function findSuffixes(
-  cells: Iterable<[text: string, count: number]>,
-  bare: number,
+  codes: number[],
+  texts: string[],
+  counts: number[],
   present: number,
 ): Suffixes | undefined {
   const words = new Map<string, number>();
   let count = 0;
-  let plain = bare;
+  let [plain] = counts;
   let others = 0;
-  for (const [text, rows] of cells) {
+  for (const code of codes) {
+    const text = texts[code];
+    const rows = counts[code];
     if (isNumber(text)) plain += rows;
     else if (hasSuffix(text)) {
       const word = suffixed.exec(text)?.[2] ?? '';
@@ -63,17 +66,8 @@ export function knownSuffixes(found: Suffixes | undefined, units: string[] = [])
 }
 
 /** The rewrite that drops the suffixes, if they are to be dropped. */
-export function suffixRewrite(suffixes: Suffixes | undefined): Rewrite | undefined {
-  if (!suffixes || suffixes.kind === 'mixed') return undefined;
-  return {
-    pattern: `[ \u00a0]+(?:${suffixes.words.map(literalPattern).join('|')})$`,
-    replacement: '',
-    ignoresCase: false,
-  };
-}
-
-export function withoutSuffix(suffixes: Suffixes | undefined): (text: string) => string {
-  const pattern = suffixRewrite(suffixes)?.pattern;
-  const matcher = pattern && new RegExp(pattern);
-  return (text) => (matcher ? text.replace(matcher, '') : text);
+export function suffixRewrites(suffixes: Suffixes | undefined): Rewrite[] {
+  if (!suffixes || suffixes.kind === 'mixed') return [];
+  const pattern = `[ \u00a0]+(?:${suffixes.words.map(literalPattern).join('|')})$`;
+  return [{ pattern, replacement: '', ignoresCase: false }];
 }

@@ -106,13 +106,8 @@ export function findGroups({ columns, names, rowCount, groups: known }: Table): 
     (members) => rowCount - Math.max(...members.map(({ name }) => columns[placeOf(name)].missing)),
   );
   const grouped = new Set(named.flatMap((group) => group.columns));
-  return [
-    ...named,
-    ...unnamedGroups(
-      indicators.filter(({ name }) => !grouped.has(name)),
-      rowCount,
-    ),
-  ]
+  const others = indicators.filter(({ name }) => !grouped.has(name));
+  return [...named, ...unnamedGroups(others, rowCount)]
     .sort((a, b) => placeOf(a.columns[0]) - placeOf(b.columns[0]))
     .reduce<Group[]>((all, group) => [...all, withFreeName(group, [...names, ...all.map(({ name }) => name)])], []);
 }

@@ -36,7 +36,6 @@ export const mostZeroPadded = 50;
 /** Rows to add to the columns: row r has its cells in `cells` from `starts[r]` on. */
 export interface NewRows {
   cells: string[];
-
   starts: Int32Array;
   /** How many rows came before. */
   offset: number;
@@ -68,12 +67,7 @@ export class ColumnBuilder {
     if (column.mark) {
       column.numbers = withRoom(Float64Array, column.numbers, { needed: end, capacity });
       numbers = column.numbers.subarray(offset, end);
-      const markCode = column.mark.charCodeAt(0);
-      // Once the first rows have shown no mark, only whole numbers count as short, and those say nothing about it.
-      const expectsMark = offset === 0 || column.provesMark || !!column.ambiguous;
-      const short = this.parseShortNumbers(rows, expectsMark ? markCode : -1, numbers);
-      plain = short < starts.length ? short + this.parseOtherNumbers(rows, markCode, numbers) : short;
-      if (expectsMark || plain > short) this.weighMark(rows, markCode, numbers);
+      plain = this.parseNumbers(rows, column.mark, numbers);
       if (column.provesMark || column.ambiguous) this.countZeroPadded(rows, column.mark, numbers);
     }
     column.counts[0] += plain;
@@ -81,8 +75,7 @@ export class ColumnBuilder {
     const isTooVaried = this.isSpare && this.dictionary.bytes > mostSpareBytes && 2 * column.texts.length > offset;
     if (column.fingerprints || isTooVaried) this.encodeKnownTexts(rows);
     else this.encodeTexts(rows, numbers);
-    const kind = codesKind(column.texts.length);
-    column.codes = withRoom(kind, column.codes, { needed: end, capacity });
+    column.codes = withRoom(codesKind(column.texts.length), column.codes, { needed: end, capacity });
     column.codes.set(scratch, offset);
   }
 
@@ -98,38 +91,28 @@ export class ColumnBuilder {
     };
   }
 
-  /** Returns how many of the cells it could read. */
-  private parseShortNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
-    const { index } = this;
-
+  /** Returns how many of the cells are plain numbers. */
+  private parseNumbers({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): number {
+    const { index, column } = this;
     let count = starts.length;
     for (let row = 0; row < starts.length; row++) {
-      const value = parseShort(cells[starts[row] + index], markCode);
-      numbers[row] = value;
-      if (Number.isNaN(value)) count--;
-    }
-    return count;
-  }
-
-  /** Returns how many more of the cells are plain numbers. */
-  private parseOtherNumbers({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): number {
-    let count = 0;
-    for (let row = 0; row < starts.length; row++) {
-      if (!Number.isNaN(numbers[row])) continue;
-      numbers[row] = parsePlain(cells[starts[row] + this.index], markCode);
-      if (!Number.isNaN(numbers[row])) count++;
-    }
-    return count;
-  }
-
-  private weighMark({ cells, starts }: NewRows, markCode: number, numbers: Float64Array): void {
-    const { index, column } = this;
-    for (let row = 0; row < starts.length && !column.provesMark; row++) {
       const cell = cells[starts[row] + index];
-      if (Number.isNaN(numbers[row]) || !hasCode(cell, markCode)) continue;
-      if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
-      else column.provesMark = true;
+      // Until the mark is proven only whole numbers go the short way, since they say nothing about it.
+      let value = parseShort(cell, column.provesMark ? mark.charCodeAt(0) : -1);
+      if (Number.isNaN(value)) value = this.parseAndWeigh(cell, mark);
+      if (Number.isNaN(value)) count--;
+      numbers[row] = value;
     }
+    return count;
+  }
+
+  private parseAndWeigh(cell: string, mark: DecimalMark): number {
+    const { column } = this;
+    const value = parsePlain(cell, mark.charCodeAt(0));
+    if (column.provesMark || Number.isNaN(value) || !cell.includes(mark)) return value;
+    if (readsBothWays(cell)) column.ambiguous ??= cell.trim();
+    else column.provesMark = true;
+    return value;
   }
 
   private countZeroPadded({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): void {
@@ -178,10 +161,4 @@ function tally(counts: number[], codes: Uint32Array): void {
     if (code === counts.length) counts.push(1);
     else if (code > 0) counts[code]++;
   }
-}
-
-/** On a cell of a few digits this is quicker than `includes`. */
-function hasCode(cell: string, code: number): boolean {
-  for (let at = 0; at < cell.length; at++) if (cell.charCodeAt(at) === code) return true;
-  return false;
 }

@@ -1,6 +1,5 @@
-import { hasSuffix } from '../grammar/suffixes';
 import { spaceRuns } from './row-splitter';
-import { isComment, isValue, takeSample, valueColumns, type FileSample, type SampleRow } from './sample';
+import { isComment, isMeasure, isValue, takeSample, valueColumns, type FileSample, type SampleRow } from './sample';
 
 const delimiters = ['\t', ';', '|', ','];
 
@@ -32,7 +31,7 @@ function isAligned({ rows: all, width, fault }: FileSample): boolean {
   const [{ cells: names, written }] = rows;
   const hasRowNames = names.length === width - 1 && (width > 2 || written.text.startsWith('"'));
   const isOneValue = ({ cells, written }: SampleRow): boolean =>
-    written.text.trim() === cells.join(' ') && (isValue(cells.join(' ')) || hasSuffix(cells.join(' ')));
+    written.text.trim() === cells.join(' ') && isMeasure(cells.join(' '));
   return (
     (names.length === width || hasRowNames) &&
     valueColumns(regular, width).length > 0 &&

@@ -2,8 +2,7 @@ import { range } from '../../linalg/vector';
 import type { ReadOptions } from '../../model/model';
 import { isSurveyCell } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
-import { hasSuffix } from '../grammar/suffixes';
-import { isValue, valueColumns, type SampleRow } from './sample';
+import { isMeasure, isValue, valueColumns, type SampleRow } from './sample';
 
 const mostRows = 3;
 
@@ -11,10 +10,7 @@ const mostRows = 3;
 export function countDescriptions(body: SampleRow[], width: number, { units }: ReadOptions): number {
   if (units === false) return 0;
   const data = body.slice(mostRows).length > 0 ? body.slice(mostRows) : body.slice(-1);
-  const values = valueColumns(
-    data.filter(({ cells }) => cells.length === width),
-    width,
-  );
+  const values = valueColumns(data, width);
   const recurs = (row: SampleRow, column: number): boolean =>
     body.some((other) => other !== row && other.cells[column] === row.cells[column]);
   const isFromSurvey = (row: SampleRow): boolean =>
@@ -22,12 +18,7 @@ export function countDescriptions(body: SampleRow[], width: number, { units }: R
   const describes = (row: SampleRow): boolean => {
     const filled = range(row.cells.length).filter((column) => !mayMeanMissing(row.cells[column]));
     const words = filled.filter((column) => values.includes(column)).map((column) => row.cells[column]);
-    if (
-      words.length === 0 ||
-      words.some((word) => isValue(word) || hasSuffix(word)) ||
-      filled.some((column) => recurs(row, column))
-    )
-      return false;
+    if (words.length === 0 || words.some(isMeasure) || filled.some((column) => recurs(row, column))) return false;
     // One word among the numbers may be a slip, and the same word all along a row of "unknown".
     return (
       new Set(words).size > 1 ||
@@ -36,13 +27,10 @@ export function countDescriptions(body: SampleRow[], width: number, { units }: R
     );
   };
   const top = body.slice(0, Math.min(mostRows, body.length - 1));
-  let count = top.findLastIndex(isFromSurvey) + 1;
-  if (
-    top
-      .slice(0, count)
-      .some(({ cells }) => values.some((column) => isValue(cells[column] ?? '')) && !cells.some(isSurveyCell))
-  )
-    count = 0;
+  const isData = ({ cells }: SampleRow): boolean =>
+    values.some((column) => isValue(cells[column] ?? '')) && !cells.some(isSurveyCell);
+  const questions = top.slice(0, top.findLastIndex(isFromSurvey) + 1);
+  let count = questions.some(isData) ? 0 : questions.length;
   while (count < top.length && describes(top[count])) count++;
   return Math.max(count, Number(!!units));
 }

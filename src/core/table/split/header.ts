@@ -14,44 +14,35 @@ interface Shape {
   rows: SampleRow[];
 }
 
-/** Splits the first rows into titles or comments, the header if there is one, and data. */
-export function findHeader(
-  { rows, width }: FileSample,
-  read: ReadOptions,
-): { titles: SampleRow[]; header?: SampleRow; body: SampleRow[]; isCommented?: boolean } {
+/** The first rows, as titles or comments, the header if there is one, and data. */
+interface Sections {
+  titles: SampleRow[];
+  header?: SampleRow;
+  body: SampleRow[];
+  isCommented?: boolean;
+}
+
+export function findHeader({ rows, width }: FileSample, read: ReadOptions): Sections {
   const regular = rows.filter(({ cells }, index) => index > 0 && cells.length === width).slice(-40);
   const used = Math.max(1, ...regular.map(usedWidth));
   const shape = { width, used, values: valueColumns(regular, width), rows: regular };
   const first = read.skip === undefined ? countTitles(rows, shape) : 0;
   const commented = read.header === undefined ? commentedHeader(rows, first, shape) : undefined;
-  if (commented)
-    return {
-      titles: rows.slice(0, commented.at),
-      header: commented.header,
-      body: rows.slice(commented.at + 1),
-      isCommented: true,
-    };
+  if (commented) return commented;
+  const titles = rows.slice(0, first);
   const hasHeader = read.header ?? !looksLikeData(rows[first], shape);
-  return {
-    titles: rows.slice(0, first),
-    header: hasHeader ? rows[first] : undefined,
-    body: rows.slice(hasHeader ? first + 1 : first),
-  };
+  return hasHeader ? { titles, header: rows[first], body: rows.slice(first + 1) } : { titles, body: rows.slice(first) };
 }
 
 /** NumPy writes the names as a comment right above the data. "# of rooms" is a name as it stands. */
-function commentedHeader(
-  rows: SampleRow[],
-  first: number,
-  shape: Shape,
-): { at: number; header: SampleRow } | undefined {
+function commentedHeader(rows: SampleRow[], first: number, shape: Shape): Sections | undefined {
   const at = isComment(rows[first]) ? first : first - 1;
   const row = rows[at];
   const next = rows[at + 1];
   if (!row || !next || !/^# +(?!of\b)[^\s]/.test(row.written.text) || !holdsValues(next, shape)) return undefined;
   const cells = row.cells[0] === '#' ? row.cells.slice(1) : [row.cells[0].replace(/^# +/, ''), ...row.cells.slice(1)];
   return cells.length === shape.width && shape.width > 1 && !cells.some(isValue)
-    ? { at, header: { ...row, cells } }
+    ? { titles: rows.slice(0, at), header: { ...row, cells }, body: rows.slice(at + 1), isCommented: true }
     : undefined;
 }
 

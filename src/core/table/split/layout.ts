@@ -7,14 +7,13 @@ import { isSurveyCell } from '../grammar/labels';
 import { mayMeanMissing } from '../grammar/missing';
 import type { DecimalMark } from '../grammar/numbers';
 import { parsePlain } from '../grammar/plain-numbers';
-import { hasSuffix } from '../grammar/suffixes';
 import { mayBeTicks } from '../grammar/ticks';
 import { mentions, type Reading } from '../reading';
 import { chooseDelimiter } from './delimiter';
 import { countDescriptions } from './descriptions';
 import { findHeader } from './header';
 import { refuseSplit } from './rows';
-import { isValue, lineAfter, placeCells, takeSample, usedWidth, type FileSample, type SampleRow } from './sample';
+import { isMeasure, lineAfter, placeCells, takeSample, usedWidth, type FileSample, type SampleRow } from './sample';
 
 /** Where the table is in the text, as decided from the first rows. Lines count from 0. */
 export interface Layout {
@@ -90,11 +89,9 @@ export const headLength = 2 ** 20;
 export function findLayout(head: string, isWhole: boolean, reading: Reading, stored?: StoredLayout): Layout | Refusal {
   const { read = {} } = reading;
   if (isBinary(head)) {
-    return refuse(
-      'binary-file',
-      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding to utf-16le.',
-      { settings: ['encoding'] },
-    );
+    const message =
+      'This is a spreadsheet, a web page or a binary file, not a table in text. Save it as CSV. If it is UTF-16 text without a byte-order mark, set the encoding to utf-16le.';
+    return refuse('binary-file', message, { settings: ['encoding'] });
   }
   const stated = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i.exec(head)?.[1];
   const skip = Math.max(read.skip ?? 0, stated ? 1 : 0);
@@ -112,12 +109,8 @@ export function findLayout(head: string, isWhole: boolean, reading: Reading, sto
         'long-row',
         `No row ends within the first ${formatCount(headLength)} characters. Check that this file is a table, and that every quote closes.`,
       );
-    return refuse(
-      'empty-file',
-      skip
-        ? `The file is empty after line ${skip}. Skip fewer lines.`
-        : 'The file is empty. Add a header and some rows.',
-    );
+    if (skip) return refuse('empty-file', `The file is empty after line ${skip}. Skip fewer lines.`);
+    return refuse('empty-file', 'The file is empty. Add a header and some rows.');
   }
   const widest = Math.max(sample.width, usedWidth(sample.rows[0]));
   if (widest > limits.columns) {
@@ -135,7 +128,7 @@ function describeLayout(sample: FileSample, reading: Reading): Layout {
   const descriptions = body.slice(0, header ? countDescriptions(body, sample.width, read) : 0);
   const rows = body.slice(descriptions.length);
   const written = header ? header.cells.slice(0, usedWidth(header)) : [];
-  const filled = filledWidth(rows, sample.width);
+  const filled = Math.max(0, ...rows.filter(({ cells }) => cells.length === sample.width).map(usedWidth));
   // One row as wide as the header is enough to show that the others have a cell too many.
   const hasExtraCell =
     header?.cells.length === sample.width - 1 &&
@@ -150,12 +143,9 @@ function describeLayout(sample: FileSample, reading: Reading): Layout {
   const cells = range(width).map((column) => written[hasRowNames ? column - 1 : column] || described(column));
   const first = header ?? body[0];
   const named = uniqueNames(cells);
-  const kinds = cells.map((_, column) =>
-    kindOf(
-      rows.filter((row) => row.cells.length >= width),
-      column,
-    ),
-  );
+  const whole = rows.filter((row) => row.cells.length >= width).slice(0, 30);
+  const kinds = range(width).map((column) => kindOf(whole.map((row) => row.cells[column])));
+  const trailing = rows.every((row) => row.cells[width - 1] !== '') ? 'allowed' : 'never';
   const places = placeCells(first, sample.delimiter);
   return {
     delimiter: sample.delimiter,
@@ -171,12 +161,7 @@ function describeLayout(sample: FileSample, reading: Reading): Layout {
     hasIndex: !!header && width > 1 && /^(Unnamed: 0)?$/.test(cells[0]),
     hasRowNames,
     provesRowNames: [first, ...rows].every((row) => row.written.text.startsWith('"')),
-    trailing:
-      sample.width > width && filled <= width
-        ? 'always'
-        : rows.every((row) => row.cells[width - 1] !== '')
-          ? 'allowed'
-          : 'never',
+    trailing: sample.width > width && filled <= width ? 'always' : trailing,
     kinds,
     padsRows: read.pad !== false,
     endsAtHeader: !read.oneTable && !!header && kinds.includes('values'),
@@ -186,36 +171,18 @@ function describeLayout(sample: FileSample, reading: Reading): Layout {
   };
 }
 
-function kindOf(rows: SampleRow[], column: number): Layout['kinds'][number] {
-  const present = rows
-    .slice(0, 30)
-    .map(({ cells }) => cells[column])
-    .filter((cell) => !mayMeanMissing(cell));
-  const values = present.filter((cell) => isValue(cell) || hasSuffix(cell)).length;
-  return present.length === 0
-    ? 'either'
-    : values === 0
-      ? 'words'
-      : values >= 0.8 * present.length
-        ? 'values'
-        : 'either';
+function kindOf(cells: string[]): Layout['kinds'][number] {
+  const present = cells.filter((cell) => !mayMeanMissing(cell));
+  const share = present.filter(isMeasure).length / present.length;
+  if (share === 0) return 'words';
+  return share >= 0.8 ? 'values' : 'either';
 }
 
 function isBinary(head: string): boolean {
-  return (
-    /^(PK\p{Cc}|%PDF-|PAR1\p{Cc}|\{\\rtf|<\?xml|\s*<!doctype html|\s*<html)/iu.test(head) ||
-    hasManyNuls(head.slice(0, 8192))
-  );
-}
-
-/** A stray NUL in a cell does not make a file binary. */
-function hasManyNuls(text: string): boolean {
-  return text.split('\0').length - 1 > Math.max(2, text.length / 1000);
-}
-
-/** The number of columns up to the last that holds anything, in rows of the usual width. */
-function filledWidth(rows: SampleRow[], width: number): number {
-  return Math.max(0, ...rows.filter(({ cells }) => cells.length === width).map(usedWidth));
+  if (/^(PK\p{Cc}|%PDF-|PAR1\p{Cc}|\{\\rtf|<\?xml|\s*<!doctype html|\s*<html)/iu.test(head)) return true;
+  // A stray NUL in a cell does not make a file binary.
+  const start = head.slice(0, 8192);
+  return start.split('\0').length - 1 > Math.max(2, start.length / 1000);
 }
 
 function uniqueNames(cells: string[]): Pick<Layout, 'names' | 'renamed'> {

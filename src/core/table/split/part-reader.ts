@@ -1,13 +1,13 @@
 import { limits } from '../../base/limits';
 import { withRoom } from '../../linalg/codes';
+import { range } from '../../linalg/vector';
 import { mayMeanMissing } from '../grammar/missing';
-import { hasSuffix } from '../grammar/suffixes';
 import { ColumnBuilder, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
 import { type RowBatch, RowSplitter, type SplitFault } from './row-splitter';
-import { type CellList, cellParser, cleanCell, isEmptyRow, lineOfRow } from './rows';
-import { isValue } from './sample';
+import { type CellList, cellParser, cleanCell, countBreaks, isEmptyRow, lineOfRow, type WrittenRow } from './rows';
+import { isMeasure, isValue } from './sample';
 import { startsAnotherTable } from './second-table';
 
 /** Rows that were left out. Lines count from 0. */
@@ -23,19 +23,33 @@ const mostGaps = 3;
 
 export const linesShown = 5;
 
-/** The rows of a stretch of text, as columns. Parts of one file can be merged. Lines count from the part's start. */
-export interface TablePart {
-  columns: RawColumn[];
-  /** Those of the columns, in a file's first part only: the texts of the others are added to them. */
-  dictionaries: Dictionary[];
+/** Where the rows are, and what became of the odd ones. Lines count from 0. */
+export interface RowPlaces {
   /** The line on which each row starts. */
   lines: Uint32Array;
-  lineCount: number;
   ragged: LineTally;
   /** The rows that were given gaps for their last cells, with the lines of the first few. */
   padded: { count: number; lines: number[] };
   /** The line of another table's header, at which reading ended. */
   secondTable?: number;
+}
+
+export function plainPlaces(lines: Uint32Array): RowPlaces {
+  return { lines, ragged: { lines: [], innerLines: [] }, padded: { count: 0, lines: [] } };
+}
+
+/** Notes a row that is left out. */
+export function tallyRow(tally: LineTally, { line, cells }: WrittenRow): void {
+  tally.lines.push(line);
+  for (const inner of range(countBreaks(cells))) tally.innerLines.push(line + inner + 1);
+}
+
+/** The rows of a stretch of text, as columns. Parts of one file can be merged. Lines count from the part's start. */
+export interface TablePart extends RowPlaces {
+  columns: RawColumn[];
+  /** Those of the columns, in a file's first part only: the texts of the others are added to them. */
+  dictionaries: Dictionary[];
+  lineCount: number;
   fault?: SplitFault;
 }
 
@@ -54,12 +68,9 @@ export class PartReader {
   private readonly splitter: RowSplitter;
   private readonly parseCells: ReturnType<typeof cellParser>;
   private readonly builders: ColumnBuilder[];
-  private readonly ragged: LineTally = { lines: [], innerLines: [] };
-  private readonly padded: TablePart['padded'] = { count: 0, lines: [] };
-  private lines: Uint32Array = new Uint32Array();
+  private readonly places = plainPlaces(new Uint32Array());
   private capacity = 0;
   private fault?: SplitFault;
-  private secondTable?: number;
   /** The empty lines so far, and whether only titles have come since the last. */
   private readonly gaps = { count: 0, isLatest: false };
   /** The length of the text whose rows have been taken. */
@@ -79,11 +90,11 @@ export class PartReader {
 
   /** Whether reading on is pointless: there are rows enough, or the file will be refused. */
   get isStopped(): boolean {
-    return this.isRefused || this.secondTable !== undefined || this.lines.length === this.layout.mostRows;
+    return this.isRefused || this.places.secondTable !== undefined || this.places.lines.length === this.layout.mostRows;
   }
 
   private get isRefused(): boolean {
-    return !!this.fault || exceedsSize(this.lines.length, this.builders.length);
+    return !!this.fault || exceedsSize(this.places.lines.length, this.builders.length);
   }
 
   push(text: string, isLast: boolean): void {
@@ -97,10 +108,10 @@ export class PartReader {
   }
 
   finish(): TablePart {
-    const { lines, ragged, padded, fault, secondTable } = this;
-    const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(lines.length));
+    const { places, fault } = this;
+    const columns = this.isRefused ? [] : this.builders.map((builder) => builder.finish(places.lines.length));
     const dictionaries = this.isFirstPart ? this.builders.map(({ dictionary }) => dictionary) : [];
-    return { columns, dictionaries, lines, lineCount: this.splitter.line, ragged, padded, fault, secondTable };
+    return { ...places, columns, dictionaries, lineCount: this.splitter.line, fault };
   }
 
   private take(batch: RowBatch | SplitFault | undefined): void {
@@ -111,13 +122,13 @@ export class PartReader {
     }
     const list = this.parseCells(batch);
     const { starts, lines } = this.keepRows(batch, list);
-    const offset = this.lines.length;
+    const offset = this.places.lines.length;
     const needed = offset + starts.length;
     this.taken += batch.text.length + 1;
     if (needed > this.capacity) this.capacity = this.chooseCapacity(needed);
     const { capacity } = this;
-    this.lines = withRoom<Uint32Array>(Uint32Array, this.lines, { needed, capacity });
-    this.lines.set(lines, offset);
+    this.places.lines = withRoom<Uint32Array>(Uint32Array, this.places.lines, { needed, capacity });
+    this.places.lines.set(lines, offset);
     // The lines are stored, so their array is free.
     const rows = { cells: list.cells, starts, offset, capacity, scratch: lines };
     for (const builder of this.builders) builder.add(rows);
@@ -125,12 +136,8 @@ export class PartReader {
 
   private chooseCapacity(needed: number): number {
     const expected = Math.max(1.5 * this.capacity, (1.05 * needed * this.expectedLength) / this.taken);
-    return Math.max(
-      needed,
-      Math.floor(
-        Math.min(expected, this.layout.mostRows ?? limits.rows, limits.rows, limits.cells / this.builders.length),
-      ),
-    );
+    const most = Math.min(this.layout.mostRows ?? Infinity, limits.rows, limits.cells / this.builders.length);
+    return Math.max(needed, Math.floor(Math.min(expected, most)));
   }
 
   /** Where the rows that are neither empty nor ragged start, in the list of cells and in the file. */
@@ -142,7 +149,7 @@ export class PartReader {
     const { endsAtHeader, kinds } = this.layout;
     const firstValues = kinds.indexOf('values');
     let kept = 0;
-    const room = (this.layout.mostRows ?? Infinity) - this.lines.length;
+    const room = (this.layout.mostRows ?? Infinity) - this.places.lines.length;
     for (let row = 0; row < count && kept < room; row++) {
       const start = all[row];
       const end = all[row + 1] - 1;
@@ -158,7 +165,7 @@ export class PartReader {
         const own = cells.slice(start, end).map(cleanCell);
         const next = row + 1 < count ? cells.slice(all[row + 1], all[row + 2] - 1).map(cleanCell) : undefined;
         if (startsAnotherTable(own, next, this.layout, this.gaps.isLatest && this.gaps.count <= mostGaps)) {
-          this.secondTable = line;
+          this.places.secondTable = line;
           break;
         }
         this.gaps.isLatest &&= own.filter(Boolean).length === 1 && !own.some(isValue);
@@ -170,31 +177,19 @@ export class PartReader {
         starts[kept] = cells.length;
         lines[kept++] = line;
         for (let at = start; at < start + this.builders.length; at++) cells.push(at < end ? cells[at] : '');
-        if (this.padded.count++ < linesShown) this.padded.lines.push(line);
-      } else this.leaveOut(cells.slice(start, end), line);
+        if (this.places.padded.count++ < linesShown) this.places.padded.lines.push(line);
+      } else tallyRow(this.places.ragged, { line, cells: cells.slice(start, end) });
     }
     return { starts: starts.subarray(0, kept), lines: lines.subarray(0, kept) };
-  }
-
-  private leaveOut(cells: string[], line: number): void {
-    this.ragged.lines.push(line);
-    const breaks = cells.join('').split('\n').length - 1;
-    for (let inner = 1; inner <= breaks; inner++) this.ragged.innerLines.push(line + inner);
   }
 
   /** Whether a short row's cells suit the columns that they would fall in. One lone word is more likely a footnote. */
   private lacksOnlyLastCells(written: string[]): boolean {
     const { kinds, padsRows } = this.layout;
     if (!padsRows || written.length >= kinds.length || (written.length === 1 && kinds[0] !== 'values')) return false;
-    return written.every((text, column) => {
-      const cell = cleanCell(text);
-      if (cell.includes('\n')) return false;
-      return (
-        kinds[column] === 'either' ||
-        mayMeanMissing(cell) ||
-        (isValue(cell) || hasSuffix(cell)) === (kinds[column] === 'values')
-      );
-    });
+    const suits = (cell: string, column: number): boolean =>
+      kinds[column] === 'either' || mayMeanMissing(cell) || isMeasure(cell) === (kinds[column] === 'values');
+    return written.map(cleanCell).every((cell, column) => !cell.includes('\n') && suits(cell, column));
   }
 
   /** An empty cell at the end is ignored only where it cannot be the sign of a shifted row. */

@@ -8,19 +8,13 @@ import { concatenate } from '../../linalg/vector';
 import { mostZeroPadded, type RawColumn } from './column-builder';
 import type { Dictionary } from './dictionary';
 import type { Layout } from './layout';
-import { exceedsSize, linesShown, type LineTally, type TablePart } from './part-reader';
+import { exceedsSize, linesShown, plainPlaces, type RowPlaces, type TablePart } from './part-reader';
 import { refuseSplit, type WrittenRow } from './rows';
 
 /** A whole file as columns, before their types are known. */
-export interface RawTable {
+export interface RawTable extends RowPlaces {
   layout: Layout;
   columns: RawColumn[];
-  /** The line on which each row starts, counted from 0. */
-  lines: Uint32Array;
-  ragged: LineTally;
-  padded: TablePart['padded'];
-  /** The line of another table's header, above which this one ends. */
-  secondTable?: number;
 }
 
 /** Joins the parts of a file, in order. The result does not depend on where the file was split. */
@@ -30,9 +24,7 @@ export function mergeParts(layout: Layout, all: TablePart[], checkpoint: Checkpo
   const rowCount = parts.reduce((sum, part) => sum + part.lines.length, 0);
   if (exceedsSize(rowCount, width)) return refuseTooManyRows(width);
   const room = { needed: rowCount, capacity: rowCount };
-  const lines = withRoom<Uint32Array>(Uint32Array, parts[0].lines, room);
-  const ragged: LineTally = { lines: [], innerLines: [] };
-  const padded: TablePart['padded'] = { count: 0, lines: [] };
+  const { lines, ragged, padded } = plainPlaces(withRoom<Uint32Array>(Uint32Array, parts[0].lines, room));
   let firstLine = 0;
   let row = 0;
   let secondTable: number | undefined;
@@ -48,18 +40,7 @@ export function mergeParts(layout: Layout, all: TablePart[], checkpoint: Checkpo
     secondTable = part.secondTable && firstLine + part.secondTable;
     firstLine += part.lineCount;
   }
-  if (rowCount === 0 && ragged.lines.length > 0) {
-    const shown = ragged.lines.slice(0, linesShown).map((line) => line + 1);
-    return refuse(
-      'no-rows',
-      `No rows have the ${plural(width, 'cell')} of the header (${linesOf(shown, ragged.lines.length)}). Check the delimiter and the header's line.`,
-      { line: shown[0], settings: ['delimiter', 'skip'] },
-    );
-  }
-  if (rowCount === 0)
-    return refuse('no-rows', `The file has a header on line ${layout.headerLine + 1} but no rows. Add rows under it.`, {
-      line: layout.headerLine + 1,
-    });
+  if (rowCount === 0) return refuseNoRows(layout, ragged.lines);
   const lengths = parts.map((part) => part.lines.length);
   const columns = layout.names.map((_, index) => {
     checkpoint('Reading', 1);
@@ -69,6 +50,15 @@ export function mergeParts(layout: Layout, all: TablePart[], checkpoint: Checkpo
   // What stands between the two tables is the second one's title.
   if (secondTable) ragged.lines = ragged.lines.filter((line) => line < lines[rowCount - 1]);
   return { layout, columns, lines, ragged, padded, secondTable };
+}
+
+function refuseNoRows({ names, headerLine }: Layout, ragged: number[]): Refusal {
+  const line = headerLine + 1;
+  if (ragged.length === 0)
+    return refuse('no-rows', `The file has a header on line ${line} but no rows. Add rows under it.`, { line });
+  const shown = ragged.slice(0, linesShown).map((own) => own + 1);
+  const message = `No rows have the ${plural(names.length, 'cell')} of the header (${linesOf(shown, ragged.length)}). Check the delimiter and the header's line.`;
+  return refuse('no-rows', message, { line: shown[0], settings: ['delimiter', 'skip'] });
 }
 
 function shiftInto(target: Uint32Array, lines: Uint32Array, firstLine: number): void {
@@ -96,6 +86,7 @@ function mergeColumns(pieces: RawColumn[], dictionary: Dictionary, lengths: numb
     if (piece.codes && codes) recodeInto(codes.subarray(start), piece.codes, mappings[index]);
     start += lengths[index + 1];
   });
+  const fingerprints = pieces.flatMap((piece) => piece.fingerprints ?? []);
   return {
     mark: first.mark,
     numbers,
@@ -105,7 +96,7 @@ function mergeColumns(pieces: RawColumn[], dictionary: Dictionary, lengths: numb
     provesMark: pieces.some((piece) => piece.provesMark),
     ambiguous: pieces.find((piece) => piece.ambiguous)?.ambiguous,
     zeroPadded: mergeCounts(pieces.map((piece) => piece.zeroPadded)),
-    fingerprints: mergeFingerprints(pieces.flatMap((piece) => piece.fingerprints ?? [])),
+    fingerprints: fingerprints.length ? concatenate(fingerprints) : undefined,
   };
 }
 
@@ -116,10 +107,6 @@ function mergeCounts(pieces: RawColumn['zeroPadded'][]): RawColumn['zeroPadded']
     for (const [text, count] of piece) merged.set(text, (merged.get(text) ?? 0) + count);
   }
   return merged.size > mostZeroPadded ? undefined : merged;
-}
-
-function mergeFingerprints(pieces: Float64Array[]): Float64Array | undefined {
-  return pieces.length ? concatenate(pieces) : undefined;
 }
 
 /** The same without some rows, which are in order. */
@@ -143,11 +130,8 @@ export function withoutRows(raw: RawTable, rows: number[]): RawTable {
 }
 
 export function refuseTooManyRows(width = 1): Refusal {
-  return refusePastLimit(
-    'too-many-rows',
-    `${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells`,
-    width,
-  );
+  const limit = `${formatCount(limits.rows)} rows or ${formatCount(limits.cells)} cells`;
+  return refusePastLimit('too-many-rows', limit, width);
 }
 
 /** Every refusal of a file for its size names the same way on. */
@@ -160,9 +144,12 @@ export function refusePastLimit(code: RefusalCode, limit: string, width = 1): Re
 }
 
 /** The cells of its rows, in batches. */
-export function* rawRows({ columns, lines }: RawTable): Generator<WrittenRow[]> {
-  const cellsOf = (row: number): string[] =>
-    columns.map(({ codes, texts, numbers }) => (codes?.[row] ? texts[codes[row]] : String(numbers?.[row])));
-  for (let start = 0; start < lines.length; start += 1000)
-    yield Array.from(lines.subarray(start, start + 1000), (line, at) => ({ line, cells: cellsOf(start + at) }));
+export function* rawRows(raw: RawTable): Generator<WrittenRow[]> {
+  for (let start = 0; start < raw.lines.length; start += 1000)
+    yield Array.from(raw.lines.subarray(start, start + 1000), (_, at) => rawRow(raw, start + at));
+}
+
+export function rawRow({ columns, lines }: RawTable, row: number): WrittenRow {
+  const cells = columns.map(({ codes, texts, numbers }) => (codes?.[row] ? texts[codes[row]] : String(numbers?.[row])));
+  return { line: lines[row], cells };
 }

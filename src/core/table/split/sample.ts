@@ -1,10 +1,11 @@
 import { range } from '../../linalg/vector';
 import type { CellPlace } from '../../report/outline';
-import { parseDate } from '../grammar/dates';
+import { isDate } from '../grammar/dates';
 import { isDuration } from '../grammar/durations';
 import { mayMeanMissing } from '../grammar/missing';
 import { isNumber } from '../grammar/numbers';
 import { parseShort } from '../grammar/plain-numbers';
+import { hasSuffix } from '../grammar/suffixes';
 import { characterOf, RowSplitter, spaceRuns, type SplitFault } from './row-splitter';
 import { cleanCell, countBreaks, rowsOf, type WrittenRow } from './rows';
 
@@ -71,17 +72,17 @@ export function lineAfter({ line, cells }: WrittenRow): number {
 }
 
 export function isValue(cell: string): boolean {
-  return (
-    !Number.isNaN(parseShort(cell, '.'.charCodeAt(0))) ||
-    isNumber(cell) ||
-    isDuration(cell) ||
-    !Number.isNaN(parseDate(cell, 'dmy')) ||
-    !Number.isNaN(parseDate(cell, 'mdy'))
-  );
+  return !Number.isNaN(parseShort(cell, '.'.charCodeAt(0))) || isNumber(cell) || isDuration(cell) || isDate(cell);
 }
 
-/** The columns that hold numbers or dates in half or more of these rows, which all have `width` cells. */
-export function valueColumns(rows: SampleRow[], width: number): number[] {
+/** A value, or a number with a word after it. */
+export function isMeasure(cell: string): boolean {
+  return isValue(cell) || hasSuffix(cell);
+}
+
+/** The columns that hold numbers or dates in half or more of the rows that have `width` cells. */
+export function valueColumns(all: SampleRow[], width: number): number[] {
+  const rows = all.filter(({ cells }) => cells.length === width);
   return range(width).filter((column) => {
     const present = rows.map(({ cells }) => cells[column]).filter((cell) => !mayMeanMissing(cell));
     return present.filter(isValue).length >= Math.max(1, present.length / 2);
@@ -91,13 +92,9 @@ export function valueColumns(rows: SampleRow[], width: number): number[] {
 /** Comments and undivided lines at the top have no say, as there may be more of them than rows. */
 function tableWidth(rows: SampleRow[]): number {
   const start = rows.findIndex((row) => !isComment(row) && (row.cells.length > 1 || isValue(row.cells[0])));
-  return commonestWidth(start >= 0 && start < rows.length - 1 ? rows.slice(start) : rows);
-}
-
-function commonestWidth(rows: SampleRow[]): number {
   const counts = new Map<number, number>();
   let commonest = 0;
-  for (const { cells } of rows) {
+  for (const { cells } of start >= 0 && start < rows.length - 1 ? rows.slice(start) : rows) {
     const count = (counts.get(cells.length) ?? 0) + 1;
     counts.set(cells.length, count);
     if (count >= (counts.get(commonest) ?? 0)) commonest = cells.length;

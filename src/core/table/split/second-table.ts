@@ -1,7 +1,6 @@
 import { mayMeanMissing } from '../grammar/missing';
-import { hasSuffix } from '../grammar/suffixes';
 import type { Layout } from './layout';
-import { isValue } from './sample';
+import { isMeasure, isValue } from './sample';
 
 /**
  * Whether a row is the header of another table: names only, other than this table's, above a row with values. Unless an
@@ -16,8 +15,7 @@ export function startsAnotherTable(
   // Years name columns, if other values stand under them.
   const years = cells.filter((cell, column) => isSetApart && isYear(cell) && next?.[column] && !isYear(next[column]));
   const isName = (cell: string): boolean =>
-    (/\p{L}/u.test(cell) && !mayMeanMissing(cell) && !isValue(cell) && !hasSuffix(cell)) ||
-    (years.length > 1 && years.includes(cell));
+    (/\p{L}/u.test(cell) && !mayMeanMissing(cell) && !isMeasure(cell)) || (years.length > 1 && years.includes(cell));
   const written = cells.filter(Boolean);
   const overValues = kinds.flatMap((kind, column) => (kind === 'values' ? (cells[column] ?? '') : []));
   if (written.length < 2 || new Set(written).size < written.length || !written.every(isName)) return false;
