@@ -94,14 +94,15 @@ export class ColumnBuilder {
   /** Returns how many of the cells are plain numbers. */
   private parseNumbers({ cells, starts }: NewRows, mark: DecimalMark, numbers: Float64Array): number {
     const { index, column } = this;
+    const markCode = mark.charCodeAt(0);
     let count = starts.length;
     for (let row = 0; row < starts.length; row++) {
       const cell = cells[starts[row] + index];
       // Until the mark is proven only whole numbers go the short way, since they say nothing about it.
-      let value = parseShort(cell, column.provesMark ? mark.charCodeAt(0) : -1);
-      if (Number.isNaN(value)) value = this.parseAndWeigh(cell, mark);
-      if (Number.isNaN(value)) count--;
-      numbers[row] = value;
+      numbers[row] = parseShort(cell, column.provesMark ? markCode : -1);
+      if (!Number.isNaN(numbers[row])) continue;
+      numbers[row] = this.parseAndWeigh(cell, mark);
+      if (Number.isNaN(numbers[row])) count--;
     }
     return count;
   }
