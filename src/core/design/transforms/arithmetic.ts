@@ -4,8 +4,8 @@ import { numberOf, operations } from '../../formula/literal';
 import type { Expression, Operator } from '../../formula/syntax';
 import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
-import type { CallWriter, Helper } from './spelling';
-import { sqlCases, sqlFloat, sqlLogarithm, sqlPower, type SqlWriter } from './sql-spelling';
+import type { Helper, Spelling } from './spelling';
+import { sqlCases, sqlFloat, sqlLogarithm, sqlPower } from './sql-spelling';
 import type { Transform } from './transform';
 import { numbersOf } from './value';
 
@@ -26,42 +26,41 @@ export const operatorSlopes: Partial<Record<Operator, ((a: number, b: number) =>
 };
 
 /** A function of one number. R knows it by its name, and so does NumPy unless another is given. */
-function elementary(name: string, summary: string, compute: (value: number) => number, numpy = name): Transform {
+interface Particulars extends Pick<Spelling, 'isStep' | 'keepsIntegers'> {
+  numpy?: string;
+  slope?: (x: number) => number;
+  /** For a function that SQL lacks, or that stops a query outside its domain. */
+  sql?: (x: string, infinity?: string) => string;
+}
+
+/** A function of one number. R, NumPy and SQL know it by its name, unless its particulars say otherwise. */
+function elementary(name: string, summary: string, compute: (x: number) => number, own: Particulars): Transform {
+  const { numpy = name, slope, sql = (x) => `${name.toUpperCase()}(${x})`, ...traits } = own;
   return {
     name,
     aliases: [numpy],
     summary,
     parameters: ['x'],
     apply: (call) => numbersOf(each(call.numbers(0), compute)),
+    slope: slope && ((call) => each(call.numbers(0), slope)),
     spelling: {
+      ...traits,
       r: (call) => `${name}(${call.number(0)})`,
       python: (call) => `np.${numpy}(${call.number(0)})`,
-      sql: (call) => guardedInSql[name]?.(call, call.number(0)) ?? `${name.toUpperCase()}(${call.number(0)})`,
+      sql: (call) => sql(call.number(0), call.infinity),
     },
   };
 }
 
-/** The functions that SQL lacks, or that stop a query outside their domain. */
-const guardedInSql: Partial<Record<string, (call: SqlWriter, x: string) => string>> = {
-  log10: (call, x) => sqlLogarithm(call, x, 10),
-  log2: (call, x) => sqlLogarithm(call, x, 2),
-  log1p: (call, x) => sqlLogarithm(call, `(1 + ${x})`),
-  exp: ({ infinity }, x) => (infinity ? `EXP(${x})` : sqlExp(x)),
-  sqrt: (_, x) => sqlCases([`${x} >= 0`, `SQRT(${x})`]),
-  asin: (_, x) => sqlCases([`ABS(${x}) <= 1`, `ASIN(${x})`]),
-};
+const wholeStep: Particulars = { isStep: true, keepsIntegers: true };
 
-/** For a function that takes whole numbers to whole numbers. */
-function integral(transform: Transform, isStep = true): Transform {
-  return { ...transform, spelling: { ...transform.spelling, keepsIntegers: true, isStep } };
-}
-
-function withSlope(transform: Transform, slope: (value: number) => number): Transform {
-  return { ...transform, slope: (call) => each(call.numbers(0), slope) };
-}
-
-function logarithmic(transform: Transform, base: number, shift = 0): Transform {
-  return { ...withSlope(transform, (x) => 1 / ((x + shift) * Math.log(base))), logarithm: () => ({ base, shift }) };
+function logarithm(name: string, summary: string, compute: (x: number) => number, base?: number, shift = 0): Transform {
+  const unit = Math.log(base ?? Math.E);
+  const transform = elementary(name, summary, compute, {
+    slope: (x) => 1 / ((x + shift) * unit),
+    sql: (x, infinity) => sqlLogarithm(shift ? `(${shift} + ${x})` : x, infinity, base),
+  });
+  return { ...transform, logarithm: () => ({ base: base ?? Math.E, shift }) };
 }
 
 function each(values: Float64Array, compute: (value: number) => number): Float64Array {
@@ -104,7 +103,7 @@ const log: Transform = {
       if (base === undefined || base === 10 || base === 2) return `np.log${base ?? ''}(${x})`;
       return `(np.log(${x}) / np.log(${base}))`;
     },
-    sql: (call) => sqlLogarithm(call, call.number(0), baseOf(call.option('base'))),
+    sql: (call) => sqlLogarithm(call.number(0), call.infinity, baseOf(call.option('base'))),
   },
 };
 
@@ -171,30 +170,24 @@ const power: Transform = {
 };
 
 function extreme(name: string, numpy: string, summary: string, pick: (a: number, b: number) => number): Transform {
-  const inputsOf = (call: CallWriter): string[] => range(call.inputCount).map((input) => call.number(input));
   return {
     name,
     aliases: [numpy],
     summary,
     parameters: ['x', 'y', '...'],
-    apply: (call) =>
-      numbersOf(
-        range(call.inputCount)
-          .map((input) => call.numbers(input))
-          .reduce((a, b) => pairwise(a, b, pick)),
-      ),
+    apply(call) {
+      const inputs = range(call.inputCount).map((input) => call.numbers(input));
+      return numbersOf(inputs.reduce((a, b) => pairwise(a, b, pick)));
+    },
     spelling: {
-      r: (call) => `${name}(${inputsOf(call).join(', ')})`,
-      python: (call) => inputsOf(call).reduce((left, right) => `np.${numpy}(${left}, ${right})`),
+      r: (call) => `${name}(${call.inputs.map(call.number).join(', ')})`,
+      python: (call) => call.inputs.map(call.number).reduce((left, right) => `np.${numpy}(${left}, ${right})`),
       // LEAST and GREATEST skip a gap in some databases, and others lack them.
       sql(call) {
-        const inputs = range(call.inputCount).map((input) => call.number(input));
-        const beats = (own: string): string =>
-          inputs
-            .filter((other) => other !== own)
-            .map((other) => `${own} ${pick(0, 1) ? '>=' : '<='} ${other}`)
-            .join(' AND ');
-        return sqlCases(...inputs.map((own): [string, string] => [beats(own) || '1 = 1', own]));
+        const inputs = call.inputs.map(call.number);
+        const beats = (own: string): string[] =>
+          inputs.filter((other) => other !== own).map((other) => `${own} ${pick(0, 1) ? '>=' : '<='} ${other}`);
+        return sqlCases(...inputs.map((own) => [beats(own).join(' AND ') || '1 = 1', own]));
       },
       keepsIntegers: true,
     },
@@ -203,22 +196,29 @@ function extreme(name: string, numpy: string, summary: string, pick: (a: number,
 
 export const arithmetic: Transform[] = [
   log,
-  logarithmic(elementary('log10', 'logarithm to base 10', Math.log10), 10),
-  logarithmic(elementary('log2', 'logarithm to base 2', Math.log2), 2),
-  logarithmic(elementary('log1p', 'log(1 + x), for values that can be 0', Math.log1p), Math.E, 1),
-  withSlope(elementary('exp', 'e to the power x', Math.exp), Math.exp),
-  withSlope(elementary('sqrt', 'square root', Math.sqrt), (x) => 0.5 / Math.sqrt(x)),
-  integral(elementary('abs', 'absolute value', Math.abs), false),
-  integral(elementary('sign', '-1, 0 or 1', Math.sign)),
-  integral(elementary('floor', 'rounded down', Math.floor)),
-  integral(elementary('ceiling', 'rounded up', Math.ceil, 'ceil')),
+  logarithm('log10', 'logarithm to base 10', Math.log10, 10),
+  logarithm('log2', 'logarithm to base 2', Math.log2, 2),
+  logarithm('log1p', 'log(1 + x), for values that can be 0', Math.log1p, undefined, 1),
+  elementary('exp', 'e to the power x', Math.exp, {
+    slope: Math.exp,
+    sql: (x, infinity) => (infinity ? `EXP(${x})` : sqlExp(x)),
+  }),
+  elementary('sqrt', 'square root', Math.sqrt, {
+    slope: (x) => 0.5 / Math.sqrt(x),
+    sql: (x) => sqlCases([`${x} >= 0`, `SQRT(${x})`]),
+  }),
+  elementary('abs', 'absolute value', Math.abs, { keepsIntegers: true }),
+  elementary('sign', '-1, 0 or 1', Math.sign, wholeStep),
+  elementary('floor', 'rounded down', Math.floor, wholeStep),
+  elementary('ceiling', 'rounded up', Math.ceil, { ...wholeStep, numpy: 'ceil' }),
   round,
-  withSlope(elementary('sin', 'sine, as in sin(2 * pi * day / 365)', Math.sin), Math.cos),
-  withSlope(elementary('cos', 'cosine', Math.cos), (x) => -Math.sin(x)),
-  withSlope(
-    elementary('asin', 'arcsine, as in asin(sqrt(share))', Math.asin, 'arcsin'),
-    (x) => 1 / Math.sqrt(1 - x * x),
-  ),
+  elementary('sin', 'sine, as in sin(2 * pi * day / 365)', Math.sin, { slope: Math.cos }),
+  elementary('cos', 'cosine', Math.cos, { slope: (x) => -Math.sin(x) }),
+  elementary('asin', 'arcsine, as in asin(sqrt(share))', Math.asin, {
+    numpy: 'arcsin',
+    slope: (x) => 1 / Math.sqrt(1 - x * x),
+    sql: (x) => sqlCases([`ABS(${x}) <= 1`, `ASIN(${x})`]),
+  }),
   power,
   extreme('pmin', 'minimum', 'the smaller, row by row', Math.min),
   extreme('pmax', 'maximum', 'the larger, row by row', Math.max),

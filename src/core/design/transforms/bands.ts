@@ -31,11 +31,9 @@ export const cut: Transform<Bands> = {
     const { low, high } = extentOf(call.sample(0).values);
     const breaks = given.length > 1 ? given : evenBreaks(low, high, wholeOption(call, 'breaks', 2, mostBands) ?? 2);
     if (new Set(breaks).size < breaks.length) call.fail('The breaks must all differ.', 'breaks');
+    const extent = `${call.label(0)} goes from ${formatNumber(low)} to ${formatNumber(high)}`;
     if (high < breaks[0] || low > breaks[breaks.length - 1])
-      call.fail(
-        `${call.label(0)} goes from ${formatNumber(low)} to ${formatNumber(high)}, outside all of these bands.`,
-        'breaks',
-      );
+      call.fail(`${extent}, outside all of these bands.`, 'breaks');
     return labelled(call, breaks, flagOption(call, 'right') ?? true, flagOption(call, 'include.lowest') ?? false);
   },
   apply(call, { breaks, labels, isRightClosed, hasBothEnds }) {
@@ -46,9 +44,8 @@ export const cut: Transform<Bands> = {
     return levelsOf(names, values.length, (row) => {
       const value = values[row];
       const below = countBelow(breaks, value);
-      return places[
-        hasBothEnds && value === end ? endBand : !isRightClosed && breaks[below] === value ? below : below - 1
-      ];
+      if (hasBothEnds && value === end) return places[endBand];
+      return places[!isRightClosed && breaks[below] === value ? below : below - 1];
     });
   },
   spelling: {
@@ -60,23 +57,20 @@ export const cut: Transform<Bands> = {
     python(call, { breaks, labels, isRightClosed, hasBothEnds }) {
       const ends = `${isRightClosed ? '' : ', right=False'}${hasBothEnds ? ', both_ends=True' : ''}`;
       const name = call.define(pythonCut);
-      return {
-        text: call.named('bands', (x) => `${name}(${x}, ${call.list(breaks)}, ${call.list(labels)}${ends})`),
-        kind: 'text',
-      };
+      const text = call.named('bands', (x) => `${name}(${x}, ${call.list(breaks)}, ${call.list(labels)}${ends})`);
+      return { text, kind: 'text' };
     },
     sql(call, { breaks, labels, isRightClosed, hasBothEnds }) {
       const x = call.number(0);
-      const side = (operator: string, at: number, isClosed: boolean): string[] =>
-        Number.isFinite(breaks[at]) ? [`${x} ${operator}${isClosed ? '=' : ''} ${sqlFloat(breaks[at])}`] : [];
-      const bands = labels.map((label, band): [string, string] => [
-        [
-          ...side('>', band, !isRightClosed || (hasBothEnds && band === 0)),
-          ...side('<', band + 1, isRightClosed || (hasBothEnds && band === labels.length - 1)),
-        ].join(' AND ') || `${x} IS NOT NULL`,
-        call.quote(label),
-      ]);
-      return { text: sqlCases(...bands), kind: 'text' };
+      const side = (operator: string, end: number, isClosed: boolean): string[] =>
+        Number.isFinite(end) ? [`${x} ${operator}${isClosed ? '=' : ''} ${sqlFloat(end)}`] : [];
+      const branches = labels.map((label, band) => {
+        const hasLow = !isRightClosed || (hasBothEnds && band === 0);
+        const hasHigh = isRightClosed || (hasBothEnds && band === labels.length - 1);
+        const tests = [...side('>', breaks[band], hasLow), ...side('<', breaks[band + 1], hasHigh)];
+        return [tests.join(' AND ') || `${x} IS NOT NULL`, call.quote(label)];
+      });
+      return { text: sqlCases(...branches), kind: 'text' };
     },
     isStep: true,
   },
@@ -101,12 +95,8 @@ export const quantileCut: Transform<Bands> = {
   learn(call) {
     const count = wholeOption(call, 'q', 2, mostBands) ?? call.fail('qcut needs a number of bands, as in qcut(x, 4).');
     // The outer bands are open, so that a new row beyond the training rows has one.
-    return labelled(
-      call,
-      [...new Set([-Infinity, ...quantilesOf(call.sample(0), evenCuts(count)), Infinity])],
-      true,
-      false,
-    );
+    const breaks = new Set([-Infinity, ...quantilesOf(call.sample(0), evenCuts(count)), Infinity]);
+    return labelled(call, [...breaks], true, false);
   },
 };
 

@@ -6,12 +6,12 @@ import { fail } from '../../formula/fault';
 import { literalsOf } from '../../formula/literal';
 import { callOn, type Expression } from '../../formula/syntax';
 import { codeColumn } from '../../linalg/codes';
-import type { Extent } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { textsOption, wholeOption } from './options';
 import { inBoth } from './spelling';
 import type { Call, Transform } from './transform';
 import { type Levels, levelsOf, type Value } from './value';
+import { asIs } from './wrappers';
 
 interface Arrangement {
   /** The only levels, in their order, and what they are called if that changes. */
@@ -32,25 +32,17 @@ export const categorical: Transform<Arrangement> = {
     const second = call.option('contrast');
     const isList = second?.kind === 'list' || second?.kind === 'chain';
     const found = asLevels(call.value(0)).levels;
-    const levels = textsOption(call, isList ? 'contrast' : 'levels');
+    const levelsOption = isList ? 'contrast' : 'levels';
+    const levels = textsOption(call, levelsOption);
     const labels = (isList ? textsOption(call, 'levels') : undefined) ?? textsOption(call, 'labels');
     const stranger = levels?.find((level) => !found.includes(level));
     const unlisted = found.filter((level) => !levels?.includes(level));
-    if (stranger !== undefined && unlisted.length > 0)
-      call.fail(
-        `${call.label(0)} has no level ${stranger}. ${suggestName(unlisted, stranger)}`,
-        isList ? 'contrast' : 'levels',
-      );
-    if (labels && labels.length !== (levels ?? found).length)
-      call.fail(
-        `There are ${plural(labels.length, 'label')} for ${plural((levels ?? found).length, 'level')}.`,
-        'labels',
-      );
-    return {
-      levels: levels ?? (labels && found),
-      labels,
-      contrast: contrastOf(call, isList ? undefined : second, labels ?? levels ?? found),
-    };
+    if (stranger !== undefined && unlisted.length > 0) call.fail(noSuchLevel(call, stranger, unlisted), levelsOption);
+    const kept = levels ?? found;
+    if (labels && labels.length !== kept.length)
+      call.fail(`There are ${plural(labels.length, 'label')} for ${plural(kept.length, 'level')}.`, 'labels');
+    const contrast = contrastOf(call, isList ? undefined : second, labels ?? kept);
+    return { levels: levels ?? (labels && found), labels, contrast };
   },
   apply(call, { levels, labels, contrast }) {
     const value = asLevels(call.value(0));
@@ -62,13 +54,10 @@ export const categorical: Transform<Arrangement> = {
       const found = asLevels(call.value(0)).levels;
       if (!levels || (!labels && found.every((level) => levels.includes(level)))) return call.input(0);
       const present = [...new Set(levels)].filter((level) => found.includes(level));
-      return call.relabel(
-        0,
-        present,
-        present.map((level) => (labels ?? levels)[levels.lastIndexOf(level)]),
-      );
+      const names = present.map((level) => (labels ?? levels)[levels.lastIndexOf(level)]);
+      return call.relabel(0, present, names);
     },
-    (call, { levels, labels }) => (levels ? call.relabel(0, levels, labels ?? levels) : call.input(0)),
+    (call, { levels, labels }) => (levels ? call.relabel(0, levels, labels) : call.input(0)),
   ),
 };
 
@@ -85,10 +74,7 @@ export const relevel: Transform<{ reference: string }> = {
     const value = asLevels(call.value(0));
     return { ...rename(value, [reference, ...value.levels]), contrast: { coding: 'treatment', reference } };
   },
-  spelling: inBoth(
-    (call) => call.input(0),
-    (call) => call.input(0),
-  ),
+  spelling: asIs.spelling,
 };
 
 const codings = new Map<string, 'treatment' | 'sum'>([
@@ -98,16 +84,14 @@ const codings = new Map<string, 'treatment' | 'sum'>([
 
 function contrastOf(call: Call, option: Expression | undefined, levels: string[]): Levels['contrast'] {
   const base = wholeOption(call, 'base', 1, levels.length);
-  if (!option) return base === undefined ? undefined : { coding: 'treatment', reference: levels[base - 1] };
+  const reference = base === undefined ? undefined : levels[base - 1];
+  if (!option) return reference === undefined ? undefined : { coding: 'treatment', reference };
   const name = 'name' in option ? option.name : option.kind === 'text' ? option.text : '';
   const coding = codings.get(name) ?? call.fail("The codings are Treatment, Treatment('level') and Sum.", 'contrast');
   const named = option.kind === 'call' ? (option.inputs.at(0) ?? option.options.at(0)?.value) : undefined;
   if (named && name.startsWith('contr.'))
     call.fail("Name the reference level, as in C(x, Treatment('b')).", 'contrast');
-  return {
-    coding,
-    reference: named ? levelNamed(call, named, levels, 0) : base === undefined ? undefined : levels[base - 1],
-  };
+  return { coding, reference: named ? levelNamed(call, named, levels, 0) : reference };
 }
 
 /** R takes a number as a position from 1. patsy takes it as a level if there is such a one, else as a position from 0. */
@@ -117,8 +101,11 @@ function levelNamed(call: Call, option: Expression, levels: string[], first: 0 |
   const byPosition = typeof written === 'number' ? levels[written - first] : undefined;
   if (first === 1 && byName !== undefined && byPosition !== undefined && byName !== byPosition)
     fail('formula-syntax', `${written} may be the level or the position. Put the level in quotes.`, option);
-  const message = `${call.label(0)} has no level ${written}. ${suggestName(levels, String(written))}`;
-  return byName ?? byPosition ?? fail('unknown-level', message, option);
+  return byName ?? byPosition ?? fail('unknown-level', noSuchLevel(call, String(written), levels), option);
+}
+
+export function noSuchLevel(call: Call, level: string, levels: string[]): string {
+  return `${call.label(0)} has no level ${level}. ${suggestName(levels, level)}`;
 }
 
 /** Only these levels, in this order. Those with one label become one level. */
@@ -130,19 +117,17 @@ export function rename({ levels, codes }: Levels, wanted: string[], labels = wan
   return levelsOf(names, codes.length, (row) => mapping[codes[row]]);
 }
 
+/** Numbers get a level for each distinct finite one, in their order. */
 export function asLevels(value: Value): Levels {
   if (value.kind === 'factor') return value;
-  return toLevels(
-    value.values,
-    value.isDate ? formatDate : value.isCondition ? (each) => (each ? 'TRUE' : 'FALSE') : String,
-    value.extent,
-  );
-}
-
-/** A level for each distinct finite number, in their order. */
-function toLevels(values: Float64Array, spell: (value: number) => string, extent?: Extent): Levels {
-  const { distinct, counts, codes } = codeColumn(values, extent);
-  return { kind: 'factor', codes, levels: distinct.map((value) => spell(value)), counts };
+  const { distinct, counts, codes } = codeColumn(value.values, value.extent);
+  const spell = value.isCondition ? (each: number): string => (each ? 'TRUE' : 'FALSE') : String;
+  return {
+    kind: 'factor',
+    codes,
+    levels: distinct.map((each) => (value.isDate ? formatDate(each) : spell(each))),
+    counts,
+  };
 }
 
 /** After the bar a number is a category, though it keeps its name. */

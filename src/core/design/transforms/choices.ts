@@ -29,11 +29,10 @@ export const ifElse: Transform = {
     r: (call) => spellChoice(call, 'ifelse'),
     python: (call) => spellChoice(call, call.define(pythonIfElse)),
     sql(call) {
-      const isText = [1, 2].map((input) => call.value(input).kind === 'factor');
-      const kind = isText.includes(true) ? 'text' : 'number';
-      const [yes, no] = [1, 2].map((input) =>
-        kind === 'number' ? call.number(input) : isText[input - 1] ? call.texts(input) : 'NULL',
-      );
+      const isText = (input: number): boolean => call.value(input).kind === 'factor';
+      const textOf = (input: number): string => (isText(input) ? call.texts(input) : 'NULL');
+      const kind = [1, 2].some(isText) ? 'text' : 'number';
+      const [yes, no] = [1, 2].map(kind === 'text' ? textOf : call.number);
       return { text: sqlCases([call.condition(0), yes], [`NOT ${call.condition(0)}`, no]), kind };
     },
     fillsGaps: true,
@@ -42,15 +41,10 @@ export const ifElse: Transform = {
 };
 
 function spellChoice(call: CallWriter, name: string): Code {
-  const isText = [1, 2].some((input) => call.value(input).kind === 'factor');
-  const branches = [1, 2].map((input) =>
-    call.value(input).kind === 'factor' ? call.texts(input) : call.number(input),
-  );
-  return {
-    text: `${name}(${call.condition(0)}, ${branches.join(', ')})`,
-    kind: isText ? 'text' : 'number',
-    isScalar: false,
-  };
+  const isText = (input: number): boolean => call.value(input).kind === 'factor';
+  const branches = [1, 2].map((input) => (isText(input) ? call.texts(input) : call.number(input)));
+  const kind = [1, 2].some(isText) ? 'text' : 'number';
+  return { text: `${name}(${call.condition(0)}, ${branches.join(', ')})`, kind, isScalar: false };
 }
 
 const pythonIfElse: Helper = {
@@ -70,9 +64,8 @@ export const isGap: Transform = {
     const value = call.value(0);
     if (value.kind === 'number') return conditionOf(value.values.map((each) => Number(Number.isNaN(each))));
     const blank = value.hasBlankLevel ? value.levels.indexOf(blankLevel) : -1;
-    return conditionOf(
-      Float64Array.from(value.codes, (code) => Number(code === value.levels.length || code === blank)),
-    );
+    const { codes, levels } = value;
+    return conditionOf(Float64Array.from(codes, (code) => Number(code === levels.length || code === blank)));
   },
   spelling: {
     r: (call) => ({

@@ -1,7 +1,6 @@
 // The parts of a date, by the clock in its cell.
 import { range } from '../../linalg/vector';
-import { type CallWriter, type Helper, inBoth } from './spelling';
-import type { SqlWriter } from './sql-spelling';
+import { type CallWriter, type Helper, inBoth, type SqlWriter } from './spelling';
 import type { Call, Transform } from './transform';
 import { levelsOf, numbersOf } from './value';
 
@@ -47,9 +46,8 @@ function cyclic(name: string, names: string[], read: (date: Date) => number, r: 
     apply(call) {
       const parts = partOf(call, read);
       const value = levelsOf(names, parts.length, (row) => parts[row]);
-      return first === undefined
-        ? value
-        : { ...value, numbers: value.levels.map((level) => first + names.indexOf(level)) };
+      if (first === undefined) return value;
+      return { ...value, numbers: value.levels.map((level) => first + names.indexOf(level)) };
     },
     spelling: inBoth(
       (call) => ({ text: spell(call), kind: 'number', numbering }),
@@ -83,23 +81,15 @@ const asDate: Transform = {
   },
 };
 
+const months = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
+const weekdays = 'Mon Tue Wed Thu Fri Sat Sun'.split(' ');
+
 export const dateParts: Transform[] = [
   year,
   cyclic('quarter', ['Q1', 'Q2', 'Q3', 'Q4'], (date) => Math.floor(date.getUTCMonth() / 3), 'time$mon %/% 3 + 1', 1),
-  cyclic(
-    'month',
-    'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '),
-    (date) => date.getUTCMonth(),
-    'time$mon + 1',
-    1,
-  ),
+  cyclic('month', months, (date) => date.getUTCMonth(), 'time$mon + 1', 1),
   // Libraries disagree on how to number weekdays, so they have names only.
-  cyclic(
-    'weekday',
-    'Mon Tue Wed Thu Fri Sat Sun'.split(' '),
-    (date) => (date.getUTCDay() + 6) % 7,
-    '(time$wday + 6) %% 7',
-  ),
+  cyclic('weekday', weekdays, (date) => (date.getUTCDay() + 6) % 7, '(time$wday + 6) %% 7'),
   cyclic('hour', range(24).map(String), (date) => date.getUTCHours(), 'time$hour', 0),
   asDate,
 ].map((part) => ({ ...part, spelling: { ...part.spelling, readsClock: true } }));

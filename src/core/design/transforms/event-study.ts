@@ -1,16 +1,11 @@
-import { suggestName } from '../../base/names';
-import { asLevels, rename } from './categories';
+import { asLevels, noSuchLevel, rename } from './categories';
 import { textsOption } from './options';
+import type { Code } from './spelling';
 import type { Transform } from './transform';
 import { numbersOf } from './value';
 
-interface Learned {
-  levels: string[];
-  references: string[];
-}
-
 /** fixest's i(). Alone it is a category, and with a number it is that number within each level but the references. */
-export const byLevel: Transform<Learned> = {
+export const byLevel: Transform<{ levels: string[]; references: string[] }> = {
   name: 'i',
   summary: 'a column for each level but the reference, as in i(year, treated, ref=2013)',
   parameters: ['f', '...'],
@@ -19,8 +14,7 @@ export const byLevel: Transform<Learned> = {
     const levels = call.usedLevels(0);
     const references = textsOption(call, 'ref') ?? [];
     const stranger = references.find((level) => !asLevels(call.value(0)).levels.includes(level));
-    if (stranger !== undefined)
-      call.fail(`${call.label(0)} has no level ${stranger}. ${suggestName(levels, stranger)}`, 'ref');
+    if (stranger !== undefined) call.fail(noSuchLevel(call, stranger, levels), 'ref');
     if (call.inputCount > 2) call.fail('Name the reference, as in i(year, treated, ref=2013).');
     if (call.inputCount > 1 && levels.length > mostLevels)
       call.fail(`${call.label(0)} has over ${mostLevels} levels. Write it as a:b.`);
@@ -29,11 +23,8 @@ export const byLevel: Transform<Learned> = {
   apply(call, { levels, references }) {
     const factor = asLevels(call.value(0));
     const [reference] = references;
-    if (call.inputCount === 1)
-      return {
-        ...rename(factor, factor.levels, merged(factor.levels, references)),
-        contrast: { coding: 'treatment', reference },
-      };
+    const contrast = { coding: 'treatment', reference } as const;
+    if (call.inputCount === 1) return { ...rename(factor, factor.levels, merged(factor.levels, references)), contrast };
     const numbers = call.numbers(1);
     const strangers = factor.levels.map((level) => (levels.includes(level) ? undefined : level));
     const values = numbers.map((value, row) => (factor.codes[row] < factor.levels.length ? value : NaN));
@@ -48,17 +39,11 @@ export const byLevel: Transform<Learned> = {
   },
   spelling: {
     r(call, { levels, references }) {
-      if (call.inputCount === 1) return call.relabel(0, levels, merged(levels, references));
+      if (call.inputs.length === 1) return call.relabel(0, levels, merged(levels, references));
       const kept = levels.filter((level) => !references.includes(level));
-      const text = `I(outer(${call.relabel(0, levels, levels).text}, ${call.list(kept)}, "==") * ${call.operand(1)})`;
-      return {
-        text,
-        kind: 'number',
-        along: {
-          text: `ifelse(is.na(${call.relabel(0, levels, levels).text}), NA, ${call.number(1)})`,
-          kind: 'number',
-        },
-      };
+      const category = call.relabel(0, levels).text;
+      const along: Code = { text: `ifelse(is.na(${category}), NA, ${call.number(1)})`, kind: 'number' };
+      return { text: `I(outer(${category}, ${call.list(kept)}, "==") * ${call.operand(1)})`, kind: 'number', along };
     },
   },
 };

@@ -1,6 +1,6 @@
 import { literalsOf } from '../../formula/literal';
 import { addScaled } from '../../linalg/vector';
-import type { Helper } from './spelling';
+import type { Code, Helper } from './spelling';
 import type { Call, Transform } from './transform';
 import { numbersOf } from './value';
 
@@ -13,11 +13,8 @@ function overTime(name: string, summary: string, weightsAt: (distance: number) =
   const columnsOf: NonNullable<Transform['overTime']> = (call) => {
     const option = call.option('k');
     const distances = option ? literalsOf(option) : [1];
-    if (!distances.every(Number.isInteger) || distances.length > mostLags)
-      call.fail(
-        `The steps must be whole numbers, as in ${name}(x, 2) or ${name}(x, 1:3), and ${mostLags} at most.`,
-        'k',
-      );
+    const rule = `The steps must be whole numbers, as in ${name}(x, 2) or ${name}(x, 1:3), and ${mostLags} at most.`;
+    if (!distances.every(Number.isInteger) || distances.length > mostLags) call.fail(rule, 'k');
     return distances.map((distance) => ({ name: String(distance), weights: weightsAt(Number(distance)) }));
   };
   return {
@@ -32,36 +29,26 @@ function overTime(name: string, summary: string, weightsAt: (distance: number) =
       const [[steps], other] = columns[0].weights;
       if (columns.length === 1 && !other) return call.earlier(0, steps);
       const blank = (): Float64Array => new Float64Array(call.numbers(0).length);
-      const parts = columns.map((column) => ({
-        name: column.name,
-        values: column.weights.reduce(
-          (total, [back, weight]) => addScaled(total, numbersIn(call, back), weight),
-          blank(),
-        ),
-      }));
+      const parts = columns.map((column) => {
+        const values = blank();
+        for (const [back, weight] of column.weights) addScaled(values, numbersIn(call, back), weight);
+        return { name: column.name, values };
+      });
       if (parts.length === 1) return numbersOf(parts[0].values);
       return { ...numbersOf(parts.reduce((total, { values }) => addScaled(total, values), blank())), parts };
     },
     spelling: {
       r(call) {
-        const input = call.input(0);
         const isPlain = call.value(0).kind === 'factor' && name !== 'diff';
         const at = (steps: number): string =>
           `${call.define(rEarlier)}(${isPlain ? call.texts(0) : call.number(0)}, ${steps}, .row)`;
         const columns = columnsOf({ option: call.option, fail: () => undefined as never }).map(({ weights }) =>
           weights.length > 1 ? `(${weights.map(([steps]) => at(steps)).join(' - ')})` : at(weights[0][0]),
         );
-        if (columns.length === 1)
-          return {
-            text: columns[0],
-            kind: isPlain ? 'text' : 'number',
-            isCondition: input.isCondition && name !== 'diff',
-          };
-        return {
-          text: `cbind(${columns.join(', ')})`,
-          kind: 'number',
-          along: { text: `I(${columns.join(' + ')})`, kind: 'number' },
-        };
+        const isCondition = call.input(0).isCondition && name !== 'diff';
+        if (columns.length === 1) return { text: columns[0], kind: isPlain ? 'text' : 'number', isCondition };
+        const along: Code = { text: `I(${columns.join(' + ')})`, kind: 'number' };
+        return { text: `cbind(${columns.join(', ')})`, kind: 'number', along };
       },
     },
   };

@@ -2,7 +2,7 @@ import { plural } from '../../base/wording';
 import { dot, mean, minus, product, range } from '../../linalg/vector';
 import { flagOption, wholeOption } from './options';
 import { distinctCount, type Sample, sizeOf } from './sample';
-import { curveCode, type Helper } from './spelling';
+import type { Helper } from './spelling';
 import { sqlPolynomial } from './sql-spelling';
 import type { Call, Transform } from './transform';
 import { curveOf } from './value';
@@ -33,7 +33,8 @@ export const poly: Transform<Polynomials> = {
     let last: Float64Array = new Float64Array(centred.length).fill(1);
     for (let k = 0; k < degree; k++) {
       const shift = dot(product(centred, last), last, sample.frequencies) / squares[k];
-      [before, last] = [last, advance(centred, shift, k ? squares[k] / squares[k - 1] : 0, last, before)];
+      advance(centred, shift, k ? squares[k] / squares[k - 1] : 0, last, before);
+      [before, last] = [last, before];
       alpha.push(centre + shift);
       squares.push(dot(last, last, sample.frequencies));
     }
@@ -43,16 +44,14 @@ export const poly: Transform<Polynomials> = {
   },
   apply(call, { degree, recurrence }) {
     const x = call.numbers(0);
-    if (!recurrence)
-      return curveOf(
-        x,
-        range(degree).map((k) => x.map((value) => value ** (k + 1))),
-      );
+    const rawPower = (k: number): Float64Array => x.map((value) => value ** (k + 1));
+    if (!recurrence) return curveOf(x, range(degree).map(rawPower));
     const { alpha, squares } = recurrence;
     let before: Float64Array = new Float64Array(x.length);
     let last: Float64Array = new Float64Array(x.length).fill(1);
     const columns = range(degree).map((k) => {
-      [before, last] = [last, advance(x, alpha[k], k ? squares[k] / squares[k - 1] : 0, last, before)];
+      advance(x, alpha[k], k ? squares[k] / squares[k - 1] : 0, last, before);
+      [before, last] = [last, before];
       const length = Math.sqrt(squares[k + 1]);
       return last.map((value) => value / length);
     });
@@ -60,37 +59,27 @@ export const poly: Transform<Polynomials> = {
   },
   spelling: {
     r(call, { degree, recurrence }) {
-      if (!recurrence) return curveCode(call, `poly(${call.number(0)}, ${degree}, raw = TRUE)`);
-      if (call.termSample && degree <= mostLearnedByR) return curveCode(call, `poly(${call.number(0)}, ${degree})`);
+      if (!recurrence) return `poly(${call.number(0)}, ${degree}, raw = TRUE)`;
+      if (call.termSample && degree <= mostLearnedByR) return `poly(${call.number(0)}, ${degree})`;
       const coefs = `list(alpha = ${call.list(recurrence.alpha)}, norm2 = ${call.list([1, ...recurrence.squares])})`;
-      return curveCode(
-        call,
-        call.named('poly', (x) => `poly(${x}, degree = ${degree}, coefs = ${coefs})`),
+      return call.named('poly', (x) => `poly(${x}, degree = ${degree}, coefs = ${coefs})`);
+    },
+    python(call, { degree, recurrence }) {
+      if (!recurrence) return `np.vander(1.0 * ${call.operand(0)}, ${degree + 1}, increasing=True)[:, 1:]`;
+      const name = call.define(pythonPoly);
+      return call.named(
+        'poly',
+        (x) => `${name}(${x}, ${call.list(recurrence.alpha)}, ${call.list(recurrence.squares)})`,
       );
     },
     sql(call, { degree, recurrence }) {
       const x = call.number(0);
       const parts = recurrence
-        ? inPowers(recurrence).map((powers) =>
-            sqlPolynomial(
-              x,
-              powers,
-              powers.map(() => recurrence.alpha[0]),
-            ),
-          )
+        ? inPowers(recurrence).map((powers) => sqlPolynomial(x, powers, () => recurrence.alpha[0]))
         : range(degree).map((k) => `POWER(${x}, ${k + 1})`);
       return { text: x, kind: 'number', parts };
     },
-    python(call, { degree, recurrence }) {
-      if (!recurrence)
-        return curveCode(call, `np.vander(1.0 * ${call.operand(0)}, ${degree + 1}, increasing=True)[:, 1:]`);
-      const name = call.define(pythonPoly);
-      const given = `${call.list(recurrence.alpha)}, ${call.list(recurrence.squares)}`;
-      return curveCode(
-        call,
-        call.named('poly', (x) => `${name}(${x}, ${given})`),
-      );
-    },
+    isCurve: true,
   },
 };
 
@@ -122,16 +111,9 @@ const pythonPoly: Helper = {
     return np.column_stack(columns[2:]) / np.sqrt(squares[1:])`,
 };
 
-function advance(
-  x: Float64Array,
-  shift: number,
-  ratio: number,
-  last: Float64Array,
-  before: Float64Array,
-): Float64Array {
-  const next = new Float64Array(x.length);
-  for (let row = 0; row < x.length; row++) next[row] = (x[row] - shift) * last[row] - ratio * before[row];
-  return next;
+/** One step of the recurrence. The new polynomial takes the place of the one `before` the last. */
+function advance(x: Float64Array, shift: number, ratio: number, last: Float64Array, before: Float64Array): void {
+  for (let row = 0; row < x.length; row++) before[row] = (x[row] - shift) * last[row] - ratio * before[row];
 }
 
 /** A curve of so many columns needs one more distinct value than that. */

@@ -3,8 +3,8 @@ import { numberOf } from '../../formula/literal';
 import { mean } from '../../linalg/vector';
 import { flagOption } from './options';
 import { quantilesOf, type Sample, spreadAbout } from './sample';
-import { type CallWriter, inBoth } from './spelling';
-import { sqlFloat, type SqlWriter } from './sql-spelling';
+import { type CallWriter, type Code, inBoth, type SqlWriter } from './spelling';
+import { sqlFloat } from './sql-spelling';
 import type { Call, Transform } from './transform';
 import { numbersOf } from './value';
 
@@ -60,17 +60,13 @@ function figure(name: string, summary: string, compute: (sample: Sample, call: C
     options: ['na.rm'],
     learn: (call) => compute(call.sample(0), call),
     apply: (call, value) => numbersOf(new Float64Array(call.numbers(0).length).fill(value)),
-    spelling: {
-      isConstant: true,
-      ...inBoth<number>(
-        (call, value) => {
-          const text = Number.isFinite(value) ? asFloat(value) : call.literal(value);
-          return { text: value < 0 ? `(${text})` : text, kind: 'number', isScalar: true };
-        },
-        (_, value) => sqlFloat(value),
-      ),
-    },
+    spelling: { ...inBoth(spellFigure, (_, value) => sqlFloat(value)), isConstant: true },
   };
+}
+
+function spellFigure(call: CallWriter, value: number): Code {
+  const text = Number.isFinite(value) ? asFloat(value) : call.literal(value);
+  return { text: value < 0 ? `(${text})` : text, kind: 'number', isScalar: true };
 }
 
 export const scalings: Transform[] = [
@@ -101,7 +97,6 @@ export const scalings: Transform[] = [
 function probabilityOf(call: Call): number {
   const option = call.option('probs');
   const probability = option ? numberOf(option) : NaN;
-  return probability >= 0 && probability <= 1
-    ? probability
-    : call.fail('Give a share from 0 to 1, as in quantile(x, 0.99).', 'probs');
+  if (probability >= 0 && probability <= 1) return probability;
+  return call.fail('Give a share from 0 to 1, as in quantile(x, 0.99).', 'probs');
 }

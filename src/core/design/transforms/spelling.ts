@@ -1,7 +1,7 @@
 // What a transform needs in order to write itself into a script.
 import type { Expression } from '../../formula/syntax';
 import type { Sample } from './sample';
-import type { Sql, SqlWriter } from './sql-spelling';
+import type { Calendar, Sql } from './sql-spelling';
 import type { Value } from './value';
 
 export type Language = 'r' | 'python';
@@ -13,6 +13,8 @@ export interface Spelling<Learned = unknown> {
   r(call: CallWriter, learned: Learned): Code | string;
   python?(call: CallWriter, learned: Learned): Code | string;
   sql?(call: SqlWriter, learned: Learned): Sql | string;
+  /** It gives several columns, which lie along its first input. */
+  isCurve?: boolean;
   /** It may have a value where an input has a gap. */
   fillsGaps?: boolean;
   /** It takes a date by the clock in its cell, and not in UTC. */
@@ -48,24 +50,29 @@ export interface Code {
 /** A function that a script defines, under whatever name it is given. */
 export type Helper = Partial<Record<Language, (name: string) => string>> & { name: string };
 
-/** One use of a transform in a script. Each text that it gives is code, fit to be an argument. */
-export interface CallWriter {
-  inputCount: number;
+/** One use of a transform, in any language. Each text that it gives is code, fit to be an argument. */
+export interface Writer<Written> {
+  /** The positions of its inputs. */
+  inputs: number[];
   /** What Fullrank makes of an input. */
   value(input: number): Value;
   option: (name: string) => Expression | undefined;
-  input(input: number): Code;
+  input(input: number): Written;
   /** With dates as days, and conditions as 1 and 0. */
-  numbers(input: number): Code;
-  number(input: number): string;
-  /** In brackets, unless it is a name or a call. */
-  operand(input: number): string;
+  number: (input: number) => string;
   /** With a value for each row. */
   condition(input: number): string;
   /** A category's levels, as Fullrank names them. */
   texts(input: number): string;
   /** An input whose `levels` are called `labels`, and whose other levels are gaps. */
-  relabel(input: number, levels: string[], labels: string[]): Code;
+  relabel(input: number, levels: string[], labels?: string[]): Written;
+}
+
+/** One use of a transform in R or Python. */
+export interface CallWriter extends Writer<Code> {
+  numbers(input: number): Code;
+  /** In brackets, unless it is a name or a call. */
+  operand(input: number): string;
   /** The first input in the rows used, if the call is a term by itself, so that R would learn from them and remember. */
   termSample?: Sample;
   literal(item: Literal): string;
@@ -78,11 +85,15 @@ export interface CallWriter {
   named(suffix: string, write: (values: string) => string): string;
 }
 
+/** One use of a transform in SQL. */
+export interface SqlWriter extends Writer<Sql> {
+  calendar(input: number): Calendar;
+  quote(text: string): string;
+  /** Absent where the language has none. What would be infinite is then a gap. */
+  infinity?: string;
+}
+
 /** For a transform that is written alike in R and Python. */
 export function inBoth<Learned>(spell: Spelling<Learned>['r'], sql?: Spelling<Learned>['sql']): Spelling<Learned> {
   return { r: spell, python: spell, sql };
-}
-
-export function curveCode(call: CallWriter, text: string): Code {
-  return { text, kind: 'number', along: call.numbers(0) };
 }

@@ -1,6 +1,6 @@
 import { extentOf, range } from '../../linalg/vector';
 import { evenCuts, quantilesOf, type Sample } from './sample';
-import { type CallWriter, type Code, curveCode, type Helper, type Spelling } from './spelling';
+import type { CallWriter, Helper, Spelling } from './spelling';
 import { bSplines, naturalSplines, type Spline } from './spline-basis';
 import { type Sql, sqlCases, sqlFloat, sqlPolynomial } from './sql-spelling';
 
@@ -10,26 +10,25 @@ export const bSplineSpelling: Spelling<Spline> = {
   r: (call, spline) => inR(call, 'bs', spline, spline.degree),
   python: (call, spline) => inPython(call, pythonBs, spline),
   sql: (call, spline) => inSql(call.number(0), spline, bSplines, false),
+  isCurve: true,
 };
 
 export const naturalSplineSpelling: Spelling<Spline> = {
   r: (call, spline) => inR(call, 'ns', spline, 1),
   python: (call, spline) => inPython(call, pythonNs, spline),
   sql: (call, spline) => inSql(call.number(0), spline, naturalSplines, true),
+  isCurve: true,
 };
 
 /** `bare` is how many columns it has without knots or intercept. */
-function inR(call: CallWriter, name: string, spline: Spline, bare: number): Code {
+function inR(call: CallWriter, name: string, spline: Spline, bare: number): string {
   const { degree, knots, boundary, hasIntercept } = spline;
   call.load('library(splines)');
   const shape = `${degree === 3 ? '' : `, degree = ${degree}`}${hasIntercept ? ', intercept = TRUE' : ''}`;
   if (call.termSample && hasUsualKnots(spline, call.termSample))
-    return curveCode(call, `${name}(${call.number(0)}, ${bare + knots.length + Number(hasIntercept)}${shape})`);
+    return `${name}(${call.number(0)}, ${bare + knots.length + Number(hasIntercept)}${shape})`;
   const places = `${knots.length > 0 ? `knots = ${call.list(knots)}, ` : ''}Boundary.knots = ${call.list(boundary)}`;
-  return curveCode(
-    call,
-    call.named('spline', (x) => `${name}(${x}, ${places}${shape})`),
-  );
+  return call.named('spline', (x) => `${name}(${x}, ${places}${shape})`);
 }
 
 /** At even quantiles, strictly inside the ends of the data, as every version of R would place them. */
@@ -39,14 +38,11 @@ function hasUsualKnots({ knots, boundary }: Spline, sample: Sample): boolean {
   return boundary[0] === low && boundary[1] === high && knots.every((knot, at) => knot === usual[at]);
 }
 
-function inPython(call: CallWriter, helper: Helper, { degree, knots, boundary, hasIntercept }: Spline): Code {
+function inPython(call: CallWriter, helper: Helper, { degree, knots, boundary, hasIntercept }: Spline): string {
   call.load('from scipy.interpolate import BSpline');
   const name = call.define(helper);
   const shape = `${degree === 3 ? '' : `, degree=${degree}`}${hasIntercept ? ', intercept=True' : ''}`;
-  return curveCode(
-    call,
-    call.named('spline', (x) => `${name}(${x}, ${call.list(knots)}, ${call.list(boundary)}${shape})`),
-  );
+  return call.named('spline', (x) => `${name}(${x}, ${call.list(knots)}, ${call.list(boundary)}${shape})`);
 }
 
 /** Between two knots each column is a polynomial, which its values at a few points settle. */
@@ -55,24 +51,16 @@ function inSql(x: string, spline: Spline, basis: typeof bSplines, hasStraightEnd
   const inner = [...new Set([low, ...spline.knots, high])];
   const ends = hasStraightEnds ? [2 * low - high, ...inner, 2 * high - low] : inner;
   const pieces = ends.slice(1).map((end, at) => {
-    const count = 1 + (ends[at] < low || end > high ? 1 : spline.degree);
+    const start = ends[at];
+    const count = 1 + (start < low || end > high ? 1 : spline.degree);
     // Chebyshev's points keep the interpolation well conditioned.
-    const nodes = range(count).map(
-      (k) => ends[at] + ((end - ends[at]) * (1 - Math.cos((Math.PI * (k + 0.5)) / count))) / 2,
-    );
-    return basis(Float64Array.from(nodes), spline).map((values) =>
-      sqlPolynomial(x, dividedDifferences([...values], nodes), nodes),
-    );
+    const nodeAt = (k: number): number => start + ((end - start) * (1 - Math.cos((Math.PI * (k + 0.5)) / count))) / 2;
+    const nodes = range(count).map(nodeAt);
+    const columns = basis(Float64Array.from(nodes), spline);
+    return columns.map((values) => sqlPolynomial(x, dividedDifferences([...values], nodes), nodeAt));
   });
-  const last = pieces.length - 1;
-  const parts = pieces[0].map((_, column) =>
-    sqlCases(
-      ...pieces.map((columns, at): [string, string] => [
-        at < last ? `${x} < ${sqlFloat(ends[at + 1])}` : `${x} IS NOT NULL`,
-        columns[column],
-      ]),
-    ),
-  );
+  const tests = [...ends.slice(1, -1).map((end) => `${x} < ${sqlFloat(end)}`), `${x} IS NOT NULL`];
+  const parts = pieces[0].map((_, column) => sqlCases(...pieces.map((columns, at) => [tests[at], columns[column]])));
   return { text: x, kind: 'number', parts };
 }
 

@@ -49,11 +49,9 @@ function learnSpline(call: Call, degree: number, bare: number): Spline {
   const given = placesOption(call, 'knots');
   const df = wholeOption(call, 'df', least, mostColumns);
   const columns = given ? least + given.length : (df ?? least);
+  const allowed = df ? `df says ${df}` : `the limit is ${mostColumns}`;
   if (given && (columns > mostColumns || (df ?? columns) !== columns))
-    call.fail(
-      `These knots make ${plural(columns, 'column')}, and ${df ? `df says ${df}` : `the limit is ${mostColumns}`}.`,
-      'knots',
-    );
+    call.fail(`These knots make ${plural(columns, 'column')}, and ${allowed}.`, 'knots');
   if (columns * call.numbers(0).length > limits.cells / 2)
     call.fail('That is too many columns for so many rows.', 'df');
   checkDistinct(call, sample, given ? 1 : columns - Number(hasIntercept), 'df');
@@ -68,42 +66,23 @@ function learnSpline(call: Call, degree: number, bare: number): Spline {
   const first = Math.max(low, extent.low);
   const last = Math.min(high, extent.high);
   const stray = given?.find((knot) => knot <= first || knot >= last);
-  if (stray !== undefined)
-    call.fail(
-      `The knot ${stray} is not inside the data: ${call.label(0)} goes from ${formatNumber(first)} to ${formatNumber(last)} in the rows used.`,
-      'knots',
-    );
+  const data = `${call.label(0)} goes from ${formatNumber(first)} to ${formatNumber(last)} in the rows used`;
+  if (stray !== undefined) call.fail(`The knot ${stray} is not inside the data: ${data}.`, 'knots');
   return { degree, knots, boundary: [low, high], hasIntercept };
 }
 
 /** At quantiles. As in R, those that fall on the boundary move an eighth of the way to the next one. */
 function placeKnots(call: Call, { values, frequencies }: Sample, count: number, low: number, high: number): number[] {
   const isInside = (_: number, at: number): boolean => values[at] >= low && values[at] <= high;
-  const knots = quantilesOf(
-    { values: values.filter(isInside), frequencies: frequencies?.filter(isInside) },
-    evenCuts(count + 1),
-  );
-  const moved = (end: number, next: number | undefined): number =>
-    next === undefined
-      ? call.fail(
-          `${call.label(0)} is ${formatNumber(end)} in most rows, so no knot falls inside its range. Give knots, or use poly().`,
-          'df',
-        )
-      : end + (next - end) / 8;
-  const raised = knots.map((knot) =>
-    knot > low
-      ? knot
-      : moved(
-          low,
-          knots.find((other) => other > low),
-        ),
-  );
-  return raised.map((knot) =>
-    knot < high
-      ? knot
-      : moved(
-          high,
-          raised.findLast((other) => other < high),
-        ),
-  );
+  const inside = { values: values.filter(isInside), frequencies: frequencies?.filter(isInside) };
+  const knots = quantilesOf(inside, evenCuts(count + 1));
+  const moved = (end: number, next: number | undefined): number => {
+    if (next !== undefined) return end + (next - end) / 8;
+    const cause = `${call.label(0)} is ${formatNumber(end)} in most rows, so no knot falls inside its range.`;
+    return call.fail(`${cause} Give knots, or use poly().`, 'df');
+  };
+  const lowest = knots.find((knot) => knot > low);
+  const raised = knots.map((knot) => (knot > low ? knot : moved(low, lowest)));
+  const highest = raised.findLast((knot) => knot < high);
+  return raised.map((knot) => (knot < high ? knot : moved(high, highest)));
 }

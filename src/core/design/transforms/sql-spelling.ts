@@ -1,6 +1,3 @@
-import type { Expression } from '../../formula/syntax';
-import type { Value } from './value';
-
 // What a transform needs in order to write itself in SQL, which serves Spark too. NULL is a gap, and its logic is R's.
 
 /** An expression that needs no brackets around it. */
@@ -18,37 +15,19 @@ export interface Sql {
 
 export type Calendar = Record<'year' | 'month' | 'hour', string>;
 
-/** One use of a transform in SQL. */
-export interface SqlWriter {
-  inputCount: number;
-  value(input: number): Value;
-  option(name: string): Expression | undefined;
-  input(input: number): Sql;
-  number(input: number): string;
-  condition(input: number): string;
-  /** A category's levels, as Fullrank names them. */
-  texts(input: number): string;
-  /** An input whose `levels` are called `labels`, and whose other levels are gaps. */
-  relabel(input: number, levels: string[], labels: string[]): Sql;
-  calendar(input: number): Calendar;
-  quote(text: string): string;
-  /** Absent where the language has none. What would be infinite is then a gap. */
-  infinity?: string;
-}
-
 /** With an exponent, since a database would otherwise compute in integers or decimals. */
 export function sqlFloat(value: number): string {
   if (!Number.isFinite(value)) return 'CAST(NULL AS FLOAT)';
   return String(value).includes('e') ? String(value) : `${value}e0`;
 }
 
-/** The value of the first branch whose test holds. Without one it is a gap. */
-export function sqlCases(...branches: ([test: string, value: string] | false)[]): string {
+/** Of branches that are each a test and a value, the first whose test holds. Without one it is a gap. */
+export function sqlCases(...branches: (string[] | false)[]): string {
   return `CASE ${branches.flatMap((branch) => (branch ? `WHEN ${branch[0]} THEN ${branch[1]}` : [])).join(' ')} END`;
 }
 
 /** Databases stop at a logarithm of zero or less, so that is left out. */
-export function sqlLogarithm({ infinity }: SqlWriter, x: string, base?: number): string {
+export function sqlLogarithm(x: string, infinity?: string, base?: number): string {
   // PostgreSQL has no LOG2, and the dialect that has an infinity does.
   const isNamed = base === 10 || (base === 2 && !!infinity);
   const value = isNamed ? `LOG${base}(${x})` : `LN(${x})${base ? ` / ${sqlFloat(Math.log(base))}` : ''}`;
@@ -62,7 +41,7 @@ export function sqlPower(x: string, y: string, infinity?: string): string {
 }
 
 /** c₀ + (x − n₀)(c₁ + (x − n₁)(c₂ + …)), which is Newton's form of a polynomial. */
-export function sqlPolynomial(x: string, coefficients: number[], nodes: number[]): string {
+export function sqlPolynomial(x: string, coefficients: number[], nodeAt: (at: number) => number): string {
   const terms = coefficients.slice(0, Math.max(1, coefficients.findLastIndex(Boolean) + 1)).map(sqlFloat);
-  return terms.reduceRight((rest, term, at) => `(${term} + (${x} - ${sqlFloat(nodes[at])}) * ${rest})`);
+  return terms.reduceRight((rest, term, at) => `(${term} + (${x} - ${sqlFloat(nodeAt(at))}) * ${rest})`);
 }

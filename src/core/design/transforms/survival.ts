@@ -30,10 +30,7 @@ export const duration: Transform = {
   },
   // A script takes this for whether a row has it.
   spelling: {
-    r: (call) =>
-      `ifelse(complete.cases(${range(call.inputCount)
-        .map((input) => call.input(input).text)
-        .join(', ')}), 1, NA)`,
+    r: (call) => `ifelse(complete.cases(${call.inputs.map((at) => call.input(at).text).join(', ')}), 1, NA)`,
   },
 };
 
@@ -55,10 +52,7 @@ export const strata: Transform = {
   },
   spelling: {
     r(call) {
-      const texts = range(call.inputCount).map((input) => {
-        const { levels } = asLevels(call.value(input));
-        return call.relabel(input, levels, levels).text;
-      });
+      const texts = call.inputs.map((input) => call.relabel(input, asLevels(call.value(input)).levels).text);
       return { text: `as.character(interaction(${texts.join(', ')}, sep = ", "))`, kind: 'text' };
     },
   },

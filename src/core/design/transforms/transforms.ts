@@ -19,8 +19,7 @@ import { scalings } from './scaling';
 import { bSpline, naturalSpline } from './splines';
 import { duration, strata } from './survival';
 import type { Transform } from './transform';
-import { successesAndFailures } from './trials';
-import { asIs, asNumeric, offsetTerm } from './wrappers';
+import { asIs, asNumeric, offsetTerm, successesAndFailures } from './wrappers';
 
 /** Every function of formulas, in the order in which they are offered. */
 export const transforms: Transform[] = [

@@ -1,8 +1,6 @@
 import { allocateCodes, type Codes, countCodes, recodeInto } from '../../linalg/codes';
 import type { Extent } from '../../linalg/vector';
 
-// What an expression of a formula comes to.
-
 /** What an expression comes to on every row of a table. */
 export type Value = Numbers | Levels;
 

@@ -4,7 +4,7 @@ import { isFactor } from '../../design/variable';
 import { literalsOf } from '../../formula/literal';
 import type { Comparator, Expression } from '../../formula/syntax';
 import { literalIn, pythonList, rVector } from '../literal';
-import { asCategory, asNumber, asText, bracketed, type Context, type CodeOperand, precedences } from './operand';
+import { asCategory, asNumber, asText, bracketed, type CodeOperand, type Context, precedences } from './operand';
 
 // Conditions have R's three values. In Python they are 1, 0 and NaN, since its own comparisons take a gap for false.
 

@@ -1,12 +1,10 @@
-import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
-import { evaluate } from '../../design/evaluate';
 import { allOf } from '../../design/roles';
 import type { Sample } from '../../design/transforms/sample';
 import type { Code, Language } from '../../design/transforms/spelling';
 import { readsClock, transformOf } from '../../design/transforms/transforms';
-import type { Lessons, Variable } from '../../design/variable';
-import { keyOf, toAtom } from '../../formula/atom';
+import type { Lessons } from '../../design/variable';
+import { keyOf } from '../../formula/atom';
 import { numberOf } from '../../formula/literal';
 import {
   type ChainExpression,
@@ -23,7 +21,7 @@ import { spellArithmetic, spellConstant } from './arithmetic';
 import { spellCall } from './call';
 import { spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
 import { blankAsMissing } from './helpers';
-import { asNumber, bracketed, type CodeOperand, type Context, precedences } from './operand';
+import { asNumber, bracketed, type CodeOperand, type Context, precedences, toOperand } from './operand';
 
 /** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
 export function spellExpression(
@@ -33,18 +31,13 @@ export function spellExpression(
   termSample?: Sample,
 ): CodeOperand {
   const expression = ungrouped(written);
-  const { store, model } = context.plan.design;
-  // Training has evaluated the whole, so no part of it is refused.
-  const value = once(
-    () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
-  );
   const spell = (inner: Expression): CodeOperand =>
     spellExpression(inner, lessons, readsClock(expression) ? { ...context, isOnClock: true } : context);
   const code =
     expression.kind === 'call'
       ? spellCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), context, termSample)
       : spellSyntax(expression, spell, context);
-  return { ...code, expression, value };
+  return toOperand(code, expression, lessons, context.plan.design);
 }
 
 function spellSyntax(expression: Expression, spell: (inner: Expression) => CodeOperand, context: Context): Code {

@@ -1,6 +1,9 @@
+import { once } from '../../base/memoize';
+import type { Design } from '../../design/design';
+import { evaluate } from '../../design/evaluate';
 import { dateOf } from '../../design/transforms/options';
 import type { Code, Literal } from '../../design/transforms/spelling';
-import type { Factor, Variable } from '../../design/variable';
+import type { Factor, Lessons, Variable } from '../../design/variable';
 import { toAtom } from '../../formula/atom';
 import type { Expression } from '../../formula/syntax';
 import { formatDate } from '../../table/grammar/dates';
@@ -18,10 +21,19 @@ export interface Context {
   isOnClock?: boolean;
 }
 
-/** Code, with the expression that it stands for and what Fullrank makes of that on the table's rows. */
-export interface CodeOperand extends Code {
-  expression: Expression;
-  value: () => Variable;
+/** Code in any language, with the expression that it stands for and what Fullrank makes of that on the table's rows. */
+export type Operand<Written> = Written & { expression: Expression; value: () => Variable };
+export type CodeOperand = Operand<Code>;
+
+export function toOperand<Written>(
+  code: Written,
+  expression: Expression,
+  lessons: Lessons,
+  design: Design,
+): Operand<Written> {
+  const evaluation = { table: design.store.table, stored: design.model.stored, lessons };
+  // Training has evaluated the whole, so no part of it is refused.
+  return { ...code, expression, value: once(() => evaluate(toAtom(expression), evaluation) as Variable) };
 }
 
 /** R's order. Python has the same for arithmetic, and gets its conditions from functions. */

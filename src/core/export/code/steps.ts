@@ -1,13 +1,13 @@
 import { allOf } from '../../design/roles';
 import { transformOf } from '../../design/transforms/transforms';
 import { isFactor } from '../../design/variable';
-import { childrenOf, isComparator, type Expression } from '../../formula/syntax';
+import { childrenOf, type Expression, isComparator } from '../../formula/syntax';
 import { range, sum } from '../../linalg/vector';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import { pythonList, rVector } from '../literal';
 import { lastOperation, spellExpression } from './expression';
-import type { Context, CodeOperand } from './operand';
+import type { CodeOperand, Context } from './operand';
 
 // A value on the edge of a step can fall on either side by a rounding error, and languages differ in those.
 // So a script counts what each step gave, and stops unless that is what Fullrank found.

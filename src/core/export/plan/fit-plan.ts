@@ -2,7 +2,7 @@ import type { FittedModel } from '../../analysis/fit';
 import { isFactor, partsOf } from '../../design/variable';
 import type { Likelihood } from '../../family/likelihood';
 import type { Link } from '../../family/links';
-import { errorKindOf, type ErrorKind } from '../../inference/errors/kinds';
+import { type ErrorKind, errorKindOf } from '../../inference/errors/kinds';
 import { range, sum } from '../../linalg/vector';
 import { penaltyOf } from '../../model/options';
 import { penaltyScales } from '../../solve/penalty-scales';

@@ -2,7 +2,7 @@ import type { FittedModel } from '../../analysis/fit';
 import { printable } from '../../base/wording';
 import type { Design } from '../../design/design';
 import { comment, type Paragraph } from '../literal';
-import { planData, type DataPlan } from './data-plan';
+import { type DataPlan, planData } from './data-plan';
 import type { FitPlan } from './fit-plan';
 import { planReading, type ReadingPlan, type ScriptFile } from './reading-plan';
 

@@ -1,5 +1,5 @@
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
-import { argumentsOf, pythonList, pythonString, type Paragraph } from '../literal';
+import { argumentsOf, type Paragraph, pythonList, pythonString } from '../literal';
 import type { ReadingPlan } from '../plan/reading-plan';
 
 /** pandas loses the quotes of a cell such as `"Big" Joe`, and splits quickly only at a single byte. */

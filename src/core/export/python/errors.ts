@@ -1,7 +1,7 @@
 import type { ErrorKind } from '../../inference/errors/kinds';
 import type { Context } from '../code/operand';
 import { spellClusters } from '../code/variable';
-import { pythonList, type Paragraph } from '../literal';
+import { type Paragraph, pythonList } from '../literal';
 import { inEachClass } from '../plan/fit-plan';
 import { positionsIn, type ScriptPlan } from '../plan/script-plan';
 import { byClass } from './result';

@@ -5,7 +5,7 @@ import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { Encoder } from './encoding';
 import { pythonStrings } from './patsy';
-import { byClass, type PythonFit, minimumNorm, pythonClasses, pythonLabels, pythonPenalty } from './result';
+import { byClass, minimumNorm, pythonClasses, type PythonFit, pythonLabels, pythonPenalty } from './result';
 
 export function sklearnFit(context: Context): PythonFit {
   const { design, fit: plan } = context.plan;

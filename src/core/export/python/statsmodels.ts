@@ -9,7 +9,7 @@ import { type FitPlan, type PenaltyPlan, startOf } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { hasOwnErrors, pythonClusters, standardErrors } from './errors';
 import { patsyFormula, pythonStrings } from './patsy';
-import { byClass, type PythonFit, minimumNorm, pythonLabels, pythonPenalty } from './result';
+import { byClass, minimumNorm, type PythonFit, pythonLabels, pythonPenalty } from './result';
 
 export function statsmodelsFit(context: Context): PythonFit {
   const { design, fit } = context.plan;

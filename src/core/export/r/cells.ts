@@ -1,5 +1,5 @@
 import { spaceRuns } from '../../table/split/row-splitter';
-import { argumentsOf, rString, rVector, type Paragraph } from '../literal';
+import { argumentsOf, type Paragraph, rString, rVector } from '../literal';
 import type { ReadingPlan } from '../plan/reading-plan';
 
 /** Leaves `data`, as R reads an ordinary file. */

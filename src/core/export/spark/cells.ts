@@ -1,8 +1,8 @@
-import { refuse, type Refusal } from '../../base/refusal';
+import { type Refusal, refuse } from '../../base/refusal';
 import { isNumeric } from '../../table/column';
 import { spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
-import { callOf, pythonList, pythonString, type Paragraph } from '../literal';
+import { callOf, type Paragraph, pythonList, pythonString } from '../literal';
 import { isOrdinary } from '../plan/ordinary';
 import type { ReadingPlan, ScriptFile } from '../plan/reading-plan';
 import type { ScriptPlan } from '../plan/script-plan';

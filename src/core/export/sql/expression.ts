@@ -1,18 +1,9 @@
-import { once } from '../../base/memoize';
-import { evaluate } from '../../design/evaluate';
 import { dateOf } from '../../design/transforms/options';
-import {
-  type Calendar,
-  type Sql,
-  sqlCases,
-  sqlFloat,
-  sqlPower,
-  type SqlWriter,
-} from '../../design/transforms/sql-spelling';
+import type { SqlWriter } from '../../design/transforms/spelling';
+import { type Calendar, type Sql, sqlCases, sqlFloat, sqlPower } from '../../design/transforms/sql-spelling';
 import { readsClock, transformOf } from '../../design/transforms/transforms';
-import type { Value } from '../../design/transforms/value';
-import { isFactor, type Lessons, type Variable } from '../../design/variable';
-import { keyOf, toAtom } from '../../formula/atom';
+import { isFactor, type Lessons } from '../../design/variable';
+import { keyOf } from '../../formula/atom';
 import { literalsOf, numberOf } from '../../formula/literal';
 import {
   type CallExpression,
@@ -22,17 +13,14 @@ import {
   type Operator,
   ungrouped,
 } from '../../formula/syntax';
+import { partsOfCall } from '../code/call';
 import { lastOperation } from '../code/expression';
+import { toOperand } from '../code/operand';
 import type { Dialect } from './dialect';
 import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
 
 export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlScope): SqlOperand {
   const expression = ungrouped(written);
-  const { store, model } = scope.design;
-  // Training has evaluated the whole, so no part of it is refused.
-  const value = once(
-    () => evaluate(toAtom(expression), { table: store.table, stored: model.stored, lessons }) as Variable,
-  );
   const spell = (inner: Expression): SqlOperand => {
     const operand = sqlExpression(inner, lessons, scope);
     return operand.clock && readsClock(expression) ? { ...operand, text: operand.clock } : operand;
@@ -41,7 +29,12 @@ export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlS
     expression.kind === 'call'
       ? sqlCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), scope)
       : sqlSyntax(expression, spell, scope);
-  return { ...(typeof sql === 'string' ? { text: sql, kind: 'number' } : sql), expression, value };
+  return toOperand<Sql>(
+    typeof sql === 'string' ? { text: sql, kind: 'number' } : sql,
+    expression,
+    lessons,
+    scope.design,
+  );
 }
 
 /** The columns in which a gap always leaves a gap in the expression. */
@@ -58,14 +51,11 @@ export function neededColumns(expression: Expression): string[] {
 
 function sqlCall(expression: CallExpression, inputs: SqlOperand[], learned: unknown, scope: SqlScope): Sql | string {
   const writer: SqlWriter = {
-    inputCount: inputs.length,
-    value: (input) => inputs[input].value() as Value,
-    option: (name) => expression.options.find((each) => each.name === name)?.value,
-    input: (input) => inputs[input],
+    ...partsOfCall(expression, inputs),
     number: (input) => sqlNumber(inputs[input], scope),
     condition: (input) => sqlCondition(inputs[input], scope),
     texts: (input) => sqlText(inputs[input], scope),
-    relabel: (input, levels, labels) => sqlRelabel(inputs[input], levels, labels, scope),
+    relabel: (input, levels, labels = levels) => sqlRelabel(inputs[input], levels, labels, scope),
     calendar: (input) => calendarOf(inputs[input]),
     quote: (text) => scope.dialect.quote(text),
     infinity: scope.dialect.infinity,

@@ -30,6 +30,6 @@ export function sqlGroup({ group, merges }: SourceColumn, textOf: (name: string)
     const cell = `LOWER(${withoutPadding(textOf(name), dialect)})`;
     return sqlCases([`${cell} IN ('1', 'true')`, '1'], [`${cell} IN ('0', 'false')`, '0']);
   });
-  const chosen = sqlCases(...flags.map((flag, at): [string, string] => [`${flag} = 1`, named(levels[at])]));
+  const chosen = sqlCases(...flags.map((flag, at) => [`${flag} = 1`, named(levels[at])]));
   return lookUp(chained(flags, ' + '), [['1', chosen], ...(otherwise === undefined ? [] : [['0', named(otherwise)]])]);
 }

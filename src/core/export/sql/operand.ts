@@ -1,9 +1,8 @@
 import type { Design } from '../../design/design';
 import { dateOf } from '../../design/transforms/options';
 import { type Sql, sqlFloat } from '../../design/transforms/sql-spelling';
-import type { Factor, Variable } from '../../design/variable';
-import type { Expression } from '../../formula/syntax';
-import { levelIn } from '../code/operand';
+import type { Factor } from '../../design/variable';
+import { levelIn, type Operand } from '../code/operand';
 import { type Dialect, lookUp } from './dialect';
 
 // Turns an expression's SQL into the type that its place needs.
@@ -15,11 +14,7 @@ export interface SqlScope {
   column(name: string): Sql;
 }
 
-/** SQL, with the expression that it stands for and what Fullrank makes of that on the table's rows. */
-export interface SqlOperand extends Sql {
-  expression: Expression;
-  value: () => Variable;
-}
+export type SqlOperand = Operand<Sql>;
 
 export function sqlNumber({ text, kind, expression }: SqlOperand, { dialect }: SqlScope): string {
   // Only beside a date does a text stand for a number.
