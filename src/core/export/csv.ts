@@ -21,11 +21,12 @@ function isBare(cell: Cell): boolean {
   return cell === null || cell === '' || Number.isFinite(cell);
 }
 
-/** Names for columns that are added to others, with a suffix where one is taken. */
-export function namesBeside(taken: string[], names: string[]): string[] {
-  return names.map((name) => {
+/** Names, then those of the columns that are added to them, with a suffix where one is taken. */
+export function namesBeside(taken: string[], added: string[]): string[] {
+  const freed = added.map((name) => {
     let free = name;
     for (let suffix = 1; taken.includes(free); suffix++) free = `${name}_${suffix}`;
     return free;
   });
+  return [...taken, ...freed];
 }

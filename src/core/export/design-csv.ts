@@ -11,7 +11,7 @@ export function* designCsv(design: Design, { withLine, withTarget }: DesignExtra
   const rowCount = Math.ceil(20_000 / columnCount);
   const names = shownDesignColumns(design).map(({ name }) => name);
   const extras = [withLine ? ['line'] : [], withTarget ? [target.atom.label] : []].flat();
-  yield toCsv([[...names, ...namesBeside(names, extras)]]);
+  yield toCsv([namesBeside(names, extras)]);
   for (let row = 0; row < design.rowSet.rowCount; row += rowCount) {
     const { values, lines } = designWindow(design, { row, rowCount, column: 0, columnCount });
     const rows: Cell[][] = values;

@@ -1,12 +1,16 @@
 import type { Language, Literal } from '../design/transforms/spelling';
 
-/** Lines that belong together. A false value stands for a line that this script does not need. */
-export type Paragraph = (string | false | undefined)[];
+/** Lines that belong together. A false value stands for lines that this script does not need. */
+export type Paragraph = string | false | undefined | Paragraph[];
 
 const lineWidth = 100;
 /** Control, format and private characters, and every space but the plain one. */
 const invisible = /(?! )[\p{C}\p{Z}]/gu;
 const shortEscapes: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const words: Record<Language, Record<string, string>> = {
+  r: { true: 'TRUE', false: 'FALSE', Infinity: 'Inf', NaN: 'NA_real_' },
+  python: { true: 'True', false: 'False', Infinity: 'np.inf', NaN: 'np.nan' },
+};
 
 export function pythonString(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replace(invisible, escapeOf)}"`;
@@ -22,23 +26,13 @@ export function comment(text: string): string {
 }
 
 export function pythonList(items: Literal[]): string {
-  return enclose('[', items.map(pythonLiteral), ']', '    ');
-}
-
-function pythonLiteral(item: Literal): string {
-  if (typeof item === 'boolean') return item ? 'True' : 'False';
-  return typeof item === 'string'
-    ? pythonString(item)
-    : String(item).replace('Infinity', 'np.inf').replace('NaN', 'np.nan');
-}
-
-function rLiteral(item: Literal): string {
-  if (typeof item === 'boolean') return item ? 'TRUE' : 'FALSE';
-  return typeof item === 'string' ? rString(item) : String(item).replace('Infinity', 'Inf').replace('NaN', 'NA_real_');
+  const literals = items.map((item) => literalIn('python', item));
+  return enclose('[', literals, ']', 4);
 }
 
 export function literalIn(language: Language, item: Literal): string {
-  return language === 'r' ? rLiteral(item) : pythonLiteral(item);
+  if (typeof item === 'string') return language === 'r' ? rString(item) : pythonString(item);
+  return String(item).replace(/true|false|Infinity|NaN/, (word) => words[language][word]);
 }
 
 export function listIn(language: Language, items: Literal[]): string {
@@ -58,55 +52,62 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
   return isTaken(wanted) ? freeName(`${wanted}_`, isTaken) : wanted;
 }
 
-export function indent(code: string, spaces: number): string {
-  return code.replace(/^(?=.)/gm, ' '.repeat(spaces));
+export function indent(code: Paragraph, spaces: number): string {
+  return needed(code)
+    .join('\n')
+    .replace(/^(?=.)/gm, ' '.repeat(spaces));
+}
+
+function needed(lines: Paragraph): string[] {
+  return Array.isArray(lines) ? lines.flatMap(needed) : [lines || []].flat();
 }
 
 /** Items that are joined by an operator, in lines that end with it. */
 export function fillLines(items: string[], operator: string): string[] {
-  const lines: string[] = [];
-  for (const item of items) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + item.length + 10 <= lineWidth)
-      lines[lines.length - 1] += ` ${operator} ${item}`;
-    else lines.push(item);
-  }
+  const lines = filled(items, ` ${operator} `, lineWidth - 10);
   return lines.map((line, at) => (at < lines.length - 1 ? `${line} ${operator}` : line));
+}
+
+function filled(items: string[], separator: string, room: number): string[] {
+  const lines = items.slice(0, 1);
+  for (const item of items.slice(1))
+    if (lines[lines.length - 1].length + item.length <= room) lines[lines.length - 1] += separator + item;
+    else lines.push(item);
+  return lines;
 }
 
 /** A call on one line if it fits, and otherwise with a line for each argument. */
 export function callOf(start: string, items: Paragraph, spaces: number): string {
-  const line = `${start}(${argumentsOf(...items)})`;
+  const line = `${start}(${argumentsOf(items)})`;
   if (line.length <= lineWidth && !line.includes('\n')) return line;
-  return `${start}(\n${indent(items.filter(Boolean).join(',\n'), spaces)}\n)`;
+  return `${start}(\n${indent(needed(items).join(',\n'), spaces)}\n)`;
 }
 
 export function rVector(items: Literal[]): string {
-  const literals = items.map(rLiteral);
+  const literals = items.map((item) => literalIn('r', item));
   if (literals.length === 0) return 'character()';
-  return literals.length === 1 ? literals[0] : enclose('c(', literals, ')', '  ');
+  return literals.length === 1 ? literals[0] : enclose('c(', literals, ')', 2);
+}
+
+/** Positions that are counted from 0, as R counts them. An index of 0 selects nothing. */
+export function rPositions(positions: number[]): string {
+  return positions.length > 0 ? rVector(positions.map((position) => position + 1)) : '0';
 }
 
 /** A short list stays on its line; a long one fills indented lines. */
-function enclose(open: string, items: string[], close: string, indent: string): string {
+function enclose(open: string, items: string[], close: string, spaces: number): string {
   if (items.join(', ').length <= 0.6 * lineWidth) return open + items.join(', ') + close;
-  const lines: string[] = [];
-  for (const item of items) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + item.length + 3 <= lineWidth) lines[lines.length - 1] += `, ${item}`;
-    else lines.push(indent + item);
-  }
-  return `${open}\n${lines.join(',\n')}\n${close}`;
+  return `${open}\n${indent(filled(items, ', ', lineWidth - 3 - spaces).join(',\n'), spaces)}\n${close}`;
 }
 
 /** The arguments of a call, without those that are not needed. */
-export function argumentsOf(...items: Paragraph): string {
-  return items.filter(Boolean).join(', ');
+export function argumentsOf(...items: Paragraph[]): string {
+  return needed(items).join(', ');
 }
 
 /** Joins paragraphs with a blank line, or with two around those that start as `setApart` says. */
 export function paragraphs(all: Paragraph[], setApart?: RegExp): string {
-  const texts = all.map((lines) => lines.filter(Boolean).join('\n')).filter(Boolean);
+  const texts = all.map((lines) => needed(lines).join('\n')).filter(Boolean);
   const isApart = (text = ''): boolean => !!setApart?.test(text);
   return texts.map((text, at) => (isApart(text) || isApart(texts[at + 1]) ? `${text}\n\n` : `${text}\n`)).join('\n');
 }
@@ -120,4 +121,11 @@ function escapeOf(character: string): string {
 /** A regular expression, raw where that is possible, since its backslashes are then easier to read. */
 export function pythonPattern(pattern: string): string {
   return pattern.includes('\\') && /^[ !#-~]*(?<!\\)$/.test(pattern) ? `r"${pattern}"` : pythonString(pattern);
+}
+
+export const pythonStrings = /"(?:[^"\\\n]|\\.)*"/g;
+
+/** What Python code calls, without the texts that may look like calls. */
+export function withoutStrings(code: Paragraph[]): string {
+  return paragraphs(code).replace(pythonStrings, '');
 }

@@ -10,35 +10,24 @@ export interface WrittenRows {
 }
 
 /** Columns are only ever added at the end, so an interval stands before the note only for least squares. */
-function resultColumns({
-  predictions,
-  intervals,
-  notes,
-  probabilities,
-  isLeastSquares,
-  originalPredictions,
-  originalMeans,
-  predictedClasses,
-  medians,
-}: Prediction): [name: string, cells: Cell[]][] {
+function resultColumns(prediction: Prediction): { added: string[]; columns: Cell[][] } {
+  const { intervals, notes: note, probabilities = [], isLeastSquares } = prediction;
   const { low, high, meanLow, meanHigh } = intervals ?? {};
-  const bounds = Object.entries({ low, high, meanLow, meanHigh });
-  const classes = Object.keys(probabilities?.find(Boolean) ?? {});
-  const all: [string, Cell[] | undefined][] = [
-    ['prediction', predictions],
-    ...(isLeastSquares ? bounds : []),
-    ['note', notes],
-    ...(isLeastSquares ? [] : bounds),
-    ['originalPrediction', originalPredictions],
-    ['originalMean', originalMeans],
-    ['class', predictedClasses],
-    ['median', medians],
-    ...classes.map((name): [string, Cell[] | undefined] => [
-      `P(${name})`,
-      probabilities?.map((own) => own?.[name] ?? null),
-    ]),
-  ];
-  return all.flatMap(([name, cells]) => (cells ? [[name, cells]] : []));
+  const bounds = { low, high, meanLow, meanHigh };
+  const all: Record<string, Cell[] | undefined> = {
+    prediction: prediction.predictions,
+    ...(isLeastSquares ? { ...bounds, note } : { note, ...bounds }),
+    originalPrediction: prediction.originalPredictions,
+    originalMean: prediction.originalMeans,
+    class: prediction.predictedClasses,
+    median: prediction.medians,
+  };
+  for (const name of Object.keys(probabilities.find(Boolean) ?? {}))
+    all[`P(${name})`] = probabilities.map((own) => own?.[name] ?? null);
+  return {
+    added: Object.keys(all).filter((name) => all[name]),
+    columns: Object.values(all).filter((cells) => !!cells),
+  };
 }
 
 /** A piece fits in a pipe, so that its reader works while the next is written. */
@@ -46,19 +35,14 @@ const pieceRows = 500;
 
 /** One row for each row that was read from the new file, with its line, in pieces. */
 export function* predictionCsv(prediction: Prediction): Generator<string> {
-  const { lines } = prediction;
-  const columns: [string, Cell[]][] = [['line', lines], ...resultColumns(prediction)];
-  yield toCsv([columns.map(([name]) => name)]);
-  const numbers = columns.slice(0, -1).map(([, cells]) => cells as Bounds);
-  for (let start = 0; start < lines.length; start += pieceRows) {
+  const { added, columns: results } = resultColumns(prediction);
+  const columns = [prediction.lines, ...results];
+  yield toCsv([['line', ...added]]);
+  for (let start = 0; start < prediction.lines.length; start += pieceRows) {
     const notes = prediction.notes.slice(start, start + pieceRows);
-    yield (
-      (columns.at(-1)?.[0] === 'note' &&
-        !prediction.probabilities &&
-        notes.every((note) => note === '') &&
-        plainRows(numbers, start, notes.length)) ||
-      toCsv(notes.map((_, offset) => columns.map(([, cells]) => cells[start + offset])))
-    );
+    const isPlain = added.at(-1) === 'note' && !prediction.probabilities && notes.every((note) => note === '');
+    const plain = isPlain ? plainRows(columns.slice(0, -1) as Bounds[], start, notes.length) : undefined;
+    yield plain ?? toCsv(notes.map((_, offset) => columns.map((cells) => cells[start + offset])));
   }
 }
 
@@ -82,17 +66,9 @@ export function* predictionBesideRows(
   { names, batches }: WrittenRows,
   table: Table,
 ): Generator<string> {
-  const columns = resultColumns(prediction);
+  const { added, columns } = resultColumns(prediction);
   const last = names.length - 1;
-  yield toCsv([
-    [
-      ...names,
-      ...namesBeside(
-        names,
-        columns.map(([name]) => name),
-      ),
-    ],
-  ]);
+  yield toCsv([namesBeside(names, added)]);
   let row = 0;
   for (const batch of batches) {
     yield toCsv(
@@ -102,8 +78,8 @@ export function* predictionBesideRows(
           at === last && !isRead ? cells.slice(last).join(characterOf(table.layout.delimiter)) : (cells[at] ?? ''),
         );
         const results = isRead
-          ? columns.map(([, values]) => values[row])
-          : columns.map(([name]) => (name === 'note' ? whyUnread(table, line) : null));
+          ? columns.map((values) => values[row])
+          : added.map((name) => (name === 'note' ? whyUnread(table, line) : null));
         row += Number(isRead);
         return [...own, ...results];
       }),
@@ -113,16 +89,7 @@ export function* predictionBesideRows(
 
 /** The one row that was typed, then its prediction. */
 export function predictionBesideCells(prediction: Prediction, cells: [name: string, text: string][]): string {
-  const columns = resultColumns(prediction);
+  const { added, columns } = resultColumns(prediction);
   const names = cells.map(([name]) => name);
-  return toCsv([
-    [
-      ...names,
-      ...namesBeside(
-        names,
-        columns.map(([name]) => name),
-      ),
-    ],
-    [...cells.map(([, text]) => text), ...columns.map(([, [value]]) => value)],
-  ]);
+  return toCsv([namesBeside(names, added), [...cells.map(([, text]) => text), ...columns.map(([value]) => value)]]);
 }

@@ -2,16 +2,13 @@ import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
 import { isRefusal, type Obstacle, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
-import { usedColumns } from '../design/design';
+import { transformOf } from '../design/transforms/transforms';
 import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
-import type { NumberColumn } from '../table/column';
-import { columnNamed } from '../table/table';
-import { unspelledFunction } from './code/expression';
 import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
 import type { ScriptFile } from './plan/reading-plan';
 import { planScript } from './plan/script-plan';
-import { clockedColumns } from './plan/source-plan';
+import { clockedColumns, durationColumns, nodesOf } from './plan/source-plan';
 import type { QueryOptions } from './sql/query';
 import { type ScriptTarget, scriptTargets } from './targets';
 
@@ -32,7 +29,7 @@ export function exportScript(
   if (isRefusal(file)) return file;
   const refusal =
     checkConverged(fitted) ?? (target.isDense ? checkSize(fitted) : undefined) ?? refuseObstacle(target, fitted, plan);
-  return refusal ?? target.write(planScript(fitted, plan, file), file);
+  return refusal ?? target.write(planScript(fitted, plan, file));
 }
 
 function refuseObstacle(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): Refusal | undefined {
@@ -62,17 +59,16 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
   const { design } = fitted;
   const { stored } = design.store.table.layout;
   // R's readers lose a time's zone and a duration's spelling, and no reader orders and types the parts of a folder alike.
-  const hasTimes = (): boolean =>
-    clockedColumns(design).size > 0 ||
-    usedColumns(design).some((name) => (columnNamed(design.store.table, name) as NumberColumn).isDuration);
-  if (stored && 'write' in target && (!target.isDense || stored.isFolder || (target.spelling === 'r' && hasTimes())))
-    return {
-      reason: `The script for ${target.title} cannot read this ${stored.isFolder ? 'folder' : stored.format === 'parquet' ? 'Parquet file' : 'workbook'} as Fullrank does`,
-      change: 'save the table as CSV',
-    };
-  const unspelled = unspelledFunction(fitted.design, target.spelling);
-  if (unspelled === undefined) return target.obstacle(fitted, plan);
-  return { reason: `${target.title} has no ${unspelled}()`, change: 'do without it' };
+  const hasTimes = (): boolean => clockedColumns(design).length + durationColumns(design).length > 0;
+  if (stored && 'write' in target && (!target.isDense || stored.isFolder || (target.spelling === 'r' && hasTimes()))) {
+    const file = stored.format === 'parquet' ? 'Parquet file' : 'workbook';
+    const reason = `The script for ${target.title} cannot read this ${stored.isFolder ? 'folder' : file} as Fullrank does`;
+    return { reason, change: 'save the table as CSV' };
+  }
+  const calls = nodesOf(design).filter((node) => node.kind === 'call');
+  const unspelled = calls.find((call) => !transformOf(call).spelling[target.spelling]);
+  if (unspelled) return { reason: `${target.title} has no ${unspelled.written}()`, change: 'do without it' };
+  return target.obstacle(fitted, plan);
 }
 
 function checkConverged({ fit: { unfinished } }: FittedModel): Refusal | undefined {

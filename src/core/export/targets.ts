@@ -2,7 +2,6 @@ import type { FittedModel } from '../analysis/fit';
 import type { Obstacle, Refusal } from '../base/refusal';
 import type { Language } from '../design/transforms/spelling';
 import type { FitPlan } from './plan/fit-plan';
-import type { ScriptFile } from './plan/reading-plan';
 import type { ScriptPlan } from './plan/script-plan';
 import { pythonScript } from './python/script';
 import { sklearnFit } from './python/sklearn';
@@ -31,7 +30,7 @@ interface Target {
 interface Fitter {
   /** Whether it holds the whole design matrix in memory. */
   isDense: boolean;
-  write(plan: ScriptPlan, file: ScriptFile): string | Refusal;
+  write(plan: ScriptPlan): string | Refusal;
 }
 
 /** It applies Fullrank's coefficients to other rows. */
@@ -56,15 +55,7 @@ export const scriptTargets: ScriptTarget[] = [
     obstacle: sklearnObstacle,
     write: (plan) => pythonScript(plan, sklearnFit),
   },
-  {
-    name: 'r',
-    title: 'R',
-    language: 'r',
-    spelling: 'r',
-    isDense: true,
-    obstacle: rObstacle,
-    write: rScript,
-  },
+  { name: 'r', title: 'R', language: 'r', spelling: 'r', isDense: true, obstacle: rObstacle, write: rScript },
   {
     name: 'pyspark',
     title: 'PySpark',

@@ -25,12 +25,12 @@ function spellPart(name: string, r: string): (call: CallWriter) => string {
 }
 
 const sqlParts: Record<string, (call: SqlWriter) => string> = {
-  year: (call) => call.calendar(0).year,
-  quarter: (call) => `CEILING(${call.calendar(0).month} / 3e0)`,
-  month: (call) => call.calendar(0).month,
+  year: (call) => call.calendar('year'),
+  quarter: (call) => `CEILING(${call.calendar('month')} / 3e0)`,
+  month: (call) => call.calendar('month'),
   // 1970-01-01 was a Thursday.
   weekday: (call) => `(FLOOR(${call.number(0)}) + 3 - 7 * FLOOR((${call.number(0)} + 3) / 7e0))`,
-  hour: (call) => call.calendar(0).hour,
+  hour: (call) => call.calendar('hour'),
 };
 
 /** A category in calendar order. With `first`, its levels also count as numbers from that one up. */
@@ -76,7 +76,7 @@ const asDate: Transform = {
     sql: (call) => ({
       text: `FLOOR(${call.number(0)})`,
       kind: 'number',
-      calendar: { ...call.calendar(0), hour: '0e0' },
+      calendar: (part) => (part === 'hour' ? '0e0' : call.calendar(part)),
     }),
   },
 };

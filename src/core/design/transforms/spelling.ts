@@ -87,7 +87,8 @@ export interface CallWriter extends Writer<Code> {
 
 /** One use of a transform in SQL. */
 export interface SqlWriter extends Writer<Sql> {
-  calendar(input: number): Calendar;
+  /** That of the first input. */
+  calendar: Calendar;
   quote(text: string): string;
   /** Absent where the language has none. What would be infinite is then a gap. */
   infinity?: string;

@@ -13,7 +13,7 @@ export interface Sql {
   clock?: string;
 }
 
-export type Calendar = Record<'year' | 'month' | 'hour', string>;
+export type Calendar = (part: 'year' | 'month' | 'hour') => string;
 
 /** With an exponent, since a database would otherwise compute in integers or decimals. */
 export function sqlFloat(value: number): string {

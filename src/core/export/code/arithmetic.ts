@@ -46,11 +46,7 @@ function boundOf(left: Code, operator: Operator, right: Code, language: Language
 }
 
 export function spellConstant(value: number, language: Language): Code {
-  const text = value !== Math.PI ? literalIn(language, value) : language === 'r' ? 'base::pi' : 'np.pi';
-  return {
-    text,
-    kind: 'number',
-    isScalar: true,
-    bound: language === 'python' && Number.isInteger(value) ? value : undefined,
-  };
+  const text = value === Math.PI ? { r: 'base::pi', python: 'np.pi' }[language] : literalIn(language, value);
+  const bound = language === 'python' && Number.isInteger(value) ? value : undefined;
+  return { text, kind: 'number', isScalar: true, bound };
 }

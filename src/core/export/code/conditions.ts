@@ -4,20 +4,25 @@ import { isFactor } from '../../design/variable';
 import { literalsOf } from '../../formula/literal';
 import type { Comparator, Expression } from '../../formula/syntax';
 import { literalIn, pythonList, rVector } from '../literal';
-import { asCategory, asNumber, asText, bracketed, type CodeOperand, type Context, precedences } from './operand';
+import { spellConstant } from './arithmetic';
+import {
+  asCategory,
+  asNumber,
+  asText,
+  bracketed,
+  type CodeOperand,
+  type Context,
+  type Operand,
+  precedences,
+} from './operand';
 
 // Conditions have R's three values. In Python they are 1, 0 and NaN, since its own comparisons take a gap for false.
 
 export function asCondition(operand: CodeOperand, context: Context): Code {
-  const isR = context.definitions.language === 'r';
+  const isR = context.language === 'r';
   if (operand.kind === 'logical') return isR ? operand : asNumber(operand, context);
   if (operand.isCondition) return operand;
-  return comparison(asNumber(operand, context), '!=', { text: '0', kind: 'number', isScalar: true }, context);
-}
-
-export function spellComparison(left: CodeOperand, operator: Comparator, right: CodeOperand, context: Context): Code {
-  const [a, b] = comparable(left, right, context);
-  return comparison(a, operator, b, context);
+  return spellComparison([asNumber(operand, context), spellConstant(0, context.language)], '!=', context);
 }
 
 /** The two sides in one type: numbers if either is a number, and otherwise levels. */
@@ -25,45 +30,41 @@ export function comparable(left: CodeOperand, right: CodeOperand, context: Conte
   if (!isFactor(left.value()) || !isFactor(right.value())) return [asNumber(left, context), asNumber(right, context)];
   const withLevel = (category: CodeOperand, level: string): [Code, Code] => {
     const code = asCategory(category, [level], context);
-    return [code, { text: literalIn(context.definitions.language, code.levels[0]), kind: code.kind, isScalar: true }];
+    return [code, { text: literalIn(context.language, code.levels[0]), kind: code.kind, isScalar: true }];
   };
   if (right.expression.kind === 'text') return withLevel(left, right.expression.text);
   if (left.expression.kind === 'text') return withLevel(right, left.expression.text);
   return [asText(left, context), asText(right, context)];
 }
 
-function comparison(a: Code, operator: Comparator, b: Code, { definitions }: Context): Code {
-  if (definitions.language === 'python')
+export function spellComparison([a, b]: Code[], operator: Comparator, { definitions, language }: Context): Code {
+  if (language === 'python')
     return condition(`${definitions.use(compared)}(${a.text}, "${operator}", ${b.text})`, [a, b]);
   const [left, right] = [a, b].map((side) => bracketed(side, precedences.sum));
   return condition(`${left} ${operator} ${right}`, [a, b], precedences.comparison);
 }
 
 export function spellMembership(member: CodeOperand, list: Expression, context: Context): Code {
-  const { definitions } = context;
-  const { code, items } = listed(member, list, context);
-  if (definitions.language === 'python')
-    return condition(`${definitions.use(isIn)}(${code.text}, ${pythonList(items)})`, [code]);
+  const { definitions, language } = context;
+  const { items: written, areLevels } = listedItems(member, list);
+  const category = areLevels ? asCategory(member, written.map(String), context) : undefined;
+  const code = category ?? asNumber(member, context);
+  const items = category?.levels ?? written;
+  if (language === 'python') return condition(`${definitions.use(isIn)}(${code.text}, ${pythonList(items)})`, [code]);
   return condition(`${bracketed(code)} %in% ${rVector(items)}`, [code], precedences.special);
 }
 
-/** A member and the items of its list, in one type. */
-function listed(member: CodeOperand, list: Expression, context: Context): { code: Code; items: Literal[] } {
+/** The items of a list in the type of its member: levels, or numbers with dates as days. */
+export function listedItems(member: Operand<unknown>, list: Expression): { items: Literal[]; areLevels: boolean } {
   const items = literalsOf(list);
-  if (isFactor(member.value()) && items.some((item) => typeof item === 'string')) {
-    const code = asCategory(member, items.map(String), context);
-    return { code, items: code.levels };
-  }
-  return {
-    code: asNumber(member, context),
-    items: items.map((item) => (typeof item === 'string' ? dateOf(item, list) : item)),
-  };
+  if (isFactor(member.value()) && items.some((item) => typeof item === 'string')) return { items, areLevels: true };
+  return { items: items.map((item) => (typeof item === 'string' ? dateOf(item, list) : item)), areLevels: false };
 }
 
 export function spellLogic(left: CodeOperand, operator: '&' | '|', right: CodeOperand, context: Context): Code {
-  const { definitions } = context;
+  const { definitions, language } = context;
   const sides = [left, right].map((side) => asCondition(side, context));
-  if (definitions.language === 'python')
+  if (language === 'python')
     return condition(`${definitions.use(operator === '&' ? both : either)}(${sides[0].text}, ${sides[1].text})`, sides);
   const precedence = operator === '&' ? precedences.and : precedences.or;
   return condition(sides.map((side) => bracketed(side, precedence)).join(` ${operator} `), sides, precedence);
@@ -71,7 +72,7 @@ export function spellLogic(left: CodeOperand, operator: '&' | '|', right: CodeOp
 
 export function spellNegation(inner: CodeOperand, context: Context): Code {
   const code = asCondition(inner, context);
-  return context.definitions.language === 'r'
+  return context.language === 'r'
     ? condition(`!${bracketed(code)}`, [code], precedences.not)
     : condition(`(1 - ${bracketed(code)})`, [code]);
 }

@@ -2,7 +2,7 @@ import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { dateOf } from '../../design/transforms/options';
-import type { Code, Literal } from '../../design/transforms/spelling';
+import type { Code, Language, Literal } from '../../design/transforms/spelling';
 import type { Factor, Lessons, Variable } from '../../design/variable';
 import { toAtom } from '../../formula/atom';
 import type { Expression } from '../../formula/syntax';
@@ -12,10 +12,10 @@ import type { ScriptPlan } from '../plan/script-plan';
 import type { Definitions } from './definitions';
 import { daysOf, relabelled } from './helpers';
 
-/** Where code is written: its language, its functions, and how it names a column. */
-export interface Context {
+/** Where code is written: its script, its language, its functions, and how it names a column. */
+export interface Context extends ScriptPlan {
+  language: Language;
   definitions: Definitions;
-  plan: ScriptPlan;
   column: (name: string) => string;
   /** Dates are to be taken by the clock in their cells. */
   isOnClock?: boolean;
@@ -57,7 +57,7 @@ export function asPlain(code: Code, { definitions }: Context): Code {
 
 export function asNumber(operand: CodeOperand, context: Context): Code {
   const { expression, isScalar, isCondition } = operand;
-  const { language } = context.definitions;
+  const { language } = context;
   if (expression.kind === 'text') {
     // Only beside a date does a text stand for a number.
     const days = dateOf(expression.text, expression);
@@ -81,12 +81,11 @@ export function asText(operand: CodeOperand, context: Context): Code {
   const { levels } = operand.value() as Factor;
   if (kind !== 'text') return relabel(operand, levels, levels, context);
   // R would take the codes of a factor in place of its levels.
-  return context.definitions.language === 'r' && !isScalar ? { text: `as.character(${text})`, kind } : operand;
+  return context.language === 'r' && !isScalar ? { text: `as.character(${text})`, kind } : operand;
 }
 
 export function relabel(operand: CodeOperand, levels: string[], labels: string[] | number[], context: Context): Code {
-  const { definitions } = context;
-  const { language } = definitions;
+  const { definitions, language } = context;
   const code = asCategory(operand, levels, context);
   const call = `${listIn(language, code.levels)}, ${listIn(language, labels)}`;
   const name = definitions.use(relabelled);
@@ -104,11 +103,11 @@ export interface FactorCode extends Code {
 const levelDigits = 10;
 
 export function asCategory(operand: CodeOperand, names: string[], context: Context): FactorCode {
-  const isR = context.definitions.language === 'r';
+  const isR = context.language === 'r';
   const code = asPlain(operand, context);
   const levels = names.map((level) => levelIn(code, level));
   const numbers = levels.filter((level) => typeof level === 'number');
-  const isRead = context.plan.data.sources.some(({ name }) => context.column(name) === code.text);
+  const isRead = context.data.sources.some(({ name }) => context.column(name) === code.text);
   const rounded = numbers.map((level) => Math.round(level * 10 ** levelDigits) / 10 ** levelDigits);
   const call = (text: string): Code => ({ text, kind: 'number', isScalar: code.isScalar });
   if (!isRead && !numbers.every(Number.isInteger) && new Set(rounded).size === numbers.length)
@@ -136,12 +135,12 @@ function truthOf(level: string): number | undefined {
 /** Repeats a single value for each row. */
 export function inEveryRow(code: Code, context: Context): Code {
   if (!code.isScalar) return code;
-  const { design, data } = context.plan;
+  const { design, data } = context;
   // A column that prediction needs anyway tells how many rows there are.
   const source = data.sources.find(({ column }) => design.spec.sources.includes(column.name)) ?? data.sources[0];
   const column = context.column(source.name);
   const text =
-    context.definitions.language === 'r'
+    context.language === 'r'
       ? `rep(${code.text}, length(${column}))`
       : `np.full(${column}.shape, ${code.text}${code.kind === 'text' ? ', dtype=object' : ''})`;
   return { ...code, text, precedence: undefined, isScalar: false };

@@ -5,21 +5,20 @@ import { childrenOf, type Expression, isComparator } from '../../formula/syntax'
 import { range, sum } from '../../linalg/vector';
 import { isNumeric } from '../../table/column';
 import { columnNamed } from '../../table/table';
-import { pythonList, rVector } from '../literal';
+import { type Paragraph, pythonList, rVector } from '../literal';
 import { lastOperation, spellExpression } from './expression';
 import type { CodeOperand, Context } from './operand';
 
 // A value on the edge of a step can fall on either side by a rounding error, and languages differ in those.
 // So a script counts what each step gave, and stops unless that is what Fullrank found.
 
-export const stepsComment = '# A rounding error can move a value across a step. Check that none did.';
-
-/** Conditions that hold on the rows used, before those are repeated. */
-export function spellStepChecks(context: Context): string[] {
-  const checks = allOf(context.plan.design.roles).flatMap(({ atom, lessons }) =>
+/** Checks the rows used, before those are repeated. `assert` writes the line that stops unless a condition holds. */
+export function spellStepChecks(context: Context, assert: (condition: string) => string): Paragraph {
+  const checks = allOf(context.design.roles).flatMap(({ atom, lessons }) =>
     stepsIn(atom.expression, context).flatMap((step) => check(spellExpression(step, lessons, context), context) ?? []),
   );
-  return [...new Set(checks)];
+  const remark = '# A rounding error can move a value across a step. Check that none did.';
+  return checks.length > 0 && [remark, [...new Set(checks)].map(assert)];
 }
 
 function stepsIn(expression: Expression, context: Context): Expression[] {
@@ -35,16 +34,16 @@ function stepsIn(expression: Expression, context: Context): Expression[] {
 }
 
 /** Whether it is read and not computed. A time of day becomes a fraction, and so is computed. */
-function isExact(expression: Expression, { plan }: Context): boolean {
+function isExact(expression: Expression, { design }: Context): boolean {
   if (expression.kind !== 'column') return childrenOf(expression).length === 0;
-  const column = columnNamed(plan.design.store.table, expression.name);
+  const column = columnNamed(design.store.table, expression.name);
   return !isNumeric(column) || !column.hasTimes;
 }
 
 function check(step: CodeOperand, context: Context): string | undefined {
   if (step.isScalar) return undefined;
-  const { rowSet } = context.plan.design;
-  const isR = context.definitions.language === 'r';
+  const { rowSet } = context.design;
+  const isR = context.language === 'r';
   const rows = range(rowSet.rowCount).map((row) => rowSet.tableRow(row));
   const value = step.value();
   if (isFactor(value)) {

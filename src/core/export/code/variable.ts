@@ -4,10 +4,9 @@ import type { Code, Language, Literal } from '../../design/transforms/spelling';
 import { type Factor, isFactor, type Variable } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
 import { gather } from '../../linalg/codes';
-import { argumentsOf, listIn, literalIn } from '../literal';
-import type { DataPlan } from '../plan/data-plan';
+import { argumentsOf, listIn, literalIn, pythonList, rPositions } from '../literal';
 import { type Use, useKey } from '../plan/formula-plan';
-import { spellColumn, spellExpression } from './expression';
+import { spellAtom, spellColumn, spellExpression } from './expression';
 import { gapsAs, indicators, tagColumns } from './helpers';
 import {
   asCategory,
@@ -23,30 +22,23 @@ import {
 
 export function spellFactor(factor: Factor, context: Context): FactorCode {
   const written = factor.hasGapLevel ? factor.levels.slice(0, -1) : factor.levels;
-  const category = asCategory(spellExpression(factor.atom.expression, factor.lessons, context), written, context);
+  const category = asCategory(spellAtom(factor, context), written, context);
   const code = { ...inEveryRow(category, context), levels: category.levels };
-  const gap = context.plan.data.gapLevelOf(factor);
+  const gap = context.data.gapLevelOf(factor);
   return gap === undefined ? code : { ...withGapLevel(code, gap, context), levels: [...code.levels, gap] };
 }
 
-function withGapLevel({ text }: Code, level: string, { definitions }: Context): Code {
-  const call = `${definitions.use(gapsAs)}(${text}, ${literalIn(definitions.language, level)})`;
-  return { text: call, kind: 'text' };
+function withGapLevel({ text }: Code, level: string, { definitions, language }: Context): Code {
+  return { text: `${definitions.use(gapsAs)}(${text}, ${literalIn(language, level)})`, kind: 'text' };
 }
 
 /** A variable's numbers: a vector or, for tags, a curve or the listed levels of a factor, a matrix. `isTerm` says that it will stand in an R formula as it is. */
 export function spellColumns({ variable, kept, against }: Use, context: Context, isTerm = false): Code {
-  const { definitions, plan } = context;
-  const { language } = definitions;
+  const { definitions, language } = context;
   const first = language === 'r' ? 1 : 0;
   const [subject] = variable.atom.sources;
   const matrix = (text: string): Code => ({ text, kind: 'number' });
-  const positions =
-    kept &&
-    listIn(
-      language,
-      kept.map((each) => each + first),
-    );
+  const positions = kept && (language === 'r' ? rPositions(kept) : pythonList(kept));
   if (isFactor(variable)) {
     const { text, levels } = spellFactor(variable, context);
     const name = definitions.use(indicators);
@@ -59,10 +51,10 @@ export function spellColumns({ variable, kept, against }: Use, context: Context,
     return matrix(definitions.shorten(subject, 'columns', (values) => `${name}(${values}, ${given})`, text));
   }
   const sample = isTerm && !kept ? sampleOf(variable, context) : undefined;
-  const operand = spellExpression(variable.atom.expression, variable.lessons, context, sample);
+  const operand = spellAtom(variable, context, sample);
   let code = variable.parts ? operand : inEveryRow(asNumber(operand, context), context);
   if (variable.tags) {
-    const gap = plan.data.gapLevelOf(variable);
+    const gap = context.data.gapLevelOf(variable);
     const name = definitions.use(tagColumns);
     const given = `${literalIn(language, variable.tags.separator)}, ${listIn(language, variable.tags.names)}`;
     const { text } = gap === undefined ? code : withGapLevel(code, gap, context);
@@ -76,7 +68,7 @@ export function spellColumns({ variable, kept, against }: Use, context: Context,
 
 /** A call's first input in the rows used, if R would learn from them what Fullrank did. */
 function sampleOf({ atom: { expression }, lessons }: Variable, context: Context): Sample | undefined {
-  const { roles, rowSet } = context.plan.design;
+  const { roles, rowSet } = context.design;
   // What is learned inside another lesson may have come from other rows.
   if (expression.kind !== 'call' || roles.frequency || lessons.size !== 1) return undefined;
   const input = spellExpression(expression.inputs[0], lessons, context).value();
@@ -90,15 +82,12 @@ export function spellNumber(variable: Variable, context: Context): Code {
 
 /** The target as numbers: 1 for the positive class, if it has classes. */
 export function spellTarget(context: Context): Code {
-  const {
-    roles: { target },
-    model,
-  } = context.plan.design;
-  const { positiveClass } = context.plan.data;
-  const { language } = context.definitions;
+  const { design, fitted, language } = context;
+  const { target } = design.roles;
+  const positiveClass = fitted.report.model.positive;
   if (!isFactor(target)) {
     const code = spellNumber(target, context);
-    const isIndicator = positiveClass === '1' && model.classes?.join() === '0,1';
+    const isIndicator = positiveClass === '1' && design.model.classes?.join() === '0,1';
     return positiveClass === undefined || isIndicator ? code : indicator(code, levelIn(code, positiveClass), language);
   }
   const code = spellFactor(target, context);
@@ -107,14 +96,13 @@ export function spellTarget(context: Context): Code {
 
 /** A target of classes, and what these of them are among its values. */
 export function spellClasses(classes: string[], context: Context): FactorCode {
-  const { atom, lessons } = context.plan.design.roles.target;
-  return asCategory(spellExpression(atom.expression, lessons, context), classes, context);
+  return asCategory(spellAtom(context.design.roles.target, context), classes, context);
 }
 
 /** The successes and the failures of a target that counts them. */
 export function spellCounts(context: Context): Code[] {
-  const { atom, lessons } = context.plan.design.roles.target;
-  const counts = context.plan.fit.hasTrials && atom.expression.kind === 'call' ? atom.expression.inputs : [];
+  const { atom, lessons } = context.design.roles.target;
+  const counts = context.fit.hasTrials && atom.expression.kind === 'call' ? atom.expression.inputs : [];
   return counts.map((count) => inEveryRow(asNumber(spellExpression(count, lessons, context), context), context));
 }
 
@@ -125,16 +113,16 @@ function indicator(code: Code, level: Literal, language: Language): Code {
 
 /** The sum of the offsets. */
 export function spellOffset(context: Context): string {
-  return context.plan.design.roles.offsets
+  return context.design.roles.offsets
     .map((offset) => bracketed(spellNumber(offset, context), precedences.sum))
     .join(' + ');
 }
 
 /** The product of the weights, the trials and, unless those repeat the rows, the frequencies. */
 export function spellWeights(context: Context, withTrials = true): string {
-  const { weights, frequency } = context.plan.design.roles;
+  const { weights, frequency } = context.design.roles;
   const counts = withTrials ? spellCounts(context).map((count) => bracketed(count, precedences.sum)) : [];
-  return [weights, context.plan.fit.repeatsRows ? undefined : frequency]
+  return [weights, context.fit.repeats ? undefined : frequency]
     .flatMap((weight) => (weight ? spellNumber(weight, context).text : []))
     .concat(counts.length > 0 ? `(${counts.join(' + ')})` : [])
     .join(' * ');
@@ -142,16 +130,14 @@ export function spellWeights(context: Context, withTrials = true): string {
 
 /** The columns that cluster the errors. */
 export function spellClusters(context: Context): string[] {
-  return clusterVariables(context.plan.design).map(({ atom }) => spellColumn(atom.sources[0], context).text);
+  return clusterVariables(context.design).map(({ atom }) => spellColumn(atom.sources[0], context).text);
 }
 
 /** What is missing, or not finite, in just the rows that lack a variable. */
-export function spellPresence(
-  { variable, mayBeInfinite }: DataPlan['required'][number],
-  context: Context,
-): Code & { mustBeFinite: boolean } {
-  const code = asPlain(spellExpression(variable.atom.expression, variable.lessons, context), context);
-  return { ...code, mustBeFinite: mayBeInfinite && code.kind === 'number' };
+export function spellPresence(variable: Variable, context: Context): { text: string; mustBeFinite: boolean } {
+  const { text, kind } = asPlain(spellAtom(variable, context), context);
+  const hasInfinity = !isFactor(variable) && variable.values.some((value) => Math.abs(value) === Infinity);
+  return { text, mustBeFinite: kind === 'number' && (variable.atom.expression.kind !== 'column' || hasInfinity) };
 }
 
 /** Whether R and patsy would put the levels in this order by themselves. */

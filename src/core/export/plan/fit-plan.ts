@@ -1,5 +1,5 @@
 import type { FittedModel } from '../../analysis/fit';
-import { isFactor, partsOf } from '../../design/variable';
+import { isFactor, partsOf, type Variable } from '../../design/variable';
 import type { Likelihood } from '../../family/likelihood';
 import type { Link } from '../../family/links';
 import { type ErrorKind, errorKindOf } from '../../inference/errors/kinds';
@@ -21,8 +21,8 @@ export interface FitPlan {
   /** Fullrank's coefficients by name, under a link from whose usual start a library may leave the mean's range. */
   start?: Map<string, number>;
   isWeighted: boolean;
-  /** Whether rows are repeated by their frequencies, which gives the right degrees of freedom. Otherwise those are weights. */
-  repeatsRows: boolean;
+  /** The frequencies, if rows are repeated by them, which gives the right degrees of freedom. Otherwise they are weights. */
+  repeats?: Variable;
   /** Whether an offset is left to the fit. Least squares can subtract it from the target instead. */
   hasOffset: boolean;
   /** Whether the first column is an intercept that no penalty touches. */
@@ -83,6 +83,7 @@ export function planFit(fitted: FittedModel): FitPlan {
   const dependent = new Set(rank.dependent);
   const isBounded =
     !isLeastSquares && !layers && (!!link.hasUnits || family.range.some((end) => limitsPredictor(link, end)));
+  const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < wholeWithin;
   return {
     likelihood,
     isLeastSquares,
@@ -94,10 +95,10 @@ export function planFit(fitted: FittedModel): FitPlan {
     isFractional:
       !!family.target.countsEvents &&
       !model.classes &&
-      partsOf(roles.target).some((counts) => !isFactor(counts) && !counts.values.every(isNearlyWhole)),
+      partsOf(roles.target).some((counts) => !isFactor(counts) && !counts.values.every(isWhole)),
     start: isBounded ? new Map(allNames.map((name, column) => [name, fit.basicSolution[column]])) : undefined,
     isWeighted: hasTrials || !!roles.weights || (!!roles.frequency && !repeatsRows),
-    repeatsRows,
+    repeats: repeatsRows ? roles.frequency : undefined,
     hasOffset: roles.offsets.length > 0 && !isLeastSquares,
     hasFreeIntercept: hasIntercept && !(alpha > 0 && stated.intercept),
     penalty: alpha > 0 ? penalty : undefined,
@@ -119,18 +120,9 @@ function limitsPredictor(link: Link, end: number): boolean {
 /** R's families warn of a count that is further from a whole number. */
 const wholeWithin = 1e-7;
 
-function isNearlyWhole(value: number): boolean {
-  return Math.abs(value - Math.round(value)) < wholeWithin;
-}
-
 /** The names of the coefficients of some columns: once for each class that has them. */
 export function inEachClass(labels: string[], { layers }: FitPlan): string[] {
   return layers ? layers.classes.flatMap((name) => labels.map((label) => `${name}: ${label}`)) : labels;
-}
-
-/** Where a fit of these columns starts, if it must be told. */
-export function startOf(labels: string[], { start }: FitPlan): number[] | undefined {
-  return start && labels.map((label) => start.get(label) as number);
 }
 
 /**
@@ -138,12 +130,10 @@ export function startOf(labels: string[], { start }: FitPlan): number[] | undefi
  * classes it may not change a lasso's penalty either. So with several classes a tie can reach any coefficient.
  */
 function tiedColumns(fitted: FittedModel): number[] {
-  const {
-    design,
-    fit: { columns, classes, settlesUndetermined },
-  } = fitted;
+  const { columns, classes, settlesUndetermined } = fitted.fit;
   const all = range(settlesUndetermined ? columns.length : 0);
   const tied = all.filter((column) => !fitted.coefficients[column].estimable);
-  const reachesAll = classes && design.model.penalty.lassoShare === 1 && (tied.length > 0 || classes.length % 2 === 0);
+  const reachesAll =
+    classes && fitted.design.model.penalty.lassoShare === 1 && (tied.length > 0 || classes.length % 2 === 0);
   return reachesAll ? all : tied;
 }

@@ -65,13 +65,9 @@ export function independentColumns({ design, fit }: ScriptPlan): DesignColumn[] 
 
 /** How a factor becomes columns where it is not given one for each level. */
 export function contrastOf({ model }: Design, factor: Factor): { coding: Coding; dropped: number } {
-  const coding =
-    model.coding === 'one-hot' && !isFlag(factor)
-      ? model.coding
-      : isSumCoded(factor, model.coding)
-        ? 'sum'
-        : 'treatment';
-  return { coding, dropped: model.droppedLevels.get(factor) ?? 0 };
+  const dropped = model.droppedLevels.get(factor) ?? 0;
+  if (model.coding === 'one-hot' && !isFlag(factor)) return { coding: 'one-hot', dropped };
+  return { coding: isSumCoded(factor, model.coding) ? 'sum' : 'treatment', dropped };
 }
 
 /** One column, as the product of one level or part of each variable. */
@@ -106,15 +102,12 @@ function asProducts(columns: Use[][]): Use[][] {
 
 /** A key for each column of a block. The first variable changes fastest. */
 function columnKeys(uses: Use[]): string[] {
-  return uses
-    .reduce<string[][]>(
-      (made, { variable, against, kept = range(partsOf(variable).length) }) =>
-        kept.flatMap((choice) =>
-          made.map((earlier) => [...earlier, JSON.stringify([variable.atom.key, choice, against])]),
-        ),
-      [[]],
-    )
-    .map((parts) => parts.sort().join());
+  let columns: string[][] = [[]];
+  for (const { variable, against, kept = range(partsOf(variable).length) } of uses) {
+    const keys = kept.map((choice) => JSON.stringify([variable.atom.key, choice, against]));
+    columns = keys.flatMap((key) => columns.map((earlier) => [...earlier, key]));
+  }
+  return columns.map((keys) => keys.sort().join());
 }
 
 /** Equal for two uses that a formula spells alike. */

@@ -3,16 +3,14 @@ import { isNumeric } from '../../table/column';
 import { literalPattern } from '../../table/grammar/rewrite';
 import type { StoredLayout } from '../../table/split/layout';
 import { characterOf, spaceRuns } from '../../table/split/row-splitter';
+import { cleanCell } from '../../table/split/rows';
 import type { Table } from '../../table/table';
-import { isOrdinary } from './ordinary';
 import { needsNoCleaning, type SourceColumn } from './source-plan';
 
 /** How a script gets from the file to the text of the cells that the model reads. */
-export interface ReadingPlan {
-  path: string;
+export interface ReadingPlan extends ScriptFile {
   /** Whether the language's own CSV reader gives the model's columns as they are needed, with no cleaning. */
   isPlain: boolean;
-  isAscii: boolean;
   /** A name that both Python's codecs and iconv know. */
   encoding: string;
   /** Whether some bytes may not be valid in that encoding. */
@@ -26,20 +24,21 @@ export interface ReadingPlan {
   leftOut: number[];
   /** If the model reads only the file's first rows: how many. */
   firstRows?: number;
-  isGzipped: boolean;
   /** Matches a cell: its text if quoted, its text if bare, and what ends it. */
   cellPattern: string;
   /** Where the texts of the file's cells have quotes, which CSV readers treat each in its own way. */
   quotes: 'none' | 'inside' | 'leading';
-  /** For a file that is no text: what it is, and the rows of the table among its own, counted from 1. */
-  stored?: StoredLayout & { firstRow: number; lastRow: number };
+  stored?: StoredRows;
   /** In the file's order, counted from 0. */
   positions: number[];
   names: string[];
 }
 
+/** A file that is no text: what it is, and the rows of the table among its own, counted from 1. */
+export type StoredRows = StoredLayout & { firstRow: number; lastRow: number };
+
 export function planReading(table: Table, sources: SourceColumn[], file: ScriptFile): ReadingPlan {
-  const { delimiter, names, dataLine, hasHeader } = table.layout;
+  const { delimiter, names, dataLine, hasHeader, stored } = table.layout;
   const written = sources.filter(({ group, isClock }) => !group && !isClock);
   const positions = written.map(({ column }) => names.indexOf(column.name));
   const texts = table.columns.flatMap((column) =>
@@ -48,11 +47,8 @@ export function planReading(table: Table, sources: SourceColumn[], file: ScriptF
   const blanks = `[${[' ', '\\t'].filter((_, at) => characterOf(delimiter) !== ' \t'[at]).join('')}]*`;
   const end = { '\t': '\\t', [spaceRuns]: ' +' }[delimiter] ?? literalPattern(delimiter);
   return {
-    path: file.path,
+    ...file,
     isPlain: file.text !== undefined && sources.every(needsNoCleaning) && isOrdinary(file.text, table, positions),
-    isAscii: written.every(({ column }) =>
-      [column.name, ...(isNumeric(column) ? [] : column.levels)].every((text) => /^[ -~]*$/.test(text)),
-    ),
     encoding: codecOf(file.encoding),
     mayBeUndecodable: table.undecodable.length > 0 || table.ragged.lines.length > 0 || dataLine > Number(hasHeader),
     delimiter,
@@ -65,14 +61,9 @@ export function planReading(table: Table, sources: SourceColumn[], file: ScriptF
       .map((line) => line + 1)
       .sort((a, b) => a - b),
     firstRows: (table.layout.mostRows ?? table.secondTable) && table.rowCount,
-    isGzipped: !!file.isGzipped,
     cellPattern: `(?:${blanks}"([^"]*(?:""[^"]*)*)"${blanks}|([^\\n]*?))(${end}|\\n)`,
     quotes: texts.some((text) => text.startsWith('"')) ? 'leading' : texts.length > 0 ? 'inside' : 'none',
-    stored: table.layout.stored && {
-      ...table.layout.stored,
-      firstRow: table.lines[0] + 1,
-      lastRow: table.lines[table.rowCount - 1] + 1,
-    },
+    stored: stored && { ...stored, firstRow: table.lines[0] + 1, lastRow: table.lines[table.rowCount - 1] + 1 },
     positions,
     names: written.map(({ column }) => column.name),
   };
@@ -105,4 +96,37 @@ export interface ScriptFile {
   isGzipped?: boolean;
   /** Its content, if that is small enough to look through and is UTF-8 without a byte-order mark. */
   text?: string;
+}
+
+/**
+ * Whether every CSV reader finds the table's rows in this text, and the table's own texts in these columns: a header on
+ * the first line, the same number of cells in each row, quotes only around whole cells, and nothing to trim.
+ */
+export function isOrdinary(text: string, { layout, rowCount }: Table, positions: number[]): boolean {
+  const { delimiter, names } = layout;
+  if (!/^[,;|\t]$/.test(delimiter) || !layout.hasHeader || layout.dataLine !== 1) return false;
+  if (layout.renamed.length > 0 || text.includes('\0')) return false;
+  const cell = new RegExp(
+    `(?:"([^"]*(?:""[^"]*)*)"|([^"\\r\\n${delimiter}]*))(?:([${delimiter}])|(?:\\r?\\n)+|$)`,
+    'y',
+  );
+  const used = new Set(positions);
+  let row = -1;
+  for (; cell.lastIndex < text.length; row++) {
+    let isEmpty = true;
+    for (let position = 0; position < names.length; position++) {
+      const found = cell.exec(text);
+      if (!found || (found[3] === undefined) !== (position === names.length - 1)) return false;
+      const written = found[1]?.replaceAll('""', '"') ?? found[2];
+      isEmpty &&= written.trim() === '';
+      if (!used.has(position)) continue;
+      if (row < 0 ? written !== names[position] : !isVerbatim(written)) return false;
+    }
+    if (isEmpty) return false;
+  }
+  return row === rowCount;
+}
+
+function isVerbatim(cell: string): boolean {
+  return /^[!-~]*$/.test(cell) || (cleanCell(cell) === cell && !cell.includes('\r'));
 }

@@ -1,9 +1,9 @@
 import { byColumn } from '../../base/names';
-import type { Design } from '../../design/design';
+import { type Design, usedColumns } from '../../design/design';
 import { allOf } from '../../design/roles';
 import { readsClock } from '../../design/transforms/transforms';
 import { toAtom } from '../../formula/atom';
-import { walk } from '../../formula/syntax';
+import { type Expression, walk } from '../../formula/syntax';
 import { type Column, isNumeric, type NumberColumn } from '../../table/column';
 import { type Rewrite, rewritten } from '../../table/grammar/rewrite';
 import { otherLevel } from '../../table/one-hot/collapse';
@@ -47,24 +47,20 @@ export function planSources(design: Design, wanted: string[]): SourceColumn[] {
     if (isNumeric(column)) {
       const sentinels = column.missing > 0 ? column.sentinels.filter(Number.isFinite) : [];
       const own = { ...common, holds: column.type, sentinels, merges: [], accented: [] };
-      if (!clocked.has(column.name)) return [own];
+      if (!clocked.includes(column.name)) return [own];
       const name = freeName(`${own.name}_clock`, (each) => table.names.includes(each));
-      return [
-        own,
-        { ...own, name, isClock: true, column: { ...column, rewrites: [...column.rewrites, withoutOffset] } },
-      ];
+      const onClock = { ...column, rewrites: [...column.rewrites, withoutOffset] };
+      return [own, { ...own, name, isClock: true, column: onClock }];
     }
     const merged = new Map(
       choices[index]?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)])),
     );
     const texts = new Set([...column.levels, ...missing, ...merged.keys()]);
     const stated = groups.get(column.name);
+    const asWritten = model.stored.read?.groups?.find(({ name }) => name === column.name)?.columns ?? [];
     const group = stated && {
       members: stated.columns,
-      levels: levelNames(
-        model.stored.read?.groups?.find(({ name }) => name === stated.name)?.columns ?? [],
-        stated.columns,
-      ),
+      levels: levelNames(asWritten, stated.columns),
       otherwise: stated.other ? otherLevel : undefined,
     };
     const accented = group ? [] : [...texts].filter((text) => text.normalize('NFD') !== text);
@@ -93,14 +89,9 @@ const valueToReaders = /^(t|f|true|false|[-+]?(inf|infinity|nan|0x[\da-fp.+-]+|\
 export function needsNoCleaning({ column, holds, missing, sentinels, merges, group, name }: SourceColumn): boolean {
   if (group || name !== column.name || sentinels.length + merges.length > 0) return false;
   if (missing.some((text) => text !== 'NA')) return false;
-  if (isNumeric(column)) return column.rewrites.length === 0 && isSimple(column);
+  if (isNumeric(column)) return column.rewrites.length === 0 && !readerOf(column);
   if (column.hasBlankLevel || column.levels.some((level) => missingToPandas.test(level))) return false;
   return holds !== 'text' || !column.levels.every((level) => valueToReaders.test(level));
-}
-
-/** Whether the language's own conversion reads a column once its cells are rewritten: no cell is unreadable, and no date has a time. */
-export function isSimple({ unreadable, type, hasTimes, isDuration }: NumberColumn): boolean {
-  return !unreadable && !isDuration && (type === 'number' || !hasTimes);
 }
 
 /** Whether a point groups its thousands, so that a reader which took 1.234 for a number has misread it. */
@@ -110,20 +101,23 @@ export function groupsWithPoints(column: NumberColumn): boolean {
 
 const withoutOffset: Rewrite = { pattern: String.raw`(:[\d.]+)[-+][\d:]+$`, replacement: '$1', ignoresCase: false };
 
-/** The columns with offsets from UTC that a model takes by their clock. */
-export function clockedColumns({ roles, model, store }: Design): Set<string> {
-  const nodes = [allOf(roles), model.filter.where ?? []].flat().flatMap(({ atom }) => [...walk(atom.expression)]);
-  const names = nodes.filter(readsClock).flatMap((node) => toAtom(node).sources);
-  return new Set(names.filter((name) => (columnNamed(store.table, name) as NumberColumn).clock));
+/** Every part of the model's variables and of its filter. */
+export function nodesOf({ roles, model }: Design): Expression[] {
+  return [allOf(roles), model.filter.where ?? []].flat().flatMap(({ atom }) => [...walk(atom.expression)]);
 }
 
-/** The function that a script defines to read a column that is not simple. */
-export function readerOf(column: NumberColumn): 'read_dates' | 'read_seconds' | 'read_numbers' | undefined {
-  return isSimple(column)
-    ? undefined
-    : column.type === 'date'
-      ? 'read_dates'
-      : column.isDuration
-        ? 'read_seconds'
-        : 'read_numbers';
+/** The columns with offsets from UTC that a model takes by their clock. */
+export function clockedColumns(design: Design): string[] {
+  const names = nodesOf(design).flatMap((node) => (readsClock(node) ? toAtom(node).sources : []));
+  return names.filter((name) => (columnNamed(design.store.table, name) as NumberColumn).clock);
+}
+
+export function durationColumns(design: Design): string[] {
+  return usedColumns(design).filter((name) => (columnNamed(design.store.table, name) as NumberColumn).isDuration);
+}
+
+/** The function that a script defines to read a column, unless the language's own conversion does once its cells are rewritten. */
+export function readerOf({ unreadable, type, hasTimes, isDuration }: NumberColumn): string | undefined {
+  if (type === 'date') return unreadable || hasTimes ? 'read_dates' : undefined;
+  return isDuration ? 'read_seconds' : unreadable && 'read_numbers';
 }

@@ -6,7 +6,7 @@ import { type Expression, isComparator, ungrouped } from '../../formula/syntax';
 import { asCondition, comparable } from '../code/conditions';
 import { lastOperation, spellExpression } from '../code/expression';
 import { bracketed, type CodeOperand, type Context, inEveryRow, precedences } from '../code/operand';
-import { spellStepChecks, stepsComment } from '../code/steps';
+import { spellStepChecks } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
 import { type Paragraph, pythonList, pythonString } from '../literal';
 
@@ -16,34 +16,30 @@ export function pythonColumn(name: string): string {
 
 /** Leaves `data`, the rows used. */
 export function pythonRows(context: Context): Paragraph {
-  const { data, design, fit } = context.plan;
+  const { data, design, fit } = context;
   const columns = new Map(data.sources.map(({ name }) => [pythonColumn(name), name]));
-  const present = data.required.map((required) => spellPresence(required, context));
-  const isColumn = ({ text, mustBeFinite }: (typeof present)[number]): boolean => !mustBeFinite && columns.has(text);
-  const complete = present.filter(isColumn).map(({ text }) => columns.get(text) as string);
-  const { frequency } = design.roles;
-  const { removed, where } = data;
-  const checks = spellStepChecks(context);
+  const present = data.required.map((variable) => spellPresence(variable, context));
+  const computed = present.filter(({ text, mustBeFinite }) => mustBeFinite || !columns.has(text));
+  const complete = present.filter((code) => !computed.includes(code)).map(({ text }) => columns.get(text) as string);
+  const { where } = design.model.filter;
+  const { rowCount } = design.rowSet;
+  const { rows, lines } = data.removed;
+  const checks = spellStepChecks(context, (condition) => `assert ${condition}`);
   return [
-    ...(removed.rows.length > 0
-      ? [
-          `assert len(data) == ${design.store.table.rowCount}`,
-          `data = data.drop(index=${pythonList(removed.rows)})  # Leave out ${linesOf(removed.lines.slice(0, 5), removed.lines.length)}.`,
-        ]
-      : []),
+    rows.length > 0 && [
+      `assert len(data) == ${design.store.table.rowCount}`,
+      `data = data.drop(index=${pythonList(rows)})  # Leave out ${linesOf(lines.slice(0, 5), lines.length)}.`,
+    ],
     where && `data = data[${spellMask(where.atom.expression, where.lessons, context).text}]`,
     complete.length > 0 && `data = data.dropna(subset=${pythonList(complete)})`,
-    ...present
-      .filter((code) => !isColumn(code))
-      .map(({ text, mustBeFinite }) => `data = data[${mustBeFinite ? 'np.isfinite' : 'pd.notna'}(${text})]`),
-    ...data.positive.map((weight) => `data = data[${spellNumber(weight, context).text} > 0]`),
-    `assert len(data) == ${data.rowCount}, f"Fullrank used ${data.rowCount} rows, not {len(data)}"`,
-    checks.length > 0 && stepsComment,
-    ...checks.map((check) => `assert ${check}`),
-    fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
-    fit.repeatsRows &&
-      frequency &&
-      `data = data.loc[data.index.repeat(${spellNumber(frequency, context).text}.astype(int))].reset_index(drop=True)`,
+    computed.map(({ text, mustBeFinite }) => `data = data[${mustBeFinite ? 'np.isfinite' : 'pd.notna'}(${text})]`),
+    data.positive.map((weight) => `data = data[${spellNumber(weight, context).text} > 0]`),
+    `assert len(data) == ${rowCount}, f"Fullrank used ${rowCount} rows, not {len(data)}"`,
+    checks,
+    fit.repeats && [
+      '# Each row stands for as many rows as its frequency says.',
+      `data = data.loc[data.index.repeat(${spellNumber(fit.repeats, context).text}.astype(int))].reset_index(drop=True)`,
+    ],
   ];
 }
 
@@ -60,12 +56,10 @@ function spellMask(written: Expression, lessons: Lessons, context: Context): Cod
     if (isComparator(operator)) {
       const sides = [spell(left), spell(right)];
       const keepsGaps = operator === '!=' && sides.some((side) => side.value().hasGaps);
-      if (!keepsGaps && !sides.every(({ isScalar }) => isScalar))
-        return mask(
-          comparable(sides[0], sides[1], context)
-            .map(({ text }) => text)
-            .join(` ${operator} `),
-        );
+      if (!keepsGaps && !sides.every(({ isScalar }) => isScalar)) {
+        const [a, b] = comparable(sides[0], sides[1], context);
+        return mask(`${a.text} ${operator} ${b.text}`);
+      }
     }
   }
   return mask(`${inEveryRow(asCondition(spell(expression), context), context).text} == 1`);

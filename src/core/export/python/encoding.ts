@@ -8,28 +8,18 @@ import { argumentsOf, callOf, freeName, indent, type Paragraph, pythonList } fro
 import { planFormula, type Use } from '../plan/formula-plan';
 import { pythonColumn } from './data';
 
-/** The steps of a scikit-learn pipeline that turn a data frame into some of the design's columns. */
-export interface Encoding {
-  /** A `ColumnTransformer`. */
-  text: string;
-  labels: string[];
-}
-
 /** Writes transformers, and the one function that computes the columns which they take and the file lacks. */
 export class Encoder {
   private readonly derived = new Map<string, { names: string[]; line: string }>();
   private readonly taken: Set<string>;
 
   constructor(private readonly context: Context) {
-    this.taken = new Set([
-      ...context.plan.design.store.table.names,
-      ...context.plan.data.sources.map(({ name }) => name),
-    ]);
+    this.taken = new Set([...context.design.store.table.names, ...context.data.sources.map(({ name }) => name)]);
   }
 
-  /** Without `withIntercept`, the intercept is left to the estimator. */
-  encode(columns: DesignColumn[], withIntercept: boolean): Encoding {
-    const { hasIntercept, terms, labels } = planFormula(this.context.plan.design, columns);
+  /** A `ColumnTransformer` for some of the design's columns. Without `withIntercept`, the intercept is left to the estimator. */
+  encode(columns: DesignColumn[], withIntercept: boolean): { text: string; labels: string[] } {
+    const { hasIntercept, terms, labels } = planFormula(this.context.design, columns);
     const entries = terms.map((term) => {
       const parts = term.map((use) => this.transformer(use));
       if (parts.length === 1) return parts[0];
@@ -50,9 +40,7 @@ export class Encoder {
   /** Defines `derive`, if any column is derived. */
   derivation(): Paragraph {
     const lines = [...this.derived.values()].map(({ line }) => line);
-    return lines.length > 0
-      ? ['def derive(data):', indent(['data = data.copy()', ...lines, 'return data'].join('\n'), 4)]
-      : [];
+    return lines.length > 0 && ['def derive(data):', indent(['data = data.copy()', lines, 'return data'], 4)];
   }
 
   private transformer(use: Use): Entry {
@@ -76,15 +64,12 @@ export class Encoder {
     // Numbers would have to be listed in ascending order.
     const values = code.kind === 'text' || isAscending(levels) ? code.text : `${bracketed(code)}.astype(object)`;
     const given = [`categories=[${pythonList(levels)}]`, dropped.length > 0 && `drop=${pythonList(dropped)}`];
-    return {
-      transformer: `OneHotEncoder(${argumentsOf(...given)})`,
-      columns: this.derive(values, [variable.atom.label]),
-    };
+    return { transformer: `OneHotEncoder(${argumentsOf(given)})`, columns: this.derive(values, [variable.atom.label]) };
   }
 
   /** The names of the columns that hold some code's values. */
   private derive(code: string, labels: string[], isMatrix = false): string[] {
-    const source = this.context.plan.data.sources.find(({ name }) => pythonColumn(name) === code);
+    const source = this.context.data.sources.find(({ name }) => pythonColumn(name) === code);
     if (source) return [source.name];
     return memoize(this.derived, code, () => {
       const names = labels.map((label) => {

@@ -6,7 +6,7 @@ import type { Factor } from '../../design/variable';
 import { range } from '../../linalg/vector';
 import { asTerm, type Context } from '../code/operand';
 import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellTarget } from '../code/variable';
-import { argumentsOf, fillLines, literalIn, pythonList, pythonString } from '../literal';
+import { argumentsOf, fillLines, literalIn, pythonList, pythonString, pythonStrings } from '../literal';
 import { patsyColumns } from '../plan/column-rules';
 import { contrastOf, type FormulaPlan, isCoded, planFormula } from '../plan/formula-plan';
 import { pythonClasses } from './result';
@@ -16,8 +16,6 @@ const globals = new Set(['np', 'pd', 'float', 'object', 'C', 'I', 'Q', 'Sum', 'T
 const keywords =
   /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|Intercept)$/;
 
-export const pythonStrings = /"(?:[^"\\\n]|\\.)*"/g;
-
 /** A formula as a Python string, and Fullrank's names for the columns that patsy makes of it. */
 export function patsyFormula(
   columns: DesignColumn[],
@@ -25,15 +23,15 @@ export function patsyFormula(
   hasTarget = true,
 ): FormulaPlan & { text: string } {
   const context = { ...outer, column: patsyName };
-  const { design } = context.plan;
+  const { design } = context;
   const plan = planFormula(design, columns, patsyColumns);
-  const { layers } = context.plan.fit;
+  const { layers } = context.fit;
   const classes = [layers?.reference ?? [], layers?.classes ?? []].flat();
   // statsmodels takes the lowest code for the reference.
   const code: Code = layers
     ? { text: pythonClasses(classes, range(classes.length), context), kind: 'number' }
     : spellTarget(context);
-  const subtracts = design.roles.offsets.length > 0 && !context.plan.fit.hasOffset;
+  const subtracts = design.roles.offsets.length > 0 && !context.fit.hasOffset;
   const target = subtracts ? `I(${code.text} - (${spellOffset(context)}))` : asTerm(code);
   const spell = distinctly(
     (use) => (isCoded(use) ? spellLevels(use.variable, context) : asTerm(spellColumns(use, context))),
@@ -42,10 +40,8 @@ export function patsyFormula(
   );
   const items = [...(plan.hasIntercept ? [] : ['0']), ...plan.terms.map((term) => term.map(spell).join(':'))];
   const [first = '1', ...others] = items;
-  const lines = fillLines(
-    [hasTarget ? `${target} ~ ${first}` : first, ...others].map((item) => tidy(item, context)),
-    '+',
-  );
+  const tidied = [hasTarget ? `${target} ~ ${first}` : first, ...others].map((item) => tidy(item, context));
+  const lines = fillLines(tidied, '+');
   return { ...plan, text: lines.map((line, at) => pythonString(at < lines.length - 1 ? `${line} ` : line)).join('\n') };
 }
 
@@ -55,7 +51,7 @@ function patsyName(name: string): string {
 
 function spellLevels(factor: Factor, context: Context): string {
   const { text, kind, levels } = spellFactor(factor, context);
-  const { coding, dropped } = contrastOf(context.plan.design, factor);
+  const { coding, dropped } = contrastOf(context.design, factor);
   const level = literalIn('python', levels[dropped]);
   const contrast = {
     treatment: dropped > 0 && `Treatment(${level})`,
@@ -72,8 +68,8 @@ function spellLevels(factor: Factor, context: Context): string {
 }
 
 /** Puts code on one line and its strings in single quotes, and steers it round columns that hide what it calls. */
-function tidy(code: string, { definitions, plan }: Context): string {
-  const { names } = plan.design.store.table;
+function tidy(code: string, { definitions, design }: Context): string {
+  const { names } = design.store.table;
   return code.replace(new RegExp(`${pythonStrings.source}|[\\w.]+|\\s*\\n\\s*`, 'g'), (token) => {
     if (token.startsWith('"')) return token.includes("'") ? token : `'${token.slice(1, -1)}'`;
     const [head] = token.split('.');

@@ -1,10 +1,12 @@
 // What statsmodels and scikit-learn scripts share around their estimator.
+import { printable } from '../../base/wording';
 import { relabelled } from '../code/helpers';
 import type { Context } from '../code/operand';
+import { spellAlpha } from '../code/remarks';
 import { spellClasses } from '../code/variable';
-import { comment, type Paragraph, pythonList, pythonString } from '../literal';
+import { type Paragraph, pythonList, pythonString } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
-import { positionsIn, type PrintingPlan } from '../plan/script-plan';
+import { positionsIn, unprintable } from '../plan/script-plan';
 
 /** Fits the model to `data`, and leaves `fit` and `coefficients`, a series under Fullrank's names. */
 export interface PythonFit {
@@ -14,27 +16,18 @@ export interface PythonFit {
   labels: string[];
 }
 
-export function pythonLabels(labels: string[]): string {
-  return `# Fullrank's names for the columns.\nlabels = ${pythonList(labels)}`;
-}
-
 /** Leaves `alpha` and, if some columns of `X` are standardised, `scale`. */
 export function pythonPenalty({ isWeighted }: FitPlan, penalty: PenaltyPlan): Paragraph[] {
   const weighted = isWeighted ? ', weights=weights' : '';
   return [
-    penalty.standardized.length
-      ? [
-          '# Penalise number columns at unit population SD, and indicators as they are.',
-          `numbers = X[${pythonList(penalty.standardized)}]`,
-          `deviations = numbers - np.average(numbers, axis=0${weighted})`,
-          'scale = pd.Series(1.0, index=X.columns)',
-          `scale[numbers.columns] = np.sqrt(np.average(deviations**2, axis=0${weighted}))`,
-        ]
-      : [],
-    [
-      comment(`Minimise ${penalty.objective}.`),
-      `alpha = ${penalty.alpha}${penalty.isCrossValidated ? "  # Chosen by Fullrank's cross-validation." : ''}`,
+    penalty.standardized.length > 0 && [
+      '# Penalise number columns at unit population SD, and indicators as they are.',
+      `numbers = X[${pythonList(penalty.standardized)}]`,
+      `deviations = numbers - np.average(numbers, axis=0${weighted})`,
+      'scale = pd.Series(1.0, index=X.columns)',
+      `scale[numbers.columns] = np.sqrt(np.average(deviations**2, axis=0${weighted}))`,
     ],
+    spellAlpha(penalty, 'python'),
   ];
 }
 
@@ -43,7 +36,7 @@ export function minimumNorm({ dependent, involved }: FitPlan, matrix: Paragraph)
   return [
     '# The dependent columns were left out of the fit, since they are combinations of the involved ones.',
     '# With them, many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
-    ...matrix,
+    matrix,
     `dependent = ${pythonList(dependent)}`,
     `involved = ${pythonList(involved)}`,
     'q, r = np.linalg.qr(X[involved])',
@@ -54,8 +47,9 @@ export function minimumNorm({ dependent, involved }: FitPlan, matrix: Paragraph)
   ];
 }
 
-export function pythonPrinting(labels: string[], { names, isAscii, escaped }: PrintingPlan): Paragraph {
-  const pairs = escaped.map(([name, shown]) => `${pythonString(name)}: ${pythonString(shown)}`);
+export function pythonPrinting(labels: string[], names: string[]): Paragraph {
+  const isAscii = names.every((name) => /^[ -~]*$/.test(printable(name)));
+  const pairs = unprintable(names).map((name) => `${pythonString(name)}: ${pythonString(printable(name))}`);
   const positions = positionsIn(labels, names);
   return [
     positions && `coefficients = coefficients.iloc[${pythonList(positions)}]  # In Fullrank's order.`,
@@ -76,8 +70,8 @@ export function byClass(name: string): string {
 export function pythonClasses(classes: string[], labels: string[] | number[], context: Context): string {
   const { text, levels } = spellClasses(classes, context);
   if (levels.every((level, at) => level === labels[at])) return text;
-  const { definitions, plan } = context;
+  const { definitions, design } = context;
   const call = (values: string): string =>
     `${definitions.use(relabelled)}(${values}, ${pythonList(levels)}, ${pythonList(labels)})`;
-  return definitions.shorten(plan.design.roles.target.atom.sources[0], 'classes', call, text);
+  return definitions.shorten(design.roles.target.atom.sources[0], 'classes', call, text);
 }

@@ -6,17 +6,12 @@ import { dot, mean, minus } from '../../linalg/vector';
 import type { FitPlan } from '../plan/fit-plan';
 
 export function sklearnObstacle(fitted: FittedModel, plan: FitPlan): Obstacle | undefined {
-  const { penalty, hasOffset, hasFreeIntercept } = plan;
-  const {
-    isLeastSquares,
-    likelihood: { family, link },
-  } = plan;
+  const { penalty, hasOffset, hasFreeIntercept, isLeastSquares } = plan;
+  const { family, link } = plan.likelihood;
+  const title = inSentence(family.title);
   const isLogistic = family.spelling.sklearn === 'LogisticRegression';
   if (!family.spelling.sklearn || link !== family.links[0].link)
-    return {
-      reason: `scikit-learn has no ${inSentence(family.title)} with the ${link.name} link`,
-      change: 'choose another family',
-    };
+    return { reason: `scikit-learn has no ${title} with the ${link.name} link`, change: 'choose another family' };
   if (plan.layers && fitted.design.model.classes?.length === 2)
     return { reason: 'scikit-learn fits two classes with one predictor', change: 'use logistic regression' };
   if (isLogistic && hasOffset)
@@ -24,8 +19,7 @@ export function sklearnObstacle(fitted: FittedModel, plan: FitPlan): Obstacle | 
   if (penalty && hasFreeIntercept && fitted.design.columns.length === 1)
     return { reason: 'scikit-learn needs a column to penalise', change: 'remove the penalty' };
   if (!penalty?.l1Ratio || isLeastSquares) return undefined;
-  if (!isLogistic)
-    return { reason: `scikit-learn has no lasso or elastic net for ${inSentence(family.title)}`, change: 'use ridge' };
+  if (!isLogistic) return { reason: `scikit-learn has no lasso or elastic net for ${title}`, change: 'use ridge' };
   if (suitsSaga(fitted, plan)) return undefined;
   return {
     reason:
@@ -42,9 +36,8 @@ function suitsSaga({ design: { columns, rowSet } }: FittedModel, { penalty, hasF
     const values = columnValues(column, rowSet.rowCount);
     const centred = minus(values, mean(values));
     const given = hasFreeIntercept ? centred : values;
-    return (
-      Math.sqrt(dot(given, given) / (standardized.has(column.name) ? dot(centred, centred) : rowSet.rowCount)) || 1
-    );
+    const divisor = standardized.has(column.name) ? dot(centred, centred) : rowSet.rowCount;
+    return Math.sqrt(dot(given, given) / divisor) || 1;
   });
   return Math.max(...sizes) <= 30 * Math.min(...sizes);
 }

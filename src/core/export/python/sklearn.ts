@@ -1,72 +1,69 @@
 import type { Context } from '../code/operand';
+import { spellLabels } from '../code/remarks';
 import { spellOffset, spellTarget, spellWeights } from '../code/variable';
-import { argumentsOf, type Paragraph, paragraphs, pythonList, pythonString } from '../literal';
+import { argumentsOf, type Paragraph, pythonList, pythonString, withoutStrings } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { Encoder } from './encoding';
-import { pythonStrings } from './patsy';
-import { byClass, minimumNorm, pythonClasses, type PythonFit, pythonLabels, pythonPenalty } from './result';
+import { byClass, minimumNorm, pythonClasses, type PythonFit, pythonPenalty } from './result';
 
 export function sklearnFit(context: Context): PythonFit {
-  const { design, fit: plan } = context.plan;
+  const { design, fit: plan } = context;
   const { penalty, dependent, tied } = plan;
-  const columns = independentColumns(context.plan);
+  const columns = independentColumns(context);
   const fitsIntercept = plan.hasFreeIntercept && columns.length > 1;
   const encoder = new Encoder(context);
   const { text, labels } = encoder.encode(columns, !fitsIntercept);
   const complete = dependent.length > 0 ? encoder.encode(design.columns, true) : undefined;
   const derivation = encoder.derivation();
-  const derived = derivation.length > 0 ? 'derive(data)' : 'data';
-  const { name, options } = chooseEstimator(plan);
+  const derived = derivation ? 'derive(data)' : 'data';
+  const [name, options] = chooseEstimator(plan);
   const isScaled = !!penalty?.standardized.length;
   const scaler = penalty ? fitsIntercept && 'with_std=False' : fitsIntercept ? '' : 'with_mean=False';
   const stages = [
-    derivation.length > 0 && '("derive", FunctionTransformer(derive))',
+    derivation && '("derive", FunctionTransformer(derive))',
     '("encode", encode)',
     isScaled &&
       `("standardize", FunctionTransformer(lambda columns: columns / scale.to_numpy()${fitsIntercept ? '[1:]' : ''}))`,
     scaler !== false && `("scale", StandardScaler(${scaler})),  # It helps the solver, and changes no prediction.`,
-    `("model", ${name}(${argumentsOf(...options, !fitsIntercept && 'fit_intercept=False')}))`,
+    `("model", ${name}(${argumentsOf(options, !fitsIntercept && 'fit_intercept=False')}))`,
   ].flatMap((stage) => (stage ? `    ${stage.includes('#') ? stage : `${stage},`}` : []));
   const hasOffsets = design.roles.offsets.length > 0;
-  const shrinks = name === 'LogisticRegression' && !!penalty?.l1Ratio && plan.isWeighted;
+  const isSaga = name === 'LogisticRegression' && !!penalty?.l1Ratio;
+  const shrinks = isSaga && plan.isWeighted;
   const hasShares = name === 'LogisticRegression' && !design.model.classes;
   const steps = [
     derivation,
-    hasOffsets ? withOffset(context) : [],
-    [`encode = ${text}`, pythonLabels(labels)],
+    hasOffsets && withOffset(context),
+    [`encode = ${text}`, spellLabels(labels, 'python')],
     response(context),
-    [
-      (isScaled || tied.length > 0) &&
-        `X = pd.DataFrame(encode.fit_transform(${derived}), columns=labels${fitsIntercept ? '[1:]' : ''})`,
-      (isScaled || tied.length > 0) && fitsIntercept && 'X.insert(0, labels[0], 1.0)',
+    (isScaled || tied.length > 0) && [
+      `X = pd.DataFrame(encode.fit_transform(${derived}), columns=labels${fitsIntercept ? '[1:]' : ''})`,
+      fitsIntercept && 'X.insert(0, labels[0], 1.0)',
     ],
     ...(penalty ? pythonPenalty(plan, penalty) : []),
     [
-      name === 'LogisticRegression' &&
-        !!penalty?.l1Ratio &&
-        'assert LogisticRegression().l1_ratio == 0, "Before 1.8, scikit-learn would ignore l1_ratio"',
+      isSaga && 'assert LogisticRegression().l1_ratio == 0, "Before 1.8, scikit-learn would ignore l1_ratio"',
       shrinks && "heaviest = weights.max()  # SAGA's steps are safe for weights up to 1.",
       `fit = ${hasOffsets ? 'PipelineWithOffset' : 'Pipeline'}([`,
-      ...stages,
+      stages,
       hasShares
         ? `]).fit(${asOutcomes(plan)}${shrinks ? ' / heaviest' : ''}\n)`
         : `]).fit(${argumentsOf('data, y', (plan.hasOffset || plan.isWeighted) && `model__sample_weight=${plan.hasOffset ? 'exposure' : 'weights'}${shrinks ? ' / heaviest' : ''}`)})`,
-      !context.plan.reading.isPlain &&
+      !context.reading.isPlain &&
         `fit.steps.insert(0, ("clean", FunctionTransformer(clean)))  # So that it takes the file's own columns.`,
     ],
     readCoefficients(plan, fitsIntercept),
     [plan.layers && !complete && byClass('coefficients')],
     chooseAmongTies(plan),
-    complete
-      ? minimumNorm(plan, [
-          `X = ${complete.text}.fit_transform(${derived})`,
-          `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
-        ])
-      : [],
+    complete &&
+      minimumNorm(plan, [
+        `X = ${complete.text}.fit_transform(${derived})`,
+        `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
+      ]),
     [plan.layers && complete && byClass('coefficients')],
   ];
-  const code = paragraphs([...steps, ...context.definitions.paragraphs()]).replace(pythonStrings, '');
+  const code = withoutStrings([...steps, ...context.definitions.paragraphs()]);
   const imports = Object.entries({
     base: ['BaseEstimator', 'TransformerMixin'],
     compose: ['make_column_transformer'],
@@ -82,8 +79,8 @@ export function sklearnFit(context: Context): PythonFit {
 
 /** Leaves `y` and, where the model has them, `weights` and `exposure`. */
 function response(context: Context): Paragraph {
-  const { isWeighted, hasOffset, likelihood, layers } = context.plan.fit;
-  const classes = layers && context.plan.design.model.classes;
+  const { isWeighted, hasOffset, likelihood, layers } = context.fit;
+  const classes = layers && context.design.model.classes;
   const offset = spellOffset(context);
   // Dividing the target by e^offset divides a deviance with variance μ^p by e^((2 − p) offset).
   const power = 2 - Math.log2(likelihood.family.variance(2));
@@ -104,8 +101,8 @@ function withOffset(context: Context): Paragraph {
     'class PipelineWithOffset(Pipeline):',
     '    def predict(self, data):',
     '        without_offset = super().predict(data)',
-    !context.plan.reading.isPlain && '        data = clean(data)',
-    `        return without_offset ${context.plan.fit.hasOffset ? `* np.exp(${offset})` : `+ ${offset}`}`,
+    !context.reading.isPlain && '        data = clean(data)',
+    `        return without_offset ${context.fit.hasOffset ? `* np.exp(${offset})` : `+ ${offset}`}`,
   ];
 }
 
@@ -127,38 +124,24 @@ function chooseAmongTies({ tied, penalty, hasFreeIntercept, layers }: FitPlan): 
   ];
 }
 
-function chooseEstimator({ likelihood, isLeastSquares, penalty, isWeighted, hasOffset }: FitPlan): {
-  name: string;
-  options: Paragraph;
-} {
+function chooseEstimator(plan: FitPlan): [name: string, options: string] {
+  const { likelihood, isLeastSquares, penalty, isWeighted, hasOffset } = plan;
   const { sklearn: name = '' } = likelihood.family.spelling;
-  const total = hasOffset ? 'exposure.sum()' : isWeighted ? 'weights.sum()' : 'len(y)';
+  const total = isWeighted ? 'weights.sum()' : 'len(y)';
   // The α of deviance + α‖θ‖², from which each estimator's own parameter follows.
-  const strength = penalty?.isPerRow ? `(alpha * ${isWeighted ? 'weights.sum()' : 'len(y)'})` : 'alpha';
+  const strength = penalty?.isPerRow ? `(alpha * ${total})` : 'alpha';
   const newton = 'solver="newton-cholesky", tol=1e-10, max_iter=1000';
-  if (!isLeastSquares && name !== 'LogisticRegression') {
-    const alpha = penalty ? `${strength} / ${total}` : '0';
-    return { name, options: [`alpha=${alpha}`, newton] };
-  }
   if (name === 'LogisticRegression') {
-    const solver = penalty?.l1Ratio
-      ? `l1_ratio=${penalty.l1Ratio}, solver="saga", tol=1e-10, max_iter=1_000_000, random_state=0`
-      : newton;
-    return {
-      name,
-      options: [
-        `C=${penalty ? `${penalty.l1Ratio && isWeighted ? 'heaviest' : '1'} / ${strength}` : 'np.inf'}`,
-        solver,
-      ],
-    };
+    if (!penalty?.l1Ratio) return [name, `C=${penalty ? `1 / ${strength}` : 'np.inf'}, ${newton}`];
+    const saga = 'solver="saga", tol=1e-10, max_iter=1_000_000, random_state=0';
+    return [name, `C=${isWeighted ? 'heaviest' : '1'} / ${strength}, l1_ratio=${penalty.l1Ratio}, ${saga}`];
   }
-  if (!penalty) return { name, options: ['tol=1e-14'] };
-  if (penalty.l1Ratio === 0) return { name: 'Ridge', options: [`alpha=${strength}`, 'solver="cholesky"'] };
-  const isLasso = penalty.l1Ratio === 1;
-  return {
-    name: isLasso ? 'Lasso' : 'ElasticNet',
-    options: ['alpha=alpha', !isLasso && `l1_ratio=${penalty.l1Ratio}`, 'tol=1e-13, max_iter=1_000_000'],
-  };
+  if (!isLeastSquares)
+    return [name, `alpha=${penalty ? `${strength} / ${hasOffset ? 'exposure.sum()' : total}` : '0'}, ${newton}`];
+  if (!penalty) return [name, 'tol=1e-14'];
+  if (penalty.l1Ratio === 0) return ['Ridge', `alpha=${strength}, solver="cholesky"`];
+  if (penalty.l1Ratio === 1) return ['Lasso', 'alpha=alpha, tol=1e-13, max_iter=1_000_000'];
+  return ['ElasticNet', `alpha=alpha, l1_ratio=${penalty.l1Ratio}, tol=1e-13, max_iter=1_000_000`];
 }
 
 /** LogisticRegression takes classes only, so each row goes in as a success and as a failure, weighted by their shares. */

@@ -2,19 +2,19 @@ import type { FittedModel } from '../../analysis/fit';
 import type { Obstacle } from '../../base/refusal';
 import { inSentence } from '../../family/families';
 import type { Context } from '../code/operand';
-import { shapeRemark, startRemark } from '../code/remarks';
-import { spellOffset, spellWeights } from '../code/variable';
-import { argumentsOf, callOf, type Paragraph, paragraphs, pythonList } from '../literal';
-import { type FitPlan, type PenaltyPlan, startOf } from '../plan/fit-plan';
+import { shapeRemark, spellLabels, spellStart } from '../code/remarks';
+import { spellClusters, spellOffset, spellWeights } from '../code/variable';
+import { argumentsOf, callOf, type Paragraph, pythonList, withoutStrings } from '../literal';
+import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
-import { hasOwnErrors, pythonClusters, standardErrors } from './errors';
-import { patsyFormula, pythonStrings } from './patsy';
-import { byClass, minimumNorm, type PythonFit, pythonLabels, pythonPenalty } from './result';
+import { hasOwnErrors, standardErrors } from './errors';
+import { patsyFormula } from './patsy';
+import { byClass, minimumNorm, type PythonFit, pythonPenalty } from './result';
 
 export function statsmodelsFit(context: Context): PythonFit {
-  const { design, fit } = context.plan;
+  const { design, fit } = context;
   const { penalty, isLeastSquares, dependent, layers } = fit;
-  const formula = patsyFormula(independentColumns(context.plan), context);
+  const formula = patsyFormula(independentColumns(context), context);
   const complete = dependent.length > 0 ? patsyFormula(design.columns, context, false) : undefined;
   const model = [
     // patsy descends once for each term.
@@ -26,24 +26,23 @@ export function statsmodelsFit(context: Context): PythonFit {
   ];
   const steps = [
     ...(penalty
-      ? [[...model, pythonLabels(formula.labels)], ...ridge(fit, penalty)]
-      : [[...model, ...estimate(formula.labels, context)]]),
+      ? [[model, spellLabels(formula.labels, 'python')], ...ridge(fit, penalty)]
+      : [[model, estimate(formula.labels, context)]]),
     predictFromFile(context),
     [
-      !penalty && pythonLabels(formula.labels),
+      !penalty && spellLabels(formula.labels, 'python'),
       layers && `classes = ${pythonList(layers.classes)}  # fit.predict() gives the reference class, then these.`,
       `coefficients = pd.${layers ? 'DataFrame' : 'Series'}(np.asarray(fit.params), index=labels${layers ? ', columns=classes' : ''})`,
     ],
-    standardErrors(context.plan, formula.labels),
-    complete
-      ? minimumNorm(fit, [
-          callOf('X = patsy.dmatrix', [complete.text, 'data'], 4),
-          `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
-        ])
-      : [],
+    standardErrors(context, formula.labels),
+    complete &&
+      minimumNorm(fit, [
+        callOf('X = patsy.dmatrix', [complete.text, 'data'], 4),
+        `X = pd.DataFrame(X, columns=${pythonList(complete.labels)})`,
+      ]),
     [layers && byClass('coefficients')],
   ];
-  const defined = paragraphs(context.definitions.paragraphs()).replace(pythonStrings, '');
+  const defined = withoutStrings(context.definitions.paragraphs());
   const builtins = ['C', 'I', 'Q', 'Sum', 'Treatment'].filter((name) => new RegExp(`\\b${name}\\b`).test(defined));
   const imports = [
     complete && 'import patsy',
@@ -56,18 +55,15 @@ export function statsmodelsFit(context: Context): PythonFit {
 }
 
 function createModel(formula: string, context: Context): string {
-  const { likelihood, isLeastSquares, isWeighted, hasOffset, layers } = context.plan.fit;
-  const {
-    family: { spelling, shape },
-    link,
-  } = likelihood;
+  const { likelihood, isLeastSquares, isWeighted, hasOffset, layers } = context.fit;
+  const { spelling, shape } = likelihood.family;
   if (layers) return callOf(`model = smf.${spelling.statsmodels}`, [formula, 'data'], 4);
   if (isLeastSquares)
     return callOf(`model = smf.${isWeighted ? 'wls' : 'ols'}`, [formula, 'data', isWeighted && 'weights=weights'], 4);
   const given = [
     formula,
     'data',
-    `family=sm.families.${spelling.statsmodels}(${argumentsOf(`sm.families.links.${link.statsmodels}()`, shape && shape.value < Infinity && `alpha=1 / ${shape.value}`)})`,
+    `family=sm.families.${spelling.statsmodels}(${argumentsOf(`sm.families.links.${likelihood.link.statsmodels}()`, shape && shape.value < Infinity && `alpha=1 / ${shape.value}`)})`,
     hasOffset && `offset=${spellOffset(context)}`,
     isWeighted && 'var_weights=weights',
   ];
@@ -75,31 +71,25 @@ function createModel(formula: string, context: Context): string {
 }
 
 function estimate(labels: string[], context: Context): Paragraph {
-  const { likelihood, isLeastSquares, layers, errors } = context.plan.fit;
-  const start = startOf(labels, context.plan.fit);
+  const { likelihood, isLeastSquares, layers, errors, start } = context.fit;
   const clusters = errors?.isClustered && 'cov_kwds={"groups": clusters}';
-  const covariance =
-    errors?.isRobust && argumentsOf(`cov_type="${errors.spelling.statsmodels}"`, clusters, 'use_t=True');
-  const options = isLeastSquares
-    ? ['method="qr"', hasOwnErrors(context.plan) && covariance]
-    : layers
-      ? ['method="newton", maxiter=200, disp=False']
-      : [
-          start && 'start_params=start',
-          'tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"',
-          likelihood.family.estimatesDispersion && 'scale="X2", use_t=True',
-        ];
+  const covariance = errors?.isRobust && [`cov_type="${errors.spelling.statsmodels}"`, clusters, 'use_t=True'];
+  const dispersion = likelihood.family.estimatesDispersion && 'scale="X2", use_t=True';
+  const iterations = layers
+    ? 'method="newton", maxiter=200, disp=False'
+    : [start && 'start_params=start', 'tol=1e-12, rtol=1e-12, maxiter=200, wls_method="qr"', dispersion];
   return [
-    ...pythonClusters(context),
-    start && `${startRemark}\nstart = ${pythonList(start)}`,
-    `fit = model.fit(${argumentsOf(...options)})`,
+    clusters &&
+      spellClusters(context).map((column, way) => `${way ? 'others' : 'clusters'} = pd.factorize(${column})[0]`),
+    spellStart(labels, context),
+    `fit = model.fit(${argumentsOf(isLeastSquares ? ['method="qr"', hasOwnErrors(context) && covariance] : iterations)})`,
     !isLeastSquares && `assert fit.converged${layers ? ' and np.isfinite(fit.llf)' : ''}, "The fit did not converge"`,
   ];
 }
 
 /** Replaces `fit.predict` where the formula alone would miss an offset, or the cleaning of the columns. */
 function predictFromFile(context: Context): Paragraph {
-  const { design, fit, reading } = context.plan;
+  const { design, fit, reading } = context;
   const hasOffsets = design.roles.offsets.length > 0;
   if (!hasOffsets && reading.isPlain) return [];
   const predictor = `from_formula(data${fit.hasOffset ? ', which="linear"' : ''}) + ${spellOffset(context)}`;

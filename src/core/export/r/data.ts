@@ -1,47 +1,43 @@
 import { linesOf } from '../../base/wording';
-import { allOf } from '../../design/roles';
 import { readsOtherTimes } from '../../design/transforms/transforms';
 import type { NumberColumn } from '../../table/column';
 import { columnNamed } from '../../table/table';
 import { gridOf, type TimeScale } from '../../table/timeline';
 import { asCondition } from '../code/conditions';
-import { spellColumn, spellExpression } from '../code/expression';
+import { spellAtom, spellColumn } from '../code/expression';
 import type { Context } from '../code/operand';
-import { spellStepChecks, stepsComment } from '../code/steps';
+import { spellStepChecks } from '../code/steps';
 import { spellNumber, spellPresence } from '../code/variable';
-import { callOf, fillLines, type Paragraph, rVector } from '../literal';
+import { callOf, fillLines, type Paragraph, rPositions } from '../literal';
+import { nodesOf } from '../plan/source-plan';
 
 /** Leaves `data`, the rows used. */
 export function rRows(context: Context): Paragraph {
-  const { data, design, fit } = context.plan;
-  const present = data.required.map((required) => spellPresence(required, context));
+  const { data, design, fit } = context;
+  const present = data.required.map((variable) => spellPresence(variable, context));
   const complete = present.filter(({ mustBeFinite }) => !mustBeFinite).map(({ text }) => text);
   const tests = [
     ...(complete.length > 0 ? [callOf('complete.cases', complete, 2)] : []),
     ...present.filter(({ mustBeFinite }) => mustBeFinite).map(({ text }) => `is.finite(${text})`),
     ...data.positive.map((weight) => `${spellNumber(weight, context).text} > 0`),
   ];
-  const { frequency } = design.roles;
-  const { removed, where } = data;
-  const checks = spellStepChecks(context);
+  const { where } = design.model.filter;
+  const { rows, lines } = data.removed;
+  const checks = spellStepChecks(context, (condition) => `stopifnot(with(data, ${condition}))`);
   return [
-    ...rTimeline(context),
-    ...(removed.rows.length > 0
-      ? [
-          `stopifnot(nrow(data) == ${design.store.table.rowCount})`,
-          `data <- data[-${rVector(removed.rows.map((row) => row + 1))}, , drop = FALSE]  # Leave out ${linesOf(removed.lines.slice(0, 5), removed.lines.length)}.`,
-        ]
-      : []),
-    where &&
-      `data <- subset(data, ${asCondition(spellExpression(where.atom.expression, where.lessons, context), context).text})`,
+    rTimeline(context),
+    rows.length > 0 && [
+      `stopifnot(nrow(data) == ${design.store.table.rowCount})`,
+      `data <- data[-${rPositions(rows)}, , drop = FALSE]  # Leave out ${linesOf(lines.slice(0, 5), lines.length)}.`,
+    ],
+    where && `data <- subset(data, ${asCondition(spellAtom(where, context), context).text})`,
     tests.length > 0 && `data <- subset(data, ${fillLines(tests, '&').join('\n  ')})`,
-    `stopifnot(nrow(data) == ${data.rowCount})`,
-    checks.length > 0 && stepsComment,
-    ...checks.map((check) => `stopifnot(with(data, ${check}))`),
-    fit.repeatsRows && '# Each row stands for as many rows as its frequency says.',
-    fit.repeatsRows &&
-      frequency &&
-      `data <- data[rep(seq_len(nrow(data)), ${inData(spellNumber(frequency, context).text)}), , drop = FALSE]`,
+    `stopifnot(nrow(data) == ${design.rowSet.rowCount})`,
+    checks,
+    fit.repeats && [
+      '# Each row stands for as many rows as its frequency says.',
+      `data <- data[rep(seq_len(nrow(data)), ${inData(spellNumber(fit.repeats, context).text)}), , drop = FALSE]`,
+    ],
   ];
 }
 
@@ -57,13 +53,9 @@ const rCounters: Record<TimeScale, (days: string) => string> = {
 };
 
 /** Leaves `timeline`, the rows that lags look at. */
-function rTimeline(context: Context): string[] {
-  const { store, roles, model } = context.plan.design;
-  if (
-    !roles.time ||
-    ![...allOf(roles), model.filter.where ?? []].flat().some(({ atom }) => readsOtherTimes(atom.expression))
-  )
-    return [];
+function rTimeline(context: Context): Paragraph {
+  const { store, roles, model } = context.design;
+  if (!roles.time || !nodesOf(context.design).some(readsOtherTimes)) return [];
   const { scale, origin, step } = gridOf(columnNamed(store.table, roles.time.atom.sources[0]) as NumberColumn);
   return [
     'data$.row <- seq_len(nrow(data))',

@@ -1,23 +1,21 @@
 import type { Context } from '../code/operand';
-import { spellWeights } from '../code/variable';
+import { spellLabels } from '../code/remarks';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { inEachClass } from '../plan/fit-plan';
-import { rClustered, rNeweyWest, rStandardErrors } from './errors';
-import { rLabels, rNullSpace } from './fit';
-import type { RFormula } from './formula';
+import { rSandwich, rStandardErrors } from './errors';
+import { rNullSpace } from './fit';
+import { rData, type RFormula } from './formula';
 import { rClassLoss, rClassNames, rClassTarget, rMinimize } from './solver';
 
 /** Leaves `fit`, `coefficients` for one class after another, and `standard_errors`. */
 export function rMultinomial(formula: RFormula, context: Context): Paragraph[] {
-  const plan = context.plan.fit;
+  const plan = context.fit;
   const { dependent, isWeighted, layers, likelihood } = plan;
   const isDeficient = dependent.length > 0;
   const classCount = (layers?.classes.length ?? 0) + 1;
   const weightCount = (formula.labels.length + 1) * classCount;
   const options = argumentsOf(
-    'data = data',
-    isWeighted && `weights = ${spellWeights(context)}`,
-    formula.hasContrasts && 'contrasts = contrasts',
+    rData(formula, context),
     weightCount > 1000 && `MaxNWts = ${weightCount}`,
     'maxit = 1000, trace = FALSE, model = TRUE',
   );
@@ -28,9 +26,9 @@ export function rMultinomial(formula: RFormula, context: Context): Paragraph[] {
       'frame <- fit$model',
       `X <- model.matrix(${argumentsOf('terms(fit)', 'frame', formula.hasContrasts && 'contrasts')})`,
       'stopifnot(nrow(X) == nrow(data))',
-      rLabels(formula),
+      spellLabels(formula.labels, 'r'),
       'colnames(X) <- labels',
-      ...rClassTarget(plan),
+      rClassTarget(plan),
       isWeighted && 'weights <- model.weights(frame)',
       isDeficient && `dependent <- ${rVector(dependent)}`,
       isDeficient && 'kept <- setdiff(labels, dependent)\nindependent <- X[, kept, drop = FALSE]',
@@ -47,39 +45,28 @@ export function rMultinomial(formula: RFormula, context: Context): Paragraph[] {
       'fit$call <- call',
     ],
     standardErrors(formula, context, matrix, kept),
-    isDeficient
-      ? [
-          '# Many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
-          ...rNullSpace(plan),
-          'coefficients[c(involved, dependent), ] <- qr.resid(null_space, coefficients[c(involved, dependent), , drop = FALSE])',
-        ]
-      : [],
+    isDeficient && [
+      '# Many coefficient vectors give this fit. Take the shortest, as Fullrank does.',
+      rNullSpace(plan),
+      'coefficients[c(involved, dependent), ] <- qr.resid(null_space, coefficients[c(involved, dependent), , drop = FALSE])',
+    ],
     [`coefficients <- setNames(c(coefficients), ${rClassNames('labels')})`],
   ];
 }
 
 function standardErrors({ labels }: RFormula, context: Context, matrix: string, kept: string): Paragraph {
-  const plan = context.plan.fit;
+  const plan = context.fit;
   const { errors, dependent } = plan;
   if (!errors) return [];
-  const estimated = inEachClass(
-    labels.filter((label) => !dependent.includes(label)),
-    plan,
-  );
-  const freedom = '(nrow(X) - length(estimates))';
-  const robust = [
-    `# ${errors.title} errors. Those in summary(fit) are classical.`,
-    `influence <- do.call(cbind, lapply(seq_along(classes), function(j) at$residuals[, j] * ${matrix})) %*% covariance`,
-    ...(errors.isAlongTime
-      ? rNeweyWest(context)
-      : errors.isClustered
-        ? rClustered(`(nrow(X) - 1) / ${freedom}`, context)
-        : [`covariance <- crossprod(influence) * nrow(X) / ${freedom}`]),
-  ];
+  const estimated = labels.filter((label) => !dependent.includes(label));
   return [
     'at <- loss(estimates)',
     'covariance <- chol2inv(chol(at$information()))',
-    ...(!errors.isRobust ? [] : robust),
-    ...rStandardErrors('covariance', rClassNames(kept), estimated, context),
+    errors.isRobust && [
+      `# ${errors.title} errors. Those in summary(fit) are classical.`,
+      `influence <- do.call(cbind, lapply(seq_along(classes), function(j) at$residuals[, j] * ${matrix})) %*% covariance`,
+      rSandwich('(nrow(data) - length(estimates))', context),
+    ],
+    rStandardErrors('covariance', rClassNames(kept), inEachClass(estimated, plan), context),
   ];
 }

@@ -1,15 +1,16 @@
 import type { FittedModel } from '../../analysis/fit';
 import { isRefusal, type Obstacle, type Refusal } from '../../base/refusal';
+import { printable } from '../../base/wording';
 import { Definitions } from '../code/definitions';
 import type { Context } from '../code/operand';
-import { type Paragraph, paragraphs, rName } from '../literal';
+import { type Paragraph, paragraphs, rName, rPositions, rVector } from '../literal';
 import { type FitPlan, inEachClass } from '../plan/fit-plan';
-import type { ScriptPlan } from '../plan/script-plan';
+import { positionsIn, type ScriptPlan, unprintable } from '../plan/script-plan';
 import { rAbsorbed } from './absorbed';
 import { rCells, rPlainReading } from './cells';
 import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
-import { rFit, rPrinting } from './fit';
+import { rFit } from './fit';
 import { type RFormula, rFormula } from './formula';
 import { rCox, rMixed, rOrdinal } from './kinds';
 import { rMultinomial } from './multinomial';
@@ -25,33 +26,28 @@ const fitters: Record<string, ((formula: RFormula, context: Context) => Paragrap
 };
 
 export function rScript(plan: ScriptPlan): string | Refusal {
-  const { heading, reading, data, design, fit, fitted, printing } = plan;
+  const { heading, reading, data, design, fit, names } = plan;
   const definitions = new Definitions('r', design.store.table.names);
-  const context = { definitions, plan, column: rName };
+  const context: Context = { ...plan, language: 'r', definitions, column: rName };
   const rows = rRows(context);
   const formula = rFormula(context);
   const fitting = fit.penalty
     ? rPenalized(formula, fit.penalty, context)
-    : (fitters[fitted.design.estimator.name] ?? rFit)(formula, context);
+    : (fitters[plan.fitted.design.estimator.name] ?? rFit)(formula, context);
   if (isRefusal(fitting)) return fitting;
+  const labels = design.hidden
+    ? formula.labels.filter((label) => names.includes(label))
+    : inEachClass(formula.labels, fit);
+  const advice = design.model.formula.random && "# To predict from the file's own columns: predict(fit, clean(rows))";
   return paragraphs([
     heading,
     [...definitions.imports],
     ...definitions.paragraphs(),
-    ...(reading.isPlain ? [] : [...rCells(reading), ...rCleaning(data.sources)]),
-    [...(reading.isPlain ? rPlainReading(reading) : []), ...rows, ...formula.preparation],
+    ...(reading.isPlain ? [] : [rCells(reading), ...rCleaning(data.sources)]),
+    [reading.isPlain && rPlainReading(plan), rows, formula.preparation],
     ...fitting,
-    reading.isPlain
-      ? []
-      : design.model.formula.random
-        ? ["# To predict from the file's own columns: predict(fit, clean(rows))"]
-        : rCleanPrediction,
-    rPrinting(
-      design.hidden
-        ? formula.labels.filter((label) => printing.names.includes(label))
-        : inEachClass(formula.labels, fit),
-      printing,
-    ),
+    !reading.isPlain && (advice ?? rCleanPrediction),
+    rPrinting(labels, names),
   ]);
 }
 
@@ -66,4 +62,15 @@ export function rObstacle({ design }: FittedModel, { dependent, errors }: FitPla
   return design.projection && dependent.length === design.columns.length
     ? { reason: 'The absorbed factors determine every column, which leaves fixest none', change: 'add another' }
     : undefined;
+}
+
+function rPrinting(labels: string[], names: string[]): Paragraph {
+  const escaped = unprintable(names);
+  const positions = positionsIn(labels, names);
+  return [
+    positions && `coefficients <- coefficients[${rPositions(positions)}]  # In Fullrank's order.`,
+    escaped.length > 0 &&
+      `shown <- replace(names(coefficients), match(${rVector(escaped)}, names(coefficients)), ${rVector(escaped.map(printable))})  # Control characters would drive the terminal.`,
+    `writeLines(sprintf("%s %.10g", ${escaped.length ? 'shown' : 'names(coefficients)'}, coefficients), useBytes = TRUE)`,
+  ];
 }

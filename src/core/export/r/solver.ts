@@ -1,6 +1,6 @@
 import { argumentsOf, type Paragraph, rVector } from '../literal';
 import type { FitPlan, PenaltyPlan } from '../plan/fit-plan';
-import { rFamily } from './family';
+import { rFamily } from './formula';
 
 // Newton's method in base R, for the fits that no library has or takes all the way to the optimum.
 
@@ -10,7 +10,7 @@ export function rMinimize(penalty?: PenaltyPlan): Paragraph[] {
   const terms = `${penalty ? ' + sum(l2 * b^2) / 2' : ''}${hasCorners ? ' + sum(l1 * abs(b))' : ''}`;
   const pull = `at$score${penalty ? ' - l2 * b' : ''}`;
   return [
-    [hasCorners && lassoStep],
+    hasCorners && lassoStep,
     [
       "# Newton's method from b. A step is halved until it does no harm.",
       `minimize <- function(${argumentsOf('loss', 'b', penalty && 'l2', hasCorners && 'l1')}) {`,

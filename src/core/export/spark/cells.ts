@@ -3,19 +3,18 @@ import { isNumeric } from '../../table/column';
 import { spaceRuns } from '../../table/split/row-splitter';
 import type { Table } from '../../table/table';
 import { callOf, type Paragraph, pythonList, pythonString } from '../literal';
-import { isOrdinary } from '../plan/ordinary';
-import type { ReadingPlan, ScriptFile } from '../plan/reading-plan';
+import { isOrdinary, type ReadingPlan } from '../plan/reading-plan';
 import type { ScriptPlan } from '../plan/script-plan';
 import { sparkSql } from '../sql/dialect';
 
 /** Leaves `cells`, with the text of the table's rows, and `cell`, which gives a column of it by position. */
-export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFile): Paragraph[] | Refusal {
+export function sparkCells({ reading, design, data }: ScriptPlan): Paragraph[] | Refusal {
   const { table } = design.store;
   const hasBreaks = table.columns.some((column) =>
     [column.name, ...(isNumeric(column) ? [] : column.levels)].some((text) => text.includes('\n')),
   );
   const isWide = reading.encoding.startsWith('UTF-16');
-  const isRegular = data.removed.rows.length === 0 && suitsCsvReader(table, reading, file);
+  const isRegular = data.removed.rows.length === 0 && suitsCsvReader(table, reading);
   if (!isRegular && (hasBreaks || isWide))
     return refuse(
       'unsuitable-export',
@@ -58,32 +57,15 @@ export function sparkCells({ reading, design, data }: ScriptPlan, file: ScriptFi
 }
 
 /** Whether the file is a header and rows of its width, with quotes that Spark reads as Fullrank does. */
-function suitsCsvReader(table: Table, { leftOut, quotes, delimiter }: ReadingPlan, { text }: ScriptFile): boolean {
-  if (text && !table.layout.mostRows)
-    return (
-      isOrdinary(text, table, []) && !table.layout.hasIndex && !table.layout.isCommented && hasDistinctNames(table)
-    );
-  const { hasHeader, dataLine, hasIndex, hasRowNames, isCommented, renamed, trailing } = table.layout;
-  const hasPlainHeader =
-    hasHeader &&
-    dataLine === 1 &&
-    !hasIndex &&
-    !hasRowNames &&
-    !isCommented &&
-    renamed.length === 0 &&
-    hasDistinctNames(table);
-  return (
-    hasPlainHeader &&
-    trailing !== 'always' &&
-    leftOut.length + table.padded.count === 0 &&
-    quotes !== 'leading' &&
-    /^[,;|\t]$/.test(delimiter)
-  );
-}
-
-/** Spark renames columns whose names differ only in case, and then finds that the header is not its own. */
-function hasDistinctNames({ names }: Table): boolean {
-  return new Set(names.map((name) => name.toLowerCase())).size === names.length;
+function suitsCsvReader(table: Table, { leftOut, quotes, delimiter, text }: ReadingPlan): boolean {
+  const { hasHeader, dataLine, hasIndex, hasRowNames, isCommented, renamed, trailing, mostRows } = table.layout;
+  // Spark renames columns whose names differ only in case, and then finds that the header is not its own.
+  const hasTwins = new Set(table.names.map((name) => name.toLowerCase())).size < table.names.length;
+  if (hasTwins || hasIndex || isCommented) return false;
+  if (text && !mostRows) return isOrdinary(text, table, []);
+  const hasPlainHeader = hasHeader && dataLine === 1 && !hasRowNames && renamed.length === 0;
+  const hasPlainRows = trailing !== 'always' && leftOut.length + table.padded.count === 0 && quotes !== 'leading';
+  return hasPlainHeader && hasPlainRows && /^[,;|\t]$/.test(delimiter);
 }
 
 function byLines(plan: ReadingPlan, removed: number[], charset?: string): Paragraph {

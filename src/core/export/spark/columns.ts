@@ -6,21 +6,15 @@ import { blankLevel } from '../../table/to-categories';
 import { argumentsOf, indent, type Paragraph, pythonList, pythonPattern, pythonString } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
 import type { SourceColumn } from '../plan/source-plan';
+import { sqlGroup, sqlRecoded } from '../sql/cells';
 import { sparkSql } from '../sql/dialect';
-import { sqlGroup, sqlRecoded } from '../sql/levels';
 import type { SqlScope } from '../sql/operand';
+
+const reservedNames = ['features', 'label', 'weight', 'offset', 'prediction', 'probability', 'rawprediction'];
 
 /** Names that Spark takes as they are: plain, and distinct whatever their case. */
 export class SparkNames {
-  private readonly taken = new Set([
-    'features',
-    'label',
-    'weight',
-    'offset',
-    'prediction',
-    'probability',
-    'rawprediction',
-  ]);
+  private readonly taken = new Set(reservedNames);
 
   after(label: string): string {
     const stem = label
@@ -52,26 +46,18 @@ export function sparkColumns({ data: { sources }, design }: ScriptPlan): { steps
       return { text: sqlGroup(source, (member) => `STRING(${nameOf(member)})`, sparkSql), kind: 'text' };
     const text = nameOf(name);
     if (!isNumeric(source.column)) return { text: sqlRecoded(text, source, sparkSql), kind: 'text' };
+    if (source.column.type !== 'date') return { text, kind: 'number' };
     const date = `DATE_FROM_UNIX_DATE(INT(FLOOR(${text})))`;
     const hour = `FLOOR(ROUND((${text} - FLOOR(${text})) * 864e5) / 36e5)`;
     return {
       text,
       kind: 'number',
-      calendar:
-        source.column.type === 'date'
-          ? { year: `DOUBLE(YEAR(${date}))`, month: `DOUBLE(MONTH(${date}))`, hour }
-          : undefined,
+      calendar: (part) => (part === 'hour' ? hour : `DOUBLE(${part.toUpperCase()}(${date}))`),
     };
   };
-  return {
-    steps: [
-      [readText],
-      [types.has('number') && readNumber],
-      [types.has('date') && readDays],
-      [`data = cells.select(\n${indent(columns.join(',\n'), 4)}\n)`],
-    ],
-    scope: { dialect: sparkSql, design, column },
-  };
+  const select = `data = cells.select(\n${indent(columns.join(',\n'), 4)}\n)`;
+  const steps = [readText, types.has('number') && readNumber, types.has('date') && readDays, select];
+  return { steps, scope: { dialect: sparkSql, design, column } };
 }
 
 function read({ column }: SourceColumn, position: number): string {

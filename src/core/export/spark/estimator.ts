@@ -2,16 +2,13 @@ import type { FittedModel } from '../../analysis/fit';
 import type { Obstacle } from '../../base/refusal';
 import { formatCount } from '../../base/wording';
 import type { DesignColumn } from '../../design/columns/columns';
-import { usedColumns } from '../../design/design';
 import { inSentence } from '../../family/families';
 import { columnValues } from '../../linalg/multiply';
 import { extentOf } from '../../linalg/vector';
-import type { NumberColumn } from '../../table/column';
-import { columnNamed } from '../../table/table';
 import { argumentsOf, callOf, type Paragraph } from '../literal';
 import type { FitPlan } from '../plan/fit-plan';
 import type { ScriptPlan } from '../plan/script-plan';
-import { clockedColumns } from '../plan/source-plan';
+import { clockedColumns, durationColumns } from '../plan/source-plan';
 
 export function sparkEstimator({ likelihood: { family }, isLeastSquares, penalty }: FitPlan): string {
   if (isLeastSquares) return 'LinearRegression';
@@ -20,14 +17,9 @@ export function sparkEstimator({ likelihood: { family }, isLeastSquares, penalty
 
 /** Leaves `fit`, given `rows` and `alpha`. */
 export function sparkEstimate(estimator: string, { fit }: ScriptPlan): Paragraph {
-  const {
-    penalty,
-    likelihood: { family, link },
-    isLeastSquares,
-    hasFreeIntercept,
-    hasOffset,
-  } = fit;
-  const call = (...options: Paragraph): string =>
+  const { penalty, isLeastSquares, hasFreeIntercept, hasOffset } = fit;
+  const { family, link } = fit.likelihood;
+  const call = (...options: Paragraph[]): string =>
     `${callOf(`fit = ${estimator}`, [...options, argumentsOf('weightCol="weight"', hasOffset && 'offsetCol="offset"', !hasFreeIntercept && 'fitIntercept=False')], 4)}.fit(rows)`;
   const converges = (count: string, most: number): string =>
     `assert fit.summary.${count} < ${most}, "The fit did not converge"`;
@@ -71,30 +63,24 @@ export function sparkEstimate(estimator: string, { fit }: ScriptPlan): Paragraph
 const mostFeatures = 4096;
 
 export function sparkObstacle({ design }: FittedModel, plan: FitPlan): Obstacle | undefined {
-  const {
-    likelihood: { family, link },
-    isLeastSquares,
-    penalty,
-    hasFreeIntercept,
-    hasOffset,
-    dependent,
-  } = plan;
+  const { isLeastSquares, penalty, hasFreeIntercept, hasOffset, dependent } = plan;
+  const { family, link } = plan.likelihood;
   const { columns, model, rowSet } = design;
   const title = inSentence(family.title);
   const obstacle = (reason: string, change: string): Obstacle => ({ reason: `The Spark script ${reason}`, change });
   const [clocked] = clockedColumns(design);
   if (clocked !== undefined)
     return obstacle(`would take ${clocked} in UTC, and not by its own clock`, 'write it without offsets');
-  const timed = usedColumns(design).find((name) => (columnNamed(design.store.table, name) as NumberColumn).isDuration);
+  const [timed] = durationColumns(design);
   if (timed !== undefined) return obstacle(`cannot read the durations of ${timed}`, 'write them as numbers');
   if (design.store.table.secondTable) return obstacle('would read the second table too', 'delete it');
   if (!family.spelling.spark)
     return obstacle(`fits least squares, logistic, Poisson and gamma models, and not ${title}`, 'choose one of those');
-  const isDefault = link === family.links[0].link;
-  if (!family.spelling.spark.links.includes(link.name) || (penalty && !isDefault))
+  const usual = family.links[0].link;
+  if (!family.spelling.spark.links.includes(link.name) || (penalty && link !== usual))
     return obstacle(
       `cannot fit ${penalty ? 'a penalty under ' : ''}the ${link.name} link of this family`,
-      `use the ${family.links[0].link.name} link`,
+      `use the ${usual.name} link`,
     );
   const count = columns.length - dependent.length - Number(hasFreeIntercept);
   if (count === 0) return obstacle('needs a column beside the intercept', 'add a term');
@@ -109,13 +95,9 @@ export function sparkObstacle({ design }: FittedModel, plan: FitPlan): Obstacle 
   if (!hasFreeIntercept && columns.some(isConstant))
     return obstacle('would ignore a constant column', 'use an intercept in its place');
   if (!penalty || isLeastSquares) return undefined;
+  const lacked = hasOffset ? 'offset' : !model.classes && 'shares or trials';
   if (family.target.classes)
-    return hasOffset || !model.classes
-      ? obstacle(
-          `takes no ${hasOffset ? 'offset' : 'shares or trials'} in a penalised logistic fit`,
-          'remove the penalty',
-        )
-      : undefined;
+    return lacked ? obstacle(`takes no ${lacked} in a penalised logistic fit`, 'remove the penalty') : undefined;
   if (penalty.l1Ratio > 0) return obstacle(`has no lasso or elastic net for ${title}`, 'use ridge');
   return hasFreeIntercept ? undefined : obstacle(`needs an intercept for ridge in ${title}`, 'keep the intercept');
 }

@@ -6,12 +6,12 @@ import { sqlBrokenRelations } from '../sql/combination';
 import { chained, sparkSql } from '../sql/dialect';
 import { sqlExpression } from '../sql/expression';
 import { sqlCategory, sqlCondition, sqlNumber, type SqlScope } from '../sql/operand';
-import { sqlInputs, type SqlVariable, sqlVariable, type SqlVariables } from '../sql/variable';
+import { sqlFactor, sqlInputs, type SqlVariable, sqlVariable, type SqlVariables } from '../sql/variable';
 import { SparkNames } from './columns';
 
 /** Leaves `data`: the rows used, with `label`, `weight`, `offset` and a column for each variable. */
 export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph[]; variables: SqlVariables } {
-  const { design, data, fit, fitted } = plan;
+  const { design, fit, fitted } = plan;
   const { roles } = design;
   const names = new SparkNames();
   const selected: string[] = [];
@@ -31,28 +31,25 @@ export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph
     [...sqlInputs(scope)].map(([key, variable]) => [key, stage(variable, !variable.isUnseen)]),
   );
   const { classes, positive } = design.model;
-  const target = classes ? stage(classVariable(classes, scope), false) : staged(roles.target);
+  const { atom, lessons } = roles.target;
+  // Classes are a category, even if they are numbers.
+  const category = classes && sqlCategory(sqlExpression(atom.expression, lessons, scope), classes, scope);
+  const target = category ? stage(sqlFactor(atom.label, ...category), false) : staged(roles.target);
   const weights = [roles.weights, roles.frequency].flatMap((each) => (each ? staged(each).value : []));
-  const { expression } = roles.target.atom;
-  if (fit.hasTrials && expression.kind === 'call')
-    weights.push(
-      keep(
-        expression.inputs
-          .map((count) => sqlNumber(sqlExpression(count, roles.target.lessons, scope), scope))
-          .join(' + '),
-        'trials',
-      ),
-    );
+  const counts = fit.hasTrials && atom.expression.kind === 'call' ? atom.expression.inputs : [];
+  const trials = counts.map((count) => sqlNumber(sqlExpression(count, lessons, scope), scope)).join(' + ');
+  if (trials) weights.push(keep(trials, 'trials'));
   // A row without a cluster is no row of the fit.
   clusterVariables(design).forEach(staged);
   const offset = roles.offsets.map(({ atom }) => variables.get(atom.key)?.value).join(' + ');
   const y = target.literals ? `(${target.value} = ${target.literals[positive]})` : target.value;
   const added = [
-    ['label', `DOUBLE(${y})${offset && !fit.hasOffset ? ` - (${offset})` : ''}`],
-    ['weight', `DOUBLE(${weights.join(' * ') || '1'})`],
-    ...(fit.hasOffset ? [['offset', `DOUBLE(${offset})`]] : []),
+    `DOUBLE(${y})${offset && !fit.hasOffset ? ` - (${offset})` : ''} AS \`label\``,
+    `DOUBLE(${weights.join(' * ') || '1'}) AS \`weight\``,
+    ...(fit.hasOffset ? [`DOUBLE(${offset}) AS \`offset\``] : []),
   ];
-  const { where } = data;
+  const tests = fillLines([...new Set(present)], 'AND').map((line) => pythonString(`${line} `));
+  const { where } = design.model.filter;
   const categories = [...variables.values(), ...(classes?.length === 2 ? [target] : [])];
   const broken = fit.penalty ? [] : sqlBrokenRelations(design, fitted.rank, variables);
   const steps = [
@@ -60,26 +57,14 @@ export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph
       where &&
         `data = data.where(${pythonString(sqlCondition(sqlExpression(where.atom.expression, where.lessons, scope), scope))})`,
       callOf('data = data.selectExpr', selected.map(pythonString), 4),
-      callOf(
-        'data = data.where',
-        [
-          fillLines([...new Set(present)], 'AND')
-            .map((line) => pythonString(`${line} `))
-            .join('\n'),
-        ],
-        4,
-      ),
-      callOf(
-        'data = data.selectExpr',
-        ['"*"', ...added.map(([name, sql]) => pythonString(`${sql} AS \`${name}\``))],
-        4,
-      ),
+      callOf('data = data.where', tests.join('\n'), 4),
+      callOf('data = data.selectExpr', ['*', ...added].map(pythonString), 4),
       'data = data.where("weight <> 0").cache()',
     ],
     unseenLevels(categories),
     [
-      `if data.count() != ${data.rowCount}:`,
-      `    print(f"# Fitting {data.count()} rows, where Fullrank used ${data.rowCount}.", file=sys.stderr)`,
+      `if data.count() != ${design.rowSet.rowCount}:`,
+      `    print(f"# Fitting {data.count()} rows, where Fullrank used ${design.rowSet.rowCount}.", file=sys.stderr)`,
       broken.length > 0 && "# Some columns depended on others in Fullrank's rows, and are left out of the fit below.",
       broken.length > 0 && `breaks_relation = ${pythonString(chained(broken, ' OR '))}`,
       broken.length > 0 &&
@@ -87,13 +72,6 @@ export function sparkRows(plan: ScriptPlan, scope: SqlScope): { steps: Paragraph
     ],
   ];
   return { steps, variables };
-}
-
-/** The target as a category, even if its classes are numbers. */
-function classVariable(classes: string[], scope: SqlScope): SqlVariable {
-  const { atom, lessons } = scope.design.roles.target;
-  const { text, literals } = sqlCategory(sqlExpression(atom.expression, lessons, scope), classes, scope);
-  return { label: atom.label, value: text, literals, isUnseen: (value) => `${value} NOT IN (${literals.join(', ')})` };
 }
 
 function unseenLevels(variables: SqlVariable[]): Paragraph {
@@ -105,7 +83,7 @@ function unseenLevels(variables: SqlVariable[]): Paragraph {
     "# A level that Fullrank's rows lacked has no column, and must not pass for the reference level.",
     'leave_out_new_levels = False',
     'categories = [',
-    ...entries,
+    entries,
     ']',
     'if leave_out_new_levels:',
     '    data = data.where(" AND ".join(f"NOT ({is_new})" for _, _, is_new in categories))',

@@ -48,11 +48,8 @@ function weightOfCell(factors: SqlVariable[], weights: [cell: number, weight: nu
   for (const [cell, weight] of weights)
     if (weight !== 0)
       memoize(byLevel, cell % literals.length, () => []).push([Math.floor(cell / literals.length), weight]);
-  return lookUp(
-    value,
-    [...byLevel].map(([level, rest]) => [literals[level], weightOfCell(others, rest)]),
-    '0e0',
-  );
+  const pairs = [...byLevel].map(([level, rest]) => [literals[level], weightOfCell(others, rest)]);
+  return lookUp(value, pairs, '0e0');
 }
 
 /** For each relation that held in the rows used: whether a row breaks it. */

@@ -1,4 +1,4 @@
-import { type Sql, sqlCases } from '../../design/transforms/sql-spelling';
+import { type Calendar, type Sql, sqlCases } from '../../design/transforms/sql-spelling';
 import type { NumberColumn } from '../../table/column';
 import { rewritten } from '../../table/grammar/rewrite';
 import { asDouble, textOf } from './dialect';
@@ -36,30 +36,31 @@ export function dateCell(column: NumberColumn): Sql & { isPresent: string } {
       ? `(${time} = '' OR ${time} LIKE '__:__%') AND LTRIM(${zone}, '0123456789:+-') = ''`
       : `LTRIM(${rest}, '0:.+') = ''`,
   ].join(' AND ');
-  if (!hasTimes) return { text: `(${days})`, kind: 'number', calendar: { year, month, hour: '0e0' }, isPresent: tests };
+  if (!hasTimes)
+    return {
+      text: `(${days})`,
+      kind: 'number',
+      calendar: (part) => ({ year, month, hour: '0e0' })[part],
+      isPresent: tests,
+    };
   const minutes = `(60 * ${hour} + ${minute} - ${offset})`;
   const moment = (own: string): string => `(${days} + (60 * ${own} + ${second}) / 86400)`;
   if (clock) {
     // A type with a zone has lost the cell's own clock. That shows wherever its offset is none that training had.
     const known = [...new Set(clock.map((own, row) => Math.round(1440 * (own - values[row]))))].filter(Number.isFinite);
     const onOwnClock = (part: string): string => sqlCases([`${offset} IN (${known.join(', ')})`, part]);
-    const calendar = { year: onOwnClock(year), month: onOwnClock(month), hour: onOwnClock(hour) };
-    return {
-      text: moment(minutes),
-      kind: 'number',
-      calendar,
-      clock: onOwnClock(moment(`(60 * ${hour} + ${minute})`)),
-      isPresent: tests,
-    };
+    const calendar: Calendar = (part) => onOwnClock({ year, month, hour }[part]);
+    const ownDays = onOwnClock(moment(`(60 * ${hour} + ${minute})`));
+    return { text: moment(minutes), kind: 'number', calendar, clock: ownDays, isPresent: tests };
   }
   // In UTC, the day may lie in the month before or after the one that is written.
   const utcDay = `${day} + FLOOR(${minutes} / 1440)`;
   const step = `CASE WHEN ${utcDay} < 1 THEN -1 WHEN ${utcDay} > (${dayBefore(`(${month} + 1)`)}) - (${dayBefore(month)}) THEN 1 ELSE 0 END`;
   const wrapped = (value: string, size: number): string => `(${value} - ${size} * FLOOR((${value}) / ${size}))`;
-  const calendar = {
+  const parts = {
     year: `(${year} + FLOOR((${month} + ${step} - 1) / 12))`,
     month: `(1 + ${wrapped(`${month} + ${step} - 1`, 12)})`,
     hour: wrapped(`FLOOR(${minutes} / 60)`, 24),
   };
-  return { text: moment(minutes), kind: 'number', calendar, isPresent: tests };
+  return { text: moment(minutes), kind: 'number', calendar: (part) => parts[part], isPresent: tests };
 }

@@ -3,8 +3,8 @@ import { range } from '../../linalg/vector';
 
 /** What differs between portable SQL and Spark's. */
 export interface Dialect {
-  name(name: string): string;
-  quote(text: string): string;
+  name: (name: string) => string;
+  quote: (text: string) => string;
   textType: string;
   /** The number that a text spells, or a gap. */
   toNumber(text: string): string;

@@ -4,7 +4,7 @@ import { type Calendar, type Sql, sqlCases, sqlFloat, sqlPower } from '../../des
 import { readsClock, transformOf } from '../../design/transforms/transforms';
 import { isFactor, type Lessons } from '../../design/variable';
 import { keyOf } from '../../formula/atom';
-import { literalsOf, numberOf } from '../../formula/literal';
+import { numberOf } from '../../formula/literal';
 import {
   type CallExpression,
   childrenOf,
@@ -13,8 +13,8 @@ import {
   type Operator,
   ungrouped,
 } from '../../formula/syntax';
-import { partsOfCall } from '../code/call';
-import { lastOperation } from '../code/expression';
+import { listedItems } from '../code/conditions';
+import { lastOperation, partsOfCall } from '../code/expression';
 import { toOperand } from '../code/operand';
 import type { Dialect } from './dialect';
 import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
@@ -40,13 +40,15 @@ export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlS
 /** The columns in which a gap always leaves a gap in the expression. */
 export function neededColumns(expression: Expression): string[] {
   if (expression.kind === 'column') return [expression.name];
-  const fillsGaps =
-    expression.kind === 'call'
-      ? transformOf(expression).spelling.fillsGaps
-      : expression.kind === 'chain' && expression.rest.some(({ operator }) => ['&', '|', '%in%'].includes(operator));
-  // A figure such as mean(x) is a constant once it is learned, and reads no column at all.
-  if (fillsGaps || (expression.kind === 'call' && transformOf(expression).spelling.isConstant)) return [];
-  return (expression.kind === 'call' ? expression.inputs : childrenOf(expression)).flatMap(neededColumns);
+  if (expression.kind === 'call') {
+    // A figure such as mean(x) is a constant once it is learned, and reads no column at all.
+    const { fillsGaps, isConstant } = transformOf(expression).spelling;
+    return fillsGaps || isConstant ? [] : expression.inputs.flatMap(neededColumns);
+  }
+  const operators = expression.kind === 'chain' ? expression.rest.map(({ operator }) => operator) : [];
+  return operators.some((each) => ['&', '|', '%in%'].includes(each))
+    ? []
+    : childrenOf(expression).flatMap(neededColumns);
 }
 
 function sqlCall(expression: CallExpression, inputs: SqlOperand[], learned: unknown, scope: SqlScope): Sql | string {
@@ -56,8 +58,8 @@ function sqlCall(expression: CallExpression, inputs: SqlOperand[], learned: unkn
     condition: (input) => sqlCondition(inputs[input], scope),
     texts: (input) => sqlText(inputs[input], scope),
     relabel: (input, levels, labels = levels) => sqlRelabel(inputs[input], levels, labels, scope),
-    calendar: (input) => calendarOf(inputs[input]),
-    quote: (text) => scope.dialect.quote(text),
+    calendar: (part) => calendarOf(inputs[0])(part),
+    quote: scope.dialect.quote,
     infinity: scope.dialect.infinity,
   };
   const written = transformOf(expression).spelling.sql?.(writer, learned);
@@ -69,11 +71,8 @@ function calendarOf({ calendar, expression }: SqlOperand): Calendar {
   if (calendar) return calendar;
   if (expression.kind !== 'text') throw new Error('Only a date has a calendar.');
   const date = new Date(Math.round(dateOf(expression.text, expression) * 86_400_000));
-  return {
-    year: sqlFloat(date.getUTCFullYear()),
-    month: sqlFloat(date.getUTCMonth() + 1),
-    hour: sqlFloat(date.getUTCHours()),
-  };
+  const parts = { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, hour: date.getUTCHours() };
+  return (part) => sqlFloat(parts[part]);
 }
 
 function sqlSyntax(expression: Expression, spell: (inner: Expression) => SqlOperand, scope: SqlScope): Sql | string {
@@ -98,9 +97,7 @@ function sqlSyntax(expression: Expression, spell: (inner: Expression) => SqlOper
       if (isComparator(operator))
         return logical(inOneType(left, right, scope).join(` ${operator.replace('==', '=').replace('!=', '<>')} `));
       if (operator === '&' || operator === '|')
-        return logical(
-          [left, right].map((side) => sqlCondition(side, scope)).join(operator === '&' ? ' AND ' : ' OR '),
-        );
+        return logical(`${sqlCondition(left, scope)} ${operator === '&' ? 'AND' : 'OR'} ${sqlCondition(right, scope)}`);
       return sqlArithmetic(sqlNumber(left, scope), operator, sqlNumber(right, scope), scope.dialect);
     }
     default:
@@ -120,12 +117,9 @@ function inOneType(left: SqlOperand, right: SqlOperand, scope: SqlScope): string
 
 /** As in R, a gap is in no list. */
 function membership(member: SqlOperand, list: Expression, scope: SqlScope): Sql {
-  const items = literalsOf(list);
-  const areLevels = isFactor(member.value()) && items.some((item) => typeof item === 'string');
+  const { items, areLevels } = listedItems(member, list);
   const value = (areLevels ? sqlText : sqlNumber)(member, scope);
-  const literals = items.map((item) =>
-    areLevels ? scope.dialect.quote(String(item)) : sqlFloat(typeof item === 'string' ? dateOf(item, list) : item),
-  );
+  const literals = items.map((item) => (areLevels ? scope.dialect.quote(String(item)) : sqlFloat(Number(item))));
   return { text: `COALESCE(${value} IN (${literals.join(', ') || 'NULL'}), 1 = 0)`, kind: 'logical' };
 }
 

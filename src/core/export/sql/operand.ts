@@ -20,14 +20,7 @@ export function sqlNumber({ text, kind, expression }: SqlOperand, { dialect }: S
   // Only beside a date does a text stand for a number.
   if (expression.kind === 'text') return sqlFloat(dateOf(expression.text, expression));
   if (kind !== 'text') return kind === 'number' ? text : `(1e0 * CAST(${text} AS INTEGER))`;
-  return lookUp(
-    `LOWER(${text})`,
-    [
-      ["'true'", '1e0'],
-      ["'false'", '0e0'],
-    ],
-    dialect.toNumber(text),
-  );
+  return `CASE LOWER(${text}) WHEN 'true' THEN 1e0 WHEN 'false' THEN 0e0 ELSE ${dialect.toNumber(text)} END`;
 }
 
 export function sqlCondition(operand: SqlOperand, scope: SqlScope): string {
@@ -35,24 +28,19 @@ export function sqlCondition(operand: SqlOperand, scope: SqlScope): string {
 }
 
 /** A category's values, and what each of some levels is among them. */
-export interface SqlCategory {
-  text: string;
-  isText: boolean;
-  literals: string[];
-}
-
-export function sqlCategory(operand: SqlOperand, levels: string[], scope: SqlScope): SqlCategory {
-  if (operand.kind === 'text')
-    return { text: operand.text, isText: true, literals: levels.map((level) => scope.dialect.quote(level)) };
+export function sqlCategory(
+  operand: SqlOperand,
+  levels: string[],
+  scope: SqlScope,
+): [text: string, literals: string[]] {
+  if (operand.kind === 'text') return [operand.text, levels.map(scope.dialect.quote)];
   const text = sqlNumber(operand, scope);
   const numbers = levels.map((level) => Number(levelIn({ ...operand, kind: 'number' }, level)));
   // A fraction that was computed may differ in its last digits from one program to another.
   const rounded = numbers.map((level) => Math.floor(level * 1e8 + 0.5));
   const isRounded =
     !numbers.every(Number.isInteger) && new Set(rounded).size === levels.length && rounded.every(Number.isSafeInteger);
-  return isRounded
-    ? { text: `FLOOR(${text} * 1e8 + 5e-1)`, isText: false, literals: rounded.map(sqlFloat) }
-    : { text, isText: false, literals: numbers.map(sqlFloat) };
+  return isRounded ? [`FLOOR(${text} * 1e8 + 5e-1)`, rounded.map(sqlFloat)] : [text, numbers.map(sqlFloat)];
 }
 
 export function sqlRelabel(
@@ -62,7 +50,7 @@ export function sqlRelabel(
   scope: SqlScope,
   otherwise?: string,
 ): Sql {
-  const { text, literals } = sqlCategory(operand, levels, scope);
+  const [text, literals] = sqlCategory(operand, levels, scope);
   const pairs = new Map(literals.map((literal, at) => [literal, scope.dialect.quote(labels[at])]));
   return { text: lookUp(text, [...pairs], otherwise), kind: 'text' };
 }

@@ -20,34 +20,29 @@ export type SqlVariables = Map<string, SqlVariable>;
 
 /** `hasGapLevel` says that a gap is a level: the last one, or one that training lacked. */
 export function sqlVariable(variable: Variable, hasGapLevel: boolean, scope: SqlScope): SqlVariable {
-  const {
-    atom: { expression, label },
-    lessons,
-  } = variable;
+  const { expression, label } = variable.atom;
   const { dialect } = scope;
-  const operand = sqlExpression(expression, lessons, scope);
+  const operand = sqlExpression(expression, variable.lessons, scope);
   const filled = (value: string, gap: string): string => (hasGapLevel ? `COALESCE(${value}, ${gap})` : value);
   if (isFactor(variable)) {
     const { levels } = variable;
-    const { text, isText, literals } = sqlCategory(operand, variable.hasGapLevel ? levels.slice(0, -1) : levels, scope);
+    const [text, literals] = sqlCategory(operand, variable.hasGapLevel ? levels.slice(0, -1) : levels, scope);
     // The empty text is no level of any column, and this number of hardly any.
-    const gap = isText ? "''" : '-9e18';
-    const all = variable.hasGapLevel ? [...literals, gap] : literals;
-    return {
-      label,
-      value: filled(text, gap),
-      literals: all,
-      isUnseen: (value) => `${value} NOT IN (${all.join(', ')})`,
-    };
+    const gap = operand.kind === 'text' ? "''" : '-9e18';
+    return sqlFactor(label, filled(text, gap), variable.hasGapLevel ? [...literals, gap] : literals);
   }
   if (variable.tags)
     return { label, ...sqlTags(filled(operand.text, dialect.quote(missingLevel)), variable.tags, dialect) };
   return { label, value: sqlNumber(operand, scope), parts: operand.parts };
 }
 
+export function sqlFactor(label: string, value: string, literals: string[]): SqlVariable {
+  return { label, value, literals, isUnseen: (own) => `${own} NOT IN (${literals.join(', ')})` };
+}
+
 /** Each tag gets a separator of its own on either side, so that it can be looked for whole. */
 function sqlTags(cell: string, { separator, names }: TagSet, dialect: Dialect): Omit<SqlVariable, 'label'> {
-  const [mark, marks] = [separator, separator + separator].map((text) => dialect.quote(text));
+  const [mark, marks] = [separator, separator + separator].map(dialect.quote);
   const tight = [`  ${separator}`, ` ${separator}`, `${separator}  `, `${separator} `].reduce(
     (text, spaced) => `REPLACE(${text}, ${dialect.quote(spaced)}, ${mark})`,
     cell,
@@ -55,15 +50,11 @@ function sqlTags(cell: string, { separator, names }: TagSet, dialect: Dialect): 
   const value = `(${mark} || REPLACE(${tight}, ${mark}, ${marks}) || ${mark})`;
   const lengthOf = (list: string, name: string): string =>
     `(LENGTH(${list}) - LENGTH(REPLACE(${list}, ${dialect.quote(separator + name + separator)}, ${marks})))`;
-  return {
-    value,
-    parts: names.map((name) => `SIGN${lengthOf(value, name)}`),
-    isUnseen: (list) =>
-      `LENGTH(REPLACE(${list}, ${mark}, '')) > ${chained(
-        names.map((name) => lengthOf(list, name)),
-        ' + ',
-      )}`,
+  const isUnseen = (list: string): string => {
+    const lengths = names.map((name) => lengthOf(list, name));
+    return `LENGTH(REPLACE(${list}, ${mark}, '')) > ${chained(lengths, ' + ')}`;
   };
+  return { value, parts: names.map((name) => `SIGN${lengthOf(value, name)}`), isUnseen };
 }
 
 /** The predictors and offsets of a design. */
