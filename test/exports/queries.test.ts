@@ -79,6 +79,13 @@ checkQueries([
     model: { formula: 'y ~ at + year(at) + month(at) + weekday(at) + hour(at)', penalty: { kind: 'ridge' } },
   },
   {
+    ...on('y ~ day + month(day) + weekday(day) + I(day >= "2020-02-12")', { penalty: { kind: 'ridge' } }),
+    title: 'a time of day where training had only dates, and a leap day that is none',
+    on: write(['day'], (_, index) => [
+      pick(['2020-01-31 23:30', '2020-02-11T06:15:30Z', '2020-03-02', '2021-02-29', '2100-02-29', '2000-02-29'], index),
+    ]),
+  },
+  {
     title: 'times with a space before their offset',
     file: write(['y', 'at'], ({ y }, index) => [y, `2024-01-1${index % 9} 2${index % 4}:00:00 -0500`]),
     model: { formula: 'y ~ at + hour(at)' },

@@ -32,22 +32,16 @@ export function dateCell(column: NumberColumn): Sql & { isPresent: string } {
     `${cell} LIKE '____-__-__%' AND LTRIM(SUBSTR(${cell}, 1, 10), '0123456789-') = ''`,
     `${month} BETWEEN 1 AND 12 AND ${day} BETWEEN 1 AND 31`,
     `SUBSTR(${cell}, 6, 5) NOT IN ('02-30', '02-31', '04-31', '06-31', '09-31', '11-31')`,
-    hasTimes
-      ? `(${time} = '' OR ${time} LIKE '__:__%') AND LTRIM(${zone}, '0123456789:+-') = ''`
-      : `LTRIM(${rest}, '0:.+') = ''`,
+    `(SUBSTR(${cell}, 6, 5) <> '02-29' OR (${dayBefore('3e0')}) - (${dayBefore('2e0')}) = 29)`,
+    `(${time} = '' OR ${time} LIKE '__:__%') AND LTRIM(${zone}, '0123456789:+-') = ''`,
   ].join(' AND ');
-  if (!hasTimes)
-    return {
-      text: `(${days})`,
-      kind: 'number',
-      calendar: (part) => ({ year, month, hour: '0e0' })[part],
-      isPresent: tests,
-    };
   const minutes = `(60 * ${hour} + ${minute} - ${offset})`;
   const moment = (own: string): string => `(${days} + (60 * ${own} + ${second}) / 86400)`;
-  if (clock) {
+  if (clock || !hasTimes) {
     // A type with a zone has lost the cell's own clock. That shows wherever its offset is none that training had.
-    const known = [...new Set(clock.map((own, row) => Math.round(1440 * (own - values[row]))))].filter(Number.isFinite);
+    const known = [...new Set((clock ?? values).map((own, row) => Math.round(1440 * (own - values[row]))))].filter(
+      Number.isFinite,
+    );
     const onOwnClock = (part: string): string => sqlCases([`${offset} IN (${known.join(', ')})`, part]);
     const calendar: Calendar = (part) => onOwnClock({ year, month, hour }[part]);
     const ownDays = onOwnClock(moment(`(60 * ${hour} + ${minute})`));
