@@ -124,6 +124,11 @@ checkExports([
   special('y ~ x + (x | firm) + (1 | shop)', { weights: 'share' }, { file: titled }),
   special('y ~ z + (x || firm) + (1 | shop:a)'),
   special('count ~ x + (1 | firm)', { family: 'poisson' }),
+  special('count ~ I(1e6 * z) + I(x / 1e6) + a + offset(share) + (1 | firm)', { family: 'poisson' }, { file: titled }),
+  special('won ~ I(2020 + n) + (1 | firm)'),
+  special('count ~ 0 + day + poly(x, 2) + (1 | firm)', { family: 'poisson' }),
+  special('y ~ I(1e9 + z) + x + (I(1e6 * x + 5e6) | firm)'),
+  special('y ~ x + (1 | firm) + (0 + I(x / 1e6) | firm)'),
   ...Object.entries(stored).map(([extension, file]) =>
     on('y ~ gappy + holes + month(day) + firm', {}, { file, extension }),
   ),

@@ -1,22 +1,18 @@
-import { memoize } from '../../base/memoize';
 import { shownDesignColumns } from '../../design/design';
-import { categoryAtom } from '../../design/transforms/categories';
-import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
-import { gaussian } from '../../family/gaussian';
-import type { Atom } from '../../formula/atom';
+import type { NumberVariable } from '../../design/variable';
 import { childrenOf } from '../../formula/syntax';
-import { spellColumn, spellExpression } from '../code/expression';
-import { asNumber, asTerm, asText, bracketed, type CodeOperand, type Context } from '../code/operand';
+import { spellExpression } from '../code/expression';
+import { asNumber, asText, bracketed, type CodeOperand, type Context } from '../code/operand';
 import { spellLabels } from '../code/remarks';
-import { spellFactor, spellNumber } from '../code/variable';
-import { argumentsOf, callOf, literalIn, type Paragraph, rVector } from '../literal';
+import { spellFactor } from '../code/variable';
+import { argumentsOf, callOf, literalIn, type Paragraph } from '../literal';
 import { rSandwich } from './errors';
-import { rData, rFamily, type RFormula, rFormula } from './formula';
+import { rData, type RFormula, rFormula } from './formula';
 
 // The kinds of model that one function of R fits. Each leaves `fit`, `coefficients` and `standard_errors`.
 
 /** `estimates` is the code of the coefficients, and `covariance` leaves that of all parameters, with those last. */
-function results(labels: string[], estimates: string, covariance: Paragraph, context: Context): Paragraph {
+export function rResults(labels: string[], estimates: string, covariance: Paragraph, context: Context): Paragraph {
   return [
     spellLabels(labels, 'r'),
     `coefficients <- setNames(${estimates}, labels)`,
@@ -42,7 +38,12 @@ export function rOrdinal(formula: RFormula, context: Context): Paragraph[] {
       `data$.class <- with(data, ${formula.target})  # predict() needs the target to be a plain name.`,
       callOf('fit <- ordinal::clm', [`.class${formula.text.slice(formula.target.length)}`, options], 2),
     ],
-    results(formula.labels.slice(1), 'fit$beta', covarianceOf('sandwich::estfun(fit) %*% vcov(fit)', context), context),
+    rResults(
+      formula.labels.slice(1),
+      'fit$beta',
+      covarianceOf('sandwich::estfun(fit) %*% vcov(fit)', context),
+      context,
+    ),
   ];
 }
 
@@ -69,42 +70,6 @@ export function rCox(_: RFormula, context: Context): Paragraph[] {
   ];
   return [
     callOf('fit <- coxph', [text, argumentsOf(rData({ ...formula, hasContrasts: false }, context), control)], 2),
-    results(formula.labels.slice(1), 'coef(fit)', covariance, context),
-  ];
-}
-
-export function rMixed(formula: RFormula, context: Context): Paragraph[] {
-  const { design, fit } = context;
-  const variableOf = ({ key }: Atom): Variable => design.roles.pooled.find(({ atom }) => atom.key === key) as Variable;
-  // lme4 finds a group only by the name of a column.
-  const made = new Map<string, string>();
-  const spellGroup = (atom: Atom): string => {
-    const { text } = spellFactor(variableOf(categoryAtom(atom)) as Factor, context);
-    return atom.expression.kind === 'column' && !design.model.stored.missing
-      ? spellColumn(atom.sources[0], context).text
-      : memoize(made, text, () => `.group${made.size + 1}`);
-  };
-  const spellSlope = (atom: Atom): string => {
-    const variable = variableOf(atom);
-    if (!isFactor(variable)) return asTerm(spellNumber(variable, context));
-    const { text, levels } = spellFactor(variable, context);
-    return `factor(${text}, levels = ${rVector(levels)})`;
-  };
-  const random = (design.model.formula.random ?? []).map(({ group, intercept, slopes }) => {
-    const varying = slopes.map((slope) => slope.map(spellSlope).join(':'));
-    return `(${[Number(intercept), ...varying].join(' + ')} | ${group.map(spellGroup).join(':')})`;
-  });
-  const isLinear = fit.likelihood.family === gaussian;
-  const control = `optimizer = "bobyqa", optCtrl = list(rhoend = 1e-9), check.conv.singular = "ignore"`;
-  const options = isLinear
-    ? `control = lme4::lmerControl(${control})`
-    : `family = ${rFamily(fit.likelihood)}, control = lme4::glmerControl(${control}, tolPwrss = 1e-12)`;
-  const given = [[formula.text, ...random].join(' + '), argumentsOf(rData(formula, context), options)];
-  return [
-    [
-      [...made].map(([code, name]) => `data$${name} <- with(data, ${code})`),
-      callOf(`fit <- ${isLinear ? 'lmerTest::lmer' : 'lme4::glmer'}`, given, 2),
-    ],
-    results(formula.labels, 'lme4::fixef(fit)', 'covariance <- as.matrix(vcov(fit))', context),
+    rResults(formula.labels.slice(1), 'coef(fit)', covariance, context),
   ];
 }

@@ -12,7 +12,8 @@ import { rCleaning, rCleanPrediction } from './clean';
 import { rRows } from './data';
 import { rFit } from './fit';
 import { type RFormula, rFormula } from './formula';
-import { rCox, rMixed, rOrdinal } from './kinds';
+import { rCox, rOrdinal } from './kinds';
+import { rMixed } from './mixed';
 import { rMultinomial } from './multinomial';
 import { rPenalized } from './penalized';
 
