@@ -82,7 +82,10 @@ checkQueries([
     ...on('y ~ day + month(day) + weekday(day) + I(day >= "2020-02-12")', { penalty: { kind: 'ridge' } }),
     title: 'a time of day where training had only dates, and a leap day that is none',
     on: write(['day'], (_, index) => [
-      pick(['2020-01-31 23:30', '2020-02-11T06:15:30Z', '2020-03-02', '2021-02-29', '2100-02-29', '2000-02-29'], index),
+      pick(
+        ['2020-01-31 23:30', '2020-02-11T06:15:30Z', '2020-03-02 25:00', '2021-02-29', '2100-02-29', '2000-02-29'],
+        index,
+      ),
     ]),
   },
   {

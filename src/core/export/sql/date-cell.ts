@@ -1,4 +1,4 @@
-import { type Calendar, type Sql, sqlCases } from '../../design/transforms/sql-spelling';
+import { type Calendar, type Sql, sqlCases } from '../../design/transforms/spelling';
 import type { NumberColumn } from '../../table/column';
 import { rewritten } from '../../table/grammar/rewrite';
 import { asDouble, textOf } from './dialect';
@@ -33,19 +33,21 @@ export function dateCell(column: NumberColumn): Sql & { isPresent: string } {
     `${month} BETWEEN 1 AND 12 AND ${day} BETWEEN 1 AND 31`,
     `SUBSTR(${cell}, 6, 5) NOT IN ('02-30', '02-31', '04-31', '06-31', '09-31', '11-31')`,
     `(SUBSTR(${cell}, 6, 5) <> '02-29' OR (${dayBefore('3e0')}) - (${dayBefore('2e0')}) = 29)`,
-    `(${time} = '' OR ${time} LIKE '__:__%') AND LTRIM(${zone}, '0123456789:+-') = ''`,
+    `(${time} = '' OR ${time} LIKE '__:__%' AND SUBSTR(${time}, 1, 2) <= '24' AND SUBSTR(${time}, 4, 1) <= '5')`,
+    // Where training had only dates, nothing says whether an offset is the cell's or the database's.
+    `LTRIM(${zone}, '${hasTimes ? '0123456789' : '0'}:+-') = ''`,
   ].join(' AND ');
   const minutes = `(60 * ${hour} + ${minute} - ${offset})`;
   const moment = (own: string): string => `(${days} + (60 * ${own} + ${second}) / 86400)`;
-  if (clock || !hasTimes) {
+  const byClock = moment(`(60 * ${hour} + ${minute})`);
+  const asWritten: Calendar = (part) => ({ year, month, hour })[part];
+  if (!hasTimes) return { text: byClock, kind: 'number', calendar: asWritten, isPresent: tests };
+  if (clock) {
     // A type with a zone has lost the cell's own clock. That shows wherever its offset is none that training had.
-    const known = [...new Set((clock ?? values).map((own, row) => Math.round(1440 * (own - values[row]))))].filter(
-      Number.isFinite,
-    );
+    const known = [...new Set(clock.map((own, row) => Math.round(1440 * (own - values[row]))))].filter(Number.isFinite);
     const onOwnClock = (part: string): string => sqlCases([`${offset} IN (${known.join(', ')})`, part]);
-    const calendar: Calendar = (part) => onOwnClock({ year, month, hour }[part]);
-    const ownDays = onOwnClock(moment(`(60 * ${hour} + ${minute})`));
-    return { text: moment(minutes), kind: 'number', calendar, clock: ownDays, isPresent: tests };
+    const calendar: Calendar = (part) => onOwnClock(asWritten(part));
+    return { text: moment(minutes), kind: 'number', calendar, clock: onOwnClock(byClock), isPresent: tests };
   }
   // In UTC, the day may lie in the month before or after the one that is written.
   const utcDay = `${day} + FLOOR(${minutes} / 1440)`;
