@@ -59,7 +59,8 @@ export function indent(code: Paragraph, spaces: number): string {
 }
 
 function needed(lines: Paragraph): string[] {
-  return Array.isArray(lines) ? lines.flatMap(needed) : [lines || []].flat();
+  if (!lines) return [];
+  return Array.isArray(lines) ? lines.flatMap(needed) : [lines];
 }
 
 /** Items that are joined by an operator, in lines that end with it. */

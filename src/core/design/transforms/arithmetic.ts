@@ -4,8 +4,7 @@ import { numberOf, operations } from '../../formula/literal';
 import type { Expression, Operator } from '../../formula/syntax';
 import { range } from '../../linalg/vector';
 import { wholeOption } from './options';
-import type { Helper, Spelling } from './spelling';
-import { sqlCases, sqlFloat, sqlLogarithm, sqlPower } from './sql-spelling';
+import { type Helper, type Spelling, sqlCases, sqlFloat, sqlLogarithm, sqlPower } from './spelling';
 import type { Transform } from './transform';
 import { numbersOf } from './value';
 

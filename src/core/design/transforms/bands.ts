@@ -4,8 +4,7 @@ import { countBelow, extentOf, range } from '../../linalg/vector';
 import { formatDate } from '../../table/grammar/dates';
 import { flagOption, placesOption, textsOption, wholeOption } from './options';
 import { evenCuts, quantilesOf } from './sample';
-import type { Helper } from './spelling';
-import { sqlCases, sqlFloat } from './sql-spelling';
+import { type Helper, sqlCases, sqlFloat } from './spelling';
 import type { Call, Transform } from './transform';
 import { levelsOf } from './value';
 

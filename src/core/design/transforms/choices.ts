@@ -1,7 +1,6 @@
 // Functions that ask a question of each row.
 import { blankLevel, sortLevels } from '../../table/to-categories';
-import type { CallWriter, Code, Helper } from './spelling';
-import { sqlCases } from './sql-spelling';
+import { type CallWriter, type Code, type Helper, sqlCases } from './spelling';
 import type { Transform } from './transform';
 import { conditionOf, levelsOf, numbersOf } from './value';
 

@@ -1,5 +1,5 @@
 import { quantilesOf } from './sample';
-import { sqlFloat } from './sql-spelling';
+import { sqlFloat } from './spelling';
 import type { Transform } from './transform';
 import { type Numbers, numbersOf } from './value';
 

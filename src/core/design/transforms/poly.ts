@@ -2,13 +2,12 @@ import { plural } from '../../base/wording';
 import { dot, mean, minus, product, range } from '../../linalg/vector';
 import { flagOption, wholeOption } from './options';
 import { distinctCount, type Sample, sizeOf } from './sample';
-import type { Helper } from './spelling';
-import { sqlPolynomial } from './sql-spelling';
+import { type Helper, sqlPolynomial } from './spelling';
 import type { Call, Transform } from './transform';
 import { curveOf } from './value';
 
 /** R's `coefs`: pₖ₊₁ = (x − alphaₖ) pₖ − (squaresₖ / squaresₖ₋₁) pₖ₋₁, where squaresₖ is Σ pₖ². Raw powers have neither. */
-export interface Polynomials {
+interface Polynomials {
   degree: number;
   recurrence?: { alpha: number[]; squares: number[] };
 }

@@ -3,8 +3,7 @@ import { numberOf } from '../../formula/literal';
 import { mean } from '../../linalg/vector';
 import { flagOption } from './options';
 import { quantilesOf, type Sample, spreadAbout } from './sample';
-import { type CallWriter, type Code, inBoth, type SqlWriter } from './spelling';
-import { sqlFloat } from './sql-spelling';
+import { type CallWriter, type Code, inBoth, sqlFloat, type SqlWriter } from './spelling';
 import type { Call, Transform } from './transform';
 import { numbersOf } from './value';
 

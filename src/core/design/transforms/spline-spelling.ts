@@ -1,8 +1,7 @@
 import { extentOf, range } from '../../linalg/vector';
 import { evenCuts, quantilesOf, type Sample } from './sample';
-import type { CallWriter, Helper, Spelling } from './spelling';
+import { type CallWriter, type Helper, type Spelling, type Sql, sqlCases, sqlFloat, sqlPolynomial } from './spelling';
 import { bSplines, naturalSplines, type Spline } from './spline-basis';
-import { type Sql, sqlCases, sqlFloat, sqlPolynomial } from './sql-spelling';
 
 // Splines in scripts. patsy's bs() refuses rows beyond its knots, and its cr() is another basis than R's ns().
 

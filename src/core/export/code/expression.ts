@@ -16,8 +16,6 @@ import {
 import { range, sum } from '../../linalg/vector';
 import { listIn, literalIn } from '../literal';
 import type { SourceColumn } from '../plan/source-plan';
-import { spellArithmetic, spellConstant } from './arithmetic';
-import { asCondition, comparable, spellComparison, spellLogic, spellMembership, spellNegation } from './conditions';
 import { blankAsMissing } from './helpers';
 import {
   asNumber,
@@ -31,6 +29,16 @@ import {
   relabel,
   toOperand,
 } from './operand';
+import {
+  asCondition,
+  comparable,
+  spellArithmetic,
+  spellComparison,
+  spellConstant,
+  spellLogic,
+  spellMembership,
+  spellNegation,
+} from './operators';
 
 /** `termSample` is given if the expression is a term by itself: see `CallWriter`. */
 export function spellExpression(

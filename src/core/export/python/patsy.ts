@@ -9,7 +9,7 @@ import { distinctly, isAscending, spellColumns, spellFactor, spellOffset, spellT
 import { argumentsOf, fillLines, literalIn, pythonList, pythonString, pythonStrings } from '../literal';
 import { patsyColumns } from '../plan/column-rules';
 import { contrastOf, type FormulaPlan, isCoded, planFormula } from '../plan/formula-plan';
-import { pythonClasses } from './result';
+import { pythonClasses } from './script';
 
 /** What a formula may call, beside the script's own functions. */
 const globals = new Set(['np', 'pd', 'float', 'object', 'C', 'I', 'Q', 'Sum', 'Treatment']);

@@ -5,7 +5,7 @@ import { argumentsOf, type Paragraph, pythonList, pythonString, withoutStrings }
 import type { FitPlan } from '../plan/fit-plan';
 import { independentColumns } from '../plan/formula-plan';
 import { Encoder } from './encoding';
-import { byClass, minimumNorm, pythonClasses, type PythonFit, pythonPenalty } from './result';
+import { byClass, minimumNorm, pythonClasses, type PythonFit, pythonPenalty } from './script';
 
 export function sklearnFit(context: Context): PythonFit {
   const { design, fit: plan } = context;

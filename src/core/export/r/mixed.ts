@@ -53,16 +53,13 @@ export function rMixed(formula: RFormula, context: Context): Paragraph[] {
   const offset = design.roles.offsets.length > 0 ? ` + offset(${spellOffset(context)})` : '';
   const fixed = isTurned ? `${formula.target} ~ 0 + turned(.turn)${offset}` : formula.text;
   const data = rData({ ...formula, hasContrasts: formula.hasContrasts && !isTurned }, context);
+  const given = [[fixed, ...random].join(' + '), argumentsOf(data, options)];
   const covariance = `covariance <- ${isTurned ? '.turn %*% as.matrix(vcov(fit)) %*% t(.turn)' : 'as.matrix(vcov(fit))'}`;
   return [
     isTurned && rTurning(formula),
     [
       [...made].map(([code, name]) => `data$${name} <- with(data, ${code})`),
-      callOf(
-        `fit <- ${isLinear ? 'lmerTest::lmer' : 'lme4::glmer'}`,
-        [[fixed, ...random].join(' + '), argumentsOf(data, options)],
-        2,
-      ),
+      callOf(`fit <- ${isLinear ? 'lmerTest::lmer' : 'lme4::glmer'}`, given, 2),
     ],
     rResults(formula.labels, isTurned ? 'drop(.turn %*% lme4::fixef(fit))' : 'lme4::fixef(fit)', covariance, context),
   ];

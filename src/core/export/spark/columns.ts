@@ -1,4 +1,4 @@
-import type { Sql } from '../../design/transforms/sql-spelling';
+import type { Sql } from '../../design/transforms/spelling';
 import { isNumeric } from '../../table/column';
 import { plainDate } from '../../table/grammar/dates';
 import { plainNumber } from '../../table/grammar/numbers';

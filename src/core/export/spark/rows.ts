@@ -2,11 +2,17 @@ import { isFactor, type Variable } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
 import { callOf, fillLines, type Paragraph, pythonString } from '../literal';
 import type { ScriptPlan } from '../plan/script-plan';
-import { sqlBrokenRelations } from '../sql/combination';
 import { chained, sparkSql } from '../sql/dialect';
 import { sqlExpression } from '../sql/expression';
 import { sqlCategory, sqlCondition, sqlNumber, type SqlScope } from '../sql/operand';
-import { sqlFactor, sqlInputs, type SqlVariable, sqlVariable, type SqlVariables } from '../sql/variable';
+import {
+  sqlBrokenRelations,
+  sqlFactor,
+  sqlInputs,
+  type SqlVariable,
+  sqlVariable,
+  type SqlVariables,
+} from '../sql/variable';
 import { SparkNames } from './columns';
 
 /** Leaves `data`: the rows used, with `label`, `weight`, `offset` and a column for each variable. */

@@ -1,4 +1,4 @@
-import { type Sql, sqlCases, sqlFloat } from '../../design/transforms/sql-spelling';
+import { type Sql, sqlCases, sqlFloat } from '../../design/transforms/spelling';
 import { type Column, isNumeric, type NumberColumn } from '../../table/column';
 import { rewritten } from '../../table/grammar/rewrite';
 import { asIndicator } from '../../table/one-hot/indicators';

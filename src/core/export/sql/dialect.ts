@@ -1,4 +1,4 @@
-import { sqlCases } from '../../design/transforms/sql-spelling';
+import { sqlCases } from '../../design/transforms/spelling';
 import { range } from '../../linalg/vector';
 
 /** What differs between portable SQL and Spark's. */

@@ -1,6 +1,12 @@
 import { dateOf } from '../../design/transforms/options';
-import type { SqlWriter } from '../../design/transforms/spelling';
-import { type Calendar, type Sql, sqlCases, sqlFloat, sqlPower } from '../../design/transforms/sql-spelling';
+import {
+  type Calendar,
+  type Sql,
+  sqlCases,
+  sqlFloat,
+  sqlPower,
+  type SqlWriter,
+} from '../../design/transforms/spelling';
 import { readsClock, transformOf } from '../../design/transforms/transforms';
 import { isFactor, type Lessons } from '../../design/variable';
 import { keyOf } from '../../formula/atom';
@@ -13,9 +19,9 @@ import {
   type Operator,
   ungrouped,
 } from '../../formula/syntax';
-import { listedItems } from '../code/conditions';
 import { lastOperation, partsOfCall } from '../code/expression';
 import { toOperand } from '../code/operand';
+import { listedItems } from '../code/operators';
 import type { Dialect } from './dialect';
 import { sqlCondition, sqlNumber, type SqlOperand, sqlRelabel, type SqlScope, sqlText } from './operand';
 
@@ -29,12 +35,8 @@ export function sqlExpression(written: Expression, lessons: Lessons, scope: SqlS
     expression.kind === 'call'
       ? sqlCall(expression, expression.inputs.map(spell), lessons.get(keyOf(expression)), scope)
       : sqlSyntax(expression, spell, scope);
-  return toOperand<Sql>(
-    typeof sql === 'string' ? { text: sql, kind: 'number' } : sql,
-    expression,
-    lessons,
-    scope.design,
-  );
+  const code: Sql = typeof sql === 'string' ? { text: sql, kind: 'number' } : sql;
+  return toOperand(code, expression, lessons, scope.design);
 }
 
 /** The columns in which a gap always leaves a gap in the expression. */

@@ -1,6 +1,6 @@
 import type { Design } from '../../design/design';
 import { dateOf } from '../../design/transforms/options';
-import { type Sql, sqlFloat } from '../../design/transforms/sql-spelling';
+import { type Sql, sqlFloat } from '../../design/transforms/spelling';
 import type { Factor } from '../../design/variable';
 import { levelIn, type Operand } from '../code/operand';
 import { type Dialect, lookUp } from './dialect';

@@ -1,6 +1,6 @@
 import type { FittedModel } from '../../analysis/fit';
 import type { Obstacle } from '../../base/refusal';
-import { type Sql, sqlCases } from '../../design/transforms/sql-spelling';
+import { type Sql, sqlCases } from '../../design/transforms/spelling';
 import { sqlExp } from '../../family/links';
 import type { Atom } from '../../formula/atom';
 import { toSparse } from '../../linalg/vector';
@@ -9,10 +9,9 @@ import { columnNamed } from '../../table/table';
 import { comment, freeName } from '../literal';
 import { clockedColumns, planSources } from '../plan/source-plan';
 import { beyondReplacements, sqlCell, type SqlCell } from './cells';
-import { sqlBrokenRelations, sqlCombination } from './combination';
 import { chained, nested, portableSql } from './dialect';
 import { neededColumns } from './expression';
-import { sqlInputs, type SqlVariable } from './variable';
+import { sqlBrokenRelations, sqlCombination, sqlInputs, type SqlVariable } from './variable';
 
 export interface QueryOptions {
   /** Dots part it into a schema and a table. */
