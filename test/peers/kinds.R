@@ -1,17 +1,30 @@
 # Fits each job with clm, coxph, lmer, glmer or lm with Newey-West errors, and prints the results as JSON.
 library(survival)
 
+# Type II tests: each term against the model without it, both without the terms that contain it.
+likelihoodRatios <- function(job, logLikelihoodOf) {
+  whole <- as.formula(job$formula)
+  labels <- attr(terms(whole), "term.labels")
+  among <- function(kept) logLikelihoodOf(reformulate(c("1", kept), whole[[2]]))
+  sapply(labels[!startsWith(labels, "strata")], function(own) {
+    kept <- labels[labels == own | !sapply(strsplit(labels, ":"), function(parts) own %in% parts)]
+    2 * (among(kept) - among(setdiff(kept, own)))
+  })
+}
+
 fitters <- list(
   ordinal = function(job, data) {
     data$answer <- factor(data$answer)
     control <- list(gradTol = 1e-10, relTol = 1e-12)
     fit <- ordinal::clm(as.formula(job$formula), data = data, weights = w, link = job$link, control = control)
-    list(table = coef(summary(fit))[names(fit$beta), , drop = FALSE], logLikelihood = fit$logLik, others = fit$alpha)
+    list(table = coef(summary(fit))[names(fit$beta), , drop = FALSE], logLikelihood = fit$logLik, others = fit$alpha,
+      ratios = likelihoodRatios(job, function(formula) ordinal::clm(formula, data = data, weights = w, link = job$link, control = control)$logLik))
   },
   cox = function(job, data) {
     control <- coxph.control(eps = 1e-12, toler.chol = 1e-14, iter.max = 100)
     fit <- coxph(as.formula(job$formula), data, weights = w, robust = FALSE, control = control)
-    list(table = coef(summary(fit))[, c(1, 3), drop = FALSE], logLikelihood = fit$loglik[2], others = fit$concordance["concordance"])
+    list(table = coef(summary(fit))[, c(1, 3), drop = FALSE], logLikelihood = fit$loglik[2], others = fit$concordance["concordance"],
+      ratios = likelihoodRatios(job, function(formula) tail(coxph(formula, data, weights = w, robust = FALSE, control = control)$loglik, 1)))
   },
   mixed = function(job, data) {
     options <- list(optimizer = "bobyqa", optCtrl = list(rhoend = 1e-10))
@@ -38,7 +51,7 @@ answer <- function(job) {
   found <- fitters[[job$kind]](job, data)
   listed <- function(values) I(as.numeric(values))
   list(estimates = listed(found$table[, 1]), errors = listed(found$table[, 2]), logLikelihood = listed(found$logLikelihood),
-    others = listed(found$others), df = listed(found$df))
+    others = listed(found$others), df = listed(found$df), ratios = listed(found$ratios))
 }
 
 jobs <- jsonlite::read_json(commandArgs(TRUE)[1])

@@ -6,7 +6,7 @@ import { Random, times } from '../core/oracle/random';
 import { expectClose, fitData } from '../core/oracle/run';
 import { askR } from './r';
 
-type Answer = Record<'estimates' | 'errors' | 'logLikelihood' | 'others' | 'df', number[]>;
+type Answer = Record<'estimates' | 'errors' | 'logLikelihood' | 'others' | 'df' | 'ratios', number[]>;
 
 /** Sites and raters have effects of their own, and `far` is x in other units. */
 function groupedTable(random: Random): Data {
@@ -107,6 +107,8 @@ test.each(jobs.map((job, at) => ({ ...job, expected: answers[at] })))(
       variances?.map(({ sd }) => sd).sort((a, b) => a - b) ??
       (kind === 'cox' ? [statistics!.concordance] : []);
     expectClose(others, expected.others, 'thresholds, variances or concordance', tolerance);
+    const ratios = report.terms!.map(({ statistic }) => statistic);
+    if (expected.ratios.length) expectClose(ratios, expected.ratios, 'likelihood ratios', tolerance);
     if (expected.df.length)
       expectClose(
         coefficients.map(({ df }) => df),

@@ -16,6 +16,8 @@ import { isLeastSquares, type Response } from './regression/response';
 export interface Estimated extends Posed, Pick<Fit, 'estimates' | 'basicSolution' | 'parameterCount' | 'covariance'> {
   target: Pick<Response, 'likelihood' | 'weights' | 'classes' | 'trials'>;
   converged: boolean;
+  /** Under a penalty, which settles all other coefficients: those that it leaves tied. */
+  tied?: Set<number>;
   /** Whether a coefficient grows without end. */
   isUnbounded: (column: number) => boolean;
 }
@@ -25,7 +27,8 @@ export function commonFit(
   estimated: Estimated,
 ): Omit<Fit, 'statistics' | 'testTerms' | 'notices' | 'onRows' | 'predict'> {
   const { design, rank, checkpoint, estimates, basicSolution, parameterCount, covariance, converged } = estimated;
-  const { likelihood, weights, classes, trials } = estimated.target;
+  const { target, tied } = estimated;
+  const { likelihood, weights, classes, trials } = target;
   const { link, family, ratio, title } = likelihood;
   const { columns, roles, hidden = 0 } = design;
   const event = classes ? `${roles.target.atom.label} = ${classes[1]}` : trials && 'success';
@@ -34,7 +37,7 @@ export function commonFit(
   const estimateOf = (column: number): Estimate => {
     const value = estimates[column];
     if (column < hidden) return { value, estimable: true, variance: covariance ? 1 : NaN };
-    const estimable = rank.estimable[column] === 1;
+    const estimable = tied ? !tied.has(column) : rank.estimable[column] === 1;
     const unbounded = estimated.isUnbounded(column) || undefined;
     const own = estimable && !unbounded ? covariance : undefined;
     return { value, estimable, unbounded, variance: own?.variance(unit(column)) ?? NaN, df: own?.dfOf?.(unit(column)) };
@@ -48,7 +51,7 @@ export function commonFit(
     weights,
     parameterCount,
     chosen: {},
-    settlesUndetermined: false,
+    settlesUndetermined: !!tied,
     isClassifier: !!classes && !!family.target.takesTrials,
     event,
     covariance,

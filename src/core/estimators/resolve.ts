@@ -32,18 +32,15 @@ export function resolveModel(store: VariableStore, stored: Model, alsoPresent: V
   const unclustered = { ...named, cluster: null, secondCluster: null };
   const first = resolveOnRows(store, unclustered, alsoPresent);
   if (isRefusal(first)) return first;
-  const usual = whyNot('sandwich', first.model)
-    ? 'classical'
-    : hasSamplingWeights({ ...first.frame, model: first.model }) && errorsOf(stored).kind === 'classical'
-      ? 'hc1'
-      : undefined;
+  const isSampled = errorsOf(stored).kind === 'classical' && hasSamplingWeights({ ...first.frame, model: first.model });
+  const byWeights = isSampled ? 'hc1' : undefined;
+  const usual = whyNot('sandwich', first.model) ? 'classical' : byWeights;
   const errors = whyNot('errors', first.model) ? undefined : errorsOf({ ...stored, se: stored.se ?? usual }).kind;
   const withErrors = (found: Resolved | Refusal): Resolved | Refusal =>
     isRefusal(found) ? found : { ...found, model: { ...found.model, errors } };
+  const choices = errorKindOf({ errors })?.isClustered ? named : unclustered;
   const onRows = (informative?: Variable): Resolved | Refusal =>
-    withErrors(
-      resolveOnRows(store, errorKindOf({ errors })?.isClustered ? named : unclustered, alsoPresent, informative),
-    );
+    withErrors(resolveOnRows(store, choices, alsoPresent, informative));
   const resolved = named.cluster === null ? withErrors(first) : onRows();
   if (isRefusal(resolved)) return resolved;
   const estimator = estimatorOf(resolved.model);
@@ -80,10 +77,8 @@ export function dependenciesOf(
     cause,
     describe() {
       const dependency = withSoundFixes(resolvedOf(design), describe());
-      return {
-        ...dependency,
-        columns: dependency.columns.map((column) => column - (design.hidden ?? 0)).filter((column) => column >= 0),
-      };
+      const columns = dependency.columns.map((column) => column - (design.hidden ?? 0));
+      return { ...dependency, columns: columns.filter((column) => column >= 0) };
     },
   }));
 }

@@ -138,6 +138,18 @@ describe('a Cox model', () => {
     expect(await unknownAt(4)).toEqual([[], undefined]);
   });
 
+  test('is scored on folds that lack the only row to reach the horizon', async () => {
+    const table = { ...data, time: data.tenths.map((own, row) => (row ? own : 99)) };
+    const [far, usual] = await Promise.all(
+      [99, undefined].map(async (horizon) => {
+        const fitted = await fitData(table, { formula: 'Surv(time, status) ~ x', horizon });
+        return accepted(latePart(fitted, 'heldOut')).heldOut?.concordance;
+      }),
+    );
+    expect(far).toBeGreaterThan(0);
+    expectClose([far], [usual]);
+  });
+
   test('knows its event from all rows', async () => {
     const choices = { formula: 'Surv(tenths, status) ~ x', where: 'status == 1' };
     expect(refused(await tryFit(data, choices)).message).toContain('has no event');

@@ -27,7 +27,7 @@ export function absorbed(plain: RegressionKind[]): Estimator {
     whyNot: (feature, choices) => obstacles[feature] ?? baseOf(plain, choices).whyNot(feature, choices),
 
     design(store, whole, onRows) {
-      const informative = informativeRows(whole.frame, whole.model, store.table.rowCount);
+      const informative = informativeRows(whole, store.table);
       const resolved = informative ? onRows(informative) : whole;
       return isRefusal(resolved) ? resolved : layOut(store, resolved, absorptionOf(resolved));
     },

@@ -17,6 +17,9 @@ import type { DependentSet } from '../../rank/sets';
 import type { Cause, Dependency } from '../../report/dependency';
 import { type Absorbed, absorbedOn, Absorption } from './absorption';
 
+/** Columns that these absorbed factors determine. */
+type WithinSet = DependentSet & { factors: CrossedFactor[] };
+
 /** The dependencies that hold without the absorbed factors, and then those that hold only within their levels. */
 export function absorbedDependencies(
   design: Design,
@@ -38,26 +41,18 @@ export function absorbedDependencies(
   const span = new NullSpan(rank.dependent);
   for (const vector of plainRank.nullVectors) span.add(moveSparse(vector, -1));
 
-  const sets = new Map<string, DependentSet & { factors: CrossedFactor[] }>();
+  const sets = new Map<string, WithinSet>();
   for (const relation of rank.nullVectors
     .toSorted((a, b) => a.indices.length - b.indices.length)
     .filter((vector) => span.add(vector))) {
     const variables = [...new Set(relation.indices.flatMap((column) => design.columns[column].piece.variables))];
-    const values = multiplyInto(
-      new Float64Array(design.rowSet.rowCount),
-      design.columns,
-      addSparse(new Float64Array(design.columns.length), relation),
-    );
+    const weights = addSparse(new Float64Array(design.columns.length), relation);
+    const values = multiplyInto(new Float64Array(design.rowSet.rowCount), design.columns, weights);
     const factors = determiningFactors(values, absorbed, checkpoint);
     const sources = sourcesOf([...variables, ...factors.flatMap((factor) => factor.variables)]);
     const cause: Cause = factors.length === 1 && variables.length === 1 ? 'nested' : 'combination';
-    memoize(sets, JSON.stringify(sources), () => ({
-      cause,
-      variables,
-      sources,
-      factors,
-      relations: [],
-    })).relations.push(relation);
+    const set = memoize(sets, JSON.stringify(sources), () => ({ cause, variables, sources, factors, relations: [] }));
+    set.relations.push(relation);
   }
   return [
     ...ordinary,
@@ -71,11 +66,10 @@ const leastLeft = 1e-7;
 /** Factors that together determine some values, of which none can be spared. */
 function determiningFactors(values: Float64Array, { factors }: Absorbed, checkpoint: Checkpoint): CrossedFactor[] {
   const spread = norm(minus(values, mean(values)));
-  const determine = (some: CrossedFactor[]): boolean =>
-    norm(
-      new Absorption(absorbedOn(some.map(({ variables }) => variables)), undefined).residualOf(values, checkpoint),
-    ) <=
-    leastLeft * spread;
+  const determine = (some: CrossedFactor[]): boolean => {
+    const absorption = new Absorption(absorbedOn(some.map(({ variables }) => variables)), undefined);
+    return norm(absorption.residualOf(values, checkpoint)) <= leastLeft * spread;
+  };
   const alone = factors.findLast((factor) => determine([factor]));
   if (alone) return [alone];
   return factors.reduce((kept, spare) => {
@@ -84,12 +78,7 @@ function determiningFactors(values: Float64Array, { factors }: Absorbed, checkpo
   }, factors);
 }
 
-function describe(
-  design: Design,
-  rank: Rank,
-  set: DependentSet & { factors: CrossedFactor[] },
-  checkpoint: Checkpoint,
-): Dependency {
+function describe(design: Design, rank: Rank, set: WithinSet, checkpoint: Checkpoint): Dependency {
   const { cause, variables, sources, relations, factors } = set;
   const columns = [...new Set(relations.flatMap(({ indices }) => indices))].sort((a, b) => a - b);
   const [piece] = new Set(columns.map((column) => design.columns[column].piece));
@@ -97,11 +86,8 @@ function describe(
     variables.length === 1 &&
     relations.length >= design.columns.filter((column) => column.piece === piece).length - piece.full.length;
   const parts = relations[0].indices.map((column) => design.columns[column].name);
-  const subject = isWhole
-    ? variables[0].atom.label
-    : parts.length === 1
-      ? parts[0]
-      : `a combination of ${listOf(parts, 4)}`;
+  const ofParts = parts.length === 1 ? parts[0] : `a combination of ${listOf(parts, 4)}`;
+  const subject = isWhole ? variables[0].atom.label : ofParts;
   const labels = listOf(factors.map(({ label }) => label));
   const title =
     factors.length === 1 ? `${subject} is constant within each ${labels}` : `${labels} together determine ${subject}`;

@@ -12,11 +12,8 @@ import type { Absorbed } from './absorption';
 /** With fewer rows for each level, the bias of a binary model, about one part in as many, is worth a word. */
 const fewRows = 50;
 
-export function absorbedNotices(
-  { rowSet, unrestricted, model }: Design,
-  absorbed: Absorbed,
-  checkpoint: Checkpoint,
-): Notice[] {
+export function absorbedNotices(design: Design, absorbed: Absorbed, checkpoint: Checkpoint): Notice[] {
+  const { rowSet, unrestricted, model } = design;
   const { factors } = absorbed;
   const rank = absorbed.rank(checkpoint);
   const [first, second] = factors;
@@ -37,12 +34,8 @@ export function absorbedNotices(
   if (lone.length > 0) {
     const counts = listOf(lone.map(({ factor, count }) => `${plural(count, 'level')} of ${factor.label}`));
     const message = `${counts} ${lone.length > 1 || lone[0].count > 1 ? 'have' : 'has'} one row. Such a row is fitted exactly: it raises R², and says nothing of the coefficients.`;
-    notices.push({
-      code: 'lone-levels',
-      message,
-      sources: sourcesIn(lone.map(({ factor }) => factor)),
-      count: sum(lone.map(({ count }) => count)),
-    });
+    const sources = sourcesIn(lone.map(({ factor }) => factor));
+    notices.push({ code: 'lone-levels', message, sources, count: sum(lone.map(({ count }) => count)) });
   }
   if (unrestricted.informative) {
     const message = `Where ${unrestricted.informative.atom.label}, that level's effect is infinite and the rows say nothing of the coefficients, so they are left out.`;
@@ -51,12 +44,8 @@ export function absorbedNotices(
   const average = rowSet.rowCount / first.size;
   if (model.likelihood.family.target.takesTrials && average < fewRows) {
     const message = `Each ${first.label} has only ${formatNumber(average, 2)} rows on average, so the coefficients are biased away from zero: by about one part in as many, and twofold with two rows. Least squares has no such bias.`;
-    notices.push({
-      code: 'small-groups',
-      message,
-      sources: sourcesIn([first]),
-      fixes: model.classes && [familyFix(gaussian, model.stored)],
-    });
+    const fixes = model.classes && [familyFix(gaussian, model.stored)];
+    notices.push({ code: 'small-groups', message, sources: sourcesIn([first]), fixes });
   }
   return notices;
 }

@@ -53,7 +53,8 @@ export const cox: Estimator = {
       model.stored.horizon ?? quantilesOf({ values: spells.stops, frequencies: spells.frequencies }, [0.5])[0];
     const ends = followUps(spells);
     const longest = extentOf(ends).high;
-    if (horizon > longest) {
+    // A fit without errors serves a fold, which may lack the longest rows. Its concordance needs no horizon.
+    if (horizon > longest && model.errors) {
       const message = `No row is followed past ${formatNumber(longest)}, so the data say nothing of ${horizon}.`;
       return refuse('outside-data', message, {
         fixes: [{ title: 'Use the median duration', patch: { horizon: null } }],

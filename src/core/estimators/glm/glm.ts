@@ -1,12 +1,17 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
-import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import type { Notice } from '../../base/notice';
+import { type Fix, isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { formatNumber } from '../../base/wording';
 import { defaultLinkFix } from '../../design/common-fixes';
-import { familyFix, inSentence } from '../../family/families';
+import { mayHaveSamplingWeights } from '../../design/resolve';
+import { families, familyFix, inSentence } from '../../family/families';
 import { reachableEnds, withShape } from '../../family/likelihood';
-import { quasiPoisson } from '../../family/poisson';
+import { poisson, quasiPoisson } from '../../family/poisson';
+import { errorKindOf } from '../../inference/errors/kinds';
 import type { Nesting } from '../../inference/fit';
 import { indicesWhere } from '../../linalg/codes';
+import { chiSquaredTail } from '../../linalg/distributions';
 import { finiteOrNull, mean, unit } from '../../linalg/vector';
 import type { Statistics } from '../../report/fit';
 import { newton } from '../../solve/newton';
@@ -18,7 +23,6 @@ import { regressionFit } from '../regression/regression-fit';
 import { constantPredictor, type Response } from '../regression/response';
 import { rowLoss } from '../regression/row-loss';
 import { likelihoodStatistics, pearsonDispersion, spansConstant } from '../regression/statistics';
-import { infiniteShape, overdispersion } from './notices';
 
 /** Generalised linear models, by maximum likelihood or quasi-likelihood. */
 export const glm = regressionKind({
@@ -107,4 +111,39 @@ function nullDeviance(response: Response, centered: boolean, checkpoint: Checkpo
   const loss = rowLoss({ matrix, recipes: [unit(0)], centre }, response, checkpoint);
   const start = new Float64Array(1);
   return centered && response.offset ? newton(loss, start, {}, checkpoint).point.deviance : loss.at(start).deviance;
+}
+
+function infiniteShape({ design: { roles }, response }: Regression): Notice | undefined {
+  if (response.likelihood.family.shape?.value !== Infinity) return undefined;
+  const message = `${roles.target.atom.label} varies no more than Poisson counts do, so θ is infinite and this is the Poisson fit.`;
+  const fixes = [{ title: 'Use Poisson regression', patch: { family: poisson.name } }];
+  return { code: 'no-overdispersion', message, sources: roles.target.atom.sources, fixes };
+}
+
+function overdispersion(solved: Solved): Notice | undefined {
+  const { design, response, solution, covariance, parameterCount } = solved;
+  const { family, link } = response.likelihood;
+  if (!family.looser || response.classes || !covariance || errorKindOf(design.model)?.isRobust) return undefined;
+  // A looser family would hide that the weights are no counts.
+  if (mayHaveSamplingWeights(design)) return undefined;
+  // At most one event in a row leaves no room for a wider spread.
+  if (!response.trials && !response.precisions && response.y.every((count) => count === 0 || count === 1))
+    return undefined;
+  const dispersion = pearsonDispersion(solved);
+  if (!(dispersion > 1.3)) return undefined;
+  // Where few events are expected, a row's term of χ² varies by 2 + 1/V(μ), and not by 2.
+  const varianceOf = (predictor: number, row: number): number =>
+    (response.precisions?.[row] ?? 1) * family.variance(link.mean(predictor));
+  const excess = solution.rows().predictor.map((predictor, row) => Math.min(50, 1 / varianceOf(predictor, row)));
+  const df = (response.observations - parameterCount) / (1 + mean(excess, design.roles.frequency?.values) / 2);
+  if (chiSquaredTail(dispersion * df, df) > 0.005) return undefined;
+  const { label, sources } = design.roles.target.atom;
+  const message = `${label} varies ${formatNumber(dispersion, 3)} times as much as this family allows, so the errors are about ${formatNumber(Math.sqrt(dispersion), 2)} times too small, and the p-values too.`;
+  const looser = family.looser.flatMap((name) => families.filter((other) => other.name === name));
+  const fixes = looser.map((other): Fix => ({
+    ...familyFix(other, design.model.stored),
+    patch: { family: other.name },
+  }));
+  fixes.push({ title: 'Use robust errors', patch: { se: 'hc1' } });
+  return { code: 'overdispersion', message, sources, fixes };
 }

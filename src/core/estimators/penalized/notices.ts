@@ -20,7 +20,7 @@ import type { Posed } from '../estimator';
 import type { Solved } from '../regression/regression';
 
 export function notUnique({ design, response, solution, checkpoint }: Solved): Notice | undefined {
-  const tied = [...(solution.interchangeable ?? [])];
+  const tied = [...(solution.tied ?? [])];
   if (tied.length === 0) return undefined;
   const names = tied.toSorted((a, b) => a - b).map((index) => design.columns[index].name);
   const sources = sourcesOfColumns(design.columns, tied);

@@ -1,6 +1,5 @@
 import { formatCount, listOf, plural } from '../../base/wording';
 import { slopeColumns } from '../../design/columns/columns';
-import { type Estimate, tabulateCoefficients } from '../../inference/coefficients';
 import type { Fit } from '../../inference/fit';
 import { objectiveOf, penaltyTitle } from '../../model/options';
 import type { FitReport } from '../../report/fit';
@@ -28,16 +27,7 @@ export function penalizedFit(plain: Fit, solved: PenalizedSolved): Fit {
     ...plain,
     parameterCount: solved.rank.rank,
     chosen: search ? { penalty: { alpha } } : {},
-    settlesUndetermined: true,
     nesting: undefined,
-    coefficients() {
-      const estimateOf = (column: number): Estimate => ({
-        value: solution.coefficients[column],
-        variance: NaN,
-        estimable: !solution.interchangeable?.has(column),
-      });
-      return tabulateCoefficients(design.columns, estimateOf, { hasRatios: !!response.likelihood.ratio }, checkpoint);
-    },
     describe: () => describePenalty(plain.describe(), solved),
     notices: () => [plain.notices(), notUnique(solved) ?? [], unequalScales(solved.single) ?? []].flat(),
     heldOut: (split) => scoreFolds(solved, split, penalizedPath(solved, [alpha])),

@@ -83,10 +83,11 @@ function solvePenalized(base: RegressionKind, regression: Regression): Penalized
   const { design, response } = regression;
   const { penalty } = design.model;
   const split = penalty.alpha === 'cv' ? splitOf(design) : undefined;
-  if (isRefusal(split))
-    return refuse(split.error.code, `${split.error.message} Give α as a number.`, {
-      fixes: [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }],
-    });
+  if (isRefusal(split) || split?.length === 1) {
+    const reason = isRefusal(split) ? split.error.message : 'Only one fold can be held out without losing a class.';
+    const fixes = [{ title: 'Use α = 1', patch: { penalty: { alpha: null } } }];
+    return refuse('too-few-rows', `${reason} Give α as a number.`, { fixes });
+  }
   const search = split && searchAlpha(regression, split);
   const alpha = search?.best ?? Number(penalty.alpha);
   const scales = penaltyScales(design, penalty, rowWeights(response));
@@ -105,14 +106,14 @@ function fitNet(regression: Regression, alpha: number, scales: Float64Array): So
   const coordinates = plainCoordinates(design, constantPredictor(response), penalty.hasFreeIntercept);
   const { working, converged, system } = solveNet(quickLoss(coordinates, response, checkpoint), penalty, checkpoint);
   const coefficients = toCoefficients(coordinates, working);
-  const tied = share === 1 && converged ? interchangeableColumns(system, working, checkpoint) : [];
-  const intercepts = tied.length ? range(scales.length).filter((column) => scales[column] === 0) : [];
+  const movers = share === 1 && converged ? interchangeableColumns(system, working, checkpoint) : [];
+  const intercepts = movers.length ? range(scales.length).filter((column) => scales[column] === 0) : [];
   // Tied columns that add up to a constant, as the levels of a factor do, trade weight with the intercept too.
   const movesIntercept =
-    intercepts.length > 0 && tiedParts(design, tied).some((part) => !decideRank(part, checkpoint).estimable[0]);
-  const interchangeable = new Set(movesIntercept ? [...intercepts, ...tied] : tied);
+    intercepts.length > 0 && tiedParts(design, movers).some((part) => !decideRank(part, checkpoint).estimable[0]);
+  const tied = new Set(movesIntercept ? [...intercepts, ...movers] : movers);
   const { deviance, rows } = rowLoss(coordinates, response, checkpoint).at(working);
-  const solution = { deviance, rows, coefficients, particular: coefficients, converged, interchangeable };
+  const solution = { deviance, rows, coefficients, particular: coefficients, converged, tied };
   return { ...regression, solution: { ...solution, method: 'coordinate descent' } };
 }
 

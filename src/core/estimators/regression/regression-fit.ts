@@ -30,6 +30,7 @@ export function regressionFit(solved: Solved, statistics: () => Statistics): Fit
     basicSolution: solution.particular,
     covariance: solved.covariance && ofCoefficients(solved.covariance, rank),
     converged: solution.converged,
+    tied: solution.tied,
     isUnbounded: (column) => !!separation?.unbounded[column],
   });
   return {

@@ -54,8 +54,8 @@ export interface Solution {
   /** Where a smooth fit converged. */
   optimum?: Optimum<RowPoint> & { coordinates: Coordinates };
   descent?: DescentReport;
-  /** The columns among which a lasso solution can be moved at no cost. */
-  interchangeable?: Set<number>;
+  /** With a penalty: the columns among which the solution can be moved at no cost, as a lasso's may. */
+  tied?: Set<number>;
   /** The rows whose mean has come to rest on an end of its range, where no error or test holds. */
   onEdge?: Uint32Array;
 }

@@ -75,7 +75,7 @@ function solveExactly(regression: Regression, { strength, scales }: Shrinkage, s
   const optimum = converged ? { coordinates, loss, working, cholesky, coefficients, coefficientRows } : undefined;
   const deviance = point.unpenalized ?? point.deviance;
   const fit = { deviance, rows: point.rows, coefficients, particular: coefficients, converged, method, optimum };
-  if (hasRidge) return fit;
+  if (hasRidge) return { ...fit, tied: new Set() };
   return {
     ...fit,
     coefficients: leastNorm(rank, coefficients, checkpoint, scales),

@@ -39,11 +39,8 @@ export function interchangeableColumns(system: LassoSystem, working: Float64Arra
   // Seek u ≥ 0 with Σu = 1 for which the ready columns, signed and scaled, sum into the span of the active ones.
   const solved = ready.map((j) => cholesky.solve(crossOf(j)));
   const rest = denseGram(ready.length, (a, b) => {
-    const i = ready[a];
-    const j = ready[b];
-    return (
-      (Math.sign(slope[i] * slope[j]) * (gramEntry(gram, i, j) - dot(crossOf(i), solved[b]))) / (length(i) * length(j))
-    );
+    const left = gramEntry(gram, ready[a], ready[b]) - dot(crossOf(ready[a]), solved[b]);
+    return (Math.sign(slope[ready[a]] * slope[ready[b]]) * left) / (length(ready[a]) * length(ready[b]));
   });
   // A ready column that lies in that span can move by itself.
   const isLoose = (a: number): boolean => gramEntry(rest, a, a) < inSpan;

@@ -29,12 +29,9 @@ export function absorbedRank(movers: MoverGraph, checkpoint: Checkpoint): Absorb
 
   let levels = 0;
   const small = others.toReversed().filter(({ size }) => (levels += size) <= Math.min(mostLevels, mostWork / rowCount));
-  const bounds = others
-    .filter((grouping) => !small.includes(grouping))
-    .map(
-      (grouping) =>
-        grouping.size - Math.max(...[first, second].map((large) => spanningForest(large, grouping).components.count)),
-    );
+  const overlapOf = (own: Grouping): number =>
+    Math.max(...[first, second].map((large) => spanningForest(large, own).components.count));
+  const bounds = others.filter((own) => !small.includes(own)).map((own) => own.size - overlapOf(own));
   return {
     rank: first.size + second.size - components.count + rankBeside(first, second, small, checkpoint) + sum(bounds),
     isExact: sum(bounds) === 0,

@@ -91,11 +91,8 @@ export class Absorber {
   }
 }
 
-function diagonalOf({
-  schur: { starts, nodes, entryWeights: entries },
-  moverCount,
-  firstNodes,
-}: MoverGraph): Float64Array {
+function diagonalOf({ schur, moverCount, firstNodes }: MoverGraph): Float64Array {
+  const { starts, nodes, entryWeights: entries } = schur;
   const [diagonal, own] = range(2).map(() => new Float64Array(firstNodes[firstNodes.length - 1]));
   const addMover = (node: Int32Array, start: number, end: number): void => {
     let total = 0;

@@ -17,9 +17,8 @@ export class SampledFactor {
   private readonly shares: number[] = [];
 
   constructor({ schur, moverCount, firstNodes }: MoverGraph, checkpoint: Checkpoint) {
-    const starts = schur.starts;
-    const nodes = schur.nodes[0];
-    const weights = schur.entryWeights;
+    const { starts, entryWeights: weights } = schur;
+    const [nodes] = schur.nodes;
     const size = firstNodes[1];
     const graph = new Graph(size);
     for (let mover = 0; mover < moverCount; mover++) {
