@@ -39,7 +39,7 @@ export function heldOutFolds(fitted: BareFit, checkpoint: Checkpoint): HeldOutFo
       resolveModel(store, model.stored, [presenceIn(inTable(train), store.table.rowCount)]),
       checkpoint,
     );
-    return isRefusal(refit) ? refit : scoreRows(refit, inTable(test));
+    return isRefusal(refit) ? refit : scoreRows(refit, inTable(test), fit.classes);
   }) ?? [scoreRows(fitted, model.filter.heldOut as Uint32Array)];
   const scored = folds.filter((fold): fold is HeldOutFold => !isRefusal(fold) && fold.rows.length > 0);
   return (
@@ -53,12 +53,17 @@ function meanOf({ outcomes: [{ observed }], weights }: Scored, rows?: Uint32Arra
 }
 
 /** Some rows of the table that the fit has not seen. Those with a gap that it cannot fill have no score. */
-function scoreRows({ design, fit }: BareFit, wanted: Uint32Array): HeldOutFold | Refusal {
-  const predicted = fit.predict(copyRows(design, wanted));
-  if (isRefusal(predicted)) return predicted;
+function scoreRows({ design, fit }: BareFit, wanted: Uint32Array, classes = fit.classes): HeldOutFold | Refusal {
+  const own = fit.predict(copyRows(design, wanted));
+  if (isRefusal(own)) return own;
+  // Earlier rows may lack a class of the whole fit, and then give it no chance.
+  const means = classes?.map((name) => own.means[fit.classes?.indexOf(name) ?? -1] ?? own.means[0].map((p) => 0 * p));
+  const predicted = means ? { ...own, means, predictors: means.map((chances) => chances.map(Math.log)) } : own;
   const { target, weights, frequency } = design.unrestricted;
   const observed = gather(
-    design.model.classes ? classIndices(design.model, target) : (target as NumberVariable).values,
+    design.model.classes
+      ? classIndices({ ...design.model, ...(classes && { classes }) }, target)
+      : (target as NumberVariable).values,
     wanted,
   );
   const factors = [weights, frequency, trialsOf(target)].flatMap((each) => (each ? [gather(each.values, wanted)] : []));

@@ -42,7 +42,11 @@ export function splitOf(design: Design): Split | Refusal {
       test: indicesWhere(rowSet.rowCount, (row) => ofUnits[units[row]] === fold),
     }))
     .filter(({ test }) => test.length > 0);
-  if (split.length > 1 && sum(split.map(({ test }) => test.length)) >= leastHeldOut) return split;
+  if (sum(split.map(({ test }) => test.length)) >= leastHeldOut) return split;
+  if (model.foldsBy !== null && ofUnits.includes(always)) {
+    const message = `Too little is left to hold out, since a ${model.foldsBy} with all the rows of a class stays in training. Merge rare classes.`;
+    return refuse('too-few-rows', message);
+  }
   const needs = `${leastHeldOut} rows${model.foldsBy === null ? '' : ' in 2 clusters'}`;
   return refuse('too-few-rows', `Cross-validation needs at least ${needs} to hold out.`);
 }

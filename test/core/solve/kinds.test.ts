@@ -187,3 +187,23 @@ describe('an ordinal model under separation', () => {
     expect(errorsOf(await fitWith(5, 'x + I(1 - sure)'))).toEqual([null, null, null, null]);
   });
 });
+
+describe('an ordinal model with rare classes', () => {
+  const heldOutOf = async (w: number[], choices: Choices) => {
+    const table = { ...data, w, third: times(240, (row) => row % 3), day: range(240) };
+    return latePart(await fitData(table, { formula: 'w ~ x', family: 'ordinal', ...choices }), 'heldOut');
+  };
+  const withRare = (count: number) => data.w.map((own, row) => (row < count ? 6 + row : own));
+
+  test('is scored on the one group of three that has no class of its own', async () => {
+    const byGroups = accepted(await heldOutOf(withRare(2), { foldsBy: 'third' })).heldOut;
+    const byCondition = accepted(await heldOutOf(withRare(2), { testWhere: 'third == 2' })).heldOut;
+    expectClose([byGroups?.rows, byGroups?.logLoss], [80, byCondition?.logLoss]);
+    expect(refused(await heldOutOf(withRare(3), { foldsBy: 'third' })).message).toContain('Merge rare classes');
+  });
+
+  test('is scored forward in time on a class that earlier rows lack', async () => {
+    const late = data.w.map((own, row) => (row > 170 && own === 1 ? 0 : own));
+    expect(accepted(await heldOutOf(late, { time: 'day' })).heldOut?.rows).toBe(120);
+  });
+});
