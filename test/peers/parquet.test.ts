@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { python } from '../../scripts/peers.mjs';
 import { neverCancel } from '../../src/core/base/checkpoint';
+import { exportScript } from '../../src/core/export/script';
 import { defaultThreads, Loader } from '../../src/engine/loader';
 import { accepted } from '../core/oracle/data';
-import { estimatesOf, expectClose } from '../core/oracle/run';
+import { estimatesOf, expectClose, refused } from '../core/oracle/run';
 import { gridOf, read } from '../core/table/read';
 
 const folder = mkdtempSync(join(tmpdir(), 'fullrank-'));
@@ -31,4 +32,11 @@ test.each(readdirSync(folder).filter((name) => !['table.csv', 'spelled'].include
 test.each(['periods', 'ids'])('%s are read as from a CSV', async (name) => {
   const gridIn = async (ending: string) => gridOf(await read({ path: join(folder, 'spelled', name + ending) }));
   expect(await gridIn('.parquet')).toEqual(await gridIn('.csv'));
+});
+
+test.each(['r', 'statsmodels'])('the script for %s refuses periods, which it would read as counts', async (target) => {
+  const path = join(folder, 'spelled', 'periods.parquet');
+  const loader = new Loader({ path }, defaultThreads(1));
+  const fitted = accepted(await loader.fit({ version: 1, formula: 'y ~ C(Q)' }, neverCancel));
+  expect(refused(exportScript(fitted, target, { path, encoding: 'utf-8' })).message).toContain('as CSV');
 });

@@ -2,6 +2,7 @@ import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
 import { isRefusal, type Obstacle, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
+import { usedColumns } from '../design/design';
 import { transformOf } from '../design/transforms/transforms';
 import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
@@ -60,7 +61,9 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
   const { stored } = design.store.table.layout;
   // R's readers lose a time's zone and a duration's spelling, and no reader orders and types the parts of a folder alike.
   const hasTimes = (): boolean => clockedColumns(design).length + durationColumns(design).length > 0;
-  if (stored && 'write' in target && (!target.isDense || stored.isFolder || (target.spelling === 'r' && hasTimes()))) {
+  const hasPeriods = usedColumns(design).some((name) => stored?.periods?.includes(name));
+  const isMisread = !!stored?.isFolder || hasPeriods || (target.spelling === 'r' && hasTimes());
+  if (stored && 'write' in target && (!target.isDense || isMisread)) {
     const file = stored.format === 'parquet' ? 'Parquet file' : 'workbook';
     const reason = `The script for ${target.title} cannot read this ${stored.isFolder ? 'folder' : file} as Fullrank does`;
     return { reason, change: 'save the table as CSV' };
