@@ -57,11 +57,10 @@ export function scanColumns(
   const refusal = checkChoices(table, model);
   if (refusal) return refusal;
   const targetName = target === undefined ? undefined : table.names[findName(table.names, target)];
-  if (target !== undefined && targetName === undefined)
-    return refuse(
-      'unknown-column',
-      `The file has no column ${target} for the target. ${suggestName(table.names, target)}`,
-    );
+  if (target !== undefined && targetName === undefined) {
+    const message = `The file has no column ${target} for the target. ${suggestName(table.names, target)}`;
+    return refuse('unknown-column', message);
+  }
   const inputs = store.scope().dot.map((name) => columnNamed(table, name));
   const { findings, near, skipped } = scanTable(store, survey.groups(), mostColumns, checkpoint);
   const notices = [
@@ -76,13 +75,8 @@ export function scanColumns(
     notices.push({ code: 'scan-skipped', message, sources: skipped, count: skipped.length });
   }
   const relations = targetName === undefined ? undefined : relationsTo(store.column(targetName), inputs, checkpoint);
-  return {
-    table: data.describe(checkpoint),
-    model,
-    relations,
-    dependencies: scanDependencies(findings, survey, model),
-    notices,
-  };
+  const dependencies = scanDependencies(findings, survey, model);
+  return { table: data.describe(checkpoint), model, relations, dependencies, notices };
 }
 
 export function checkModel(data: Surveyed, stored: Model, checkpoint: Checkpoint): CheckedModel | Refusal {
@@ -121,16 +115,11 @@ export function readingNotices(design: ModelDesign, survey: Survey, checkpoint: 
   const used = new Set(usedColumns(design));
   const columns = store.table.columns.filter(({ name }) => used.has(name));
   const predictors = new Set(design.roles.predictors.flatMap(({ atom }) => atom.sources));
-  const withFixes = (notice: Notice): Notice =>
-    notice.code === 'duplicate-header'
-      ? {
-          ...notice,
-          fixes: notice.sources
-            .filter((name) => predictors.has(name))
-            .slice(0, 3)
-            .map((name) => removalFix(design.model, name)),
-        }
-      : notice;
+  const withFixes = (notice: Notice): Notice => {
+    if (notice.code !== 'duplicate-header') return notice;
+    const repeated = notice.sources.filter((name) => predictors.has(name));
+    return { ...notice, fixes: repeated.slice(0, 3).map((name) => removalFix(design.model, name)) };
+  };
   return soundNotices(design, [
     ...fileNotices(survey, stored).map(withFixes),
     ...cellNotices(survey, columns, stored),

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../base/checkpoint';
 import { memoize } from '../base/memoize';
 import { isRefusal, type Refusal } from '../base/refusal';
 import { formatCount } from '../base/wording';
-import type { Design } from '../design/design';
+import { lineOf, type Design } from '../design/design';
 import { allOf } from '../design/roles';
 import { presenceOf } from '../design/rows/row-filter';
 import { isFactor, type Variable } from '../design/variable';
@@ -34,22 +34,19 @@ export function compareModels(
     designs
       .filter((design) => design.store === store)
       .flatMap(({ unrestricted, model }) => [allOf(unrestricted), presenceOf(model.filter) ?? []].flat());
-  const fits = own.map((first) =>
-    fitOnly(
-      isRefusal(first) || !onCommonRows ? first : resolveModel(first.store, first.model.stored, shared(first.store)),
-      checkpoint,
-    ),
-  );
+  const fits = own
+    .map((each) =>
+      isRefusal(each) || !onCommonRows ? each : resolveModel(each.store, each.model.stored, shared(each.store)),
+    )
+    .map((design) => fitOnly(design, checkpoint));
   const fitted = fits.filter((each): each is BareFit => !isRefusal(each));
   const estimates = new Map<string, ComparedEstimate[]>();
   const errors = new Map<string, (number | null)[]>();
   const models = fits.map((found, index): ComparedModel => {
     const formula = entries[index].model.formula ?? '';
     if (isRefusal(found)) return { formula, error: found.error.message };
-    for (const { name, estimate, estimable, unbounded, stdError } of found.fit
-      .coefficients()
-      .slice(found.design.hidden)
-      .slice(0, mostCoefficients)) {
+    const listed = found.fit.coefficients().slice(found.design.hidden);
+    for (const { name, estimate, estimable, unbounded, stdError } of listed.slice(0, mostCoefficients)) {
       memoize(estimates, name, () => entries.map(() => null))[index] =
         estimable && !unbounded ? estimate : 'undetermined';
       memoize(errors, name, () => entries.map(() => null))[index] = stdError;
@@ -59,12 +56,8 @@ export function compareModels(
         isRefusal(earlier) || difference(earlier, found) ? undefined : nestedTest(earlier, found, checkpoint);
       return test ? { against, ...test } : [];
     });
-    return {
-      formula,
-      ...describeModel(found, fitted, checkpoint),
-      notComparable: difference(fitted[0], found),
-      test: tests.at(-1),
-    };
+    const notComparable = difference(fitted[0], found);
+    return { formula, ...describeModel(found, fitted, checkpoint), notComparable, test: tests.at(-1) };
   });
   const meanings = fits.map((found) => (isRefusal(found) ? undefined : meaningsOf(found)));
   const coefficients = [...estimates].map(([name, values]) => {
@@ -74,12 +67,8 @@ export function compareModels(
     );
     return { name, estimates: values, stdErrors: errors.get(name) ?? [], changesSign };
   });
-  return {
-    models,
-    coefficients,
-    offersCommonRows:
-      !onCommonRows && designs.some((design) => design.store === designs[0].store && !haveSameRows(design, designs[0])),
-  };
+  const differInRows = designs.some((each) => each.store === designs[0].store && !haveSameRows(each, designs[0]));
+  return { models, coefficients, offersCommonRows: !onCommonRows && differInRows };
 }
 
 function describeModel(found: BareFit, all: BareFit[], checkpoint: Checkpoint): Partial<ComparedModel> {
@@ -106,12 +95,9 @@ function describeModel(found: BareFit, all: BareFit[], checkpoint: Checkpoint): 
 }
 
 function haveSameRows(a: Design, b: Design): boolean {
-  const lineOf = ({ store, rowSet }: Design, row: number): number => store.table.lines[rowSet.tableRow(row)];
-  return (
-    a.rowSet === b.rowSet ||
-    (a.rowSet.rowCount === b.rowSet.rowCount &&
-      range(a.rowSet.rowCount).every((row) => lineOf(a, row) === lineOf(b, row)))
-  );
+  const { rowCount } = a.rowSet;
+  if (a.rowSet === b.rowSet) return true;
+  return rowCount === b.rowSet.rowCount && range(rowCount).every((row) => lineOf(a, row) === lineOf(b, row));
 }
 
 function difference(a: BareFit, b: BareFit): Difference | undefined {
@@ -119,41 +105,26 @@ function difference(a: BareFit, b: BareFit): Difference | undefined {
   const theirs = b.design.model;
   if (ours.formula.target.key !== theirs.formula.target.key)
     return { of: 'target', text: `another target (${theirs.formula.target.label}, not ${ours.formula.target.label})` };
-  if (
-    a.fit.describe().classes?.toSorted().join() !== b.fit.describe().classes?.toSorted().join() &&
-    ours.likelihood.family === theirs.likelihood.family
-  )
-    return { of: 'target', text: 'other classes' };
   if (ours.likelihood.family !== theirs.likelihood.family) return { of: 'family', text: 'another family' };
+  const classesOf = ({ fit }: BareFit): string | undefined => fit.describe().classes?.toSorted().join();
+  if (classesOf(a) !== classesOf(b)) return { of: 'target', text: 'other classes' };
   if (ours.weights !== theirs.weights || ours.frequency !== theirs.frequency)
     return { of: 'weights', text: 'other weights' };
-  const baselineOf = ({ design: { columns, hidden = 0 } }: BareFit): string =>
-    columns
-      .slice(1, hidden)
-      .map(({ name }) => name)
-      .join();
-  if (baselineOf(a) !== baselineOf(b)) return { of: 'strata', text: 'other strata' };
-  if (haveSameRows(a.design, b.design)) return undefined;
-  return {
-    of: 'rows',
-    text: `other rows (${formatCount(b.design.rowSet.rowCount)} against ${formatCount(a.design.rowSet.rowCount)})`,
-  };
+  const strataOf = ({ design: { columns, hidden = 0 } }: BareFit): string[] =>
+    columns.slice(1, hidden).map(({ name }) => name);
+  if (strataOf(a).join() !== strataOf(b).join()) return { of: 'strata', text: 'other strata' };
+  const [first, second] = [a, b].map(({ design }) => formatCount(design.rowSet.rowCount));
+  return haveSameRows(a.design, b.design) ? undefined : { of: 'rows', text: `other rows (${second} against ${first})` };
 }
 
 /** What each slope is measured against. Under another reference or partner, another sign is no change of mind. */
 function meaningsOf({ design: { terms, model }, fit }: BareFit): Map<string, string> {
   const baseline = (variable: Variable): string =>
     isFactor(variable) ? variable.levels[model.droppedLevels.get(variable) ?? 0] : variable.atom.key;
-  return new Map(
-    fit.columns
-      .slice(0, mostCoefficients)
-      .filter(({ piece }) => piece.term >= 0)
-      .map(({ name, piece }) => {
-        const holders = terms.filter((term) => terms[piece.term].every((variable) => term.includes(variable)));
-        return [
-          name,
-          JSON.stringify([[...new Set(holders.flat().map(baseline))].sort(), fit.event, model.referenceClass]),
-        ];
-      }),
-  );
+  const meaningOf = (term: Variable[]): string => {
+    const holders = terms.filter((other) => term.every((variable) => other.includes(variable)));
+    return JSON.stringify([[...new Set(holders.flat().map(baseline))].sort(), fit.event, model.referenceClass]);
+  };
+  const slopes = fit.columns.slice(0, mostCoefficients).filter(({ piece }) => piece.term >= 0);
+  return new Map(slopes.map(({ name, piece }) => [name, meaningOf(terms[piece.term])]));
 }

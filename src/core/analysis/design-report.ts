@@ -1,37 +1,27 @@
+import { indicesBy } from '../base/memoize';
 import { type DesignColumn, labelOf } from '../design/columns/columns';
 import { choiceName, isSumCoded } from '../design/columns/references';
-import { type Design, shownDesignColumns } from '../design/design';
+import { type Design, lineOf, shownDesignColumns } from '../design/design';
 import { type Factor, sourcesOf } from '../design/variable';
 import { entryAt } from '../linalg/block-matrix';
 import { range } from '../linalg/vector';
 import type { Rank } from '../rank/rank';
 import { columnsByPiece } from '../rank/structure';
 import type { DesignReport, DesignWindow, WindowPlace } from '../report/design';
-import { linesOfRows } from '../table/table';
 import { listLevels } from './table-report';
 
 export function describeDesign(design: Design, { rank }: Rank): DesignReport {
   const { terms } = design;
   const columns = shownDesignColumns(design);
   const { droppedLevels, scope, filter, coding } = design.model;
-  const groups: DesignReport['groups'] = [];
-  columns.forEach(({ piece }, start) => {
-    if (columns[start - 1]?.piece.term === piece.term) {
-      groups[groups.length - 1].count++;
-      return;
-    }
-    const variables = terms[piece.term] ?? [];
+  const groups = [...indicesBy(columns, ({ piece }) => piece.term)].map(([term, { 0: start, length: count }]) => {
+    const { piece } = columns[start];
+    const variables = terms[term] ?? [];
     const [factor] = piece.factors;
     const isReduced = variables.length === 1 && factor && piece.full.length === 0;
     const reference = isReduced ? factor.levels[droppedLevels.get(factor) ?? 0] : piece.numbers.at(0)?.reference;
-    groups.push({
-      term: labelOf(variables),
-      sources: sourcesOf(variables),
-      start,
-      count: 1,
-      reference,
-      isSumCoded: (isReduced && isSumCoded(factor, coding)) || undefined,
-    });
+    const isSum = (isReduced && isSumCoded(factor, coding)) || undefined;
+    return { term: labelOf(variables), sources: sourcesOf(variables), start, count, reference, isSumCoded: isSum };
   });
   const factors = [...droppedLevels].map(([factor, level]) => ({
     name: factor.atom.label,
@@ -73,17 +63,13 @@ function describeBlocks(columns: DesignColumn[], factors: Factor[]): DesignRepor
 }
 
 export function designWindow(design: Design, { row, rowCount, column, columnCount }: WindowPlace): DesignWindow {
-  const { rowSet, store } = design;
+  const { rowSet } = design;
   const rows = range(Math.max(0, Math.min(rowCount, rowSet.rowCount - row))).map((offset) => row + offset);
   const shown = shownDesignColumns(design).slice(column, column + columnCount);
-  const lines = linesOfRows(
-    store.table,
-    rows.map((index) => rowSet.tableRow(index)),
-  );
   return {
     row,
     column,
-    lines,
+    lines: rows.map((index) => lineOf(design, index)),
     values: rows.map((index) => shown.map((each) => entryAt(each, index))),
     isIndicator: shown.map(({ block }) => !block.values),
   };

@@ -110,15 +110,8 @@ export function compareEncodings({ design, fit, report }: FittedModel, checkpoin
     pooled && !isRefusal(pooled)
       ? { ...variantOf(other.title, other.patch, encodedOf(pooled)), isCurrent: false }
       : undefined;
-  return {
-    verdict,
-    pooling,
-    samePredictions,
-    maxPredictionShift: shift,
-    names,
-    hasIntercept: !design.hidden && design.columns[0].piece.term < 0,
-    variants,
-  };
+  const hasIntercept = !design.hidden && design.columns[0].piece.term < 0;
+  return { verdict, pooling, samePredictions, maxPredictionShift: shift, names, hasIntercept, variants };
 }
 
 /** One encoding's fit. Its columns are named as they are with all levels. */
@@ -182,13 +175,8 @@ function holdingAtZero(
     const held = range(columns.length).filter((column) => isHeld[column]);
     const found = restricted(held);
     const isFree = (_: unknown, column: number): boolean => !isHeld[column];
-    return (
-      found && {
-        names: names.filter(isFree),
-        estimates: found.estimates.filter(isFree),
-        fitted: concatenate(found.means),
-      }
-    );
+    if (!found) return undefined;
+    return { names: names.filter(isFree), estimates: found.estimates.filter(isFree), fitted: concatenate(found.means) };
   };
 }
 

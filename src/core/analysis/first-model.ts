@@ -41,12 +41,8 @@ export function firstModel(
   const variableOf = ({ name }: Column): Variable => store.column(name);
   const collapsed = new Set(table.groups.flatMap(({ columns }) => columns));
   const offered = dot.map((name) => columnNamed(table, name)).filter((column) => !isRowNumber(column));
-  const questions = questionsAbout(
-    [...fileNotices(survey, start), ...cellNotices(survey, offered, start)],
-    dot,
-    table,
-    start,
-  );
+  const ofReading = [...fileNotices(survey, start), ...cellNotices(survey, offered, start)];
+  const questions = questionsAbout(ofReading, dot, table, start);
   const usable = offered.filter(({ name }) => !questions.some(({ asks }) => asks?.includes(name)));
   const large = table.columns.filter((column) => isLargeFactor(table, column));
   const target = likeliestTarget(
@@ -100,17 +96,10 @@ export function firstModel(
     terms.length > 12 && subtracted.length < terms.length && barred.length === 0
       ? `${quoteName(target.name)} ~ .${subtracted.join('')}`
       : printFormula({ target: columnAtom(target.name), terms, intercept: true, offsets: [], absorbed: barred });
-  const message = `This first model leaves out ${listOf(
-    left.map((column) => `${column.name} (${reasons.get(column)})`),
-    8,
-  )}. Put any of them in under Columns.`;
-  return {
-    model: { ...start, formula, ...(missing && { missing }) },
-    notices: [
-      ...questions,
-      ...(left.length ? [{ code: 'left-out' as const, message, sources: left.map(({ name }) => name) }] : []),
-    ],
-  };
+  const leftOut = left.map((column) => `${column.name} (${reasons.get(column)})`);
+  const message = `This first model leaves out ${listOf(leftOut, 8)}. Put any of them in under Columns.`;
+  const notices: Notice[] = left.length ? [{ code: 'left-out', message, sources: left.map(({ name }) => name) }] : [];
+  return { model: { ...start, formula, ...(missing && { missing }) }, notices: [...questions, ...notices] };
 }
 
 /** `grouped` are the columns of one-hot groups. Of equals the last is taken, since files mostly end in their target. */

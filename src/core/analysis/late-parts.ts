@@ -1,7 +1,8 @@
 import type { Notice } from '../base/notice';
-import { type Fix, isRefusal, type Refusal } from '../base/refusal';
+import { isRefusal, type Refusal } from '../base/refusal';
 import { plural } from '../base/wording';
 import { soundNotices, whyNot } from '../estimators/obstacles';
+import type { Patch } from '../model/patch';
 import type { HeldOut, Statistics } from '../report/fit';
 import { formatScore, scoreOf } from '../report/headline';
 import { type Late, type LatePart, withLate } from '../report/late';
@@ -37,21 +38,12 @@ export function wholeReport(fitted: FittedModel, isHeldOutWanted = false): Repor
 
 function overfit({ design, fit, firstReport }: FittedModel, heldOut: HeldOut): Notice[] {
   const score = scoreOf({ ...(firstReport.statistics as Statistics), heldOut });
-  if (
-    score.training === undefined ||
-    score.heldOut === undefined ||
-    fit.settlesUndetermined ||
-    whyNot('penalty', design.model)
-  )
-    return [];
+  if (score.training === undefined || score.heldOut === undefined) return [];
+  if (fit.settlesUndetermined || whyNot('penalty', design.model)) return [];
   const isWide = score.training - score.heldOut > Math.max(leastGap, (1 - score.training) / 2);
   if (!isWide || design.rowSet.rowCount > crowdedRows * fit.parameterCount) return [];
   const message = `${score.name} is ${formatScore(score.training)} on the training rows, but ${formatScore(score.heldOut)} on held-out ones: ${plural(fit.parameterCount, 'parameter')} on ${plural(design.rowSet.rowCount, 'row')} fit noise too. To predict, shrink them.`;
-  const fixes: Fix[] = [
-    {
-      title: 'Use a cross-validated ridge',
-      patch: { penalty: { kind: 'ridge', alpha: 'cv', standardize: true }, omit: null },
-    },
-  ];
+  const patch: Patch = { penalty: { kind: 'ridge', alpha: 'cv', standardize: true }, omit: null };
+  const fixes = [{ title: 'Use a cross-validated ridge', patch }];
   return soundNotices(design, [{ code: 'overfit', message, sources: [], fixes }]);
 }

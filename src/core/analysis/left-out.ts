@@ -29,15 +29,9 @@ export function leftOutRows(
   const reasonFor = (line: number): string => {
     const row = countBelow(table.lines, line);
     if (table.lines[row] !== line) return whyUnread(table, line);
-    return (
-      whyFiltered(filter, row) ??
-      listOf(
-        gaps
-          .filter((gap) => gap.rows[countBelow(gap.rows, row)] === row)
-          .map(({ reason, sources }) => unreadableCell(table, sources, row) ?? reason),
-        3,
-      )
-    );
+    const own = gaps.filter((gap) => gap.rows[countBelow(gap.rows, row)] === row);
+    const reasons = own.map(({ reason, sources }) => unreadableCell(table, sources, row) ?? reason);
+    return whyFiltered(filter, row) ?? listOf(reasons, 3);
   };
   const shown = lines.sort().subarray(start, start + count);
   return {

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { formatNumber, listOf, pIs, plural } from '../base/wording';
 import { labelOf } from '../design/columns/columns';
+import { projected } from '../design/design';
 import { errorKindOf } from '../inference/errors/kinds';
 import { mostWaldRestrictions, waldStatistic } from '../inference/wald';
 import { byLayer } from '../linalg/block-matrix';
@@ -36,10 +37,8 @@ export function nestedTest(
   const { name, statistic, pValue } = (errors?.isRobust ? large.fit.jointTest : outer.test)(chiSquared, df);
   const how = errors?.label ? `, by Wald with ${errors.label(large.design.model)}` : '';
 
-  const added = listOf(
-    termsOf(large).filter((term) => !termsOf(small).includes(term)),
-    3,
-  );
+  const addedTerms = termsOf(large).filter((term) => !termsOf(small).includes(term));
+  const added = listOf(addedTerms, 3);
   const change = `${grows ? 'Adding' : 'Removing'} ${added ? `${added} (${plural(df, 'column')})` : plural(df, 'column')}`;
   const [from, to] = (grows ? [inner, outer] : [outer, inner]).map(({ measure }) => measure.text);
   const sentence = `${change} takes ${outer.measure.name} from ${from} to ${to}: ${name} = ${formatNumber(statistic, 3)}, ${pIs(pValue)}${how}.`;
@@ -64,9 +63,7 @@ function contains(large: BareFit, { design, rank: { matrix, cholesky } }: BareFi
     codes.forEach((level, row) => (values[row] += Math.sin(level ** 2 + at) / Math.sqrt(values.length))),
   );
   const length = norm(values);
-  return (
-    norm(residualOn(large.rank, large.design.projection?.residualOf(values, checkpoint) ?? values)) <= inSpan * length
-  );
+  return norm(residualOn(large.rank, projected(large.design, values, checkpoint))) <= inSpan * length;
 }
 
 /** Wald's statistic for the larger fit lying in the smaller's span. NaN if that is more than its own coefficients can say. */
@@ -80,7 +77,7 @@ function waldAgainst({ design, fit }: BareFit, small: BareFit, df: number, check
     const columns = added.map((column) => design.columns[column]);
     const rows = columns.map((column) => {
       const values = columnValues(column, design.rowSet.rowCount);
-      const residual = residualOn(small.rank, design.projection?.residualOf(values, checkpoint) ?? values.slice());
+      const residual = residualOn(small.rank, projected(design, values.slice(), checkpoint));
       return transposeMultiply(columns, norm(residual) > inSpan * norm(values) ? residual : residual.fill(0));
     });
     const gram = denseGram(rows.length, (a, b) => rows[a][b] && rows[b][a]);

@@ -48,11 +48,8 @@ function describeColumn(column: Column): ColumnReport {
     : { name, type, missing, levels: listLevels(column) };
 }
 
-function describeValues({
-  values,
-  type,
-  extent: { low, high },
-}: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
+function describeValues({ values, type, extent }: NumberColumn): Pick<ColumnReport, 'range' | 'histogram'> {
+  const { low, high } = extent;
   if (low > high) return {};
   const spell = (value: number): string => (type === 'date' ? formatDate(value) : formatNumber(value, 6));
   return { range: [spell(low), spell(high)], histogram: histogram(values, low, high, binCount) };

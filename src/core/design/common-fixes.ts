@@ -25,6 +25,8 @@ export function removalFix(model: FrameChoices, ...names: string[]): Fix {
 
 export const ridgeFix: Fix = { title: 'Switch to ridge', patch: { penalty: { kind: 'ridge' } } };
 
+export const classicalFix: Fix = { title: 'Use classical errors', patch: { se: 'classical' } };
+
 export const hc1Fix: Fix = { title: 'Use HC1 errors', patch: { se: 'hc1' } };
 
 export const autoSolverFix: Fix = { title: 'Use the auto solver', patch: { solver: null } };

@@ -1,10 +1,10 @@
+import type { Checkpoint } from '../base/checkpoint';
 import { limits } from '../base/limits';
 import { suggestName } from '../base/names';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { listOf, plural } from '../base/wording';
 import { largest, range, sum } from '../linalg/vector';
 import { linesShown } from '../table/split/part-reader';
-import { linesOfRows } from '../table/table';
 import { type Columns, createColumns, type DesignColumn, labelOf } from './columns/columns';
 import { splitTerms } from './columns/pieces';
 import type { Projection } from './columns/projection';
@@ -78,9 +78,18 @@ function checkMagnitudes({ target, offsets }: Roles, terms: Variable[][]): Refus
 }
 
 /** The lines in the file of the first few of some rows used, for a message. */
-export function firstLines({ store, rowSet }: Design, rows: ArrayLike<number>): number[] {
-  const first = range(Math.min(rows.length, linesShown)).map((at) => rowSet.tableRow(rows[at]));
-  return linesOfRows(store.table, first);
+export function firstLines(design: Design, rows: ArrayLike<number>): number[] {
+  return range(Math.min(rows.length, linesShown)).map((at) => lineOf(design, rows[at]));
+}
+
+/** Some values on the rows, as the design's columns are: less what its projection takes, if it has one. */
+export function projected({ projection }: Design, values: Float64Array, checkpoint: Checkpoint): Float64Array {
+  return projection?.residualOf(values, checkpoint) ?? values;
+}
+
+/** The line in the file of one of the rows used. */
+export function lineOf({ store, rowSet }: Design, row: number): number {
+  return store.table.lines[rowSet.tableRow(row)] + 1;
 }
 
 /** The columns of the file that a model reads in any role. */

@@ -72,20 +72,13 @@ export function traceRoc(
   visit: (falseRate: number, trueRate: number, threshold: number) => void,
 ): void {
   const [negatives, positives] = [0, 1].map((label) => {
-    if (!weights) {
-      const sorted = gather(
-        scores,
-        indicesWhere(y.length, (row) => y[row] === label),
-      ).sort();
-      return { sorted, weights: undefined, total: sorted.length };
-    }
-    const rows = [...y.keys()].filter((row) => y[row] === label).sort((a, b) => scores[a] - scores[b]);
-    const own = rows.map((row) => weights[row]);
-    return {
-      sorted: Float64Array.from(rows, (row) => scores[row]),
-      weights: own,
-      total: own.reduce((a, b) => a + b, 0),
-    };
+    const rows = indicesWhere(y.length, (row) => y[row] === label);
+    if (!weights) return { sorted: gather(scores, rows).sort(), weights, total: rows.length };
+    const own = gather(
+      weights,
+      rows.sort((a, b) => scores[a] - scores[b]),
+    );
+    return { sorted: gather(scores, rows), weights: own, total: sum(own) };
   });
   let i = negatives.sorted.length - 1;
   let j = positives.sorted.length - 1;

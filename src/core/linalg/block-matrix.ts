@@ -1,3 +1,4 @@
+import { memoize } from '../base/memoize';
 import { type Codes, gather } from './codes';
 import { type Extent, noEntries, range, type Sparse, type SparseDraft } from './vector';
 
@@ -79,18 +80,11 @@ export function inLayer(values: Float64Array, { index, count }: Layer): Float64A
 /** The same columns on some of the rows, in every layer. */
 export function selectRows(matrix: BlockMatrix, rows: Uint32Array): BlockMatrix {
   const picked = new Map<Block, Block>();
-  for (const { block } of matrix.columns) {
-    if (picked.has(block)) continue;
-    const { codes, values } = block;
-    picked.set(block, {
-      size: block.size,
-      shift: block.shift,
-      codes: codes && gather(codes, rows),
-      values: values && gather(values, rows),
-    });
-  }
+  const pick = ({ size, shift, codes, values }: Block): Block => {
+    return { size, shift, codes: codes && gather(codes, rows), values: values && gather(values, rows) };
+  };
   const columns = matrix.columns.map(({ block, cells, layer }) => ({
-    block: picked.get(block) ?? block,
+    block: memoize(picked, block, () => pick(block)),
     cells,
     layer,
   }));

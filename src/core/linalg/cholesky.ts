@@ -117,6 +117,10 @@ export class Cholesky {
     return x;
   }
 
+  solveSparse(b: Sparse, scale = 1): Float64Array {
+    return this.solve(addSparse(new Float64Array(this.kept.length), b, scale));
+  }
+
   /** Splits v into its part in the run, by index in the run, and v_dense − Eᵀv_run, by dense position. */
   decouple(v: Sparse): Decoupled {
     const { run, width } = this.gram;

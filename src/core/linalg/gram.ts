@@ -41,15 +41,10 @@ export function denseColumn({ start, count }: DiagonalRun, position: number): nu
 }
 
 export function gramEntry({ run, width, diagonal, cross, dense }: Gram, a: number, b: number): number {
-  if (isInRun(run, a))
-    return isInRun(run, b)
-      ? a === b
-        ? diagonal[a - run.start]
-        : 0
-      : cross.values[(a - run.start) * width + densePosition(run, b)];
-  return isInRun(run, b)
-    ? cross.values[(b - run.start) * width + densePosition(run, a)]
-    : dense[densePosition(run, a) * width + densePosition(run, b)];
+  if (isInRun(run, a) && isInRun(run, b)) return a === b ? diagonal[a - run.start] : 0;
+  if (isInRun(run, a)) return cross.values[(a - run.start) * width + densePosition(run, b)];
+  if (isInRun(run, b)) return cross.values[(b - run.start) * width + densePosition(run, a)];
+  return dense[densePosition(run, a) * width + densePosition(run, b)];
 }
 
 /** Sets an entry and its mirror image. */
@@ -87,16 +82,10 @@ export function addGram(a: Gram, b: Gram, scale: number): Gram {
 
 /** Adds scale · vvᵀ. At most one index of v may be in the run, and none may repeat. */
 export function addOuterProduct(gram: Gram, { indices, values }: Sparse, scale: number): void {
-  for (let s = 0; s < indices.length; s++) {
-    for (let t = s; t < indices.length; t++) {
-      setGramEntry(
-        gram,
-        indices[s],
-        indices[t],
-        gramEntry(gram, indices[s], indices[t]) + scale * values[s] * values[t],
-      );
-    }
-  }
+  indices.forEach((a, s) => {
+    for (let t = s; t < indices.length; t++)
+      setGramEntry(gram, a, indices[t], gramEntry(gram, a, indices[t]) + scale * values[s] * values[t]);
+  });
 }
 
 export function multiplyGram({ run, width, diagonal, cross, dense }: Gram, v: Float64Array): Float64Array {

@@ -1,9 +1,9 @@
 import { memoize } from '../base/memoize';
 import { type Block, type BlockColumn, byLayer, inLayer } from './block-matrix';
 import type { Codes } from './codes';
-import { Arena, loadChunk, roundUp, chunkLengthFor } from './dense/arena';
+import { Arena, loadChunk, roundUp, chunkLengthFor, addressesOf } from './dense/arena';
 import { joinSmallest, type WeighedBlock, weighedBlockOf } from './joint';
-import { addSparse, concatenate, sparseDot, sum } from './vector';
+import { addScaled, addSparse, concatenate, sparseDot, sum } from './vector';
 
 // Products of a block matrix with a vector. They go a chunk of rows at a time, so that the chunk stays in the cache.
 
@@ -86,29 +86,17 @@ export class Chunks {
     const width = roundUp(plain.length, 4);
     const cells = sum(joined.map(({ block }) => block.size));
     const arena = (this.arena = new Arena((1 + width + joined.length) * length + 3 * width + 2 * cells));
-    const copy = (values: ArrayLike<number>, size = values.length): Float64Array => {
-      const copied = arena.numbers(size).fill(0);
-      copied.set(values);
-      return copied;
-    };
+    const zeros = (size: number): Float64Array => arena.numbers(size).fill(0);
     this.chunk = this.whole = arena.numbers(length);
-    this.numbers = {
-      values: arena.numbers(width * length).fill(0, plain.length * length),
-      shifts: copy(
-        plain.map(({ block }) => block.shift),
-        width,
-      ),
-      weights: copy(
-        plain.map(({ weight }) => weight),
-        width,
-      ),
-      totals: copy([], width),
-    };
+    const values = arena.numbers(width * length).fill(0, plain.length * length);
+    this.numbers = { values, shifts: zeros(width), weights: zeros(width), totals: zeros(width) };
+    this.numbers.shifts.set(plain.map(({ block }) => block.shift));
+    this.numbers.weights.set(plain.map(({ weight }) => weight));
     this.indicators = joined.map((operand) => ({
       operand,
       codes: arena.codes(length),
-      weights: copy(operand.weights),
-      totals: copy(operand.totals),
+      weights: addScaled(zeros(operand.block.size), operand.weights),
+      totals: zeros(operand.block.size),
     }));
   }
 
@@ -131,46 +119,21 @@ export class Chunks {
   }
 
   addProduct(): Float64Array {
-    const {
-      chunk,
-      start,
-      whole,
-      arena: { kernels },
-      numbers: { values, shifts, weights },
-    } = this;
-    kernels.addColumns(
-      whole.byteOffset,
-      values.byteOffset,
-      shifts.byteOffset,
-      weights.byteOffset,
-      shifts.length,
-      whole.length,
-    );
-    for (const each of this.indicators)
-      kernels.addCells(whole.byteOffset, each.codes.byteOffset, each.weights.byteOffset, whole.length);
+    const { chunk, start, whole, arena, numbers } = this;
+    const operands = addressesOf(whole, numbers.values, numbers.shifts, numbers.weights);
+    arena.kernels.addColumns(...operands, numbers.shifts.length, whole.length);
+    for (const { codes, weights } of this.indicators)
+      arena.kernels.addCells(...addressesOf(whole, codes, weights), whole.length);
     for (const operand of this.others) addOther(chunk, start, operand);
     return chunk;
   }
 
   addTotals(): void {
-    const {
-      chunk,
-      start,
-      whole,
-      arena: { kernels },
-      numbers: { values, shifts, totals },
-    } = this;
-    whole.fill(0, chunk.length);
-    kernels.totalColumns(
-      whole.byteOffset,
-      values.byteOffset,
-      shifts.byteOffset,
-      totals.byteOffset,
-      shifts.length,
-      whole.length,
-    );
-    for (const each of this.indicators)
-      kernels.totalCells(whole.byteOffset, each.codes.byteOffset, each.totals.byteOffset, whole.length);
+    const { chunk, start, whole, arena, numbers } = this;
+    const operands = addressesOf(whole.fill(0, chunk.length), numbers.values, numbers.shifts, numbers.totals);
+    arena.kernels.totalColumns(...operands, numbers.shifts.length, whole.length);
+    for (const { codes, totals } of this.indicators)
+      arena.kernels.totalCells(...addressesOf(whole, codes, totals), whole.length);
     for (const operand of this.others) totalOther(chunk, start, operand);
   }
 
@@ -196,22 +159,16 @@ export class Chunks {
 }
 
 /** The intercept, or a number crossed with a factor. */
-function addOther(
-  chunk: Float64Array,
-  start: number,
-  { block: { codes, values, shift }, weights }: WeighedBlock,
-): void {
+function addOther(chunk: Float64Array, start: number, { block, weights }: WeighedBlock): void {
+  const { codes, values, shift } = block;
   const count = chunk.length;
   if (codes && values)
     for (let i = 0; i < count; i++) chunk[i] += weights[codes[start + i]] * (values[start + i] - shift);
   else for (let i = 0, weight = weights[0]; i < count; i++) chunk[i] += weight;
 }
 
-function totalOther(
-  chunk: Float64Array,
-  start: number,
-  { block: { codes, values, shift }, totals }: WeighedBlock,
-): void {
+function totalOther(chunk: Float64Array, start: number, { block, totals }: WeighedBlock): void {
+  const { codes, values, shift } = block;
   if (!codes || !values) totals[0] += sum(chunk);
   else for (let i = 0; i < chunk.length; i++) totals[codes[start + i]] += chunk[i] * (values[start + i] - shift);
 }

@@ -42,11 +42,10 @@ export function findEffects(fitted: FittedModel, choice: EffectChoice, checkpoin
     const fit = [name, by ?? name].every((each) => design.store.table.names.includes(each)) ? plain() : made();
     const { table } = fit.design.store;
     const split = by === undefined || by === name ? undefined : splitting(fit.design, columnNamed(table, by));
-    if (split && split.levels.length > mostSplits)
-      return refuse(
-        'too-wide',
-        `${by} has ${plural(split.levels.length, 'level')}, and an effect can be split by ${mostSplits} at most. Pool rare levels.`,
-      );
+    if (split && split.levels.length > mostSplits) {
+      const message = `${by} has ${plural(split.levels.length, 'level')}, and an effect can be split by ${mostSplits} at most. Pool rare levels.`;
+      return refuse('too-wide', message);
+    }
     const found = effectOf(new EffectJudge(fitted, fit, name), columnNamed(table, name), split);
     if (isRefusal(found)) return found;
     all.effects.push(...found.effects);
@@ -84,14 +83,9 @@ function effectOf(judge: EffectJudge, column: Column, split: Splitting | undefin
   const notices = judge.notices(name);
   const { shortened } = effects[0];
   const reason = notices.map(({ message }) => message).join(' ') || undefined;
-  return {
-    effects: effects.map((effect) => ({ ...effect, reason: effect.reason ?? reason })),
-    notices: [
-      notices,
-      shortened ? { code: 'many-levels' as const, message: shortened, sources: [name] } : [],
-      forced ?? [],
-    ].flat(),
-  };
+  if (shortened) notices.push({ code: 'many-levels', message: shortened, sources: [name] });
+  if (forced) notices.push(forced);
+  return { effects: effects.map((effect) => ({ ...effect, reason: effect.reason ?? reason })), notices };
 }
 
 export function effectScale({ design: { roles, model }, fit }: FittedModel): EffectScale {
@@ -111,10 +105,6 @@ function noInteraction(design: Design, name: string, by: string): Notice | undef
   const crossed = own.flatMap((term) => others.map((other) => [...term, ...other]));
   const patch = formulaPatch(design.model, (all) => ({ ...all, terms: [...all.terms, ...crossed] }));
   const message = `No term holds both ${name} and ${by}, so the model forces the effect to be the same in each${design.model.likelihood.link === identityLink ? '' : ', on the scale of its link'}. To learn whether it differs, add their interaction.`;
-  return {
-    code: 'no-interaction',
-    message,
-    sources: [name, by],
-    fixes: crossed.length ? [{ title: `Add ${name}:${by}`, patch }] : [],
-  };
+  const fixes = crossed.length ? [{ title: `Add ${name}:${by}`, patch }] : [];
+  return { code: 'no-interaction', message, sources: [name, by], fixes };
 }

@@ -1,5 +1,5 @@
 import { memoize, once } from '../../base/memoize';
-import type { Notice, NoticeCode } from '../../base/notice';
+import type { Notice } from '../../base/notice';
 import { listOf } from '../../base/wording';
 import { holdsAny, readersOf } from '../../inference/effects/changed-terms';
 import { difference, type Estimand, gradientOf, logRatio, mixture, scaled } from '../../inference/effects/estimand';
@@ -16,12 +16,19 @@ const mostJoint = 60;
 /** An estimand with less of its variance apart from the others' repeats them. */
 const leastOwnShare = 1e-8;
 
-/** Why a figure, or its error, is missing or in doubt. */
-export type Doubt = 'not-estimable' | 'set-by-penalty' | 'errors-withheld' | 'separation' | 'undefined';
+/** Why a figure, or its error, is missing or in doubt, and the notice that says so. */
+const doubtCodes = {
+  'not-estimable': 'not-estimable',
+  undefined: 'not-estimable',
+  'set-by-penalty': 'set-by-penalty',
+  'errors-withheld': 'errors-withheld',
+  separation: 'errors-withheld',
+} as const;
+type Doubt = keyof typeof doubtCodes;
 
 /** Turns the estimands about one column into figures, with delta-method errors, and remembers what it had to leave out. */
 export class EffectJudge {
-  readonly doubts = new Set<Doubt>();
+  private readonly doubts = new Set<Doubt>();
   private readonly isUnbounded: boolean;
   private readonly varianceOf: (estimand: Estimand, isMean: boolean) => number;
   private readonly dfOf: (estimand: Estimand) => number;
@@ -55,18 +62,15 @@ export class EffectJudge {
 
   /** Under separation a level's mean has a limit, but a slope or a curve has none. */
   estimate(estimand: Estimand, hasLimit = true, isMean = true): Estimated {
-    const {
-      fit: { covariance, settlesUndetermined },
-      firstReport,
-    } = this.fitted;
-    const nothing = (doubt: Doubt): Estimated => (
-      this.doubts.add(doubt),
-      { estimate: null, stdError: null, low: null, high: null }
-    );
+    const { covariance, settlesUndetermined } = this.fitted.fit;
+    const nothing = (doubt: Doubt): Estimated => {
+      this.doubts.add(doubt);
+      return { estimate: null, stdError: null, low: null, high: null };
+    };
     const { value } = estimand;
     const gradient = gradientOf(estimand);
     if (!Number.isFinite(value)) return nothing('undefined');
-    if (this.isUnbounded && (!hasLimit || firstReport.coefficients?.every(({ unbounded }) => unbounded)))
+    if (this.isUnbounded && (!hasLimit || this.fitted.firstReport.coefficients?.every(({ unbounded }) => unbounded)))
       return nothing('separation');
     if (!(estimand.isDetermined ?? !this.fit.breaksRelation(gradient))) {
       if (!settlesUndetermined) return nothing('not-estimable');
@@ -82,20 +86,13 @@ export class EffectJudge {
   }
 
   test(estimand: Estimand, hasLimit = true): Tested {
-    const {
-      fit: { covariance },
-      design,
-    } = this.fitted;
     const figure = this.estimate(estimand, hasLimit, false);
     const { estimate, stdError, low, high } = figure;
-    const base = design.model.logged?.base;
+    const base = this.fitted.design.model.logged?.base;
     const [ratio, ratioLow, ratioHigh] = [estimate, low, high].map((value) =>
       value === null || !base ? null : finiteOrNull(base ** value),
     );
-    const pValue =
-      covariance && estimate !== null && stdError !== null
-        ? fTail((estimate / stdError) ** 2, 1, this.dfOf(estimand))
-        : null;
+    const pValue = stdError === null ? null : fTail((estimand.value / stdError) ** 2, 1, this.dfOf(estimand));
     return { ...figure, pValue, ratio, ratioLow, ratioHigh };
   }
 
@@ -128,33 +125,18 @@ export class EffectJudge {
   }
 
   notices(name: string): Notice[] {
-    const { dependencies } = this.fitted.report;
-    const related = dependencies
-      .filter(({ cause }) => cause !== 'dummy-trap')
-      .toSorted((a, b) => Number(b.sources.includes(name)) - Number(a.sources.includes(name)));
+    const related = this.fitted.report.dependencies.filter(({ cause }) => cause !== 'dummy-trap');
     const own = related.filter(({ sources }) => sources.includes(name));
-    const cause =
-      listOf(
-        (own.length ? own : related).map(({ title }) => title),
-        2,
-      ) || 'it needs a column that was omitted, such as that of an empty cell';
-    const texts: Record<Doubt, [NoticeCode, string]> = {
-      'not-estimable': ['not-estimable', `The data do not determine every effect of ${name}: ${cause}.`],
-      undefined: [
-        'not-estimable',
-        `Some effects of ${name} have no number, because a term or its slope is not defined in every row.`,
-      ],
-      'set-by-penalty': ['set-by-penalty', `The penalty, not the data, sets some effects of ${name}: ${cause}.`],
-      'errors-withheld': [
-        'errors-withheld',
-        `Some effects of ${name} have no errors: they rest on levels that occur within one cluster only.`,
-      ],
-      separation: [
-        'errors-withheld',
-        `${name} separates the target, so its effects have no errors, and no number where they have no limit.`,
-      ],
+    const titles = (own.length ? own : related).map(({ title }) => title);
+    const cause = listOf(titles, 2) || 'it needs a column that was omitted, such as that of an empty cell';
+    const messages: Record<Doubt, string> = {
+      'not-estimable': `The data do not determine every effect of ${name}: ${cause}.`,
+      undefined: `Some effects of ${name} have no number, because a term or its slope is not defined in every row.`,
+      'set-by-penalty': `The penalty, not the data, sets some effects of ${name}: ${cause}.`,
+      'errors-withheld': `Some effects of ${name} have no errors: they rest on levels that occur within one cluster only.`,
+      separation: `${name} separates the target, so its effects have no errors, and no number where they have no limit.`,
     };
-    return [...this.doubts].map((doubt) => ({ code: texts[doubt][0], message: texts[doubt][1], sources: [name] }));
+    return [...this.doubts].map((doubt) => ({ code: doubtCodes[doubt], message: messages[doubt], sources: [name] }));
   }
 }
 

@@ -90,11 +90,8 @@ export function levelEffects(
 function mostLevels({ fitted, fit }: EffectJudge, column: Column, split: Splitting | undefined): number {
   const { covariance, averaging, classes } = fitted.fit;
   // A clustered error across levels of a large factor takes a pass over the rows, too.
-  if (
-    fit.isQuick([column.name, split?.column.name ?? []].flat()) &&
-    !(covariance?.clusters && fitted.rank.matrix.run.count > 0)
-  )
-    return Infinity;
+  const spansLevels = covariance?.clusters && fitted.rank.matrix.run.count > 0;
+  if (fit.isQuick([column.name, split?.column.name ?? []].flat()) && !spansLevels) return Infinity;
   const work = fit.design.rowSet.rowCount * (split?.levels.length ?? 1) * (classes?.length ?? 1) ** 2;
   return Math.max(mostPaired, Math.floor((averaging.ownEffects ? mostWork / 10 : mostWork) / work));
 }

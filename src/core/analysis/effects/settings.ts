@@ -54,10 +54,8 @@ export function levelSettings(design: Design, name: string): LevelSettings | und
         names: [...column.levels, missingLevel],
       };
     if (column.extent.low !== 0 || column.extent.high !== 1 || !asIndicator(name, column)) return undefined;
-    return {
-      keys: Uint8Array.from(usedValues(design, column), (value) => (Number.isNaN(value) ? 2 : value)),
-      names: ['0', '1'],
-    };
+    const keys = Uint8Array.from(usedValues(design, column), (value) => (Number.isNaN(value) ? 2 : value));
+    return { keys, names: ['0', '1'] };
   };
   const { keys, names } = coded() ?? {};
   if (!keys || !names) return undefined;
@@ -76,14 +74,9 @@ export function levelSettings(design: Design, name: string): LevelSettings | und
   const dropped = factor?.levels[model.droppedLevels.get(factor) ?? 0];
   const placeOf = new Uint32Array(names.length + 1).fill(levels.length);
   present.forEach((key, place) => (placeOf[key] = place));
-  return {
-    levels,
-    reference: Math.max(
-      0,
-      levels.findIndex((level) => level.name === dropped),
-    ),
-    places: once(() => recodeInto(allocateCodes(keys.length, levels.length + 1), keys, placeOf)),
-  };
+  const reference = levels.findIndex((level) => level.name === dropped);
+  const places = once(() => recodeInto(allocateCodes(keys.length, levels.length + 1), keys, placeOf));
+  return { levels, reference: Math.max(0, reference), places };
 }
 
 function isRelabelling(variable: Variable): variable is Factor {
@@ -93,13 +86,10 @@ function isRelabelling(variable: Variable): variable is Factor {
 }
 
 /** The categories that the formula makes of numbers or dates, such as month(day) and bands. */
-export function madeFactors({ roles, store }: Design): Factor[] {
-  return roles.predictors
-    .filter(isFactor)
-    .filter(
-      (factor) =>
-        factor.atom.sources.some((name) => isNumeric(columnNamed(store.table, name))) && !isRelabelling(factor),
-    );
+function madeFactors({ roles, store }: Design): Factor[] {
+  const isOfNumbers = ({ atom }: Factor): boolean =>
+    atom.sources.some((name) => isNumeric(columnNamed(store.table, name)));
+  return roles.predictors.filter(isFactor).filter((factor) => isOfNumbers(factor) && !isRelabelling(factor));
 }
 
 /** The same design, in which those are columns of the table, so that they can be set to a level as any other is. */
@@ -113,17 +103,8 @@ export function withMadeFactors(design: Design): Design {
   const added = [...made.values()].map(({ atom, codes: used, levels, counts }): Column => {
     const codes = allocateCodes(store.table.rowCount, levels.length + 1);
     used.forEach((code, row) => (codes[rowSet.tableRow(row)] = code));
-    return {
-      name: atom.label,
-      type: 'category',
-      codes,
-      levels,
-      counts,
-      missing: 0,
-      meansMissing: [],
-      missingTokens: [],
-      hasBlankLevel: false,
-    };
+    const gaps = { missing: 0, meansMissing: [], missingTokens: [], hasBlankLevel: false };
+    return { name: atom.label, type: 'category', codes, levels, counts, ...gaps };
   });
   const columns = [...store.table.columns, ...added];
   const predictors = roles.predictors.map(asColumn);

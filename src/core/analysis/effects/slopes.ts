@@ -30,13 +30,8 @@ export function slopeEffects(judge: EffectJudge, column: Column, split: Splittin
   const asTheyAre = scenariosOf(undefined, [], undefined);
   const whole = steps.length ? [] : fit.slopes(name, asTheyAre);
   if (isRefusal(whole)) return whole;
-  if (whole.length === 0)
-    return none(
-      `${name} enters through steps (${listOf(
-        (steps.length ? steps : readers).map(({ atom }) => atom.label),
-        3,
-      )}), so it has no slope.`,
-    );
+  const stepped = (steps.length ? steps : readers).map(({ atom }) => atom.label);
+  if (whole.length === 0) return none(`${name} enters through steps (${listOf(stepped, 3)}), so it has no slope.`);
   const parts = split ? fit.slopes(name, scenariosOf(undefined, [], split)) : [];
   if (isRefusal(parts)) return parts;
 
@@ -59,19 +54,14 @@ export function slopeEffects(judge: EffectJudge, column: Column, split: Splittin
     isLinear: likelihood.link === logLink,
     averages: (...rows) => [averageMean(logOf(likelihood.link), ...rows)],
   };
-  const elasticity = logged
-    ? semi && scaled(semi[0], Math.log(logged.base))
-    : classes
-      ? undefined
-      : byLog(ofLogMean)?.[0];
+  const ofMean = logged || classes ? undefined : byLog(ofLogMean)?.[0];
+  const elasticity = logged && semi ? scaled(semi[0], Math.log(logged.base)) : ofMean;
+  const changes = (layer: number): Estimand[] => parts.slice(1).map((own) => difference(own[layer], parts[0][layer]));
   return (layer, mayDiffer) => ({
     slope: judge.test(whole[0][layer], false),
     slopes: split && parts.map((own, at) => ({ name: split.levels[at].name, ...judge.test(own[layer], false) })),
     elasticity: elasticity && { ...judge.test(elasticity, false), ratio: null, ratioLow: null, ratioHigh: null },
     perPercent: isLogged && semi ? judge.test(scaled(semi[layer], Math.log(1.01)), false) : undefined,
-    differs:
-      split && mayDiffer
-        ? judge.jointTest(parts.slice(1).map((own) => difference(own[layer], parts[0][layer])))
-        : undefined,
+    differs: split && mayDiffer ? judge.jointTest(changes(layer)) : undefined,
   });
 }

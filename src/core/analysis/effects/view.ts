@@ -25,26 +25,21 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
   const by = columns.find((name) => name === choice.by && name !== of);
   const found = findEffects(fitted, { of, by }, checkpoint);
   if (isRefusal(found)) return found;
-  const layer = Math.max(
-    0,
-    found.effects.findIndex((effect) => effect.class === choice.class),
-  );
+  const { effects, notices } = found;
+  const layer = Math.max(0, effects.map((effect) => effect.class).indexOf(choice.class));
   const own = [of, by ?? of].every((name) => design.store.table.names.includes(name))
     ? design
     : withMadeFactors(design);
   const column = columnNamed(own.store.table, of);
   const whole = by === undefined ? undefined : splitting(own, columnNamed(own.store.table, by));
+  const levels = effects[0].means?.map(({ name }) => name) ?? [];
   const view = {
     splitCount: whole?.levels.length,
-    effect: found.effects[layer],
+    effect: effects[layer],
     scale: effectScale(fitted),
     isDate: column.type === 'date',
-    notices: found.notices,
-    stacked: stackedChances(
-      found.effects,
-      found.effects[0].means?.map(({ name }) => name) ?? [],
-      (outcome, at) => found.effects[outcome].means?.[at].estimate,
-    ),
+    notices,
+    stacked: stackedChances(effects, levels, (outcome, at) => effects[outcome].means?.[at].estimate),
   };
   if (view.effect.means || !isNumeric(column)) return view;
   const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
@@ -60,7 +55,7 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
   }));
   const bars = split || view.isDate ? [] : range(curvePoints).filter((at) => at % pointsPerBar === 0);
   const stacked = stackedChances(
-    found.effects,
+    effects,
     bars.map((at) => formatNumber(xs[at], 3)),
     (outcome, at) => judge.estimate(estimands[bars[at]][outcome], false).estimate,
   );

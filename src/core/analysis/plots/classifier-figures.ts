@@ -7,12 +7,13 @@ import type { Figure, Series } from '../../report/plots';
 /** For the positive class, or for each of several against the rest. `rows` says which rows these are. */
 export function classifierFigures(scored: Scored, names: string[], rows: string): Figure[] {
   const curves = scored.outcomes.map((outcome) => curveOfClass(outcome, scored));
+  const isSeveral = curves.length > 1;
   const seriesOf = (mark: Series['mark'], pointsOf: (at: number) => Series['points']): Series[] =>
-    curves.map((_, at) => ({
-      name: curves.length > 1 ? names[at] : undefined,
-      colour: at,
+    curves.map((_, colour) => ({
+      name: isSeveral ? names[colour] : undefined,
+      colour,
       mark,
-      points: pointsOf(at),
+      points: pointsOf(colour),
     }));
   return [
     {

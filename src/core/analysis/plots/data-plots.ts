@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal } from '../../base/refusal';
 import { choiceName } from '../../design/columns/references';
-import type { Design } from '../../design/design';
+import { lineOf, type Design } from '../../design/design';
 import { evaluate } from '../../design/evaluate';
 import { copyRows, withColumn } from '../../design/rows/made-up-rows';
 import { evenCuts, quantilesOf } from '../../design/transforms/sample';
@@ -11,7 +11,8 @@ import { gather, indicesWhere } from '../../linalg/codes';
 import { addScaled, dot, extentOf, mean, minus, range } from '../../linalg/vector';
 import type { Box, DataPlots, Facet, PlotChoice } from '../../report/plots';
 import { isNumeric, withValues } from '../../table/column';
-import { columnNamed, linesOfRows } from '../../table/table';
+import { columnNamed } from '../../table/table';
+import { usedValues } from '../effects/settings';
 import type { FittedModel } from '../fit';
 import { sampleRows } from './plot-sample';
 
@@ -47,13 +48,17 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
           rows: indicesWhere(y.length, (row) => factor.codes[row] === level),
         }))
       : [{ level: '', rows: indicesWhere(y.length, () => true) }];
+  const facetOf = (along: NumberVariable, level: string, rows: Uint32Array): Facet => {
+    const xs = gather(along.values, rows);
+    const ys = gather(y, rows);
+    const shown = sampleRows(rows.length, [xs, ys]);
+    const points = shown.map((at) => ({ line: lineOf(design, rows[at]), x: xs[at], y: ys[at] }));
+    const typical = rows[typicalRow(xs, gather(predictions, rows))];
+    return { level, count: rows.length, points, curve: curveOf(fitted, along, rows, typical, outcome) };
+  };
+  const measured = !isFactor(target) && target.isTrials ? 'share of successes' : (fit.event ?? target.atom.label);
   return {
-    target:
-      drawn !== undefined
-        ? `${target.atom.label} = ${drawn}`
-        : !isFactor(target) && target.isTrials
-          ? 'share of successes'
-          : (fit.event ?? target.atom.label),
+    target: drawn === undefined ? measured : `${target.atom.label} = ${drawn}`,
     class: drawn,
     numbers: numbers.map(({ atom }) => atom.label),
     factors: factors.map(({ atom }) => atom.label),
@@ -64,27 +69,7 @@ export function dataPlots(fitted: FittedModel, choice: PlotChoice, checkpoint: C
     boxes: factor
       ? groups(factor, mostBoxes).map(({ level, rows }) => (checkpoint('Plotting'), boxOf(design, level, rows, y)))
       : [],
-    facets: (number ? groups(splitter, mostFacets) : []).map(({ level, rows }) => {
-      const xs = gather((number as NumberVariable).values, rows);
-      const ys = gather(y, rows);
-      const points = sampleRows(rows.length, [xs, ys]).map((at) => ({
-        line: lineOf(design, rows[at]),
-        x: xs[at],
-        y: ys[at],
-      }));
-      return {
-        level,
-        count: rows.length,
-        points,
-        curve: curveOf(
-          fitted,
-          number as NumberVariable,
-          rows,
-          rows[typicalRow(xs, gather(predictions, rows))],
-          outcome,
-        ),
-      };
-    }),
+    facets: number ? groups(splitter, mostFacets).map(({ level, rows }) => facetOf(number, level, rows)) : [],
   };
 }
 
@@ -106,10 +91,6 @@ function commonest({ counts }: Factor, most: number): number[] {
     .sort((a, b) => counts[b] - counts[a])
     .slice(0, most)
     .sort((a, b) => a - b);
-}
-
-function lineOf({ store, rowSet }: Design, row: number): number {
-  return linesOfRows(store.table, [rowSet.tableRow(row)])[0];
 }
 
 function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array): Box {
@@ -149,12 +130,7 @@ function curveOf(
   const copies = copyRows(design, new Uint32Array(curvePoints).fill(design.rowSet.tableRow(typical)));
   const column = atom.sources.map((name) => columnNamed(design.store.table, name)).find(isNumeric);
   if (!column) return [];
-  const { low, high } = extentOf(
-    gather(
-      column.values,
-      rows.map((row) => design.rowSet.tableRow(row)),
-    ),
-  );
+  const { low, high } = extentOf(gather(usedValues(design, column), rows));
   const steps = Float64Array.from(range(curvePoints), (step) => low + (step / (curvePoints - 1)) * (high - low));
   const grid = withColumn(copies, withValues(column, steps));
   const x = evaluate(atom, { table: grid, stored: design.model.stored, lessons });

@@ -30,17 +30,10 @@ export function heldOutFigures(fitted: FittedModel): Figure[] {
   const classes = fit.classes ?? firstReport.fit?.classes?.slice(1) ?? [];
   if (fit.judge) return [];
   const inTime = fit.classes ? [] : alongTime(fitted, folds);
+  const scored = folds.length ? pooled(folds) : fit.onRows();
   if (fit.isClassifier)
-    return [
-      ...inTime,
-      ...classifierFigures(
-        folds.length ? pooled(folds) : fit.onRows(),
-        classes,
-        folds.length ? 'held out' : 'training',
-      ),
-    ];
+    return [...inTime, ...classifierFigures(scored, classes, folds.length ? 'held out' : 'training')];
   if (folds.length === 0) return inTime;
-  const scored = pooled(folds);
   const [predicted] = meansOf(scored);
   const [{ observed }] = scored.outcomes;
   const rows = folds.flatMap((fold) => [...fold.rows]);
@@ -106,18 +99,13 @@ function alongTime({ design: { roles, unrestricted }, fit }: FittedModel, folds:
   const all = unrestricted.time.values;
   const later = concatenate(folds.map(({ rows }) => gather(all, rows)));
   const heldOut = folds.length ? pooled(folds) : undefined;
-  const series = (
-    name: string,
-    colour: number,
-    mark: Series['mark'],
-    times: Float64Array,
-    values: Float64Array,
-  ): Series => {
+  const series = (look: Omit<Series, 'points'>, times: Float64Array, values: Float64Array): Series => {
     const points = meansByTime(times, values).filter(({ x }) => Number.isFinite(x));
-    return { name, colour, mark, points: Array.from(spreadRows(points.length, 1500), (at) => points[at]) };
+    return { ...look, points: Array.from(spreadRows(points.length, 1500), (at) => points[at]) };
   };
   const { label } = roles.target.atom;
   const isApart = !!heldOut && !roles.time.values.includes(later[0]);
+  const times = concatenate([roles.time.values, ...(isApart ? [later] : [])]);
   const observed = [training, ...(isApart ? [heldOut] : [])].map(({ outcomes }) => outcomes[0].observed);
   const figure: Figure = {
     title: `${label} along ${roles.time.atom.label}`,
@@ -126,9 +114,9 @@ function alongTime({ design: { roles, unrestricted }, fit }: FittedModel, folds:
     y: { label },
     rules: { x: heldOut && extentOf(later).low },
     series: [
-      series(label, 0, 'dots', concatenate([roles.time.values, ...(isApart ? [later] : [])]), concatenate(observed)),
-      series('fit', 1, 'line', roles.time.values, meansOf(training)[0]),
-      ...(heldOut ? [series('held out', 2, 'line', later, meansOf(heldOut)[0])] : []),
+      series({ name: label, colour: 0, mark: 'dots' }, times, concatenate(observed)),
+      series({ name: 'fit', colour: 1, mark: 'line' }, roles.time.values, meansOf(training)[0]),
+      ...(heldOut ? [series({ name: 'held out', colour: 2, mark: 'line' }, later, meansOf(heldOut)[0])] : []),
     ],
   };
   return [figure];
@@ -143,12 +131,10 @@ function autocorrelation({ design: { roles, model, store, rowSet }, fit }: Fitte
   const values = units ? residuals : Float64Array.from(meansByTime(roles.time.values, residuals), ({ y }) => y);
   const steps = units ? new Float64Array(times.codes) : values.map((_, at) => at);
   const timeline = new Timeline(steps, units?.codes ?? new Uint8Array(values.length), units?.size ?? 1);
-  const points = range(Math.min(mostLags, times.size >> 1)).map((at) => ({
-    x: at + 1,
-    y:
-      sum(Float64Array.from(timeline.earlier(at + 1), (other, row) => (values[other] ?? 0) * values[row])) /
-      dot(values, values),
-  }));
+  const covarianceAt = (lag: number): number =>
+    sum(Float64Array.from(timeline.earlier(lag), (other, row) => (values[other] ?? 0) * values[row]));
+  const lags = range(Math.min(mostLags, times.size >> 1)).map((at) => at + 1);
+  const points = lags.map((lag) => ({ x: lag, y: covarianceAt(lag) / dot(values, values) }));
   const note = `Chance alone stays within about ±${formatNumber(2 / Math.sqrt(values.length), 2)}.`;
   return [
     {

@@ -10,14 +10,12 @@ export function sampleRows(rowCount: number, measures: Float64Array[]): number[]
   const rows = new Set(spreadRows(rowCount, mostPoints - 2 * extremesKept * measures.length));
   for (const measure of measures) {
     const sorted = measure.filter(Number.isFinite).sort();
-    for (const [sign, limit] of [
-      [-1, sorted[extremesKept - 1]],
-      [1, sorted[sorted.length - extremesKept]],
-    ]) {
+    for (const sign of [-1, 1]) {
+      const limit = sorted[sign < 0 ? extremesKept - 1 : sorted.length - extremesKept];
       let ties = 0;
-      measure.forEach(
-        (value, row) => (sign * value > sign * limit || (value === limit && ties++ < extremesKept)) && rows.add(row),
-      );
+      measure.forEach((value, row) => {
+        if (sign * value > sign * limit || (value === limit && ties++ < extremesKept)) rows.add(row);
+      });
     }
   }
   return [...rows].sort((a, b) => a - b);

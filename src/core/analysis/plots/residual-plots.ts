@@ -1,8 +1,8 @@
+import { lineOf } from '../../design/design';
 import { meansOf } from '../../inference/scored';
 import { normalQuantile } from '../../linalg/distributions';
 import { countBelow, finiteOrNull } from '../../linalg/vector';
 import type { ResidualPlots, ResidualPoint } from '../../report/plots';
-import { linesOfRows } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { sampleRows } from './plot-sample';
 
@@ -13,12 +13,8 @@ export function residualPlots({ design, rank, fit }: FittedModel): ResidualPlots
   const cook = leverage?.map((value, row) => (standardized[row] ** 2 * value) / ((1 - value) * rank.rank));
   const sorted = standardized.filter(Number.isFinite).sort();
   const rows = sampleRows(fitted.length, [standardized, fitted, ...(leverage && cook ? [leverage, cook] : [])]);
-  const lines = linesOfRows(
-    design.store.table,
-    rows.map((row) => design.rowSet.tableRow(row)),
-  );
-  const points = rows.map((row, at): ResidualPoint => ({
-    line: lines[at],
+  const points = rows.map((row): ResidualPoint => ({
+    line: lineOf(design, row),
     fitted: fitted[row],
     residual: plain[row],
     standardized: finiteOrNull(standardized[row]),

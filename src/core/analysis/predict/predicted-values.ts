@@ -3,21 +3,10 @@ import { addScaled, finiteOrNull, largest, mean } from '../../linalg/vector';
 import type { Bounds, Prediction } from '../../report/prediction';
 import type { FittedModel } from '../fit';
 
+type PredictedValues = Omit<Prediction, 'lines' | 'isLeastSquares' | 'notes' | 'testError' | 'notices'>;
+
 /** What is reported of new rows. `means` is null for those that get no prediction. */
-export function valuesOf(
-  fitted: FittedModel,
-  rows: PredictedRows,
-  means: Bounds,
-): Pick<
-  Prediction,
-  | 'predictions'
-  | 'medians'
-  | 'predictedClasses'
-  | 'probabilities'
-  | 'intervals'
-  | 'originalPredictions'
-  | 'originalMeans'
-> {
+export function valuesOf(fitted: FittedModel, rows: PredictedRows, means: Bounds): PredictedValues {
   const { classes } = fitted.fit;
   const { threshold } = fitted.design.model.stored;
   const pair = fitted.firstReport.fit?.classes;
@@ -41,19 +30,13 @@ export function valuesOf(
 }
 
 /** Undoing a logarithm gives a median. Duan's smearing factor, the mean of the residuals undone, makes it a mean. */
-function inOriginalUnits(
-  { design, fit }: FittedModel,
-  means: Bounds,
-): Pick<Prediction, 'originalPredictions' | 'originalMeans'> {
+function inOriginalUnits({ design, fit }: FittedModel, means: Bounds): Partial<PredictedValues> {
   const { logged } = design.model;
   if (!logged) return {};
   const { base, shift } = logged;
   const [{ observed, predictor }] = fit.onRows().outcomes;
-  const residuals = addScaled(observed.slice(), predictor, -1);
-  const smearing = mean(
-    residuals.map((residual) => base ** residual),
-    design.roles.frequency?.values,
-  );
+  const undone = addScaled(observed.slice(), predictor, -1).map((residual) => base ** residual);
+  const smearing = mean(undone, design.roles.frequency?.values);
   const undo = (factor: number): Bounds =>
     means.map((value) => (value === null ? null : finiteOrNull(factor * base ** value - shift)));
   return { originalPredictions: undo(1), originalMeans: undo(smearing) };
@@ -64,13 +47,8 @@ function intervalsOf(rows: PredictedRows, means: Bounds): Prediction['intervals'
   if (!ends) return undefined;
   for (let row = 0; row < means.length; row++)
     if (means[row] === null) for (const each of Object.values(ends)) each[row] = NaN;
-  const { meanLow, meanHigh, low, high } = ends;
-  return {
-    meanLow: boundsOf(meanLow),
-    meanHigh: boundsOf(meanHigh),
-    low: low && boundsOf(low),
-    high: high && boundsOf(high),
-  };
+  const [low, high] = [ends.low, ends.high].map((each) => each && boundsOf(each));
+  return { meanLow: boundsOf(ends.meanLow), meanHigh: boundsOf(ends.meanHigh), low, high };
 }
 
 export function boundsOf(values: Float64Array): Bounds {

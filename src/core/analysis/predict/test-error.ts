@@ -32,25 +32,18 @@ export function testError(
     ? evaluate(atom, { table, stored: design.model.stored, lessons })
     : undefined;
   if (!actual || isRefusal(actual) || fit.judge) return {};
-  const observed = design.model.classes
-    ? classIndices(design.model, actual)
-    : isFactor(actual)
-      ? undefined
-      : actual.values;
+  const numbers = isFactor(actual) ? undefined : actual.values;
+  const observed = design.model.classes ? classIndices(design.model, actual) : numbers;
+  if (!observed) return {};
   const wasFitted = fittedRowsIn(design, table);
   const scored = indicesWhere(
     table.rowCount,
     (row) => !wasFitted[row] && means[row] !== null && isPresent(actual, row),
   );
-  const rows = scored.filter((row) => Number.isFinite(observed?.[row]));
-  const notice =
-    observed &&
-    unseenClass(
-      actual,
-      table,
-      scored.filter((row) => Number.isNaN(observed[row])),
-    );
-  if (!observed || rows.length === 0) return { notice };
+  const rows = scored.filter((row) => Number.isFinite(observed[row]));
+  const unknown = scored.filter((row) => Number.isNaN(observed[row]));
+  const notice = unseenClass(actual, table, unknown);
+  if (rows.length === 0) return { notice };
   const known = scoredFrom(fit, predicted, rows, gather(observed, rows));
   if (!fit.isClassifier) return { notice, error: { rows: rows.length, ...errorsOfMeans(known) } };
   const figures = classify(known, design.model.stored.threshold, commonestClass(fit.onRows()));
@@ -66,13 +59,9 @@ export function testError(
 
 function unseenClass(target: Variable, table: Table, rows: Uint32Array): Notice | undefined {
   if (rows.length === 0) return undefined;
-  const names = [
-    ...new Set(
-      Array.from(rows, (row) =>
-        isFactor(target) ? quoted(target.levels[target.codes[row]]) : String(target.values[row]),
-      ),
-    ),
-  ];
+  const nameAt = (row: number): string =>
+    isFactor(target) ? quoted(target.levels[target.codes[row]]) : String(target.values[row]);
+  const names = [...new Set(Array.from(rows, nameAt))];
   const lines = linesOfRows(table, rows.subarray(0, linesShown));
   const message = `${target.atom.label} is ${listOf(names, 3)} in ${plural(rows.length, 'row')} of the new file (${linesOf(lines, rows.length)}), and never in the training rows. Those count as wrongly predicted. If that is another spelling, correct it.`;
   return { code: 'unseen-class', message, sources: target.atom.sources, count: rows.length, lines };

@@ -29,10 +29,8 @@ export type TypedCells = [name: string, text: string][];
 export function typicalCells(design: Design): TypedCells {
   const { rowSet, spec } = design;
   const count = Math.min(rowSet.rowCount, 2000);
-  const sample = copyRows(
-    design,
-    new Uint32Array(count).map((_, at) => rowSet.tableRow(Math.floor((at * rowSet.rowCount) / count))),
-  );
+  const rows = new Uint32Array(count).map((_, at) => rowSet.tableRow(Math.floor((at * rowSet.rowCount) / count)));
+  const sample = copyRows(design, rows);
   const distances = new Float64Array(count);
   for (const column of sample.columns) {
     const sorted = isNumeric(column) ? column.values.toSorted() : undefined;
@@ -45,13 +43,9 @@ export function typicalCells(design: Design): TypedCells {
     });
   }
   const row = distances.indexOf(Math.min(...distances));
-  return spec.sources.map((name, at) => {
-    const column = sample.columns[at];
-    return [
-      name,
-      isNumeric(column) ? formatValue(column, column.values[row]) : (column.levels[column.codes[row]] ?? ''),
-    ];
-  });
+  const textOf = (column: Column): string =>
+    isNumeric(column) ? formatValue(column, column.values[row]) : (column.levels[column.codes[row]] ?? '');
+  return spec.sources.map((name, at) => [name, textOf(sample.columns[at])]);
 }
 
 /** A typed cell as a column of one row, or why it cannot be one. An empty text is a gap. */

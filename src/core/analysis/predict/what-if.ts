@@ -28,10 +28,8 @@ export function predictCells(fitted: FittedModel, cells: TypedCells, rule: Unsee
   const lacking = typicalCells(design).filter(([name]) => !given.has(name));
   if (lacking.length > 0) {
     const typical = listOf(lacking.map((cell) => cell.join('=')));
-    return refuse(
-      'unknown-column',
-      `The row lacks ${listOf(lacking.map(([name]) => name))}, which the model needs. A typical row has ${typical}.`,
-    );
+    const message = `The row lacks ${listOf(lacking.map(([name]) => name))}, which the model needs. A typical row has ${typical}.`;
+    return refuse('unknown-column', message);
   }
   const columns = design.spec.sources.map((name) => readCell(design, name, given.get(name) ?? ''));
   const refusal = columns.find(isRefusal);
@@ -55,33 +53,23 @@ export function whatIf(fitted: FittedModel, changes: TypedCells): WhatIf | Refus
     const cell = columns[at];
     const levels = levelSettings(design, name)?.levels.map((level) => level.name);
     const isListed = levels && levels.length <= mostLevels && levels.includes(value) && !levels.includes(missingLevel);
-    return {
-      name,
-      value,
-      levels: isListed ? levels : undefined,
-      problem: isRefusal(cell) ? cell.error.message : outsideData(design, cell),
-    };
+    const problem = isRefusal(cell) ? cell.error.message : outsideData(design, cell);
+    return { name, value, levels: isListed ? levels : undefined, problem };
   });
   const { isProbability, outcome } = effectScale(fitted);
   if (columns.some(isRefusal)) return { fields, results: [], isProbability, remarks: [] };
   const table = tableOfCells(design, columns as Column[]);
   const prediction = predictKnown(fitted, table, 'missing', true);
   if (isRefusal(prediction)) return prediction;
-  const [median] = prediction.medians ?? [];
-  const lasting =
-    median === undefined
-      ? []
-      : median === null
-        ? 'Over half of such rows outlast the data.'
-        : `Half of such rows last past ${formatNumber(median)}.`;
-  const remarks = [lasting, prediction.notices.map(({ message }) => message)].flat();
+  const lasting = (prediction.medians ?? []).map((median) =>
+    median === null
+      ? 'Over half of such rows outlast the data.'
+      : `Half of such rows last past ${formatNumber(median)}.`,
+  );
+  const remarks = [...lasting, ...prediction.notices.map(({ message }) => message)];
   if (prediction.predictions[0] === null) return { fields, results: [], isProbability, remarks };
-  return {
-    fields,
-    isProbability,
-    remarks,
-    results: prediction.probabilities ? classResults(fitted, table) : meanResults(design, prediction, outcome),
-  };
+  const results = prediction.probabilities ? classResults(fitted, table) : meanResults(design, prediction, outcome);
+  return { fields, isProbability, remarks, results };
 }
 
 function meanResults(

@@ -3,7 +3,7 @@ import { inLayer, layerCount, selectRows } from '../../linalg/block-matrix';
 import { gather, type Groups } from '../../linalg/codes';
 import { chiSquaredTail } from '../../linalg/distributions';
 import { multiplyInto } from '../../linalg/multiply';
-import { addScaled, addSparse, dot, product, range, sum, unit } from '../../linalg/vector';
+import { addScaled, dot, product, range, sum, unit } from '../../linalg/vector';
 import { copyCount, type Equations } from '../errors/equations';
 import { takesRowsApart } from '../errors/kinds';
 import { sumByGroup } from '../errors/meat';
@@ -41,9 +41,7 @@ export function influenceOnRows({ columns, rank, covariance }: Fit, equations: E
       .map(({ column }) => ({
         column,
         variance: takesRowsApart(design) ? undefined : covariance?.variance(unit(column)),
-        direction: information.solve(
-          addSparse(new Float64Array(basis.recipes.length), basis.coefficientRows()[column]),
-        ),
+        direction: information.solveSparse(basis.coefficientRows()[column]),
       })),
   );
   const copies = copyCount(equations);
@@ -62,12 +60,8 @@ export function influenceOnRows({ columns, rank, covariance }: Fit, equations: E
       const leverage = multiplyInto(new Float64Array(inCopies.length), sample.columns, direction);
       const moves = byRow(product(leverage, scores));
       const robust = (dot(moves, moves) * design.rowSet.rowCount) / rows.length;
-      return {
-        column,
-        moves,
-        allowed: variance === undefined ? 1 : Math.max(1, variance / robust),
-        expected: byRow(product(product(leverage, leverage), weights)),
-      };
+      const allowed = variance === undefined ? 1 : Math.max(1, variance / robust);
+      return { column, moves, allowed, expected: byRow(product(product(leverage, leverage), weights)) };
     });
   };
   // Most checks draw the same sample.

@@ -1,6 +1,6 @@
 import { rowReader } from '../../linalg/block-matrix';
 import { fTail } from '../../linalg/distributions';
-import { addSparse, largest, sparseDot, sum } from '../../linalg/vector';
+import { largest, sparseDot, sum } from '../../linalg/vector';
 import { type Equations, residualDf } from '../errors/equations';
 import { leverageMargin } from '../errors/robust';
 import type { Fit } from '../fit';
@@ -45,9 +45,7 @@ export function influentialRows({ columns, rank }: Fit, equations: Equations): I
     });
   const coefficientRows = basis.coefficientRows();
   return ranked.slice(0, count).flatMap(({ row, free }) => {
-    const shift = information.solve(
-      addSparse(new Float64Array(basis.recipes.length), read(row), equations.scores()[row] / free),
-    );
+    const shift = information.solveSparse(read(row), equations.scores()[row] / free);
     const moves = coefficientRows.map((own) => sparseDot(own, shift));
     const sizes = moves.map((move, column) =>
       columns[column].piece.term >= 0 && rank.estimable[column]

@@ -18,22 +18,16 @@ export function serialWidening(
   const sample = gather(times, spreadRows(times.length, mostSampledRows)).sort();
   const last = sample[Math.min(sample.length - 1, Math.floor((sample.length * mostSampledRows) / times.length))];
   const rows = indicesWhere(times.length, (row) => times[row] <= last, 2 * mostSampledRows);
-  const {
-    codes,
-    distinct: { length: size },
-  } = codeNumbers(gather(times, rows));
+  const { codes, distinct } = codeNumbers(gather(times, rows));
+  const size = distinct.length;
   if (size < leastTimes) return undefined;
   const groups = groupByCode(codes, size);
   const ratios = influenceOn(rows).map(({ column, moves }): VarianceRatio => {
     const sums = sumByGroup(moves, groups);
     const pairs = product(sums.subarray(1), sums);
     const correlation = Math.max(0, sum(pairs) / dot(sums, sums));
-    return {
-      column,
-      seen: correlation && sum(pairs) ** 2 / dot(pairs, pairs),
-      df: 1,
-      whole: (1 + correlation) / (1 - correlation),
-    };
+    const seen = correlation && sum(pairs) ** 2 / dot(pairs, pairs);
+    return { column, seen, df: 1, whole: (1 + correlation) / (1 - correlation) };
   });
   // Only one sign counts, which halves the chance of a false alarm.
   const worst = worstWidening(ratios, looks / 2);

@@ -112,16 +112,12 @@ function pieceAverage(
     among.slice(0, among.indexOf(factor)).reduce((stride, { levels }) => stride * levels.length, 1);
   const others = factors.filter(stays);
   const block = design.rowSet.block(others, numbers.filter(stays));
-  const totals = transposeMultiply(
-    range(block.size).map((cell) => ({ block, cells: unit(cell) })),
-    shares,
-  );
+  const cells = range(block.size).map((cell) => ({ block, cells: unit(cell) }));
+  const totals = transposeMultiply(cells, shares);
+  const levelIn = (cell: number, factor: Factor): number =>
+    Math.floor(cell / strideOf(factor, others)) % factor.levels.length;
   const places = range(block.size).map((cell) =>
-    sum(
-      others.map(
-        (factor) => (Math.floor(cell / strideOf(factor, others)) % factor.levels.length) * strideOf(factor, factors),
-      ),
-    ),
+    sum(others.map((factor) => levelIn(cell, factor) * strideOf(factor, factors))),
   );
   const users = transpose(
     members.map((column) => columns[column].cells),
@@ -207,11 +203,8 @@ export function ownSlopes(
     const twin = twinOf(variable);
     if (!change || isFactor(twin)) continue;
     const moved = { ...twin, values: addScaled(change.slice(), twin.values) };
-    addScaled(
-      slopes,
-      ownEffects((each) => (each === variable ? moved : twinOf(each))),
-    );
-    addScaled(slopes, ownEffects(twinOf), -1);
+    const after = ownEffects((each) => (each === variable ? moved : twinOf(each)));
+    addScaled(addScaled(slopes, after), ownEffects(twinOf), -1);
   }
   return slopes;
 }

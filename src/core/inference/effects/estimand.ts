@@ -31,14 +31,7 @@ export function mixture(a: Estimand, p: number, b: Estimand, q: number): Estiman
     shared: noEntries,
     own: joinSparse(joinSparse(noEntries, gradientOf(a), p), gradientOf(b), q),
     isDetermined: a.isDetermined && b.isDetermined,
-    byRow:
-      a.byRow &&
-      b.byRow &&
-      addScaled(
-        a.byRow.map((value) => p * value),
-        b.byRow,
-        q,
-      ),
+    byRow: a.byRow && b.byRow && addScaled(addScaled(new Float64Array(a.byRow.length), a.byRow, p), b.byRow, q),
   };
 }
 
@@ -52,9 +45,10 @@ export function holm(pValues: (number | null)[]): (number | null)[] {
     .filter((at) => pValues[at] !== null)
     .sort((a, b) => Number(pValues[a]) - Number(pValues[b]));
   const adjusted = [...pValues];
-  order.reduce(
-    (least, at, place) => (adjusted[at] = Math.max(least, Math.min(1, (order.length - place) * Number(pValues[at])))),
-    0,
-  );
+  let least = 0;
+  order.forEach((at, place) => {
+    least = Math.max(least, Math.min(1, (order.length - place) * Number(pValues[at])));
+    adjusted[at] = least;
+  });
   return adjusted;
 }

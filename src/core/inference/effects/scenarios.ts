@@ -99,35 +99,26 @@ export class Counterfactuals implements Averaged {
     const { design, columns, coefficients, shares } = this;
 
     const { isLinear, ownEffects } = averaging;
-    const specs = readersOf(
-      design,
-      set.map(({ name }) => name),
-    );
+    const names = set.map(({ name }) => name);
+    const specs = readersOf(design, names);
     const moving = slopeOf === undefined ? [] : readersOf(design, [slopeOf]);
-    const rows = usedRows(
-      design,
-      [...specs, ...moving].flatMap(({ atom }) => atom.sources),
-    );
+    const sources = [...specs, ...moving].flatMap(({ atom }) => atom.sources);
+    const rows = usedRows(design, sources);
     const isChanged = columns.map(({ piece }) => holdsAny(piece, specs));
     const forEachClass = (values: Float64Array): Float64Array => repeat(values, layerCount(columns));
 
-    const steady = once(() =>
-      multiplyInto(
-        forEachClass(new Float64Array(shares.length)),
-        columns,
-        coefficients.map((value, at) => (isChanged[at] ? 0 : value)),
-      ),
+    const [fixed, varying] = [false, true].map((wanted) =>
+      coefficients.map((value, at) => (isChanged[at] === wanted ? value : 0)),
     );
+    const steady = once(() => multiplyInto(forEachClass(new Float64Array(shares.length)), columns, fixed));
+    const changing = columns.filter((_, at) => isChanged[at]);
     const results: Estimand[][] = [];
     for (const [index, own] of cells.entries()) {
       this.checkpoint('Averaging', index / cells.length);
       const table = withCells(rows, set, () => own);
       const twins = applySpecs(specs, table);
       if (isRefusal(twins)) return twins;
-      const changed = twinColumns(
-        columns.filter((_, at) => isChanged[at]),
-        twins,
-      ).values();
+      const changed = twinColumns(changing, twins).values();
       const now = columns.map((column, at) => (isChanged[at] ? (changed.next().value as BlockColumn) : column));
       const moves = slopeOf === undefined ? undefined : slopeColumnsOf(this, twins, moving, table, slopeOf);
       if (slopeOf !== undefined && !moves) return [];
@@ -139,14 +130,7 @@ export class Counterfactuals implements Averaged {
       };
       const slopes = moves && multiplyInto(forEachClass(moves.offset), moves.columns, coefficients);
       // A slope under the identity link needs no predictor.
-      const predictor =
-        isLinear && slopes
-          ? slopes
-          : multiplyInto(
-              addScaled(base(), steady()),
-              now,
-              coefficients.map((value, at) => (isChanged[at] ? value : 0)),
-            );
+      const predictor = isLinear && slopes ? slopes : multiplyInto(addScaled(base(), steady()), now, varying);
       const isBroken = [...twins.values()].some(({ missing, unseen }) => missing.length + unseen.length > 0);
       const movesOwnEffects = !!ownEffects && !(isLinear && moves);
       const isDetermined =
@@ -158,13 +142,8 @@ export class Counterfactuals implements Averaged {
         averaging.averages(predictor, shares, slopes).map(({ value, byPredictor, bySlope, byOthers }) => {
           const gradient = isLinear && moves ? new Float64Array(columns.length) : transposeMultiply(now, byPredictor);
           if (moves && bySlope) addScaled(gradient, transposeMultiply(moves.columns, bySlope));
-          return {
-            value: isBroken ? NaN : value,
-            shared: noEntries,
-            own: toSparse(gradient),
-            isDetermined,
-            byRow: byOthers ?? (movesOwnEffects ? byPredictor : undefined),
-          };
+          const byRow = byOthers ?? (movesOwnEffects ? byPredictor : undefined);
+          return { value: isBroken ? NaN : value, shared: noEntries, own: toSparse(gradient), isDetermined, byRow };
         }),
       );
     }

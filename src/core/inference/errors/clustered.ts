@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
+import { classicalFix } from '../../design/common-fixes';
 import type { Design } from '../../design/design';
 import type { Variable } from '../../design/variable';
 import { groupByCode, type Grouping, groupingOf, groupingOn } from '../../linalg/codes';
@@ -94,8 +95,5 @@ function intersect(a: Grouping, b: Grouping): Grouping {
 export function checkClusters({ design, countedRows }: Equations): Refusal | undefined {
   const single = clusterVariables(design).find((variable) => groupingOn(groupingOf(variable), countedRows).size < 2);
   const message = `Clustered errors need at least two clusters, but ${single?.atom.label} has one value in the rows used. Cluster by another column.`;
-  return (
-    single &&
-    refuse('single-cluster', message, { fixes: [{ title: 'Use classical errors', patch: { se: 'classical' } }] })
-  );
+  return single && refuse('single-cluster', message, { fixes: [classicalFix] });
 }

@@ -73,11 +73,7 @@ export function clusterMeat(
 
 /** How far a unit of each row's score moves one combination of the working weights. */
 export function influenceOf({ columns, rowCount }: BlockMatrix, cholesky: Cholesky, combination: Sparse): Float64Array {
-  return multiplyInto(
-    new Float64Array(rowCount),
-    columns,
-    cholesky.solve(addSparse(new Float64Array(columns.length), combination)),
-  );
+  return multiplyInto(new Float64Array(rowCount), columns, cholesky.solveSparse(combination));
 }
 
 export function sumByGroup(values: Float64Array, { rows, starts }: Groups): Float64Array {

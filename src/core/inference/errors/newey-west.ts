@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { type Refusal, refuse } from '../../base/refusal';
 import { plural } from '../../base/wording';
+import { classicalFix } from '../../design/common-fixes';
 import type { Variable } from '../../design/variable';
 import { layeredRowReader } from '../../linalg/block-matrix';
 import { groupByCode, groupingOf } from '../../linalg/codes';
@@ -39,26 +40,17 @@ export function neweyWestWindow(equations: Equations): { length: number; correct
 export function neweyWestCovariance(equations: Equations, checkpoint: Checkpoint): WorkingCovariance | Refusal {
   const { design, basis, information } = equations;
   const width = basis.matrix.columns.length;
-  const fixes = [{ title: 'Use classical errors', patch: { se: 'classical' } }];
-  if (!design.roles.time)
-    return refuse('no-time', 'Newey-West errors need to know what orders the rows. Name the column of times.', {
-      settings: ['time'],
-      fixes,
-    });
-  if (width > mostColumns)
-    return refuse(
-      'too-wide',
-      `Newey-West errors take up to ${plural(mostColumns, 'column')}. Absorb the largest factor.`,
-      { fixes },
-    );
+  const fixes = [classicalFix];
+  if (!design.roles.time) {
+    const message = 'Newey-West errors need to know what orders the rows. Name the column of times.';
+    return refuse('no-time', message, { settings: ['time'], fixes });
+  }
+  const limit = `Newey-West errors take up to ${plural(mostColumns, 'column')}. Absorb the largest factor.`;
+  if (width > mostColumns) return refuse('too-wide', limit, { fixes });
   const { codes, size } = groupingOf(design.roles.time);
   const { length, correction, df } = neweyWestWindow(equations);
-  if (length > size || size < 3)
-    return refuse(
-      'too-few-rows',
-      `${plural(size, 'time')} are too few for Newey-West errors with ${plural(length - 1, 'lag')}.`,
-      { fixes },
-    );
+  const tooFew = `${plural(size, 'time')} are too few for Newey-West errors with ${plural(length - 1, 'lag')}.`;
+  if (length > size || size < 3) return refuse('too-few-rows', tooFew, { fixes });
   const times = groupsInCopies(groupByCode(codes, size), copyCount(equations));
   const read = layeredRowReader(basis.matrix);
   const scores = equations.scores();
@@ -76,7 +68,7 @@ export function neweyWestCovariance(equations: Equations, checkpoint: Checkpoint
   }
   const spread = { ...emptyGram(width, { start: 0, count: 0 }), dense: mirror(meat, width) };
   const among = (combinations: Sparse[]): ((a: number, b: number) => number) => {
-    const solved = combinations.map((each) => information.solve(addSparse(new Float64Array(width), each)));
+    const solved = combinations.map((each) => information.solveSparse(each));
     const moved = solved.map((each) => multiplyGram(spread, each));
     return (a, b) => (correction / length) * dot(solved[a], moved[b]);
   };

@@ -57,8 +57,5 @@ function refuseLeverageOne(design: Design, leverage: Float64Array): Refusal | un
   if (alone.length === 0) return undefined;
   const lines = firstLines(design, alone);
   const message = `HC3 errors do not exist here: the model fits ${linesOf(lines, alone.length)} exactly (leverage 1), as it does the only row of a level. Use HC1, or pool rare levels.`;
-  return refuse('leverage-one', message, {
-    line: lines[0],
-    fixes: [hc1Fix],
-  });
+  return refuse('leverage-one', message, { line: lines[0], fixes: [hc1Fix] });
 }

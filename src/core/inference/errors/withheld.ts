@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import type { Design } from '../../design/design';
+import { projected, type Design } from '../../design/design';
 import type { Block } from '../../linalg/block-matrix';
 import { columnValues, multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { norm, range, sparseDot, type Sparse } from '../../linalg/vector';
@@ -41,7 +41,7 @@ export function confinedDirections(
         const mixture = { indices: cells, values: cells.map((cell) => 2 + Math.sin(cell ** 2 + 1)) };
         const column = { block: { ...block, shift }, cells: mixture };
         const whole = columnValues(column, matrix.rowCount);
-        const move = design.projection?.residualOf(whole, checkpoint) ?? whole;
+        const move = projected(design, whole, checkpoint);
         if (norm(move) < inSpan * norm(whole)) continue;
         const length = norm(move);
         const working = cholesky.solve(transposeMultiply(matrix.columns, move));
@@ -88,9 +88,5 @@ export function withholding(
       ? entry
       : undefined;
   };
-  return {
-    ...sandwich,
-    among,
-    variance: (combination) => among([combination])?.(0, 0) ?? NaN,
-  };
+  return { ...sandwich, among, variance: (combination) => among([combination])?.(0, 0) ?? NaN };
 }

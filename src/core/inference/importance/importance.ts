@@ -35,10 +35,8 @@ export function importanceOf(design: Design, fit: Fit, checkpoint: Checkpoint): 
     Float64Array.from(columns, (column) => layers[layer]?.get(column) ?? 0),
   );
   // Among classes only differences count.
-  const average = coefficients.reduce(
-    (total, own) => addScaled(total, own, 1 / coefficients.length),
-    new Float64Array(columns.length) as Float64Array,
-  );
+  const average = new Float64Array(columns.length);
+  for (const own of coefficients) addScaled(average, own, 1 / coefficients.length);
   const outcomes = coefficients.map((own) => (coefficients.length > 1 ? addScaled(own, average, -1) : own));
   const values =
     players.length > 1
@@ -56,12 +54,8 @@ export function importanceOf(design: Design, fit: Fit, checkpoint: Checkpoint): 
 const leastRun = 60;
 
 /** The Gram matrix of the columns and, last, a constant. The longest run of indicators is kept apart. */
-function gramOf(
-  { rowSet, projection, eliminateAbove }: Design,
-  { weights }: Fit,
-  columns: DesignColumn[],
-  checkpoint: Checkpoint,
-): Gram {
+function gramOf(design: Design, { weights }: Fit, columns: DesignColumn[], checkpoint: Checkpoint): Gram {
+  const { rowSet, projection, eliminateAbove } = design;
   const centred = columns.map((column): BlockColumn =>
     projection
       ? projection.columnOf(column, checkpoint).column

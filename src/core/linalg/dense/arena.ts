@@ -35,6 +35,11 @@ export class Arena {
   }
 }
 
+/** Where some of an arena's arrays start, as the kernels take them. */
+export function addressesOf(...arrays: ArrayBufferView[]): number[] {
+  return arrays.map(({ byteOffset }) => byteOffset);
+}
+
 export function roundUp(count: number, multiple: number): number {
   return multiple * Math.ceil(count / multiple);
 }

@@ -1,4 +1,4 @@
-import { Arena, roundUp } from './arena';
+import { addressesOf, Arena, roundUp } from './arena';
 
 // Products of dense matrices. Tiles of them are copied to the kernel's memory, which stays small and in the cache.
 
@@ -73,14 +73,7 @@ export function addProducts(
         const length = Math.min(tileDepth, depth - from);
         loadTile(lefts, left, top, rows, from, length);
         loadTile(rights, right, side, columns, from, length);
-        arena.kernels.addProducts(
-          lefts.byteOffset,
-          rights.byteOffset,
-          sums.byteOffset,
-          height,
-          breadth,
-          roundUp(length, 2),
-        );
+        arena.kernels.addProducts(...addressesOf(lefts, rights, sums), height, breadth, roundUp(length, 2));
       }
       for (let i = 0; i < rows; i++) {
         const to = start + (top + i) * width + side;

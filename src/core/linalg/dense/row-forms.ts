@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { type BlockColumn, usersOfCells } from '../block-matrix';
 import { minus, range, type Sparse, sum } from '../vector';
-import { Arena, loadChunk, chunkLengthFor } from './arena';
+import { Arena, loadChunk, chunkLengthFor, addressesOf } from './arena';
 
 /** Gives the entries of CᵀMC, where C has these columns and M is symmetric. */
 export type FormsAmong = (combinations: Sparse[]) => (a: number, b: number) => number;
@@ -45,7 +45,7 @@ export function rowForms(
       if (block.values && block.shift !== 0) minus(values, block.shift, values);
       for (const other of tiles.slice(0, at + 1)) {
         const corner = table.byteOffset + 8 * (firstCell * cellCount + other.firstCell);
-        const operands = [codes, other.codes, values, other.values].map(({ byteOffset }) => byteOffset);
+        const operands = addressesOf(codes, other.codes, values, other.values);
         arena.kernels.addPairCells(chunk.byteOffset, corner, cellCount, ...operands, length);
       }
     });

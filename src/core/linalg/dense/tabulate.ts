@@ -3,7 +3,7 @@ import { memoize } from '../../base/memoize';
 import type { Block } from '../block-matrix';
 import type { Codes } from '../codes';
 import { addScaled, largest, sum } from '../vector';
-import { Arena, loadChunk, roundUp, chunkLengthFor } from './arena';
+import { Arena, loadChunk, roundUp, chunkLengthFor, addressesOf } from './arena';
 
 /** AᵀWB for two blocks: a number if each has one cell, the diagonal if they are the same, else a table with A's cells as rows. */
 export type BlockProduct = number | Float64Array | Codes;
@@ -21,6 +21,9 @@ interface Tile {
   values: Float64Array;
   weighted: Float64Array;
 }
+
+/** Adds a chunk's products to the table at an address. */
+type Step = (table: number) => void;
 
 /** The products of each job's block with its partners, from one pass over the rows. */
 export function tabulate(
@@ -66,31 +69,18 @@ export function tabulate(
   }
   const tileOf = (block: Block): Tile => tiles.get(block) as Tile;
   const steps = [
-    ...byCell.map(({ block }) => {
+    ...byCell.map(({ block }): Step => {
       const tile = tileOf(block);
-      if (!block.codes)
-        return (table: number): void =>
-          kernels.totalColumns(tile.weighted.byteOffset, values.byteOffset, noShifts.byteOffset, table, across, length);
-      return (table: number): void =>
-        kernels.addByCell(table, tile.codes.byteOffset, tile.weighted.byteOffset, strip.byteOffset, across, length);
+      const [codes, weighed, columns, rows, shifts] = addressesOf(tile.codes, tile.weighted, values, strip, noShifts);
+      if (!block.codes) return (table) => kernels.totalColumns(weighed, columns, shifts, table, across, length);
+      return (table) => kernels.addByCell(table, codes, weighed, rows, across, length);
     }),
-    ...pairs.map(({ block, other }) => {
-      const a = tileOf(block);
-      const b = tileOf(other);
-      const step = other === block ? 0 : other.size;
-      return (table: number): void =>
-        kernels.addByPair(
-          table,
-          step,
-          a.codes.byteOffset,
-          b.codes.byteOffset,
-          a.weighted.byteOffset,
-          b.values.byteOffset,
-          length,
-        );
+    ...pairs.map(({ block, other }): Step => {
+      const [a, b] = [block, other].map(tileOf);
+      const [rows, columns, left, right] = addressesOf(a.codes, b.codes, a.weighted, b.values);
+      return (table) => kernels.addByPair(table, other === block ? 0 : other.size, rows, columns, left, right, length);
     }),
   ];
-
   for (let start = 0; start < rowCount; start += length) {
     if (weights) loadChunk(rowWeights, weights, start, 0);
     else rowWeights.fill(0, rowCount - start);
@@ -98,14 +88,8 @@ export function tabulate(
       const { codes, values: source, shift } = tile.block;
       if (codes) loadChunk(tile.codes, codes, start, 0);
       if (source) loadChunk(tile.values, source, start, shift);
-      if (source || !codes)
-        kernels.shiftAndWeigh(
-          tile.values.byteOffset,
-          source ? shift : 0,
-          rowWeights.byteOffset,
-          tile.weighted.byteOffset,
-          length,
-        );
+      const [own, weighed] = addressesOf(tile.values, tile.weighted);
+      if (source || !codes) kernels.shiftAndWeigh(own, source ? shift : 0, rowWeights.byteOffset, weighed, length);
     }
     if (byCell[0]?.block.codes) kernels.interleave(values.byteOffset, strip.byteOffset, across, length);
     for (let at = 0; at < steps.length; at++) {
