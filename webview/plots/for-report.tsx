@@ -31,7 +31,7 @@ export async function plotsOfReport(report: Report): Promise<DrawnPlot[] | undef
   const place = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'offstage' }));
   render(
     [
-      views.map((view) => <EffectPlot view={view} />),
+      views.map((view) => <EffectPlot view={view} report={report} />),
       figures.map((figure) => <FigureChart figure={figure} />),
       residuals.map((plots) => <OfFit plots={plots} report={report} />),
     ],

@@ -69,7 +69,7 @@ export function Coefficients({
   };
   const headings = [
     ['', 'name'],
-    ['share', 'share'],
+    [rows.some((row) => 'share' in row && row.share !== undefined) ? 'share' : '', 'share'],
     ['estimate', ''],
     ...(ratio ? [[ratio, '']] : []),
     ...(hasErrors

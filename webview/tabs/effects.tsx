@@ -9,6 +9,7 @@ import {
   whenNarrow,
 } from '../../src/core/report/effect-wording';
 import type { EffectChoice, EffectView } from '../../src/core/report/effects';
+import { nameAsRead } from '../../src/core/report/lagged';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Checkbox, Dropdown } from '../controls';
@@ -70,18 +71,20 @@ export function Effects({ report, focus }: { report: Report; focus: Focus }): VN
           />
         )}
       </p>
-      <Awaited asked={useAnswer(report, 'effect', choice)}>{(view) => <OneEffect view={view} />}</Awaited>
+      <Awaited asked={useAnswer(report, 'effect', choice)}>
+        {(view) => <OneEffect view={view} report={report} />}
+      </Awaited>
       <WhatIfRow report={report} />
     </>
   );
 }
 
-function OneEffect({ view }: { view: EffectView }): VNode {
-  const { effect, scale, isDate, notices } = view;
-  const sentence = effectSentence(effect, scale, isDate);
+function OneEffect({ view, report }: { view: EffectView; report: Report }): VNode {
+  const { effect, scale, notices } = view;
+  const sentence = effectSentence(effect, scale, report);
   const remarks = [
     notices.length > 0 ? notices.map(({ message }) => message) : (effect.reason ?? []),
-    elasticitySentence(effect) ?? [],
+    elasticitySentence(effect, report) ?? [],
   ].flat();
   return (
     <>
@@ -96,22 +99,23 @@ function OneEffect({ view }: { view: EffectView }): VNode {
           </p>
         ))}
       <FixButtons fixes={notices.flatMap(({ fixes = [] }) => fixes)} />
-      {view.stacked ? <FigureChart figure={view.stacked} /> : <EffectPlot view={view} />}
+      {view.stacked ? <FigureChart figure={view.stacked} /> : <EffectPlot view={view} report={report} />}
       <Differences effect={effect} scale={scale} />
       {effect.means && <Grid label="Means" rows={meansTable(effect, scale).slice(0, mostRows + 1)} />}
     </>
   );
 }
 
-export function EffectPlot({ view }: { view: EffectView }): VNode | null {
+export function EffectPlot({ view, report }: { view: EffectView; report: Report }): VNode | null {
   const { effect, curves } = view;
   const figures = effect.means ?? curves?.flatMap(({ points }) => points) ?? [];
   if (figures.every(({ estimate }) => estimate === null)) return null;
+  const name = nameAsRead(report, effect.column);
   const groups = seriesOf(view);
   const levels = new Set(effect.means?.map(({ level }) => level)).size;
   return (
     <Chart
-      title={curves ? `Average prediction along ${effect.column}` : `Adjusted means by ${effect.column}`}
+      title={curves ? `Average prediction along ${name}` : `Adjusted means by ${name}`}
       data={view}
       draw={curves ? effectCurves : effectMeans}
     >

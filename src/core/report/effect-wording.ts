@@ -1,9 +1,12 @@
 import { formatCount, formatNumber, formatPValue, pIs } from '../base/wording';
 import type { Contrast, Effect, EffectScale, Tested } from './effects';
+import { nameAsRead } from './lagged';
+import type { Report } from './report';
 
 /** The answer in a sentence or two: for a category its largest difference from the reference, and for a number its slope. */
-export function effectSentence(effect: Effect, scale: EffectScale, isDate = false): string {
-  const { column, slope, perPercent, slopes = [], by, reason, isForcedEqual, differs, reference } = effect;
+export function effectSentence(effect: Effect, scale: EffectScale, report: Report): string {
+  const column = nameAsRead(report, effect.column);
+  const { slope, perPercent, slopes = [], by, reason, isForcedEqual, differs, reference } = effect;
   const outcome = effect.class === undefined ? scale.outcome : `the probability of ${effect.class}`;
   const change = (figure: Tested): string => describeChange(figure, { ...scale, outcome });
   const isKnown = ({ estimate }: Tested): boolean => estimate !== null;
@@ -18,7 +21,8 @@ export function effectSentence(effect: Effect, scale: EffectScale, isDate = fals
     const known = (fromReference.some(isKnown) ? fromReference : contrasts).filter(isKnown);
     if (known.length === 0) return reason ?? `${column} has one level, so there is nothing to compare.`;
     const most = known.reduce((a, b) => (Math.abs(Number(b.estimate)) > Math.abs(Number(a.estimate)) ? b : a));
-    const [later, earlier] = most.levels.map((level) => (isBare(level) ? `${column} ${level}` : level));
+    const isShifted = column !== effect.column;
+    const [later, earlier] = most.levels.map((level) => (isBare(level) || isShifted ? `${column} ${level}` : level));
     const among = known.length < fromReference.length ? ' that the data determine' : '';
     const lead = known.some(
       ({ levels, within }) => levels[0] !== most.levels[0] || (!isForcedEqual && within !== most.within),
@@ -37,6 +41,7 @@ export function effectSentence(effect: Effect, scale: EffectScale, isDate = fals
       `${scale.logged ? percentChange(end?.ratio) : formatEffect(end?.estimate, scale)} where ${by} is ${end?.name}`,
   );
   const spread = split.length > 1 ? `; the slope runs from ${ends[0]} to ${ends[1]}` : '';
+  const isDate = report.table.columns.some(({ name, type }) => name === effect.column && type === 'date');
   const step = perPercent ? '1% more' : `one more ${isDate ? 'day' : 'unit'} of`;
   return `For ${step} ${column}, on average, ${change(perPercent ?? slope)}${spread}.${verdict}`;
 }
@@ -157,11 +162,11 @@ export function meansTable(effect: Effect, scale: EffectScale): string[][] {
   ].map((cells) => cells.slice(0, hasErrors ? 5 : 4));
 }
 
-export function elasticitySentence({ elasticity, column }: Effect): string | undefined {
+export function elasticitySentence({ elasticity, column }: Effect, report: Report): string | undefined {
   if (!elasticity || elasticity.estimate === null) return undefined;
   const { estimate, low, high } = elasticity;
   const interval = low === null ? '' : ` (${formatNumber(low, 3)} to ${formatNumber(high, 3)})`;
-  return `Elasticity ${formatNumber(estimate, 3)}${interval}: the percent change for 1% more ${column}.`;
+  return `Elasticity ${formatNumber(estimate, 3)}${interval}: the percent change for 1% more ${nameAsRead(report, column)}.`;
 }
 
 /** That table for reading: its headings, then its rows. */

@@ -2,6 +2,7 @@ import { formatCount, formatNumber, linesOf, listOf, pIs, plural } from '../base
 import type { Model } from '../model/model';
 import { countsOf, skillFigures } from './classifier';
 import type { Coefficient, HeldOut, Statistics } from './fit';
+import { nameAsRead } from './lagged';
 import { type Report, shownColumns } from './report';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
@@ -121,7 +122,8 @@ export function coefficientClasses({ coefficients, fit }: Report): string[] | un
 const manyColumns = 5;
 
 /** Such as "quality, size and district carry 52% of what the model explains." */
-export function whatMatters({ importance = [], terms = [] }: Report): string | undefined {
+export function whatMatters(report: Report): string | undefined {
+  const { importance = [], terms = [] } = report;
   if (importance.length < 2) return undefined;
   let total = 0;
   const leading = importance.slice(0, 3).filter(({ share }) => total < 0.5 && (total += share));
@@ -132,7 +134,7 @@ export function whatMatters({ importance = [], terms = [] }: Report): string | u
   const doubt = doubtful
     ? ` But ${doubtful.name} adds no more than its many levels would by chance (${pIs(doubtful.pValue as number)}).`
     : '';
-  return `${listOf(names)} ${names.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.${doubt}`;
+  return `${listOf(names.map((name) => nameAsRead(report, name)))} ${names.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.${doubt}`;
 }
 
 export function formatShare(share: number): string {

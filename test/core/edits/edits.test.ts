@@ -27,7 +27,6 @@ import type { Model } from '../../../src/core/model/model';
 import { applyPatch, type Patch } from '../../../src/core/model/patch';
 import { columnNamed } from '../../../src/core/table/table';
 import { History } from '../../../src/extension/model/history';
-import type { Awaited } from '../../../webview/controls/awaited';
 import type { Data } from '../oracle/data';
 import { forSeeds, Random, times } from '../oracle/random';
 import { fitData, pickRows } from '../oracle/run';

@@ -21,6 +21,9 @@ test('the families that suit the target are offered, and overdispersion is mende
   await click('Use negative binomial regression');
   await textOf('.figures').toMatch(/θ \d/);
   expect(await panel().getByRole('combobox', { name: 'Family' }).textContent()).not.toContain('classes');
+  await textOf('.coefficient.heading').toContain('share');
+  await formula().fill('count ~ g');
+  await textOf('.coefficient.heading').toMatch(/^ ?estimate/);
   await formula().fill('wins ~ x + g');
   await choose('Trials', 'out of trials');
   await expect.poll(() => formula().inputValue()).toBe('cbind(wins, trials - wins) ~ x + g');

@@ -21,7 +21,7 @@ const estimatesShown = 6;
 
 /** Of many effects, those of the columns that matter most. */
 export function effectsWriteUp(report: Report, scale: EffectScale, options: WriteUpOptions): WriteUp {
-  const { effects = [], table, importance = [] } = report;
+  const { effects = [], importance = [] } = report;
   const shareOf = ({ column }: Effect): number => importance.find(({ name }) => name === column)?.share ?? 0;
   const ordered =
     effects.length > mostEffects + 1 && !options.isWhole
@@ -29,10 +29,10 @@ export function effectsWriteUp(report: Report, scale: EffectScale, options: Writ
       : effects;
   const [shown, others] = shortened(ordered, mostEffects, 'effect', options);
   const sections = shown.flatMap((effect): WriteUp => {
-    const isDate = table.columns.some(({ name, type }) => name === effect.column && type === 'date');
     const tables = [meansTable(effect, scale), effectTable(effect, scale)].filter(({ length }) => length > 1);
+    const sentence = `${effect.name}: ${effectSentence(effect, scale, report)}`;
     return [
-      { lines: [`${effect.name}: ${effectSentence(effect, scale, isDate)}`, elasticitySentence(effect) ?? []].flat() },
+      { lines: [sentence, elasticitySentence(effect, report) ?? []].flat() },
       ...tables.flatMap(([headings, ...all]) => {
         const [rows, more] = shortened(all, shown.length > 1 ? mostRows / 3 : mostRows, 'row', options);
         return [{ rows: [headings, ...rows] }, ...more];
