@@ -10,12 +10,12 @@ export function undoFromKeyboard(event: KeyboardEvent): void {
   event.stopPropagation();
   if ((event.target as HTMLElement).dataset.draft) return;
   event.preventDefault();
-  void (key === 'y' || event.shiftKey ? host.redo() : host.undo());
+  void host.step(key === 'y' || event.shiftKey ? 'redo' : 'undo');
 }
 
 /** Whether an input event is the editor's Undo or Redo menu item at work in a text field. If so, the model takes the step. */
 export function undoFromMenu({ inputType }: InputEvent): boolean {
-  if (inputType === 'historyUndo') void host.undo();
-  else if (inputType === 'historyRedo') void host.redo();
-  return inputType === 'historyUndo' || inputType === 'historyRedo';
+  const isStep = inputType === 'historyUndo' || inputType === 'historyRedo';
+  if (isStep) void host.step(inputType === 'historyUndo' ? 'undo' : 'redo');
+  return isStep;
 }

@@ -60,17 +60,23 @@ export interface Questions {
   script(target: string, file: { path: string; encoding: string }, unseen?: UnseenRule): string;
   coefficientTable(format: TableFormat, fileName: string): string;
   /** One HTML file, with these plots. */
-  reportPage(fileName: string, plots: { title: string; svg: string }[]): string;
+  reportPage(fileName: string, plots: DrawnPlot[]): string;
   writeDesign(path: string, extras: DesignExtras): true;
+}
+
+export interface DrawnPlot {
+  title: string;
+  svg: string;
 }
 
 export type TableFormat = 'markdown' | 'csv';
 
 export type QuestionName = keyof Questions;
 export type Inputs<Name extends QuestionName> = Parameters<Questions[Name]>;
+export type Result<Name extends QuestionName> = ReturnType<Questions[Name]>;
 
 /** Every request ends in a result, a refusal or a cancellation. */
-export type Answer<Name extends QuestionName> = ReturnType<Questions[Name]> | Refusal | undefined;
+export type Answer<Name extends QuestionName> = Result<Name> | Refusal | undefined;
 
 export interface Request<Name extends QuestionName = QuestionName> {
   id: number;

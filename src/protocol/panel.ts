@@ -4,7 +4,7 @@ import type { Model } from '../core/model/model';
 import type { Patch } from '../core/model/patch';
 import type { DependencyOutline } from '../core/report/dependency';
 import type { EffectChoice } from '../core/report/effects';
-import type { Answer, Inputs, Progress, QuestionName } from './engine';
+import type { Answer, DrawnPlot, Inputs, Progress, QuestionName } from './engine';
 
 export const tabNames = ['coefficients', 'effects', 'design', 'dependencies', 'encodings', 'plots', 'compare'] as const;
 
@@ -47,28 +47,23 @@ export interface HostFunctions {
   ready(): void;
   /** Resolves when the refit has ended. Successive edits of one `gesture`, such as typing, are undone together. */
   edit(patch: Patch, options: { gesture?: string }): Promise<void>;
-  undo(): void;
-  redo(): void;
+  step(direction: 'undo' | 'redo'): void;
   fixAll(): Promise<void>;
   refit(): void;
   cancel(): void;
   setPinned(pinned: Model[]): void;
   /** Replaces the whole model, as one step that can be undone. */
   adopt(model: Model): Promise<void>;
-  run(command: PanelCommand): void;
-  /** Opens the table of an effect as a document, or copies it. */
-  handOnEffect(choice: EffectChoice, isCopied: boolean): void;
-  saveSvg(title: string, svg: string): void;
+  /** Runs one of the extension's commands on the file. */
+  run(
+    ...call:
+      [PanelCommand] | ['exportEffect', EffectChoice, isCopied: boolean] | ['saveSvg', title: string, svg: string]
+  ): void;
   showPage(page: Page): void;
   /** Shows a line of the file, counted from 1. */
   reveal(line: number): Promise<void>;
   /** Asks about the last model that could be fitted. A new question cancels the last one of its name. */
   ask(name: QuestionName, inputs: Inputs<QuestionName>): Promise<Answer<QuestionName>>;
-}
-
-export interface DrawnPlot {
-  title: string;
-  svg: string;
 }
 
 export interface ViewFunctions {

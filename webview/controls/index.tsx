@@ -10,83 +10,57 @@ import { h, type ComponentChildren, type VNode } from 'preact';
 
 // The toolkit is archived upstream, and only this file knows of it.
 
-provideVSCodeDesignSystem().register(
-  vsCodeButton(),
-  vsCodeCheckbox(),
-  vsCodeDropdown(),
-  vsCodeOption(),
-  vsCodeTextField(),
-);
+const elements = [vsCodeButton(), vsCodeCheckbox(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField()];
+provideVSCodeDesignSystem().register(...elements);
 
-const element = (tag: string, properties: Record<string, unknown>, ...children: ComponentChildren[]): VNode =>
-  h(`vscode-${tag}`, properties, ...children);
-const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
-
-/** `whyNot` disables a control and says why. */
-interface Disabling {
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+  /** Disables it, and says why. */
   whyNot?: string;
 }
 
-export function Button(
-  props: Disabling & {
-    kind?: 'primary' | 'secondary' | 'icon';
-    label?: string;
-    onClick: () => void;
-    children: ComponentChildren;
-  },
-): VNode {
-  const { kind = 'secondary', label, whyNot, onClick, children } = props;
-  return element(
-    'button',
-    {
-      appearance: kind,
-      'aria-label': label,
-      title: whyNot ?? label,
-      disabled: !!whyNot,
-      onclick: () => whyNot || onClick(),
-    },
-    children,
-  );
+export interface Control<Value> extends Choice<Value> {
+  onChange: (value: Value) => void;
 }
 
-export function Checkbox({
-  checked,
-  whyNot,
-  onChange,
-  children,
-}: Disabling & { checked: boolean; onChange: (checked: boolean) => void; children: ComponentChildren }): VNode {
+function element(tag: string, whyNot: string | undefined, properties: object, children?: ComponentChildren): VNode {
+  return h<Record<string, unknown>>(`vscode-${tag}`, { title: whyNot, disabled: !!whyNot, ...properties }, children);
+}
+
+const inputOf = (event: Event): HTMLInputElement => event.target as HTMLInputElement;
+
+interface ButtonProps {
+  kind?: 'primary' | 'secondary' | 'icon';
+  label?: string;
+  whyNot?: string;
+  onClick: () => unknown;
+  children: ComponentChildren;
+}
+
+export function Button({ kind = 'secondary', label, whyNot, onClick, children }: ButtonProps): VNode {
+  const onclick = (): unknown => whyNot || onClick();
+  const properties = { appearance: kind, 'aria-label': label, title: whyNot ?? label, onclick };
+  return element('button', whyNot, properties, children);
+}
+
+export function Checkbox({ value, label, whyNot, onChange }: Control<boolean>): VNode {
   // The element fires `change` when set from code too.
-  const onchange = (event: Event): unknown =>
-    (event.target as HTMLInputElement).checked === checked || onChange(!checked);
-  return element('checkbox', { checked, title: whyNot, disabled: !!whyNot, onchange }, children);
+  const onchange = (event: Event): unknown => inputOf(event).checked === value || onChange(!value);
+  return element('checkbox', whyNot, { checked: value, onchange }, label);
 }
 
-export interface Choice<Value> extends Disabling {
-  value: Value;
-  label: string;
-}
-
-export function choicesOf<Value extends string>(labels: Record<Value, string>): Choice<Value>[] {
-  return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
-}
-
-export function Dropdown<Value>({
-  label,
-  value,
-  choices,
-  whyNot,
-  onChange,
-}: Disabling & { label: string; value: Value; choices: Choice<Value>[]; onChange: (value: Value) => void }): VNode {
+export function Dropdown<Value>(props: Control<Value> & { choices: Choice<Value>[] }): VNode {
+  const { label, value, choices, whyNot, onChange } = props;
   const selected = choices.findIndex((choice) => choice.value === value);
-  const onchange = (event: Event): unknown =>
-    Number(valueOf(event)) === selected || onChange(choices[Number(valueOf(event))].value);
-  const options = choices.map((choice, index) =>
-    element(
-      'option',
-      { value: String(index), selected: index === selected, disabled: !!choice.whyNot, title: choice.whyNot },
-      choice.whyNot ? `${choice.label} (${choice.whyNot})` : choice.label,
-    ),
-  );
+  const onchange = (event: Event): void => {
+    const index = Number(inputOf(event).value);
+    if (index !== selected) onChange(choices[index].value);
+  };
+  const options = choices.map((choice, index) => {
+    const text = choice.whyNot ? `${choice.label} (${choice.whyNot})` : choice.label;
+    return element('option', choice.whyNot, { value: String(index), selected: index === selected }, text);
+  });
   // On its own the element would choose at each key while it is closed, and on Escape.
   const onKeyDownCapture = (event: KeyboardEvent): void => {
     const own = event.currentTarget as HTMLElement & { open: boolean; selectedIndex: number };
@@ -100,52 +74,27 @@ export function Dropdown<Value>({
   };
   // The element selects its first option when its options change, so it is made anew then.
   const key = JSON.stringify(choices);
-  return element(
-    'dropdown',
-    {
-      key,
-      'aria-label': label,
-      title: whyNot,
-      disabled: !!whyNot,
-      value: String(selected),
-      onchange,
-      onKeyDownCapture,
-    },
-    options,
-  );
+  const properties = { key, 'aria-label': label, value: String(selected), onchange, onKeyDownCapture };
+  return element('dropdown', whyNot, properties, options);
 }
 
-export function TextField(
-  props: Disabling & {
-    label: string;
-    value: string;
-    placeholder?: string;
-    onChange?: (value: string) => void;
-    onInput?: (value: string) => void;
-  },
-): VNode {
-  const { label, value, placeholder, whyNot, onChange, onInput } = props;
-  const handlers = {
-    onchange: (event: Event) => {
-      if (onChange) delete (event.currentTarget as HTMLElement).dataset.draft;
-      onChange?.(valueOf(event));
-    },
-    oninput: (event: Event) => {
-      (event.currentTarget as HTMLElement).dataset.draft = 'true';
-      onInput?.(valueOf(event));
-    },
+export interface TextProps extends Choice<string> {
+  placeholder?: string;
+  onChange?: (value: string) => void;
+  onInput?: (value: string) => void;
+}
+
+export function TextField({ label, value, placeholder, whyNot, onChange, onInput }: TextProps): VNode {
+  const onchange = (event: Event): void => {
+    if (onChange) delete (event.currentTarget as HTMLElement).dataset.draft;
+    onChange?.(inputOf(event).value);
   };
-  return element('text-field', {
-    value,
-    placeholder,
-    title: whyNot,
-    disabled: !!whyNot,
-    ...handlers,
-    ref: (field: HTMLElement | null) => nameInput(field, label),
-  });
-}
-
-/** The element takes its name only from a visible label, so the input inside it is named directly. */
-function nameInput(field: HTMLElement | null, label: string): void {
-  requestAnimationFrame(() => field?.shadowRoot?.querySelector('input')?.setAttribute('aria-label', label));
+  const oninput = (event: Event): void => {
+    (event.currentTarget as HTMLElement).dataset.draft = 'true';
+    onInput?.(inputOf(event).value);
+  };
+  // The element takes its name only from a visible label, so the input inside it is named directly.
+  const ref = (field: HTMLElement | null): void =>
+    void requestAnimationFrame(() => field?.shadowRoot?.querySelector('input')?.setAttribute('aria-label', label));
+  return element('text-field', whyNot, { value, placeholder, onchange, oninput, ref });
 }

@@ -1,10 +1,20 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Page, Severity } from '../../src/core/base/notice';
-import type { Fix, Refusal, Setting } from '../../src/core/base/refusal';
+import type { Refusal, Setting, WaysOut } from '../../src/core/base/refusal';
 import { Button } from '../controls';
+import { Link } from '../controls/layout';
 import { edit, host } from '../host';
+import { unfold } from '../shown';
 
-export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRecommended?: boolean }): VNode {
+/** The settings that are made in each section of the panel. */
+const sections: Record<string, Setting[]> = {
+  File: ['delimiter', 'encoding', 'skip', 'sheet'],
+  Rows: ['time', 'unit'],
+};
+
+/** A button for each fix, and links to the sections and the line concerned. */
+export function Ways(props: WaysOut & { line?: number; isRecommended?: boolean }): VNode {
+  const { fixes = [], settings = [], line, isRecommended } = props;
   return (
     <>
       {fixes.map(({ title, patch }, index) => (
@@ -12,109 +22,51 @@ export function FixButtons({ fixes = [], isRecommended }: { fixes?: Fix[]; isRec
           {title}
         </Button>
       ))}
+      {Object.entries(sections).map(
+        ([title, own]) =>
+          own.some((each) => settings.includes(each)) && <Link onClick={() => unfold(title)}>Open {title}</Link>,
+      )}
+      {line !== undefined && <Link onClick={() => void host.reveal(line)}>Go to line {line}</Link>}
     </>
   );
 }
 
-/** The section of the panel in which a setting is made. */
-const sectionOf: Partial<Record<Setting, string>> = {
-  delimiter: 'File',
-  encoding: 'File',
-  skip: 'File',
-  sheet: 'File',
-  time: 'Rows',
-  unit: 'Rows',
-};
-
-export function SettingLinks({
-  settings = [],
-  onSetting,
-}: {
-  settings?: Setting[];
-  onSetting: (section: string) => void;
-}): VNode {
-  return (
-    <>
-      {[...new Set(settings.flatMap((setting) => sectionOf[setting] ?? []))].map((section) => (
-        <button key={section} class="link" onClick={() => onSetting(section)}>
-          Open {section}
-        </button>
-      ))}
-    </>
-  );
-}
-
-export function LineLink({ line }: { line?: number }): VNode | null {
-  return line === undefined ? null : (
-    <button class="link" onClick={() => void host.reveal(line)}>
-      Go to line {line}
-    </button>
-  );
-}
-
-/** A message with its severity's colour, and what can be done about it. */
-export function MessageBox({
-  severity,
-  text,
-  page,
-  children,
-}: {
+interface MessageProps {
   severity: Severity | 'error';
   text: ComponentChildren;
   page?: Page;
   children?: ComponentChildren;
-}): VNode {
+}
+
+/** A message with its severity's colour, and what can be done about it. */
+export function MessageBox({ severity, text, page, children }: MessageProps): VNode {
   const tone = severity === 'grave' ? 'warning' : severity;
+  const help = { title: 'Read about this in the manual', 'aria-label': 'Read about this' };
   return (
     <li class={`finding ${tone}`}>
       <span class="icon" role="img" aria-label={tone} />
-      <div class="finding-body">
-        <span class="finding-text" role={severity === 'error' ? 'alert' : undefined}>
-          {text}
-        </span>
-        <span class="row">{children}</span>{' '}
-      </div>{' '}
+      <div class="finding-body row">
+        <span role={severity === 'error' ? 'alert' : undefined}>{text}</span>
+        <span class="row">{children}</span>
+      </div>
       {page && (
-        <button
-          class="link finding-help"
-          title="Read about this in the manual"
-          aria-label="Read about this"
-          onClick={() => void host.showPage(page)}
-        >
+        <Link class="finding-help" {...help} onClick={() => void host.showPage(page)}>
           ?
-        </button>
-      )}{' '}
+        </Link>
+      )}
     </li>
   );
 }
 
 /** `hasReport` says whether an earlier fit is still on screen. */
-export function ErrorBox({
-  error,
-  hasReport,
-  onSetting,
-}: {
-  error: Refusal['error'];
-  hasReport: boolean;
-  onSetting: (section: string) => void;
-}): VNode {
-  const text = (
-    <>
-      {error.message} {hasReport && <span class="muted">The last good fit is shown below.</span>}
-    </>
-  );
+export function ErrorBox({ error, hasReport }: Refusal & { hasReport?: boolean }): VNode {
+  const stale = hasReport && <span class="muted">The last good fit is shown below.</span>;
   return (
     <ul class="findings" aria-label="Error">
-      <MessageBox severity="error" text={text}>
-        <FixButtons fixes={error.fixes} isRecommended />
-        <SettingLinks settings={error.settings} onSetting={onSetting} />
-        {error.isInWhere && hasReport && (
-          <button class="link" onClick={() => onSetting('Rows')}>
-            Open Rows
-          </button>
-        )}
-        {error.isTransient && <Button onClick={() => void host.refit()}>Try again</Button>}
-        <LineLink line={error.line} />
+      <MessageBox severity="error" text={[error.message, ' ', stale]}>
+        <Ways {...error} isRecommended />
+        {error.isInWhere && hasReport && <Link onClick={() => unfold('Rows')}>Open Rows</Link>}
+        {error.isTransient && <Button onClick={() => host.refit()}>Try again</Button>}
       </MessageBox>
     </ul>
   );

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../src/core/base/refusal';
+import type { Model } from '../../src/core/model/model';
 import { edit } from '../host';
 import { undoFromMenu } from '../undo-keys';
 import { complete, type Completions, type Vocabulary } from './completion';
@@ -11,20 +12,17 @@ const fields = {
   where: { label: 'Condition on rows', placeholder: "size < 300 & city != 'Lyon'" },
 };
 
-/** The formula, or the condition on rows, as text. A copy behind the input, in the same type, carries the underline and sets the height. */
-export function FormulaBox({
-  field,
-  formula,
-  vocabulary,
-  fault,
-}: {
+interface Props {
   field: keyof typeof fields;
-  formula: string;
+  model: Model;
   vocabulary: Vocabulary;
   fault?: Span;
-}): VNode {
-  const input = useRef<HTMLTextAreaElement>(null);
+}
 
+/** The formula, or the condition on rows, as text. A copy behind the input, in the same type, carries the underline and sets the height. */
+export function FormulaBox({ field, model, vocabulary, fault }: Props): VNode {
+  const formula = model[field] ?? '';
+  const input = useRef<HTMLTextAreaElement>(null);
   const typed = useRef(formula);
   const [menu, setMenu] = useState<Completions & { active: number }>();
   useLayoutEffect(() => void (formula === typed.current || setMenu(undefined)), [formula]);
@@ -84,13 +82,7 @@ export function FormulaBox({
         onBlur={() => setMenu(undefined)}
       />
       {menu && (
-        <ul
-          id="completions"
-          class="completions"
-          role="listbox"
-          aria-label="Completions"
-          onMouseDown={(event) => event.preventDefault()}
-        >
+        <ul id="completions" role="listbox" aria-label="Completions" onMouseDown={(event) => event.preventDefault()}>
           {menu.choices.map((choice, index) => (
             <li
               key={choice.text}

@@ -4,71 +4,50 @@ import type { Model } from '../../src/core/model/model';
 import { type PenaltyKind, penaltyKinds, penaltyOf, penaltyTitle } from '../../src/core/model/options';
 import type { Patch } from '../../src/core/model/patch';
 import { Checkbox, Dropdown } from '../controls';
-import { Field } from '../controls/layout';
-import { NumberField } from '../controls/number-field';
+import { Field, NumberField } from '../controls/fields';
 import { edit, host } from '../host';
-import type { ControlProps } from './control-props';
+import type { ControlProps } from '../shown';
 
-export function PenaltyOptions({
-  model,
-  report,
-  offer,
-  hasIntercept,
-}: Pick<ControlProps, 'model' | 'report' | 'offer'> & { hasIntercept: boolean }): VNode {
+export function PenaltyOptions({ model, report, view, offer }: ControlProps): VNode {
   const { kind, alpha, l1Ratio, intercept, standardize } = penaltyOf(model);
   const whyNot = kind === 'none' ? 'Only with a penalty' : undefined;
-  const shownAlpha = whyNot ? 1 : alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
+  const strength = whyNot ? 1 : alpha === 'cv' ? (report?.fit?.crossValidation?.best ?? 1) : alpha;
   const kinds = penaltyKinds.map((value) => ({ value, label: penaltyTitle(value), whyNot: offer.whyNot[value] }));
+  const set = (penalty: Patch['penalty']): void => edit({ penalty });
+  const setKind = (to: PenaltyKind): void => set(to === 'none' ? null : { kind: to, ...startingAlpha(to, model) });
   return (
     <>
       <Field label="Penalty">
-        <Dropdown
-          label="Penalty"
-          value={kind}
-          choices={kinds}
-          onChange={(chosen) =>
-            edit({ penalty: chosen === 'none' ? null : { kind: chosen, ...startingAlpha(chosen, model) } })
-          }
-        />
+        <Dropdown label="Penalty" value={kind} choices={kinds} onChange={setKind} />
         {kind === 'elastic-net' && (
           <span class="row">
-            ρ{' '}
-            <NumberField
-              label="Lasso share"
-              value={l1Ratio}
-              most={1}
-              onChange={(share) => edit({ penalty: { l1Ratio: share } })}
-            />
+            ρ <NumberField label="Lasso share" value={l1Ratio} most={1} onChange={(to) => set({ l1Ratio: to })} />
           </span>
         )}
       </Field>
       <Field label="Strength α" note={whyNot}>
         <NumberField
           label="Alpha"
-          value={shownAlpha}
+          value={strength}
           most={1e100}
           whyNot={whyNot}
-          onChange={(strength) => edit({ penalty: { alpha: strength } })}
+          onChange={(to) => set({ alpha: to })}
         />
-        <AlphaSlider alpha={shownAlpha} whyNot={whyNot} />
+        <AlphaSlider alpha={strength} whyNot={whyNot} />
         {!whyNot && (
           <>
             <Checkbox
-              checked={alpha === 'cv'}
-              onChange={(isOn) => edit({ penalty: { alpha: isOn ? 'cv' : shownAlpha } })}
-            >
-              Cross-validate
-            </Checkbox>
-            <Checkbox checked={standardize} onChange={(isOn) => edit({ penalty: { standardize: isOn || null } })}>
-              Standardise
-            </Checkbox>
+              label="Cross-validate"
+              value={alpha === 'cv'}
+              onChange={(isOn) => set({ alpha: isOn ? 'cv' : strength })}
+            />
+            <Checkbox label="Standardise" value={standardize} onChange={(isOn) => set({ standardize: isOn || null })} />
             <Checkbox
-              checked={intercept}
-              whyNot={hasIntercept ? undefined : 'The model has no intercept'}
-              onChange={(isOn) => edit({ penalty: { intercept: isOn || null } })}
-            >
-              Penalise intercept
-            </Checkbox>
+              label="Penalise intercept"
+              value={intercept}
+              whyNot={view.terms?.intercept === false ? 'The model has no intercept' : undefined}
+              onChange={(isOn) => set({ intercept: isOn || null })}
+            />
           </>
         )}
       </Field>

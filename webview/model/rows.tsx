@@ -1,94 +1,68 @@
 import type { VNode } from 'preact';
-import type { Refusal, Span } from '../../src/core/base/refusal';
-import { formatCount } from '../../src/core/base/wording';
+import type { Refusal } from '../../src/core/base/refusal';
 import type { FormulaView } from '../../src/core/edits/formula-view';
 import { setRole } from '../../src/core/edits/terms';
 import type { Exclusion, Model } from '../../src/core/model/model';
 import { Button } from '../controls';
-import { ColumnPicker } from '../controls/column-picker';
-import { Field } from '../controls/layout';
+import { Field, NamePicker } from '../controls/fields';
+import { Link } from '../controls/layout';
 import { ErrorBox } from '../findings/box';
-import { edit, host, leaveOut } from '../host';
+import { LineLink } from '../findings/left-out';
+import { edit } from '../host';
 import type { Vocabulary } from './completion';
 import { FormulaBox } from './formula-box';
 
-/** The condition that rows must meet, and the lines that are left out. `error` is one in that condition. */
-export function Rows({
-  model,
-  view,
-  vocabulary,
-  error,
-}: {
+interface Props {
   model: Model;
   view?: FormulaView;
   vocabulary: Vocabulary;
+  /** One in a condition on rows. */
   error?: Refusal['error'];
-}): VNode {
-  const { where = '', excluded = [] } = model;
+}
+
+/** The condition that rows must meet, and the lines that are left out. */
+export function Rows({ model, view, vocabulary, error }: Props): VNode {
+  const { excluded = [] } = model;
   const restore = (kept: Exclusion[]): void => edit({ excluded: kept.length ? kept : null });
-  const faultIn = (field: string): Span | undefined => (error?.field === field ? error.span : undefined);
-  const role = (label: string, key: 'foldsBy' | 'time' | 'unit', none: string, columns = vocabulary.columns): VNode => (
+  const condition = (field: 'where' | 'testWhere'): VNode => {
+    const fault = error?.field === field ? error.span : undefined;
+    return <FormulaBox field={field} model={model} vocabulary={vocabulary} fault={fault} />;
+  };
+  const role = (label: string, key: 'foldsBy' | 'time' | 'unit', none: string): VNode => (
     <Field label={label}>
-      <ColumnPicker
+      <NamePicker
         label={label}
         value={model[key]}
         none={none}
-        columns={columns}
+        names={vocabulary.columns.filter(({ type }) => key !== 'time' || type !== 'tags')}
         onChange={(name) => edit(setRole(model, view, key, name))}
       />
     </Field>
   );
+  const entries = excluded.map(({ line }, at) => (
+    <span key={line}>
+      <LineLink line={line} />{' '}
+      <Link title="Put it back" aria-label={`Put line ${line} back`} onClick={() => restore(excluded.toSpliced(at, 1))}>
+        ×
+      </Link>
+    </span>
+  ));
   return (
     <>
-      <FormulaBox field="where" formula={where} vocabulary={vocabulary} fault={faultIn('where')} />
-      {error && <ErrorBox error={error} hasReport={false} onSetting={() => undefined} />}
+      {condition('where')}
+      {error && <ErrorBox error={error} />}
       {excluded.length === 0 ? (
         <p class="muted small">To leave out one row, click it in a plot or in the design matrix.</p>
       ) : (
         <div class="row small">
-          Left out:
-          {excluded.map((entry) => (
-            <span key={entry.line}>
-              <button class="link" onClick={() => void host.reveal(entry.line)}>
-                line {formatCount(entry.line)}
-              </button>{' '}
-              <button
-                class="link"
-                title="Put it back"
-                aria-label={`Put line ${entry.line} back`}
-                onClick={() => restore(excluded.filter((other) => other !== entry))}
-              >
-                ×
-              </button>
-            </span>
-          ))}
+          Left out: {entries}
           {excluded.length > 1 && <Button onClick={() => restore([])}>Put all back</Button>}
         </div>
       )}
-      <Field label="Hold out">
-        <FormulaBox
-          field="testWhere"
-          formula={model.testWhere ?? ''}
-          vocabulary={vocabulary}
-          fault={faultIn('testWhere')}
-        />
-      </Field>
+      <Field label="Hold out">{condition('testWhere')}</Field>
       {role('Keep together', 'foldsBy', 'Automatic')}
-      {role(
-        'Time',
-        'time',
-        'None',
-        vocabulary.columns.filter(({ type }) => type !== 'tags'),
-      )}
+      {role('Time', 'time', 'None')}
       {(model.time ?? model.unit) !== undefined && role('Unit', 'unit', 'One series')}
     </>
-  );
-}
-
-export function LeaveOutButton({ line }: { line: number }): VNode {
-  return (
-    <button class="link" onClick={() => void leaveOut(line)}>
-      Leave this row out
-    </button>
   );
 }

@@ -1,24 +1,28 @@
 import { plot, type PlotOptions } from '@observablehq/plot';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { Link } from '../controls/layout';
+import { LeaveOutLink } from '../findings/left-out';
 import { host } from '../host';
-import { LeaveOutButton } from '../model/rows';
+import { seriesColour } from './axes';
 import { markDot, moveAmongDots, type RowDot } from './points';
 import { toSvgFile } from './svg';
 
-/** Colours by way of the stylesheet, so that a change of theme needs no redraw. */
-export const colours = { mark: 'var(--accent)', model: 'var(--contrast)', faint: 'var(--muted)' };
-export const palette = ['blue', 'orange', 'green', 'purple', 'red', 'yellow'].map((name) => `var(--series-${name})`);
+const frame = { height: 240, marginLeft: 52, marginBottom: 36, className: 'plot' };
+const pointsLabel = 'Points: the arrow keys move among them, and Enter goes to the line';
 
 interface Props<Data> {
   title: string;
   data: Data;
   draw: (data: Data, width: number) => PlotOptions;
+  /** The series that have a name are listed. */
+  legend?: { name?: string; colour: number }[];
+  notes?: (string | false | undefined)[];
   children?: ComponentChildren;
 }
 
 /** A plot at the width of its place. A click or Enter on a point that has a `line` goes to that line of the file. */
-export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode {
+export function Chart<Data>({ title, data, draw, legend = [], notes = [], children }: Props<Data>): VNode {
   const place = useRef<HTMLDivElement>(null);
   const [chosen, choose] = useState<RowDot>();
   const drawn = useRef(data);
@@ -31,15 +35,7 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
   }, []);
   useEffect(() => {
     if (width === 0) return;
-    const figure = plot({
-      width,
-      height: 240,
-      marginLeft: 52,
-      marginBottom: 36,
-      className: 'plot',
-      ariaLabel: title,
-      ...draw(data, width),
-    });
+    const figure = plot({ ...frame, width, ariaLabel: title, ...draw(data, width) });
     // The content security policy blocks Plot's own style element; the stylesheet has its rules.
     figure.querySelector('style')?.remove();
     // Plot would pin the tooltip on a press, and the next click would then go to the pinned point.
@@ -57,58 +53,47 @@ export function Chart<Data>({ title, data, draw, children }: Props<Data>): VNode
   }, [data, width]);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && chosen) return void host.reveal(chosen.line);
-    const next = hasRows ? moveAmongDots(event.currentTarget as Element, event) : undefined;
+    const next = hasRows ? moveAmongDots(event.currentTarget as Element, event.key) : undefined;
     if (!next) return;
     event.preventDefault();
     choose(next);
   };
+  const save = (): void => void host.run('saveSvg', title, toSvgFile(place.current?.parentElement as Element));
+  const note = notes.filter(Boolean).join(' ');
   return (
     <figure class="chart" aria-label={title}>
       <figcaption>
         <strong>{title}</strong>
-        <button
-          class="link small"
-          aria-label={`Save ${title} as SVG`}
-          onClick={() => void host.saveSvg(title, toSvgFile(place.current?.parentElement as Element))}
-        >
+        <Link class="small" aria-label={`Save ${title} as SVG`} onClick={save}>
           Save SVG
-        </button>
+        </Link>
       </figcaption>
       <div
         ref={place}
-        {...(hasRows && {
-          tabIndex: 0,
-          role: 'group',
-          'aria-label': 'Points: the arrow keys move among them, and Enter goes to the line',
-        })}
+        {...(hasRows && { tabIndex: 0, role: 'group', 'aria-label': pointsLabel })}
         onKeyDown={onKeyDown}
       />
       {chosen && (
         <div class="row small" role="status">
-          {chosen.title} <LeaveOutButton line={chosen.line} />
+          {chosen.title} <LeaveOutLink line={chosen.line} />
         </div>
       )}
-      {children && <div class="row small chart-notes">{children}</div>}
+      <div class="row small chart-notes">
+        {legend.map(({ name, colour }) => name !== undefined && legendEntry(name, colour))}
+        {note && <span class="muted">{note}</span>}
+        {children}
+      </div>
     </figure>
   );
 }
 
-export function seriesColour(index: number): string {
-  return palette[index % palette.length];
-}
-
-/** Names the series of a plot, in the order of their colours. */
-export function Legend({ names, colours: own }: { names: string[]; colours?: number[] }): VNode {
+function legendEntry(name: string, colour: number): VNode {
   return (
-    <>
-      {names.map((name, index) => (
-        <span key={name} class="legend">
-          <svg width="10" height="10" aria-hidden="true">
-            <circle cx="5" cy="5" r="5" fill={seriesColour(own?.[index] ?? index)} />
-          </svg>{' '}
-          {name}
-        </span>
-      ))}
-    </>
+    <span class="legend">
+      <svg width="10" height="10" aria-hidden="true">
+        <circle cx="5" cy="5" r="5" fill={seriesColour(colour)} />
+      </svg>{' '}
+      {name}
+    </span>
   );
 }

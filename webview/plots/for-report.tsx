@@ -1,12 +1,11 @@
 import { render } from 'preact';
-import { isRefusal, type Refusal } from '../../src/core/base/refusal';
+import { isRefusal } from '../../src/core/base/refusal';
 import type { Report } from '../../src/core/report/report';
-import type { Answer, Inputs, QuestionName } from '../../src/protocol/engine';
-import type { DrawnPlot } from '../../src/protocol/panel';
-import { host } from '../host';
-import { EffectPlot } from '../tabs/effects';
+import type { DrawnPlot, Inputs, QuestionName, Result } from '../../src/protocol/engine';
+import { ask } from '../host';
 import { OfFit } from '../tabs/plots';
-import { FigureChart } from './figure';
+import { EffectPlot } from './effect-plot';
+import { figureChart } from './figure';
 import { toSvgFile } from './svg';
 
 const mostEffects = 3;
@@ -14,29 +13,19 @@ const mostEffects = 3;
 /** Draws the effects that matter most and the plots of the fit, out of sight. */
 export async function plotsOfReport(report: Report): Promise<DrawnPlot[] | undefined> {
   let isCancelled = false;
-  const ask = async <Name extends QuestionName>(
-    name: Name,
-    ...inputs: Inputs<Name>
-  ): Promise<Exclude<Answer<Name>, Refusal | undefined>[]> => {
-    const answer = isCancelled ? undefined : await host.ask(name, inputs);
+  const results = async <Name extends QuestionName>(name: Name, ...inputs: Inputs<Name>): Promise<Result<Name>[]> => {
+    const answer = isCancelled ? undefined : await ask(name, ...inputs);
     isCancelled = !answer;
-    return answer && !isRefusal(answer) ? [answer as Exclude<Answer<Name>, Refusal | undefined>] : [];
+    return answer && !isRefusal(answer) ? [answer] : [];
   };
-  const views = [];
+  const drawn = [];
   for (const of of (report.importance?.map(({ name }) => name) ?? report.fit?.effectNames ?? []).slice(0, mostEffects))
-    views.push(...(await ask('effect', { of })));
-  const figures = [...(await ask('figures')), ...(await ask('heldOutFigures'))].flat();
-  const residuals = await ask('residualPlots');
+    drawn.push((await results('effect', { of })).map((view) => <EffectPlot view={view} report={report} />));
+  drawn.push([...(await results('figures')), ...(await results('heldOutFigures'))].flat().map(figureChart));
+  drawn.push((await results('residualPlots')).map((plots) => <OfFit plots={plots} report={report} />));
   if (isCancelled) return undefined;
   const place = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'offstage' }));
-  render(
-    [
-      views.map((view) => <EffectPlot view={view} report={report} />),
-      figures.map((figure) => <FigureChart figure={figure} />),
-      residuals.map((plots) => <OfFit plots={plots} report={report} />),
-    ],
-    place,
-  );
+  render(drawn, place);
   const charts = [...place.querySelectorAll('.chart')];
   while (charts.some((chart) => !chart.querySelector('svg.plot'))) await new Promise(requestAnimationFrame);
   const plots = charts.map((chart) => ({ title: chart.ariaLabel ?? '', svg: toSvgFile(chart) }));

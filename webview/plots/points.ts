@@ -23,15 +23,13 @@ export function rowDots(points: RowDot[], options: DotOptions): Markish {
 }
 
 /** Marks the dot that a key moves to, from left to right. Undefined if it is no such key. */
-export function moveAmongDots(figure: Element, event: KeyboardEvent): RowDot | undefined {
+export function moveAmongDots(figure: Element, key: string): RowDot | undefined {
   const dots = [...figure.querySelectorAll<SVGCircleElement>('circle[data-line]')]
     .map((circle) => ({ circle, left: circle.getBoundingClientRect().left }))
     .sort((a, b) => a.left - b.left)
     .map(({ circle }) => circle);
   const at = dots.findIndex((circle) => circle.classList.contains('chosen'));
-  const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-  const next =
-    step === undefined ? rowAfterKey(event, at, dots.length, 20) : Math.max(0, Math.min(dots.length - 1, at + step));
+  const next = rowAfterKey({ ArrowRight: 'ArrowDown', ArrowLeft: 'ArrowUp' }[key] ?? key, at, dots.length, 20);
   return next === undefined ? undefined : markDot(figure, Number(dots[next].dataset.line));
 }
 

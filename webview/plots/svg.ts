@@ -1,7 +1,5 @@
 /** A saved plot goes into a document, so it has colours for white paper whatever the theme. */
 const paper: Record<string, string> = {
-  'var(--accent)': '#1a6fd1',
-  'var(--contrast)': '#c26a00',
   'var(--muted)': '#6b6b6b',
   'var(--series-blue)': '#1a6fd1',
   'var(--series-orange)': '#c26a00',
@@ -11,9 +9,9 @@ const paper: Record<string, string> = {
   'var(--series-yellow)': '#3b3b3b',
 };
 const titleHeight = 26;
-
 const lineHeight = 15;
 const letterWidth = 5.6;
+const leftEdge = { x: 4, 'text-anchor': 'start' };
 
 /** A chart as a file of its own, with its title, its legend and its notes. */
 export function toSvgFile(chart: Element): string {
@@ -37,20 +35,13 @@ export function toSvgFile(chart: Element): string {
   });
   const bottom = copy.height.baseVal.value;
   const height = bottom + titleHeight + lineHeight * (notes.length + 0.5);
-  copy.append(
-    ...notes.map(({ line, colour = 'currentColor' }, at) =>
-      create(
-        'text',
-        { x: 4, y: bottom + lineHeight * (at + 1), fill: colour, 'text-anchor': 'start', 'font-size': 11 },
-        line,
-      ),
-    ),
-  );
+  for (const [at, { line, colour: fill = 'currentColor' }] of notes.entries())
+    copy.append(create('text', { ...leftEdge, y: bottom + lineHeight * (at + 1), fill, 'font-size': 11 }, line));
   set(copy, { color: '#222', 'font-family': 'sans-serif', height, viewBox: `0 ${-titleHeight} ${width} ${height}` });
   copy.prepend(
     create('title', {}, title),
     create('rect', { y: -titleHeight, width, height, fill: 'white' }),
-    create('text', { x: 4, y: -9, 'text-anchor': 'start', 'font-size': 13, 'font-weight': 'bold' }, title),
+    create('text', { ...leftEdge, y: -9, 'font-size': 13, 'font-weight': 'bold' }, title),
   );
   return new XMLSerializer().serializeToString(copy);
 }

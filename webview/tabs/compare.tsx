@@ -1,20 +1,13 @@
 import type { VNode } from 'preact';
 import type { Model } from '../../src/core/model/model';
-import {
-  areComparable,
-  comparedCells,
-  comparedFigures,
-  type Comparison,
-  comparisonNotes,
-  letterOf,
-} from '../../src/core/report/comparison';
+import * as compared from '../../src/core/report/comparison';
+import { type ComparedModel, type Comparison, letterOf } from '../../src/core/report/comparison';
 import type { Report } from '../../src/core/report/report';
 import { Button, Checkbox } from '../controls';
-import { Awaited } from '../controls/awaited';
-import { Grid } from '../controls/grid';
-import { useKept } from '../controls/kept';
+import { Awaited, Grid, Link, Remarks } from '../controls/layout';
 import { MessageBox } from '../findings/box';
 import { host, useAnswer } from '../host';
+import { useKept } from '../shown';
 
 const mostPinned = 8;
 
@@ -23,110 +16,74 @@ export function Compare({ report, current, pinned }: { report: Report; current?:
   const [onCommonRows, setOnCommonRows] = useKept('common rows', false);
   const currentAt = pinned.findIndex((model) => JSON.stringify(model) === JSON.stringify(current));
   const models = current && currentAt < 0 ? [...pinned, current] : pinned;
-  const asked = useAnswer(report, 'compare', models, onCommonRows);
-  const whyNot = !current
-    ? 'The model has an error'
-    : currentAt >= 0
-      ? 'It is pinned already'
-      : pinned.length >= mostPinned
-        ? `At most ${mostPinned} can be pinned`
-        : undefined;
+  const whyNotPin = (): string | undefined => {
+    if (!current) return 'The model has an error';
+    if (currentAt >= 0) return 'It is pinned already';
+    return pinned.length >= mostPinned ? `At most ${mostPinned} can be pinned` : undefined;
+  };
+  const entry = ({ formula, title, error, test }: ComparedModel, at: number): VNode => {
+    const isCurrent = at === currentAt || at === pinned.length;
+    return (
+      <li>
+        <span class="badge">{letterOf(at)}</span>
+        <div>
+          <span class="mono">{formula}</span>
+          <div class="row small">
+            <span class={error ? 'error-text' : 'muted'}>{error ?? title}</span>
+            {isCurrent ? <span>current</span> : <Link onClick={() => void host.adopt(models[at])}>Use</Link>}
+            {at < pinned.length && <Link onClick={() => void host.setPinned(pinned.toSpliced(at, 1))}>Unpin</Link>}
+          </div>
+          {test && <div class="nested-test">{`Against ${letterOf(test.against)}: ${test.sentence}`}</div>}
+        </div>
+      </li>
+    );
+  };
+  const warnings = ({ models: all, offersCommonRows }: Comparison): (VNode | undefined)[] =>
+    all.map(({ notComparable: why }, at) => {
+      if (!why) return undefined;
+      const refit = <Button onClick={() => setOnCommonRows(true)}>Refit on the common rows</Button>;
+      return (
+        <MessageBox severity="warning" text={`${letterOf(at)} is not comparable with A: it has ${why.text}.`}>
+          {offersCommonRows && why.of === 'rows' && refit}
+        </MessageBox>
+      );
+    });
+  const next = pinned.length ? 'Now change the model' : 'Then change it';
   return (
     <>
       <p class="row">
-        <Button kind="primary" whyNot={whyNot} onClick={() => void host.setPinned(models)}>
+        <Button kind="primary" whyNot={whyNotPin()} onClick={() => host.setPinned(models)}>
           Pin this model
         </Button>
-        {onCommonRows && (
-          <Checkbox checked onChange={setOnCommonRows}>
-            On the common rows
-          </Checkbox>
-        )}
-        {models.length < 2 && (
-          <span class="muted">{pinned.length ? 'Now change the model' : 'Then change it'}, and see both here.</span>
-        )}
+        {onCommonRows && <Checkbox label="On the common rows" value={true} onChange={setOnCommonRows} />}
+        {models.length < 2 && <span class="muted">{next}, and see both here.</span>}
       </p>
-      <Awaited asked={asked}>
-        {(comparison) => (
-          <>
-            <ol class="compared">
-              {comparison.models.slice(0, models.length).map(({ formula, title, error, test }, index) => (
-                <li key={index}>
-                  <span class="badge">{letterOf(index)}</span>
-                  <div>
-                    <span class="objective">{formula}</span>
-                    <div class="row small">
-                      <span class={error ? 'error-text' : 'muted'}>{error ?? title}</span>
-                      {index === currentAt || index === pinned.length ? (
-                        <span>current</span>
-                      ) : (
-                        <button class="link" onClick={() => void host.adopt(models[index])}>
-                          Use
-                        </button>
-                      )}
-                      {index < pinned.length && (
-                        <button
-                          class="link"
-                          onClick={() => void host.setPinned(pinned.filter((_, other) => other !== index))}
-                        >
-                          Unpin
-                        </button>
-                      )}
-                    </div>
-                    {test && (
-                      <div class="nested-test">
-                        Against {letterOf(test.against)}: {test.sentence}
-                      </div>
-                    )}
-                  </div>
-                </li>
-              ))}
-            </ol>
-            <ul class="findings">
-              {comparison.models.map(
-                ({ notComparable }, index) =>
-                  notComparable && (
-                    <MessageBox
-                      key={index}
-                      severity="warning"
-                      text={`${letterOf(index)} is not comparable with A: it has ${notComparable.text}.`}
-                    >
-                      {comparison.offersCommonRows && notComparable.of === 'rows' && (
-                        <Button onClick={() => setOnCommonRows(true)}>Refit on the common rows</Button>
-                      )}
-                    </MessageBox>
-                  ),
-              )}
-            </ul>
-            <SideBySide comparison={comparison} />
-            {comparisonNotes(comparison).map((note) => (
-              <p key={note} class="muted small">
-                {note}
-              </p>
-            ))}
-          </>
-        )}
+      <Awaited asked={useAnswer(report, 'compare', models, onCommonRows)}>
+        {(comparison) => [
+          <ol class="compared">{comparison.models.slice(0, models.length).map(entry)}</ol>,
+          <ul class="findings">{warnings(comparison)}</ul>,
+          sideBySide(comparison),
+          <Remarks of={compared.comparisonNotes(comparison)} isSmall />,
+        ]}
       </Awaited>
     </>
   );
 }
 
-function SideBySide({ comparison: { models, coefficients } }: { comparison: Comparison }): VNode {
-  const figures = comparedFigures(models);
+function sideBySide({ models, coefficients }: Comparison): VNode {
+  const figures = compared.comparedFigures(models);
   const rows = [
-    [areComparable(models) ? 'best in bold' : '', ...models.map((_, index) => letterOf(index))],
+    [compared.areComparable(models) ? 'best in bold' : '', ...models.map((_, index) => letterOf(index))],
     ...figures.map(({ name, texts }) => [name, ...texts]),
-    ...coefficients.map((each) => [each.name + (each.changesSign ? ' changes sign' : ''), ...comparedCells(each)]),
+    ...coefficients.map(compared.comparedCells),
   ];
-  const classOf = (row: number, column: number): string | undefined => {
-    if (!figures[row] || column === 0) return undefined;
-    return models[column - 1].notComparable
-      ? 'doubtful'
-      : figures[row].best.includes(column - 1)
-        ? 'strong'
-        : undefined;
+  const classOf = (row: number, column: number): string | false => {
+    if (!figures[row] || column === 0) return false;
+    return models[column - 1].notComparable ? 'doubtful' : figures[row].best.includes(column - 1) && 'strong';
   };
-  const rowClassOf = (row: number): string | undefined =>
-    figures[row] ? 'measure' : coefficients[row - figures.length].changesSign ? 'changes-sign warning' : undefined;
-  return <Grid label="Comparison" rows={rows} classOf={classOf} rowClassOf={rowClassOf} />;
+  const kinds = [
+    ...figures.map(() => 'measure'),
+    ...coefficients.map((each) => (each.changesSign ? 'changes-sign' : '')),
+  ];
+  return <Grid label="Comparison" rows={rows} classOf={classOf} rowOf={(row) => ({ class: kinds[row] })} />;
 }

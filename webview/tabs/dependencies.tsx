@@ -3,149 +3,104 @@ import { useEffect, useRef } from 'preact/hooks';
 import { formatCount, listOf, plural } from '../../src/core/base/wording';
 import { columnName } from '../../src/core/report/coefficient-rows';
 import { type CrossTable, dependencyKey, type DependencyOutline, sourcesKey } from '../../src/core/report/dependency';
+import type { DesignReport } from '../../src/core/report/design';
 import type { Report } from '../../src/core/report/report';
 import type { Focus } from '../../src/protocol/panel';
 import { Button } from '../controls';
-import { FixButtons } from '../findings/box';
+import { Grid } from '../controls/layout';
+import { Ways } from '../findings/box';
+import { goTo } from '../shown';
 
 const mostCards = 100;
 
-interface Props {
-  report?: Report;
-  scanned: DependencyOutline[];
-  focus?: Focus;
-  onFocus: (focus: Focus) => void;
-}
-
-export function Dependencies({ report, scanned, focus, onFocus }: Props): VNode {
-  const { dependencies = [], design, coefficients = [] } = report ?? {};
+export function Dependencies(props: { report?: Report; scanned: DependencyOutline[]; focus: Focus }): VNode {
+  const { report, scanned, focus } = props;
+  const { dependencies = [], design, coefficients = [], fit } = report ?? {};
   const inModel = new Set(dependencies.map(sourcesKey));
   const elsewhere = scanned.filter((dependency) => !inModel.has(sourcesKey(dependency)));
-  const asked = scanned.find((dependency) => dependencyKey(dependency) === focus?.dependency);
+  const asked = scanned.find((dependency) => dependencyKey(dependency) === focus.dependency);
   const focusOn = (dependency: DependencyOutline): Focus | undefined =>
-    dependencyKey(dependency) === focus?.dependency || (asked && sourcesKey(asked) === sourcesKey(dependency))
+    dependencyKey(dependency) === focus.dependency || (asked && sourcesKey(asked) === sourcesKey(dependency))
       ? focus
       : undefined;
+  const toEncodings = (text: string): VNode => <Button onClick={() => goTo({ tab: 'encodings' })}>{text}</Button>;
+  const cards = dependencies.slice(0, mostCards).map((dependency) => {
+    const { title, columns, fixes, severity, isExpected } = dependency;
+    const isWarning = severity === 'warning';
+    const names = columns.slice(0, 8).map((column) => columnName(coefficients[column]));
+    const inDesign: Focus = { tab: 'design', dependency: dependencyKey(dependency) };
+    return (
+      <Card key={title} {...dependency} focus={focusOn(dependency)}>
+        <p class="muted">{`${isWarning ? 'Undetermined' : 'Columns'}: ${listOf(names, 8, columns.length)}`}</p>
+        <div class="row">
+          {isExpected && toEncodings('See what dropping a level would change')}
+          {!isExpected && <Ways fixes={fixes} isRecommended={isWarning} />}
+          <Button onClick={() => goTo(inDesign)}>Show in design matrix</Button>
+        </div>
+      </Card>
+    );
+  });
+  const more = dependencies.length - cards.length;
   return (
     <>
-      {design && (
-        <p>
-          {dependencies.length === 0
-            ? 'The design has full rank: no column follows from the others.'
-            : `The design has ${plural(design.columns, 'column')} but rank ${formatCount(design.rank)}: ${formatCount(design.columns - design.rank)} of them ${design.columns - design.rank === 1 ? 'follows' : 'follow'} from the others.`}
-        </p>
-      )}
-      {report?.fit?.notes.target && (
+      {design && <p>{describeRank(design, dependencies.length === 0)}</p>}
+      {fit?.notes.target && (
         <article class="card information" aria-label="The classes">
           <h3>
             <span class="icon" role="img" aria-label="information" />
             <span>The classes' probabilities sum to 1</span>
           </h3>
-          <p>{report.fit.notes.target}</p>
-          <div class="row">
-            <Button onClick={() => onFocus({ tab: 'encodings' })}>See what the reference class changes</Button>
-          </div>
+          <p>{fit.notes.target}</p>
+          <div class="row">{toEncodings('See what the reference class changes')}</div>
         </article>
       )}
-      {dependencies.slice(0, mostCards).map((dependency) => {
-        const { title, columns, fixes, severity, isExpected } = dependency;
-        return (
-          <Card key={title} dependency={dependency} focus={focusOn(dependency)}>
-            <p class="muted">
-              {severity === 'warning' ? 'Undetermined' : 'Columns'}:{' '}
-              {listOf(
-                columns.slice(0, 8).map((column) => columnName(coefficients[column])),
-                8,
-                columns.length,
-              )}
-            </p>
-            <div class="row">
-              {isExpected ? (
-                <Button onClick={() => onFocus({ tab: 'encodings' })}>See what dropping a level would change</Button>
-              ) : (
-                <FixButtons fixes={fixes} isRecommended={severity === 'warning'} />
-              )}
-              <Button onClick={() => onFocus({ tab: 'design', dependency: dependencyKey(dependency) })}>
-                Show in design matrix
-              </Button>
-            </div>
-          </Card>
-        );
-      })}
-      {dependencies.length > mostCards && (
-        <p class="muted">And {plural(dependencies.length - mostCards, 'more set')}.</p>
-      )}
+      {cards}
+      {more > 0 && <p class="muted">And {plural(more, 'more set')}.</p>}
       {elsewhere.length > 0 && <h2>In the file, but not in this design</h2>}
       {elsewhere.slice(0, mostCards).map((dependency) => (
-        <Card
-          key={dependency.title}
-          dependency={{ ...dependency, severity: 'information' }}
-          focus={focusOn(dependency)}
-        >
-          {dependency.fixes.length > 0 && (
-            <div class="row">
-              <FixButtons fixes={dependency.fixes} />
-            </div>
-          )}
+        <Card key={dependency.title} {...dependency} severity="information" focus={focusOn(dependency)}>
+          <div class="row">
+            <Ways fixes={dependency.fixes} />
+          </div>
         </Card>
       ))}
     </>
   );
 }
 
-function Card({
-  dependency,
-  focus,
-  children,
-}: {
-  dependency: DependencyOutline;
-  focus?: Focus;
-  children?: ComponentChildren;
-}): VNode {
-  const { title, cause, equation, message, severity, crossTable } = dependency;
+function describeRank({ columns, rank }: DesignReport, isFull: boolean): string {
+  if (isFull) return 'The design has full rank: no column follows from the others.';
+  return `The design has ${plural(columns, 'column')} but rank ${formatCount(rank)}: ${plural(columns - rank, 'of them follows', 'of them follow')} from the others.`;
+}
+
+function Card(props: DependencyOutline & { focus?: Focus; children: ComponentChildren }): VNode {
+  const { title, cause, equation, message, severity, crossTable, focus, children } = props;
   const card = useRef<HTMLElement>(null);
   useEffect(() => void (focus && card.current?.scrollIntoView({ block: 'nearest' })), [focus]);
   return (
     <article ref={card} class={`card ${severity} ${focus ? 'singled' : ''}`} aria-label={title}>
       <h3>
         <span class="icon" role="img" aria-label={severity} />
-        <span class={equation === title ? 'equation-title' : undefined}>{title}</span>
+        <span class={equation === title ? 'mono' : undefined}>{title}</span>
         <span class="muted small">{cause.replaceAll('-', ' ')}</span>
       </h3>
-      {equation !== '' && equation !== title && <p class="equation">{equation}</p>}
+      {equation !== '' && equation !== title && <p class="equation mono">{equation}</p>}
       <p>{message}</p>
-      {crossTable && cause !== 'combination' && <Counts table={crossTable} />}
+      {crossTable && cause !== 'combination' && <Counts {...crossTable} />}
       {children}
     </article>
   );
 }
 
-function Counts({ table: { names, rows, columns, counts, isCut } }: { table: CrossTable }): VNode {
+function Counts({ names, rows, columns, counts, isCut }: CrossTable): VNode {
+  const cells = rows.map((name, row) => [name, ...counts[row].map((count) => (count ? formatCount(count) : '·'))]);
+  const classOf = (row: number, at: number): string | false =>
+    row >= 0 && at > 0 && (counts[row][at - 1] ? 'filled' : 'muted');
+  const headings = [names.join(' ╲ '), ...columns];
   return (
-    <div class="overflow">
-      <table class="grid" aria-label={`Rows by ${names[0]} and ${names[1]}`}>
-        <tr>
-          <th class="muted">
-            {names[0]} ╲ {names[1]}
-          </th>
-          {columns.map((name) => (
-            <th key={name} title={name}>
-              {name}
-            </th>
-          ))}
-        </tr>
-        {rows.map((name, row) => (
-          <tr key={name}>
-            <th title={name}>{name}</th>
-            {counts[row].map((count, column) => (
-              <td key={column} class={count ? 'filled' : 'muted'}>
-                {count ? formatCount(count) : '·'}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </table>
+    <>
+      <Grid label={`Rows by ${names.join(' and ')}`} rows={[headings, ...cells]} classOf={classOf} />
       {isCut && <p class="muted small">The first levels only.</p>}
-    </div>
+    </>
   );
 }

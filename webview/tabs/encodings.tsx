@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatNumber } from '../../src/core/base/wording';
 import { type Encodings, poolingSentence } from '../../src/core/report/encodings';
 import type { Report } from '../../src/core/report/report';
-import { Awaited } from '../controls/awaited';
+import { Awaited, Grid, Link } from '../controls/layout';
 import { edit, useAnswer } from '../host';
 import { Chart } from '../plots/chart';
 import { encodingDots, mostDotRows } from '../plots/solver-plots';
@@ -10,71 +10,37 @@ import { encodingDots, mostDotRows } from '../plots/solver-plots';
 const mostColumns = 30;
 
 export function EncodingsTab({ report }: { report: Report }): VNode {
+  return <Awaited asked={useAnswer(report, 'encodings')}>{verdict}</Awaited>;
+}
+
+function verdict(encodings: Encodings): VNode {
+  const { names, variants, pooling } = encodings;
+  const notes = [
+    `A ring is the model with all levels; a dot, one with levels dropped${pooling ? '; a diamond, the other choice of pooling' : ''}.`,
+    names.length > mostDotRows && `These ${mostDotRows} move most among the first ${names.length}.`,
+  ];
   return (
-    <Awaited asked={useAnswer(report, 'encodings')}>
-      {(encodings) => (
-        <>
-          <p class="verdict" role="status">
-            {encodings.verdict}
-          </p>
-          {encodings.pooling && <p class="muted">{poolingSentence(encodings.pooling)}</p>}
-          {(encodings.variants.length > 1 || encodings.pooling) && (
-            <>
-              {' '}
-              <Chart title="Each coefficient under each encoding" data={encodings} draw={encodingDots}>
-                <span class="muted">
-                  A ring is the model with all levels; a dot, one with levels dropped
-                  {encodings.pooling && '; a diamond, the other choice of pooling'}.
-                  {encodings.names.length > mostDotRows &&
-                    ` These ${mostDotRows} move most among the first ${encodings.names.length}.`}
-                </span>
-              </Chart>
-              <Variants encodings={encodings} />
-            </>
-          )}
-        </>
-      )}
-    </Awaited>
+    <>
+      <p class="verdict strong" role="status">
+        {encodings.verdict}
+      </p>
+      {pooling && <p class="muted">{poolingSentence(pooling)}</p>}
+      {(variants.length > 1 || pooling) && [
+        <Chart title="Each coefficient under each encoding" data={encodings} draw={encodingDots} notes={notes} />,
+        variantTable(encodings),
+      ]}
+    </>
   );
 }
 
-function Variants({ encodings: { names, variants, pooling, maxPredictionShift } }: { encodings: Encodings }): VNode {
-  return (
-    <div class="overflow tall">
-      <table class="grid sticky" aria-label="Encodings">
-        <tr>
-          <th>Click to adopt</th>
-          <th title="The most that a prediction differs from the model with all levels">prediction moves</th>
-          {names.slice(0, mostColumns).map((name) => (
-            <th key={name} title={name}>
-              {name}
-            </th>
-          ))}
-        </tr>
-        {variants
-          .toSpliced(1, 0, ...(pooling ? [pooling] : []))
-          .map(({ title, patch, isCurrent, isOffered = true, estimates, predictionShift }) => (
-            <tr key={title} aria-current={isCurrent}>
-              <th title={title}>
-                {isOffered ? (
-                  <button class="link" onClick={() => edit(patch)}>
-                    {title}
-                  </button>
-                ) : (
-                  <span>{title}</span>
-                )}
-              </th>
-              <td class={predictionShift > maxPredictionShift / 2 ? 'strong' : undefined}>
-                {formatNumber(predictionShift, 3)}
-              </td>
-              {estimates.slice(0, mostColumns).map((estimate, column) => (
-                <td key={column} class={estimate === null ? 'muted' : undefined}>
-                  {estimate === null ? 'dropped' : formatNumber(estimate, 3)}
-                </td>
-              ))}
-            </tr>
-          ))}
-      </table>
-    </div>
-  );
+function variantTable({ names, variants, pooling, maxPredictionShift }: Encodings): VNode {
+  const all = pooling ? variants.toSpliced(1, 0, pooling) : variants;
+  const moves = <span title="The most that a prediction differs from the model with all levels">prediction moves</span>;
+  const cells = all.map(({ title, patch, isOffered = true, estimates, predictionShift }) => [
+    isOffered ? <Link onClick={() => edit(patch)}>{title}</Link> : title,
+    <span class={predictionShift > maxPredictionShift / 2 ? 'strong' : ''}>{formatNumber(predictionShift, 3)}</span>,
+    ...estimates.map((each) => (each === null ? <span class="muted">dropped</span> : formatNumber(each, 3))),
+  ]);
+  const rows = [['Click to adopt', moves, ...names], ...cells].map((row) => row.slice(0, 2 + mostColumns));
+  return <Grid label="Encodings" rows={rows} rowOf={(row) => ({ 'aria-current': all[row].isCurrent })} />;
 }

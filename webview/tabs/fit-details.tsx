@@ -1,40 +1,39 @@
 import type { VNode } from 'preact';
-import { formatNumber, formatPValue, plural } from '../../src/core/base/wording';
+import { plural } from '../../src/core/base/wording';
 import type { Model } from '../../src/core/model/model';
-import type { TermTest } from '../../src/core/report/fit';
-import { coefficientClasses, describeHeldOut, figures, otherParameters } from '../../src/core/report/headline';
+import * as headline from '../../src/core/report/headline';
 import type { Report } from '../../src/core/report/report';
 import { Button } from '../controls';
-import { Grid } from '../controls/grid';
+import { Grid, Remarks, Section } from '../controls/layout';
 import { edit } from '../host';
 import { Chart } from '../plots/chart';
 import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
-import { Classifier } from './classifier';
 
 /** What is under the coefficient table: the fit's figures, its objective, and how the solver got there. */
 export function FitDetails({ report, model }: { report: Report; model: Model }): VNode {
-  const { fit, statistics, terms = [] } = report;
+  const { fit, statistics } = report;
   const { descent, crossValidation: search } = fit ?? {};
+  // Terms that are listed by class have no row for their tests.
+  const tests = headline.coefficientClasses(report) && headline.termTests(report, 'across all classes');
   return (
-    <div class="fit-details">
-      {otherParameters(report).map((rows) => (
+    <div>
+      {headline.otherParameters(report).map((rows) => (
         <Grid key={rows[0][0]} label="Other parameters" rows={rows} />
       ))}
       <dl class="figures">
-        {figures(report).map(([name, value]) => (
+        {headline.figures(report).map(([name, value]) => (
           <div key={name}>
-            <dt>{name}</dt> <dd>{value}</dd>
+            <dt class="muted">{name}</dt> <dd>{value}</dd>
           </div>
         ))}
       </dl>
-      {statistics?.heldOut && <p class="muted">{describeHeldOut(statistics.heldOut)}</p>}
-      {fit?.notes.design && <p class="muted">{fit.notes.design}</p>}
+      <Remarks of={[statistics?.heldOut && headline.describeHeldOut(statistics.heldOut), fit?.notes.design]} />
       <p class="muted">
-        Minimises <span class="objective">{fit?.objective}</span> · {fit?.method}
+        Minimises <span class="mono">{fit?.objective}</span> · {fit?.method}
       </p>
-      {fit?.labels.aicNote && <p class="muted small">{fit.labels.aicNote}</p>}
-      {coefficientClasses(report) && <TermTests terms={terms} />}
-      {statistics?.accuracy !== undefined && <Classifier report={report} threshold={model.threshold} />}
+      <Remarks of={[fit?.labels.aicNote]} isSmall />
+      {tests && <Grid label="Term tests" rows={tests.map((cells) => cells.slice(0, -1))} />}
+      {statistics?.accuracy !== undefined && classifier(report, model)}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}
         {search && (
@@ -51,13 +50,26 @@ export function FitDetails({ report, model }: { report: Report; model: Model }):
   );
 }
 
-function TermTests({ terms }: { terms: TermTest[] }): VNode | null {
-  if (terms.every(({ statistic }) => statistic === null)) return null;
-  const rows = terms.map(({ name, df, statistic, pValue }) => [
-    name,
-    df,
-    formatNumber(statistic, 3),
-    formatPValue(pValue),
-  ]);
-  return <Grid label="Term tests" rows={[['across all classes', 'df', 'χ²', 'p'], ...rows]} />;
+/** Is the classifier any good? It starts closed: the yes or no of an experiment is not a thing to predict. */
+function classifier(report: Report, { threshold = 0.5 }: Model): VNode {
+  const [figures, counts] = headline.classifierGrids(report);
+  const positive = report.fit?.classes?.[1];
+  return (
+    <Section title="As a classifier" hint="accuracy, threshold and mistakes">
+      <Grid label="Classifier's figures" rows={figures} />
+      {positive !== undefined && (
+        <p class="row">
+          Predict {positive} from probability {threshold.toFixed(2)}
+          <input
+            type="range"
+            aria-label="Threshold"
+            aria-valuetext={threshold.toFixed(2)}
+            value={100 * threshold}
+            onInput={({ currentTarget }) => edit({ threshold: currentTarget.valueAsNumber / 100 }, 'threshold')}
+          />
+        </p>
+      )}
+      <Grid label="Confusion table" rows={counts} classOf={(row, at) => row >= 0 && row + 1 === at && 'filled'} />
+    </Section>
+  );
 }

@@ -19,7 +19,7 @@ export function levelsInOrder(model: Model, column: ColumnReport): string[] {
   return [...new Set([...(choiceOf(model, column).order ?? []).filter((name) => names.has(name)), ...names])];
 }
 
-export function setReference(model: Model, name: string, reference: string): Patch {
+export function setReference(model: Model, name: string, reference: string | undefined): Patch {
   return columnPatch(model, name, { reference });
 }
 

@@ -1,6 +1,7 @@
 import { type Atom, columnAtom } from '../formula/atom';
 import { quoteName } from '../formula/tokens';
 import type { Patch } from '../model/patch';
+import type { ColumnReport, TableReport } from '../report/report';
 import { atomFrom, changeTerms, type FormulaView, inputsOf } from './formula-view';
 import { withoutColumn } from './terms';
 
@@ -25,6 +26,11 @@ export function setLogged(view: FormulaView, isLogged: boolean): Patch {
   const name = quoteName(targetColumn(view) ?? '');
   const patch = changeTerms(view, (terms) => ({ ...terms, target: atomFrom(view, isLogged ? `log(${name})` : name) }));
   return patch.formula ? { ...patch, ...byTarget } : {};
+}
+
+/** What the target could be a count out of, or per. */
+export function otherNumbers({ terms }: FormulaView, { columns }: TableReport): ColumnReport[] {
+  return columns.filter(({ name, type }) => type === 'number' && !terms?.target.sources.includes(name));
 }
 
 function outOf(name: string, successes: Atom): string {

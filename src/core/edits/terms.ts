@@ -11,18 +11,16 @@ import { atomFrom, atomsOf, changeTerms, type FormulaView, functionOf, reads } f
 
 // Edits of the predictors.
 
-export function isAbsorbed({ terms }: FormulaView, name: string): boolean {
-  return !!terms?.absorbed?.some(reads(name));
+/** The edit that has put a column behind a bar, if one has. */
+export function placeOf({ terms }: FormulaView, name: string): 'absorb' | 'pool' | undefined {
+  if (terms?.absorbed?.some(reads(name))) return 'absorb';
+  return terms?.random?.some(({ group }) => reads(name)(group)) ? 'pool' : undefined;
 }
 
 function unbarred(terms: Terms, name: string): Terms {
   const absorbed = terms.absorbed?.filter((term) => !reads(name)(term));
   const random = terms.random?.filter(({ group }) => !reads(name)(group)) ?? [];
   return { ...withRandom(terms, random), absorbed: absorbed?.length ? absorbed : undefined };
-}
-
-export function isPooled({ terms }: FormulaView, name: string): boolean {
-  return !!terms?.random?.some(({ group }) => reads(name)(group));
 }
 
 /** A mixed model has its own errors, which take the place of clusters. */

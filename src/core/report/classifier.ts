@@ -23,10 +23,7 @@ export interface Confusion {
 }
 
 /** Counts by a row's own class, and then by the one predicted. */
-export function countsOf({
-  confusion,
-  classTable = [],
-}: Pick<Partial<Classification>, 'confusion' | 'classTable'>): number[][] {
+export function countsOf({ confusion, classTable = [] }: Partial<Classification>): number[][] {
   if (!confusion) return classTable;
   const { trueNegative, falsePositive, falseNegative, truePositive } = confusion;
   return [
@@ -36,12 +33,8 @@ export function countsOf({
 }
 
 /** A classifier's figures by name, spelled for reading. */
-export function skillFigures({
-  logLoss,
-  auc,
-  accuracy,
-  baselineAccuracy,
-}: Partial<Classification>): [string, string][] {
+export function skillFigures(skill: Partial<Classification>): [string, string][] {
+  const { logLoss, auc, accuracy, baselineAccuracy } = skill;
   const percent = (share: number | undefined): string => (share === undefined ? '–' : `${(100 * share).toFixed(1)}%`);
   return [
     ['log loss', formatNumber(logLoss)],

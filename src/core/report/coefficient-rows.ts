@@ -7,23 +7,16 @@ import type { Report } from './report';
 
 export type CoefficientRow =
   | { kind: 'class'; label: string; isReference: boolean }
-  /** Within a class a term has no test of its own. `folded` counts the coefficients that are not shown under it. */
-  | { kind: 'term'; label: string; test?: TermTest; isTested: boolean; share?: number; folded?: number }
   | { kind: 'reference'; label: string; isSumCoded?: boolean }
   | { kind: 'omitted'; label: string; name: string }
+  /** Within a class a term has no test of its own. `folded` counts the coefficients that are not shown under it. */
+  | (OfTerm & { kind: 'term'; isTested: boolean; folded?: number })
   /** `reach` is the largest size in the term, which its bars share as their scale. */
-  | {
-      kind: 'coefficient';
-      label: string;
-      column: number;
-      coefficient: Coefficient;
-      reach: number;
-      isNested: boolean;
-      test?: TermTest;
-      share?: number;
-    };
+  | (OfTerm & { kind: 'coefficient'; column: number; coefficient: Coefficient; reach: number; isNested: boolean });
 
-export interface RowChoice {
+type OfTerm = { label: string; test?: TermTest; share?: number };
+
+interface RowChoice {
   filter?: string;
   /** What matters most comes first, and only the `unfolded` terms show their levels. */
   isFolded?: boolean;
@@ -32,8 +25,18 @@ export interface RowChoice {
 }
 
 /** A table of more coefficients does not fit a screen, and opens folded. */
-export function isLong({ coefficients = [], fit }: Report): boolean {
-  return coefficients.filter(({ estimate }) => estimate !== 0 || !fit?.selects).length > 24;
+export function isLong(report: Report): boolean {
+  return (report.coefficients?.length ?? 0) - zerosOf(report) > 24;
+}
+
+/** How many coefficients the fit has selected away. */
+export function zerosOf({ coefficients = [], fit }: Report): number {
+  return fit?.selects ? coefficients.filter(({ estimate }) => estimate === 0).length : 0;
+}
+
+/** Puts first the coefficient that is farthest from zero: in standard errors, if it has any. */
+export function byClarity(a: Coefficient, b: Coefficient): number {
+  return Math.abs(b.statistic ?? b.estimate) - Math.abs(a.statistic ?? a.estimate);
 }
 
 /** The coefficients grouped by class, if each has its own, and by term. */
@@ -54,11 +57,8 @@ export function columnName({ name, class: own }: Coefficient): string {
 }
 
 /** With a heading and the reference level for each factor. The design's columns are the coefficients from `first` on. */
-function rowsOfTerms(
-  report: Report,
-  { filter = '', isFolded, unfolded = [], hidesZeros }: RowChoice,
-  first: number,
-): CoefficientRow[] {
+function rowsOfTerms(report: Report, choice: RowChoice, first: number): CoefficientRow[] {
+  const { filter = '', isFolded, unfolded = [], hidesZeros } = choice;
   const { design, coefficients = [], terms = [], importance = [] } = report;
   if (!design) return [];
   const matches = ({ name }: { name: string }): boolean => name.toLowerCase().includes(filter.toLowerCase());
@@ -73,37 +73,21 @@ function rowsOfTerms(
     const own = coefficients.slice(offset, offset + count);
     const test = sources.length ? tests.get(term) : undefined;
     // A column's share stands at the first of its own terms.
-    const share = sources.length === 1 ? shares.get(sources[0]) : undefined;
     const isFirst = design.groups.find((group) => group.sources.join() === sources[0])?.start === start;
+    const share = isFirst && sources.length === 1 ? shares.get(sources[0]) : undefined;
     const isNested = count > 1 || (!isFolded && levelsOfColumn(design, start).length > 0);
     const reach = largestOf(own);
-    const rows = own.flatMap((coefficient, at): CoefficientRow[] =>
-      matches(coefficient) && !(hidesZeros && coefficient.estimate === 0)
-        ? [
-            {
-              kind: 'coefficient',
-              label: (isNested && levelsOfColumn(design, start + at).join(' × ')) || columnName(coefficient),
-              column: offset + at,
-              coefficient,
-              reach,
-              isNested,
-              test: isNested ? undefined : test,
-              share: isFirst && !isNested ? share : undefined,
-            },
-          ]
-        : [],
-    );
+    const rows = own.flatMap((coefficient, at): CoefficientRow[] => {
+      if (!matches(coefficient) || (hidesZeros && coefficient.estimate === 0)) return [];
+      const label = (isNested && levelsOfColumn(design, start + at).join(' × ')) || columnName(coefficient);
+      const ofTerm = isNested ? {} : { test, share };
+      return [{ kind: 'coefficient', label, column: offset + at, coefficient, reach, isNested, ...ofTerm }];
+    });
     const shown = rows.length;
     for (const { name, levels } of omitted.filter((column) => column.term === term))
       rows.push({ kind: 'omitted', label: levels.join(' × ') || name, name });
     if (!isNested || rows.length === 0) return rows;
-    const heading: CoefficientRow = {
-      kind: 'term',
-      label: term,
-      test,
-      isTested: own[0]?.class === undefined,
-      share: isFirst ? share : undefined,
-    };
+    const heading: CoefficientRow = { kind: 'term', label: term, test, isTested: own[0]?.class === undefined, share };
     if (isFolded && !filter && !unfolded.includes(term)) return [{ ...heading, folded: shown }];
     const dropped: CoefficientRow[] =
       reference === undefined ? [] : [{ kind: 'reference', label: reference, isSumCoded }];

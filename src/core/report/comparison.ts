@@ -36,13 +36,6 @@ export interface Difference {
 
 export const letterOf = (index: number): string => String.fromCharCode(65 + index);
 
-/** A row of figures, one for each model, with the places of the best where the models can be ranked by it. */
-export interface ComparedFigure {
-  name: string;
-  texts: string[];
-  best: number[];
-}
-
 const fixed = (value: number): string => value.toFixed(3);
 const rounded = (value: number): string => value.toFixed(1);
 
@@ -59,12 +52,12 @@ const measures: [string, (model: ComparedModel) => number | null | undefined, (v
     `held-out ${measure}`,
     ({ crossValidated, statistics }) =>
       crossValidated?.measure === measure && statistics?.accuracy === undefined ? crossValidated.value : undefined,
-    (value) => formatNumber(value),
+    formatNumber,
     -1,
   ]),
   ['held-out R²', ({ statistics }) => statistics?.heldOut?.rSquared, fixed, 1],
   ['held-out concordance', ({ statistics }) => statistics?.heldOut?.concordance, fixed, 1],
-  ['held-out log loss', ({ statistics }) => statistics?.heldOut?.logLoss, (value) => formatNumber(value), -1],
+  ['held-out log loss', ({ statistics }) => statistics?.heldOut?.logLoss, formatNumber, -1],
   ['held-out AUC', ({ statistics }) => statistics?.heldOut?.auc, fixed, 1],
   ['held-out accuracy', ({ statistics }) => statistics?.heldOut?.accuracy, fixed, 1],
 ];
@@ -73,7 +66,8 @@ export function areComparable(models: ComparedModel[]): boolean {
   return models.length > 1 && models.every(({ notComparable }) => !notComparable);
 }
 
-export function comparedFigures(models: ComparedModel[]): ComparedFigure[] {
+/** Rows of figures, one for each model, with the places of the best where the models can be ranked by it. */
+export function comparedFigures(models: ComparedModel[]): { name: string; texts: string[]; best: number[] }[] {
   return measures.flatMap(([name, read, spell, better]) => {
     const values = models.map((model) => read(model) ?? undefined);
     if (values.every((value) => value === undefined)) return [];
@@ -91,11 +85,12 @@ export function comparisonNotes({ models }: Comparison): string[] {
   return [...new Set([...splits, ...models.flatMap(({ aicNote }) => aicNote ?? [])])];
 }
 
-/** Each model's estimate of a coefficient, with its standard error in brackets. */
-export function comparedCells({ estimates, stdErrors }: Comparison['coefficients'][number]): string[] {
-  return estimates.map((estimate, at) =>
+/** A coefficient's name, and each model's estimate with its standard error in brackets. */
+export function comparedCells({ name, estimates, stdErrors, changesSign }: Comparison['coefficients'][0]): string[] {
+  const cells = estimates.map((estimate, at) =>
     typeof estimate === 'number'
       ? formatNumber(estimate) + (stdErrors[at] === null ? '' : ` (${formatNumber(stdErrors[at], 2)})`)
       : (estimate ?? ''),
   );
+  return [changesSign ? `${name} (changes sign)` : name, ...cells];
 }

@@ -2,7 +2,7 @@ import { listOf, plural } from '../base/wording';
 import type { Cause, DependencyOutline } from './dependency';
 
 /** A scan as people should read it. The JSON keeps every finding, in the order found. */
-export interface Digest {
+interface Digest {
   /** The one that matters most first. One that stands for several has no equation. */
   findings: DependencyOutline[];
   /** Coincidences, and what follows from the others. */
@@ -44,23 +44,10 @@ function mergeEquivalents(pairs: DependencyOutline[]): DependencyOutline {
   if (pairs.length === 1) return pairs[0];
   const sources = [...new Set(pairs.flatMap((pair) => pair.sources))];
   const title = `${listOf(sources, 4)} carry the same information`;
-  const message = `${title}: ${listOf(
-    pairs.map((pair) => (pair.cause === 'equivalent' ? pair.title : pair.equation)),
-    6,
-  )}. In a model, keep one of them.`;
+  const reasons = pairs.map((pair) => (pair.cause === 'equivalent' ? pair.title : pair.equation));
+  const message = `${title}: ${listOf(reasons)}. In a model, keep one of them.`;
   const rows = Math.max(...pairs.map((pair) => pair.rows ?? 0));
-  return {
-    ...pairs[0],
-    cause: 'equivalent',
-    fixes: [],
-    sources,
-    title,
-    equation: '',
-    message,
-    rows,
-    nullity: nullityOf(pairs),
-    crossTable: undefined,
-  };
+  return { ...asOne(pairs, { sources, title, message }), cause: 'equivalent', fixes: [], rows, crossTable: undefined };
 }
 
 function mergeConstants(constants: DependencyOutline[]): DependencyOutline[] {
@@ -68,9 +55,9 @@ function mergeConstants(constants: DependencyOutline[]): DependencyOutline[] {
   const sources = constants.flatMap((each) => each.sources);
   const title = `${plural(sources.length, 'column')} are constant: ${listOf(sources, 3)}`;
   const message = `${listOf(sources, 30)} have one value each, so they add nothing. Leave them out of models.`;
-  return [{ ...constants[0], sources, title, equation: '', message, nullity: nullityOf(constants) }];
+  return [asOne(constants, { sources, title, message })];
 }
 
-function nullityOf(findings: DependencyOutline[]): number {
-  return findings.reduce((total, { nullity }) => total + nullity, 0);
+function asOne(findings: DependencyOutline[], own: Partial<DependencyOutline>): DependencyOutline {
+  return { ...findings[0], ...own, equation: '', nullity: findings.reduce((total, { nullity }) => total + nullity, 0) };
 }

@@ -2,19 +2,16 @@ import { formatCount, formatNumber, formatPValue, pIs } from '../base/wording';
 import type { Contrast, Effect, EffectScale, Tested } from './effects';
 import { nameAsRead } from './lagged';
 import type { Report } from './report';
+import { tabulate } from './tabulate';
 
 /** The answer in a sentence or two: for a category its largest difference from the reference, and for a number its slope. */
 export function effectSentence(effect: Effect, scale: EffectScale, report: Report): string {
   const column = nameAsRead(report, effect.column);
-  const { slope, perPercent, slopes = [], by, reason, isForcedEqual, differs, reference } = effect;
+  const { slope, perPercent, slopes = [], by, reason, isForcedEqual, reference } = effect;
   const outcome = effect.class === undefined ? scale.outcome : `the probability of ${effect.class}`;
   const change = (figure: Tested): string => describeChange(figure, { ...scale, outcome });
   const isKnown = ({ estimate }: Tested): boolean => estimate !== null;
-  const verdict = isForcedEqual
-    ? ` The model forces that to be the same for each ${by}.`
-    : differs
-      ? ` ${differs.pValue < 0.05 ? `It differs by ${by}` : `The data do not show that it differs by ${by}`} (${pIs(differs.pValue)}).`
-      : '';
+  const verdict = verdictOnSplit(effect);
   if (effect.contrasts) {
     const contrasts = contrastsFromReference(effect);
     const fromReference = contrasts.filter(({ levels }) => levels[1] === reference);
@@ -24,11 +21,10 @@ export function effectSentence(effect: Effect, scale: EffectScale, report: Repor
     const isShifted = column !== effect.column;
     const [later, earlier] = most.levels.map((level) => (isBare(level) || isShifted ? `${column} ${level}` : level));
     const among = known.length < fromReference.length ? ' that the data determine' : '';
-    const lead = known.some(
+    const hasRivals = known.some(
       ({ levels, within }) => levels[0] !== most.levels[0] || (!isForcedEqual && within !== most.within),
-    )
-      ? `The largest difference${among}: for`
-      : 'For';
+    );
+    const lead = hasRivals ? `The largest difference${among}: for` : 'For';
     const where =
       most.within === undefined || (isForcedEqual && !scale.isProbability) ? '' : ` where ${by} is ${most.within}`;
     const lift = most.lift && !scale.logged && isTelling(most.lift) ? `, a lift of ${formatLift(most.lift)}` : '';
@@ -36,14 +32,19 @@ export function effectSentence(effect: Effect, scale: EffectScale, report: Repor
   }
   if (!slope || !isKnown(slope)) return reason ?? `${column} has no slope.`;
   const split = isForcedEqual ? [] : slopes.filter(isKnown).toSorted((a, b) => Number(a.estimate) - Number(b.estimate));
-  const ends = [split[0], split.at(-1)].map(
-    (end) =>
-      `${scale.logged ? percentChange(end?.ratio) : formatEffect(end?.estimate, scale)} where ${by} is ${end?.name}`,
-  );
-  const spread = split.length > 1 ? `; the slope runs from ${ends[0]} to ${ends[1]}` : '';
+  const spellEnd = ({ ratio, estimate, name }: (typeof slopes)[number]): string =>
+    `${scale.logged ? percentChange(ratio) : formatEffect(estimate, scale)} where ${by} is ${name}`;
+  const spread =
+    split.length > 1 ? `; the slope runs from ${[split[0], ...split.slice(-1)].map(spellEnd).join(' to ')}` : '';
   const isDate = report.table.columns.some(({ name, type }) => name === effect.column && type === 'date');
   const step = perPercent ? '1% more' : `one more ${isDate ? 'day' : 'unit'} of`;
   return `For ${step} ${column}, on average, ${change(perPercent ?? slope)}${spread}.${verdict}`;
+}
+
+function verdictOnSplit({ isForcedEqual, differs, by }: Effect): string {
+  if (isForcedEqual) return ` The model forces that to be the same for each ${by}.`;
+  if (!differs) return '';
+  return ` ${differs.pValue < 0.05 ? 'It' : 'The data do not show that it'} differs by ${by} (${pIs(differs.pValue)}).`;
 }
 
 /** A level that says nothing without its column's name. */
@@ -52,7 +53,7 @@ function isBare(level: string): boolean {
 }
 
 /** The contrasts, turned round where the reference is their later level, with those against it first. */
-export function contrastsFromReference({ contrasts = [], reference }: Effect): Contrast[] {
+function contrastsFromReference({ contrasts = [], reference }: Effect): Contrast[] {
   const turned = (contrast: Contrast): Contrast => {
     const { estimate, low, high, ratio, ratioLow, ratioHigh, lift, levels } = contrast;
     const minus = (value: number | null): number | null => value && -value;
@@ -76,7 +77,7 @@ export function contrastsFromReference({ contrasts = [], reference }: Effect): C
 }
 
 /** Such as "variant − control, on phone". */
-export function levelsLabel({ column, by }: Effect, levels: string[], within?: string): string {
+function levelsLabel({ column, by }: Effect, levels: string[], within?: string): string {
   const where = within === undefined ? '' : isBare(within) ? `, where ${by} is ${within}` : `, on ${within}`;
   return `${levels.every(isBare) ? `${column} ` : ''}${levels.join(' − ')}${where}`;
 }
@@ -114,11 +115,9 @@ const intervalHeading = '95% interval';
 
 /** What a narrow view does with a column of `effectTable`. The last is the p-value to go by. */
 export function whenNarrow(headings: string[], at: number): 'hide' | 'wrap' | undefined {
-  const heading = headings[at];
-  if (heading === intervalHeading) return 'wrap';
-  return [onLogScale, 'std error', 'lift'].includes(heading) || (heading === 'p' && at < headings.length - 1)
-    ? 'hide'
-    : undefined;
+  if (headings[at] === intervalHeading) return 'wrap';
+  const spare = [onLogScale, 'std error', 'lift', at < headings.length - 1 && 'p'];
+  return spare.includes(headings[at]) ? 'hide' : undefined;
 }
 
 /** A difference in probability is in percentage points. */
@@ -133,11 +132,8 @@ export function formatEffect(
 /** The differences of a category, or the slopes of a number, as rows of one table. */
 export function effectRows(effect: Effect): (Tested & Partial<Contrast> & { name: string })[] {
   const { slope, slopes = [], by } = effect;
-  if (effect.contrasts)
-    return contrastsFromReference(effect).map((each) => ({
-      ...each,
-      name: levelsLabel(effect, each.levels, each.within),
-    }));
+  const named = (each: Contrast): Contrast => ({ ...each, name: levelsLabel(effect, each.levels, each.within) });
+  if (effect.contrasts) return contrastsFromReference(effect).map(named);
   return [
     ...(slope ? [{ ...slope, name: 'average slope' }] : []),
     ...slopes.map((each) => ({ ...each, name: `where ${by} is ${each.name}` })),
@@ -150,16 +146,13 @@ export function meansTable(effect: Effect, scale: EffectScale): string[][] {
   const hasErrors = means.some(({ stdError }) => stdError !== null);
   const spell = (value: number | null): string => formatEffect(value, scale, 4);
   const unit = scale.isProbability ? ', %' : '';
-  return [
-    ['', 'rows', `raw${unit}`, `adjusted${unit}`, intervalHeading],
-    ...means.map(({ level, within, count, raw, estimate, low, high }) => [
-      levelsLabel(effect, [level], within),
-      formatCount(count),
-      spell(raw),
-      spell(estimate),
-      low === null ? '–' : `${spell(low)} to ${spell(high)}`,
-    ]),
-  ].map((cells) => cells.slice(0, hasErrors ? 5 : 4));
+  return tabulate(means, [
+    ['', true, ({ level, within }) => levelsLabel(effect, [level], within)],
+    ['rows', true, ({ count }) => formatCount(count)],
+    [`raw${unit}`, true, ({ raw }) => spell(raw)],
+    [`adjusted${unit}`, true, ({ estimate }) => spell(estimate)],
+    [intervalHeading, hasErrors, ({ low, high }) => formatEnds(low, high, spell)],
+  ]);
 }
 
 export function elasticitySentence({ elasticity, column }: Effect, report: Report): string | undefined {
@@ -169,45 +162,34 @@ export function elasticitySentence({ elasticity, column }: Effect, report: Repor
   return `Elasticity ${formatNumber(estimate, 3)}${interval}: the percent change for 1% more ${nameAsRead(report, column)}.`;
 }
 
-/** That table for reading: its headings, then its rows. */
+/** The `effectRows` for reading: the headings, then the rows. */
 export function effectTable(effect: Effect, scale: EffectScale): string[][] {
   const rows = effectRows(effect);
   const hasErrors = rows.some(({ stdError }) => stdError !== null);
   const spell = (value: number | null, digits?: number): string => formatEffect(value, scale, digits);
-  const columns: [string, boolean, (row: (typeof rows)[number]) => string][] = [
+  const { logged, isProbability } = scale;
+  const plain = isProbability ? 'points' : effect.contrasts ? 'difference' : 'estimate';
+  const hasLifts = !logged && rows.some(({ lift }) => lift && isTelling(lift));
+  const isAdjusted = hasErrors && rows.length > 1 && !!effect.contrasts;
+  return tabulate(rows, [
     ['', true, ({ name }) => name],
-    ['change', !!scale.logged, ({ ratio }) => percentChange(ratio)],
-    [
-      scale.logged ? onLogScale : scale.isProbability ? 'points' : effect.contrasts ? 'difference' : 'estimate',
-      true,
-      ({ estimate }) => spell(estimate, 4),
-    ],
+    ['change', !!logged, ({ ratio }) => percentChange(ratio)],
+    [logged ? onLogScale : plain, true, ({ estimate }) => spell(estimate, 4)],
     ['std error', hasErrors, ({ stdError }) => spell(stdError)],
     [
       intervalHeading,
-      hasErrors && !!scale.logged,
-      ({ ratioLow, ratioHigh }) =>
-        ratioLow === null ? '–' : `${percentChange(ratioLow)} to ${percentChange(ratioHigh)}`,
+      hasErrors && !!logged,
+      ({ ratioLow, ratioHigh }) => formatEnds(ratioLow, ratioHigh, percentChange),
     ],
-    [
-      intervalHeading,
-      hasErrors && !scale.logged,
-      ({ low, high }) => (low === null ? '–' : `${spell(low)} to ${spell(high)}`),
-    ],
-    [
-      'lift',
-      !scale.logged && rows.some(({ lift }) => lift && isTelling(lift)),
-      ({ lift }) => (lift ? formatLift(lift) : '–'),
-    ],
+    [intervalHeading, hasErrors && !logged, ({ low, high }) => formatEnds(low, high, spell)],
+    ['lift', hasLifts, ({ lift }) => (lift ? formatLift(lift) : '–')],
     ['p', hasErrors, ({ pValue }) => formatPValue(pValue)],
-    [
-      "Holm's p",
-      hasErrors && rows.length > 1 && !!effect.contrasts,
-      ({ adjustedPValue = null }) => formatPValue(adjustedPValue),
-    ],
-  ];
-  const shown = columns.filter(([, isShown]) => isShown);
-  return [shown.map(([heading]) => heading), ...rows.map((row) => shown.map(([, , cell]) => cell(row)))];
+    ["Holm's p", isAdjusted, ({ adjustedPValue = null }) => formatPValue(adjustedPValue)],
+  ]);
+}
+
+function formatEnds(low: number | null, high: number | null, spell: (end: number | null) => string): string {
+  return low === null ? '–' : `${spell(low)} to ${spell(high)}`;
 }
 
 /** Where a mean may well be zero, their ratio could be anything. */

@@ -79,7 +79,8 @@ export interface Statistics extends Partial<Classification> {
   /** Of a model of durations. */
   events?: number;
   concordance?: number | null;
-  /** The other figures are of the training rows. */ heldOut?: HeldOut;
+  /** The other figures are of the training rows. */
+  heldOut?: HeldOut;
 }
 
 /** How well a model predicts rows that it was not fitted on. */

@@ -1,9 +1,11 @@
-import { formatCount, formatNumber, linesOf, listOf, pIs, plural } from '../base/wording';
+import { formatCount, formatNumber, formatPValue, linesOf, listOf, pIs, plural } from '../base/wording';
 import type { Model } from '../model/model';
 import { countsOf, skillFigures } from './classifier';
 import type { Coefficient, HeldOut, Statistics } from './fit';
 import { nameAsRead } from './lagged';
+import { describeErrors } from './prediction';
 import { type Report, shownColumns } from './report';
+import { tabulate } from './tabulate';
 
 /** Rows used of rows read, design columns, rank and the fit's quality: the first line of panel and terminal. */
 export function headline(report: Report): string {
@@ -11,18 +13,16 @@ export function headline(report: Report): string {
 }
 
 export function headlineParts({ table, design, statistics }: Report): string[] {
-  const rowsRead = `${table.rows < table.fileRows ? `${formatCount(table.rows)} of ` : ''}${plural(table.fileRows, 'row')}`;
-  if (!design) return [rowsRead, plural(shownColumns(table).length, 'column')];
+  const used = design?.rows ?? table.rows;
+  const rows = `${used < table.fileRows ? `${formatCount(used)} of ` : ''}${plural(table.fileRows, 'row')}`;
+  if (!design) return [rows, plural(shownColumns(table).length, 'column')];
   const lost = table.fileRows - design.rows - (design.filtered ?? 0);
   const filtered = (design.filtered ?? 0) - (design.heldOut ?? 0);
   const reasons = Object.entries({ 'held out': design.heldOut, 'filtered out': filtered, incomplete: lost }).flatMap(
     ([reason, count]) => (count ? `${formatCount(count)} ${reason}` : []),
   );
   const why = design.filtered ? ` (${reasons.join(', ')})` : '';
-  const parts = [
-    `${design.rows < table.fileRows ? `${formatCount(design.rows)} of ` : ''}${plural(table.fileRows, 'row')}${why}`,
-    `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`,
-  ];
+  const parts = [rows + why, `${plural(design.columns, 'column')}, rank ${formatCount(design.rank)}`];
   if (!statistics) return parts;
   const score = scoreOf(statistics);
   const { withinRSquared, deviance } = statistics;
@@ -38,15 +38,15 @@ export function headlineParts({ table, design, statistics }: Report): string[] {
 
 /** The one figure by which a model is judged, on its training rows and on held-out ones. */
 export function scoreOf(statistics: Statistics): { name: string; training?: number; heldOut?: number } {
-  const [name, key] =
-    statistics.events !== undefined
-      ? (['concordance', 'concordance'] as const)
-      : statistics.classTable
-        ? (['accuracy', 'accuracy'] as const)
-        : statistics.auc !== undefined
-          ? (['AUC', 'auc'] as const)
-          : ([statistics.centered ? 'R²' : 'uncentred R²', 'rSquared'] as const);
+  const [name, key] = measureOf(statistics);
   return { name, training: statistics[key] ?? undefined, heldOut: statistics.heldOut?.[key] ?? undefined };
+}
+
+function measureOf(statistics: Statistics): [name: string, key: 'concordance' | 'accuracy' | 'auc' | 'rSquared'] {
+  const { events, classTable, auc, centered } = statistics;
+  if (events !== undefined) return ['concordance', 'concordance'];
+  if (classTable) return ['accuracy', 'accuracy'];
+  return auc === undefined ? [centered ? 'R²' : 'uncentred R²', 'rSquared'] : ['AUC', 'auc'];
 }
 
 export function formatScore(score: number): string {
@@ -60,7 +60,6 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
   const all: [string, number | null | undefined][] = [
     ['adjusted R²', statistics.adjustedRSquared],
     ['residual SD', statistics.residualSd],
-
     ['events', statistics.events],
     ['residual df', statistics.dfResidual],
     ['F', statistics.fStatistic],
@@ -78,12 +77,8 @@ export function figures({ statistics, model, fit }: Report): [string, string][] 
 }
 
 /** Which rows were held out and, for a number, how far off their predictions are. */
-export function describeHeldOut({ split, rootMeanSquaredError, meanAbsoluteError }: HeldOut): string {
-  const errors =
-    rootMeanSquaredError === undefined
-      ? ''
-      : ` RMSE ${formatNumber(rootMeanSquaredError)}, mean absolute error ${formatNumber(meanAbsoluteError)}.`;
-  return `Held out: ${split}.${errors}`;
+export function describeHeldOut(heldOut: HeldOut): string {
+  return `Held out: ${heldOut.split}.${heldOut.rootMeanSquaredError === undefined ? '' : ` ${describeErrors(heldOut)}.`}`;
 }
 
 /** The model's kind with the settings that its numbers depend on. */
@@ -137,27 +132,36 @@ export function whatMatters(report: Report): string | undefined {
   return `${listOf(names.map((name) => nameAsRead(report, name)))} ${names.length > 1 ? 'carry' : 'carries'} ${formatShare(total)} of what the model explains.${doubt}`;
 }
 
-export function formatShare(share: number): string {
+export function formatShare(share: number | undefined): string {
+  if (share === undefined) return '';
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 }
 
 /** Tables of what a kind of model estimates beside its coefficients. */
 export function otherParameters({ thresholds, variances }: Report): string[][][] {
-  const tables = [
-    thresholds && [
-      ['threshold', 'estimate', 'std error'],
-      ...thresholds.map(({ name, estimate, stdError }) => [name, formatNumber(estimate), formatNumber(stdError, 3)]),
-    ],
-    variances && [
-      ['varies', 'SD', 'correlation'],
-      ...variances.map(({ name, sd, correlations = [] }) => [
-        name,
-        formatNumber(sd),
-        correlations.map((each) => formatNumber(each, 2)).join(', '),
-      ]),
-    ],
-  ];
-  return tables.filter((table) => table !== undefined);
+  const ofThresholds = tabulate(thresholds ?? [], [
+    ['threshold', true, ({ name }) => name],
+    ['estimate', true, ({ estimate }) => formatNumber(estimate)],
+    ['std error', true, ({ stdError }) => formatNumber(stdError, 3)],
+  ]);
+  const ofVariances = tabulate(variances ?? [], [
+    ['varies', true, ({ name }) => name],
+    ['SD', true, ({ sd }) => formatNumber(sd)],
+    ['correlation', true, ({ correlations = [] }) => correlations.map((each) => formatNumber(each, 2)).join(', ')],
+  ]);
+  return [ofThresholds, ofVariances].filter(({ length }) => length > 1);
+}
+
+/** The table of the terms' tests, if any has one. */
+export function termTests({ terms = [], fit }: Report, corner: string): string[][] | undefined {
+  if (terms.every(({ statistic }) => statistic === null)) return undefined;
+  return tabulate(terms, [
+    [corner, true, ({ name }) => name],
+    ['df', true, ({ df }) => String(df)],
+    [fit?.labels.termTest ?? '', true, ({ statistic }) => formatNumber(statistic)],
+    ['p', true, ({ pValue }) => formatPValue(pValue)],
+    ['GVIF', true, ({ vif }) => formatNumber(vif, 3)],
+  ]);
 }
 
 /** A classifier's figures, and its table of classes: of the held-out rows once there are any. */

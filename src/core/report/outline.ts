@@ -23,11 +23,7 @@ export function outlineOf(report: Report, places: (CellPlace | undefined)[], des
     const names = groups.flatMap(({ start, count }) => designNames.slice(start, start + Math.min(count, 8)));
     return report.design ? [`Design columns: ${listOf(names, 8, total) || 'none'}`] : [];
   };
-  const dependencies = report.dependencies.map((dependency) => ({
-    ...dependency,
-    relations: undefined,
-    columns: undefined,
-  }));
+  const dependencies = report.dependencies.map((each) => ({ ...each, relations: undefined, columns: undefined }));
   return {
     ...report.table,
     headline: headline(report),
@@ -47,13 +43,7 @@ export function outlineOf(report: Report, places: (CellPlace | undefined)[], des
 }
 
 function describeValues({ levels, range, distinct = 0 }: ColumnReport): string {
-  if (levels)
-    return `Levels: ${
-      listOf(
-        levels.slice(0, 8).map(({ name, count }) => `${name} (${formatCount(count)})`),
-        8,
-        levels.length,
-      ) || 'none'
-    }`;
+  const first = levels?.slice(0, 8).map(({ name, count }) => `${name} (${formatCount(count)})`);
+  if (first) return `Levels: ${listOf(first, 8, levels?.length) || 'none'}`;
   return range ? `Range: ${range.join(' to ')}` : `Distinct values: ${formatCount(distinct)}`;
 }

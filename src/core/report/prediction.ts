@@ -1,6 +1,7 @@
 import type { Notice } from '../base/notice';
 import { formatNumber, plural } from '../base/wording';
-import { type Classification, skillFigures } from './classifier';
+import { skillFigures } from './classifier';
+import type { HeldOut } from './fit';
 
 export type UnseenRule = 'missing' | 'zeros' | 'error';
 
@@ -29,18 +30,13 @@ export interface Prediction {
   notices: Notice[];
 }
 
-export interface TestError extends Partial<Classification> {
-  rows: number;
-  rootMeanSquaredError?: number;
-  meanAbsoluteError?: number;
+export type TestError = Omit<HeldOut, 'split'>;
+
+export function describeErrors({ rootMeanSquaredError, meanAbsoluteError }: TestError): string {
+  return `RMSE ${formatNumber(rootMeanSquaredError)}, mean absolute error ${formatNumber(meanAbsoluteError)}`;
 }
 
 export function describeTestError(error: TestError): string {
-  const measures =
-    error.accuracy === undefined
-      ? `RMSE ${formatNumber(error.rootMeanSquaredError)}, mean absolute error ${formatNumber(error.meanAbsoluteError)}`
-      : skillFigures(error)
-          .map((figure) => figure.join(' '))
-          .join(', ');
-  return `Test error on ${plural(error.rows, 'row')}: ${measures}.`;
+  const skills = skillFigures(error).map((figure) => figure.join(' '));
+  return `Test error on ${plural(error.rows, 'row')}: ${error.accuracy === undefined ? describeErrors(error) : skills.join(', ')}.`;
 }

@@ -42,17 +42,13 @@ export class Panel {
         session()
           .edit(patch, { gesture })
           .then(() => this.outgoing),
-      undo: () => file.step('undo'),
-      redo: () => file.step('redo'),
+      step: (direction) => file.step(direction),
       fixAll: () => session().fixAll(),
       refit: () => void session().refit(),
       cancel: () => session().cancel(),
       setPinned: (pinned) => session().setPinned(pinned),
       adopt: (model) => session().adopt(model),
-      run: (command) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri),
-      handOnEffect: (choice, isCopied) =>
-        void vscode.commands.executeCommand('fullrank.exportEffect', file.uri, choice, isCopied),
-      saveSvg: (title, svg) => void vscode.commands.executeCommand('fullrank.saveSvg', file.uri, title, svg),
+      run: (command, ...inputs) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri, ...inputs),
       showPage: (page) =>
         void vscode.commands.executeCommand(
           'vscode.openWith',

@@ -13,7 +13,7 @@ import {
 } from '../../../src/core/edits/levels';
 import { setLogged, setTarget, targetColumn } from '../../../src/core/edits/target';
 import {
-  isAbsorbed,
+  placeOf,
   makeCategory,
   pool,
   setCrossed,
@@ -183,7 +183,7 @@ const clicks: Record<string, Click> = {
   },
   Cross(before, random) {
     const [name, other] = random.shuffle(
-      before.seen.terms.filter((term) => /^\w$/.test(term) && !isAbsorbed(before.view, term)),
+      before.seen.terms.filter((term) => /^\w$/.test(term) && placeOf(before.view, term) !== 'absorb'),
     );
     const crossed = [name, other].sort().join(':');
     return (

@@ -1,17 +1,11 @@
 import { formatNumber } from '../../base/wording';
-import {
-  areComparable,
-  comparedCells,
-  comparedFigures,
-  type Comparison,
-  comparisonNotes,
-  letterOf,
-} from '../comparison';
+import { areComparable, comparedCells, comparedFigures, comparisonNotes, letterOf } from '../comparison';
+import type { Comparison } from '../comparison';
 import { effectSentence, effectTable, elasticitySentence, meansTable } from '../effect-wording';
 import type { Effect, EffectScale } from '../effects';
 import { type Encodings, poolingSentence } from '../encodings';
 import type { Report } from '../report';
-import { opening, shortened, type WriteUp, type WriteUpOptions } from './document';
+import { opening, shortened, shortTable, type WriteUp, type WriteUpOptions } from './document';
 
 // Write-ups of the questions that follow a fit.
 
@@ -23,20 +17,15 @@ const estimatesShown = 6;
 export function effectsWriteUp(report: Report, scale: EffectScale, options: WriteUpOptions): WriteUp {
   const { effects = [], importance = [] } = report;
   const shareOf = ({ column }: Effect): number => importance.find(({ name }) => name === column)?.share ?? 0;
-  const ordered =
-    effects.length > mostEffects + 1 && !options.isWhole
-      ? effects.toSorted((a, b) => shareOf(b) - shareOf(a))
-      : effects;
+  const isCut = effects.length > mostEffects + 1 && !options.isWhole;
+  const ordered = isCut ? effects.toSorted((a, b) => shareOf(b) - shareOf(a)) : effects;
   const [shown, others] = shortened(ordered, mostEffects, 'effect', options);
   const sections = shown.flatMap((effect): WriteUp => {
     const tables = [meansTable(effect, scale), effectTable(effect, scale)].filter(({ length }) => length > 1);
     const sentence = `${effect.name}: ${effectSentence(effect, scale, report)}`;
     return [
       { lines: [sentence, elasticitySentence(effect, report) ?? []].flat() },
-      ...tables.flatMap(([headings, ...all]) => {
-        const [rows, more] = shortened(all, shown.length > 1 ? mostRows / 3 : mostRows, 'row', options);
-        return [{ rows: [headings, ...rows] }, ...more];
-      }),
+      ...tables.flatMap((rows) => shortTable(rows, shown.length > 1 ? mostRows / 3 : mostRows, 'row', options)),
     ];
   });
   return [...opening(report, options), ...sections, ...others];
@@ -56,27 +45,22 @@ export function comparisonWriteUp(comparison: Comparison, options: WriteUpOption
     name,
     ...texts.map((text, at) => (best.includes(at) ? `* ${text}` : text)),
   ]);
-  const [shown, more] = shortened(coefficients, 2 * mostRows, 'coefficient', options);
-  const rows = shown.map((each) => [each.name + (each.changesSign ? ' (changes sign)' : ''), ...comparedCells(each)]);
+  const estimates = [['estimate (std error)', ...letters], ...coefficients.map(comparedCells)];
   return [
     { lines: [options.fileName] },
     { items },
     ...(offersCommonRows ? [{ lines: ['--common-rows fits them all on the rows that they share.'] }] : []),
     { rows: [[areComparable(models) ? '* best' : '', ...letters], ...figures] },
-    { rows: [['estimate (std error)', ...letters], ...rows] },
-    ...more,
+    ...shortTable(estimates, 2 * mostRows, 'coefficient', options),
     { lines: comparisonNotes(comparison) },
   ];
 }
 
 export function encodingsWriteUp({ verdict, names, variants, pooling }: Encodings): WriteUp {
-  const rows = [...variants, pooling ?? []]
-    .flat()
-    .map(({ title, predictionShift, estimates }) => [
-      title,
-      formatNumber(predictionShift, 3),
-      ...estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate)),
-    ]);
+  const rows = [...variants, pooling ?? []].flat().map(({ title, predictionShift, estimates }) => {
+    const first = estimates.slice(0, estimatesShown).map((estimate) => formatNumber(estimate));
+    return [title, formatNumber(predictionShift, 3), ...first];
+  });
   return [
     { lines: pooling ? [verdict, poolingSentence(pooling)] : [verdict] },
     { rows: [['encoding', 'prediction moves by', ...names.slice(0, estimatesShown)], ...rows] },

@@ -3,6 +3,7 @@ import type { DependencyOutline } from '../dependency';
 import { digestScan } from '../digest';
 import { formatShare, headline } from '../headline';
 import { type ColumnReport, type Report, shownColumns } from '../report';
+import { tabulate } from '../tabulate';
 import { shortened, type WriteUp, type WriteUpOptions } from './document';
 
 const mostColumns = 25;
@@ -28,34 +29,19 @@ function columnTable({ table, relations }: Report, options: WriteUpOptions): Wri
   const shares = new Map(relations?.map(({ name, share }) => [name, share]));
   const columns = shownColumns(table).sort((a, b) => (shares.get(b.name) ?? -1) - (shares.get(a.name) ?? -1));
   const [shown, more] = shortened(columns, mostColumns, 'column', options);
-  const rows = shown.map((column) => {
-    const share = shares.get(column.name);
-    return [
-      column.name,
-      column.type,
-      summarizeColumn(column),
-      formatCount(column.missing),
-      share === undefined ? '' : formatShare(share),
-    ];
-  });
-  return [
-    {
-      rows: [['column', 'type', 'values', 'missing', 'explains alone'], ...rows].map((cells) =>
-        cells.slice(0, relations ? 5 : 4),
-      ),
-      textColumns: 3,
-    },
-    ...more,
-  ];
+  const rows = tabulate(shown, [
+    ['column', true, ({ name }) => name],
+    ['type', true, ({ type }) => type],
+    ['values', true, summarizeColumn],
+    ['missing', true, ({ missing }) => formatCount(missing)],
+    ['explains alone', !!relations, ({ name }) => formatShare(shares.get(name))],
+  ]);
+  return [{ rows, textColumns: 3 }, ...more];
 }
 
 function summarizeColumn({ levels, distinct, range }: ColumnReport): string {
-  if (levels?.length === 0) return 'none';
-  if (levels)
-    return `${plural(levels.length, 'level')}: ${listOf(
-      levels.map(({ name }) => name.slice(0, 20)),
-      3,
-    )}`;
+  const names = levels?.map(({ name }) => name.slice(0, 20));
+  if (names) return names.length ? `${plural(names.length, 'level')}: ${listOf(names, 3)}` : 'none';
   return range ? range.join(' to ') : `${formatCount(distinct ?? 0)} distinct`;
 }
 
@@ -64,10 +50,8 @@ export function dependencyList(dependencies: DependencyOutline[], options: Write
   const items = shown.map(({ title, cause, message, fixes, severity }, at) => {
     const text = `${severity === 'warning' ? 'Dependent' : 'Note'} (${cause}): ${title}`;
     if (at >= explainedInFull && !options.isWhole) return { text: clip(text, 120), details: [] };
-    const own =
-      severity === 'warning' && fixes.length
-        ? [`Fixes: ${fixes.map((fix) => fix.title).join(' | ')}. --fix applies the first.`]
-        : [];
+    const titles = fixes.map((fix) => fix.title).join(' | ');
+    const own = severity === 'warning' && titles ? [`Fixes: ${titles}. --fix applies the first.`] : [];
     return { text, details: [message, ...(isScan ? (options.spellFixes?.(fixes.slice(0, 1)) ?? []) : own)] };
   });
   return items.length ? [{ items }, ...more] : [];

@@ -25,30 +25,21 @@ export interface WriteUpOptions {
 }
 
 /** The first so many, and a line that counts the others. */
-export function shortened<Item>(
-  items: Item[],
-  most: number,
-  noun: string,
-  { isWhole }: WriteUpOptions,
-): [Item[], WriteUp] {
-  if (isWhole || items.length <= most + 1) return [items, []];
-  return [
-    items.slice(0, most),
-    [{ lines: [`${plural(items.length - most, `more ${noun}`)}: --all prints everything.`] }],
-  ];
+export function shortened<Item>(all: Item[], most: number, noun: string, options: WriteUpOptions): [Item[], WriteUp] {
+  if (options.isWhole || all.length <= most + 1) return [all, []];
+  return [all.slice(0, most), [{ lines: [`${plural(all.length - most, `more ${noun}`)}: --all prints everything.`] }]];
+}
+
+export function shortTable(table: string[][], most: number, noun: string, options: WriteUpOptions): WriteUp {
+  const [rows, more] = shortened(table.slice(1), most, noun, options);
+  return [{ rows: [table[0], ...rows] }, ...more];
 }
 
 /** What a model is, and on which rows. */
 export function opening(report: Report, { fileName }: WriteUpOptions): WriteUp {
-  const lines = [
-    describeFilter(report.model) && `Rows: ${describeFilter(report.model)}`,
-    `${fileName}: ${headline(report)}`,
-  ];
-  return [
-    { heading: fitTitle(report) },
-    { code: report.model.formula ?? '' },
-    { lines: lines.filter((line) => line !== undefined) },
-  ];
+  const filter = describeFilter(report.model);
+  const lines = [filter ? `Rows: ${filter}` : [], `${fileName}: ${headline(report)}`].flat();
+  return [{ heading: fitTitle(report) }, { code: report.model.formula ?? '' }, { lines }];
 }
 
 const mostCaveats = 8;
@@ -59,17 +50,12 @@ export function briefNotices(notices: Notice[], isWhole = false): { shown: Notic
   const shown = ordered.filter(({ code }, at) => code !== ordered[at - 1]?.code).slice(0, mostCaveats);
   if (isWhole || notices.length <= 4 || shown.length === notices.length) return { shown: notices };
   const codes = [...new Set(ordered.filter((notice) => !shown.includes(notice)).map(({ code }) => code))];
-  return {
-    shown,
-    rest: `${plural(notices.length - shown.length, 'more notice')} (${listOf(codes)}): --all prints everything.`,
-  };
+  const rest = `${plural(notices.length - shown.length, 'more notice')} (${listOf(codes)}): --all prints everything.`;
+  return { shown, rest };
 }
 
 export function caveats(notices: Notice[], { isWhole }: WriteUpOptions): WriteUp {
   const { shown, rest } = briefNotices(notices, isWhole);
-  const items = [...shown.map(({ message }) => message), ...(rest ? [rest] : [])].map((text) => ({
-    text,
-    details: [],
-  }));
+  const items = [...shown.map(({ message }) => message), rest ?? []].flat().map((text) => ({ text, details: [] }));
   return items.length ? [{ heading: 'Caveats' }, { items }] : [];
 }

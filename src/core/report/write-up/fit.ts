@@ -1,35 +1,26 @@
 import { formatCount, formatNumber, formatPValue, formatRatio, plural } from '../../base/wording';
-import { type CoefficientRow, coefficientRows, isLong } from '../coefficient-rows';
+import { type CoefficientRow, coefficientRows, isLong, zerosOf } from '../coefficient-rows';
 import type { Coefficient } from '../fit';
-import {
-  classifierGrids,
-  coefficientClasses,
-  describeHeldOut,
-  doubtAbout,
-  figures,
-  formatShare,
-  otherParameters,
-  whatMatters,
-} from '../headline';
+import * as headline from '../headline';
 import type { Report } from '../report';
+import type { TableColumn } from '../tabulate';
 import { dependencyList } from './check';
-import { opening, shortened, type WriteUp, type WriteUpOptions } from './document';
+import { opening, shortened, shortTable, type WriteUp, type WriteUpOptions } from './document';
 
 const mostRows = 30;
 
 export function fitWriteUp(report: Report, options: WriteUpOptions): WriteUp {
   const { fit, statistics } = report;
-  const notes = [whatMatters(report), fit?.notes.coefficients, fit?.notes.design, fit?.notes.target].filter(
-    (note) => note !== undefined,
-  );
-
+  const notes = [headline.whatMatters(report), fit?.notes.coefficients, fit?.notes.design, fit?.notes.target];
+  const figures = headline.figures(report).map((figure) => figure.join(' '));
+  // A folded table has the terms' p-values in its own rows.
+  const areFolded = isLong(report) && !options.isWhole && !headline.coefficientClasses(report);
+  const tests = !areFolded && headline.termTests(report, 'term');
   const search = fit?.crossValidation;
   const remarks = [
-    figures(report)
-      .map((figure) => figure.join(' '))
-      .join(' · '),
+    figures.join(' · '),
     statistics?.heldOut
-      ? describeHeldOut(statistics.heldOut)
+      ? headline.describeHeldOut(statistics.heldOut)
       : 'These figures are of the training rows. --held-out scores others.',
     statistics?.aic === null && fit?.labels.aicNote,
     search &&
@@ -39,13 +30,12 @@ export function fitWriteUp(report: Report, options: WriteUpOptions): WriteUp {
   ];
   return [
     ...opening(report, options),
-    ...(notes.length ? [{ lines: notes }] : []),
-
+    ...paragraph(notes),
     ...coefficientTable(report, options),
-    ...otherParameters(report).map((rows) => ({ rows })),
-    ...termTable(report, options),
-    { lines: remarks.filter((remark) => typeof remark === 'string') },
-    ...classifierGrids(report).map((rows) => ({ rows })),
+    ...headline.otherParameters(report).map((rows) => ({ rows })),
+    ...(tests ? shortTable(tests, mostRows, 'term', options) : []),
+    ...paragraph(remarks),
+    ...headline.classifierGrids(report).map((rows) => ({ rows })),
     ...dependencyList(report.dependencies, options),
   ];
 }
@@ -54,7 +44,8 @@ function coefficientTable(report: Report, options: WriteUpOptions): WriteUp {
   const { coefficients = [], fit } = report;
   const hasErrors = coefficients.some(({ stdError }) => stdError !== null);
   const { ratio = '', coefficientTest = '' } = fit?.labels ?? {};
-  const all: [string, boolean, (coefficient: Coefficient) => string][] = [
+  const doubt = (coefficient: Coefficient): string => headline.doubtAbout(coefficient, report) ?? '';
+  const all: TableColumn<Coefficient>[] = [
     ['estimate', true, ({ estimate }) => formatNumber(estimate, 6)],
     ['std error', hasErrors, ({ stdError }) => formatNumber(stdError)],
     [coefficientTest, hasErrors, ({ statistic }) => statistic?.toFixed(2) ?? '–'],
@@ -64,14 +55,14 @@ function coefficientTable(report: Report, options: WriteUpOptions): WriteUp {
     [ratio, !!ratio, (each) => formatRatio(each.ratio, 4)],
     ['its low', !!ratio && hasErrors, ({ ratioLow }) => formatRatio(ratioLow, 4)],
     ['its high', !!ratio && hasErrors, ({ ratioHigh }) => formatRatio(ratioHigh, 4)],
-    ['', coefficients.some((each) => doubtAbout(each, report)), (each) => doubtAbout(each, report) ?? ''],
+    ['', coefficients.some(doubt), doubt],
   ];
   const columns = all.filter(([, isShown]) => isShown);
   const isFolded = !options.isWhole && isLong(report);
   const hidesZeros = !options.isWhole && fit?.selects;
   let term = '';
   const cellsOf = (row: CoefficientRow): string[] => {
-    const share = 'share' in row && row.share !== undefined ? formatShare(row.share) : '';
+    const share = 'share' in row ? headline.formatShare(row.share) : '';
     if (row.kind === 'coefficient')
       return [row.coefficient.name, share, ...columns.map(([, , cell]) => cell(row.coefficient))];
     if (row.kind === 'class') return row.isReference ? [row.label, '', 'reference class'] : [];
@@ -90,39 +81,17 @@ function coefficientTable(report: Report, options: WriteUpOptions): WriteUp {
   const [shown, more] = shortened(lines, isFolded ? mostRows : Infinity, 'row', options);
   const headings = ['', 'share', ...columns.map(([title]) => title)];
   const rows = [headings, ...shown.map((cells) => headings.map((_, at) => cells[at] ?? ''))];
-  const zeros = hidesZeros ? coefficients.filter(({ estimate }) => estimate === 0).length : 0;
+  const zeros = hidesZeros ? zerosOf(report) : 0;
   const cut = [
     isFolded && 'Folded by column, with what matters most first',
     zeros > 0 && `${plural(zeros, 'coefficient is', 'coefficients are')} 0`,
   ].filter(Boolean);
-  return [
-    { rows: shown.some(([, share]) => share) ? rows : rows.map((cells) => cells.toSpliced(1, 1)) },
-    ...(cut.length
-      ? [
-          {
-            lines: [
-              `${cut.join('. ')}. ${more.length ? `${formatCount(lines.length - shown.length)} more rows: ` : ''}--all prints everything.`,
-            ],
-          },
-        ]
-      : more),
-  ];
+  const rest = more.length ? `${formatCount(lines.length - shown.length)} more rows: ` : '';
+  const table = { rows: shown.some(([, share]) => share) ? rows : rows.map((cells) => cells.toSpliced(1, 1)) };
+  return [table, ...paragraph([cut.length > 0 && `${cut.join('. ')}. ${rest}--all prints everything.`])];
 }
 
-function termTable(report: Report, options: WriteUpOptions): WriteUp {
-  const { terms = [], fit } = report;
-  if (
-    terms.every(({ statistic }) => statistic === null) ||
-    (isLong(report) && !options.isWhole && !coefficientClasses(report))
-  )
-    return [];
-  const tests = terms.map(({ name, df, statistic, pValue, vif }) => [
-    name,
-    String(df),
-    formatNumber(statistic),
-    formatPValue(pValue),
-    formatNumber(vif, 3),
-  ]);
-  const [shown, more] = shortened(tests, mostRows, 'term', options);
-  return [{ rows: [['term', 'df', fit?.labels.termTest ?? '', 'p', 'GVIF'], ...shown] }, ...more];
+function paragraph(texts: (string | false | undefined)[]): WriteUp {
+  const lines = texts.filter((text) => typeof text === 'string');
+  return lines.length ? [{ lines }] : [];
 }

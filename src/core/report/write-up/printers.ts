@@ -4,33 +4,24 @@ import type { Part, WriteUp } from './document';
 // The three ways to print a write-up. In each, text from the file stays text.
 
 export function toTerminal(writeUp: WriteUp): string[] {
-  return writeUp.flatMap((part, at) => {
-    const previous = writeUp[at - 1] as Part | undefined;
-    const gap = !previous || 'heading' in previous || 'code' in previous ? [] : [''];
-    if ('rows' in part) return [...gap, ...alignColumns(part.rows, part.textColumns)];
+  const print = (part: Part): string[] => {
+    if ('rows' in part) return alignColumns(part.rows, part.textColumns);
     if ('items' in part)
-      return [...gap, ...part.items.flatMap(({ text, details }) => [text, ...details.map((line) => `  ${line}`)])];
-    return [
-      ...gap,
-      ...('lines' in part
-        ? part.lines
-        : 'code' in part
-          ? [part.code]
-          : ['heading' in part ? part.heading : part.title]),
-    ];
-  });
+      return part.items.flatMap(({ text, details }) => [text, ...details.map((line) => `  ${line}`)]);
+    if ('lines' in part) return part.lines;
+    if ('code' in part) return [part.code];
+    return ['heading' in part ? part.heading : part.title];
+  };
+  const leadsOn = (part: Part): boolean => 'heading' in part || 'code' in part;
+  return writeUp.flatMap((part, at) => (at === 0 || leadsOn(writeUp[at - 1]) ? print(part) : ['', ...print(part)]));
 }
 
 /** Aligns cells in columns: the first `textColumns` to the left, the others to the right. */
 function alignColumns(rows: string[][], textColumns = 1): string[] {
   const cells = rows.map((row) => row.map(printable));
   const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
-  return cells.map((row) =>
-    row
-      .map((cell, column) => (column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column])))
-      .join('  ')
-      .trimEnd(),
-  );
+  const pad = (cell: string, at: number): string => cell[at < textColumns ? 'padEnd' : 'padStart'](widths[at]);
+  return cells.map((row) => row.map(pad).join('  ').trimEnd());
 }
 
 export function toMarkdown(writeUp: WriteUp): string {
@@ -79,11 +70,8 @@ export function toHtml(writeUp: WriteUp, title: string): string {
       return `<ul>${part.items.map(({ text, details }) => `<li>${[text, ...details].map(inHtml).join('<br>')}</li>`).join('\n')}</ul>`;
     if ('svg' in part)
       return `<img alt="${inHtml(part.title)}" src="data:image/svg+xml,${encodeURIComponent(part.svg.replace(/\p{Cs}/gu, '\ufffd'))}">`;
-    const rows = part.rows.map((cells, row) =>
-      cells.map((cell, column) =>
-        tag(row ? 'td' : 'th', cell, column < (part.textColumns ?? 1) ? ' class="text"' : ''),
-      ),
-    );
+    const kindOf = (column: number): string => (column < (part.textColumns ?? 1) ? ' class="text"' : '');
+    const rows = part.rows.map((cells, row) => cells.map((cell, at) => tag(row ? 'td' : 'th', cell, kindOf(at))));
     return `<table>${rows.map((cells) => `<tr>${cells.join('')}</tr>`).join('\n')}</table>`;
   };
   return `<!doctype html>

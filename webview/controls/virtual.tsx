@@ -1,18 +1,19 @@
-import type { RefObject } from 'preact';
+import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useKept } from './kept';
+import { useKept } from '../shown';
 
 /** Browsers cap an element's size, so longer content is mapped onto this many pixels in proportion. */
 const longestTrack = 4_000_000;
 
-export interface VirtualAxis {
+interface VirtualAxis {
   /** The size to give the scrolled content. */
   track: number;
   /** The size of the scroller's visible part. */
   viewport: number;
   /** The items to draw. */
-  first: number;
-  count: number;
+  items: number[];
+  /** The start and length of a stretch to fetch: whole pages, and one more on each side, so that most scrolling needs none. */
+  page(page: number): [number, number];
   /** Where an item starts in the visible part. */
   place(item: number): number;
   /** Scrolls as little as shows the item, or so that it comes first. */
@@ -72,11 +73,12 @@ export function useVirtualAxis(
   }, []);
 
   const first = Math.floor(position / size);
+  const count = Math.max(0, Math.min(total - first, Math.ceil((viewport - lead) / size) + 1));
   return {
     track,
     viewport,
-    first,
-    count: Math.max(0, Math.min(total - first, Math.ceil((viewport - lead) / size) + 1)),
+    items: Array.from({ length: count }, (_, offset) => first + offset),
+    page: (page) => [Math.max(0, Math.floor(first / page) - 1) * page, (Math.ceil(count / page) + 3) * page],
     place: (item) => lead + item * size - position,
     reveal: (item, toStart) =>
       moveTo(toStart ? item * size : Math.min(item * size, Math.max(position, lead + (item + 1) * size - viewport))),
@@ -84,18 +86,20 @@ export function useVirtualAxis(
 }
 
 /** Where an up or down key moves from `row` in a list of `total`, if it is such a key. */
-export function rowAfterKey({ key }: KeyboardEvent, row: number, total: number, page: number): number | undefined {
-  const next = {
-    ArrowDown: row + 1,
-    ArrowUp: row - 1,
-    PageDown: row + page,
-    PageUp: row - page,
-    Home: 0,
-    End: total - 1,
-  }[key];
-  return next === undefined ? undefined : Math.max(0, Math.min(total - 1, next));
+export function rowAfterKey(key: string, row: number, total: number, page: number): number | undefined {
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[key];
+  return step === undefined ? undefined : Math.max(0, Math.min(total - 1, row + step));
 }
 
-export function itemsOf({ first, count }: VirtualAxis): number[] {
-  return Array.from({ length: count }, (_, offset) => first + offset);
+/** The content of a scroller: as long as all its items, with a window that stays in view and holds those on screen. */
+export function Track(props: { rows: VirtualAxis; columns?: VirtualAxis; children: ComponentChildren }): VNode {
+  const { rows, columns, children } = props;
+  const width = columns && `${Math.min(columns.viewport, columns.track)}px`;
+  return (
+    <div style={{ width: columns && `${columns.track}px`, height: `${rows.track}px` }}>
+      <div class="viewport" style={{ width, height: `${rows.viewport}px` }}>
+        {children}
+      </div>
+    </div>
+  );
 }
