@@ -9,12 +9,12 @@ test('undoes and redoes in order, and a new change ends the redo', () => {
   history.step('undo');
   history.step('undo');
   history.step('redo');
-  expect([history.current, history.canUndo, history.canRedo]).toEqual(['c', true, true]);
+  expect([history.current, history.can('undo'), history.can('redo')]).toEqual(['c', true, true]);
   history.push('e');
   history.step('redo');
-  expect([history.current, history.canRedo]).toEqual(['e', false]);
+  expect([history.current, history.can('redo')]).toEqual(['e', false]);
   for (let step = 0; step < 5; step++) history.step('undo');
-  expect([history.current, history.canUndo]).toEqual(['a', false]);
+  expect([history.current, history.can('undo')]).toEqual(['a', false]);
 });
 
 test('takes a gesture as one step, until it pauses or another change comes between', () => {

@@ -27,7 +27,7 @@ const shownFormula = ({ report }: Session) =>
 test('starts on a guess, which is not a step to undo', async () => {
   const session = startSession({ model: { version: 1 } });
   await session.refit();
-  expect([session.model.formula, shownFormula(session), session.history.canUndo]).toEqual([
+  expect([session.model.formula, shownFormula(session), session.history.can('undo')]).toEqual([
     'y ~ g + x',
     'y ~ g + x',
     false,

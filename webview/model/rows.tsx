@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Refusal } from '../../src/core/base/refusal';
 import type { FormulaView } from '../../src/core/edits/formula-view';
-import { setRole } from '../../src/core/edits/terms';
+import { type Role, setRole } from '../../src/core/edits/terms';
 import type { Exclusion, Model } from '../../src/core/model/model';
 import { Button } from '../controls';
 import { Field, NamePicker } from '../controls/fields';
@@ -28,7 +28,7 @@ export function Rows({ model, view, vocabulary, error }: Props): VNode {
     const fault = error?.field === field ? error.span : undefined;
     return <FormulaBox field={field} model={model} vocabulary={vocabulary} fault={fault} />;
   };
-  const role = (label: string, key: 'foldsBy' | 'time' | 'unit', none: string): VNode => (
+  const role = (label: string, key: Role, none: string): VNode => (
     <Field label={label}>
       <NamePicker
         label={label}

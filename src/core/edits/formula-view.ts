@@ -1,4 +1,3 @@
-import type { Report } from '../report/report';
 import { isRefusal } from '../base/refusal';
 import { type Atom, parseAtom, toAtom } from '../formula/atom';
 import { editFormula } from '../formula/edit';
@@ -6,7 +5,7 @@ import type { Scope, Signature } from '../formula/scope';
 import { expandFormula, type Term, type Terms } from '../formula/terms';
 import type { Model } from '../model/model';
 import type { Patch } from '../model/patch';
-import type { TableReport } from '../report/report';
+import type { Report, TableReport } from '../report/report';
 
 /** The formula as the pickers see it. */
 export interface FormulaView {

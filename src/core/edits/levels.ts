@@ -28,9 +28,8 @@ export function moveLevel(model: Model, column: ColumnReport, level: string, ste
   const from = names.indexOf(level);
   if (names[from + step] === undefined) return {};
   const order = names.with(from, names[from + step]).with(from + step, level);
-  return columnPatch(model, column.name, {
-    order: order.slice(0, Math.max(from + 2, mostStored, choiceOf(model, column).order?.length ?? 0)),
-  });
+  const length = Math.max(from + 2, mostStored, choiceOf(model, column).order?.length ?? 0);
+  return columnPatch(model, column.name, { order: order.slice(0, length) });
 }
 
 export function sortByName(model: Model, { name }: ColumnReport): Patch {
@@ -50,10 +49,7 @@ export function filterLevel(model: Model, column: ColumnReport, level: string, h
   if (!levelsInOrder(model, column).some((name) => isKept(kept, name))) return {};
   const { reference } = choiceOf(model, column);
   const losesReference = reference !== undefined && !isKept(kept, reference);
-  return {
-    ...keptPatch(column, kept),
-    ...(losesReference && columnPatch(model, column.name, { reference: undefined })),
-  };
+  return { ...keptPatch(column, kept), ...(losesReference && setReference(model, column.name, undefined)) };
 }
 
 /** Why these levels must stay as they are: something that the user wrote names one of them. */
@@ -83,17 +79,14 @@ export function mergeLevels(model: Model, column: ColumnReport, members: string[
   const renamed = (level: string): string => (members.includes(level) ? into : level);
   const all = (levels: string[]): string[] => [...new Set(levels.map(renamed))];
   const names = levelsInOrder(model, column);
+  const inOrder = names.filter((level) => members.includes(level));
   const kept = keptLevels(model, column.name);
   return {
     ...(kept.isOnly && keptPatch(column, { ...kept, named: all(kept.named) })),
     ...columnPatch(model, column.name, {
-      merge: withMerge(
-        merge,
-        into,
-        names.filter((level) => members.includes(level)),
-      ),
+      merge: withMerge(merge, into, inOrder),
       reference: reference && renamed(reference),
-      order: all(names.slice(0, Math.max(order.length, 1 + names.findIndex((level) => members.includes(level))))),
+      order: all(names.slice(0, Math.max(order.length, 1 + names.indexOf(inOrder[0])))),
     }),
   };
 }

@@ -48,10 +48,8 @@ export function setTrials(view: FormulaView, name: string | undefined): Patch {
   return changeTerms(view, (terms) => {
     const [successes] = inputsOf(terms.target, 'cbind') ?? [terms.target];
     if (name === undefined) return { ...terms, target: successes };
-    return {
-      ...withoutColumn(terms, name),
-      target: atomFrom(view, `cbind(${successes.key}, ${outOf(name, successes)})`),
-    };
+    const target = atomFrom(view, `cbind(${successes.key}, ${outOf(name, successes)})`);
+    return { ...withoutColumn(terms, name), target };
   });
 }
 
@@ -79,10 +77,8 @@ export function setEnded(view: FormulaView, name: string | undefined): Patch {
   const patch = changeTerms(view, (terms) => {
     const times = inputsOf(terms.target, 'Surv')?.slice(0, -1) ?? [terms.target];
     if (name === undefined) return { ...terms, target: times[times.length - 1] };
-    return {
-      ...withoutColumn(terms, name),
-      target: atomFrom(view, `Surv(${[...times.map(({ key }) => key), quoteName(name)].join(', ')})`),
-    };
+    const target = atomFrom(view, `Surv(${[...times.map(({ key }) => key), quoteName(name)].join(', ')})`);
+    return { ...withoutColumn(terms, name), target };
   });
   return patch.formula ? { ...patch, ...byTarget } : {};
 }

@@ -51,23 +51,14 @@ function isComputedWith({ model, terms }: FormulaView, name: string): boolean {
 
 /** A column that the formula made a category stays one while it is out. */
 export function setIncluded(view: FormulaView, names: string[], isIncluded: boolean): Patch {
-  if (isIncluded)
-    return changeTerms(view, (terms) => ({
-      ...terms,
-      terms: [...terms.terms, ...names.map((name) => [columnAtom(name)])],
-    }));
+  const added = names.map((name) => [columnAtom(name)]);
+  if (isIncluded) return changeTerms(view, (terms) => ({ ...terms, terms: [...terms.terms, ...added] }));
   const made = names.filter(
     (name) => atomsOf(view, name).some((atom) => functionOf(atom) === 'C') && !isComputedWith(view, name),
   );
-  return {
-    ...changeTerms(view, (terms) => names.reduce(withoutColumn, terms)),
-    ...(made.length > 0 &&
-      !view.whyNot &&
-      columnsPatch(
-        view.model,
-        made.map((name) => [name, { type: 'category' }]),
-      )),
-  };
+  const patch = changeTerms(view, (terms) => names.reduce(withoutColumn, terms));
+  const types = made.map((name): [string, { type: ColumnType }] => [name, { type: 'category' }]);
+  return types.length > 0 && !view.whyNot ? { ...patch, ...columnsPatch(view.model, types) } : patch;
 }
 
 /** Puts a column through a function, or through none, wherever it stands alone. It is put in if it was out. */
@@ -86,13 +77,9 @@ export function makeCategory(view: FormulaView, name: string): Patch {
   const plain = setForm(view, name, undefined);
   const after = expandFormula(plain.formula ?? '', view.scope);
   if (isRefusal(after)) return {};
-  return isComputedWith({ ...view, terms: after }, name)
-    ? setForm(
-        view,
-        name,
-        view.scope.functions.find((each) => each.name === 'C'),
-      )
-    : { ...plain, ...columnPatch(view.model, name, { type: 'category' }) };
+  const asCategory = view.scope.functions.find((each) => each.name === 'C');
+  if (isComputedWith({ ...view, terms: after }, name)) return setForm(view, name, asCategory);
+  return { ...plain, ...columnPatch(view.model, name, { type: 'category' }) };
 }
 
 /** What was chosen for a column's levels does not outlive them. */
@@ -103,11 +90,9 @@ export function setType({ model }: FormulaView, name: string, type: ColumnType |
 /** Adds or removes one function of a column. A part of a date takes the place of the date, and a lag stands beside its column. */
 export function toggleForm(view: FormulaView, name: string, form: Signature, isIn: boolean): Patch {
   const gone = formOf(view, name, isIn && !form.menu?.needsTime ? undefined : form);
+  const isGone = (term: Term): boolean => (!isIn || term.length === 1) && term.some(({ key }) => key === gone.key);
   return changeTerms(view, (terms) => {
-    const rest = withoutTerms(
-      terms,
-      (term) => (!isIn || term.length === 1) && term.some(({ key }) => key === gone.key),
-    );
+    const rest = withoutTerms(terms, isGone);
     return isIn ? { ...rest, terms: [...rest.terms, [formOf(view, name, form)]] } : rest;
   });
 }
@@ -118,21 +103,21 @@ export function partnersOf({ terms }: FormulaView, name: string): string[] {
   return [...new Set(shared.flat().flatMap(({ sources }) => sources))].filter((other) => other !== name);
 }
 
+const isAlone = (name: string) => (term: Term) => term.length === 1 && term[0].sources.join() === name;
+
 /** Crosses the terms that two columns have alone, or takes out every term that they share. */
 export function setCrossed(view: FormulaView, name: string, other: string, isCrossed: boolean): Patch {
   return changeTerms(view, (terms) => {
     if (!isCrossed) return withoutTerms(terms, (term) => term.length > 1 && reads(name)(term) && reads(other)(term));
-    const [own, others] = [name, other].map((each) =>
-      terms.terms.filter((term) => term.length === 1 && term[0].sources.join() === each),
-    );
+    const [own, others] = [name, other].map((each) => terms.terms.filter(isAlone(each)));
     return { ...terms, terms: [...terms.terms, ...own.flatMap((a) => others.map((b) => [...a, ...b]))] };
   });
 }
 
 /** Moves a column behind the bar. Any other change to it brings it back. */
 export function absorb(view: FormulaView, name: string): Patch {
-  const isOwn = (term: Term): boolean => term.length === 1 && term[0].sources.join() === name;
-  return changeTerms(view, (terms) => withAbsorbed(withoutTerms(unbarred(terms, name), isOwn), [[columnAtom(name)]]));
+  const moved = [[columnAtom(name)]];
+  return changeTerms(view, (terms) => withAbsorbed(withoutTerms(unbarred(terms, name), isAlone(name)), moved));
 }
 
 export function setIntercept(view: FormulaView, intercept: boolean): Patch {
@@ -140,11 +125,8 @@ export function setIntercept(view: FormulaView, intercept: boolean): Patch {
 }
 
 /** Puts a category in the place of its indicators, or the reverse. */
-export function setCollapsed(
-  { model, scope, terms, whyNot }: FormulaView,
-  { name, columns, other }: Group,
-  isCollapsed: boolean,
-): Patch {
+export function setCollapsed(view: FormulaView, { name, columns, other }: Group, isCollapsed: boolean): Patch {
+  const { model, scope, terms, whyNot } = view;
   if (whyNot) return {};
   const others = model.read?.groups?.filter((group) => group.name !== name) ?? [];
   const swaps = new Map(isCollapsed ? columns.map((member) => [member, [name]]) : [[name, columns]]);
@@ -156,13 +138,10 @@ export function setCollapsed(
   };
 }
 
+export type Role = 'foldsBy' | 'time' | 'unit';
+
 /** A column that names units leaves `.`, and so keeps its term only by name. Without a time there are no units. */
-export function setRole(
-  model: Model,
-  view: FormulaView | undefined,
-  key: 'foldsBy' | 'time' | 'unit',
-  name: string | undefined,
-): Patch {
+export function setRole(model: Model, view: FormulaView | undefined, key: Role, name: string | undefined): Patch {
   if (key === 'time' && name === undefined)
     return { time: null, unit: null, ...(errorsOf(model).kind === 'newey-west' && { se: null }) };
   if (key !== 'unit' || !view?.terms) return { [key]: name ?? null };

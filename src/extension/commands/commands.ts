@@ -9,18 +9,7 @@ import { inert } from '../inert';
 import type { Direction } from '../model/history';
 import type { Panels } from '../panel/panels';
 import { chooseModel, chooseTable } from './choose';
-import {
-  chooseExport,
-  copyMarkdown,
-  exportCoefficients,
-  exportDesign,
-  exportEffect,
-  exportReport,
-  exportScript,
-  predictOnAnother,
-  saveModel,
-  saveSvg,
-} from './hand-on';
+import * as handOn from './hand-on';
 import { openSample } from './samples';
 
 export function registerCommands(
@@ -34,16 +23,10 @@ export function registerCommands(
     <Inputs extends unknown[]>(id: string, run: (file: DataFile, ...inputs: Inputs) => unknown): vscode.Disposable =>
       vscode.commands.registerCommand(`fullrank.${id}`, async (given: unknown, ...inputs: Inputs) => {
         const uri = given instanceof vscode.Uri ? given : await choose();
-        if (!uri) return;
-        const file = files.open(uri);
-        const hold = files.hold(file);
         try {
-          await file.opened;
-          await run(file, ...inputs);
+          if (uri) await files.using(uri, (file) => run(file, ...inputs));
         } catch (error) {
           void vscode.window.showErrorMessage(inert(error instanceof Error ? error.message : String(error)));
-        } finally {
-          hold.dispose();
         }
       });
   const onTable = commandOn(() => chooseTable(panels));
@@ -51,8 +34,8 @@ export function registerCommands(
   const onHistory = (direction: Direction): vscode.Disposable =>
     commandOn(async () => {
       // A forgotten model is on no screen, but its file may be.
-      const [uri] = [activeTabUri()].filter((active) => active && files.find(active)?.canStep(direction));
-      return uri ?? chooseModel(files, panels);
+      const active = activeTabUri();
+      return files.find(active)?.canStep(direction) ? active : chooseModel(files, panels);
     })(direction, (file) => file.step(direction));
 
   return [
@@ -68,16 +51,16 @@ export function registerCommands(
       if (!file.session) file.singled = asked && sourcesKey(asked);
       return panels.show(file, focus);
     }),
-    onModel('predict', predictOnAnother),
-    onModel('saveModel', saveModel),
-    onModel('exportScript', exportScript),
-    onModel('exportCoefficients', exportCoefficients),
-    onModel('exportDesign', exportDesign),
-    onModel('copyMarkdown', copyMarkdown),
-    onModel('exportReport', (file, given?: unknown) => exportReport(file, panels, given)),
-    onModel('export', chooseExport),
-    onModel('exportEffect', exportEffect),
-    onModel('saveSvg', saveSvg),
+    onModel('predict', handOn.predictOnAnother),
+    onModel('saveModel', handOn.saveModel),
+    onModel('exportScript', handOn.exportScript),
+    onModel('exportCoefficients', handOn.exportCoefficients),
+    onModel('exportDesign', handOn.exportDesign),
+    onModel('copyMarkdown', handOn.copyMarkdown),
+    onModel('exportReport', (file, given?: unknown) => handOn.exportReport(file, panels, given)),
+    onModel('export', handOn.chooseExport),
+    onModel('exportEffect', handOn.exportEffect),
+    onModel('saveSvg', handOn.saveSvg),
     onModel('fixAll', (file) => file.session?.fixAll({ fix: 'Fix all dependencies' })),
     onModel('applyFix', async (file, dependency: string, fix: string) => {
       const found = [...(file.session?.outline?.dependencies ?? []), ...(file.scan?.dependencies ?? [])]
@@ -103,7 +86,7 @@ export function registerCommands(
     }),
     vscode.commands.registerCommand(
       'fullrank.openSample',
-      async (name: unknown) => void (await openSample(context, typeof name === 'string' ? name : undefined)),
+      async (name: unknown) => void (await openSample(context, name)),
     ),
   ];
 }

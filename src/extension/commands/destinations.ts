@@ -11,10 +11,8 @@ export async function openNew(content: string, language: string, command: string
     throw new Error(
       `The result is too large for the editor. Write it to a file with "fullrank ${command}" in a terminal.`,
     );
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ content, language }),
-    vscode.ViewColumn.One,
-  );
+  const document = await vscode.workspace.openTextDocument({ content, language });
+  await vscode.window.showTextDocument(document, vscode.ViewColumn.One);
 }
 
 export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
@@ -24,9 +22,8 @@ export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
 /** A file beside `source`, named after it. */
 export function namedAfter(source: vscode.Uri, ending: string): vscode.Uri | undefined {
   const folder = folderOf(source);
-  return (
-    folder && vscode.Uri.joinPath(folder, `${posix.basename(source.path).replace(/\.[^.]*(\.gz)?$/, '')}-${ending}`)
-  );
+  const stem = posix.basename(source.path).replace(/\.[^.]*(\.gz)?$/, '');
+  return folder && vscode.Uri.joinPath(folder, `${stem}-${ending}`);
 }
 
 /** Opens a new document that will be saved under this name, with a number if a file or a document has it already. */
@@ -43,7 +40,7 @@ export async function openUnsaved(content: string, name: vscode.Uri | undefined,
   await vscode.window.showTextDocument(document, vscode.ViewColumn.One);
 }
 
-export function refuseOverwritingData(destination: vscode.Uri, ...data: vscode.Uri[]): void {
+function refuseOverwritingData(destination: vscode.Uri, ...data: vscode.Uri[]): void {
   if (data.some((uri) => destination.toString().toLowerCase() === uri.toString().toLowerCase()))
     throw new Error('That is the data itself, which Fullrank never writes to. Choose another name.');
 }
@@ -53,6 +50,10 @@ export function pathOnDisk(destination: vscode.Uri, ...data: vscode.Uri[]): stri
   refuseOverwritingData(destination, ...data);
   if (destination.scheme !== 'file') throw new Error('This can only be written to a disk. Choose a local folder.');
   return destination.fsPath;
+}
+
+export async function askWhere(source: vscode.Uri, ending: string, given?: unknown): Promise<vscode.Uri | undefined> {
+  return given instanceof vscode.Uri ? given : vscode.window.showSaveDialog({ defaultUri: namedAfter(source, ending) });
 }
 
 export async function copy(text: string): Promise<void> {

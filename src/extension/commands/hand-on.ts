@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { isRefusal, type Refusal } from '../../core/base/refusal';
+import { isRefusal } from '../../core/base/refusal';
 import type { DesignExtras } from '../../core/report/design';
 import type { EffectChoice } from '../../core/report/effects';
 import type { UnseenRule } from '../../core/report/prediction';
-import type { Answer, Inputs, QuestionName, TableFormat } from '../../protocol/engine';
+import type { Inputs, QuestionName, Result, TableFormat } from '../../protocol/engine';
 import type { DataFile } from '../files/data-file';
 import { FileContent, isStoredName } from '../files/file-content';
 import { inert } from '../inert';
 import type { Panels } from '../panel/panels';
-import { copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, save } from './destinations';
+import { askWhere, copy, folderOf, namedAfter, openNew, openUnsaved, pathOnDisk, save } from './destinations';
 
 // The commands that hand a result on. Each throws an error whose message is for the user.
 
@@ -18,10 +18,8 @@ export async function saveModel(file: DataFile): Promise<void> {
   const { modelFile } = file;
   if (await file.wouldReplaceAnother()) {
     const detail = modelFile.problem?.message ?? 'It holds another model.';
-    if (
-      !(await vscode.window.showWarningMessage(inert(`Replace ${modelFile.name}?`), { modal: true, detail }, 'Replace'))
-    )
-      return;
+    const question = inert(`Replace ${modelFile.name}?`);
+    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Replace'))) return;
   }
   await file.saveModel(model);
   void vscode.window.showInformationMessage(inert(`Saved ${modelFile.name}.`));
@@ -45,15 +43,8 @@ export async function predictOnAnother(file: DataFile, given?: unknown, givenDes
     destination = await vscode.window.showSaveDialog({ title: 'Save the Predictions', defaultUri });
     if (!destination) return;
   }
-
-  const result = await ask(
-    file,
-    'Predicting',
-    'predict',
-    origin,
-    unseenRule(file),
-    destination && pathOnDisk(destination, file.uri, uri),
-  );
+  const path = destination && pathOnDisk(destination, file.uri, uri);
+  const result = await ask(file, 'Predicting', 'predict', origin, unseenRule(file), path);
   if (!result) return;
   if (destination) await vscode.commands.executeCommand('vscode.open', destination, vscode.ViewColumn.One);
   else await openUnsaved(result.csv, defaultUri);
@@ -70,24 +61,14 @@ export async function exportScript(file: DataFile, given?: unknown): Promise<voi
   if (document?.isDirty || file.uri.scheme !== 'file')
     throw new Error('Save the CSV as a file first: the script reads it from disk.');
   const choices = await ask(file, 'Fitting', 'scriptChoices');
+  if (!choices) return;
   const items = choices
-    ?.map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }))
+    .map((choice) => ({ ...choice, label: choice.title, description: choice.whyNot }))
     .sort((a, b) => Number(!!a.whyNot) - Number(!!b.whyNot));
   const target =
-    items &&
-    (items.find(({ name }) => name === given) ??
-      (await vscode.window.showQuickPick(items, { title: 'Export Script' })));
-  const encoding = file.session?.model.read?.encoding ?? 'utf-8';
-  const script =
-    target &&
-    (await ask(
-      file,
-      'Writing the script',
-      'script',
-      target.name,
-      { path: file.uri.fsPath, encoding },
-      unseenRule(file),
-    ));
+    items.find(({ name }) => name === given) ?? (await vscode.window.showQuickPick(items, { title: 'Export Script' }));
+  const source = { path: file.uri.fsPath, encoding: file.session?.model.read?.encoding ?? 'utf-8' };
+  const script = target && (await ask(file, 'Writing the script', 'script', target.name, source, unseenRule(file)));
   if (script) await openNew(script, target.language, 'export');
 }
 
@@ -105,30 +86,20 @@ export async function copyMarkdown(file: DataFile): Promise<void> {
 /** The panel draws the plots. */
 export async function exportReport(file: DataFile, panels: Panels, given?: unknown): Promise<void> {
   await fittedSession(file);
-  const uri =
-    given instanceof vscode.Uri
-      ? given
-      : await vscode.window.showSaveDialog({ defaultUri: namedAfter(file.uri, 'report.html') });
+  const uri = await askWhere(file.uri, 'report.html', given);
   if (!uri) return;
-  const page = await ask(
-    file,
-    'Writing the report',
-    'reportPage',
-    file.content.name,
-    await (await panels.show(file)).drawPlots(),
-  );
+  const plots = await (await panels.show(file)).drawPlots();
+  const page = await ask(file, 'Writing the report', 'reportPage', file.content.name, plots);
   if (page) await save(page, uri, file.uri);
 }
 
 export async function chooseExport({ uri }: DataFile): Promise<void> {
-  const picked = await vscode.window.showQuickPick(
-    [
-      { label: 'Report', description: 'one HTML file with the plots' },
-      { label: 'Coefficients', description: 'as Markdown or CSV' },
-      { label: 'Design', description: 'the design matrix as CSV' },
-    ],
-    { title: 'Export' },
-  );
+  const items = [
+    { label: 'Report', description: 'one HTML file with the plots' },
+    { label: 'Coefficients', description: 'as Markdown or CSV' },
+    { label: 'Design', description: 'the design matrix as CSV' },
+  ];
+  const picked = await vscode.window.showQuickPick(items, { title: 'Export' });
   if (picked) await vscode.commands.executeCommand(`fullrank.export${picked.label}`, uri);
 }
 
@@ -139,9 +110,8 @@ export async function exportEffect(file: DataFile, choice: EffectChoice, isCopie
 }
 
 async function chooseFormat(title: string, given?: unknown): Promise<TableFormat | undefined> {
-  const format = (
-    typeof given === 'string' ? given : await vscode.window.showQuickPick(['Markdown', 'CSV'], { title })
-  )?.toLowerCase();
+  const name = typeof given === 'string' ? given : await vscode.window.showQuickPick(['Markdown', 'CSV'], { title });
+  const format = name?.toLowerCase();
   return format === 'markdown' || format === 'csv' ? format : undefined;
 }
 
@@ -151,20 +121,16 @@ const designLayouts: (vscode.QuickPickItem & { extras: DesignExtras })[] = [
 ];
 
 export async function exportDesign(file: DataFile, given?: unknown, givenExtras: DesignExtras = {}): Promise<void> {
-  const isGiven = given instanceof vscode.Uri;
-  const extras = isGiven
-    ? givenExtras
-    : (await vscode.window.showQuickPick(designLayouts, { title: 'Export Design Matrix' }))?.extras;
-  const uri = isGiven
-    ? given
-    : extras && (await vscode.window.showSaveDialog({ defaultUri: namedAfter(file.uri, 'design.csv') }));
+  const title = 'Export Design Matrix';
+  const extras =
+    given instanceof vscode.Uri ? givenExtras : (await vscode.window.showQuickPick(designLayouts, { title }))?.extras;
+  const uri = extras && (await askWhere(file.uri, 'design.csv', given));
   if (uri && extras && (await ask(file, 'Writing the design matrix', 'writeDesign', pathOnDisk(uri, file.uri), extras)))
     await vscode.commands.executeCommand('vscode.open', uri, vscode.ViewColumn.One);
 }
 
 export async function saveSvg(file: DataFile, title: string, svg: string): Promise<void> {
-  const defaultUri = namedAfter(file.uri, `${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.svg`);
-  const uri = await vscode.window.showSaveDialog({ defaultUri });
+  const uri = await askWhere(file.uri, `${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.svg`);
   if (uri) await save(svg, uri, file.uri);
 }
 
@@ -182,26 +148,24 @@ async function ask<Name extends QuestionName>(
   title: string,
   name: Name,
   ...inputs: Inputs<Name>
-): Promise<Exclude<Answer<Name>, Refusal> | undefined> {
+): Promise<Result<Name> | undefined> {
   const request = new AbortController();
   // The result is of the model and the file as they are now, whatever the user goes on to do to them.
   const work = fittedSession(file).then(({ model }) =>
     file.engine.ask(file.content, model, name, inputs, { signal: request.signal, outlivesEdits: true }),
   );
+  const notification = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   const showProgress = (): unknown =>
-    vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-      (_, token) => {
-        token.onCancellationRequested(() => {
-          request.abort();
-          file.session?.cancel();
-        });
-        return work.catch(() => undefined);
-      },
-    );
+    vscode.window.withProgress(notification, (_, token) => {
+      token.onCancellationRequested(() => {
+        request.abort();
+        file.session?.cancel();
+      });
+      return work.catch(() => undefined);
+    });
   // A notification stays for a while however soon its work ends, so quick work has none.
   const timer = setTimeout(showProgress, 700);
   const answer = await work.finally(() => clearTimeout(timer));
   if (isRefusal(answer)) throw new Error(answer.error.message);
-  return answer as Exclude<Answer<Name>, Refusal>;
+  return answer;
 }

@@ -12,7 +12,7 @@ const samples = [
 /** Opens a copy, in the extension's storage, so that edits and saved models have somewhere to go. */
 export async function openSample(
   { extensionUri, globalStorageUri }: vscode.ExtensionContext,
-  name?: string,
+  name: unknown,
 ): Promise<vscode.Uri | undefined> {
   const sample =
     samples.find(({ label }) => label === name) ??
@@ -20,9 +20,8 @@ export async function openSample(
   if (!sample) return undefined;
   const { fs } = vscode.workspace;
   const copy = vscode.Uri.file(vscode.Uri.joinPath(globalStorageUri, 'samples', sample.label).fsPath);
-  const exists = await fs.stat(copy).then(Boolean, () => false);
-  if (!exists)
-    await fs.writeFile(copy, await fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'samples', sample.label)));
+  const original = vscode.Uri.joinPath(extensionUri, 'media', 'samples', sample.label);
+  if (!(await fs.stat(copy).then(Boolean, () => false))) await fs.writeFile(copy, await fs.readFile(original));
   await vscode.window.showTextDocument(copy, { preview: false, viewColumn: vscode.ViewColumn.One });
   return copy;
 }

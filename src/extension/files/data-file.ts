@@ -79,12 +79,8 @@ export class DataFile {
   /** Why what is stored about the file, beside it or in the workspace, cannot be used. */
   get problems(): Notice[] {
     const { problem } = this.modelFile;
-    const unusable: Notice | undefined = problem && {
-      code: 'unusable-model-file',
-      message: problem.message,
-      sources: [],
-    };
-    return [unusable, this.store.problem(this.content.key)].filter((notice) => notice !== undefined);
+    const unusable = problem && { code: 'unusable-model-file' as const, message: problem.message, sources: [] };
+    return [unusable ?? [], this.store.problem(this.content.key) ?? []].flat();
   }
 
   /** The file's model, which starts as a guess. */
@@ -104,14 +100,11 @@ export class DataFile {
   }
 
   canStep(direction: Direction): boolean {
-    return [this.session?.history, this.sessions].some((history) =>
-      direction === 'undo' ? history?.canUndo : history?.canRedo,
-    );
+    return !!this.session?.history.can(direction) || this.sessions.can(direction);
   }
 
   step(direction: Direction): void {
-    const { session } = this;
-    if (direction === 'undo' ? session?.history.canUndo : session?.history.canRedo) session?.step(direction);
+    if (this.session?.history.can(direction)) this.session.step(direction);
     else if (this.canStep(direction)) this.switchSession(() => this.sessions.step(direction));
   }
 
@@ -175,10 +168,7 @@ export class DataFile {
     const { document } = this.content;
     const encoding = stored.model.read?.encoding ?? (document && encodingLabel(document.encoding));
     const model = encoding ? applyPatch(stored.model, { read: { encoding } }) : stored.model;
-    const listener = {
-      changed: () => this.sessionChanged(),
-      progressed: (progress?: Progress) => this.progress.fire(progress),
-    };
+    const listener = { changed: () => this.sessionChanged(), progressed: this.progress.fire.bind(this.progress) };
     const session = new Session(this.engine, this.content, listener, { ...stored, model });
     if (ownsFile) this.fileOwner = session;
     this.switchSession(() => (this.sessions.current = session));

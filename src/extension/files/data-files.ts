@@ -7,7 +7,7 @@ import { ModelFile } from './model-file';
 import type { Store } from './store';
 import { activeTabUri, allTabs, tabUri } from './tabs';
 
-export interface Move {
+interface Move {
   oldUri: vscode.Uri;
   newUri: vscode.Uri;
 }
@@ -56,8 +56,8 @@ export class DataFiles implements vscode.Disposable {
     ];
   }
 
-  find(uri: vscode.Uri): DataFile | undefined {
-    return this.files.get(uri.toString());
+  find(uri: vscode.Uri | undefined): DataFile | undefined {
+    return uri && this.files.get(uri.toString());
   }
 
   /** The open files that have a model. */
@@ -84,6 +84,13 @@ export class DataFiles implements vscode.Disposable {
     });
   }
 
+  /** Holds a file for some work, which starts once its model has been taken up. */
+  async using(uri: vscode.Uri, work: (file: DataFile) => unknown): Promise<void> {
+    const file = this.open(uri);
+    const hold = this.hold(file);
+    await file.opened.then(() => work(file)).finally(() => void hold.dispose());
+  }
+
   dispose(): void {
     for (const disposable of [...this.disposables, ...this.files.values()]) disposable.dispose();
   }
@@ -107,7 +114,7 @@ export class DataFiles implements vscode.Disposable {
   /** The editor has no event for Save As. It saves a copy of the active document under another name, and only then swaps the tabs. */
   private followSaveAs(saved: vscode.TextDocument): void {
     const oldUri = activeTabUri();
-    const source = oldUri && this.find(oldUri);
+    const source = this.find(oldUri);
     const document = source?.session && source.content.document;
     if (!oldUri || !document || document === saved || Math.abs(document.lineCount - saved.lineCount) > 2) return;
     // Saving may trim spaces, and add or change line ends.

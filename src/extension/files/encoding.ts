@@ -1,13 +1,11 @@
+const irregular = new Map(
+  Object.entries({ shiftjis: 'shift_jis', macroman: 'macintosh', cp950: 'big5', big5hkscs: 'big5-hkscs' }),
+);
+
 /** The model's name for one of the editor's encodings, which it spells without hyphens. UTF-8 is the default, and has none. */
 export function encodingLabel(name: string): string | undefined {
   if (name.startsWith('utf8')) return undefined;
-  const others: Record<string, string> = {
-    shiftjis: 'shift_jis',
-    macroman: 'macintosh',
-    cp950: 'big5',
-    big5hkscs: 'big5-hkscs',
-  };
-  return others[name] ?? name.replace(/^(utf|windows|euc|koi8)/, '$1-').replace(/^iso8859/, 'iso-8859-');
+  return irregular.get(name) ?? name.replace(/^(utf|windows|euc|koi8)/, '$1-').replace(/^iso8859/, 'iso-8859-');
 }
 
 export function isSameEncoding(a = 'utf-8', b = 'utf-8'): boolean {

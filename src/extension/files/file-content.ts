@@ -25,7 +25,6 @@ let lastVersion = 0;
 export class FileContent implements Content {
   readonly key: string;
   version = ++lastVersion;
-
   /** The file has changed, and the editor has not noticed. */
   isDocumentStale = false;
 
@@ -43,9 +42,7 @@ export class FileContent implements Content {
 
   get document(): vscode.TextDocument | undefined {
     if (isStoredName(this.uri)) return undefined;
-    return vscode.workspace.textDocuments.find(
-      (document) => !document.isClosed && document.uri.toString() === this.key,
-    );
+    return vscode.workspace.textDocuments.find(({ isClosed, uri }) => !isClosed && uri.toString() === this.key);
   }
 
   get isReadFromDocument(): boolean {
@@ -63,12 +60,10 @@ export class FileContent implements Content {
 
   async origin(): Promise<Origin> {
     const { document } = this;
-    if (document && this.isReadFromDocument) {
+    if (document && this.isReadFromDocument)
       return lengthOf(document) > mostCopied ? { bytes: await copyInSteps(document) } : { text: document.getText() };
-    }
-    return this.uri.scheme === 'file'
-      ? { path: this.uri.fsPath }
-      : { bytes: await vscode.workspace.fs.readFile(this.uri) };
+    if (this.uri.scheme === 'file') return { path: this.uri.fsPath };
+    return { bytes: await vscode.workspace.fs.readFile(this.uri) };
   }
 }
 

@@ -12,12 +12,10 @@ export class ModelFile {
   readonly isPossible: boolean;
   /** Why the file on disk cannot be used. */
   problem?: Refusal['error'];
+  /** What the file held when it was last read or written. */
+  knownText?: string;
 
-  /** `knownText` is what the file held when it was last read or written. */
-  constructor(
-    private readonly data: vscode.Uri,
-    public knownText?: string,
-  ) {
+  constructor(private readonly data: vscode.Uri) {
     this.name = posix.parse(data.path).name + modelFileSuffix;
     this.uri = vscode.Uri.joinPath(data, '..', this.name);
     this.isPossible = data.scheme !== 'untitled' && data.query === '';
@@ -49,19 +47,15 @@ export class ModelFile {
       this.problem = undefined;
     } catch (error) {
       this.knownText = before;
-      throw new Error(
-        `${this.name} cannot be written: ${(error as Error).message} The model is kept in the workspace.`,
-        { cause: error },
-      );
+      const message = `${this.name} cannot be written: ${(error as Error).message} The model is kept in the workspace.`;
+      throw new Error(message, { cause: error });
     }
   }
 
   /** A text of a model file, naming this file's data and otherwise as it was. */
   pointedAtData(text: string): string {
-    return text.replace(
-      /("data"\s*:\s*)"(?:[^"\\]|\\.)*"/,
-      (_, key: string) => key + JSON.stringify(posix.basename(this.data.path)),
-    );
+    const name = JSON.stringify(posix.basename(this.data.path));
+    return text.replace(/("data"\s*:\s*)"(?:[^"\\]|\\.)*"/, (_, key: string) => key + name);
   }
 
   /** Takes over the saved model of the data's former name, unless that would replace another. */

@@ -20,15 +20,13 @@ export function activeTabUri(): vscode.Uri | undefined {
 
 /** Selects a line, counted from 1, in the tab that shows the file. `vscode.open` also reaches files too large for a document. */
 export async function revealLine(uri: vscode.Uri, line: number, panelColumn?: vscode.ViewColumn): Promise<void> {
-  const own = tabOf(uri)?.group.viewColumn;
-  const viewColumn = own && own !== panelColumn ? own : columnBeside(panelColumn);
-  await vscode.commands.executeCommand('vscode.open', uri, {
-    viewColumn,
-    selection: new vscode.Range(line - 1, 0, line - 1, 0),
-  });
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.commands.executeCommand('vscode.open', uri, { viewColumn: columnFor(uri, panelColumn), selection });
 }
 
 /** Where to open a file so that it does not cover a panel in this column. */
-export function columnBeside(panelColumn: vscode.ViewColumn | undefined): vscode.ViewColumn {
+export function columnFor(uri: vscode.Uri, panelColumn: vscode.ViewColumn | undefined): vscode.ViewColumn {
+  const own = tabOf(uri)?.group.viewColumn;
+  if (own && own !== panelColumn) return own;
   return panelColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
 }

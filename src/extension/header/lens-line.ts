@@ -6,8 +6,8 @@ import type { Focus } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
 import { inert } from '../inert';
 
-export function showCommand(title: string, uri: vscode.Uri, focus: Focus): vscode.Command {
-  return { title, command: 'fullrank.showFinding', arguments: [uri, focus] };
+export function showCommand(title: string, uri: vscode.Uri, focus: Focus, tooltip?: string): vscode.Command {
+  return { title, tooltip, command: 'fullrank.showFinding', arguments: [uri, focus] };
 }
 
 /** The fix is looked up again when it is clicked, so that one from an outdated lens does nothing. */
@@ -34,23 +34,14 @@ export function lensCommands(file: DataFile, scanned: DependencyOutline[]): vsco
   const leading: vscode.Command[] = [];
   if (fix !== undefined)
     leading.push({ title: '$(discard) Undo', tooltip: `Undo "${fix}"`, command: 'fullrank.undo', arguments: [uri] });
-  if (modelFile.problem)
-    leading.push({
-      title: `$(error) ${inert(modelFile.name)} cannot be used`,
-      tooltip: modelFile.problem.message,
-      command: 'vscode.open',
-      arguments: [modelFile.uri],
-    });
+  if (modelFile.problem) {
+    const title = `$(error) ${inert(modelFile.name)} cannot be used`;
+    leading.push({ title, tooltip: modelFile.problem.message, command: 'vscode.open', arguments: [modelFile.uri] });
+  }
   const skipped = file.scan?.skipped ?? [];
-  const trailing =
-    skipped.length === 0 || session
-      ? []
-      : [
-          {
-            ...showCommand(`${plural(skipped.length, 'column')} not scanned`, uri, { tab: 'dependencies' }),
-            tooltip: `The scan stops at ${formatCount(limits.automaticScanColumns)} design columns, and skipped ${listOf(skipped)}.`,
-          },
-        ];
+  const why = `The scan stops at ${formatCount(limits.automaticScanColumns)} design columns, and skipped ${listOf(skipped)}.`;
+  const unscanned = showCommand(`${plural(skipped.length, 'column')} not scanned`, uri, { tab: 'dependencies' }, why);
+  const trailing = skipped.length === 0 || session ? [] : [unscanned];
   const room = (session ? besidePanel : alone) - widthOf([...leading, ...trailing, ...(session ? [] : [main])]);
   const findings = fitFindings(file, scanned, room);
   // Beside the panel the line is short, so a model's findings and their fixes come first.
@@ -62,55 +53,36 @@ export function lensCommands(file: DataFile, scanned: DependencyOutline[]): vsco
 function fitFindings(file: DataFile, scanned: DependencyOutline[], room: number): vscode.Command[] {
   const { uri, session } = file;
   const own = session?.outline?.dependencies ?? [];
-  const expected = own.filter(({ isExpected }) => isExpected);
-  const groups = [
-    ...own.filter(({ isExpected }) => !isExpected).map((dependency) => ({ dependency, isInModel: true })),
-    ...scanned.map((dependency) => ({ dependency, isInModel: false })),
-  ];
-  const isSingled = ({ dependency }: (typeof groups)[number]): number =>
-    Number(sourcesKey(dependency) === file.singled);
-  groups.sort((a, b) => isSingled(b) - isSingled(a));
-  const quiet =
-    expected.length === 0
-      ? []
-      : [
-          {
-            ...showCommand('All levels kept', uri, { tab: 'dependencies', dependency: dependencyKey(expected[0]) }),
-            tooltip: expected[0].message,
-          },
-        ];
+  const isSingled = (dependency: DependencyOutline): number => Number(sourcesKey(dependency) === file.singled);
+  const sets = [...own.filter(({ isExpected }) => !isExpected), ...scanned].sort((a, b) => isSingled(b) - isSingled(a));
+  const expected = own.find(({ isExpected }) => isExpected);
+  const focus: Focus = { tab: 'dependencies', dependency: expected && dependencyKey(expected) };
+  const quiet = expected ? [showCommand('All levels kept', uri, focus, expected.message)] : [];
   const more = (count: number): vscode.Command[] =>
     count > 0 ? [showCommand(`${formatCount(count)} more`, uri, { tab: 'dependencies' })] : [];
   const shown: vscode.Command[] = [];
   let count = 0;
-  for (const { dependency, isInModel } of groups) {
-    const left = room - widthOf([...shown, ...more(groups.length - count - 1), ...quiet]);
-    const commands = findingCommands(file, dependency, isInModel, count === 0 ? left : Infinity);
+  for (const dependency of sets) {
+    const left = room - widthOf([...shown, ...more(sets.length - count - 1), ...quiet]);
+    const commands = findingCommands(file, dependency, count === 0 ? left : Infinity);
     if (count > 0 && widthOf(commands) > left) break;
     shown.push(...commands);
     count++;
   }
-  return [...shown, ...more(groups.length - count), ...quiet];
+  return [...shown, ...more(sets.length - count), ...quiet];
 }
 
 /** A finding and its fix, with their titles cut to the room. */
-function findingCommands(
-  { uri, session }: DataFile,
-  dependency: DependencyOutline,
-  isInModel: boolean,
-  room: number,
-): vscode.Command[] {
+function findingCommands({ uri, session }: DataFile, dependency: DependencyOutline, room: number): vscode.Command[] {
+  const isInModel = session?.outline?.dependencies.includes(dependency);
   const { title, severity, message } = dependency;
   const fix =
     severity === 'warning' ? dependency.fixes.slice(0, 1).map((first) => fixCommand(uri, dependency, first.title)) : [];
   const cutFix = fix.map((command) => ({ ...command, title: clip(command.title, longestFix), tooltip: command.title }));
   const icon = isInModel ? (severity === 'warning' ? '$(warning) ' : '$(info) ') : '';
   const text = inert(clip(title, Math.max(leastTitle, room - widthOf(cutFix) - 5)));
-  const focus: Focus = {
-    tab: isInModel && !session?.error ? 'design' : 'dependencies',
-    dependency: dependencyKey(dependency),
-  };
-  return [{ ...showCommand(icon + text, uri, focus), tooltip: message }, ...cutFix];
+  const tab = isInModel && !session?.error ? 'design' : 'dependencies';
+  return [showCommand(icon + text, uri, { tab, dependency: dependencyKey(dependency) }, message), ...cutFix];
 }
 
 /** An icon is two characters wide, and the bar between lenses three. */

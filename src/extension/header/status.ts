@@ -11,7 +11,7 @@ export function showStatus(files: DataFiles, panels: Panels): vscode.Disposable 
   item.name = 'Fullrank';
   const update = (): void => {
     const uri = panels.active?.uri ?? activeTabUri();
-    const session = uri && files.find(uri)?.session;
+    const session = files.find(uri)?.session;
     if (!uri || !session) return item.hide();
     const { dependencies = [], headline } = session.outline ?? {};
     const icon = dependencies.some(({ severity }) => severity === 'warning') ? '$(warning)' : '$(info)';
@@ -31,4 +31,19 @@ export function showStatus(files: DataFiles, panels: Panels): vscode.Disposable 
     tabGroups.onDidChangeTabs(update),
     tabGroups.onDidChangeTabGroups(update),
   );
+}
+
+/** While a fix is the last thing done in a CSV's editor, the keys for undo and redo are the model's. See `keybindings` in package.json. */
+export function shareUndoKeys(files: DataFiles): vscode.Disposable {
+  const known = { undo: false, redo: false };
+  const update = (): void => {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    for (const direction of ['undo', 'redo'] as const) {
+      const isFix = files.find(uri)?.session?.history.fixAt(direction) !== undefined;
+      if (isFix !== known[direction])
+        void vscode.commands.executeCommand('setContext', `fullrank.${direction}IsFix`, isFix);
+      known[direction] = isFix;
+    }
+  };
+  return vscode.Disposable.from(files.onDidChange(update), vscode.window.onDidChangeActiveTextEditor(update));
 }

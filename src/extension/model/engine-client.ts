@@ -2,15 +2,8 @@ import { Worker, type ResourceLimits } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { refuse } from '../../core/base/refusal';
 import type { Model } from '../../core/model/model';
-import type {
-  Answer,
-  ClientFunctions,
-  EngineFunctions,
-  Inputs,
-  Origin,
-  Progress,
-  QuestionName,
-} from '../../protocol/engine';
+import type { ClientFunctions, EngineFunctions } from '../../protocol/engine';
+import type { Answer, Inputs, Origin, Progress, QuestionName } from '../../protocol/engine';
 
 /** A file whose content the engine can be given. */
 export interface Content {
@@ -38,6 +31,8 @@ interface Running {
 }
 
 const graceMilliseconds = 300;
+/** On the desktop all threads of the extension host share one heap of 4 GB (microsoft/vscode#175792), so the worker takes half. */
+const heapMegabytes = process.versions.electron ? 2048 : 4096;
 
 /** The worker thread, started by the first request and again by the first after it dies. */
 export class EngineClient {
@@ -47,7 +42,7 @@ export class EngineClient {
 
   constructor(
     private readonly script: string,
-    private readonly resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: heapMegabytes(process.versions) },
+    private readonly resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: heapMegabytes },
   ) {}
 
   get worker(): Worker | undefined {
@@ -85,10 +80,9 @@ export class EngineClient {
         ? await this.ask(content, model, name, inputs, options)
         : answer;
     } catch (error) {
-      if (running?.wasEnded && !isStale()) return await this.ask(content, model, name, inputs, options);
-      return isStale()
-        ? undefined
-        : refuse('engine-failed', error instanceof Error ? error.message : String(error), { isTransient: true });
+      if (isStale()) return undefined;
+      if (running?.wasEnded) return await this.ask(content, model, name, inputs, options);
+      return refuse('engine-failed', error instanceof Error ? error.message : String(error), { isTransient: true });
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', cancel);
@@ -134,22 +128,14 @@ export class EngineClient {
       },
     );
     let cause = 'stopped unexpectedly';
-    worker.on(
-      'error',
-      (error: NodeJS.ErrnoException) =>
-        (cause = error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'ran out of memory' : `failed (${error.message})`),
-    );
+    worker.on('error', (error: NodeJS.ErrnoException) => {
+      cause = error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'ran out of memory' : `failed (${error.message})`;
+    });
     worker.on('exit', () => {
       if (this.running?.worker === worker) this.running = undefined;
-      remote.$close(
-        new Error(`Fullrank's worker ${cause}. The model is kept, and the next request starts a new worker.`),
-      );
+      const message = `Fullrank's worker ${cause}. The model is kept, and the next request starts a new worker.`;
+      remote.$close(new Error(message));
     });
     return { worker, remote, versions: new Map() };
   }
-}
-
-/** On the desktop all threads of the extension host share one heap of 4 GB (microsoft/vscode#175792), so the worker takes half. */
-export function heapMegabytes({ electron }: Partial<NodeJS.ProcessVersions>): number {
-  return electron ? 2048 : 4096;
 }

@@ -8,54 +8,43 @@ export interface StepOptions {
   fix?: string;
 }
 
-interface Step<Value> {
-  value: Value;
-  fix?: string;
-}
+export type Direction = 'undo' | 'redo';
 
 /** A value with undo and redo. */
 export class History<Value> {
-  private past: Step<Value>[] = [];
-  private future: Step<Value>[] = [];
+  private readonly steps: Record<Direction, { value: Value; fix?: string }[]> = { undo: [], redo: [] };
   private gesture?: { name: string; at: number };
 
   constructor(public current: Value) {}
 
-  get canUndo(): boolean {
-    return this.past.length > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.future.length > 0;
+  can(direction: Direction): boolean {
+    return this.steps[direction].length > 0;
   }
 
   /** The fix that a step in this direction would undo or redo, if it is one. */
   fixAt(direction: Direction): string | undefined {
-    return (direction === 'undo' ? this.past : this.future).at(-1)?.fix;
+    return this.steps[direction].at(-1)?.fix;
   }
 
   /** The steps stay, but the text editor no longer offers them. */
   forgetFixes(): void {
-    for (const step of [...this.past, ...this.future]) step.fix = undefined;
+    for (const step of Object.values(this.steps).flat()) step.fix = undefined;
   }
 
   push(value: Value, { gesture, fix }: StepOptions = {}): void {
     const continues =
       !!this.gesture && this.gesture.name === gesture && Date.now() - this.gesture.at < gestureMilliseconds;
-    if (!continues) this.past = [...this.past.slice(-mostSteps), { value: this.current, fix }];
+    if (!continues) this.steps.undo = [...this.steps.undo.slice(-mostSteps), { value: this.current, fix }];
     this.gesture = gesture === undefined ? undefined : { name: gesture, at: Date.now() };
     this.current = value;
-    this.future = [];
+    this.steps.redo = [];
   }
 
   step(direction: Direction): void {
-    const [from, to] = direction === 'undo' ? [this.past, this.future] : [this.future, this.past];
-    const step = from.pop();
+    const step = this.steps[direction].pop();
     if (!step) return;
-    to.push({ ...step, value: this.current });
+    this.steps[direction === 'undo' ? 'redo' : 'undo'].push({ ...step, value: this.current });
     this.current = step.value;
     this.gesture = undefined;
   }
 }
-
-export type Direction = 'undo' | 'redo';

@@ -39,7 +39,6 @@ export class Session {
   ) {
     this.history = new History({ model: stored.model, pinned: stored.pinned ?? [] });
     this.lastGood = stored.lastGood;
-
     if (stored.isGuess) this.guesses.set(stored.model.formula, []);
   }
 
@@ -168,17 +167,13 @@ export class Session {
       this.guesses.set(first.model.formula, first.notices);
     }
     const analysis = await this.analyze(this.model, signal);
-    if (
-      this.isGuess &&
-      analysis?.error?.code === 'unknown-column' &&
-      analysis.error.span &&
-      !analysis.error.isInWhere
-    ) {
+    const { code, span, isInWhere, fixes } = analysis?.error ?? {};
+    if (this.isGuess && code === 'unknown-column' && span && !isInWhere) {
       this.history.current.model = applyPatch(this.model, { formula: null });
       return this.analyzeCurrent(signal, mayRename);
     }
-    if (!mayRename || analysis?.error?.code !== 'unknown-design-column') return analysis;
-    this.history.current.model = applyPatch(this.model, analysis.error.fixes?.[0].patch ?? {});
+    if (!mayRename || code !== 'unknown-design-column') return analysis;
+    this.history.current.model = applyPatch(this.model, fixes?.[0].patch ?? {});
     return this.analyze(this.model, signal);
   }
 

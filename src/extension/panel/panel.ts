@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
@@ -5,9 +6,8 @@ import type { Packed } from '../../protocol/engine';
 import type { Focus, HostFunctions, PanelState, ViewFunctions } from '../../protocol/panel';
 import type { DataFile } from '../files/data-file';
 import { isStoredName } from '../files/file-content';
-import { revealLine } from '../files/tabs';
+import { columnFor, revealLine } from '../files/tabs';
 import type { Session } from '../model/session';
-import { panelHtml } from './panel-html';
 
 /** The editor copies a message several times over, so a report of many megabytes in one would hold it up. */
 const bytesPerMessage = 2 ** 20;
@@ -49,13 +49,11 @@ export class Panel {
       setPinned: (pinned) => session().setPinned(pinned),
       adopt: (model) => session().adopt(model),
       run: (command, ...inputs) => void vscode.commands.executeCommand(`fullrank.${command}`, file.uri, ...inputs),
-      showPage: (page) =>
-        void vscode.commands.executeCommand(
-          'vscode.openWith',
-          vscode.Uri.joinPath(dist, '..', 'docs', `${page}.md`),
-          'vscode.markdown.preview.editor',
-          frame.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One,
-        ),
+      showPage: (page) => {
+        const uri = vscode.Uri.joinPath(dist, '..', 'docs', `${page}.md`);
+        const column = columnFor(uri, frame.viewColumn);
+        void vscode.commands.executeCommand('vscode.openWith', uri, 'vscode.markdown.preview.editor', column);
+      },
       reveal: async (line) => {
         if (!isStoredName(file.uri)) return revealLine(file.uri, line, frame.viewColumn);
         const row = await session().ask('rowOfLine', [line]);
@@ -131,4 +129,22 @@ export class Panel {
     };
     this.sendInTurn(() => void this.view.showState(state));
   }
+}
+
+/** The page holds no data: everything from the file arrives as messages and is drawn as text. */
+function panelHtml(webview: vscode.Webview, dist: vscode.Uri): string {
+  const nonce = randomUUID();
+  const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; style-src ${webview.cspSource} 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
+    <meta property="csp-nonce" content="${nonce}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <link rel="stylesheet" href="${asset('webview.css')}">
+    <title>Fullrank</title>
+  </head>
+  <body><script nonce="${nonce}" src="${asset('webview.js')}"></script></body>
+</html>`;
 }

@@ -4,7 +4,7 @@ import { readView } from '../../protocol/stored-view';
 import type { DataFile } from '../files/data-file';
 import type { DataFiles } from '../files/data-files';
 import { isStoredName } from '../files/file-content';
-import { allTabs, columnBeside, tabOf, tabUri } from '../files/tabs';
+import { allTabs, columnFor, tabOf, tabUri } from '../files/tabs';
 import { Panel } from './panel';
 
 export const panelType = 'fullrank.panel';
@@ -39,10 +39,8 @@ export class Panels implements vscode.WebviewPanelSerializer {
   /** Shows a file's panel beside the file. Panels share a group, so that a second one does not split the window again. */
   async show(file: DataFile, focus?: Focus): Promise<Panel> {
     const dormant = this.dormantTabs(file);
-    const shared = [this.panels.get(file.content.key), ...this.panels.values()].find(
-      (panel) => panel?.frame.viewColumn,
-    );
-    const column = await this.placeFile(file, shared?.frame.viewColumn ?? dormant[0]?.group.viewColumn);
+    const columns = [this.panels.get(file.content.key), ...this.panels.values()].map((each) => each?.frame.viewColumn);
+    const column = await this.placeFile(file, columns.find(Boolean) ?? dormant[0]?.group.viewColumn);
     const known = this.panels.get(file.content.key);
     known?.frame.reveal(column);
     const panel = known ?? this.create(file, column);
@@ -59,21 +57,17 @@ export class Panels implements vscode.WebviewPanelSerializer {
       );
     if (uri === undefined && unread !== undefined) return;
     if (uri === undefined) return void frame.dispose();
-    const file = this.files.open(vscode.Uri.parse(uri));
-    const hold = this.files.hold(file);
-    await file.opened;
-    if (this.panels.has(file.content.key)) frame.dispose();
-    else this.attach(frame, file);
-    hold.dispose();
+    await this.files.using(vscode.Uri.parse(uri), (file) =>
+      this.panels.has(file.content.key) ? frame.dispose() : this.attach(frame, file),
+    );
   }
 
   /** Brings the file's tab into view, out of the panels' column if it is there. Gives the column for its panel. */
   private async placeFile({ uri }: DataFile, panelColumn: vscode.ViewColumn | undefined): Promise<vscode.ViewColumn> {
     if (isStoredName(uri)) return panelColumn ?? vscode.ViewColumn.Active;
     const tab = tabOf(uri);
-    const own = tab?.group.viewColumn;
-    const viewColumn = own && own !== panelColumn ? own : columnBeside(panelColumn);
-    if (!tab?.isActive || own !== viewColumn)
+    const viewColumn = columnFor(uri, panelColumn);
+    if (!tab?.isActive || tab.group.viewColumn !== viewColumn)
       await vscode.commands.executeCommand('vscode.open', uri, { viewColumn, preview: false });
     const twin = allTabs().find(
       (each) => each.group.viewColumn === panelColumn && tabUri(each)?.toString() === uri.toString(),
@@ -96,10 +90,8 @@ export class Panels implements vscode.WebviewPanelSerializer {
 
   private create(file: DataFile, viewColumn: vscode.ViewColumn, preserveFocus = false): Panel {
     const options = { retainContextWhenHidden: true };
-    return this.attach(
-      vscode.window.createWebviewPanel(panelType, titleOf(file), { viewColumn, preserveFocus }, options),
-      file,
-    );
+    const frame = vscode.window.createWebviewPanel(panelType, titleOf(file), { viewColumn, preserveFocus }, options);
+    return this.attach(frame, file);
   }
 
   private attach(frame: vscode.WebviewPanel, file: DataFile): Panel {
