@@ -46,7 +46,9 @@ export function MessageBox({ severity, text, page, children }: MessageProps): VN
     <li class={`finding ${tone}`}>
       <span class="icon" role="img" aria-label={tone} />
       <div class="finding-body row">
-        <span role={severity === 'error' ? 'alert' : undefined}>{text}</span>
+        <span class="finding-text" role={severity === 'error' ? 'alert' : undefined}>
+          {text}
+        </span>
         <span class="row">{children}</span>
       </div>
       {page && (

@@ -16,7 +16,7 @@ export function FitDetails({ report, model }: { report: Report; model: Model }):
   // Terms that are listed by class have no row for their tests.
   const tests = headline.coefficientClasses(report) && headline.termTests(report, 'across all classes');
   return (
-    <div>
+    <div class="fit-details">
       {headline.otherParameters(report).map((rows) => (
         <Grid key={rows[0][0]} label="Other parameters" rows={rows} />
       ))}
@@ -32,7 +32,7 @@ export function FitDetails({ report, model }: { report: Report; model: Model }):
         Minimises <span class="mono">{fit?.objective}</span> · {fit?.method}
       </p>
       <Remarks of={[fit?.labels.aicNote]} isSmall />
-      {tests && <Grid label="Term tests" rows={tests.map((cells) => cells.slice(0, -1))} />}
+      {tests && <Grid label="Term tests" rows={tests} />}
       {statistics?.accuracy !== undefined && classifier(report, model)}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}

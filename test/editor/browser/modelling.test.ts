@@ -114,7 +114,7 @@ test('the pickers and the formula follow each other', async () => {
 test('a typed formula is completed, and an error is underlined without losing the fit', async () => {
   await formula().fill('');
   await formula().pressSequentially('log10(price) ~ log10(size) + ci');
-  await textOf('.completions').toBe('city');
+  await textOf('#completions').toBe('city');
   await formula().press('Tab');
   await headline().toContain('6 columns, rank 6');
   await formula().pressSequentially(' + bedroms');
