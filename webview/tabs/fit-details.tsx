@@ -13,7 +13,7 @@ import { coefficientPath, errorCurve, lossCurve } from '../plots/solver-plots';
 export function FitDetails({ report, model }: { report: Report; model: Model }): VNode {
   const { fit, statistics } = report;
   const { descent, crossValidation: search } = fit ?? {};
-  // Terms that are listed by class have no row for their tests.
+  // Terms that are listed by class have no row for their tests, and no GVIF.
   const tests = headline.coefficientClasses(report) && headline.termTests(report, 'across all classes');
   return (
     <div class="fit-details">
@@ -32,7 +32,7 @@ export function FitDetails({ report, model }: { report: Report; model: Model }):
         Minimises <span class="mono">{fit?.objective}</span> · {fit?.method}
       </p>
       <Remarks of={[fit?.labels.aicNote]} isSmall />
-      {tests && <Grid label="Term tests" rows={tests} />}
+      {tests && <Grid label="Term tests" rows={tests.map((cells) => cells.slice(0, -1))} />}
       {statistics?.accuracy !== undefined && classifier(report, model)}
       <div class="charts">
         {descent && <Chart title={`Loss over ${plural(descent.iterations, 'step')}`} data={descent} draw={lossCurve} />}
