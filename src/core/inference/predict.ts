@@ -30,8 +30,6 @@ export function variancesOf(
   checkpoint: Checkpoint,
 ): Float64Array {
   const working = workingColumns(basis, columns, means.length);
-  const atOnce = working && covariance.variances?.(working, means.length, checkpoint);
-  if (atOnce) return atOnce;
   const read = rowReader(working ?? columns);
   const toWorking = working ? (row: Sparse): Sparse => row : inWorkingBasis(basis);
   const variances = new Float64Array(means.length);

@@ -116,7 +116,7 @@ export function rowReader(columns: BlockColumn[]): (row: number) => Sparse {
 }
 
 /** For each cell of each block, the columns that it is part of, with its weights in them. */
-export function usersOfCells(columns: BlockColumn[]): Map<Block, Sparse[]> {
+function usersOfCells(columns: BlockColumn[]): Map<Block, Sparse[]> {
   const users = new Map<Block, Sparse[]>();
   columns.forEach(({ block, cells }, column) => {
     const byCell = users.get(block) ?? new Array<Sparse>(block.size).fill(noEntries);

@@ -1,8 +1,5 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { memoize, once } from '../../base/memoize';
-import type { BlockColumn } from '../../linalg/block-matrix';
 import type { Cholesky, Decoupled } from '../../linalg/cholesky';
-import { rowForms, type FormsAmong } from '../../linalg/dense/row-forms';
 import { formOf } from '../../linalg/form';
 import { addScaled, sparseDot, sum, type Sparse } from '../../linalg/vector';
 import type { Basis } from '../../rank/rank';
@@ -26,8 +23,6 @@ export interface Covariance {
 export interface WorkingCovariance extends Covariance {
   /** The variance of an estimate that each row's score moves by so much. */
   ofRows?(influence: Float64Array): number;
-  /** `variance` of each row of some working columns, where there is a quicker way than row by row. */
-  variances?(columns: BlockColumn[], rowCount: number, checkpoint: Checkpoint): Float64Array | undefined;
 }
 
 /** The covariance of the coefficients, from that of the working weights. */
@@ -57,20 +52,11 @@ export interface DecoupledCovariance {
 
 export function classicalCovariance(cholesky: Cholesky, dispersion: number, df: number): WorkingCovariance {
   const inRun = (index: number): number => 1 / cholesky.gram.diagonal[index];
-  const among: FormsAmong = (combinations) =>
-    covariancesAmong(
-      { scale: dispersion, inRun, dense: cholesky.schurInverse() },
-      combinations.map((combination) => cholesky.decouple(combination)),
-      cholesky.gram.width,
-    );
-  return {
-    df,
-    variance: (combination) => dispersion * cholesky.inverseForm(combination),
-    // Beside a run, a row's level means are best taken off before anything is squared.
-    variances: (columns, rowCount, checkpoint) =>
-      cholesky.gram.run.count === 0 ? rowForms(columns, rowCount, among, checkpoint) : undefined,
-    among,
+  const among: Covariance['among'] = (combinations) => {
+    const parts = combinations.map((combination) => cholesky.decouple(combination));
+    return covariancesAmong({ scale: dispersion, inRun, dense: cholesky.schurInverse() }, parts, cholesky.gram.width);
   };
+  return { df, variance: (combination) => dispersion * cholesky.inverseForm(combination), among };
 }
 
 export function covariancesAmong(

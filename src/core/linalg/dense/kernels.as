@@ -193,31 +193,6 @@ export function addByPair(
   }
 }
 
-/** Adds to each row the entry of its two cells, times its two values. */
-export function addPairCells(
-  chunk: usize,
-  table: usize,
-  width: usize,
-  rows: usize,
-  columns: usize,
-  left: usize,
-  right: usize,
-  count: usize,
-): void {
-  for (let row: usize = 0; row < count; row += 2) {
-    const first = v128.load64_zero(table + ((codeAt(rows, row) * width + codeAt(columns, row)) << 3));
-    const entries = v128.load64_lane(
-      table + ((codeAt(rows, row + 1) * width + codeAt(columns, row + 1)) << 3),
-      first,
-      1,
-    );
-    addTo(
-      chunk + (row << 3),
-      f64x2.mul(entries, f64x2.mul(v128.load(left + (row << 3)), v128.load(right + (row << 3)))),
-    );
-  }
-}
-
 /** Replaces each value by its weight times its distance from its group's weighted mean. */
 export function weighDeviations(values: usize, weights: usize, starts: usize, groups: usize): void {
   const base = codeAt(starts, 0);

@@ -12,7 +12,6 @@ export interface Kernels {
   interleave: Kernel;
   addByCell: Kernel;
   addByPair: Kernel;
-  addPairCells: Kernel;
   weighDeviations: Kernel;
   totalDeviations: Kernel;
 }
