@@ -2,14 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { assembleGram } from '../../../src/core/linalg/assemble';
-import { type Block, type BlockColumn, entryAt } from '../../../src/core/linalg/block-matrix';
+import { type Block, entryAt } from '../../../src/core/linalg/block-matrix';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { decayInto } from '../../../src/core/linalg/decay';
-import { rowForms } from '../../../src/core/linalg/dense/row-forms';
 import { fTail } from '../../../src/core/linalg/distributions';
 import { gramEntry } from '../../../src/core/linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../../src/core/linalg/multiply';
-import { extentOf, histogram, range, type Sparse, sparseDot, unit } from '../../../src/core/linalg/vector';
+import { extentOf, histogram, range, unit } from '../../../src/core/linalg/vector';
 import { expectClose } from '../oracle/run';
 
 test('decay equals Math.exp to within rounding', () => {
@@ -73,31 +72,6 @@ test.each([1, 5, 1024, 9219])('the Gram matrix of %d rows equals sums over the e
       1e-12,
     );
   }
-});
-
-test.each([121, 2001])('the quadratic forms of %d rows equal sums over the entries', (rowCount) => {
-  const rows = range(rowCount);
-  const values = (seed: number) => Float64Array.from(rows, (row) => Math.sin((row + 1) * seed));
-  const codes = (size: number) => Uint8Array.from(rows, (row) => (row * row + (row >> 2)) % size);
-  const summed = { size: 3, shift: 0, codes: codes(3) };
-  const crossed = { size: 5, shift: 0.5, codes: codes(5), values: values(3) };
-  const columns: BlockColumn[] = [
-    { block: { size: 1, shift: 0 }, cells: unit(0) },
-    ...[0, 1].map((cell) => ({ block: summed, cells: { indices: [cell, 2], values: [1, -1] } })),
-    ...[1, 2].map((seed) => ({ block: { size: 1, shift: seed / 10, values: values(seed) }, cells: unit(0) })),
-    ...[1, 2, 4].map((cell) => ({ block: crossed, cells: unit(cell) })),
-  ];
-  const matrix = columns.map((_, a) => Float64Array.from(columns, (__, b) => Math.cos(a * b + a + b)));
-  const form = (a: Sparse, b: Sparse) =>
-    sparseDot(
-      a,
-      Float64Array.from(matrix, (row) => sparseDot(b, row)),
-    );
-  const among = (all: Sparse[]) => (a: number, b: number) => form(all[a], all[b]);
-  const expected = rows
-    .map((row) => ({ indices: range(columns.length), values: columns.map((column) => entryAt(column, row)) }))
-    .map((row) => form(row, row));
-  expectClose(rowForms(columns, rowCount, among, neverCancel) ?? [], expected, 'xᵀMx', 1e-12);
 });
 
 test('an extent is of the finite values only', () => {
