@@ -6,6 +6,8 @@ import { colours, diagonal, gridAxis, seriesColour, tipped, valueAxis } from './
 import { Chart } from './chart';
 import { type RowDot, rowDots } from './points';
 
+const longestName = 14;
+
 export function figureChart(figure: Figure): VNode {
   const { title, series, note } = figure;
   return <Chart key={title} title={title} data={figure} draw={drawFigure} legend={series} notes={[note]} />;
@@ -37,10 +39,18 @@ function drawFigure({ x, y, series, rules = {} }: Figure, width: number): PlotOp
     return [ruleX(intervals, { x: 'x', ...ends, stroke }), dots];
   };
   const xs = series.flatMap(({ points }) => points.map((point) => point.x));
-  const nameAt = (at: number): string => clip(x.names?.[at] ?? '', Math.ceil((width / 7 / xs.length) * series.length));
-  const named = x.names && { grid: false, ticks: [...x.names.keys()], tickFormat: nameAt };
+  const names = x.names?.map((name) => clip(name, longestName));
+  const longest = 7 * Math.max(0, ...(names ?? []).map(({ length }) => length));
+  const isSlanted = longest * (names?.length ?? 0) > width - 80;
+  const named = names && {
+    grid: false,
+    ticks: [...names.keys()],
+    tickFormat: (at: number): string => names[at],
+    tickRotate: isSlanted ? -45 : 0,
+  };
   return {
     marginTop: 24,
+    ...(isSlanted && { marginBottom: 36 + 0.6 * longest }),
     x: { ...gridAxis(x.label), tickFormat: undefined, ...along.scale, ...named },
     y: gridAxis(y.label),
     marks: [

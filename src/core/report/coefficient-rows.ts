@@ -1,4 +1,4 @@
-import { levelsOfColumn } from './design';
+import { type DesignReport, levelsOfColumn } from './design';
 import type { Coefficient, TermTest } from './fit';
 import { coefficientClasses } from './headline';
 import type { Report } from './report';
@@ -13,6 +13,8 @@ export type CoefficientRow =
   | (OfTerm & { kind: 'term'; isTested: boolean; folded?: number })
   /** `reach` is the largest size in the term, which its bars share as their scale. */
   | (OfTerm & { kind: 'coefficient'; column: number; coefficient: Coefficient; reach: number; isNested: boolean });
+
+type Group = DesignReport['groups'][number];
 
 type OfTerm = { label: string; test?: TermTest; share?: number };
 
@@ -64,7 +66,11 @@ function rowsOfTerms(report: Report, choice: RowChoice, first: number): Coeffici
   const matches = ({ name }: { name: string }): boolean => name.toLowerCase().includes(filter.toLowerCase());
   const tests = new Map(terms.map((test) => [test.name, test]));
   const shares = new Map(importance.length > 1 ? importance.map(({ name, share }) => [name, share]) : []);
-  const weightOf = ({ sources, term }: (typeof design.groups)[number]): number =>
+  // A column's share stands at the first of its own terms or, if it has none, at the first that reads it.
+  const homeOf = (name: string): Group | undefined =>
+    design.groups.find(({ sources }) => sources.length === 1 && sources[0] === name) ??
+    design.groups.find(({ sources }) => sources.includes(name));
+  const weightOf = ({ sources, term }: Group): number =>
     sources.length && !term.startsWith('is.na(') ? Math.min(...sources.map((name) => shares.get(name) ?? 0)) : -1;
   const groups = isFolded ? design.groups.toSorted((a, b) => weightOf(b) - weightOf(a)) : design.groups;
   const omitted = design.omitted.filter(matches);
@@ -72,9 +78,8 @@ function rowsOfTerms(report: Report, choice: RowChoice, first: number): Coeffici
     const offset = first + start;
     const own = coefficients.slice(offset, offset + count);
     const test = sources.length ? tests.get(term) : undefined;
-    // A column's share stands at the first of its own terms.
-    const isFirst = design.groups.find((group) => group.sources.join() === sources[0])?.start === start;
-    const share = isFirst && sources.length === 1 ? shares.get(sources[0]) : undefined;
+    const placed = sources.filter((name) => shares.has(name) && homeOf(name)?.start === start);
+    const share = placed.length ? placed.reduce((total, name) => total + (shares.get(name) ?? 0), 0) : undefined;
     const isNested = count > 1 || (!isFolded && levelsOfColumn(design, start).length > 0);
     const reach = largestOf(own);
     const rows = own.flatMap((coefficient, at): CoefficientRow[] => {

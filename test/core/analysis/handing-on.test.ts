@@ -4,6 +4,7 @@ import { dataPlots } from '../../../src/core/analysis/plots/data-plots';
 import { residualPlots } from '../../../src/core/analysis/plots/residual-plots';
 import { neverCancel } from '../../../src/core/base/checkpoint';
 import { predictionCsv } from '../../../src/core/export/prediction-csv';
+import { coefficientRows } from '../../../src/core/report/coefficient-rows';
 import type { UnseenRule } from '../../../src/core/report/prediction';
 import { fitWriteUp } from '../../../src/core/report/write-up/fit';
 import { toHtml, toMarkdown } from '../../../src/core/report/write-up/printers';
@@ -123,6 +124,19 @@ describe('plots', () => {
     expect([rows, points.length < 2000, points.some(({ line }) => line === 12_347)]).toEqual([20_000, true, true]);
   });
 
+  test('draw the line through the middle of the points, though another column goes with its own', async () => {
+    const x = Array.from({ length: 41 }, (_, row) => row);
+    // Only the first row lies on the trend of z along x.
+    const z = x.map((value) => value + (value === 0 ? 0 : [1, -1, -1, 1][value % 4]));
+    const y = x.map((value, row) => value + 10 * z[row]);
+    const [{ curve }] = dataPlots(
+      await fitData({ x, z, y }, { formula: 'y ~ x + z' }),
+      { number: 'x' },
+      neverCancel,
+    ).facets;
+    expect(Math.abs((curve[0].y + curve[119].y) / 2 - 220)).toBeLessThan(11);
+  });
+
   test('draw parallel lines without an interaction, and each level its own with one', async () => {
     const slopes = async (formula: string) =>
       dataPlots(await fitData(data, { formula }), {}, neverCancel).facets.map(
@@ -135,6 +149,15 @@ describe('plots', () => {
     ]);
   });
 });
+
+test.each(['y ~ g * x', 'y ~ g + g:x', 'y ~ I(x * (g == "a"))'])(
+  'the rows of %s show all of the shares',
+  async (formula) => {
+    const fitted = await fitData(data, { formula });
+    const rows = coefficientRows({ ...fitted.report, importance: fitted.importance() }, {});
+    expectClose([rows.reduce((total, row) => total + (('share' in row && row.share) || 0), 0)], [1]);
+  },
+);
 
 test('a name stays text in Markdown and in HTML', async () => {
   const { report } = await fitData({ '<b>|[a](b)': data.x, y: data.y }, { formula: 'y ~ .' });

@@ -8,7 +8,7 @@ import { evenCuts, quantilesOf } from '../../design/transforms/sample';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { meansOf } from '../../inference/scored';
 import { gather, indicesWhere } from '../../linalg/codes';
-import { addScaled, dot, extentOf, mean, minus, range } from '../../linalg/vector';
+import { addScaled, extentOf, mean, minus, range, sum } from '../../linalg/vector';
 import type { Box, DataPlots, Facet, PlotChoice } from '../../report/plots';
 import { isNumeric, withValues } from '../../table/column';
 import { columnNamed } from '../../table/table';
@@ -111,11 +111,16 @@ function boxOf(design: Design, level: string, rows: Uint32Array, y: Float64Array
   };
 }
 
-/** The row whose prediction is nearest their trend along x. Unlike medians, a real row keeps the relations among columns. */
+/**
+ * The row nearest the middle in x and in its prediction, so that its curve runs through the points.
+ * Unlike medians, a real row keeps the relations among columns.
+ */
 function typicalRow(xs: Float64Array, predictions: Float64Array): number {
-  const x = minus(xs, mean(xs));
-  const y = minus(predictions, mean(predictions));
-  const distances = addScaled(y, x, -dot(x, y) / dot(x, x) || 0).map(Math.abs);
+  const distances = new Float64Array(xs.length);
+  for (const values of [xs, predictions]) {
+    const squares = minus(values, mean(values)).map((deviation) => deviation ** 2);
+    addScaled(distances, squares, 1 / (sum(squares) || 1));
+  }
   return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
 }
 
