@@ -104,7 +104,8 @@ export function survivalCurves(
     .map((variable) => ({ label: variable.atom.label, ...asLevels(variable as Value) }))
     .filter(({ levels }) => levels.length > 1 && levels.length <= mostCurves);
   const all = { label: '', levels: ['all rows'], codes: new Uint8Array(predictor.length) };
-  const longest = extentOf(spells.stops).high;
+  const ends = followUps(spells);
+  const longest = extentOf(ends).high;
   const times = range(curvePoints + 1).map((step) => (longest * step) / curvePoints);
   const chanceOf = (row: number, time: number): number =>
     model.likelihood.link.mean(baseline.logAt(spells.strata.codes[row], time) + predictor[row]);
@@ -118,10 +119,12 @@ export function survivalCurves(
       const seen = times.filter((time) => time <= high);
       const observed = (time: number): number =>
         sets.timesUpTo(colour, time) > sets.firstTimes[colour] ? lasting[sets.timesUpTo(colour, time) - 1] : 1;
+      // The model's curve ends where the first of these rows' strata does.
+      const followed = Math.min(...rows.map((row) => ends[spells.strata.codes[row]]));
       const modelled = (time: number): number => sum(rows.map((row) => chanceOf(row, time))) / rows.length;
       return [
         { name, colour, mark: 'steps', points: seen.map((x) => ({ x, y: observed(x) })) },
-        { colour, mark: 'dashed-steps', points: seen.map((x) => ({ x, y: modelled(x) })) },
+        { colour, mark: 'dashed-steps', points: seen.filter((x) => x <= followed).map((x) => ({ x, y: modelled(x) })) },
       ];
     });
     return {

@@ -13,7 +13,7 @@ import { childrenOf } from '../../formula/syntax';
 import { termKey } from '../../formula/terms';
 import { indicesWhere } from '../../linalg/codes';
 import { gramColumn } from '../../linalg/gram';
-import { addScaled, countBelow, extentOf, product, sum } from '../../linalg/vector';
+import { addScaled, countBelow, extentOf, mean, product, sum } from '../../linalg/vector';
 import { whyNotLikelihood } from '../common-obstacles';
 import type { Estimator } from '../estimator';
 import { type Drift, driftingTerm, likelihoodFit } from '../likelihood/likelihood-fit';
@@ -23,6 +23,9 @@ import { Baseline, followUps, survivalCurves } from './baseline';
 import { CoxPoint } from './partial-likelihood';
 import { concordanceOf, RiskSets } from './risk-sets';
 import { checkSpells, eventOf, isStrata, oneStratum, spellsOf } from './spells';
+
+/** Effects are withheld where the chance of lasting, on average, is in doubt by more. */
+const mostAtStake = 0.01;
 
 /** Proportional hazards (Cox 1972). Its outcome is the chance of lasting past the horizon. */
 export const cox: Estimator = {
@@ -63,6 +66,12 @@ export const cox: Estimator = {
     const predictor = once(() => predictorOf(design, design.columns, maximum.estimates));
     const baseline = new Baseline(sets, maximum, horizon);
     const ownEffects = (): Float64Array => baseline.logsOf(spells.strata.codes);
+    // Past its last row a stratum's curve may fall to 0, which would take so much off an average.
+    const hasEffects = once(() => {
+      const isShort = (row: number): boolean => ends[spells.strata.codes[row]] < horizon;
+      const atStake = ownEffects().map((own, row) => (isShort(row) ? link.mean(own + predictor()[row]) : 0));
+      return mean(atStake, spells.frequencies) <= mostAtStake;
+    });
     const events = sum(sets.counts);
     const strata = roles.predictors.find((each): each is Factor => isStrata([each.atom]));
     return {
@@ -91,7 +100,7 @@ export const cox: Estimator = {
       predictorInWords: () => 'the log hazard',
       notices: () => [
         ...common.notices(),
-        ...(strata ? shortStrata(strata, ends, horizon) : []),
+        ...(strata ? shortStrata(strata, ends, horizon, hasEffects()) : []),
         ...driftingHazards(maximum, sets),
       ],
       figures: () => survivalCurves(design, spells, baseline, predictor()),
@@ -120,18 +129,19 @@ export const cox: Estimator = {
       },
       averaging: {
         ...common.averaging,
-        ownEffects,
+        ownEffects: () => (hasEffects() ? ownEffects() : ownEffects().fill(NaN)),
         variance: (gradient, byRow) => baseline.varianceOf(gradient, byRow),
       },
     };
   },
 };
 
-function shortStrata({ atom, levels }: Factor, ends: Float64Array, horizon: number): Notice[] {
+function shortStrata({ atom, levels }: Factor, ends: Float64Array, horizon: number, hasEffects: boolean): Notice[] {
   const short = levels.filter((_, stratum) => ends[stratum] < horizon);
   if (short.length === 0) return [];
   const shortest = extentOf(ends).low;
-  const message = `Where ${atom.label} is ${listOf(short, 3)}, no row is followed to the horizon of ${formatNumber(horizon)}. Such rows get no prediction, and effects take them to have no later event. The coefficients hold.`;
+  const effects = hasEffects ? 'effects take them to have no later event' : 'effects get no number';
+  const message = `Where ${atom.label} is ${listOf(short, 3)}, no row is followed to the horizon of ${formatNumber(horizon)}. Such rows get no prediction, and ${effects}. The coefficients hold.`;
   const fixes =
     shortest > 0 ? [{ title: `Use a horizon of ${formatNumber(shortest)}`, patch: { horizon: shortest } }] : [];
   return [{ code: 'outside-data', message, sources: atom.sources, fixes }];
