@@ -89,19 +89,46 @@ describe('a mixed model', () => {
     expectClose(estimatesOf(fitted).slice(0, 2), estimatesOf(others), '', 1e-4);
   });
 
-  test.each(['y ~ x + g + (1 | g)', 'y ~ x + (1 | g) + (1 | number)'])('refuses %s', async (formula) => {
-    expect(refused(await tryFit(data, { formula })).message).toContain('apart already');
+  test.each(['g + (1 | g)', 'g + (x | g)', 'x:g + (x | number)', 'g + (0 + C(status) | g)'])(
+    'refuses to let vary what is fixed for each level in %s',
+    async (terms) => {
+      expect(refused(await tryFit(data, { formula: `y ~ x + ${terms}` })).message).toContain('apart already');
+    },
+  );
+
+  test.each(['g + (0 + x | g)', '(1 | g) + (0 + x | number)'])(
+    'takes a slope beside the intercepts in %s',
+    async (terms) => {
+      expect(noticeCodes((await fitData(data, { formula: `y ~ x + ${terms}` })).report)).toEqual([]);
+    },
+  );
+
+  test.each([
+    ['(0 + x + C(status) | g)', '(0 + x + first + I(1 - first) | g)'],
+    ['(C(status):x | g)', '(first:x + I(1 - first):x | g)'],
+  ])('gives every level a column in %s', async (...terms) => {
+    const table = { ...data, first: data.status.map((own) => 2 - own) };
+    const [coded, byHand] = await Promise.all(terms.map((term) => fitData(table, { formula: `y ~ x + ${term}` })));
+    expect(coded.report.variances).toHaveLength(4);
+    expectClose([coded.report.statistics?.aic], [byHand.report.statistics?.aic]);
   });
 
   test.each([
     ['(1 | g) + (x | g)', '(x | g)'],
     ['(x | g) + (w | g)', '(x + w | g)'],
     ['(x | g) + (0 + x | g)', '(x | g)'],
-    ['(1 | g) + (0 + C(status) | g)', '(C(status) | g)'],
+    ['(C(status) || g)', '(C(status) | g)'],
+    ['(x + C(status) || g)', '(C(status) | g) + (0 + x | g)'],
+    ['(1 | g) + (1 | number)', '(1 | g)'],
+    ['(x | g) + (0 + x | number)', '(x | g)'],
+    ['(x | g/number)', '(x | g)'],
   ])('refuses the two variances of one thing in %s', async (terms, joined) => {
     const { message, fixes } = refused(await tryFit(data, { formula: `y ~ x + ${terms}` }));
     expect(message).toContain('cannot tell their variances apart');
     expect(fixes?.map(({ patch }) => patch.formula)).toEqual([`y ~ x + ${joined}`]);
+    const { notices } = (await fitData(data, { formula: `y ~ x + ${joined}` })).report;
+    for (const { patch } of notices.flatMap((notice) => notice.fixes ?? []))
+      accepted(await tryFit(data, { formula: patch.formula ?? `y ~ x + ${joined}` }));
   });
 
   test('takes a slope far from 0 in a term beside the intercept', async () => {
@@ -136,6 +163,25 @@ describe('a Cox model', () => {
     };
     expect(await unknownAt()).toEqual([range(240).filter((row) => data.w[row] === 1), { horizon: 4 }]);
     expect(await unknownAt(4)).toEqual([[], undefined]);
+  });
+
+  test.each([
+    [48, false],
+    [2, true],
+  ])('with %d of 240 rows in a stratum that ends early has effects: %s', async (count, hasEffects) => {
+    const early = times(240, (row) => Number(row < count));
+    const table = { ...data, early, time: data.tenths.map((own, row) => (early[row] ? Math.min(own, 4) : own)) };
+    const fitted = await fitData(table, { formula: 'Surv(time, status) ~ x + strata(early)' });
+    const [{ slope }] = accepted(findEffects(fitted, {}, neverCancel)).effects;
+    expect(Number.isFinite(slope?.estimate)).toBe(hasEffects);
+  });
+
+  test("draws the model's curve only as far as all its rows' strata are followed", async () => {
+    const table = { ...data, time: data.tenths.map((own, row) => (data.w[row] === 1 ? Math.min(own, 4) : own)) };
+    const { fit } = await fitData(table, { formula: 'Surv(time, status) ~ I(x > 0) + strata(w)' });
+    const { series } = fit.figures!().find(({ title }) => title.includes('x > 0'))!;
+    const dashed = series.filter(({ mark }) => mark === 'dashed-steps');
+    expect(dashed.map(({ points }) => points.at(-1)?.x)).toEqual([4, 4]);
   });
 
   test('is scored on folds that lack the only row to reach the horizon', async () => {

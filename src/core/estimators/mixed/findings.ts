@@ -1,12 +1,12 @@
 import type { Notice } from '../../base/notice';
-import type { Fix } from '../../base/refusal';
+import { type Fix, type Refusal, refuse } from '../../base/refusal';
 import { formatRatio, listOf, plural } from '../../base/wording';
 import { formulaPatch, leastGroups } from '../../design/common-fixes';
 import type { FrameChoices } from '../../design/frame-choices';
 import { categoryAtom } from '../../design/transforms/categories';
 import { sourcesOf } from '../../design/variable';
 import { withRandom } from '../../formula/edit';
-import { expandFormula, type RandomTerm, type Term, termKey, type Terms } from '../../formula/terms';
+import { expandFormula, printRandom, type RandomTerm, type Term, termKey, type Terms } from '../../formula/terms';
 import { dot, mean, norm, range, sum } from '../../linalg/vector';
 import type { Patch } from '../../model/patch';
 import { formatShare } from '../../report/headline';
@@ -67,14 +67,17 @@ export function randomPatch(
   );
 }
 
-export function joinTermsFix(model: FrameChoices, group: PooledGroup): Fix {
-  const { varying, label } = group;
-  const slopes = distinctTerms(varying.flatMap(({ slope }) => (slope ? [slope] : [])));
-  const intercept = varying.some(({ slope }) => !slope);
-  const patch = randomPatch(model, group, (term, at) =>
-    at === varying[0].term ? [{ ...term, intercept, slopes }] : [],
-  );
-  return { title: `Join the terms of ${label}`, patch };
+/** Refuses the random terms at some places, which overlap, and offers them as one. */
+export function refuseOverlap(model: FrameChoices, places: number[]): Refusal {
+  const { random = [] } = model.formula;
+  const terms = places.map((place) => random[place]);
+  const [{ group }] = terms.toSorted((a, b) => a.group.length - b.group.length);
+  const slopes = distinctTerms(terms.flatMap((term) => term.slopes));
+  const joined = { group, slopes, intercept: terms.some((term) => term.intercept) };
+  const fewer = random.flatMap((term, at) => (at === places[0] ? [joined] : places.includes(at) ? [] : [term]));
+  const patch = formulaPatch(model, (all) => withRandom(all, fewer));
+  const message = `${listOf(terms.map(printRandom))} let the same thing vary among the same levels, and the data cannot tell their variances apart. Write them as one term, with a single bar.`;
+  return refuse('unsuitable-model', message, { fixes: [{ title: `Join them as ${printRandom(joined)}`, patch }] });
 }
 
 export function groupNotices(solved: MixedSolved): Notice[] {
@@ -124,7 +127,8 @@ function noticesOfGroup(model: FrameChoices, group: PooledGroup, rows: Float64Ar
       ...term.slopes.map((own) => ({ ...term, intercept: false, slopes: [own] })),
     ]);
     // A category in a term of its own has all its levels, which hold the intercept a second time.
-    const apart = varying.some(({ isLevel }) => isLevel) ? [] : [{ title: 'Estimate no correlations', patch }];
+    const hasLevels = varying.some(({ piece }) => piece.factors.length > 0);
+    const apart = hasLevels ? [] : [{ title: 'Estimate no correlations', patch }];
     const message = `The data cannot tell how the slope of ${name} goes with the rest among the levels of ${label}: their correlation has run to ±1.`;
     return [{ code: 'extreme-correlation', message, sources, fixes: [...apart, ...without()] }];
   });

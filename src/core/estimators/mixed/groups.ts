@@ -1,8 +1,8 @@
-import type { Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
 import { type Refusal, refuse } from '../../base/refusal';
-import { levelsOfCell } from '../../design/columns/columns';
+import { createColumns, type DesignColumn } from '../../design/columns/columns';
 import { type CrossedFactor, crossFactors } from '../../design/columns/crossed';
+import { splitTerms } from '../../design/columns/pieces';
 import type { Design } from '../../design/design';
 import { buildBlock } from '../../design/rows/row-set';
 import { categoryAtom } from '../../design/transforms/categories';
@@ -11,23 +11,17 @@ import type { Atom } from '../../formula/atom';
 import { type Term, termKey } from '../../formula/terms';
 import { sumByGroup } from '../../inference/errors/meat';
 import { groupByCode } from '../../linalg/codes';
-import { denseGram } from '../../linalg/gram';
 import { columnValues } from '../../linalg/multiply';
-import { addScaled, dot, mean, minus, norm, range, sum, unit } from '../../linalg/vector';
-import { choleskyAbove } from '../../solve/newton';
+import { addScaled, dot, mean, minus, norm, range, sum } from '../../linalg/vector';
 
 /** What varies among a group's levels: its intercept or a slope. */
-export interface Varying {
-  name: string;
+export interface Varying extends Pick<DesignColumn, 'name' | 'piece' | 'cells'> {
   /** Of the formula's random terms, and of that one's slopes. */
   term: number;
   slope?: Term;
-  /** Whether it belongs to one level of a category. */
-  isLevel: boolean;
   /** It is fitted as (value − centre) / scale, so that no unit matters. */
   centre: number;
   scale: number;
-  valuesOn: (variableOf: (own: Variable) => Variable, rowCount: number) => Float64Array;
 }
 
 /** A category whose levels are pooled, with all that varies among them. */
@@ -50,15 +44,23 @@ export function pooledGroups({ model, roles, rowSet }: Design): PooledGroup[] | 
     .map((members): PooledGroup => {
       const varying = members.flatMap((term): Varying[] => {
         const { intercept, slopes } = random[term];
-        const columns = [...(intercept ? [undefined] : []), ...slopes].flatMap((slope, at) =>
-          columnsOf(slope?.map(variableOf) ?? [], at === 0).map((column) => ({ ...column, slope })),
+        // Each term is coded as a formula of its own, as in lme4.
+        const variables = slopes.map((slope) => slope.map(variableOf));
+        return createColumns(rowSet, splitTerms(variables, intercept, 'treatment'), 'treatment', () => 0).map(
+          (column) => {
+            const values = columnValues(column, rowSet.rowCount);
+            const slope = column.piece.term < 0 ? undefined : slopes[column.piece.term];
+            // With the intercept in its term, a shift only turns the covariance.
+            const centre = intercept && slope ? mean(values) : 0;
+            return {
+              ...column,
+              term,
+              slope,
+              centre,
+              scale: norm(minus(values, centre)) / Math.sqrt(values.length) || 1,
+            };
+          },
         );
-        return columns.map((column) => {
-          const values = column.valuesOn((own) => own, rowSet.rowCount);
-          // With the intercept in its term, a shift only turns the covariance.
-          const centre = intercept && column.slope ? mean(values) : 0;
-          return { ...column, term, centre, scale: norm(minus(values, centre)) / Math.sqrt(values.length) || 1 };
-        });
       });
       const entries = varying.flatMap((own, row) =>
         range(row + 1).flatMap((column): [number, number][] =>
@@ -71,48 +73,12 @@ export function pooledGroups({ model, roles, rowSet }: Design): PooledGroup[] | 
     .sort((a, b) => b.size * b.varying.length - a.size * a.varying.length);
 }
 
-export function asFitted(varying: Varying[], ...rows: Parameters<Varying['valuesOn']>): Float64Array[] {
-  return varying.map(({ valuesOn, centre, scale }) => valuesOn(...rows).map((value) => (value - centre) / scale));
-}
-
-/** A product of variables. A category has a column for each level but the first, unless it comes first in its term. */
-function columnsOf(variables: Variable[], isFirst: boolean): Pick<Varying, 'name' | 'isLevel' | 'valuesOn'>[] {
-  const factors = variables.filter(isFactor);
-  const numbers = variables.filter((variable) => !isFactor(variable));
-  const cells = range(factors.reduce((count, { levels }) => count * levels.length, 1));
-  const mark = isFirst ? '' : 'T.';
-  return cells
-    .filter((cell) => isFirst || levelsOfCell(factors, cell).every((level, at) => level !== factors[at].levels[0]))
-    .map((cell) => {
-      const levels = levelsOfCell(factors, cell).map((level, at) => `${factors[at].atom.label}[${mark}${level}]`);
-      const valuesOn: Varying['valuesOn'] = (variableOf, rowCount) => {
-        const block = buildBlock(factors.map(variableOf) as Factor[], numbers.map(variableOf) as NumberVariable[]);
-        return columnValues({ block, cells: unit(cell) }, rowCount);
-      };
-      const name = [...levels, ...numbers.map(({ atom }) => atom.label)].join(':') || 'Intercept';
-      return { name, isLevel: factors.length > 0, valuesOn };
-    });
-}
-
-/** A column with less than this share of its sum of squares outside a span lies in it. */
-const inSpan = 1e-11;
-
-/** What two terms of a group both let vary, so that only the sum of its two variances shows. */
-export function varyingTwice({ varying, values }: PooledGroup, checkpoint: Checkpoint): Varying | undefined {
-  const dependent = (members: number[]): number[] => {
-    const gram = denseGram(members.length, (a, b) => dot(values[members[a]], values[members[b]]));
-    const { kept } = choleskyAbove(inSpan, gram, checkpoint);
-    return members.filter((_, at) => !kept[at]);
-  };
-  const terms = [...indicesBy(varying, ({ term }) => term).values()];
-  const repeated = terms.flatMap((own, at) =>
-    terms
-      .slice(0, at)
-      .flatMap((other) =>
-        dependent([...other, ...own]).filter((each) => own.includes(each) && !dependent(own).includes(each)),
-      ),
-  );
-  return varying[repeated[0]];
+/** The values of what varies, on rows that have the twins of its variables. */
+export function asFitted(varying: Varying[], twinOf: (own: Variable) => Variable, rowCount: number): Float64Array[] {
+  return varying.map(({ piece, cells, centre, scale }) => {
+    const block = buildBlock(piece.factors.map(twinOf) as Factor[], piece.numbers.map(twinOf) as NumberVariable[]);
+    return columnValues({ block, cells }, rowCount).map((value) => (value - centre) / scale);
+  });
 }
 
 /** Each group's relative Cholesky factor Λ, by rows, from all their estimated entries. */

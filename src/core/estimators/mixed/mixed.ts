@@ -2,13 +2,10 @@ import { limits } from '../../base/limits';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import type { RefusalCode } from '../../base/refusal-codes';
 import { formatCount, plural } from '../../base/wording';
-import { crossFactors } from '../../design/columns/crossed';
 import { defaultLinkFix, formulaPatch } from '../../design/common-fixes';
-import { isFactor } from '../../design/variable';
 import { binomial } from '../../family/binomial';
 import { poisson } from '../../family/poisson';
 import { withAbsorbed, withRandom } from '../../formula/edit';
-import { liesWithin } from '../../linalg/codes';
 import { sum } from '../../linalg/vector';
 import { ownErrors } from '../../model/options';
 import { mendable, type Obstacles, unsuitableSolver, whyNotNormalEquation } from '../common-obstacles';
@@ -17,9 +14,10 @@ import { freeColumns } from '../likelihood/maximum';
 import { isLeastSquares, prepareResponse } from '../regression/response';
 import { readTarget } from '../regression/target';
 import { byLaplace, byRestrictedLikelihood, type MixedPosed } from './criteria';
-import { joinTermsFix, randomPatch } from './findings';
-import { type PooledGroup, pooledGroups, varyingTwice } from './groups';
+import { randomPatch, refuseOverlap } from './findings';
+import { pooledGroups } from './groups';
 import { mixedFit } from './mixed-fit';
+import { fixedRival, overlappingTerms } from './overlaps';
 
 /** Random intercepts and slopes: ridge on every level, with its strength estimated. */
 export const mixed: Estimator = {
@@ -65,33 +63,27 @@ export const mixed: Estimator = {
 
 const mostVarying = 6;
 
-function checkGroups({ design, groups, rank, response, checkpoint }: MixedPosed): Refusal | undefined {
+function checkGroups(posed: MixedPosed): Refusal | undefined {
+  const { design, groups, rank, response } = posed;
   const { model } = design;
   const { likelihood, observations } = response;
-  const fixedFactors = design.terms.filter((term) => term.every(isFactor)).map(crossFactors);
-  const hasIntercept = (each: PooledGroup): boolean => each.varying.some(({ slope }) => !slope);
   for (const group of groups) {
     const { label, size, varying } = group;
     const unpool = (code: RefusalCode, message: string): Refusal =>
       refuse(code, message, { fixes: [{ title: `Do not pool ${label}`, patch: randomPatch(model, group, () => []) }] });
     if (size < 2)
       return unpool('single-level', `${label} has one level in the rows used, so nothing can vary among its levels.`);
-    const alike = groups.filter((other) => other !== group && other.size === size && hasIntercept(other));
-    const rivals = varying.every(({ slope }) => !slope) ? [...fixedFactors, ...alike] : [];
-    const twin = rivals.find((other) => other.size >= size && liesWithin(other, group));
-    if (twin) {
-      const message = `Another term, ${twin.label}, tells the levels of ${label} apart already, so nothing shows how much they vary.`;
-      return unpool('unsuitable-model', message);
-    }
     if (varying.length > mostVarying) {
       const message = `At most ${mostVarying} things can vary among the levels of ${label}, and the formula has ${varying.length}.`;
       return unpool('too-wide', message);
     }
-    const twice = varyingTwice(group, checkpoint);
-    if (twice) {
-      const message = `Two terms let ${twice.slope ? twice.name : 'the intercept'} vary among the levels of ${label}, and the data cannot tell their variances apart. Write them as one term.`;
-      return refuse('unsuitable-model', message, { fixes: [joinTermsFix(model, group)] });
+    const rival = fixedRival(posed, group);
+    if (rival) {
+      const message = `Another term, ${rival}, tells the levels of ${label} apart already, so nothing shows how much they vary.`;
+      return unpool('unsuitable-model', message);
     }
+    const overlapping = overlappingTerms(posed, group);
+    if (overlapping.length > 0) return refuseOverlap(model, overlapping);
     if (isLeastSquares(likelihood) && Math.max(size * varying.length, rank.rank + 1) >= observations) {
       const message = `${plural(observations, 'row')} are too few to tell what varies among ${plural(size, 'level')} of ${label} from what varies within them.`;
       return unpool('too-few-rows', message);
