@@ -77,6 +77,12 @@ describe('Parquet', () => {
     },
   );
 
+  test('gives a decimal of many places the double that its text has', async () => {
+    const cents = times(50, (row) => 12_345_678 + 7919 * row);
+    const file = decimals(18, { amount: cents.map((each) => BigInt(each) * 10n ** 16n) });
+    expect(cellsOf((await read(saved('cents.parquet', file))).columns[0])).toEqual(cents.map((each) => each / 100));
+  });
+
   test('in a folder of parts is one table, with the cells that their paths give', async () => {
     saved('parts/city=New%20York/part-10.parquet', parquet({ y: [2.5] }));
     saved('parts/city=New%20York/part-9.parquet', parquet({ y: [1.5] }));

@@ -55,7 +55,7 @@ export function decimalReader(scale: number): (stored: unknown) => bigint | numb
       stored instanceof Uint8Array
         ? BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString('hex')}`))
         : BigInt(stored as number | bigint);
-    return digits % one === 0n ? digits / one : Number(digits) / Number(one);
+    return digits % one === 0n ? digits / one : Number(`${digits}e-${scale}`);
   };
 }
 
