@@ -9,11 +9,16 @@ ${name} <- function(values) replace(values, values %in% "", NA)`,
 
 export const daysOf: Helper = {
   name: 'days',
-  r: (name) => `# Days since 1970-01-01.
-${name} <- function(dates) as.numeric(as.Date(dates, "%Y-%m-%d"))`,
+  r: (name) => String.raw`# Days since 1970-01-01, from dates or from texts such as 2021-09-01 and 2021-09-01 18:30.
+${name} <- function(dates) {
+  if (inherits(dates, "Date")) return(as.numeric(dates))
+  ended <- sub("^(\\d{4}[^Z]*)Z?$", "\\1;", sub("T", " ", dates))  # strptime() would ignore what follows its format.
+  read <- function(time) as.numeric(strptime(ended, paste0("%Y-%m-%d", time, ";"), "UTC"))
+  pmin(read(""), read(" %H:%M"), read(" %H:%M:%OS"), na.rm = TRUE) / 86400
+}`,
   python: (name) => `def ${name}(dates):
     """Days since 1970-01-01."""
-    return (pd.to_datetime(dates) - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)`,
+    return (pd.to_datetime(dates, format="ISO8601") - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)`,
 };
 
 export const gapsAs: Helper = {

@@ -76,7 +76,7 @@ function pythonValues(column: NumberColumn, cells: string): string {
   const text = rules.length ? `rewrite(${cells}, [\n${rules.join('')}])` : cells;
   const reader = readerOf(column);
   if (reader) return `${reader}(${text})`;
-  return column.type === 'date' ? `pd.to_datetime(${text}, format="%Y-%m-%d")` : `${text}.astype(float)`;
+  return column.type === 'date' ? `pd.to_datetime(${text}, format="ISO8601")` : `${text}.astype(float)`;
 }
 
 const rewriteCells = `def rewrite(cells, rules):

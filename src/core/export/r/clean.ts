@@ -3,12 +3,15 @@ import { plainDate } from '../../table/grammar/dates';
 import { plainDuration } from '../../table/grammar/durations';
 import { plainNumber } from '../../table/grammar/numbers';
 import { blankLevel } from '../../table/to-categories';
+import { daysOf } from '../code/helpers';
+import type { Context } from '../code/operand';
 import { argumentsOf, indent, type Paragraph, rString, rVector } from '../literal';
 import { groupsWithPoints, readerOf, type SourceColumn } from '../plan/source-plan';
 import { rNativeNames } from './cells';
 
 /** Defines `clean`, and leaves `data`. */
-export function rCleaning(sources: SourceColumn[]): Paragraph[] {
+export function rCleaning(context: Context): Paragraph[] {
+  const { sources } = context.data;
   const numbers = sources.map(({ column }) => column).filter(isNumeric);
   const readers = numbers.map(readerOf);
   const body = [
@@ -18,7 +21,7 @@ export function rCleaning(sources: SourceColumn[]): Paragraph[] {
     '  replace(values, values %in% c("", missing), NA)',
     '}',
     'data <- cells',
-    sources.map((source) => convert(source, sources)),
+    sources.map((source) => convert(source, context)),
     rNativeNames(sources.map(({ name }) => name)),
     'data',
   ];
@@ -49,7 +52,7 @@ export const rCleanPrediction: Paragraph = [
   '}',
 ];
 
-function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
+function convert(source: SourceColumn, context: Context): Paragraph {
   const { column, holds, missing, sentinels, merges, accented, group } = source;
   const own = `data[[${rString(source.name)}]]`;
   const name = rString(column.name);
@@ -59,11 +62,13 @@ function convert(source: SourceColumn, all: SourceColumn[]): Paragraph {
     const cleanType = column.type === 'date' ? 'Date' : column.isDuration && 'numeric';
     return [
       groupsWithPoints(column) && `stopifnot("Read numbers such as 1.234,5 as text" = !is.double(cells[[${name}]]))`,
-      `${cleanType ? `if (!inherits(cells[[${name}]], "${cleanType}")) ` : ''}${own} <- ${rValues(column, text)}`,
+      `${cleanType ? `if (!inherits(cells[[${name}]], "${cleanType}")) ` : ''}${own} <- ${rValues(column, text, context)}`,
       sentinels.length > 0 && `${own}[${own} %in% ${rVector(sentinels)}] <- NA`,
     ];
   }
-  const members = all.filter((each) => group?.members.includes(each.column.name)).map((each) => each.name);
+  const members = context.data.sources
+    .filter((each) => group?.members.includes(each.column.name))
+    .map((each) => each.name);
   const typed = holds === 'text' ? text : `as.${holds === 'logical' ? 'logical' : 'numeric'}(${text})`;
   const values = group
     ? `if (${name} %in% names(cells)) ${text} else one_category(${argumentsOf(`data[${rVector(members)}]`, rVector(group.levels), group.otherwise && rString(group.otherwise))})`
@@ -89,7 +94,7 @@ one_category <- function(columns, levels, otherwise = NA) {
 }`;
 
 /** The code that turns a vector of cells into a column's numbers, or its dates. */
-function rValues(column: NumberColumn, cells: string): string {
+function rValues(column: NumberColumn, cells: string, { definitions }: Context): string {
   const rules = column.rewrites.map(({ pattern, replacement, ignoresCase }) => {
     const parts = [(ignoresCase ? '(?i)' : '') + pattern, replacement.replace(/\$(\d)/g, '\\$1')];
     return `  c(${parts.map(rString).join(', ')})`;
@@ -97,7 +102,7 @@ function rValues(column: NumberColumn, cells: string): string {
   const text = rules.length ? `rewrite(${cells}, list(\n${rules.join(',\n')}\n))` : cells;
   const reader = readerOf(column);
   if (reader) return `${reader}(${text})`;
-  return column.type === 'date' ? `as.Date(${text}, "%Y-%m-%d")` : `as.numeric(${text})`;
+  return column.type === 'date' ? `.Date(${definitions.use(daysOf)}(${text}))` : `as.numeric(${text})`;
 }
 
 const rewriteCells = `# Brings numbers or dates into their plain form.

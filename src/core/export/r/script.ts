@@ -27,9 +27,10 @@ const fitters: Record<string, ((formula: RFormula, context: Context) => Paragrap
 };
 
 export function rScript(plan: ScriptPlan): string | Refusal {
-  const { heading, reading, data, design, fit, names } = plan;
+  const { heading, reading, design, fit, names } = plan;
   const definitions = new Definitions('r', design.store.table.names);
   const context: Context = { ...plan, language: 'r', definitions, column: rName };
+  const cleaning = reading.isPlain ? [] : [rCells(reading), ...rCleaning(context)];
   const rows = rRows(context);
   const formula = rFormula(context);
   const fitting = fit.penalty
@@ -44,7 +45,7 @@ export function rScript(plan: ScriptPlan): string | Refusal {
     heading,
     [...definitions.imports],
     ...definitions.paragraphs(),
-    ...(reading.isPlain ? [] : [rCells(reading), ...rCleaning(data.sources)]),
+    ...cleaning,
     [reading.isPlain && rPlainReading(plan), rows, formula.preparation],
     ...fitting,
     !reading.isPlain && (advice ?? rCleanPrediction),
