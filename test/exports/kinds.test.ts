@@ -1,3 +1,4 @@
+import type { Report } from '../../src/core/report/report';
 import { parquet, workbook } from '../engine/stored-files';
 import { type Case, checkExports } from './check';
 import { checkQueries } from './check-queries';
@@ -102,6 +103,22 @@ const stored = {
   ),
 };
 
+const withIds = (first: bigint) =>
+  parquet({
+    ...Object.fromEntries((['y', 'x', 'n'] as const).map((name) => [name, rows.map((row) => row[name])])),
+    id: rows.map(({ firm }) => first + BigInt(firm)),
+  });
+
+// New rows with times, where training had only dates. A trend rises by its slope times the days between them.
+const moments = `"2021-01-04", "2021-01-04 18:00", "2021-01-05T06:00:00", "2021-01-05 12:00:00.0"`;
+const gives = ({ coefficients = [] }: Report) => [0.75, 0.5, 0.25].map((days) => days * coefficients[1].estimate);
+const inPython = { code: `pd.Series(fit.predict(pd.DataFrame({"day": [${moments}]}))).diff()[1:]`, gives };
+const atTimesOfDay: Case['goesOn'] = {
+  r: { code: `diff(predict(fit, data.frame(day = c(${moments}))))`, gives },
+  statsmodels: inPython,
+  sklearn: inPython,
+};
+
 checkExports([
   ...filled,
   alongTime('y ~ x + a', { time: 'day' }),
@@ -132,5 +149,9 @@ checkExports([
   ...Object.entries(stored).map(([extension, file]) =>
     on('y ~ gappy + holes + month(day) + firm', {}, { file, extension }),
   ),
+  special('y ~ x + (1 | id)', {}, { file: withIds(10n ** 15n), extension: 'parquet', isTiedToRows: true }),
+  on('y ~ x', { se: 'cluster:id', secondCluster: 'n' }, { file: withIds(10n ** 15n), extension: 'parquet' }),
+  on('y ~ x', { se: 'cluster:id' }, { file: withIds(2n ** 60n), extension: 'parquet', refusals: { r: /as CSV/ } }),
+  ...[plain, titled].map((file) => on('y ~ day', {}, { file, goesOn: atTimesOfDay })),
 ]);
 checkQueries(filled);

@@ -2,10 +2,13 @@ import type { FittedModel } from '../analysis/fit';
 import { suggestName } from '../base/names';
 import { isRefusal, type Obstacle, type Refusal, refuse } from '../base/refusal';
 import { formatCount, plural } from '../base/wording';
-import { usedColumns } from '../design/design';
+import { type Design, usedColumns } from '../design/design';
 import { transformOf } from '../design/transforms/transforms';
 import { whyNot } from '../estimators/obstacles';
 import type { ScriptChoice } from '../report/offer';
+import { isNumeric } from '../table/column';
+import type { StoredLayout } from '../table/split/layout';
+import { columnNamed } from '../table/table';
 import { type FitPlan, mostCells, planFit } from './plan/fit-plan';
 import type { ScriptFile } from './plan/reading-plan';
 import { planScript } from './plan/script-plan';
@@ -59,11 +62,7 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
 
   const { design } = fitted;
   const { stored } = design.store.table.layout;
-  // R's readers lose a time's zone and a duration's spelling, and no reader orders and types the parts of a folder alike.
-  const hasTimes = (): boolean => clockedColumns(design).length + durationColumns(design).length > 0;
-  const hasPeriods = usedColumns(design).some((name) => stored?.periods?.includes(name));
-  const isMisread = !!stored?.isFolder || hasPeriods || (target.spelling === 'r' && hasTimes());
-  if (stored && 'write' in target && (!target.isDense || isMisread)) {
+  if (stored && 'write' in target && (!target.isDense || isMisread(stored, design, target))) {
     const file = stored.format === 'parquet' ? 'Parquet file' : 'workbook';
     const reason = `The script for ${target.title} cannot read this ${stored.isFolder ? 'folder' : file} as Fullrank does`;
     return { reason, change: 'save the table as CSV' };
@@ -72,6 +71,15 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
   const unspelled = calls.find((call) => !transformOf(call).spelling[target.spelling]);
   if (unspelled) return { reason: `${target.title} has no ${unspelled.written}()`, change: 'do without it' };
   return target.obstacle(fitted, plan);
+}
+
+/** No reader orders and types the parts of a folder alike. R's lose a time's zone, a duration's spelling and an id's last digits. */
+function isMisread({ isFolder, periods, longNumbers }: StoredLayout, design: Design, target: ScriptTarget): boolean {
+  const used = usedColumns(design);
+  if (isFolder || used.some((name) => periods?.includes(name))) return true;
+  if (target.spelling !== 'r') return false;
+  const ids = used.filter((name) => longNumbers?.includes(name) && !isNumeric(columnNamed(design.store.table, name)));
+  return [...clockedColumns(design), ...durationColumns(design), ...ids].length > 0;
 }
 
 function checkConverged({ fit: { unfinished } }: FittedModel): Refusal | undefined {

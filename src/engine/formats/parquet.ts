@@ -7,6 +7,7 @@ import { limits } from '../../core/base/limits';
 import { isRefusal, type Refusal, refuse } from '../../core/base/refusal';
 import { range, sum } from '../../core/linalg/vector';
 import type { ReadOptions } from '../../core/model/model';
+import { isTooLong } from '../../core/table/grammar/numbers';
 import type { RawColumn } from '../../core/table/split/column-builder';
 import { type Layout, plainLayout, type StoredLayout } from '../../core/table/split/layout';
 import { buffersOf, exceedsSize, plainPlaces } from '../../core/table/split/part-reader';
@@ -64,6 +65,7 @@ export async function readParquet(
     for (const part of opened) collector.add(new Array<unknown>(part.rowCount).fill(partitionOf(part).get(key)));
     columns.push(collector.finish(String));
   }
+  const names = [...elements.map(({ name }) => name.normalize()), ...keys];
   const namesOf = (kind: string): string[] =>
     first.columns.flatMap(({ name, type }) => (type.kind === kind ? name.normalize() : []));
   const stored: StoredLayout = {
@@ -71,12 +73,12 @@ export async function readParquet(
     isFolder: parts.length > 1 || keys.length > 0,
     nested: namesOf('other'),
     periods: namesOf('period'),
+    longNumbers: namesOf('number').filter((name) => columns[names.indexOf(name)]?.texts.some(isTooLong)),
     isText: elements.map(
       ({ type }, index) =>
         ['number', 'text'].includes(type.kind) && !columns[index].mark && known?.stored?.isText?.[index] !== false,
     ),
   };
-  const names = [...elements.map(({ name }) => name.normalize()), ...keys];
   const layout = {
     ...plainLayout(names),
     hasIndex: !!isIndex(elements[0]),

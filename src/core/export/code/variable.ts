@@ -130,7 +130,12 @@ export function spellWeights(context: Context, withTrials = true): string {
 
 /** The columns that cluster the errors. */
 export function spellClusters(context: Context): string[] {
-  return clusterVariables(context.design).map(({ atom }) => spellColumn(atom.sources[0], context).text);
+  return clusterVariables(context.design).map(({ atom }) => asGroups(spellColumn(atom.sources[0], context), context));
+}
+
+/** R groups numbers by their first 15 digits, so it gets longer ids as text. */
+export function asGroups({ text, bound = 0 }: Code, { language }: Context): string {
+  return language === 'r' && bound >= 1e15 ? `sprintf("%.0f", ${text})` : text;
 }
 
 /** What is missing, or not finite, in just the rows that lack a variable. */

@@ -76,7 +76,10 @@ function rStoredCells({ path, positions, names, leftOut, width }: ReadingPlan, s
   const range = `range = readxl::cell_limits(c(${firstRow}, ${firstColumn + 1}), c(${lastRow}, ${firstColumn + width}))`;
   return [
     '# Read the cells as text, so that nothing is guessed.',
-    'as_text <- function(x) if (inherits(x, "POSIXt")) sub(" 00:00:00", "", format(x, "%Y-%m-%d %H:%M:%S", tz = "UTC")) else as.character(x)',
+    'as_text <- function(x) {',
+    '  if (inherits(x, "POSIXt")) return(sub(" 00:00:00", "", format(x, "%Y-%m-%d %H:%M:%S", tz = "UTC")))',
+    '  if (is.numeric(x)) ifelse(x == trunc(x), sprintf("%.0f", x), as.character(x)) else as.character(x)',
+    '}',
     sheet === undefined
       ? `cells <- as.data.frame(lapply(nanoparquet::read_parquet(${rString(path)})[1:${lastRow}, ${rVector(names)}, drop = FALSE], as_text))`
       : [

@@ -10,7 +10,7 @@ import { columnValues } from '../../linalg/multiply';
 import { mean } from '../../linalg/vector';
 import { spellColumn } from '../code/expression';
 import { asTerm, bracketed, type Context } from '../code/operand';
-import { spellFactor, spellNumber, spellOffset } from '../code/variable';
+import { asGroups, spellFactor, spellNumber, spellOffset } from '../code/variable';
 import { argumentsOf, callOf, type Paragraph, rVector } from '../literal';
 import { rData, rFamily, type RFormula } from './formula';
 import { rResults } from './kinds';
@@ -22,10 +22,12 @@ export function rMixed(formula: RFormula, context: Context): Paragraph[] {
   // lme4 finds a group only by the name of a column.
   const made = new Map<string, string>();
   const spellGroup = (atom: Atom): string => {
-    const { text } = spellFactor(variableOf(categoryAtom(atom)) as Factor, context);
-    return atom.expression.kind === 'column' && !design.model.stored.missing
-      ? spellColumn(atom.sources[0], context).text
-      : memoize(made, text, () => `.group${made.size + 1}`);
+    const isColumn = atom.expression.kind === 'column' && !design.model.stored.missing;
+    const code = isColumn
+      ? spellColumn(atom.sources[0], context)
+      : spellFactor(variableOf(categoryAtom(atom)) as Factor, context);
+    const text = asGroups(code, context);
+    return isColumn && text === code.text ? text : memoize(made, text, () => `.group${made.size + 1}`);
   };
   const spellSlope = (atom: Atom, mayShift: boolean): string => {
     const variable = variableOf(atom);

@@ -69,6 +69,8 @@ export interface StoredLayout {
   nested?: string[];
   /** The columns of pandas' periods, which other readers give as counts. */
   periods?: string[];
+  /** The columns of whole numbers with more digits than a double holds. */
+  longNumbers?: string[];
   /** The columns whose type says that they are text, whatever they look like. */
   isText?: boolean[];
 }
