@@ -1,12 +1,13 @@
 import type { Bounds, Prediction } from '../report/prediction';
 import { characterOf } from '../table/split/row-splitter';
+import type { WrittenRow } from '../table/split/rows';
 import { type Table, whyUnread } from '../table/table';
 import { type Cell, namesBeside, toCsv } from './csv';
 
 /** The rows of a file as they are written, ragged ones too, a batch at a time. */
 export interface WrittenRows {
   names: string[];
-  batches: Iterable<{ line: number; cells: string[] }[]>;
+  batches: Iterable<WrittenRow[]>;
 }
 
 /** Columns are only ever added at the end, so an interval stands before the note only for least squares. */

@@ -23,7 +23,7 @@ export function toCategoryColumn(
   const merged = new Map(
     choice?.merge?.flatMap(({ into, levels }) => levels.map((level) => [cleanCell(level), cleanCell(into)] as const)),
   );
-  const dictionary = new Dictionary(texts.length);
+  const dictionary = new Dictionary();
   const hasBlankLevel = choice?.blank ? choice.blank === 'level' : isTickBox(texts, tokens);
   const labelOf = (text: string, code: number): string | undefined =>
     text === '' && code > 0 && hasBlankLevel ? blankLevel : tokens.has(text) ? undefined : (merged.get(text) ?? text);

@@ -10,8 +10,7 @@ function expectCodesOfFirstSight(texts: string[]) {
   expect(dictionary.texts.slice(1)).toEqual(distinct);
 }
 
-test('texts that would pack alike get codes of their own', () => {
-  // Under a careless packing: Ā and \x01\0, a and \0a, ša and aa, and nine characters that end in the same eight.
+test('texts that are nearly alike get codes of their own', () => {
   const pieces = ['', '\0', '\x01', 'a', 'Ā', 'š', 'ÿ', '\x80', 'aaaa', 'aaaaaaa', '😀'];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 4 }).map((all) => all.join(''));
   fc.assert(fc.property(fc.array(text, { maxLength: 400, size: 'max' }), expectCodesOfFirstSight), {
@@ -20,6 +19,6 @@ test('texts that would pack alike get codes of their own', () => {
   });
 });
 
-test('codes stay the same as the table grows', () => {
-  expectCodesOfFirstSight(Array.from({ length: 60_000 }, (_, row) => `id${(row * 7919) % 20_011}`));
+test('codes stay the same as the table grows, and among so many texts that some share a hash', () => {
+  expectCodesOfFirstSight(Array.from({ length: 400_000 }, (_, row) => String(Math.sqrt(row % 300_000))));
 });

@@ -149,17 +149,12 @@ export class ColumnBuilder {
 
   private encodeTexts({ cells, starts, scratch }: NewRows, numbers?: Float64Array): void {
     const { index, dictionary } = this;
-    for (let row = 0; row < starts.length; row++)
-      scratch[row] = !numbers || Number.isNaN(numbers[row]) ? dictionary.codeOf(cells[starts[row] + index]) : 0;
-    tally(this.column.counts, scratch);
-  }
-}
-
-/** In a loop of its own, the counts of many levels are fetched from memory side by side. */
-function tally(counts: number[], codes: Uint32Array): void {
-  for (let row = 0; row < codes.length; row++) {
-    const code = codes[row];
-    if (code === counts.length) counts.push(1);
-    else if (code > 0) counts[code]++;
+    const { counts } = this.column;
+    for (let row = 0; row < starts.length; row++) {
+      const code = !numbers || Number.isNaN(numbers[row]) ? dictionary.codeOf(cells[starts[row] + index]) : 0;
+      scratch[row] = code;
+      if (code === counts.length) counts.push(1);
+      else if (code > 0) counts[code]++;
+    }
   }
 }

@@ -55,23 +55,11 @@ export function cellParser(stated: string): (batch: RowBatch) => CellList {
     const oneRow = batch.text.replace(/\n/g, lineBreak);
     // The splitter has left no \r.
     const [cells] = parse(oneRow, { delimiter, newline: '\r', fastMode: true });
-    const rowCount = (oneRow.length - batch.text.length) / (lineBreak.length - 1) + 1;
-    return { cells, starts: findStarts(cells, spacer, rowCount) };
+    const starts = [0];
+    for (let at = cells.indexOf(spacer); at >= 0; at = cells.indexOf(spacer, at + 1)) starts.push(at + 1);
+    starts.push(cells.length + 1);
+    return { cells, starts };
   };
-}
-
-/** Rows mostly have one length. If all the spacers are where that puts them, no other cell needs a look. */
-function findStarts(cells: string[], spacer: string, rowCount: number): number[] {
-  const starts = new Array<number>(rowCount + 1).fill(0);
-  const step = Math.floor((cells.length + 1) / rowCount);
-  let isEven = true;
-  for (let row = 1; row < rowCount && isEven; row++) {
-    starts[row] = row * step;
-    isEven = cells[starts[row] - 1] === spacer;
-  }
-  for (let row = 1; row < rowCount && !isEven; row++) starts[row] = cells.indexOf(spacer, starts[row - 1]) + 1;
-  starts[rowCount] = cells.length + 1;
-  return starts;
 }
 
 export function lineOfRow(batch: RowBatch, row: number): number {
@@ -79,13 +67,8 @@ export function lineOfRow(batch: RowBatch, row: number): number {
 }
 
 export function isEmptyRow(cells: string[], start = 0, end = cells.length): boolean {
-  for (let at = start; at < end; at++) if (startsVisibly(cells[at]) || cells[at].trim() !== '') return false;
+  for (let at = start; at < end; at++) if (cells[at].trim() !== '') return false;
   return true;
-}
-
-/** With a printable ASCII character other than a space. */
-function startsVisibly(cell: string): boolean {
-  return cell !== '' && (cell.charCodeAt(0) - 33) >>> 0 < 94;
 }
 
 export function cleanCell(cell: string): string {
