@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { neverCancel } from '../../src/core/base/checkpoint';
 import type { Table } from '../../src/core/table/table';
@@ -144,6 +144,17 @@ describe('a workbook', () => {
       (await read(saved('cover.xlsx', workbook(book)))).layout.stored?.sheet;
     expect(await sheetOf({ Cover, Other: sheets.Other, Sales: sheet })).toBe('Other');
     expect(await sheetOf({ Notes: sheets.Notes, Cover })).toBe('Cover');
+  });
+
+  test('knows which of its formulas were never computed', async () => {
+    const doubles = [2, '', 0, 8] as const;
+    const Figures = [['x', 'y'], ...doubles.map((value, row) => [row + 1, { formula: `2*A${row + 2}`, value }])];
+    const parts = unzipSync(workbook({ Notes: [[{ formula: '1', value: '' }]], Figures }));
+    const uncomputed = async () => (await read(saved('formulas.xlsx', zipSync(parts)))).layout.stored?.uncomputed;
+    expect(await uncomputed()).toEqual(['B3']);
+    const about = strFromU8(parts['xl/workbook.xml']);
+    parts['xl/workbook.xml'] = strToU8(about.replace('</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'));
+    expect(await uncomputed()).toEqual(['B3', 'B4']);
   });
 
   test('counts its days from 1904 if it says so', async () => {

@@ -26,7 +26,7 @@ export function decimals(scale: number, columns: Record<string, (bigint | null)[
 
 /** A formula has its last value, an error its name, and a date is stored as its serial number. */
 export type SheetCell =
-  string | number | boolean | null | { formula: string; value: number } | { error: string } | { serial: number };
+  string | number | boolean | null | { formula: string; value: number | '' } | { error: string } | { serial: number };
 
 const namespace = 'http://schemas.openxmlformats.org';
 const main = `xmlns="${namespace}/spreadsheetml/2006/main"`;

@@ -49,7 +49,8 @@ export async function readSheet(file: Content, read: ReadOptions): Promise<TextS
     .map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal, firstDay)))
     .map((cells) => `${cells.map((cell) => cell && `"${cell.replaceAll('"', '""')}"`).join()}\n`)
     .join('');
-  const stored = { format: 'workbook' as const, sheet: chosen.sheet, sheets: names, firstColumn };
+  const uncomputed = book.uncomputedIn(sheets.indexOf(chosen));
+  const stored = { format: 'workbook' as const, sheet: chosen.sheet, sheets: names, firstColumn, uncomputed };
   return { ...textSource([Buffer.from(text)]), stored };
 }
 
@@ -67,6 +68,7 @@ interface Book {
   sheets: { sheet: string; data: unknown[][]; isHidden: boolean }[];
   /** What its dates count from. */
   firstDay: number;
+  uncomputedIn: (sheet: number) => string[];
 }
 
 async function readBook(file: Content): Promise<Book | Refusal> {
@@ -85,13 +87,14 @@ async function readBook(file: Content): Promise<Book | Refusal> {
         'This is an archive or a spreadsheet, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.',
       );
     if (sum([...sizes.values()]) > mostUnpackedBytes) return tooLarge;
-    const about = strFromU8(unzipSync(bytes, { filter: ({ name }) => name === contents })[contents]);
+    const about = partOf(bytes, contents);
     const tags = about.match(/<(\w+:)?sheet\s[^>]*/g) ?? [];
     // A sheet that is a chart has no data.
     const all: { sheet: string; data?: unknown[][] }[] = await readWorkbook(bytes.buffer);
     return {
       sheets: all.map(({ sheet, data = [] }, at) => ({ sheet, data, isHidden: /state=.\w*hidden/i.test(tags[at]) })),
       firstDay: /date1904=.(1|true)/.test(about) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
+      uncomputedIn: (sheet) => findUncomputed(sheetXml(bytes, tags[sheet]), /fullCalcOnLoad=.(1|true)/.test(about)),
     };
   } catch (error) {
     return refuse(
@@ -99,6 +102,29 @@ async function readBook(file: Content): Promise<Book | Refusal> {
       `This spreadsheet is cut short or damaged (${clip((error as Error).message, 80)}). Fetch it again, or save it as CSV.`,
     );
   }
+}
+
+function partOf(archive: Uint8Array, path: string): string {
+  const [part = new Uint8Array()] = Object.values(unzipSync(archive, { filter: ({ name }) => name === path }));
+  return strFromU8(part);
+}
+
+/** A sheet's tag names a relationship, which names the sheet's part. */
+function sheetXml(archive: Uint8Array, tag = ''): string {
+  const id = /:id=(".*?")/.exec(tag)?.[1];
+  const relationships = partOf(archive, 'xl/_rels/workbook.xml.rels').split('<');
+  const relationship = relationships.find((each) => each.includes(` Id=${id}`)) ?? '';
+  return partOf(archive, `xl/${/Target="(?:\/xl\/)?(.*?)"/.exec(relationship)?.[1]}`);
+}
+
+/** Libraries store a formula without a value, as openpyxl does, or with 0 and a request to compute all, as XlsxWriter does. */
+function findUncomputed(xml: string, awaitsComputing: boolean): string[] {
+  const value = awaitsComputing ? '0?' : '';
+  const cell = new RegExp(
+    `<c r="(\\w+)"(?![^<>]*t="str")[^<>]*><f\\b[^<]*(?:</f>)?(?:<v ?/>|<v>${value}</v>)?</c>`,
+    'g',
+  );
+  return Array.from(xml.matchAll(cell), ([, place]) => place);
 }
 
 /** A time without a day, or a duration, is stored as a date in the first year. */
