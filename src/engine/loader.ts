@@ -35,19 +35,8 @@ export interface Predicted {
   besideRows: () => Iterable<string>;
 }
 
-/** The other options only change how the cells are typed. */
-const splittingOptions = [
-  'delimiter',
-  'encoding',
-  'header',
-  'skip',
-  'units',
-  'rowNames',
-  'pad',
-  'rows',
-  'oneTable',
-  'sheet',
-] as const;
+/** These only change how the cells are typed, so the file need not be split again for them. */
+const typingOptions: string[] = ['decimal', 'dateOrder', 'na', 'alsoNa', 'groups', 'totals'];
 
 /** A table, with what it was read from and the decimal mark that was stated then. */
 type Raw = { table: RawTable; input: Input } & Pick<ReadOptions, 'decimal'>;
@@ -131,14 +120,16 @@ export class Loader {
 
   private async loadVersion(reading: Reading, stamp: string, checkpoint: Checkpoint): Promise<DataSet | Refusal> {
     const { read = {} } = reading;
-    const splitting = [stamp, ...splittingOptions.map((option) => read[option])];
+    const splitting = Object.entries(read).filter(([option]) => !typingOptions.includes(option));
     if (this.data.value && lacksTexts(this.data.value.table, reading)) this.data.value = undefined;
     return this.data.get([stamp, readingKey(reading)], async () => {
       // A sheet's numbers are written out with the stated decimal mark.
       const last = this.raw.value;
       if (last?.table.layout.stored?.sheet !== undefined && last.decimal !== read.decimal) this.raw.value = undefined;
       for (let known: Layout | undefined; ; this.raw.value = undefined) {
-        const raw = await this.raw.get(splitting, () => this.readRaw(reading, stamp, known, checkpoint));
+        const raw = await this.raw.get([stamp, splitting.sort()], () =>
+          this.readRaw(reading, stamp, known, checkpoint),
+        );
         if (isRefusal(raw)) return raw;
         const table = typeTable(raw.table, reading, checkpoint);
         if (!('readAgain' in table)) return new DataSet(table);

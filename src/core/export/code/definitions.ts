@@ -43,7 +43,7 @@ export class Definitions {
   }
 
   paragraphs(): Paragraph[] {
-    return [...this.written.values()].map(({ text }) => [text]);
+    return [...this.written.values()].map(({ text }) => text);
   }
 
   private define(key: unknown, wanted: string, write: (name: string) => string): string {
