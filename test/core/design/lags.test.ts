@@ -90,8 +90,18 @@ test.each([
   ['lag(g)', 'lag(g) needs a time that the file lacks in 1 ('],
   ['log(lag(x) - 1)', 'is infinite or undefined in 2 and log(lag(x) - 1) needs a time that the file lacks in 1 ('],
   ['lag(cut(x, c(0, 3, 8)))', 'lacks in 1 and lag(cut(x, c(0, 3, 8))) is outside its levels in 1 ('],
+  [
+    'lag(gappy)',
+    'lag(gappy) needs a missing cell of another time in 2 and lag(gappy) needs a time that the file lacks in 1 (lines 2, 7 and 10)',
+  ],
+  [
+    'diff(gappy)',
+    'gappy is missing in 2, diff(gappy) needs a missing cell of another time in 2 and diff(gappy) needs a time',
+  ],
+  ['lag(lead(x))', ': lag(lead(x)) needs a time that the file lacks in 1 (line 2)'],
 ])('the rows that %s costs are told by their cause', async (term, reasons) => {
-  const data = { ...series, g: series.x.map((x) => (x % 2 ? 'odd' : 'even')) };
+  const gappy = series.x.map((x, row) => (row === 4 || row === 7 ? '' : x));
+  const data = { ...series, gappy, g: series.x.map((x) => (x % 2 ? 'odd' : 'even')) };
   const { report } = await fitData(data, { formula: `y ~ ${term}`, time: 't' });
   expect(report.notices.find(({ code }) => code === 'rows-dropped')?.message).toContain(reasons);
 });

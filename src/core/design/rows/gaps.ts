@@ -28,19 +28,23 @@ export interface Gap {
 export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: RowFilter): Gap[] {
   const leftOut = lostRows(table, rowSet, filter);
   const gaps = new Map<string, Gap>();
-  const add = (reason: string, sources: string[], test: (row: number) => boolean): void => {
-    if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: leftOut.filter(test) });
+  const add = (reason: string, sources: string[], test: (row: number) => boolean, among = leftOut): void => {
+    if (!gaps.has(reason)) gaps.set(reason, { reason, sources, rows: among.filter(test) });
   };
   for (const variable of allOf(roles).filter(({ hasGaps }) => hasGaps)) {
     const { sources, label, expression } = variable.atom;
-    const read = columnsRead(expression, table);
-    const lacks = (columns: Column[], row: number): boolean => columns.some((column) => isMissing(column, row));
-    const own = read.filter((column) => table.columns.includes(column));
-    const isAbsent = (row: number): boolean => !isPresent(variable, row);
-    for (const column of own)
-      add(`${column.name} is missing`, [column.name], (row) => isMissing(column, row) && isAbsent(row));
-    add(`${label} ${lacksTime}`, sources, (row) => isAbsent(row) && !lacks(own, row) && lacks(read, row));
-    add(`${label} ${faultOf(variable)}`, sources, (row) => isAbsent(row) && !lacks(read, row));
+    const reads = readsOf(expression, table);
+    const own = reads.flatMap(({ at, column }) => (at === table && column) || []);
+    const lost = leftOut.filter((row) => !isPresent(variable, row));
+    for (const column of own) add(`${column.name} is missing`, [column.name], (row) => isMissing(column, row), lost);
+    const rest = lost.filter((row) => !own.some((column) => isMissing(column, row)));
+    const fault = faultOf(variable);
+    const causeAt = (row: number): string => {
+      if (reads.some(({ at }) => at.isAbsent?.(row))) return lacksTime;
+      return reads.some(({ column }) => column && isMissing(column, row)) ? lacksCell : fault;
+    };
+    for (const cause of [lacksTime, lacksCell, fault])
+      add(`${label} ${cause}`, sources, (row) => causeAt(row) === cause, rest);
   }
   const { informative } = roles;
   if (informative) add(informative.atom.label, [], (row) => !isPresent(informative, row));
@@ -51,12 +55,13 @@ export function findGaps(table: Table, rowSet: RowSet, roles: Roles, filter: Row
 }
 
 export const lacksTime = 'needs a time that the file lacks';
+const lacksCell = 'needs a missing cell of another time';
 
-/** The columns that an expression reads, each as it is at the time from which it is read. */
-function columnsRead(node: Expression, table: Table): Column[] {
-  if (node.kind === 'column') return [columnNamed(table, node.name)];
-  const tables = node.kind === 'call' ? new Evaluator({ table, stored: { version: 1 } }).tablesRead(node) : [table];
-  return tables.flatMap((then) => childrenOf(node).flatMap((child) => columnsRead(child, then)));
+/** Each time at which a part of an expression is evaluated, as the table then, and the column if that part is one. */
+function readsOf(node: Expression, at: Table): { at: Table; column?: Column }[] {
+  if (node.kind === 'column') return [{ at, column: columnNamed(at, node.name) }];
+  const times = node.kind === 'call' ? new Evaluator({ table: at, stored: { version: 1 } }).tablesRead(node) : [at];
+  return [{ at }, ...times.flatMap((then) => childrenOf(node).flatMap((child) => readsOf(child, then)))];
 }
 
 function faultOf(variable: Variable): string {
