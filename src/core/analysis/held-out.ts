@@ -1,6 +1,8 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
+import { plural } from '../base/wording';
 import { classIndices } from '../design/classes';
+import type { Design } from '../design/design';
 import { copyRows } from '../design/rows/made-up-rows';
 import { presenceIn } from '../design/rows/row-filter';
 import { type NumberVariable, trialsOf } from '../design/variable';
@@ -8,7 +10,7 @@ import { resolveModel } from '../estimators/resolve';
 import { classifyFolds } from '../inference/classification';
 import type { Fit, PredictedRows } from '../inference/fit';
 import { meansOf, pooled, type Scored, weightOf } from '../inference/scored';
-import { describeSplit, splitOf } from '../inference/split';
+import { describeSplit, type Split, splitOf } from '../inference/split';
 import { gather, indicesWhere } from '../linalg/codes';
 import { addScaled, dot, finiteOrNull, mean, minus, product, sum } from '../linalg/vector';
 import type { HeldOut } from '../report/fit';
@@ -32,13 +34,13 @@ export function heldOutFolds(fitted: BareFit, checkpoint: Checkpoint): HeldOutFo
   if (isRefusal(split)) return split;
   const inTable = (rows: Uint32Array): Uint32Array => (rowSet.rows ? gather(rowSet.rows, rows) : rows);
   const quick = split && fit.heldOut?.(split);
+  // Fewer rows could suit another family, as a count does that is then only 0 and 1.
+  const stored = { ...model.stored, family: model.likelihood.family.name };
   const folds = split?.map(({ train, test }, at): HeldOutFold | Refusal => {
     checkpoint('Cross-validating', at / split.length);
     if (quick) return { ...quick[at], rows: inTable(test), usual: meanOf(fit.onRows(), train) };
-    const refit = fitEstimates(
-      resolveModel(store, model.stored, [presenceIn(inTable(train), store.table.rowCount)]),
-      checkpoint,
-    );
+    const training = presenceIn(inTable(train), store.table.rowCount);
+    const refit = fitEstimates(resolveModel(store, stored, [training]), checkpoint);
     return isRefusal(refit) ? refit : scoreRows(refit, inTable(test), fit.classes);
   }) ?? [scoreRows(fitted, model.filter.heldOut as Uint32Array)];
   const scored = folds.filter((fold): fold is HeldOutFold => !isRefusal(fold) && fold.rows.length > 0);
@@ -109,6 +111,14 @@ export function errorsOfMeans(scored: Scored): Required<Pick<HeldOut, 'rootMeanS
   };
 }
 
+/** A group with all the rows of a class stays in training, so the score says nothing of it. */
+function neverHeldOut(design: Design, scoredRows: number): string {
+  const { model, rowSet } = design;
+  if (model.foldsBy === null || model.filter.heldOut || scoredRows === rowSet.rowCount) return '';
+  const kept = rowSet.rowCount - sum((splitOf(design) as Split).map(({ test }) => test.length));
+  return kept ? `, except ${plural(kept, 'row')} whose ${model.foldsBy} has all of a class` : '';
+}
+
 /** So small a share of known or of new groups does not name the score. */
 const fewRows = 0.1;
 
@@ -117,7 +127,8 @@ export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): He
   const rows = sum(folds.map((fold) => fold.rows.length));
   const newShare = sum(folds.map(({ inNewGroups = NaN }) => inNewGroups)) / rows;
   const groups = newShare < fewRows ? 'known' : newShare > 1 - fewRows ? 'new' : 'known and new';
-  const about = { rows, split: describeSplit(design) + (Number.isNaN(newShare) ? '' : `, for ${groups} groups`) };
+  const whom = Number.isNaN(newShare) ? '' : `, for ${groups} groups`;
+  const about = { rows, split: describeSplit(design) + whom + neverHeldOut(design, rows) };
   if (fit.judge)
     return {
       ...about,

@@ -110,3 +110,19 @@ test('a held-out row counts as 0 in a level of i() that training lacked', async 
   );
   expectClose([scoreOf(fitted).rows, scoreOf(fitted).rootMeanSquaredError], [held.length, rootMeanSquare(errors)]);
 });
+
+test('a fold that takes the only 2 of a count leaves the model linear, though the rest are 0 and 1', async () => {
+  const data = { ...madeUp, rare: madeUp.yes.with(3, 2) };
+  const absorbed = scoreOf(await fitData(data, { formula: 'rare ~ x | b' }));
+  const plain = scoreOf(await fitData(data, { formula: 'rare ~ x + b' }));
+  expectClose([absorbed.rows, absorbed.rootMeanSquaredError], [36, plain.rootMeanSquaredError]);
+});
+
+test('the score says so if a group has all of a class, and is never held out', async () => {
+  const kind = madeUp.b.map((level, row) => (row === 14 || row === 19 ? 'rare' : level));
+  const score = scoreOf(await fitData({ ...madeUp, kind }, { formula: 'kind ~ x', foldsBy: 'firm' }));
+  expect([score.rows, score.split]).toEqual([
+    33,
+    'folds of whole groups by firm, except 3 rows whose firm has all of a class',
+  ]);
+});
