@@ -53,7 +53,7 @@ export function fitChecked(checked: CheckedModel, checkpoint: Checkpoint): Fitte
 
   const notices = [
     ...fit.notices(),
-    ...errorNotices(design, fit.covariance, fit.columns, coefficients),
+    ...errorNotices(design, fit, coefficients),
     ...residualNotices(design, fit, checkpoint),
   ];
   const untested: Report = {

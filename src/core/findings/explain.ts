@@ -154,10 +154,10 @@ function valueAt(variable: Variable, row: number): string {
 /** A few values of one variable with the value of the other that goes with each. */
 function examplePairs(from: Variable, to: Variable, arrow: string): string {
   const examples = new Map<string, number>();
-  const rowCount = Math.min(5000, isFactor(from) ? from.codes.length : from.values.length);
+  const order = isFactor(from) ? from.codes : from.values;
+  const rowCount = Math.min(5000, order.length);
   for (let row = 0; row < rowCount && examples.size < 4; row++)
     if (!examples.has(valueAt(to, row))) examples.set(valueAt(to, row), row);
-  const order = isFactor(from) ? from.codes : from.values;
   const pairs = [...examples]
     .sort(([, a], [, b]) => order[a] - order[b])
     .map(([value, row]) => `${valueAt(from, row)} ${arrow} ${value}`);

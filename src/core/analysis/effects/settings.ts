@@ -7,8 +7,8 @@ import { VariableStore } from '../../design/variable-store';
 import { type Atom, columnAtom } from '../../formula/atom';
 import type { Expression } from '../../formula/syntax';
 import type { Scenarios } from '../../inference/effects/changed-terms';
-import { allocateCodes, type Codes, gather, recodeInto } from '../../linalg/codes';
-import { range } from '../../linalg/vector';
+import { allocateCodes, type Codes, recodeInto } from '../../linalg/codes';
+import { type Extent, extentOf, range } from '../../linalg/vector';
 import { type Column, isNumeric, type NumberColumn } from '../../table/column';
 import { formatDate } from '../../table/grammar/dates';
 import { asIndicator } from '../../table/one-hot/indicators';
@@ -48,11 +48,7 @@ export function levelSettings(design: Design, name: string): LevelSettings | und
     // With several readers, or one that bands the levels, the column's own levels are what can be set.
     if (factor && (isNumeric(column) ? readers.every(isRelabelling) : readers.length === 1))
       return { keys: factor.codes, names: factor.levels };
-    if (!isNumeric(column))
-      return {
-        keys: rowSet.rows ? gather(column.codes, rowSet.rows) : column.codes,
-        names: [...column.levels, missingLevel],
-      };
+    if (!isNumeric(column)) return { keys: rowSet.pick(column.codes), names: [...column.levels, missingLevel] };
     if (column.extent.low !== 0 || column.extent.high !== 1 || !asIndicator(name, column)) return undefined;
     const keys = Uint8Array.from(usedValues(design, column), (value) => (Number.isNaN(value) ? 2 : value));
     return { keys, names: ['0', '1'] };
@@ -122,7 +118,11 @@ export function withMadeFactors(design: Design): Design {
 
 /** A number's values in the rows used. */
 export function usedValues({ rowSet }: Design, { values }: NumberColumn): Float64Array {
-  return rowSet.rows ? gather(values, rowSet.rows) : values;
+  return rowSet.pick(values);
+}
+
+export function usedExtent({ rowSet }: Design, { values, extent }: NumberColumn): Extent {
+  return rowSet.rows ? extentOf(rowSet.pick(values)) : extent;
 }
 
 /** A column that splits an effect: at its levels or, for a number, at its quartiles. */

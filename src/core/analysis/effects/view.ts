@@ -2,7 +2,7 @@ import type { Checkpoint } from '../../base/checkpoint';
 import { isRefusal, type Refusal, refuse } from '../../base/refusal';
 import { formatNumber } from '../../base/wording';
 import { Counterfactuals } from '../../inference/effects/scenarios';
-import { extentOf, range } from '../../linalg/vector';
+import { range } from '../../linalg/vector';
 import type { Effect, EffectChoice, EffectView } from '../../report/effects';
 import type { Figure, Series } from '../../report/plots';
 import { isNumeric } from '../../table/column';
@@ -10,7 +10,7 @@ import { columnNamed } from '../../table/table';
 import type { FittedModel } from '../fit';
 import { effectScale, findEffects } from './effects';
 import { EffectJudge } from './judge';
-import { effectNames, scenariosOf, splitting, usedValues, withMadeFactors } from './settings';
+import { effectNames, scenariosOf, splitting, usedExtent, withMadeFactors } from './settings';
 
 const curvePoints = 41;
 const pointsPerBar = 5;
@@ -43,7 +43,7 @@ export function viewEffect(fitted: FittedModel, choice: EffectChoice, checkpoint
   };
   if (view.effect.means || !isNumeric(column)) return view;
   const split = whole && { ...whole, levels: whole.levels.slice(0, mostCurves) };
-  const { low, high } = extentOf(usedValues(design, column));
+  const { low, high } = usedExtent(design, column);
   const xs = range(curvePoints).map((step) => low + ((high - low) * step) / (curvePoints - 1));
   const fit = new Counterfactuals(own, rank, fitted.fit, checkpoint);
   const estimands = fit.means(scenariosOf(column, xs, split));

@@ -3,11 +3,10 @@ import { listOf } from '../../base/wording';
 import type { Design } from '../../design/design';
 import type { PredictedRows } from '../../inference/fit';
 import { indicesWhere } from '../../linalg/codes';
-import { extentOf } from '../../linalg/vector';
 import type { UnseenRule } from '../../report/prediction';
 import { isNumeric } from '../../table/column';
 import { type Table, columnNamed } from '../../table/table';
-import { usedValues, formatValue } from '../effects/settings';
+import { formatValue, usedExtent } from '../effects/settings';
 import type { FittedModel } from '../fit';
 
 /** Why some new rows get no prediction, or one that is a guess. */
@@ -78,7 +77,7 @@ function farOutside(design: Design, table: Table): [number, string][] {
   return design.spec.sources.flatMap((name) => {
     const [own, fresh] = [design.store.table, table].map((each) => columnNamed(each, name));
     if (!isNumeric(own) || !isNumeric(fresh)) return [];
-    const { low, high } = design.rowSet.rows ? extentOf(usedValues(design, own)) : own.extent;
+    const { low, high } = usedExtent(design, own);
     const isFar = (value: number): boolean => Math.max(low - value, value - high) > farShare * (high - low);
     if (!isFar(fresh.extent.low) && !isFar(fresh.extent.high)) return [];
     const reason = `${name} is far outside the training rows (${formatValue(own, low)} to ${formatValue(own, high)})`;

@@ -4,7 +4,7 @@ import { quoted } from '../../base/wording';
 import { findLevel } from '../../design/columns/references';
 import type { Design } from '../../design/design';
 import { copyRows, withColumn } from '../../design/rows/made-up-rows';
-import { countBelow, extentOf, largest } from '../../linalg/vector';
+import { countBelow, largest } from '../../linalg/vector';
 import {
   type CategoryColumn,
   type Column,
@@ -19,7 +19,7 @@ import { parseDuration } from '../../table/grammar/durations';
 import { parseNumber, plainNumber } from '../../table/grammar/numbers';
 import { columnNamed, type Table } from '../../table/table';
 import { blankLevel } from '../../table/to-categories';
-import { formatValue, usedValues } from '../effects/settings';
+import { formatValue, usedExtent } from '../effects/settings';
 
 // One row whose cells the user types.
 
@@ -84,7 +84,7 @@ export function readCell({ store: { table }, model }: Design, name: string, type
 /** Says so if a typed number lies outside those of the rows used. */
 export function outsideData(design: Design, cell: Column): string | undefined {
   if (!isNumeric(cell)) return undefined;
-  const { low, high } = extentOf(usedValues(design, columnNamed(design.store.table, cell.name) as NumberColumn));
+  const { low, high } = usedExtent(design, columnNamed(design.store.table, cell.name) as NumberColumn);
   const [value] = cell.values;
   if (!(value < low || value > high)) return undefined;
   return `${formatValue(cell, value)} is outside the data, where ${cell.name} runs from ${formatValue(cell, low)} to ${formatValue(cell, high)}.`;

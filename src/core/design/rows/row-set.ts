@@ -2,7 +2,7 @@ import { memoize, once } from '../../base/memoize';
 import type { Refusal } from '../../base/refusal';
 import { identityOf } from '../../formula/atom';
 import type { Block } from '../../linalg/block-matrix';
-import { allocateCodes, countCodes, gather, recodeInto } from '../../linalg/codes';
+import { allocateCodes, type Codes, countCodes, gather, recodeInto } from '../../linalg/codes';
 import { CrossProducts } from '../../linalg/cross-products';
 import { centreOf, extentOf, product } from '../../linalg/vector';
 import { learnTags, refuseManyTags, splitTags } from '../tags';
@@ -42,6 +42,11 @@ export class RowSet {
 
   tableRow(row: number): number {
     return this.rows ? this.rows[row] : row;
+  }
+
+  /** The cells of a column of the table, on this row set's rows. */
+  pick<Cells extends Codes | Float64Array>(cells: Cells): Cells {
+    return this.rows ? gather(cells, this.rows) : cells;
   }
 
   /** The rows of the table that are not this row set's. */

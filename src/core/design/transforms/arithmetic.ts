@@ -24,7 +24,6 @@ export const operatorSlopes: Partial<Record<Operator, ((a: number, b: number) =>
   '%%': [() => 1, (a, b) => -Math.floor(a / b)],
 };
 
-/** A function of one number. R knows it by its name, and so does NumPy unless another is given. */
 interface Particulars extends Pick<Spelling, 'isStep' | 'keepsIntegers'> {
   numpy?: string;
   slope?: (x: number) => number;

@@ -5,7 +5,7 @@ import type { Transform } from './transform';
 import { numbersOf } from './value';
 
 /** fixest's i(). Alone it is a category, and with a number it is that number within each level but the references. */
-export const byLevel: Transform<{ levels: string[]; references: string[] }> = {
+export const eventStudy: Transform<{ levels: string[]; references: string[] }> = {
   name: 'i',
   summary: 'a column for each level but the reference, as in i(year, treated, ref=2013)',
   parameters: ['f', '...'],

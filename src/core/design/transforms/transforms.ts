@@ -11,7 +11,7 @@ import { cut, quantileCut } from './bands';
 import { categorical, relevel } from './categories';
 import { ifElse, isGap } from './choices';
 import { dateParts } from './date-parts';
-import { byLevel } from './event-study';
+import { eventStudy } from './event-study';
 import { fill } from './fill';
 import { lags } from './lags';
 import { poly } from './poly';
@@ -37,7 +37,7 @@ export const transforms: Transform[] = [
   isGap,
   fill,
   relevel,
-  byLevel,
+  eventStudy,
   ...lags,
   ...dateParts,
   asNumeric,

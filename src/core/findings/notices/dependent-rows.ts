@@ -8,7 +8,7 @@ import { serialWidening } from '../../inference/diagnostics/serial';
 import { leastUnits, unitWidening } from '../../inference/diagnostics/units';
 import type { Equations } from '../../inference/errors/equations';
 import { takesRowsApart } from '../../inference/errors/kinds';
-import { gather, groupingOf, liesWithin } from '../../linalg/codes';
+import { groupingOf, liesWithin } from '../../linalg/codes';
 import { type Column, isMissing, isNumeric } from '../../table/column';
 import { periodsOf } from '../../table/grammar/dates';
 import { namesUnits } from '../../table/id-names';
@@ -39,7 +39,7 @@ export function serialCorrelation(
       const all = isNumeric(column)
         ? isTime(column, model.time) && column.values
         : periods && new Float64Array(column.codes).map((code) => periods[code]);
-      const times = all && (rowSet.rows ? gather(all, rowSet.rows) : all);
+      const times = all && rowSet.pick(all);
       return times && !times.includes(NaN) ? { name: column.name, isNumber: column.type === 'number', times } : [];
     })
     .sort((a, b) => Number(a.isNumber) - Number(b.isNumber))

@@ -6,9 +6,9 @@ import type { Design } from '../../design/design';
 import { hasSamplingWeights, mayHaveSamplingWeights } from '../../design/resolve';
 import { isFactor } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
-import type { Covariance } from '../../inference/errors/covariance';
 import { jackknifeFix } from '../../inference/errors/jackknife';
 import { errorKindOf } from '../../inference/errors/kinds';
+import type { Fit } from '../../inference/fit';
 import { groupingOf } from '../../linalg/codes';
 import { range } from '../../linalg/vector';
 import type { Coefficient } from '../../report/fit';
@@ -18,12 +18,7 @@ const fewClusters = 20;
 const mostAbsorbed = 3;
 
 /** Why a fit's standard errors are missing, or too small. */
-export function errorNotices(
-  design: Design,
-  covariance: Covariance | undefined,
-  columns: DesignColumn[],
-  coefficients: Coefficient[],
-): Notice[] {
+export function errorNotices(design: Design, { covariance, columns }: Fit, coefficients: Coefficient[]): Notice[] {
   if (!covariance) return [];
   return [
     errorKindOf(design.model)?.isRobust ? withheld(design, columns, coefficients) : undefined,

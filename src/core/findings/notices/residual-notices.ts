@@ -3,7 +3,7 @@ import type { Notice } from '../../base/notice';
 import { formatNumber, linesOf, plural } from '../../base/wording';
 import { sourcesOfColumns } from '../../design/columns/columns';
 import { formulaPatch, hc1Fix } from '../../design/common-fixes';
-import { type Design, firstLines } from '../../design/design';
+import { type Design, firstLines, lineOf } from '../../design/design';
 import { exclusionPatch } from '../../design/rows/exclusions';
 import { isFactor } from '../../design/variable';
 import { type Atom, parseAtom } from '../../formula/atom';
@@ -56,14 +56,8 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
 function skewedTarget({ roles: { target, offsets }, model }: Design, fit: Fit): Notice | undefined {
   const isPlain =
     !isFactor(target) && target.atom.expression.kind === 'column' && !target.isDate && target.extent.low > 0;
-  if (
-    !isPlain ||
-    offsets.length > 0 ||
-    fit.weights ||
-    !fit.assumesEqualVariance ||
-    target.extent.high < 5 * target.extent.low
-  )
-    return undefined;
+  if (!isPlain || target.extent.high < 5 * target.extent.low) return undefined;
+  if (!fit.assumesEqualVariance || fit.weights || offsets.length > 0) return undefined;
   const rows = spreadRows(target.values.length, mostSampledRows);
   const [observed, fitted] = [target.values, fit.onRows().outcomes[0].predictor].map((all) => gather(all, rows));
   const logs = observed.map(Math.log);
@@ -100,26 +94,14 @@ function influentialRow(fit: Fit, equations: Equations): Notice | undefined {
   const found = influentialRows(fit, equations);
   if (found.length === 0) return undefined;
   const [{ row, column, move }] = found;
-  const lines = firstLines(
-    design,
-    found.map((each) => each.row).sort((a, b) => a - b),
-  );
+  const rows = found.map((each) => each.row).sort((a, b) => a - b);
+  const lines = firstLines(design, rows);
   const estimate = fit.estimates[column];
   const others =
     found.length > 1 ? ` In all, ${plural(found.length, 'row')} weigh so much (${linesOf(lines, lines.length)}).` : '';
-  const message = `The row on line ${firstLines(design, [row])[0]} lies far from the rest: without it, ${fit.columns[column].name} goes from ${formatNumber(estimate, 3)} to about ${formatNumber(estimate - move, 3)}.${others} Look at it first. Leave it out if it is a mistake, and otherwise report both fits.`;
-  const fixes = [
-    {
-      title: `Leave out ${linesOf(lines, lines.length)}`,
-      patch: exclusionPatch(design.store.table, design.model.stored, lines),
-    },
-  ];
-  return {
-    code: 'influential-row',
-    message,
-    sources: sourcesOfColumns(fit.columns, [column]),
-    count: lines.length,
-    lines,
-    fixes,
-  };
+  const message = `The row on line ${lineOf(design, row)} lies far from the rest: without it, ${fit.columns[column].name} goes from ${formatNumber(estimate, 3)} to about ${formatNumber(estimate - move, 3)}.${others} Look at it first. Leave it out if it is a mistake, and otherwise report both fits.`;
+  const patch = exclusionPatch(design.store.table, design.model.stored, lines);
+  const fixes = [{ title: `Leave out ${linesOf(lines, lines.length)}`, patch }];
+  const sources = sourcesOfColumns(fit.columns, [column]);
+  return { code: 'influential-row', message, sources, count: lines.length, lines, fixes };
 }
