@@ -5,7 +5,7 @@ import type { Submodel } from '../inference/term-tests';
 import { Cholesky } from '../linalg/cholesky';
 import { gather } from '../linalg/codes';
 import { denseGram } from '../linalg/gram';
-import { addScaled, addSparse, type Sparse, sparseDot } from '../linalg/vector';
+import { addScaled, type Sparse, sparseDot } from '../linalg/vector';
 import type { Basis } from '../rank/rank';
 import type { Loss, Point } from '../solve/loss';
 import { type Approach, quasiNewton } from '../solve/quasi-newton';
@@ -41,8 +41,7 @@ export function restrictedFits<Result extends Point>(
   const { loss, working, cholesky, coefficients } = optimum;
   const allRows = optimum.coefficientRows();
   const solved = new Map<Sparse, Float64Array>();
-  const pullOf = (row: Sparse): Float64Array =>
-    memoizeRecent(solved, 1000, row, () => cholesky.solve(addSparse(new Float64Array(working.length), row)));
+  const pullOf = (row: Sparse): Float64Array => memoizeRecent(solved, 1000, row, () => cholesky.solveSparse(row));
   return (columns, enough) => {
     const rows = columns.map((column) => allRows[column]);
     const pulls = rows.map(pullOf);

@@ -7,10 +7,9 @@ import {
   substituteForward,
   substituteStrip,
 } from './dense/triangular';
-import { eliminateFrom, formsOfRows, ratiosOf, schurComplement, type Ratios } from './elimination';
-import { formOf } from './form';
+import { eliminateFrom, ratiosOf, schurComplement, type Ratios } from './elimination';
 import { denseColumn, densePosition, gramEntry, isInRun, setGramEntry, type Gram } from './gram';
-import { addSparse, noEntries, sum, toSparse, type Sparse, type SparseDraft } from './vector';
+import { addSparse, formOf, noEntries, sum, toSparse, type Sparse, type SparseDraft } from './vector';
 
 /** A pivot under this share of its diagonal entry is rounding error. */
 const leastPivot = 1e-14;
@@ -36,7 +35,6 @@ export class Cholesky {
   private readonly lower: Float64Array;
   private ratios: Ratios;
   private inverted?: Float64Array;
-  private runForms?: Float64Array;
   private pivot = 0;
   /** The rows of L that are done, up to the last that is kept. */
   private done = 0;
@@ -147,18 +145,10 @@ export class Cholesky {
 
   /** vᵀG⁻¹v */
   inverseForm(v: Sparse): number {
-    const { run, width, diagonal } = this.gram;
-    const inverse = this.schurInverse();
-    const column = v.indices[0];
-    // One level of the run is the commonest question, and its row of E needs no copy.
-    if (v.indices.length === 1 && isInRun(run, column) && this.kept[column]) {
-      const d = column - run.start;
-      this.runForms ??= formsOfRows(this.ratios, inverse, width, this.checkpoint);
-      return v.values[0] ** 2 * (1 / diagonal[d] + this.runForms[d]);
-    }
+    const { width, diagonal } = this.gram;
     const { inRun, dense } = this.decouple(v);
     const own = inRun.values.reduce((sum, value, at) => sum + value ** 2 / diagonal[inRun.indices[at]], 0);
-    return own + formOf(inverse, width, dense.indices, dense.values, 0, dense.indices.length);
+    return own + formOf(this.schurInverse(), width, dense);
   }
 
   /** S⁻¹ = L⁻ᵀL⁻¹, with zeros for the skipped columns. */

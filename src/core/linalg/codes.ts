@@ -158,6 +158,12 @@ export interface Grouping {
   size: number;
 }
 
+export function sumByCode(values: Float64Array, { codes, size }: Grouping): Float64Array {
+  const totals = new Float64Array(size);
+  for (let row = 0; row < values.length; row++) totals[codes[row]] += values[row];
+  return totals;
+}
+
 /** The rows by their level or, of numbers, by their value. */
 export function groupingOf(
   cells: { codes: Codes; levels: string[] } | { values: Float64Array; extent: Extent },

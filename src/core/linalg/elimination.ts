@@ -1,5 +1,4 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { formOf } from './form';
 import type { Gram } from './gram';
 
 // Eliminates the diagonal run D of an arrow matrix [D B; Bᵀ C].
@@ -59,19 +58,6 @@ export function eliminateFrom(
     if (value !== 0) for (let at = rowStarts[d]; at < rowStarts[d + 1]; at++) y[positions[at]] -= values[at] * value;
   }
   return y;
-}
-
-/** The diagonal of EMEᵀ, for a symmetric M. */
-export function formsOfRows(
-  { rowStarts, positions, values }: Ratios,
-  matrix: Float64Array,
-  width: number,
-  checkpoint: Checkpoint,
-): Float64Array {
-  return new Float64Array(rowStarts.length - 1).map((_, d) => {
-    if (d % 256 === 0) checkpoint('Standard errors', d / rowStarts.length);
-    return formOf(matrix, width, positions, values, rowStarts[d], rowStarts[d + 1]);
-  });
 }
 
 /** Takes scale · vvᵀ off a lower triangle, for the entries of v from `start` up to `end`. */

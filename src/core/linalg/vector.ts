@@ -43,6 +43,18 @@ export function sparseDot({ indices, values }: Sparse, dense: Float64Array): num
   return sum;
 }
 
+/** vᵀMv for a symmetric M. */
+export function formOf(matrix: Float64Array, width: number, { indices, values }: Sparse): number {
+  let total = 0;
+  for (let s = 0; s < indices.length; s++) {
+    const row = indices[s] * width;
+    let before = 0;
+    for (let t = 0; t < s; t++) before += values[t] * matrix[row + indices[t]];
+    total += values[s] * (2 * before + values[s] * matrix[row + indices[s]]);
+  }
+  return total;
+}
+
 /** Σ weights[k] · columns[k], for a square matrix given by its columns. */
 export function combine(columns: Sparse[], weights: Float64Array): Float64Array {
   const sum = new Float64Array(weights.length);

@@ -83,7 +83,9 @@ export function explainedByNumbers(numbers: Float64Array, outcomes: Outcomes, de
     let least = Infinity;
     for (let at = start + 1; at < end; at++) {
       const left = before[at - start - 1] + after[end - at - 1];
-      if (sorted[at] > sorted[at - 1] && left < least) [cut, least] = [at, left];
+      if (!(sorted[at] > sorted[at - 1] && left < least)) continue;
+      cut = at;
+      least = left;
     }
     // A cut takes its place and a mean.
     figures += 2;

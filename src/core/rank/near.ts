@@ -2,7 +2,7 @@ import type { Checkpoint } from '../base/checkpoint';
 import type { Columns, DesignColumn } from '../design/columns/columns';
 import { sourcesOf } from '../design/variable';
 import { multiplyInto, transposeMultiply } from '../linalg/multiply';
-import { addSparse, centredSquares, combine, dot, type Sparse, sparseDot, sum, toSparse } from '../linalg/vector';
+import { centredSquares, combine, dot, type Sparse, sparseDot, sum, toSparse } from '../linalg/vector';
 import { type Basis, basisOf } from './rank';
 
 /** A number column is nearly dependent when the others leave less than 1/1000 of its variance. */
@@ -33,8 +33,7 @@ export function findNearRelations(design: Columns, basis: Basis, checkpoint: Che
     const variance = basis.cholesky.inverseForm(rows[column]);
     if (variance * spreadOf(design, columns[column], checkpoint) < nearInflation) continue;
     // A column of G⁻¹ is the regression of that design column on all the others.
-    const working = basis.cholesky.solve(addSparse(new Float64Array(columns.length), rows[column]));
-    const weights = combine(basis.recipes, working);
+    const weights = combine(basis.recipes, basis.cholesky.solveSparse(rows[column]));
     const spread = (index: number): number =>
       columns[index].block.values
         ? spreadOf(design, columns[index], checkpoint)

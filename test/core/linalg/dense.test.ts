@@ -6,9 +6,8 @@ import { entryAt } from '../../../src/core/linalg/block-matrix';
 import { Cholesky } from '../../../src/core/linalg/cholesky';
 import { CrossProducts } from '../../../src/core/linalg/cross-products';
 import { addProducts, columnsOf, rowsOf } from '../../../src/core/linalg/dense/products';
-import { formOf } from '../../../src/core/linalg/form';
 import { denseGram, multiplyGram } from '../../../src/core/linalg/gram';
-import { dot, sum, unit } from '../../../src/core/linalg/vector';
+import { dot, formOf, sum, unit } from '../../../src/core/linalg/vector';
 import { forSeeds, Random, times } from '../oracle/random';
 import { estimatesOf, expectClose, fitData } from '../oracle/run';
 
@@ -86,15 +85,14 @@ test('with far more columns than rows, the fit has the least norm and ridge its 
   }
 });
 
-test('a quadratic form is the double sum, for an odd or even stretch of entries whose indices may repeat', () =>
+test('a quadratic form is the double sum, for entries whose indices may repeat', () =>
   forSeeds(20, async (random) => {
     const halves = draw(random, 36);
     const matrix = halves.map((value, at) => value + halves[(at % 6) * 6 + Math.floor(at / 6)]);
-    const indices = times(12, () => random.integer(0, 5));
-    const values = draw(random, 12);
-    const start = random.integer(0, 3);
     const count = random.integer(0, 9);
+    const indices = times(count, () => random.integer(0, 5));
+    const values = [...draw(random, count)];
     const term = (s, t) => values[s] * values[t] * matrix[indices[s] * 6 + indices[t]];
-    const expected = sum(times(count, (s) => sum(times(count, (t) => term(start + s, start + t)))));
-    expect(formOf(matrix, 6, indices, values, start, start + count)).toBeCloseTo(expected, 14);
+    const expected = sum(times(count, (s) => sum(times(count, (t) => term(s, t)))));
+    expect(formOf(matrix, 6, { indices, values })).toBeCloseTo(expected, 14);
   }));

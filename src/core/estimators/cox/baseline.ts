@@ -4,7 +4,7 @@ import type { Design } from '../../design/design';
 import { asLevels } from '../../design/transforms/categories';
 import type { Value } from '../../design/transforms/value';
 import { isFactor } from '../../design/variable';
-import { type Codes, gather, indicesWhere } from '../../linalg/codes';
+import { type Codes, gather, indicesWhere, sumByCode } from '../../linalg/codes';
 import { transposeMultiply } from '../../linalg/multiply';
 import { spreadRows } from '../../linalg/shuffle';
 import { countBelow, extentOf, joinSparse, range, type Sparse, sum, toSparse } from '../../linalg/vector';
@@ -51,9 +51,7 @@ export class Baseline {
   varianceOf(gradient: Sparse, byRow: Float64Array = new Float64Array()): number {
     const { covariance, point, design } = this.maximum;
     const { firstTimes, spells } = this.sets;
-    const totals = new Float64Array(spells.strata.size);
-    byRow.forEach((value, row) => (totals[spells.strata.codes[row]] += value));
-    const perHazard = totals.map((total, stratum) =>
+    const perHazard = sumByCode(byRow, spells.strata).map((total, stratum) =>
       this.ends[stratum] > firstTimes[stratum] ? total / this.sums[this.ends[stratum] - 1] : 0,
     );
     const noiseOf = (stratum: number): number =>

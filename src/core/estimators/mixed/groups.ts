@@ -9,8 +9,7 @@ import { categoryAtom } from '../../design/transforms/categories';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import type { Atom } from '../../formula/atom';
 import { type Term, termKey } from '../../formula/terms';
-import { sumByGroup } from '../../inference/errors/meat';
-import { groupByCode } from '../../linalg/codes';
+import { sumByCode } from '../../linalg/codes';
 import { columnValues } from '../../linalg/multiply';
 import { addScaled, dot, mean, minus, norm, range, sum } from '../../linalg/vector';
 
@@ -25,7 +24,7 @@ export interface Varying extends Pick<DesignColumn, 'name' | 'piece' | 'cells'> 
 }
 
 /** A category whose levels are pooled, with all that varies among them. */
-export interface PooledGroup extends Pick<CrossedFactor, 'codes' | 'size' | 'label' | 'variables' | 'levelOf'> {
+export interface PooledGroup extends Readonly<CrossedFactor> {
   varying: Varying[];
   /** For each of those, on the rows used and as they are fitted. */
   values: Float64Array[];
@@ -125,11 +124,9 @@ const leastShare = 0.003;
 
 /** Where the search starts. Given residuals, an intercept's variance is that of a one-way analysis of them. */
 export function startingEntries(groups: PooledGroup[], residuals?: Float64Array): Float64Array {
-  const shares = groups.map(({ codes, size }) => {
+  const shares = groups.map(({ codes, size, counts }) => {
     if (!residuals) return NaN;
-    const members = groupByCode(codes, size);
-    const countOf = (level: number): number => members.starts[level + 1] - members.starts[level];
-    const between = sum(sumByGroup(residuals, members).map((total, level) => total ** 2 / countOf(level)));
+    const between = sum(sumByCode(residuals, { codes, size }).map((total, level) => total ** 2 / counts[level]));
     const byChance = size / codes.length;
     return Math.max(leastShare, (between / dot(residuals, residuals) - byChance) / (1 - byChance));
   });

@@ -1,8 +1,7 @@
 import { plural } from '../../base/wording';
 import { ownTerm } from '../../design/common-fixes';
-import { sumByGroup } from '../../inference/errors/meat';
 import { meansOf, type Scored } from '../../inference/scored';
-import { groupByCode } from '../../linalg/codes';
+import { sumByCode } from '../../linalg/codes';
 import { criticalValue } from '../../linalg/distributions';
 import { addScaled, noEntries, product, range, unit } from '../../linalg/vector';
 import type { Figure, Series } from '../../report/plots';
@@ -20,8 +19,9 @@ export function levelFigures({ groups, minimum: { result }, response }: MixedSol
   const scores = addScaled(observed.slice(), meansOf(scored)[0], -1);
   return groups.flatMap(({ label, codes, size, varying, variables }, group): Figure[] => {
     if (varying[0].slope) return [];
-    const members = groupByCode(codes, size);
-    const [totals, information] = [scores, curvature].map((own) => sumByGroup(product(own, scored.weights), members));
+    const [totals, information] = [scores, curvature].map((own) =>
+      sumByCode(product(own, scored.weights), { codes, size }),
+    );
     const effectOf = (level: number): number => result.effects()[starts[group] + level * varying.length];
     const ranked = range(size).sort((a, b) => effectOf(a) - effectOf(b));
     const shown = range(Math.min(size, mostDrawn)).map(
@@ -32,7 +32,7 @@ export function levelFigures({ groups, minimum: { result }, response }: MixedSol
       const ofOthers = group ? unit(starts[group] - starts[1] + level * varying.length) : noEntries;
       const variance = result.system.varianceOf(group ? 0 : level, own, ofOthers);
       const reach = criticalValue(Infinity) * Math.sqrt(result.dispersion * variance);
-      const row = members.rows[members.starts[level]];
+      const row = codes.indexOf(level);
       const name = variables.map((variable) => variable.levels[variable.codes[row]]).join(':');
       return { x: x + 1, y: effectOf(level), low: effectOf(level) - reach, high: effectOf(level) + reach, label: name };
     });

@@ -3,9 +3,8 @@ import { once } from '../../base/memoize';
 import { Cholesky } from '../../linalg/cholesky';
 import { mirror } from '../../linalg/dense/products';
 import { dotRange } from '../../linalg/dense/triangular';
-import { formOf } from '../../linalg/form';
 import { denseGram, emptyGram, type Gram } from '../../linalg/gram';
-import { addScaled, dot, range, type Sparse } from '../../linalg/vector';
+import { addScaled, dot, formOf, range, type Sparse } from '../../linalg/vector';
 import type { Products } from './products';
 
 // The equations of a mixed model, [ΛᵀZᵀWZΛ + I, ΛᵀZᵀWX; ·, XᵀWX], in the spherical effects u and the working weights
@@ -105,18 +104,19 @@ export class System {
       indices.push(places[at]);
       values.push(-pulls.reduce((total, pull, a) => total + pull * across[a * places.length + at], 0));
     }
-    return size ? variance + formOf(this.inverse(), size, indices, values, 0, indices.length) : variance;
+    return size ? variance + formOf(this.inverse(), size, { indices, values }) : variance;
   }
 
   /** Λ S⁻¹ Λᵀ among the other groups. */
   private readonly inverse = once(() => {
     const size = this.others.gram.width;
-    const inverse = this.others.schurInverse().slice();
-    for (let side = 0; side < 2; side++) {
-      for (let at = 0; at < size; at++) this.scaleOthers(inverse.subarray(at * size, (at + 1) * size), false);
-      transposeSquare(inverse, size);
-    }
-    return inverse;
+    const scaleRows = (matrix: Float64Array): Float64Array => {
+      for (let at = 0; at < size; at++) this.scaleOthers(matrix.subarray(at * size, (at + 1) * size), false);
+      return matrix;
+    };
+    const half = scaleRows(this.others.schurInverse().slice());
+    const transposed = half.map((_, at) => half[(at % size) * size + Math.floor(at / size)]);
+    return scaleRows(transposed);
   });
 
   private whitenerOf(level: number): Float64Array {
@@ -201,13 +201,4 @@ function whiten(
     }
   }
   return logDeterminant;
-}
-
-function transposeSquare(values: Float64Array, size: number): void {
-  for (let a = 0; a < size; a++)
-    for (let b = 0; b < a; b++) {
-      const value = values[a * size + b];
-      values[a * size + b] = values[b * size + a];
-      values[b * size + a] = value;
-    }
 }

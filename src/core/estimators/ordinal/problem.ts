@@ -3,7 +3,7 @@ import { once } from '../../base/memoize';
 import type { Design } from '../../design/design';
 import { cloglogLink, type Link } from '../../family/links';
 import { type BlockMatrix, vectorColumn } from '../../linalg/block-matrix';
-import type { Grouping } from '../../linalg/codes';
+import { type Grouping, sumByCode } from '../../linalg/codes';
 import { addGram, denseGram, type Gram, gramColumn, gramEntry } from '../../linalg/gram';
 import { transposeMultiply } from '../../linalg/multiply';
 import { addScaled, concatenate, product, range, sum } from '../../linalg/vector';
@@ -42,7 +42,7 @@ export function ordinalProblem(design: Design, answers: Grouping, checkpoint: Ch
   const { codes, size: count } = answers;
   const weights = weightsOf(design);
   const blank = (): Float64Array => new Float64Array(codes.length);
-  const totals = byAnswer(weights ?? blank().fill(1), answers);
+  const totals = sumByCode(weights ?? blank().fill(1), answers);
   const pointAt = (matrix: BlockMatrix, working: Float64Array): OrdinalPoint => {
     checkpoint('Fitting');
     const width = matrix.columns.length;
@@ -97,18 +97,12 @@ export function ordinalProblem(design: Design, answers: Grouping, checkpoint: Ch
   };
 }
 
-function byAnswer(values: Float64Array, { codes, size }: Grouping): Float64Array {
-  const totals = new Float64Array(size);
-  for (let row = 0; row < codes.length; row++) totals[codes[row]] += values[row];
-  return totals;
-}
-
 function byPredictor({ upper, lower }: Derivatives): Float64Array {
   return addScaled(addScaled(new Float64Array(upper.length), upper, -1), lower, -1);
 }
 
 function byThreshold({ upper, lower }: Derivatives, answers: Grouping): Float64Array {
-  return addScaled(byAnswer(upper, answers).slice(0, -1), byAnswer(lower, answers).subarray(1));
+  return addScaled(sumByCode(upper, answers).slice(0, -1), sumByCode(lower, answers).subarray(1));
 }
 
 function atThreshold({ upper, lower }: Derivatives, { codes }: Grouping, at: number): Float64Array {
@@ -139,7 +133,7 @@ function curvatureOf(matrix: BlockMatrix, bends: Curvatures, answers: Grouping, 
   const ofColumns = weightedGram({ matrix }, addScaled(both.upper.slice(), both.lower).map(Math.abs), checkpoint);
   const crosses = againstThresholds(matrix, both, answers);
   const own = byThreshold(bends, answers);
-  const neighbours = byAnswer(bends.across, answers);
+  const neighbours = sumByCode(bends.across, answers);
   return denseGram(width + answers.size - 1, (a, b) => {
     const low = Math.min(a, b);
     const high = Math.max(a, b) - width;

@@ -1,7 +1,6 @@
 import { memoize, once } from '../../base/memoize';
 import type { Cholesky, Decoupled } from '../../linalg/cholesky';
-import { formOf } from '../../linalg/form';
-import { addScaled, sparseDot, sum, type Sparse } from '../../linalg/vector';
+import { addScaled, formOf, sparseDot, type Sparse } from '../../linalg/vector';
 import type { Basis } from '../../rank/rank';
 import { inWorkingBasis } from '../estimable';
 
@@ -68,8 +67,7 @@ export function covariancesAmong(
   const products = new Map<number, Float64Array>();
   const inDense = (a: number, b: number): number => {
     const { indices, values } = parts[b].dense;
-    if (a === b) return formOf(dense, width, indices, values, 0, indices.length);
-    if (indices.length < 8) return sum(indices.map((row, at) => values[at] * sparseDot(parts[a].dense, rowOf(row))));
+    if (a === b) return formOf(dense, width, parts[b].dense);
     const multiply = (): Float64Array =>
       indices.reduce<Float64Array>(
         (total, row, at) => addScaled(total, rowOf(row), values[at]),

@@ -6,14 +6,13 @@ import type { Design } from '../../design/design';
 import { categoryAtom } from '../../design/transforms/categories';
 import type { Variable } from '../../design/variable';
 import type { Term } from '../../formula/terms';
-import { assembleGram } from '../../linalg/assemble';
 import { selectRows } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { gather, groupByCode, groupingOf, liesWithin } from '../../linalg/codes';
-import { CrossProducts } from '../../linalg/cross-products';
-import { addGram, gramEntry, maskGram } from '../../linalg/gram';
+import { addGram, gramEntry } from '../../linalg/gram';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { product } from '../../linalg/vector';
+import { weightedGram } from '../../solve/coordinates';
 import { tolerances } from '../../solve/tolerances';
 import { clusterSandwich } from './clustered';
 import type { WorkingCovariance } from './covariance';
@@ -51,7 +50,7 @@ export function jackknifeCovariance(equations: Equations, checkpoint: Checkpoint
       const own = rows.subarray(starts[cluster], starts[cluster + 1]);
       const matrix = selectRows(basis.matrix, own);
       const weights = informationWeights && gather(informationWeights, own);
-      const part = maskGram(assembleGram(matrix, new CrossProducts(own.length, weights), checkpoint), information.kept);
+      const part = weightedGram({ matrix, kept: information.kept }, weights, checkpoint);
       const others = new Cholesky(
         addGram(information.gram, part, -1),
         checkpoint,

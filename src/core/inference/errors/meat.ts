@@ -1,16 +1,15 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { assembleGram } from '../../linalg/assemble';
 import { layeredRowReader, type BlockMatrix } from '../../linalg/block-matrix';
 import { Border } from '../../linalg/border';
 import type { Cholesky } from '../../linalg/cholesky';
 import { gather, type Groups } from '../../linalg/codes';
-import { CrossProducts } from '../../linalg/cross-products';
 import { mirror } from '../../linalg/dense/products';
 import { ratiosOf, schurComplement } from '../../linalg/elimination';
 import { emptyGram, type Gram } from '../../linalg/gram';
 import { multiplyInto } from '../../linalg/multiply';
 import { SparseSum } from '../../linalg/sparse-sum';
 import { addScaled, addSparse, sum, unit, type Sparse } from '../../linalg/vector';
+import { weightedGram } from '../../solve/coordinates';
 
 // The middle of a sandwich: Σ ssᵀ over the scores s of rows or clusters. It is given in the basis of `Cholesky.decouple`,
 // where the information is block diagonal.
@@ -28,7 +27,7 @@ export function groupsInCopies({ rows, starts }: Groups, count: number): Groups 
 
 /** Each row by itself: a Gram matrix under the squared scores. */
 export function rowMeat(matrix: BlockMatrix, cholesky: Cholesky, squares: Float64Array, checkpoint: Checkpoint): Gram {
-  const gram = assembleGram(matrix, new CrossProducts(squares.length, squares), checkpoint);
+  const gram = weightedGram({ matrix }, squares, checkpoint);
   const { run, width, diagonal } = gram;
   const cross = gram.cross.values.slice();
   for (let d = 0; d < run.count; d++)

@@ -1,3 +1,4 @@
+import { addScaled } from '../vector';
 import { addressesOf, Arena, roundUp } from './arena';
 
 // Products of dense matrices. Tiles of them are copied to the kernel's memory, which stays small and in the cache.
@@ -102,7 +103,7 @@ export function mirror(values: Float64Array, width: number): Float64Array {
   return values;
 }
 
-/** Adds scale · Σ weightᵢ · rowᵢ to the target, four rows at a time, and passes over those of weight 0. */
+/** Adds scale · Σ weightᵢ · rowᵢ to the target, and passes over those of weight 0. */
 export function addRows(
   target: Float64Array,
   values: Float64Array,
@@ -110,21 +111,7 @@ export function addRows(
   weights: Float64Array,
   scale = 1,
 ): Float64Array {
-  const used: number[] = [];
-  for (let row = 0; row < weights.length; row++) if (weights[row] !== 0) used.push(row);
-  for (let at = 0; at < used.length; at += 4) {
-    const start = (offset: number): number => (used[at + offset] ?? 0) * width;
-    const weight = (offset: number): number => (at + offset < used.length ? scale * weights[used[at + offset]] : 0);
-    const a = start(0);
-    const b = start(1);
-    const c = start(2);
-    const d = start(3);
-    const p = weight(0);
-    const q = weight(1);
-    const r = weight(2);
-    const s = weight(3);
-    for (let j = 0; j < width; j++)
-      target[j] += p * values[a + j] + q * values[b + j] + r * values[c + j] + s * values[d + j];
-  }
+  for (let row = 0; row < weights.length; row++)
+    if (weights[row] !== 0) addScaled(target, values.subarray(row * width, (row + 1) * width), scale * weights[row]);
   return target;
 }

@@ -32,17 +32,11 @@ export function substituteForward(
 
 /** Solves Lᵀx = b in place, for as many entries as x has. */
 export function substituteBack(lower: Float64Array, width: number, x: Float64Array): void {
-  const settle = (i: number): number => (x[i] = lower[i * width + i] > 0 ? x[i] / lower[i * width + i] : 0);
-  for (let i = x.length - 1; i > 0; i -= 2) {
+  for (let i = x.length - 1; i >= 0; i--) {
     const row = i * width;
-    const above = (i - 1) * width;
-    const last = settle(i);
-    x[i - 1] -= lower[row + i - 1] * last;
-    const before = settle(i - 1);
-    if (last === 0 && before === 0) continue;
-    for (let j = 0; j < i - 1; j++) x[j] -= lower[row + j] * last + lower[above + j] * before;
+    const value = (x[i] = lower[row + i] > 0 ? x[i] / lower[row + i] : 0);
+    if (value !== 0) for (let j = 0; j < i; j++) x[j] -= lower[row + j] * value;
   }
-  if (x.length % 2 === 1) settle(0);
 }
 
 /** The forward substitution of all rows of `strip`, in their entries from `start` up to `end`. Those before are zero. */
