@@ -146,15 +146,20 @@ describe('a workbook', () => {
     expect(await sheetOf({ Notes: sheets.Notes, Cover })).toBe('Cover');
   });
 
-  test('knows which of its formulas were never computed', async () => {
-    const doubles = [2, '', 0, 8] as const;
-    const Figures = [['x', 'y'], ...doubles.map((value, row) => [row + 1, { formula: `2*A${row + 2}`, value }])];
+  test.each([
+    [[2, '', 0, 8], false, [2, null, 0, 8]],
+    [[2, '', 0, 8], true, [2, null, 0, 8]],
+    [[0, 0, 0, 0], false, [0, 0, 0, 0]],
+    [[0, 0, 0, 0], true, [null, null, null, null]],
+  ] as const)('with formulas stored as %j, to be computed: %s, has the cells %j', async (values, isAwaited, cells) => {
+    const rows = values.map((value, row) => [row + 1, { formula: `2*A${row + 2}`, value }]);
+    const Figures = [['Title'], [], ['x', 'y'], ...rows, [5, 10]];
     const parts = unzipSync(workbook({ Notes: [[{ formula: '1', value: '' }]], Figures }));
-    const uncomputed = async () => (await read(saved('formulas.xlsx', zipSync(parts)))).layout.stored?.uncomputed;
-    expect(await uncomputed()).toEqual(['B3']);
     const about = strFromU8(parts['xl/workbook.xml']);
-    parts['xl/workbook.xml'] = strToU8(about.replace('</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'));
-    expect(await uncomputed()).toEqual(['B3', 'B4']);
+    if (isAwaited) parts['xl/workbook.xml'] = strToU8(about.replace('</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'));
+    const table = await read(saved('formulas.xlsx', zipSync(parts)));
+    expect(cellsOf(table.columns[1])).toEqual([...cells, 10]);
+    expect(codesOf(table).includes('uncomputed-formulas')).toBe(cells.some((cell) => cell === null));
   });
 
   test('counts its days from 1904 if it says so', async () => {

@@ -59,6 +59,7 @@ export const catalogue = {
   'single-level': ['warning', 'guide/singular'],
   'level-lost': ['warning', 'formulas'],
   'near-dependency': ['warning', 'dependencies'],
+  'uncomputed-formulas': ['warning', 'files'],
   'scan-skipped': ['warning', 'dependencies'],
   'unseen-level': ['warning', 'command-line'],
   'not-estimable': ['warning', 'effects'],

@@ -74,9 +74,10 @@ function obstacleOf(target: ScriptTarget, fitted: FittedModel, plan: FitPlan): O
 }
 
 /** No reader orders and types the parts of a folder alike. R's lose a time's zone, a duration's spelling and an id's last digits. */
-function isMisread({ isFolder, periods, longNumbers }: StoredLayout, design: Design, target: ScriptTarget): boolean {
+function isMisread(stored: StoredLayout, design: Design, target: ScriptTarget): boolean {
+  const { isFolder, uncomputed, periods, longNumbers } = stored;
   const used = usedColumns(design);
-  if (isFolder || used.some((name) => periods?.includes(name))) return true;
+  if (isFolder || uncomputed?.length || used.some((name) => periods?.includes(name))) return true;
   if (target.spelling !== 'r') return false;
   const ids = used.filter((name) => longNumbers?.includes(name) && !isNumeric(columnNamed(design.store.table, name)));
   return [...clockedColumns(design), ...durationColumns(design), ...ids].length > 0;

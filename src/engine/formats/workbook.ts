@@ -40,6 +40,8 @@ export async function readSheet(file: Content, read: ReadOptions): Promise<TextS
       fixes,
     });
   }
+  const uncomputed = book.uncomputedIn(sheets.indexOf(chosen));
+  for (const place of uncomputed) emptyCell(chosen.data, place);
   // A title may stand to the left of its table.
   const firstColumn = (tables.includes(chosen) ? tableRows(chosen.data) : chosen.data).reduce<number>(
     (least, cells) => Math.min(least, cells.findIndex((cell) => cell !== null) >>> 0),
@@ -49,7 +51,6 @@ export async function readSheet(file: Content, read: ReadOptions): Promise<TextS
     .map((cells) => cells.slice(firstColumn).map((cell) => textOf(cell, decimal, firstDay)))
     .map((cells) => `${cells.map((cell) => cell && `"${cell.replaceAll('"', '""')}"`).join()}\n`)
     .join('');
-  const uncomputed = book.uncomputedIn(sheets.indexOf(chosen));
   const stored = { format: 'workbook' as const, sheet: chosen.sheet, sheets: names, firstColumn, uncomputed };
   return { ...textSource([Buffer.from(text)]), stored };
 }
@@ -117,14 +118,19 @@ function sheetXml(archive: Uint8Array, tag = ''): string {
   return partOf(archive, `xl/${/Target="(?:\/xl\/)?(.*?)"/.exec(relationship)?.[1]}`);
 }
 
-/** Libraries store a formula without a value, as openpyxl does, or with 0 and a request to compute all, as XlsxWriter does. */
+/** Libraries store a formula without a value, as openpyxl does, or all with 0 and a request to compute, as XlsxWriter does. */
 function findUncomputed(xml: string, awaitsComputing: boolean): string[] {
-  const value = awaitsComputing ? '0?' : '';
-  const cell = new RegExp(
-    `<c r="(\\w+)"(?![^<>]*t="str")[^<>]*><f\\b[^<]*(?:</f>)?(?:<v ?/>|<v>${value}</v>)?</c>`,
-    'g',
-  );
-  return Array.from(xml.matchAll(cell), ([, place]) => place);
+  const formula = /<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<]*(?:<\/f>)?(?:<v ?\/>|<v>([^<]*)<\/v>)?<\/c>/g;
+  const cells = Array.from(xml.matchAll(formula), ([, place, value = '']) => ({ place, value }));
+  const areAllUncomputed = awaitsComputing && cells.every(({ value }) => Number(value) === 0);
+  return cells.filter(({ value }) => areAllUncomputed || value === '').map(({ place }) => place);
+}
+
+/** A place is a column's letters and a row's number, such as AB12. */
+function emptyCell(data: unknown[][], place: string): void {
+  const [letters, row] = place.split(/(\d+)/);
+  const column = [...letters].reduce((total, letter) => 26 * total + parseInt(letter, 36) - 9, 0);
+  data[Number(row) - 1]?.fill(null, column - 1, column);
 }
 
 /** A time without a day, or a duration, is stored as a date in the first year. */

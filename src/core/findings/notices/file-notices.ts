@@ -14,6 +14,7 @@ export function fileNotices(survey: Survey, model: Model): Notice[] {
   const checks = [
     firstRows,
     otherSheets,
+    uncomputedFormulas,
     nestedColumns,
     secondTable,
     skippedLines,
@@ -136,6 +137,12 @@ function otherSheets({ layout: { stored } }: Table, model: Model): Notice | unde
   const message = `Read the sheet ${stored?.sheet}. The workbook also has ${listOf(others)}.`;
   const fixes = others.slice(0, 3).map((sheet) => headerFix(`Read ${sheet}`, { sheet }));
   return { code: 'other-sheets', message, sources: [], fixes };
+}
+
+function uncomputedFormulas({ layout: { stored } }: Table): Notice | undefined {
+  const cells = stored?.uncomputed ?? [];
+  const message = `A formula that was never computed is a gap: ${listOf(cells, 5)}. Open the workbook in a spreadsheet, and save it.`;
+  return cells.length ? { code: 'uncomputed-formulas', message, sources: [], count: cells.length } : undefined;
 }
 
 function nestedColumns({ layout: { stored } }: Table): Notice | undefined {

@@ -65,7 +65,7 @@ export interface StoredLayout {
   sheets?: string[];
   /** The empty columns of a sheet before the table. */
   firstColumn?: number;
-  /** The cells of a sheet, such as C2, whose formulas were never computed. They read as gaps, or as 0. */
+  /** The cells of a sheet, such as C2, whose formulas were never computed. They are gaps, though other readers may give 0. */
   uncomputed?: string[];
   /** The columns that hold lists, records or intervals, and are left out. */
   nested?: string[];
