@@ -68,7 +68,7 @@ export function chooseTarget({ stored, scope }: FrameChoices, roles: Roles): Tar
   return refuse('unknown-level', message, { fixes: [{ title, patch: { positive: null } }] });
 }
 
-/** The order of numbers, one that the user gave, or that of a usual scale. Never the alphabet's. */
+/** The order of numbers, one that the user gave, or that of a usual scale. Two other classes stay as they are sorted. */
 export function classesInOrder(
   { stored, scope }: Pick<FrameChoices, 'stored' | 'scope'>,
   target: Variable,
@@ -78,7 +78,8 @@ export function classesInOrder(
   const order = stored.columns?.find(({ name }) => namesAtom(name, target.atom, scope))?.order ?? [];
   const isStated =
     expression.kind === 'call' ? expression.options.length > 0 : classes.every((name) => order.includes(name));
-  return !isFactor(target) || isStated || classes.length < 3 ? classes : inScaleOrder(classes);
+  if (!isFactor(target) || isStated) return classes;
+  return inScaleOrder(classes) ?? (classes.length < 3 ? classes : undefined);
 }
 
 function askForOrder(stored: Model, { atom }: Variable, classes: string[]): Refusal {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Choices } from '../oracle/data';
+import { madeUp } from '../oracle/made-up';
 import { checkData, estimatesOf, expectClose, fitData, namesOf, refused, tryFit } from '../oracle/run';
 
 const data = { k: [1, 1, 2, 2, 3, 3], site: ['a', '', 'a', 'b', '', 'b'], y: [1, 3, 4, 6, 8, 12] };
@@ -30,4 +31,11 @@ test('a family that does not exist is refused with a suggestion', async () => {
   expect(refused(await tryFit(data, { formula: 'y ~ k', family: 'poison' })).message).toContain(
     'Did you mean poisson?',
   );
+});
+
+test('two answers of a usual scale are in its order, so a higher one is the logistic model of high', async () => {
+  const answers = { ...madeUp, answer: madeUp.yes.map((yes) => (yes ? 'high' : 'low')) };
+  const ordinal = await fitData(answers, { formula: 'answer ~ x', family: 'ordinal' });
+  expect(ordinal.fit.classes).toEqual(['low', 'high']);
+  expectClose(estimatesOf(ordinal), estimatesOf(await fitData(answers, { formula: 'yes ~ x' })).slice(1));
 });
