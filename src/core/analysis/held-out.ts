@@ -41,7 +41,8 @@ export function heldOutFolds(fitted: BareFit, checkpoint: Checkpoint): HeldOutFo
     if (quick) return { ...quick[at], rows: inTable(test), usual: meanOf(fit.onRows(), train) };
     const training = presenceIn(inTable(train), store.table.rowCount);
     const refit = fitEstimates(resolveModel(store, stored, [training]), checkpoint);
-    return isRefusal(refit) ? refit : scoreRows(refit, inTable(test), fit.classes);
+    if (!isRefusal(refit)) return scoreRows(refit, inTable(test), fit.classes);
+    return { error: { ...refit.error, message: `Without the rows of one fold: ${refit.error.message}` } };
   }) ?? [scoreRows(fitted, model.filter.heldOut as Uint32Array)];
   const scored = folds.filter((fold): fold is HeldOutFold => !isRefusal(fold) && fold.rows.length > 0);
   return (

@@ -8,7 +8,7 @@ import { columnFromName, denseFit, inner, predict } from '../oracle/dense';
 import { madeUp } from '../oracle/made-up';
 import { normal } from '../oracle/outcomes';
 import { Random, times } from '../oracle/random';
-import { estimatesOf, expectClose, fitData, foldsOf, namesOf, pickRows } from '../oracle/run';
+import { estimatesOf, expectClose, fitData, foldsOf, namesOf, pickRows, refused } from '../oracle/run';
 
 const rows = range(36);
 const scoreOf = (fitted: FittedModel) => accepted(latePart(fitted, 'heldOut')).heldOut!;
@@ -125,4 +125,10 @@ test('the score says so if a group has all of a class, and is never held out', a
     33,
     'folds of whole groups by firm, except 3 rows whose firm has all of a class',
   ]);
+});
+
+test('a refusal that holds only without one fold says so', async () => {
+  const columns = [{ name: 'a', reference: 'lone' }];
+  const fitted = await fitData({ ...madeUp, a: madeUp.a.with(7, 'lone') }, { formula: 'y ~ a + x | b', columns });
+  expect(refused(latePart(fitted, 'heldOut')).message).toMatch(/^Without the rows of one fold: a has no level lone/);
 });
