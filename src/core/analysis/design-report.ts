@@ -44,7 +44,6 @@ export function describeDesign(design: Design, { rank }: Rank): DesignReport {
     })),
     hasIntercept: columns[0].piece.term < 0,
     factors,
-
     dot: scope.dot,
   };
 }

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../base/checkpoint';
 import { type Fix, isRefusal, type Refusal } from '../base/refusal';
 import { formatCount, formatNumber, listOf } from '../base/wording';
-import type { DesignColumn } from '../design/columns/columns';
+import { nameWithAllLevels } from '../design/columns/columns';
 import { reducedFactors, splitTerms } from '../design/columns/pieces';
 import { choiceName, isSumCoded } from '../design/columns/references';
 import { formulaPatch, isPoolable, ownTerm, poolFix } from '../design/common-fixes';
@@ -213,12 +213,4 @@ function droppedChoices(factors: Factor[], current: number[]): number[][] {
       .map((level) => current.with(at, level)),
   );
   return [current, ...others];
-}
-
-function nameWithAllLevels({ piece, levels, class: own }: DesignColumn): string {
-  const parts = piece.variables.map(
-    (variable) =>
-      variable.atom.label + (isFactor(variable) ? `[${variable.levels[levels[piece.factors.indexOf(variable)]]}]` : ''),
-  );
-  return (own === undefined ? '' : `${own}: `) + (parts.join(':') || 'Intercept');
 }

@@ -63,12 +63,8 @@ function scoreRows({ design, fit }: BareFit, wanted: Uint32Array, classes = fit.
   const means = classes?.map((name) => own.means[fit.classes?.indexOf(name) ?? -1] ?? own.means[0].map((p) => 0 * p));
   const predicted = means ? { ...own, means, predictors: means.map((chances) => chances.map(Math.log)) } : own;
   const { target, weights, frequency } = design.unrestricted;
-  const observed = gather(
-    design.model.classes
-      ? classIndices({ ...design.model, ...(classes && { classes }) }, target)
-      : (target as NumberVariable).values,
-    wanted,
-  );
+  const choices = { ...design.model, classes: classes ?? design.model.classes };
+  const observed = gather(choices.classes ? classIndices(choices, target) : (target as NumberVariable).values, wanted);
   const factors = [weights, frequency, trialsOf(target)].flatMap((each) => (each ? [gather(each.values, wanted)] : []));
   const weight = factors.length ? factors.reduce((a, b) => product(a, b)) : undefined;
   const kept = indicesWhere(
@@ -130,19 +126,13 @@ export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): He
   const groups = newShare < fewRows ? 'known' : newShare > 1 - fewRows ? 'new' : 'known and new';
   const whom = Number.isNaN(newShare) ? '' : `, for ${groups} groups`;
   const about = { rows, split: describeSplit(design) + whom + neverHeldOut(design, rows) };
-  if (fit.judge)
-    return {
-      ...about,
-      ...fit.judge(folds.map((fold) => ({ rows: fold.rows, predictor: fold.outcomes[0].predictor }))),
-    };
+  const predicted = folds.map((fold) => ({ rows: fold.rows, predictor: fold.outcomes[0].predictor }));
+  if (fit.judge) return { ...about, ...fit.judge(predicted) };
   if (fit.isClassifier) return { ...about, ...classifyFolds(folds, design.model.stored.threshold) };
   const errors = errorsOfMeans(all);
   const guessed = folds.map(({ outcomes: [{ observed }], usual, weights }) =>
     dot(minus(observed, usual), minus(observed, usual), weights),
   );
-  return {
-    ...about,
-    ...errors,
-    rSquared: finiteOrNull(1 - (errors.rootMeanSquaredError ** 2 * weightOf(all)) / sum(guessed)),
-  };
+  const rSquared = finiteOrNull(1 - (errors.rootMeanSquaredError ** 2 * weightOf(all)) / sum(guessed));
+  return { ...about, ...errors, rSquared };
 }

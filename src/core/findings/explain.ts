@@ -99,13 +99,10 @@ function stateCombination(
     relations.length > 1
       ? ` ${plural(relations.length - 1, 'more such relation holds', 'more such relations hold')} among ${listOf(variables.map(({ atom }) => atom.label))}.`
       : '';
-  if (
-    parts.length === 2 &&
-    parts.every(isIndicator) &&
-    equation === `${partLabel(parts[1])} = ${partLabel(parts[0])}`
-  ) {
+  const [first, second] = parts.slice(0, 2).map(partLabel);
+  if (parts.length === 2 && parts.every(isIndicator) && equation === `${second} = ${first}`) {
     const count = cellCounts(design, parts[0].piece.factors)[parts[0].cell];
-    return `${partLabel(parts[1])} and ${partLabel(parts[0])} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`;
+    return `${second} and ${first} mark exactly the same ${count === 1 ? 'row' : plural(count, 'row')}, so their effects cannot be told apart.${more}`;
   }
   const level = parts.find(isIndicator);
   const key = level ? `, where a level such as ${partLabel(level)} counts 1 in its rows and 0 elsewhere` : '';

@@ -256,18 +256,14 @@ function power(base: TermSet, exponent: Expression): TermSet {
   return result;
 }
 
+const tooManyParts = `An interaction may have at most ${limits.termDegree} parts. Cross fewer columns.`;
+
 function interact(left: TermSet, right: TermSet, place: Expression): TermSet {
   const products = setOf([]);
   for (const a of left.terms.values()) {
     for (const b of right.terms.values()) {
       const term = [...a, ...b.filter(({ key }) => !a.some((atom) => atom.key === key))];
-      if (term.length > limits.termDegree) {
-        fail(
-          'too-many-terms',
-          `An interaction may have at most ${limits.termDegree} parts. Cross fewer columns.`,
-          place,
-        );
-      }
+      if (term.length > limits.termDegree) fail('too-many-terms', tooManyParts, place);
       checkSize(addAll(products, setOf([term])), place);
     }
   }
@@ -276,9 +272,6 @@ function interact(left: TermSet, right: TermSet, place: Expression): TermSet {
 
 function checkSize(set: TermSet, place: Expression): TermSet {
   if (set.terms.size <= limits.terms) return set;
-  fail(
-    'too-many-terms',
-    `The formula expands to more than the limit of ${formatCount(limits.terms)} terms. Use fewer columns or a lower power.`,
-    place,
-  );
+  const message = `The formula expands to more than the limit of ${formatCount(limits.terms)} terms. Use fewer columns or a lower power.`;
+  fail('too-many-terms', message, place);
 }

@@ -34,9 +34,8 @@ export function findEffects(fitted: FittedModel, choice: EffectChoice, checkpoin
   if (isRefusal(of)) return of;
   if (isRefusal(by)) return by;
   if (of !== undefined && of === by) return refuse('usage', `${of} cannot be split by itself. Choose another column.`);
-  const [plain, made] = [() => design, () => withMadeFactors(design)].map((make) =>
-    once(() => new Counterfactuals(make(), rank, fitted.fit, checkpoint)),
-  );
+  const plain = once(() => new Counterfactuals(design, rank, fitted.fit, checkpoint));
+  const made = once(() => new Counterfactuals(withMadeFactors(design), rank, fitted.fit, checkpoint));
   const all: Effects = { effects: [], notices: [] };
   for (const name of of === undefined ? effectNames(design) : [of]) {
     const fit = [name, by ?? name].every((each) => design.store.table.names.includes(each)) ? plain() : made();

@@ -70,11 +70,8 @@ export function readCell({ store: { table }, model }: Design, name: string, type
     (column.isDuration && !isPlain ? parseDuration(text) : parseNumber(text, isPlain ? '.' : column.decimal));
   const readsBothWays =
     !!moment && !column.convention.dateOrder && Math.abs(parseDate(text, 'dmy') - parseDate(text, 'mdy')) > 0;
-  if (text && (Number.isNaN(value) || readsBothWays))
-    return refuse(
-      'not-numeric',
-      `${name} takes a ${column.type === 'date' ? 'date, such as 2021-09-01' : 'number'}, and ${quoted(text)} ${readsBothWays ? 'reads in two ways' : 'is none'}.`,
-    );
+  const message = `${name} takes a ${column.type === 'date' ? 'date, such as 2021-09-01' : 'number'}, and ${quoted(text)} ${readsBothWays ? 'reads in two ways' : 'is none'}.`;
+  if (text && (Number.isNaN(value) || readsBothWays)) return refuse('not-numeric', message);
   return {
     ...withValues(clean as NumberColumn, Float64Array.of(value)),
     clock: moment && Float64Array.of(value + moment.offset),

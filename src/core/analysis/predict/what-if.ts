@@ -84,13 +84,11 @@ function meanResults(
       .map((value) => (value !== null && logged ? logged.base ** value - logged.shift : value));
     return { label, estimate, low: ends[0] ?? null, high: ends[1] ?? null };
   };
-  return [
-    result(logged ? `typical ${logged.label}` : outcome, predictions as Bounds, meanLow, meanHigh),
-    ...(low ? [result('a single new row', predictions as Bounds, low, high)] : []),
-    ...(logged && originalMeans
-      ? [{ label: `mean ${logged.label}`, estimate: originalMeans[0], low: null, high: null }]
-      : []),
-  ];
+  const results = [result(logged ? `typical ${logged.label}` : outcome, predictions as Bounds, meanLow, meanHigh)];
+  if (low) results.push(result('a single new row', predictions as Bounds, low, high));
+  if (logged && originalMeans)
+    results.push({ label: `mean ${logged.label}`, estimate: originalMeans[0], low: null, high: null });
+  return results;
 }
 
 /** Each class's probability, with an interval that is made for its log odds. */

@@ -48,7 +48,6 @@ export function createColumns(
   coding: Coding,
   droppedLevel: (factor: Factor) => number,
 ): DesignColumn[] {
-  const plainly = ({ atom }: Variable): string => atom.label;
   const columns: DesignColumn[] = [];
   for (const piece of pieces) {
     const block = rowSet.block(piece.factors, piece.numbers);
@@ -60,7 +59,7 @@ export function createColumns(
       stride *= factor.levels.length;
     }
     made.forEach((column) => {
-      column.name = nameOf(column, coding, plainly);
+      column.name = nameOf(column, coding);
       columns.push(column);
     });
   }
@@ -96,7 +95,15 @@ function moveCells({ indices, values }: Sparse, distance: number): Sparse {
   return indices.length === 1 ? unit(indices[0] + distance) : moveSparse({ indices, values }, distance);
 }
 
-function nameOf({ piece, levels }: DesignColumn, coding: Coding, spelling: (variable: Variable) => string): string {
+/** A column's name as it would be if every factor kept all its levels. */
+export function nameWithAllLevels(column: DesignColumn): string {
+  const name = nameOf({ ...column, piece: { ...column.piece, full: column.piece.factors } }, 'one-hot');
+  return column.class === undefined ? name : `${column.class}: ${name}`;
+}
+
+const plainly = ({ atom }: Variable): string => atom.label;
+
+function nameOf({ piece, levels }: DesignColumn, coding: Coding, spelling = plainly): string {
   let name = '';
   for (const variable of piece.variables) {
     name += name ? `:${spelling(variable)}` : spelling(variable);

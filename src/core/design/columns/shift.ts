@@ -15,6 +15,8 @@ export interface Shifted {
   before?: { lengths: Float64Array; sizes: Float64Array };
 }
 
+const noRun: DiagonalRun = { start: 0, count: 0 };
+
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
 export function shiftColumns(
   { rowSet, columns, eliminateAbove, judged, projection }: Columns,
@@ -23,11 +25,7 @@ export function shiftColumns(
   const recipes = columns.map((_, index) => unit(index));
   if (projection) {
     const within = columns.map((column) => projection.columnOf(column, checkpoint));
-    const matrix = {
-      rowCount: rowSet.rowCount,
-      columns: within.map(({ column }) => column),
-      run: { start: 0, count: 0 },
-    };
+    const matrix = { rowCount: rowSet.rowCount, columns: within.map(({ column }) => column), run: noRun };
     const lengths = Float64Array.from(within, ({ length }) => length);
     const sizes = lengths.map(
       (length, at) => (projection.tolerance / Number.EPSILON) * length + within[at].wholeLength,
@@ -74,7 +72,7 @@ function findRun(
   eliminateAbove: number,
   judged?: number,
 ): DiagonalRun {
-  let run = { start: 0, count: 0 };
+  let run = noRun;
   for (const [block, all] of indicators) {
     const members = besideIntercept(all, block, columns).filter((index) => index !== judged);
     const isRun =

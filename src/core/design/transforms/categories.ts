@@ -121,13 +121,9 @@ export function rename({ levels, codes }: Levels, wanted: string[], labels = wan
 export function asLevels(value: Value): Levels {
   if (value.kind === 'factor') return value;
   const { distinct, counts, codes } = codeColumn(value.values, value.extent);
-  const spell = value.isCondition ? (each: number): string => (each ? 'TRUE' : 'FALSE') : String;
-  return {
-    kind: 'factor',
-    codes,
-    levels: distinct.map((each) => (value.isDate ? formatDate(each) : spell(each))),
-    counts,
-  };
+  const spell = (each: number): string => (value.isCondition ? (each ? 'TRUE' : 'FALSE') : String(each));
+  const levels = distinct.map((each) => (value.isDate ? formatDate(each) : spell(each)));
+  return { kind: 'factor', codes, levels, counts };
 }
 
 /** After the bar a number is a category, though it keeps its name. */

@@ -26,11 +26,7 @@ export function designNotices(design: Design): Notice[] {
     droppedRows(design),
     lostLevels(design),
     staleLines(design),
-    ...factors.flatMap((factor) => [
-      singleLevel(design, factor),
-      identifier(design, factor),
-      mergedSpellings(design, factor),
-    ]),
+    ...factors.flatMap((factor) => [singleLevel, identifier, mergedSpellings].map((check) => check(design, factor))),
     rareReferences(design, factors),
   ].filter((notice) => notice !== undefined);
 }

@@ -33,7 +33,7 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
   // A row that stands for several has lost what they did apart.
   if (!equations || design.roles.frequency) return [];
   const influenceOn = influenceOnRows(fit, equations);
-  const errors = errorKindOf(design.model);
+  const needsEqualVariance = fit.assumesEqualVariance && !errorKindOf(design.model)?.isRobust;
   const widens = ({ column, factor }: Widening): string =>
     `Allowing for that makes the error of ${fit.columns[column].name} about ${formatNumber(factor, 2)} times as large, so the p-values here are too small.`;
   const serial = takesRowsApart(design) ? serialCorrelation(design, influenceOn, widens) : undefined;
@@ -42,14 +42,9 @@ export function residualNotices(design: Design, fit: Fit, checkpoint: Checkpoint
     (serial?.isSingle ? serial.notice : undefined) ??
     repeatedUnits(equations, influenceOn, widens) ??
     serial?.notice ??
-    (errors?.isRobust || !fit.assumesEqualVariance
-      ? undefined
-      : unequalVariance(equations, influenceOn, widens, checkpoint));
-  return [
-    pattern ?? [],
-    skewedTarget(design, fit) ?? [],
-    (fit.residuals && influentialRow(fit, equations)) ?? [],
-  ].flat();
+    (needsEqualVariance ? unequalVariance(equations, influenceOn, widens, checkpoint) : undefined);
+  const influential = fit.residuals && influentialRow(fit, equations);
+  return [pattern, skewedTarget(design, fit), influential].filter((notice) => notice !== undefined);
 }
 
 /** Box and Cox's criterion, with the fitted values as the one predictor of the logarithm, which can only understate the gain. */

@@ -5,26 +5,20 @@ import { exclusionPatch } from '../../design/rows/exclusions';
 import type { Model } from '../../model/model';
 import { linesShown } from '../../table/split/part-reader';
 import { characterOf } from '../../table/split/row-splitter';
-import { linesOfRows, type Table } from '../../table/table';
+import { linesOfRows } from '../../table/table';
 import type { Survey } from '../survey';
 
 /** What the reader had to decide about some of the file's rows. */
 export function rowNotices(survey: Survey, model: Model): Notice[] {
-  const { table } = survey;
-  return [
-    raggedRows(table),
-    shortRows(table),
-    swallowedRows(survey),
-    droppedTotals(table),
-    keptTotals(survey, model),
-  ].filter((notice) => notice !== undefined);
+  const checks = [raggedRows, shortRows, swallowedRows, droppedTotals, keptTotals];
+  return checks.flatMap((check) => check(survey, model) ?? []);
 }
 
-function raggedRows({ ragged: { lines: all, innerLines }, layout }: Table): Notice | undefined {
-  const count = all.length;
-  const breaks = innerLines.length;
+function raggedRows({ table: { ragged, layout } }: Survey): Notice | undefined {
+  const count = ragged.lines.length;
+  const breaks = ragged.innerLines.length;
   if (count === 0) return undefined;
-  const lines = all.slice(0, linesShown).map((line) => line + 1);
+  const lines = ragged.lines.slice(0, linesShown).map((line) => line + 1);
   const span = breaks
     ? ` With quoted line breaks, that is ${plural(count + breaks, 'line')}: a stray quote may have joined rows.`
     : '';
@@ -41,15 +35,16 @@ function swallowedRows({ table, swallowingRows }: Survey): Notice | undefined {
   return { code: 'quoted-rows', message, sources: [], count: rows.length, lines };
 }
 
-function shortRows({ padded: { count, lines: first }, layout }: Table): Notice | undefined {
+function shortRows({ table: { padded, layout } }: Survey): Notice | undefined {
+  const { count } = padded;
   if (count === 0) return undefined;
-  const lines = first.map((line) => line + 1);
+  const lines = padded.lines.map((line) => line + 1);
   const message = `${plural(count, 'row has', 'rows have')} fewer than the header's ${plural(layout.names.length, 'cell')} (${linesOf(lines, count)}), and the last were taken to be gaps. If an earlier cell is lost, the rest are shifted.`;
   const fixes = [readFix('Leave them out', { pad: false })];
   return { code: 'short-rows', message, sources: [], count, lines, fixes };
 }
 
-function droppedTotals({ totals }: Table): Notice | undefined {
+function droppedTotals({ table: { totals } }: Survey): Notice | undefined {
   const count = totals.lines.length;
   if (count === 0) return undefined;
   const lines = totals.lines.slice(0, linesShown).map((line) => line + 1);
