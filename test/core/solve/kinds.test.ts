@@ -131,6 +131,15 @@ describe('a mixed model', () => {
       accepted(await tryFit(data, { formula: patch.formula ?? `y ~ x + ${joined}` }));
   });
 
+  test('says that the variances of dependent slopes are arbitrary, and keeps the errors', async () => {
+    const [both, one] = await Promise.all(
+      ['x + year', 'x'].map((slopes) => fitData(data, { formula: `y ~ x + (${slopes} | g)` })),
+    );
+    const notice = both.report.notices.find(({ message }) => message.includes('arbitrary'));
+    expect(notice?.fixes?.map(({ patch }) => patch.formula)).toEqual(['y ~ x + (x | g)']);
+    expectClose([both.coefficients[1].stdError], [one.coefficients[1].stdError], '', 1e-4);
+  });
+
   test('takes a slope far from 0 in a term beside the intercept', async () => {
     expect((await fitData(data, { formula: 'y ~ year + (year || g)' })).report.variances).toHaveLength(3);
   });

@@ -13,6 +13,7 @@ import { formatShare } from '../../report/headline';
 import type { Report } from '../../report/report';
 import type { MixedSolved } from './criteria';
 import { cleanFactors, type PooledGroup, relativeCovariance, type Varying } from './groups';
+import { redundantSlopes } from './overlaps';
 
 // What the variances say, in the user's column names.
 
@@ -83,7 +84,7 @@ export function refuseOverlap(model: FrameChoices, places: number[]): Refusal {
 export function groupNotices(solved: MixedSolved): Notice[] {
   const { design, groups, minimum } = solved;
   const { model } = design;
-  if (minimum.converged) return factorsOf(solved).flatMap((rows, at) => noticesOfGroup(model, groups[at], rows));
+  if (minimum.converged) return factorsOf(solved).flatMap((rows, at) => noticesOfGroup(solved, groups[at], rows));
   const fixes = groups
     .filter(({ varying }) => varying.length > 1)
     .map((group) => ({
@@ -96,7 +97,8 @@ export function groupNotices(solved: MixedSolved): Notice[] {
 }
 
 /** `rows` are those of its relative Cholesky factor. */
-function noticesOfGroup(model: FrameChoices, group: PooledGroup, rows: Float64Array[]): Notice[] {
+function noticesOfGroup(solved: MixedSolved, group: PooledGroup, rows: Float64Array[]): Notice[] {
+  const { model } = solved.design;
   const { label, size, varying, variables } = group;
   const sources = sourcesOf(variables);
   if (size < leastGroups) {
@@ -104,11 +106,16 @@ function noticesOfGroup(model: FrameChoices, group: PooledGroup, rows: Float64Ar
     return [{ code: 'few-groups', message, sources, fixes: [coefficientsFix(model, group)] }];
   }
   const covariance = relativeCovariance(group, rows);
+  const isRedundant = redundantSlopes(solved, group);
   return varying.flatMap((each, at): Notice[] => {
     const { name, slope } = each;
     const without = (): Fix[] => [stopVaryingFix(model, group, each)];
     if (slope && isConstantWithin(group, at)) {
       const message = `${name} does not vary within any ${label}, so no ${label} has a slope of its own.`;
+      return [{ code: 'constant-slope', message, sources, fixes: without() }];
+    }
+    if (isRedundant[at]) {
+      const message = `${name} follows from what else varies by ${label}, so the SDs and correlations of that term are arbitrary. The coefficients hold.`;
       return [{ code: 'constant-slope', message, sources, fixes: without() }];
     }
     if (covariance[at][at] === 0) {

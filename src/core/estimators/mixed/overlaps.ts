@@ -1,6 +1,7 @@
 import { indicesBy } from '../../base/memoize';
 import { labelOf } from '../../design/columns/columns';
 import { crossFactors } from '../../design/columns/crossed';
+import type { Cholesky } from '../../linalg/cholesky';
 import { type Grouping, liesWithin } from '../../linalg/codes';
 import { denseGram } from '../../linalg/gram';
 import { columnValues } from '../../linalg/multiply';
@@ -34,6 +35,11 @@ export function overlappingTerms(posed: MixedPosed, group: PooledGroup): number[
     .sort((a, b) => a - b);
 }
 
+/** For each thing that varies: whether those before it in its own term determine it. */
+export function redundantSlopes(posed: MixedPosed, group: PooledGroup): boolean[] {
+  return termsOf(group).flatMap(({ values }) => Array.from(choleskyOf(values, posed).kept, (isKept) => !isKept));
+}
+
 function isAsFine(own: Grouping, other: Grouping): boolean {
   return own.size >= other.size && liesWithin(own, other);
 }
@@ -46,11 +52,12 @@ function termsOf({ varying, values }: PooledGroup): { place: number; values: Flo
 /** A column with less than this share of its sum of squares outside a span lies in it. */
 const inSpan = 1e-11;
 
+function choleskyOf(columns: Float64Array[], { checkpoint }: MixedPosed): Cholesky {
+  const gram = denseGram(columns.length, (i, j) => dot(columns[i], columns[j]));
+  return choleskyAbove(inSpan, gram, checkpoint);
+}
+
 /** Whether the spans of two sets of columns meet. */
-function overlap(a: Float64Array[], b: Float64Array[], { checkpoint }: MixedPosed): boolean {
-  const rankOf = (columns: Float64Array[]): number => {
-    const gram = denseGram(columns.length, (i, j) => dot(columns[i], columns[j]));
-    return choleskyAbove(inSpan, gram, checkpoint).rank;
-  };
-  return rankOf([...a, ...b]) < rankOf(a) + rankOf(b);
+function overlap(a: Float64Array[], b: Float64Array[], posed: MixedPosed): boolean {
+  return choleskyOf([...a, ...b], posed).rank < choleskyOf(a, posed).rank + choleskyOf(b, posed).rank;
 }
