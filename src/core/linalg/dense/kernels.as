@@ -211,33 +211,6 @@ export function weighDeviations(values: usize, weights: usize, starts: usize, gr
   }
 }
 
-/** `addCells`, `weighDeviations` and `totalCells` in one, where each row has one cell. */
-export function totalDeviations(
-  totals: usize,
-  values: usize,
-  codes: usize,
-  weights: usize,
-  starts: usize,
-  groups: usize,
-): void {
-  for (let group: usize = 0; group < groups; group++) {
-    const start = codeAt(starts, group);
-    const end = codeAt(starts, group + 1);
-    let total: f64 = 0;
-    let weight: f64 = 0;
-    for (let row = start; row < end; row++) {
-      total += load<f64>(weights + (row << 3)) * load<f64>(values + (codeAt(codes, row) << 3));
-      weight += load<f64>(weights + (row << 3));
-    }
-    const mean = weight > 0 ? total / weight : 0;
-    for (let row = start; row < end; row++) {
-      const cell = codeAt(codes, row) << 3;
-      const deviation = load<f64>(weights + (row << 3)) * (load<f64>(values + cell) - mean);
-      store<f64>(totals + cell, load<f64>(totals + cell) + deviation);
-    }
-  }
-}
-
 function codeAt(codes: usize, row: usize): usize {
   return load<u32>(codes + (row << 2));
 }

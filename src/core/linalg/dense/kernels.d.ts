@@ -13,7 +13,6 @@ export interface Kernels {
   addByCell: Kernel;
   addByPair: Kernel;
   weighDeviations: Kernel;
-  totalDeviations: Kernel;
 }
 
 /** With a memory of so many pages of 64 KiB. */

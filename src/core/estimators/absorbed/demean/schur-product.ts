@@ -48,10 +48,6 @@ export class SchurProduct {
     const effects = this.effects.byteOffset;
     const weights = this.entryWeights.byteOffset;
     const movers = starts.byteOffset + 4 * first;
-    if (nodes.length === 1) {
-      kernels.totalDeviations(image, effects, nodes[0].byteOffset, weights, movers, last - first);
-      return;
-    }
     const start = starts[first];
     const count = starts[last] - starts[first];
     const sums = this.sums.fill(0, 0, count).byteOffset;
