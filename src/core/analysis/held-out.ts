@@ -5,7 +5,7 @@ import { classIndices } from '../design/classes';
 import type { Design } from '../design/design';
 import { copyRows } from '../design/rows/made-up-rows';
 import { presenceIn } from '../design/rows/row-filter';
-import { type NumberVariable, trialsOf } from '../design/variable';
+import { isPresent, type NumberVariable, trialsOf } from '../design/variable';
 import { resolveModel } from '../estimators/resolve';
 import { classifyFolds } from '../inference/classification';
 import type { Fit, PredictedRows } from '../inference/fit';
@@ -24,6 +24,8 @@ export interface HeldOutFold extends Scored {
   usual: number;
   /** Where levels are pooled: how many of the rows are of a group that it has not seen. */
   inNewGroups?: number;
+  /** How many further rows are of a class that it has not seen. */
+  inNewClasses?: number;
 }
 
 /** The rows that a model's split holds out, fold by fold, or why there are none. */
@@ -67,12 +69,20 @@ function scoreRows({ design, fit }: BareFit, wanted: Uint32Array, classes = fit.
   const observed = gather(choices.classes ? classIndices(choices, target) : (target as NumberVariable).values, wanted);
   const factors = [weights, frequency, trialsOf(target)].flatMap((each) => (each ? [gather(each.values, wanted)] : []));
   const weight = factors.length ? factors.reduce((a, b) => product(a, b)) : undefined;
-  const kept = indicesWhere(
+  const usable = indicesWhere(
     wanted.length,
-    (at) => Number.isFinite(observed[at] + predicted.means[0][at]) && (!weight || weight[at] > 0),
+    (at) => isPresent(target, wanted[at]) && Number.isFinite(predicted.means[0][at]) && (!weight || weight[at] > 0),
   );
-  const scored = scoredFrom(fit, predicted, kept, gather(observed, kept), weight && gather(weight, kept));
-  return { ...scored, rows: gather(wanted, kept), usual: meanOf(fit.onRows()), inNewGroups: predicted.averaged?.size };
+  const kept = usable.filter((at) => Number.isFinite(observed[at]));
+  const missed = usable.filter((at) => fit.isClassifier && Number.isNaN(observed[at]));
+  return {
+    ...scoredFrom(fit, predicted, kept, gather(observed, kept), weight && gather(weight, kept)),
+    missed: weight ? sum(gather(weight, missed)) : missed.length,
+    rows: gather(wanted, kept),
+    usual: meanOf(fit.onRows()),
+    inNewGroups: predicted.averaged?.size,
+    inNewClasses: missed.length,
+  };
 }
 
 /** A class that the model all but rules out costs no more than this probability does. */
@@ -125,7 +135,9 @@ export function heldOutScore({ design, fit }: BareFit, folds: HeldOutFold[]): He
   const newShare = sum(folds.map(({ inNewGroups = NaN }) => inNewGroups)) / rows;
   const groups = newShare < fewRows ? 'known' : newShare > 1 - fewRows ? 'new' : 'known and new';
   const whom = Number.isNaN(newShare) ? '' : `, for ${groups} groups`;
-  const about = { rows, split: describeSplit(design) + whom + neverHeldOut(design, rows) };
+  const missed = sum(folds.map(({ inNewClasses = 0 }) => inNewClasses));
+  const misses = missed ? `, with ${plural(missed, 'row')} of a class that training lacked counted as wrong` : '';
+  const about = { rows: rows + missed, split: describeSplit(design) + whom + neverHeldOut(design, rows) + misses };
   const predicted = folds.map((fold) => ({ rows: fold.rows, predictor: fold.outcomes[0].predictor }));
   if (fit.judge) return { ...about, ...fit.judge(predicted) };
   if (fit.isClassifier) return { ...about, ...classifyFolds(folds, design.model.stored.threshold) };

@@ -8,16 +8,16 @@ export const tiedWithin = 1e-11;
 
 /** `usual` is the class that a guess without a model would name; by default the commonest in these rows. */
 export function classify(scored: Scored, threshold = 0.5, usual?: number): Classification {
-  const { outcomes, weights, deviance } = scored;
+  const { outcomes, weights, deviance, missed = 0 } = scored;
   const table = outcomes.length > 1 ? classTable(scored) : twoClassTable(scored, threshold);
   const totals = table.map(sum);
-  const total = sum(totals);
+  const total = sum(totals) + missed;
   const areas = outcomes.map((outcome) => areaUnderRoc(outcome, weights)).filter(Number.isFinite);
   const [[trueNegative, falsePositive], [falseNegative, truePositive]] = table;
   const confusion = { truePositive, falsePositive, falseNegative, trueNegative };
   return {
     auc: areas.length ? sum(areas) / areas.length : undefined,
-    logLoss: finiteOrNull(deviance / (2 * total)),
+    logLoss: missed ? null : finiteOrNull(deviance / (2 * total)),
     accuracy: sum(table.map((counts, actual) => counts[actual])) / total,
     baselineAccuracy: (usual === undefined ? largest(totals) : totals[usual]) / total,
     ...(outcomes.length > 1 ? { classTable: table } : { confusion }),

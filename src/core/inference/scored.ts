@@ -9,6 +9,8 @@ export interface Scored {
   link: Link;
   weights?: Float64Array;
   deviance: number;
+  /** The weight of further rows, whose class training lacked. The model gives those no chance. */
+  missed?: number;
 }
 
 export interface Outcome {
@@ -36,5 +38,6 @@ export function pooled(folds: Scored[]): Scored {
     link,
     weights: weights && joined((fold) => fold.weights as Float64Array),
     deviance: sum(folds.map(({ deviance }) => deviance)),
+    missed: sum(folds.map(({ missed = 0 }) => missed)),
   };
 }

@@ -111,6 +111,18 @@ test('a held-out row counts as 0 in a level of i() that training lacked', async 
   expectClose([scoreOf(fitted).rows, scoreOf(fitted).rootMeanSquaredError], [held.length, rootMeanSquare(errors)]);
 });
 
+test.each([2, 3])('a held-out row counts as wrong if its class is none of the %d in training', async (count) => {
+  const t = Array.from({ length: 60 }, (_, row) => row);
+  const k = t.map((row) => `class ${row % count}`);
+  const x = t.map((row) => (row % count) + Math.sin(row));
+  const scoreWith = async (last: string[]) =>
+    scoreOf(await fitData({ t, x, k: [...k.slice(0, 55), ...last] }, { formula: 'k ~ x', testWhere: 't >= 40' }));
+  const known = await scoreWith(new Array(5).fill(''));
+  const all = await scoreWith(new Array(5).fill('new'));
+  expect([known.rows, all.rows, all.logLoss]).toEqual([15, 20, null]);
+  expectClose([all.accuracy ?? NaN], [((known.accuracy ?? NaN) * 15) / 20]);
+});
+
 test('a fold that takes the only 2 of a count leaves the model linear, though the rest are 0 and 1', async () => {
   const data = { ...madeUp, rare: madeUp.yes.with(3, 2) };
   const absorbed = scoreOf(await fitData(data, { formula: 'rare ~ x | b' }));

@@ -46,15 +46,12 @@ export function testError(
   if (rows.length === 0) return { notice };
   const known = scoredFrom(fit, predicted, rows, gather(observed, rows));
   if (!fit.isClassifier) return { notice, error: { rows: rows.length, ...errorsOfMeans(known) } };
-  const figures = classify(known, design.model.stored.threshold, commonestClass(fit.onRows()));
-  // The model gives a class that it has never seen no chance at all.
-  const share = rows.length / scored.length;
-  const misses = notice && {
-    accuracy: share * figures.accuracy,
-    baselineAccuracy: share * figures.baselineAccuracy,
-    logLoss: null,
-  };
-  return { notice, error: { rows: scored.length, ...figures, ...misses } };
+  const figures = classify(
+    { ...known, missed: unknown.length },
+    design.model.stored.threshold,
+    commonestClass(fit.onRows()),
+  );
+  return { notice, error: { rows: scored.length, ...figures } };
 }
 
 function unseenClass(target: Variable, table: Table, rows: Uint32Array): Notice | undefined {
