@@ -126,11 +126,12 @@ export class OpenFile {
         }),
       leaveOut: (line) => withFit((fitted) => leaveOutRow(data, fitted, line, checkpoint)),
       scriptChoices: () => withFit(scriptChoices),
-      script: (target, file, unseen) =>
-        withFit((fitted) => {
-          const own = this.loader.scriptFile();
-          return exportScript(fitted, target, isRefusal(own) ? file : own, { unseen });
-        }),
+      script: async (target, file, unseen) => {
+        // A script reads the saved file, not the editor's text of it. Only the editor knows some encodings.
+        const saved = 'path' in this.origin ? this.loader : new Loader({ path: file.path }, defaultThreads());
+        const source = isRefusal(await saved.load(model, checkpoint)) ? file : saved.scriptFile();
+        return withFit((fitted) => exportScript(fitted, target, source, { unseen }));
+      },
       coefficientTable: (format, fileName) =>
         format === 'csv' ? withFit(({ report }) => coefficientCsv(report)) : writeUp({ fileName }, toMarkdown),
       reportPage: (fileName, plots) =>

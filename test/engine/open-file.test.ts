@@ -5,7 +5,9 @@ import type { Analysis, Unpacked } from '../../src/protocol/engine';
 import { accepted, type Choices } from '../core/oracle/data';
 import { times } from '../core/oracle/random';
 import { expectClose } from '../core/oracle/run';
+import { useBundle } from './bundle';
 
+const scratch = useBundle({});
 const text = 'g,x,total,y\na,1,2,2\na,2,4,5\nb,3,6,5\nb,5,10,9\nc,4,8,8\nc,7,14,12\nc,8,16,12\nc,9,18,15\n';
 const model = { version: 1, formula: 'y ~ x' } as const;
 const unpack = ({ report }: Analysis) => (JSON.parse(new TextDecoder().decode(report)) as Unpacked).report;
@@ -75,4 +77,16 @@ test('slow term tests follow the coefficients', async () => {
   expect([coefficients.length, terms]).toEqual([31, undefined]);
   const { terms: tests } = await file.answer('late', ['terms'], wide, neverCancel);
   expectClose([tests[0].statistic], [coefficients[1].statistic ** 2], 'likelihood ratio against Wald', 1e-2);
+});
+
+test.each([
+  ['a plain file', text, 'utf-8', true],
+  ['a byte-order mark, which the editor hides', `\ufeff${text}`, 'utf-8', false],
+  ['an encoding that only the editor knows', text, 'cp437', false],
+])("an open document's script suits the saved file: %s", async (_, saved, encoding, isPlain) => {
+  const file = { path: scratch.write('saved.csv', saved), encoding };
+  const choices = { ...model, read: { encoding } };
+  const script = accepted(await new OpenFile({ text }).answer('script', ['r', file], choices, neverCancel));
+  expect(script).toContain('saved.csv');
+  expect(script?.includes('data <- read.csv(')).toBe(isPlain);
 });
