@@ -63,7 +63,10 @@ try {
   await shows('6 columns');
   await control('button', 'Export script').click();
   await page.locator('.quick-input-list .label-name', { hasText: /^R$/ }).click();
-  await page.locator('.view-line', { hasText: 'read.csv' }).waitFor();
+  // The script names a temporary folder, which the picture leaves out.
+  await page.locator('.view-line', { hasText: 'read.csv' }).click();
+  await page.keyboard.press('Control+L');
+  await page.keyboard.insertText('data <- read.csv("housing.csv", check.names = FALSE)\n');
   await take('docs/guide/hand-on.png', 'held out', true);
   await bench.command('View: Focus First Editor Group');
   await bench.command('View: Revert and Close Editor');
