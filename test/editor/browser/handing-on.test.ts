@@ -37,8 +37,10 @@ test('a click on a point goes to its line, and a plot is saved as SVG', async ()
   await tab('Plots');
   const residuals = panel().getByRole('figure', { name: 'Residuals against fitted values' });
   const point = residuals.locator('circle').nth(6);
-  await point.hover({ force: true });
-  await expect.poll(() => residuals.locator('[aria-label=tip]').textContent()).toContain('line 8');
+  // The held-out plot comes last, and would move the point from under the mouse.
+  await panel().getByRole('figure', { name: 'Held-out rows' }).locator('circle').first().waitFor();
+  const tip = () => point.hover({ force: true }).then(() => residuals.locator('[aria-label=tip]').textContent());
+  await expect.poll(tip).toContain('line 8');
   await point.click({ force: true });
   await cursor().toContain('Ln 8');
   await residuals.getByRole('button', { name: /as SVG/ }).click();

@@ -44,11 +44,13 @@ export function useWindow(options: Parameters<typeof startWorkbench>[0]) {
     /** An open menu does not learn of new items, so it is opened again until the extension has offered this one. */
     async contextMenu(target: Locator, name: string) {
       const { page } = bench;
-      const item = page.getByRole('menuitem', { name });
+      const menu = page.locator('.context-view.monaco-menu-container');
+      const item = menu.getByRole('menuitem', { name });
       const offersItem = async () => {
+        while (await menu.isVisible()) await page.keyboard.press('Escape');
         await target.click({ button: 'right' });
-        await page.getByRole('menuitem').first().waitFor();
-        return (await item.count()) > 0 || page.keyboard.press('Escape');
+        await menu.getByRole('menuitem').first().waitFor();
+        return (await item.count()) > 0;
       };
       await expect.poll(offersItem, { timeout: 90_000, interval: 500 }).toBe(true);
       await item.hover();
