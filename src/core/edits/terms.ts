@@ -2,7 +2,7 @@ import { isRefusal } from '../base/refusal';
 import { type Atom, columnAtom } from '../formula/atom';
 import { replaceColumns, withAbsorbed, withoutTerms, withPooled, withRandom } from '../formula/edit';
 import type { Signature } from '../formula/scope';
-import { expandFormula, type Term, termKey, type Terms } from '../formula/terms';
+import { distinctTerms, expandFormula, isAlone, type Term, type Terms } from '../formula/terms';
 import { quoteName, tokenize } from '../formula/tokens';
 import type { ColumnType, Group, Model } from '../model/model';
 import { errorsOf, ownErrors } from '../model/options';
@@ -68,7 +68,7 @@ export function setForm(view: FormulaView, name: string, form: Signature | undef
   const swap = (term: Term): Term => [...new Set(term.map((atom) => (isOwn(atom) ? wanted : atom)))];
   return changeTerms(view, (terms) => {
     const swapped = terms.terms.flat().some(isOwn) ? terms.terms.map(swap) : [...terms.terms, [wanted]];
-    return { ...unbarred(terms, name), terms: [...new Map(swapped.map((term) => [termKey(term), term])).values()] };
+    return { ...unbarred(terms, name), terms: distinctTerms(swapped) };
   });
 }
 
@@ -102,8 +102,6 @@ export function partnersOf({ terms }: FormulaView, name: string): string[] {
   const shared = terms?.terms.filter((term) => term.length > 1 && reads(name)(term)) ?? [];
   return [...new Set(shared.flat().flatMap(({ sources }) => sources))].filter((other) => other !== name);
 }
-
-const isAlone = (name: string) => (term: Term) => term.length === 1 && term[0].sources.join() === name;
 
 /** Crosses the terms that two columns have alone, or takes out every term that they share. */
 export function setCrossed(view: FormulaView, name: string, other: string, isCrossed: boolean): Patch {

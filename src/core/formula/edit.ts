@@ -4,7 +4,9 @@ import { parseFormula } from './parse';
 import type { Scope } from './scope';
 import { walk } from './syntax';
 import {
+  distinctTerms,
   expandFormula,
+  isAlone,
   printRandom,
   printTerm,
   type RandomTerm,
@@ -88,7 +90,7 @@ export function replaceColumns(text: string, scope: Scope, replacements: Map<str
     made.flatMap((start) => choices(atom).map((last) => [...start, last]));
   const isTouched = (term: Term): boolean => term.some(({ label }) => replacements.has(label));
   const expanded = before.terms.flatMap((term) => (isTouched(term) ? term.reduce(cross, [[]]) : [term]));
-  const wanted = { ...before, terms: [...new Map(expanded.map((term) => [termKey(term), term])).values()] };
+  const wanted = { ...before, terms: distinctTerms(expanded) };
   if (!tokenize(text).some((token) => token.text === '.')) return printFormula(wanted);
   const after = { ...scope, names: [...new Set([...scope.names, ...replace(scope.names)])], dot: replace(scope.dot) };
   return editFormula(`${printTerm([before.target])} ~ .`, after, () => wanted);
@@ -98,7 +100,7 @@ export function replaceColumns(text: string, scope: Scope, replacements: Map<str
 export function withPooled(terms: Terms, name: string): Terms {
   const { random = [] } = terms;
   const isPooled = random.some(({ group, intercept }) => intercept && termKey(group) === quoteName(name));
-  const rest = withoutTerms(terms, (term) => term.length === 1 && term[0].sources.join() === name);
+  const rest = withoutTerms(terms, isAlone(name));
   return isPooled ? rest : { ...rest, random: [...random, { group: [columnAtom(name)], intercept: true, slopes: [] }] };
 }
 

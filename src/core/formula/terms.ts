@@ -139,6 +139,15 @@ export function termKey(term: Term): string {
   return keys.length === 1 ? keys[0] : keys.sort().join(':');
 }
 
+export function distinctTerms(terms: Term[]): Term[] {
+  return [...new Map(terms.map((term) => [termKey(term), term])).values()];
+}
+
+/** Tests for a term that reads this column and no other. */
+export function isAlone(name: string): (term: Term) => boolean {
+  return (term) => term.length === 1 && term[0].sources.join() === name;
+}
+
 function isOffset({ expression }: Atom): boolean {
   return expression.kind === 'call' && expression.name === 'offset';
 }

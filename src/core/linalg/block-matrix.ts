@@ -39,6 +39,8 @@ export interface DiagonalRun {
   count: number;
 }
 
+export const noRun: Readonly<DiagonalRun> = { start: 0, count: 0 };
+
 /** A matrix that is never stored densely. */
 export interface BlockMatrix {
   rowCount: number;

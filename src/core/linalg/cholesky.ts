@@ -164,3 +164,8 @@ export class Cholesky {
     this.pivot = lower[row + i] - dotRange(lower, row, lower, row, i);
   }
 }
+
+/** Keeps the columns whose pivot is above this share of their diagonal. */
+export function choleskyAbove(share: number, gram: Gram, checkpoint: Checkpoint): Cholesky {
+  return new Cholesky(gram, checkpoint, (column, pivot) => pivot > share * gramEntry(gram, column, column));
+}

@@ -164,6 +164,10 @@ export function sumByCode(values: Float64Array, { codes, size }: Grouping): Floa
   return totals;
 }
 
+export function oneGroup(rowCount: number): Grouping {
+  return { codes: new Uint8Array(rowCount), size: 1 };
+}
+
 /** The rows by their level or, of numbers, by their value. */
 export function groupingOf(
   cells: { codes: Codes; levels: string[] } | { values: Float64Array; extent: Extent },

@@ -1,4 +1,4 @@
-import type { DiagonalRun } from './block-matrix';
+import { type DiagonalRun, noRun } from './block-matrix';
 import { Border } from './border';
 import { addRows } from './dense/products';
 import { addScaled, type Sparse } from './vector';
@@ -129,7 +129,7 @@ export function maskGram(gram: Gram, kept: Uint8Array | undefined): Gram {
 
 /** A plain symmetric matrix, from its entries. */
 export function denseGram(size: number, entry: (row: number, column: number) => number): Gram {
-  const gram = emptyGram(size, { start: 0, count: 0 });
+  const gram = emptyGram(size, noRun);
   for (let i = 0; i < size; i++)
     for (let j = 0; j <= i; j++) gram.dense[i * size + j] = gram.dense[j * size + i] = entry(i, j);
   return gram;

@@ -1,5 +1,5 @@
 import { once } from '../base/memoize';
-import { type BlockMatrix, byLayer, inLayer, layerCount } from './block-matrix';
+import { type BlockMatrix, byLayer, inLayer, layerCount, noRun } from './block-matrix';
 import { CrossProducts } from './cross-products';
 import { emptyGram, type Gram } from './gram';
 import { addScaled, range } from './vector';
@@ -15,7 +15,7 @@ export function layeredGram(
 ): Gram {
   const groups = byLayer(columns);
   const count = layerCount(columns);
-  const run = { start: 0, count: 0 };
+  const run = noRun;
   const single = { rowCount: rowCount / count, columns: groups[0].columns, run };
   const width = single.columns.length;
   const { weights } = products;

@@ -1,6 +1,5 @@
 import type { Checkpoint } from '../base/checkpoint';
-import { Cholesky } from '../linalg/cholesky';
-import { type Gram, gramEntry } from '../linalg/gram';
+import { type Cholesky, choleskyAbove } from '../linalg/cholesky';
 import { addScaled, dot } from '../linalg/vector';
 import { firstPoint, type Loss, type Point } from './loss';
 import { tolerances } from './tolerances';
@@ -97,9 +96,4 @@ export function newton<Result extends Point>(
     if (!loss.isQuadratic) cholesky = factorize(point);
     previous = { gain, size };
   }
-}
-
-/** Keeps the columns whose pivot is above this share of their diagonal. */
-export function choleskyAbove(share: number, gram: Gram, checkpoint: Checkpoint): Cholesky {
-  return new Cholesky(gram, checkpoint, (column, pivot) => pivot > share * gramEntry(gram, column, column));
 }

@@ -2,7 +2,7 @@ import { memoize, once } from '../base/memoize';
 import { findName } from '../base/names';
 import { isRefusal, type Refusal, refuse } from '../base/refusal';
 import { linesOf, listOf } from '../base/wording';
-import { groupingOf } from '../linalg/codes';
+import { groupingOf, oneGroup } from '../linalg/codes';
 import { concatenate } from '../linalg/vector';
 import type { Model } from '../model/model';
 import {
@@ -59,8 +59,7 @@ function timelineOf(table: Table, time: string, unit: string | undefined, past?:
     const message = `${time} has no regular step: the time on line ${line} lies between two usual ones, so a lag has no meaning. Round the times, or number them in a column of their own.`;
     return refuse('irregular-time', message, { line });
   }
-  const { codes, size } =
-    unit === undefined ? { codes: new Uint8Array(table.rowCount), size: 1 } : groupingOf(columnNamed(table, unit));
+  const { codes, size } = unit === undefined ? oneGroup(table.rowCount) : groupingOf(columnNamed(table, unit));
   const timeline = new Timeline(steps, codes, size);
   // New rows may repeat those of training, and then come first.
   const repeat = timeline.repeat(table.rowCount - (past?.rowCount ?? 0));

@@ -1,6 +1,6 @@
 import { neverCancel, type Checkpoint } from '../../base/checkpoint';
 import { indicesBy } from '../../base/memoize';
-import type { Block, BlockMatrix, DiagonalRun } from '../../linalg/block-matrix';
+import { type Block, type BlockMatrix, type DiagonalRun, noRun } from '../../linalg/block-matrix';
 import { joinSparse, largest, unit, type Sparse } from '../../linalg/vector';
 import type { Columns, DesignColumn } from './columns';
 
@@ -14,8 +14,6 @@ export interface Shifted {
   /** Under a projection: each column's length before it, and the size that its error is relative to. */
   before?: { lengths: Float64Array; sizes: Float64Array };
 }
-
-const noRun: DiagonalRun = { start: 0, count: 0 };
 
 /** Shifting x in `a[q]:x` subtracts a multiple of the indicator of q, so that indicator must be in the span. */
 export function shiftColumns(

@@ -11,7 +11,7 @@ import { coxFamily } from '../../family/durations';
 import { type Atom, keyOf, parseAtom } from '../../formula/atom';
 import { childrenOf } from '../../formula/syntax';
 import { termKey } from '../../formula/terms';
-import { indicesWhere } from '../../linalg/codes';
+import { indicesWhere, oneGroup } from '../../linalg/codes';
 import { gramColumn } from '../../linalg/gram';
 import { addScaled, countBelow, extentOf, mean, product, sum } from '../../linalg/vector';
 import { whyNotLikelihood } from '../common-obstacles';
@@ -22,7 +22,7 @@ import { applyPredictor } from '../new-rows';
 import { Baseline, followUps, survivalCurves } from './baseline';
 import { CoxPoint } from './partial-likelihood';
 import { concordanceOf, RiskSets } from './risk-sets';
-import { checkSpells, eventOf, isStrata, oneStratum, spellsOf } from './spells';
+import { checkSpells, eventOf, isStrata, spellsOf } from './spells';
 
 /** Effects are withheld where the chance of lasting, on average, is in doubt by more. */
 const mostAtStake = 0.01;
@@ -113,7 +113,7 @@ export const cox: Estimator = {
       predict(table) {
         const rows = applyPredictor(posed, maximum.estimates, table);
         if (isRefusal(rows)) return rows;
-        const { codes } = strata ? (rows.twins.get(strata.atom.key)?.variable as Factor) : oneStratum(table.rowCount);
+        const { codes } = strata ? (rows.twins.get(strata.atom.key)?.variable as Factor) : oneGroup(table.rowCount);
         const unfollowed = indicesWhere(codes.length, (row) => ends[codes[row]] < horizon);
         const whole = addScaled(baseline.logsOf(codes), rows.predictor);
         return {
@@ -152,7 +152,7 @@ function driftingHazards(maximum: Maximum<CoxPoint>, sets: RiskSets): Notice[] {
   const { point, design } = maximum;
   const find = (): Drift => {
     const { spells } = sets;
-    const all = spells.strata.size > 1 ? new RiskSets({ ...spells, strata: oneStratum(spells.stops.length) }) : sets;
+    const all = spells.strata.size > 1 ? new RiskSets({ ...spells, strata: oneGroup(spells.stops.length) }) : sets;
     const lasting = all.lasting();
     const emphasis = sets.times.map((time) => 1 - (lasting[countBelow(all.times, time) - 1] ?? 1));
     const across = point.curvatureUnder(emphasis);

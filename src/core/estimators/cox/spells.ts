@@ -9,7 +9,7 @@ import type { Factor, NumberVariable } from '../../design/variable';
 import { mostClasses } from '../../family/multinomial';
 import { childrenOf } from '../../formula/syntax';
 import type { Term } from '../../formula/terms';
-import { type Codes, gather, type Grouping, indicesWhere } from '../../linalg/codes';
+import { type Codes, gather, indicesWhere, oneGroup } from '../../linalg/codes';
 import { largest, product } from '../../linalg/vector';
 import type { Spells } from './risk-sets';
 
@@ -17,10 +17,6 @@ const tieDigits = 10;
 
 export function isStrata([atom, other]: Term): boolean {
   return !other && atom.expression.kind === 'call' && atom.expression.name === strata.name;
-}
-
-export function oneStratum(rowCount: number): Grouping {
-  return { codes: new Uint8Array(rowCount), size: 1 };
 }
 
 /** The value of the event's column that says that a duration ended, and its name. */
@@ -61,7 +57,7 @@ export function spellsOf(design: Design, event: number, rows?: Uint32Array): Spe
     starts: childrenOf(atom.expression).length > 2 ? tied(on(parts[0].values)) : undefined,
     stops,
     events: on(parts[1].values).map((value) => Number(value === event)),
-    strata: strataOf ? { codes: on(strataOf.codes), size: strataOf.levels.length } : oneStratum(stops.length),
+    strata: strataOf ? { codes: on(strataOf.codes), size: strataOf.levels.length } : oneGroup(stops.length),
     weights: factors.length ? factors.reduce((a, b) => product(a, b)) : undefined,
     frequencies: frequency && on(frequency.values),
   };

@@ -10,6 +10,7 @@ import { reachableEnds, withShape } from '../../family/likelihood';
 import { poisson, quasiPoisson } from '../../family/poisson';
 import { errorKindOf } from '../../inference/errors/kinds';
 import type { Nesting } from '../../inference/fit';
+import { noRun } from '../../linalg/block-matrix';
 import { indicesWhere } from '../../linalg/codes';
 import { chiSquaredTail } from '../../linalg/distributions';
 import { finiteOrNull, mean, unit } from '../../linalg/vector';
@@ -106,7 +107,7 @@ function checkRange(solved: Solved): Solved | Refusal {
 
 function nullDeviance(response: Response, centered: boolean, checkpoint: Checkpoint): number {
   const columns = [{ block: { size: 1, shift: 0 }, cells: unit(0) }];
-  const matrix = { rowCount: response.y.length, columns, run: { start: 0, count: 0 } };
+  const matrix = { rowCount: response.y.length, columns, run: noRun };
   const centre = centered ? constantPredictor(response) : 0;
   const loss = rowLoss({ matrix, recipes: [unit(0)], centre }, response, checkpoint);
   const start = new Float64Array(1);

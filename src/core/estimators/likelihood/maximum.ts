@@ -11,7 +11,7 @@ import type { Equations } from '../../inference/errors/equations';
 import { covarianceOf } from '../../inference/errors/kinds';
 import { confinedDirections } from '../../inference/errors/withheld';
 import { inWorkingBasis } from '../../inference/estimable';
-import type { BlockColumn, BlockMatrix } from '../../linalg/block-matrix';
+import { type BlockColumn, type BlockMatrix, noRun } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { multiplyInto } from '../../linalg/multiply';
 import { concatenate, largest, range, type Sparse, sparseDot, sum, transpose, unit } from '../../linalg/vector';
@@ -77,7 +77,7 @@ export function withBaseline(
 export function freeColumns({ matrix, cholesky }: Basis, hidden = 0): { free: number[]; matrix: BlockMatrix } {
   const free = range(matrix.columns.length).filter((column) => column >= hidden && cholesky.kept[column]);
   const columns = free.map((column) => matrix.columns[column]);
-  return { free, matrix: { rowCount: matrix.rowCount, columns, run: { start: 0, count: 0 } } };
+  return { free, matrix: { rowCount: matrix.rowCount, columns, run: noRun } };
 }
 
 /** With nothing left to gain, a step that still moves some row's predictor runs off to infinity. */

@@ -6,7 +6,7 @@ import type { FrameChoices } from '../../design/frame-choices';
 import { categoryAtom } from '../../design/transforms/categories';
 import { sourcesOf } from '../../design/variable';
 import { withRandom } from '../../formula/edit';
-import { expandFormula, printRandom, type RandomTerm, type Term, termKey, type Terms } from '../../formula/terms';
+import { distinctTerms, expandFormula, printRandom, type RandomTerm, termKey, type Terms } from '../../formula/terms';
 import { dot, mean, norm, range, sum } from '../../linalg/vector';
 import type { Patch } from '../../model/patch';
 import { formatShare } from '../../report/headline';
@@ -155,10 +155,6 @@ function stopVaryingFix(model: FrameChoices, group: PooledGroup, { slope, name, 
       : { ...term, intercept: false };
   const patch = randomPatch(model, group, (term, at) => [at === place ? less(term) : term]);
   return { title: slope ? `Let ${name} not vary by ${group.label}` : `Do not pool ${group.label}`, patch };
-}
-
-function distinctTerms(terms: Term[]): Term[] {
-  return [...new Map(terms.map((term) => [termKey(term), term])).values()];
 }
 
 function isConstantWithin({ codes, size, values }: PooledGroup, at: number): boolean {

@@ -1,12 +1,11 @@
 import { indicesBy } from '../../base/memoize';
 import { labelOf } from '../../design/columns/columns';
 import { crossFactors } from '../../design/columns/crossed';
-import type { Cholesky } from '../../linalg/cholesky';
+import { type Cholesky, choleskyAbove } from '../../linalg/cholesky';
 import { type Grouping, liesWithin } from '../../linalg/codes';
 import { denseGram } from '../../linalg/gram';
 import { columnValues } from '../../linalg/multiply';
 import { dot, unit } from '../../linalg/vector';
-import { choleskyAbove } from '../../solve/newton';
 import type { MixedPosed } from './criteria';
 import type { PooledGroup } from './groups';
 

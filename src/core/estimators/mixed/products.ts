@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../base/checkpoint';
-import { type Block, type BlockColumn, rowReader } from '../../linalg/block-matrix';
+import { type Block, type BlockColumn, noRun, rowReader } from '../../linalg/block-matrix';
 import { groupByCode } from '../../linalg/codes';
 import { addSparse, range, unit } from '../../linalg/vector';
 import { weightedGram } from '../../solve/coordinates';
@@ -28,7 +28,7 @@ export class Products {
     });
     const columns = [...pooled, ...fixed];
     this.width = columns.length;
-    const matrix = { rowCount: first.codes.length, columns, run: { start: 0, count: 0 } };
+    const matrix = { rowCount: first.codes.length, columns, run: noRun };
     this.dense = weightedGram({ matrix }, weights, checkpoint).dense;
     const { rows, starts } = groupByCode(first.codes, first.size);
     const read = rowReader(columns);

@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import { once } from '../../base/memoize';
+import { noRun } from '../../linalg/block-matrix';
 import { Cholesky } from '../../linalg/cholesky';
 import { mirror } from '../../linalg/dense/products';
 import { dotRange } from '../../linalg/dense/triangular';
@@ -31,7 +32,7 @@ export class System {
     this.first = near && changed !== 0 ? near.first : eliminateFirst(products, factors[0]);
     const size = (starts.at(-1) as number) - starts[1];
     const rowOf = (at: number): Float64Array => this.first.schur.subarray(at * width, (at + 1) * width);
-    const block = emptyGram(size, { start: 0, count: 0 });
+    const block = emptyGram(size, noRun);
     const firstNew = Math.max(1, changed);
     for (let group = firstNew; group < groups.length; group++) {
       const count = groups[group].varying.length;

@@ -1,5 +1,6 @@
 import type { Columns } from '../../design/columns/columns';
 import { shiftColumns } from '../../design/columns/shift';
+import { noRun } from '../../linalg/block-matrix';
 import { unit } from '../../linalg/vector';
 import type { Coordinates } from '../../solve/coordinates';
 import { firstLayer, inEveryLayer } from '../multinomial/layers';
@@ -27,6 +28,6 @@ export function plainCoordinates(design: Columns, centre: number, hasFreeInterce
   const recipes = centred.map(({ block: { shift } }, column) =>
     shift === 0 ? unit(column) : { indices: [column, 0], values: [1, -shift] },
   );
-  const matrix = { rowCount: rowSet.rowCount, columns: centred, run: { start: 0, count: 0 } };
+  const matrix = { rowCount: rowSet.rowCount, columns: centred, run: noRun };
   return hasFreeIntercept ? { matrix, recipes, constant: unit(0), centre } : { matrix, recipes, centre: 0 };
 }

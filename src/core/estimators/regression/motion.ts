@@ -1,11 +1,10 @@
 import type { Checkpoint } from '../../base/checkpoint';
 import type { BlockMatrix } from '../../linalg/block-matrix';
-import type { Cholesky } from '../../linalg/cholesky';
+import { type Cholesky, choleskyAbove } from '../../linalg/cholesky';
 import { multiplyInto, transposeMultiply } from '../../linalg/multiply';
 import { addScaled, dot, largest, mean, product, repeat, sum } from '../../linalg/vector';
 import { type Coordinates, toCoefficients, weightedGram } from '../../solve/coordinates';
 import type { Motion } from '../../solve/loss';
-import { choleskyAbove } from '../../solve/newton';
 import { tolerances } from '../../solve/tolerances';
 import type { Escape, RowPoint } from './regression';
 import type { Response } from './response';

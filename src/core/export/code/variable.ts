@@ -3,7 +3,6 @@ import type { Sample } from '../../design/transforms/sample';
 import type { Code, Language, Literal } from '../../design/transforms/spelling';
 import { type Factor, isFactor, type Variable } from '../../design/variable';
 import { clusterVariables } from '../../inference/errors/clustered';
-import { gather } from '../../linalg/codes';
 import { argumentsOf, listIn, literalIn, pythonList, rPositions } from '../literal';
 import { type Use, useKey } from '../plan/formula-plan';
 import { spellAtom, spellColumn, spellExpression } from './expression';
@@ -73,7 +72,7 @@ function sampleOf({ atom: { expression }, lessons }: Variable, context: Context)
   if (expression.kind !== 'call' || roles.frequency || lessons.size !== 1) return undefined;
   const input = spellExpression(expression.inputs[0], lessons, context).value();
   if (isFactor(input)) return undefined;
-  return { values: rowSet.rows ? gather(input.values, rowSet.rows) : input.values };
+  return { values: rowSet.pick(input.values) };
 }
 
 export function spellNumber(variable: Variable, context: Context): Code {

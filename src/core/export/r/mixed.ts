@@ -5,7 +5,6 @@ import type { Scaling } from '../../design/transforms/scaling';
 import { type Factor, isFactor, type NumberVariable, type Variable } from '../../design/variable';
 import { gaussian } from '../../family/gaussian';
 import type { Atom } from '../../formula/atom';
-import { gather } from '../../linalg/codes';
 import { columnValues } from '../../linalg/multiply';
 import { mean } from '../../linalg/vector';
 import { spellColumn } from '../code/expression';
@@ -95,8 +94,7 @@ function rTurning({ text, hasContrasts }: RFormula): Paragraph {
 /** A random slope, in other units if its own are awkward. No fixed coefficient or prediction depends on those. */
 function rescaled(slope: NumberVariable, mayShift: boolean, context: Context): string {
   const code = spellNumber(slope, context);
-  const { rows } = context.design.rowSet;
-  const { centre, spread } = sizeOfValues(rows ? gather(slope.values, rows) : slope.values);
+  const { centre, spread } = sizeOfValues(context.design.rowSet.pick(slope.values));
   if (!isAwkward({ centre, spread })) return asTerm(code);
   if (mayShift) return `I((${bracketed(code)} - ${centre}) / ${spread})`;
   return `I(${bracketed(code)} / ${Math.hypot(centre, spread)})`;

@@ -3,7 +3,7 @@ import { type Refusal, refuse } from '../../base/refusal';
 import { plural } from '../../base/wording';
 import { classicalFix } from '../../design/common-fixes';
 import type { Variable } from '../../design/variable';
-import { layeredRowReader } from '../../linalg/block-matrix';
+import { layeredRowReader, noRun } from '../../linalg/block-matrix';
 import { groupByCode, groupingOf } from '../../linalg/codes';
 import { mirror } from '../../linalg/dense/products';
 import { emptyGram, multiplyGram } from '../../linalg/gram';
@@ -66,7 +66,7 @@ export function neweyWestCovariance(equations: Equations, checkpoint: Checkpoint
     if (time >= length) pass(time - length, -1);
     for (let a = 0; a < width; a++) for (let b = 0; b <= a; b++) meat[a * width + b] += moving[a] * moving[b];
   }
-  const spread = { ...emptyGram(width, { start: 0, count: 0 }), dense: mirror(meat, width) };
+  const spread = { ...emptyGram(width, noRun), dense: mirror(meat, width) };
   const among = (combinations: Sparse[]): ((a: number, b: number) => number) => {
     const solved = combinations.map((each) => information.solveSparse(each));
     const moved = solved.map((each) => multiplyGram(spread, each));

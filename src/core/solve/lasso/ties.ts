@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../base/checkpoint';
+import { choleskyAbove } from '../../linalg/cholesky';
 import { denseGram, type Gram, gramEntry, multiplyGram } from '../../linalg/gram';
 import { dot, range } from '../../linalg/vector';
-import { choleskyAbove } from '../newton';
 import { type LassoSystem, slopeAt } from './coordinate-descent';
 
 /** A column with less than this share of its sum of squares outside a span lies in it. */
