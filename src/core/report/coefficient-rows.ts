@@ -67,9 +67,9 @@ function rowsOfTerms(report: Report, choice: RowChoice, first: number): Coeffici
   const tests = new Map(terms.map((test) => [test.name, test]));
   const shares = new Map(importance.length > 1 ? importance.map(({ name, share }) => [name, share]) : []);
   // A column's share stands at the first of its own terms or, if it has none, at the first that reads it.
-  const homeOf = (name: string): Group | undefined =>
-    design.groups.find(({ sources }) => sources.length === 1 && sources[0] === name) ??
-    design.groups.find(({ sources }) => sources.includes(name));
+  const homes = new Map<string, number>();
+  for (const { sources, start } of [...design.groups.filter((group) => group.sources.length === 1), ...design.groups])
+    for (const name of sources) if (!homes.has(name)) homes.set(name, start);
   const weightOf = ({ sources, term }: Group): number =>
     sources.length && !term.startsWith('is.na(') ? Math.min(...sources.map((name) => shares.get(name) ?? 0)) : -1;
   const groups = isFolded ? design.groups.toSorted((a, b) => weightOf(b) - weightOf(a)) : design.groups;
@@ -78,7 +78,7 @@ function rowsOfTerms(report: Report, choice: RowChoice, first: number): Coeffici
     const offset = first + start;
     const own = coefficients.slice(offset, offset + count);
     const test = sources.length ? tests.get(term) : undefined;
-    const placed = sources.filter((name) => shares.has(name) && homeOf(name)?.start === start);
+    const placed = sources.filter((name) => shares.has(name) && homes.get(name) === start);
     const share = placed.length ? placed.reduce((total, name) => total + (shares.get(name) ?? 0), 0) : undefined;
     const isNested = count > 1 || (!isFolded && levelsOfColumn(design, start).length > 0);
     const reach = largestOf(own);

@@ -117,7 +117,10 @@ function arrowTypes(note = ''): Map<string, ValueType> {
 /** Writes values as a CSV would have them. */
 export function spellerOf(type: ValueType): (value: unknown) => string {
   if (type.kind === 'time') return timeSpeller(type.zone === 'UTC' ? undefined : type.zone);
-  if (type.kind === 'period') return (value) => periodSpeller(type.frequency)?.(Number(value)) ?? '';
+  if (type.kind === 'period') {
+    const spell = periodSpeller(type.frequency);
+    return (value) => spell?.(Number(value)) ?? '';
+  }
   if (type.kind === 'duration') return (value) => formatDuration(Number(value) / type.perSecond);
   return (value) => (typeof value === 'boolean' ? (value ? 'True' : 'False') : String(value));
 }
